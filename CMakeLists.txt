@@ -1,0 +1,66 @@
+cmake_minimum_required(VERSION 3.25...4.1)
+project(twinkern VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Verifies and times CUDA and OpenCL kernels on one card, with their PTX")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(TWINKERN_TESTS "Build the tests and benchmarks" ON)
+option(TWINKERN_CUDA "Build the CUDA back end where its headers are found" ON)
+option(TWINKERN_WERROR "Treat warnings as errors" OFF)
+
+add_compile_options(-Wall -Wextra $<$<BOOL:${TWINKERN_WERROR}>:-Werror>)
+
+include(cmake/dependencies.cmake)
+
+# One static library for each folder. Headers are included by their path from the root.
+function(twinkern_library folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;EXCLUDE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${folder}/*.cpp)
+  list(REMOVE_ITEM sources ${arg_EXCLUDE} "")
+  add_library(twinkern_${folder} STATIC ${sources})
+  target_include_directories(twinkern_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(twinkern_${folder} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+if(twinkern_has_cuda)
+  set(unused_backend_files backends/cuda/absent.cpp)
+else()
+  set(unused_backend_files backends/cuda/device.cpp backends/cuda/discovery.cpp
+    backends/cuda/driver.cpp backends/compilers/nvrtc.cpp)
+endif()
+
+twinkern_library(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE PkgConfig::xxhash)
+twinkern_library(ptx_tools)
+twinkern_library(backends PUBLIC twinkern_core
+  PRIVATE OpenCL::OpenCL Boost::context OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS}
+  EXCLUDE ${unused_backend_files})
+twinkern_library(workloads PUBLIC twinkern_core PRIVATE OpenMP::OpenMP_CXX)
+twinkern_library(runner PUBLIC twinkern_core twinkern_workloads
+  PRIVATE twinkern_backends twinkern_ptx_tools tomlplusplus::tomlplusplus benchmark::benchmark)
+twinkern_library(report PUBLIC twinkern_core)
+twinkern_library(cli PUBLIC twinkern_runner PRIVATE twinkern_report CLI11::CLI11
+  EXCLUDE cli/twinkern.cpp)
+if(twinkern_has_cuda)
+  target_include_directories(twinkern_backends SYSTEM PRIVATE ${CUDA_HEADERS} ${NVRTC_HEADERS})
+endif()
+
+include(cmake/generated.cmake)
+
+add_executable(twinkern cli/twinkern.cpp)
+target_link_libraries(twinkern PRIVATE twinkern_cli)
+
+include(cmake/package.cmake)
+
+if(TWINKERN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(benchmarks)
+endif()

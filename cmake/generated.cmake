@@ -1,0 +1,21 @@
+# The two sources of core/ that are written at build time.
+file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
+  kernels_cuda/*.cu kernels_cl/*.cl studies/*.toml backends/preludes/*.cuh
+  backends/emulator/abi.hpp)
+set(generated ${PROJECT_BINARY_DIR}/generated)
+
+add_custom_command(OUTPUT ${generated}/embedded.cpp
+  COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=${generated}/embedded.cpp
+    -P cmake/write_embedded.cmake
+  DEPENDS ${embedded} cmake/write_embedded.cmake
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Embedding kernels and studies" VERBATIM)
+
+# Runs at every build, so that results never name an earlier commit than the one built.
+add_custom_target(twinkern_version
+  COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -DOUTPUT=${generated}/version.cpp
+    -P cmake/write_version.cmake
+  BYPRODUCTS ${generated}/version.cpp
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Reading the commit" VERBATIM)
+
+target_sources(twinkern_core PRIVATE ${generated}/embedded.cpp ${generated}/version.cpp)
+add_dependencies(twinkern_core twinkern_version)

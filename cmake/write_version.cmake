@@ -1,0 +1,15 @@
+# Writes OUTPUT, which defines tool_version() and tool_commit(). It is touched only on a change.
+set(commit "unknown")
+if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/.git)
+  execute_process(COMMAND git describe --always --dirty --abbrev=40 --exclude=*
+    OUTPUT_VARIABLE described OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  if(described)
+    set(commit ${described})
+  endif()
+endif()
+file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
+#include "core/version.hpp"
+
+std::string twinkern::tool_version() { return "@VERSION@"; }
+std::string twinkern::tool_commit() { return "@commit@"; }
+]] @ONLY)

@@ -1,0 +1,23 @@
+#include "core/device.hpp"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+namespace twinkern {
+
+void Buffer::require_range(std::size_t offset, std::size_t count) const {
+  if (offset <= bytes_ && count <= bytes_ - offset) return;
+  throw std::out_of_range(
+      fmt::format("{} bytes at offset {} lie outside a buffer of {}", count, offset, bytes_));
+}
+
+std::size_t Launch::shared_bytes() const {
+  std::size_t total = 0;
+  for (const Argument& argument : arguments) {
+    if (const auto* shared = std::get_if<SharedBytes>(&argument)) total += shared->bytes;
+  }
+  return total;
+}
+
+}  // namespace twinkern

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include "core/compiler.hpp"
+#include "core/device_info.hpp"
+
+namespace twinkern {
+
+/// Device memory. Transfers follow all enqueued work, and have ended when they return.
+class Buffer {
+ public:
+  explicit Buffer(std::size_t bytes) : bytes_(bytes) {}
+  virtual ~Buffer() = default;
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+  template <class T>
+  void write(const std::vector<T>& values, std::size_t first = 0) {
+    require_range(first * sizeof(T), values.size() * sizeof(T));
+    if (!values.empty()) write_bytes(first * sizeof(T), std::as_bytes(std::span(values)));
+  }
+
+  template <class T>
+  std::vector<T> read(std::size_t count, std::size_t first = 0) {
+    require_range(first * sizeof(T), count * sizeof(T));
+    std::vector<T> values(count);
+    if (count > 0) read_bytes(first * sizeof(T), std::as_writable_bytes(std::span(values)));
+    return values;
+  }
+
+  /// Enqueued, like a launch.
+  virtual void fill(std::uint8_t byte) = 0;
+  /// Enqueues the API's own copy of a buffer of the same device and size.
+  virtual void copy_from(const Buffer& source) = 0;
+  /// All bits set is a NaN in every floating-point width.
+  void poison() { fill(0xff); }
+
+ protected:
+  virtual void write_bytes(std::size_t offset, std::span<const std::byte> from) = 0;
+  virtual void read_bytes(std::size_t offset, std::span<std::byte> to) = 0;
+  void require_range(std::size_t offset, std::size_t count) const;
+
+ private:
+  std::size_t bytes_;
+};
+
+using Scalar = std::vector<std::byte>;
+/// A `__local` argument in OpenCL; the size of the `extern __shared__` array in CUDA.
+struct SharedBytes {
+  std::size_t bytes = 0;
+};
+using Argument = std::variant<Buffer*, Scalar, SharedBytes>;
+
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+Scalar scalar(const T& value) {
+  const auto bytes = std::as_bytes(std::span(&value, 1));
+  return {bytes.begin(), bytes.end()};
+}
+
+struct Launch {
+  std::string kernel;
+  Dim3 grid{1, 1, 1};  ///< in blocks, in every API
+  Dim3 block{1, 1, 1};
+  std::vector<Argument> arguments{};
+
+  [[nodiscard]] std::size_t shared_bytes() const;
+};
+
+/// A kernel with its shape and arguments set, so that a launch costs the API's call alone.
+/// It must not outlive its module, nor be launched after its buffers are gone.
+class Kernel {
+ public:
+  virtual ~Kernel() = default;
+  virtual void enqueue() = 0;
+};
+
+class Module {
+ public:
+  virtual ~Module() = default;
+  /// Throws Unsupported where the device cannot take the shape.
+  virtual std::unique_ptr<Kernel> bind(const Launch& launch) = 0;
+};
+
+/// One device with one in-order queue.
+class Device {
+ public:
+  explicit Device(DeviceInfo info) : info_(std::move(info)) {}
+  virtual ~Device() = default;
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  [[nodiscard]] const DeviceInfo& info() const { return info_; }
+  /// The compiler whose output `load` takes. Throws Unsupported, saying how to get it.
+  virtual const Compiler& compiler() = 0;
+  virtual std::unique_ptr<Module> load(const Code& code) = 0;
+  /// Throws Unsupported where the memory is not there.
+  virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
+  virtual std::uint64_t free_bytes() = 0;
+
+  /// Hands all enqueued work to the device, without waiting for it.
+  virtual void flush() = 0;
+  virtual void finish() = 0;
+  /// Runs `work`, and adds up what the API's own events report for each kernel that it launches.
+  virtual double time_with_events_s(const std::function<void()>& work) = 0;
+
+ private:
+  DeviceInfo info_;
+};
+
+}  // namespace twinkern

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "core/device.hpp"
+
+namespace twinkern {
+
+/// The measuring kernels of one device: gate, clock stamps and cache flush.
+/// They are built, and launched once, on first use: loading code behind a gate can deadlock.
+class Instruments {
+ public:
+  explicit Instruments(Device& device) : device_(device) {}
+
+  Device& device() { return device_; }
+  Module& module();
+
+  struct Gated {
+    double enqueue_s = 0;            ///< what the host took to enqueue everything
+    std::optional<double> work_s{};  ///< nothing, where the gate opened before that had ended
+  };
+  /// Holds the queue for `hold_s` and enqueues `lead_in`, a stamp, `work` and a stamp behind it.
+  /// The time includes `stamp_cost_s`.
+  Gated time_gated(double hold_s, const std::function<void()>& lead_in,
+                   const std::function<void()>& work);
+  /// What two stamps with nothing between them measure.
+  double stamp_cost_s();
+
+  /// Gives a kernel that evicts everything else from the last-level cache.
+  Kernel& cache_flush();
+
+ private:
+  void prepare_stamps();
+
+  Device& device_;
+  std::unique_ptr<Module> module_;
+  std::unique_ptr<Buffer> stamps_;
+  std::unique_ptr<Kernel> first_stamp_;
+  std::unique_ptr<Kernel> second_stamp_;
+  std::optional<double> stamp_cost_s_;
+  std::unique_ptr<Buffer> flush_buffer_;
+  std::unique_ptr<Kernel> flush_;
+};
+
+/// The device memory that `cache_flush` takes.
+std::uint64_t cache_flush_bytes(const DeviceInfo& device);
+
+}  // namespace twinkern

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <type_traits>
+
+#include "core/case_spec.hpp"
+#include "core/enums.hpp"
+
+// Reads and writes any struct that has an overload `fields(io, value)`, which names each member
+// once for both directions.
+namespace twinkern {
+
+using Json = nlohmann::ordered_json;
+
+template <class T>
+Json encode(const T& value);
+template <class T>
+T decode(const Json& json);
+
+struct FieldWriter {
+  Json json = Json::object();
+  template <class T>
+  void operator()(const char* name, const T& member) {
+    json[name] = encode(member);
+  }
+};
+
+struct FieldReader {
+  const Json& json;
+  template <class T>
+  void operator()(const char* name, T& member) const {
+    if (!json.is_object() || !json.contains(name)) {
+      throw InputError(std::string("the field '") + name + "' is missing");
+    }
+    member = decode<T>(json[name]);
+  }
+};
+
+template <class T>
+concept HasFields = requires(FieldWriter& io, T& value) { fields(io, value); };
+template <class T>
+concept IsOptional = std::is_same_v<T, std::optional<typename T::value_type>>;
+template <class T>
+concept IsVector = std::is_same_v<T, std::vector<typename T::value_type>>;
+template <class T>
+concept IsMap = requires { typename T::mapped_type; };
+
+template <class T>
+Json encode(const T& value) {
+  if constexpr (HasFields<T>) {
+    FieldWriter writer;
+    fields(writer, const_cast<T&>(value));  // the writer only reads
+    return std::move(writer.json);
+  } else if constexpr (NamedEnum<T>) {
+    return name_of(value);
+  } else if constexpr (IsOptional<T>) {
+    return value ? encode(*value) : Json();
+  } else if constexpr (IsVector<T>) {
+    Json json = Json::array();
+    for (const auto& item : value) json.push_back(encode(item));
+    return json;
+  } else if constexpr (IsMap<T>) {
+    Json json = Json::object();
+    for (const auto& [key, item] : value) json[key] = encode(item);
+    return json;
+  } else if constexpr (std::is_same_v<T, Value>) {
+    return std::visit([](const auto& item) { return Json(item); }, value);
+  } else {
+    return value;
+  }
+}
+
+template <class T>
+T decode(const Json& json) {
+  T value{};
+  if constexpr (HasFields<T>) {
+    FieldReader reader{json};
+    fields(reader, value);
+  } else if constexpr (NamedEnum<T>) {
+    value = parse_enum<T>("value", json.get<std::string>());
+  } else if constexpr (IsOptional<T>) {
+    if (!json.is_null()) value = decode<typename T::value_type>(json);
+  } else if constexpr (IsVector<T>) {
+    for (const Json& item : json.get_ref<const Json::array_t&>()) {
+      value.push_back(decode<typename T::value_type>(item));
+    }
+  } else if constexpr (IsMap<T>) {
+    for (const auto& [key, item] : json.get_ref<const Json::object_t&>()) {
+      value[key] = decode<typename T::mapped_type>(item);
+    }
+  } else if constexpr (std::is_same_v<T, Value>) {
+    value = json.is_string() ? Value(json.get<std::string>()) : Value(json.get<std::int64_t>());
+  } else if constexpr (std::is_same_v<T, double>) {
+    // JSON has no NaN or infinity; both are written as null.
+    value = json.is_null() ? std::numeric_limits<double>::quiet_NaN() : json.get<double>();
+  } else {
+    json.get_to(value);
+  }
+  return value;
+}
+
+/// Compiler logs and paths need not be valid UTF-8.
+inline std::string dump_json(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace twinkern

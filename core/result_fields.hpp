@@ -1,0 +1,189 @@
+#pragma once
+
+#include "core/results.hpp"
+
+// The JSON names of the result file. Scripts rely on them: add, but never rename or remove.
+namespace twinkern {
+
+template <class Io>
+void fields(Io& io, DeviceInfo& v) {
+  io("name", v.name);
+  io("kind", v.kind);
+  io("api", v.api);
+  io("selector", v.selector);
+  io("uuid", v.uuid);
+  io("runtime", v.runtime);
+  io("memory_bytes", v.memory_bytes);
+  io("max_buffer_bytes", v.max_buffer_bytes);
+  io("cache_bytes", v.cache_bytes);
+  io("shared_bytes", v.shared_bytes);
+  io("compute_units", v.compute_units);
+  io("max_block_threads", v.max_block_threads);
+  io("max_block", v.max_block);
+  io("max_grid", v.max_grid);
+  io("has_f64", v.has_f64);
+  io("has_clock", v.has_clock);
+  io("interpreted", v.interpreted);
+}
+
+template <class Io>
+void fields(Io& io, Check& v) {
+  io("error", v.error);
+  io("tolerance", v.tolerance);
+  io("scope", v.scope);
+  io("worst", v.worst);
+}
+
+template <class Io>
+void fields(Io& io, Ceilings& v) {
+  io("copy_gb_per_s", v.copy_gb_per_s);
+  io("f32_gflop_per_s", v.f32_gflop_per_s);
+  io("f64_gflop_per_s", v.f64_gflop_per_s);
+}
+
+template <class Io>
+void fields(Io& io, Timing& v) {
+  io("median_s", v.median_s);
+  io("low_s", v.low_s);
+  io("high_s", v.high_s);
+  io("wall_s", v.wall_s);
+  io("samples_s", v.samples_s);
+  io("timer", v.timer);
+  io("iteration", v.iteration);
+  io("batch", v.batch);
+  io("discarded", v.discarded);
+  io("sitting", v.sitting);
+  io("clock_low_mhz", v.clock_low_mhz);
+  io("clock_high_mhz", v.clock_high_mhz);
+}
+
+template <class Io>
+void fields(Io& io, Metrics& v) {
+  io("gb_per_s", v.gb_per_s);
+  io("gflop_per_s", v.gflop_per_s);
+  io("of_ceiling", v.of_ceiling);
+}
+
+template <class Io>
+void fields(Io& io, KernelRecord& v) {
+  io("name", v.name);
+  io("producer", v.producer);
+  io("target", v.target);
+  io("instructions", v.instructions);
+  io("source", v.source);
+  io("ptx", v.ptx);
+  io("executed", v.executed);
+  io("options", v.options);
+  io("opcodes", v.opcodes);
+  io("no_ptx_reason", v.no_ptx_reason);
+}
+
+template <class Io>
+void fields(Io& io, Build& v) {
+  io("compiler", v.compiler);
+  io("options", v.options);
+}
+
+template <class Io>
+void fields(Io& io, CaseResult& v) {
+  io("id", v.id);
+  io("workload", v.workload);
+  io("variant", v.variant);
+  io("api", v.api);
+  io("device", v.device);
+  io("params", v.params);
+  io("status", v.status);
+  io("reason", v.reason);
+  io("check", v.check);
+  io("time", v.time);
+  io("metrics", v.metrics);
+  io("kernels", v.kernels);
+  io("flags", v.flags);
+  io("build", v.build);
+  io("group", v.group);
+  io("seed", v.seed);
+}
+
+template <class Io>
+void fields(Io& io, Comparison& v) {
+  io("a", v.a);
+  io("b", v.b);
+  io("ratio", v.ratio);
+  io("low", v.low);
+  io("high", v.high);
+  io("verdict", v.verdict);
+  io("reason", v.reason);
+}
+
+template <class Io>
+void fields(Io& io, Tool& v) {
+  io("version", v.version);
+  io("commit", v.commit);
+}
+
+template <class Io>
+void fields(Io& io, Machine& v) {
+  io("system", v.system);
+  io("cpu", v.cpu);
+  io("cores", v.cores);
+  io("devices", v.devices);
+  io("ceilings", v.ceilings);
+}
+
+template <class Io>
+void fields(Io& io, Finding& v) {
+  io("claim", v.claim);
+  io("test", v.test);
+  io("where", v.where);
+  io("a", v.a);
+  io("b", v.b);
+  io("kernel", v.kernel);
+  io("opcodes", v.opcodes);
+}
+
+template <class Io>
+void fields(Io& io, PublishedTimes& v) {
+  io("workload", v.workload);
+  io("variant", v.variant);
+  io("api", v.api);
+  io("precision", v.precision);
+  io("sizes", v.sizes);
+  io("times_s", v.times_s);
+}
+
+template <class Io>
+void fields(Io& io, Publication& v) {
+  io("source", v.source);
+  io("hardware", v.hardware);
+  io("times", v.times);
+  io("findings", v.findings);
+}
+
+template <class Io>
+void fields(Io& io, StudyInfo& v) {
+  io("title", v.title);
+  io("published", v.published);
+}
+
+template <class Io>
+void fields(Io& io, Resumption& v) {
+  io("tool", v.tool);
+  io("command", v.command);
+  io("started", v.started);
+}
+
+template <class Io>
+void fields(Io& io, Results& v) {
+  io("schema", v.schema);
+  io("tool", v.tool);
+  io("command", v.command);
+  io("started", v.started);
+  io("resumed", v.resumed);
+  io("complete", v.complete);
+  io("machine", v.machine);
+  io("study", v.study);
+  io("cases", v.cases);
+  io("comparisons", v.comparisons);
+}
+
+}  // namespace twinkern

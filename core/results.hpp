@@ -1,0 +1,133 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/case_spec.hpp"
+#include "core/ceilings.hpp"
+#include "core/check.hpp"
+#include "core/publication.hpp"
+#include "core/statistics.hpp"
+
+// The content of results.json, as plain data. docs/results.md describes each field.
+namespace twinkern {
+
+constexpr int result_schema = 1;
+
+enum class Status : std::uint8_t { ok, skipped, failed };
+inline Strings enum_names(Status /*tag*/) { return {"ok", "skipped", "failed"}; }
+
+enum class Flag : std::uint8_t { fits_in_cache, clock_dropped, above_ceiling };
+inline Strings enum_names(Flag /*tag*/) {
+  return {"fits-in-cache", "clock-dropped", "above-ceiling"};
+}
+
+struct Timing {
+  double median_s = 0;
+  double low_s = 0;
+  double high_s = 0;
+  double wall_s = 0;
+  std::vector<double> samples_s;
+  Timer timer = Timer::wall;
+  std::string iteration;
+  std::uint64_t batch = 1;
+  std::uint64_t discarded = 0;
+  std::string sitting;  ///< equal for the cases whose samples were taken in the same rounds
+  std::optional<std::uint64_t> clock_low_mhz;
+  std::optional<std::uint64_t> clock_high_mhz;
+};
+
+struct Metrics {
+  double gb_per_s = 0;
+  double gflop_per_s = 0;
+  std::optional<double> of_ceiling;
+};
+
+struct KernelRecord {
+  std::string name;
+  std::optional<std::string> producer;
+  std::optional<std::string> target;
+  std::optional<std::uint64_t> instructions;
+  std::string source;
+  std::optional<std::string> ptx;
+  bool executed = false;  ///< the PTX is the code that was timed
+  Strings options;        ///< given to the producer
+  std::map<std::string, std::uint64_t> opcodes;
+  std::optional<std::string> no_ptx_reason;
+};
+
+struct Build {
+  std::string compiler;
+  Strings options;
+};
+
+struct CaseResult {
+  std::string id;
+  std::string workload;
+  std::string variant;
+  std::string api;
+  std::optional<DeviceInfo> device;
+  Params params;
+  Status status = Status::ok;
+  std::optional<std::string> reason;
+  std::optional<Check> check;
+  std::optional<Timing> time;
+  std::optional<Metrics> metrics;
+  std::vector<KernelRecord> kernels;
+  std::vector<Flag> flags;
+  std::optional<Build> build;  ///< of the code that ran
+  std::string group;
+  std::uint64_t seed = 0;
+};
+
+struct Comparison {
+  std::string a;
+  std::string b;
+  double ratio = 1;
+  double low = 1;
+  double high = 1;
+  Verdict verdict = Verdict::unclear;
+  std::optional<std::string> reason{};  ///< why they are not comparable
+};
+
+struct Tool {
+  std::string version;
+  std::string commit;
+};
+
+struct Machine {
+  std::string system;
+  std::string cpu;
+  std::uint64_t cores = 0;
+  std::vector<DeviceInfo> devices;
+  std::map<std::string, Ceilings> ceilings;  ///< by API
+};
+
+/// A later command that went on with the same results.
+struct Resumption {
+  Tool tool;
+  Strings command;
+  std::string started;
+};
+
+struct Results {
+  int schema = result_schema;
+  Tool tool;
+  Strings command;
+  std::string started;
+  std::vector<Resumption> resumed;
+  bool complete = false;
+  Machine machine;
+  std::optional<StudyInfo> study;
+  std::vector<CaseResult> cases;
+  std::vector<Comparison> comparisons;
+};
+
+std::string results_to_json(const Results& results);
+/// Throws InputError, naming `origin`, where the text is damaged or of a newer schema.
+Results results_from_json(const std::string& text, const std::string& origin);
+
+}  // namespace twinkern

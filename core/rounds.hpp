@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <utility>
+#include <vector>
+
+namespace twinkern {
+
+using IndexPair = std::pair<std::size_t, std::size_t>;
+
+struct Rounds {
+  std::size_t cases = 0;
+  /// The ratios that must become precise. A case in none of them needs a precise time instead.
+  std::vector<IndexPair> pairs{};
+  std::uint64_t seed = 1;
+  std::function<double(std::size_t)> sample_s{};
+  /// Called after each round, with the number done.
+  std::function<void(std::size_t)> after_round{};
+  std::function<bool()> out_of_time{};
+};
+
+constexpr std::size_t min_rounds = 10;
+constexpr std::size_t max_rounds = 2000;
+
+/// Samples every case once a round, in a new order each time, so that drift hits all alike.
+/// Gives each case's samples in the order of the rounds.
+std::vector<std::vector<double>> sample_in_rounds(const Rounds& rounds);
+
+}  // namespace twinkern

@@ -1,0 +1,105 @@
+#include "core/sampler.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "core/host.hpp"
+
+namespace twinkern {
+namespace {
+
+constexpr double sample_goal_s = 2e-3;
+constexpr double slow_iteration_s = 50e-3;  // beyond this, cache and clock state are noise
+constexpr double max_hold_s = 0.5;
+constexpr std::size_t max_attempts = 16;
+
+}  // namespace
+
+Timer resolve_timer(Timer requested, const Plan& plan, const DeviceInfo& device) {
+  if (plan.waits_on_host) {
+    if (requested == Timer::automatic || requested == Timer::wall) return Timer::wall;
+    throw Unsupported("this workload waits on the host, so only --timer wall can time it");
+  }
+  if (requested == Timer::stamps && !device.has_clock) {
+    throw Unsupported("kernels cannot read a clock on this device; use --timer events or wall");
+  }
+  if (requested != Timer::automatic) return requested;
+  if (device.has_clock) return Timer::stamps;
+  return device.kind == DeviceKind::emulated ? Timer::wall : Timer::events;
+}
+
+Sampler::Sampler(Instruments& instruments, Instance& instance, const Plan& plan, bool cold)
+    : instruments_(instruments),
+      instance_(instance),
+      launches_(std::max<std::size_t>(plan.launches, 1)),
+      consumes_input_(plan.consumes_input),
+      cache_flush_(cold ? &instruments.cache_flush() : nullptr) {}
+
+std::size_t Sampler::warm_up() {
+  double iteration_s = wall_s(1);
+  if (iteration_s < slow_iteration_s) iteration_s = std::min({iteration_s, wall_s(1), wall_s(1)});
+  slow_ = iteration_s >= slow_iteration_s;
+  if (consumes_input_ || cache_flush_ != nullptr) return 1;
+  const std::size_t most = std::max<std::size_t>(max_batch_launches / launches_, 1);
+  const auto batch_for = [&](double each_s) {
+    return static_cast<std::size_t>(
+        std::clamp(std::ceil(sample_goal_s / each_s), 1.0, static_cast<double>(most)));
+  };
+  // One iteration alone is mostly the wait for the device, so the guess is refined once.
+  const std::size_t guess = batch_for(iteration_s);
+  return guess == 1 ? 1 : batch_for(wall_s(guess) / static_cast<double>(guess));
+}
+
+// Cases take turns, so the cache holds another case's data until one untimed iteration has run.
+void Sampler::lead_in() {
+  if (cache_flush_ != nullptr) {
+    cache_flush_->enqueue();
+  } else if (!consumes_input_ && !slow_) {
+    instance_.iterate();
+  }
+}
+
+void Sampler::iterate(std::size_t iterations) {
+  for (std::size_t i = 0; i < iterations; ++i) instance_.iterate();
+}
+
+double Sampler::wall_s(std::size_t iterations) {
+  if (consumes_input_) instance_.reset();
+  lead_in();
+  instruments_.device().finish();
+  const Stopwatch watch;
+  iterate(iterations);
+  instruments_.device().finish();
+  return watch.elapsed_s();
+}
+
+Sample Sampler::stamps(std::size_t iterations) {
+  const double cost_s = instruments_.stamp_cost_s();
+  for (std::size_t attempt = 0; attempt < max_attempts; ++attempt) {
+    if (consumes_input_) instance_.reset();
+    instruments_.device().finish();
+    const auto gated =
+        instruments_.time_gated(hold_s_, [&] { lead_in(); }, [&] { iterate(iterations); });
+    hold_s_ = std::min(2 * gated.enqueue_s + 200e-6, max_hold_s);
+    if (gated.work_s && *gated.work_s > cost_s) {
+      return {(*gated.work_s - cost_s) / static_cast<double>(iterations), attempt};
+    }
+  }
+  throw Unsupported(
+      "no gated sample could be taken: enqueueing waits for the device, or the work is shorter "
+      "than a tick of its clock; use --timer events or --timer wall");
+}
+
+Sample Sampler::sample(Timer timer, std::size_t iterations) {
+  if (timer == Timer::stamps) return stamps(iterations);
+  if (timer == Timer::wall) return {wall_s(iterations) / static_cast<double>(iterations)};
+  if (consumes_input_) instance_.reset();
+  lead_in();
+  instruments_.device().finish();
+  const double total_s = instruments_.device().time_with_events_s([&] { iterate(iterations); });
+  if (total_s <= 0) throw Unsupported("the API's events report no time; use --timer wall");
+  return {total_s / static_cast<double>(iterations)};
+}
+
+}  // namespace twinkern

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+
+#include "core/instruments.hpp"
+#include "core/workload.hpp"
+
+namespace twinkern {
+
+constexpr std::size_t max_batch_launches = 256;
+
+/// The timer that a request comes to on this device. Throws Unsupported where it cannot be met.
+Timer resolve_timer(Timer requested, const Plan& plan, const DeviceInfo& device);
+
+struct Sample {
+  double iteration_s = 0;
+  std::size_t discarded = 0;  ///< attempts whose gate opened early
+};
+
+/// Takes single samples of one case. `run`, `study` and `bench` all measure through it.
+class Sampler {
+ public:
+  Sampler(Instruments& instruments, Instance& instance, const Plan& plan, bool cold);
+
+  /// Warms the case up, and gives the iterations that a sample should hold.
+  std::size_t warm_up();
+  Sample sample(Timer timer, std::size_t iterations);
+
+ private:
+  void lead_in();
+  void iterate(std::size_t iterations);
+  double wall_s(std::size_t iterations);
+  Sample stamps(std::size_t iterations);
+
+  Instruments& instruments_;
+  Instance& instance_;
+  std::size_t launches_;
+  bool consumes_input_;
+  Kernel* cache_flush_;
+  bool slow_ = false;
+  double hold_s_ = 1e-3;
+};
+
+}  // namespace twinkern

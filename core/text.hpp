@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace twinkern {
+
+using Strings = std::vector<std::string>;
+
+/// Keeps empty pieces, so that "1,,2" can be refused.
+Strings split(std::string_view text, char separator);
+std::string join(const Strings& pieces, std::string_view separator);
+std::string trim(std::string_view text);
+std::string lower(std::string_view text);
+bool contains(const Strings& list, std::string_view value);
+void add_unique(Strings& list, const std::string& value);
+
+/// "unknown variant 'tund'; did you mean 'tuned'? (known: matched, tuned)"
+std::string unknown_name(std::string_view what, std::string_view name, const Strings& known);
+
+/// "6.0 GiB"
+std::string format_bytes(double bytes);
+/// Four significant digits: "863.2 us".
+std::string format_seconds(double seconds);
+
+}  // namespace twinkern

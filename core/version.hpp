@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+namespace twinkern {
+
+std::string tool_version();
+/// The commit that was built, with "-dirty" where tracked files differed from it.
+std::string tool_commit();
+
+}  // namespace twinkern

@@ -1,0 +1,26 @@
+#include "core/workload.hpp"
+
+#include <stdexcept>
+
+namespace twinkern {
+
+const Workload& find_workload(const Catalogue& catalogue, const std::string& name) {
+  Strings names;
+  for (const auto& workload : catalogue) {
+    names.push_back(workload->info().name);
+    if (names.back() == name) return *workload;
+  }
+  throw InputError(unknown_name("workload", name, names));
+}
+
+void allocate_buffers(Device& device, const Plan& plan, Buffers& buffers) {
+  for (const auto& [name, size] : plan.buffers) {
+    const auto bytes = static_cast<std::size_t>(size);
+    if (!buffers.contains(name)) buffers.emplace(name, device.allocate(bytes));
+    if (buffers.at(name)->bytes() != bytes) {
+      throw std::logic_error("the variants of a workload give two sizes for the buffer " + name);
+    }
+  }
+}
+
+}  // namespace twinkern

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/case_spec.hpp"
+#include "core/check.hpp"
+#include "core/device.hpp"
+
+namespace twinkern {
+
+struct Variant {
+  std::string name;
+  std::string summary;
+  Dim3 block;
+  bool by_default = false;
+};
+
+/// A whole number that `--set` takes; `--size` sets the one called size.
+struct Parameter {
+  std::string name;
+  std::string summary;
+  std::int64_t min = 1;
+  std::int64_t max = 1;
+  std::vector<std::int64_t> gpu_defaults;
+  std::vector<std::int64_t> cpu_defaults;
+  /// Names the variant that it tunes. Without one it changes the problem, and so the answer.
+  std::string variant{};
+};
+
+struct WorkloadInfo {
+  std::string name;
+  std::string summary;
+  std::string iteration;  ///< what one reported time covers: "time step"
+  Precision precision = Precision::f64;
+  std::size_t block_dimensions = 1;
+  std::vector<Variant> variants;
+  std::vector<Parameter> parameters;
+};
+
+/// What a case needs and does, known before any device is touched. Sizes are doubles, so that
+/// an absurd case is skipped with its true numbers.
+struct Plan {
+  Program program;
+  /// Bytes by name. Cases of a group on one device share the buffers that have the same name.
+  std::map<std::string, double> buffers{};
+  double host_bytes = 0;  ///< of the reference
+  double bytes = 0;       ///< the fewest that an iteration must move
+  double flops = 0;       ///< the fewest that an iteration must do
+  std::size_t launches = 1;
+  bool waits_on_host = false;   ///< cannot be gated, so it is timed by the host's clock
+  bool consumes_input = false;  ///< needs `reset` before every iteration
+
+  [[nodiscard]] double buffer_bytes() const {
+    double total = 0;
+    for (const auto& [name, size] : buffers) total += size;
+    return total;
+  }
+};
+
+using Buffers = std::map<std::string, std::unique_ptr<Buffer>>;
+
+/// One case, ready to run on one device.
+class Instance {
+ public:
+  virtual ~Instance() = default;
+  /// Writes fresh inputs and poisons pure outputs. Never timed.
+  virtual void reset() = 0;
+  /// Enqueues one iteration.
+  virtual void iterate() = 0;
+  /// Follows `reset`: iterates and compares. Nothing, where there is no reference.
+  virtual std::optional<Check> verify() = 0;
+};
+
+/// The inputs and the reference that the cases of a group share.
+class Problem {
+ public:
+  virtual ~Problem() = default;
+  virtual std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
+                                                const Buffers& buffers) const = 0;
+};
+
+class Workload {
+ public:
+  virtual ~Workload() = default;
+  [[nodiscard]] virtual WorkloadInfo info() const = 0;
+  [[nodiscard]] virtual Plan plan(const Setup& setup) const = 0;
+  /// Must not depend on the variant, the block or a variant's own parameters.
+  [[nodiscard]] virtual std::unique_ptr<Problem> problem(const Setup& setup) const = 0;
+};
+
+using Catalogue = std::vector<std::shared_ptr<const Workload>>;
+
+/// Throws InputError, with the nearest name.
+const Workload& find_workload(const Catalogue& catalogue, const std::string& name);
+
+/// Adds those of the plan's buffers that are not there yet.
+void allocate_buffers(Device& device, const Plan& plan, Buffers& buffers);
+
+}  // namespace twinkern
