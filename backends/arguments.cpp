@@ -1,0 +1,33 @@
+#include "backends/arguments.hpp"
+
+#include <fmt/core.h>
+
+namespace twinkern {
+
+PackedArguments::PackedArguments(const Launch& launch,
+                                 const std::function<Scalar(Buffer&)>& address_of)
+    : kernel_(launch.kernel) {
+  for (const Argument& argument : launch.arguments) {
+    if (const auto* buffer = std::get_if<Buffer*>(&argument))
+      values_.push_back(address_of(**buffer));
+    if (const auto* value = std::get_if<Scalar>(&argument)) values_.push_back(*value);
+  }
+  for (Scalar& value : values_) pointers_.push_back(value.data());
+}
+
+void PackedArguments::require_count(std::size_t parameters) const {
+  if (parameters == values_.size()) return;
+  throw CompileError(
+      fmt::format("{} takes {} arguments, and is given {}", kernel_, parameters, values_.size()));
+}
+
+void PackedArguments::require_sizes(const std::vector<std::size_t>& parameter_bytes) const {
+  require_count(parameter_bytes.size());
+  for (std::size_t i = 0; i < values_.size(); ++i) {
+    if (parameter_bytes[i] == values_[i].size()) continue;
+    throw CompileError(fmt::format("argument {} of {} takes {} bytes, and is given {}", i + 1,
+                                   kernel_, parameter_bytes[i], values_[i].size()));
+  }
+}
+
+}  // namespace twinkern

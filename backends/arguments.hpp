@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <vector>
+
+#include "core/device.hpp"
+
+namespace twinkern {
+
+/// A launch's arguments as CUDA passes them: an array of pointers to the values.
+class PackedArguments {
+ public:
+  PackedArguments(const Launch& launch, const std::function<Scalar(Buffer&)>& address_of);
+  PackedArguments(const PackedArguments&) = delete;
+  PackedArguments& operator=(const PackedArguments&) = delete;
+  ~PackedArguments() = default;
+
+  /// These throw CompileError where the kernel's parameters do not fit the arguments.
+  void require_count(std::size_t parameters) const;
+  void require_sizes(const std::vector<std::size_t>& parameter_bytes) const;
+  void** pointers() { return pointers_.data(); }
+
+ private:
+  std::string kernel_;
+  std::vector<Scalar> values_;
+  std::vector<void*> pointers_;
+};
+
+}  // namespace twinkern

@@ -1,0 +1,97 @@
+#include "backends/compilers/clang.hpp"
+
+#include <fmt/core.h>
+
+#include "backends/compilers/external.hpp"
+#include "backends/compilers/nvrtc.hpp"
+#include "core/embedded.hpp"
+#include "core/errors.hpp"
+
+namespace twinkern {
+namespace {
+
+constexpr const char* cuda_prelude = "backends/preludes/clang.cuh";
+constexpr const char* vector_types = "backends/preludes/vector_types.cuh";
+
+Path find_libclc() {
+  const std::string named = environment("TWINKERN_LIBCLC");
+  if (!named.empty()) {
+    if (std::filesystem::exists(named)) return named;
+    throw Unsupported("TWINKERN_LIBCLC names " + named + ", which is not there");
+  }
+  for (const Path folder : {"/usr/lib/clc", "/usr/lib64/clc", "/usr/share/clc"}) {
+    if (exists(folder / "nvptx64--nvidiacl.bc")) return folder / "nvptx64--nvidiacl.bc";
+  }
+  throw Unsupported("libclc was not found. Install it: apt install clang-15 libclc-15");
+}
+
+class Clang : public Compiler {
+ public:
+  Clang(ExternalCompiler clang, Language language) : clang_(std::move(clang)), language_(language) {
+    if (language == Language::opencl) libclc_ = find_libclc();
+  }
+
+  [[nodiscard]] Language language() const override { return language_; }
+  [[nodiscard]] std::string producer() const override {
+    return "clang " + clang_.version + (language_ == Language::opencl ? " with libclc" : "");
+  }
+
+ protected:
+  [[nodiscard]] bool emits_ptx() const override { return true; }
+
+  [[nodiscard]] std::string other_inputs() const override {
+    if (language_ == Language::opencl) return clang_.banner + read_file(libclc_);
+    return clang_.banner + embedded_file(cuda_prelude) + embedded_file(vector_types);
+  }
+
+  [[nodiscard]] Strings options(const Program& program) const override {
+    Strings options = program.define_options();
+    const std::string target = fmt::format("sm_{}", listing_architecture);
+    if (language_ == Language::cuda) {
+      options.insert(options.begin(),
+                     {"-x", "cuda", "-std=c++17", "-O3", "-S", "--cuda-device-only",
+                      "--cuda-gpu-arch=" + target, "-nocudainc", "-nocudalib", "--cuda-path=none",
+                      "-Xclang", "-target-feature", "-Xclang", "+ptx63", "-include", cuda_prelude});
+      return options;
+    }
+    if (program.matching_math) options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
+    options.insert(options.begin(),
+                   {"-x", "cl", "-cl-std=CL1.2", "-O3", "-S", "-target", "nvptx64-nvidia-nvcl",
+                    "-march=" + target, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", libclc_});
+    return options;
+  }
+
+  [[nodiscard]] std::string translate(const Program& program,
+                                      const Strings& options) const override {
+    const std::string name = program.file_name(language_);
+    return clang_.run(options,
+                      {{name, program.source(language_)},
+                       {cuda_prelude, embedded_file(cuda_prelude)},
+                       {vector_types, embedded_file(vector_types)}},
+                      name);
+  }
+
+ private:
+  ExternalCompiler clang_;
+  Language language_;
+  Path libclc_;
+};
+
+}  // namespace
+
+std::unique_ptr<Compiler> find_clang(Language language) {
+  // The newest first: it reads the bitcode of any libclc that is not newer.
+  Strings names;
+  for (int version = 24; version >= 15; --version)
+    names.push_back(fmt::format("clang-{}", version));
+  names.emplace_back("clang");
+  auto clang = find_external("TWINKERN_CLANG", names);
+  if (!clang) {
+    throw Unsupported(
+        "clang was not found. Install it (apt install clang-15 libclc-15), or name "
+        "it in TWINKERN_CLANG");
+  }
+  return std::make_unique<Clang>(std::move(*clang), language);
+}
+
+}  // namespace twinkern

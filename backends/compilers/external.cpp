@@ -1,0 +1,55 @@
+#include "backends/compilers/external.hpp"
+
+#include <fmt/core.h>
+
+#include <regex>
+
+#include "core/errors.hpp"
+#include "core/process.hpp"
+
+namespace twinkern {
+namespace {
+
+/// Logs and output name the file, and must not depend on where it was compiled.
+std::string without_folder(std::string text, const Path& folder) {
+  const std::string prefix = folder.string() + '/';
+  for (auto at = text.find(prefix); at != std::string::npos; at = text.find(prefix, at)) {
+    text.erase(at, prefix.size());
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string ExternalCompiler::run(const Strings& options,
+                                  const std::map<std::string, std::string>& files,
+                                  const std::string& main) const {
+  const TempFolder folder;
+  for (const auto& [name, content] : files) write_file(folder.path() / name, content);
+  Strings command{program, "-I", folder.path()};
+  command.insert(command.end(), options.begin(), options.end());
+  command.insert(command.end(), {folder.path() / main, "-o", folder.path() / "output"});
+  const ProcessResult result = run_process(command);
+  if (result.status != 0) {
+    throw CompileError(fmt::format("{} refused {}: {}", program.filename().string(), main,
+                                   without_folder(trim(result.err), folder.path())));
+  }
+  return read_file(folder.path() / "output");
+}
+
+std::optional<ExternalCompiler> find_external(const char* variable, const Strings& names) {
+  const std::string named = environment(variable);
+  for (const std::string& name : named.empty() ? names : Strings{named}) {
+    const auto program = find_program(name);
+    if (!program) continue;
+    const ProcessResult result = run_process({*program, "--version"});
+    std::smatch version;
+    if (result.status == 0 &&
+        std::regex_search(result.out, version, std::regex(R"(\d+\.\d+\.\d+)"))) {
+      return ExternalCompiler{*program, version.str(), result.out};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace twinkern

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace twinkern {
+
+/// A compiler that is a program of its own.
+struct ExternalCompiler {
+  Path program;
+  std::string version;  ///< "15.0.6"
+  std::string banner;   ///< all that --version printed
+
+  /// Writes `files` (name to content) to a new folder, compiles `main` among them, and gives the
+  /// output. Throws CompileError with the log.
+  [[nodiscard]] std::string run(const Strings& options,
+                                const std::map<std::string, std::string>& files,
+                                const std::string& main) const;
+};
+
+/// The program that `variable` names if it is set, else the first of `names` on PATH.
+std::optional<ExternalCompiler> find_external(const char* variable, const Strings& names);
+
+}  // namespace twinkern

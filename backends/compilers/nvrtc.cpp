@@ -1,0 +1,137 @@
+#include "backends/compilers/nvrtc.hpp"
+
+#include <fmt/core.h>
+#include <nvrtc.h>
+
+#include <vector>
+
+#include "backends/shared_library.hpp"
+#include "core/files.hpp"
+#include "core/process.hpp"
+
+#define TK_NVRTC(function) library_.get<decltype(function)>(#function)
+
+namespace twinkern {
+namespace {
+
+class Nvrtc : public Compiler {
+ public:
+  Nvrtc(const Path& path, const NvrtcNeed& need) : library_(path) {
+    check(TK_NVRTC(nvrtcVersion)(&major_, &minor_));
+    if (need.driver_version && major_ * 1000 + minor_ * 10 > *need.driver_version) {
+      throw Unsupported(fmt::format("NVRTC {}.{} is newer than the driver's CUDA {}.{}", major_,
+                                    minor_, *need.driver_version / 1000,
+                                    *need.driver_version % 1000 / 10));
+    }
+    int count = 0;
+    check(TK_NVRTC(nvrtcGetNumSupportedArchs)(&count));
+    std::vector<int> architectures(count);
+    check(TK_NVRTC(nvrtcGetSupportedArchs)(architectures.data()));
+    for (const int known : architectures) {
+      if (known <= need.architecture) architecture_ = std::max(architecture_, known);
+    }
+    if (architecture_ == 0) {
+      throw Unsupported(fmt::format("NVRTC {}.{} no longer compiles for compute_{}", major_, minor_,
+                                    need.architecture));
+    }
+    // NVRTC asks the loader for this by name, which fails outside the loader's own folders.
+    const Path builtins =
+        path.parent_path() / fmt::format("libnvrtc-builtins.so.{}.{}", major_, minor_);
+    if (path.has_parent_path() && exists(builtins)) builtins_.emplace(builtins);
+    // The version leaves out the patch level, which the library's real name has.
+    std::error_code ignored;
+    real_path_ = canonical(path, ignored);
+  }
+
+  [[nodiscard]] Language language() const override { return Language::cuda; }
+  [[nodiscard]] std::string producer() const override {
+    return fmt::format("NVRTC {}.{}", major_, minor_);
+  }
+
+ protected:
+  [[nodiscard]] bool emits_ptx() const override { return true; }
+  [[nodiscard]] std::string other_inputs() const override { return real_path_; }
+
+  [[nodiscard]] Strings options(const Program& program) const override {
+    Strings options = program.define_options();
+    options.insert(options.begin(), fmt::format("--gpu-architecture=compute_{}", architecture_));
+    return options;
+  }
+
+  [[nodiscard]] std::string translate(const Program& program,
+                                      const Strings& options) const override {
+    nvrtcProgram handle = nullptr;
+    check(TK_NVRTC(nvrtcCreateProgram)(&handle, program.source(language()).c_str(),
+                                       program.file_name(language()).c_str(), 0, nullptr, nullptr));
+    const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(
+        &handle, TK_NVRTC(nvrtcDestroyProgram));
+    const auto text = [&](auto get_size, auto get_text) {
+      std::size_t size = 0;
+      check(get_size(handle, &size));
+      std::vector<char> letters(size + 1);
+      check(get_text(handle, letters.data()));
+      return std::string(letters.data());
+    };
+    const nvrtcResult result = TK_NVRTC(nvrtcCompileProgram)(
+        handle, static_cast<int>(options.size()), argument_pointers(options).data());
+    if (result != NVRTC_SUCCESS) {
+      throw CompileError(
+          fmt::format("{} refused {}: {}", producer(), program.file_name(language()),
+                      trim(text(TK_NVRTC(nvrtcGetProgramLogSize), TK_NVRTC(nvrtcGetProgramLog)))));
+    }
+    return text(TK_NVRTC(nvrtcGetPTXSize), TK_NVRTC(nvrtcGetPTX));
+  }
+
+ private:
+  void check(nvrtcResult result) const {
+    if (result != NVRTC_SUCCESS) throw CompileError(TK_NVRTC(nvrtcGetErrorString)(result));
+  }
+
+  SharedLibrary library_;
+  std::optional<SharedLibrary> builtins_;
+  std::string real_path_;
+  int major_ = 0;
+  int minor_ = 0;
+  int architecture_ = 0;
+};
+
+std::vector<Path> candidates() {
+  std::vector<Path> folders;
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
+    const Path root = environment(variable);
+    if (!root.empty()) folders.insert(folders.end(), {root / "lib64", root / "lib"});
+  }
+  std::error_code ignored;
+  const Path prefix = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "..";
+  folders.insert(folders.end(), {prefix / "lib/twinkern", prefix / "../.toolkit/lib",
+                                 "/usr/local/cuda/lib64", "/opt/cuda/lib64", ""});
+  std::vector<Path> paths;
+  for (const Path& folder : folders) {
+    for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"}) {
+      if (folder.empty() || exists(folder / name, ignored)) paths.push_back(folder / name);
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+std::unique_ptr<Compiler> find_nvrtc(const NvrtcNeed& need) {
+  const std::string named = environment("TWINKERN_NVRTC");
+  if (named == "none") throw Unsupported("TWINKERN_NVRTC is set to none");
+  Strings reasons;
+  for (const Path& path : named.empty() ? candidates() : std::vector<Path>{named}) {
+    try {
+      return std::make_unique<Nvrtc>(path, need);
+    } catch (const Unsupported& error) {
+      const bool absent = std::string(error.what()).find("No such file") != std::string::npos;
+      if (!absent || !named.empty()) add_unique(reasons, error.what());
+    }
+  }
+  if (reasons.empty()) reasons.emplace_back("NVRTC was not found");
+  throw Unsupported(join(reasons, "; ") +
+                    ". Install a CUDA toolkit that suits the driver and the card (or conda-forge's "
+                    "cuda-nvrtc), and name it in CUDA_HOME");
+}
+
+}  // namespace twinkern

@@ -1,0 +1,252 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <vector>
+
+#include "backends/arguments.hpp"
+#include "backends/cuda/cuda.hpp"
+#include "backends/cuda/discovery.hpp"
+
+namespace twinkern::cuda {
+namespace {
+
+/// The device's context and its one stream. A process works on one CUDA device at a time.
+class Queue {
+ public:
+  explicit Queue(CUdevice device) : device_(device) {
+    CUcontext context = nullptr;
+    if (const CUresult result = driver().retain_context(&context, device); result != CUDA_SUCCESS) {
+      throw Unsupported("CUDA could not open the device: " + describe(result));
+    }
+    check(driver().set_context(context), "open the device");
+    check(driver().create_stream(&stream_, CU_STREAM_NON_BLOCKING), "create a stream");
+  }
+  Queue(const Queue&) = delete;
+  Queue& operator=(const Queue&) = delete;
+  ~Queue() {
+    events_.clear();
+    driver().destroy_stream(stream_);
+    driver().release_context(device_);
+  }
+
+  [[nodiscard]] CUstream stream() const { return stream_; }
+  void finish() const { check(driver().synchronize(stream_), "finish its work"); }
+
+  /// Called before and after each launch.
+  void mark() {
+    if (!recording_) return;
+    if (used_ == events_.size()) {
+      CUevent event = nullptr;
+      check(driver().create_event(&event, CU_EVENT_DEFAULT), "create an event");
+      events_.emplace_back(event, driver().destroy_event);
+    }
+    check(driver().record_event(events_[used_++].get(), stream_), "record an event");
+  }
+
+  double time_s(const std::function<void()>& work) {
+    used_ = 0;
+    recording_ = true;
+    work();
+    recording_ = false;
+    finish();
+    double total_ms = 0;
+    for (std::size_t i = 0; i < used_; i += 2) {
+      float ms = 0;
+      check(driver().elapsed_ms(&ms, events_[i].get(), events_[i + 1].get()), "read an event");
+      total_ms += ms;
+    }
+    return total_ms * 1e-3;
+  }
+
+ private:
+  CUdevice device_;
+  CUstream stream_ = nullptr;
+  std::vector<Owned<CUevent>> events_;
+  std::size_t used_ = 0;
+  bool recording_ = false;
+};
+
+std::uint64_t free_memory() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(driver().memory_info(&free, &total), "tell its free memory");
+  return free;
+}
+
+class CudaBuffer : public Buffer {
+ public:
+  CudaBuffer(const Queue& queue, std::size_t bytes) : Buffer(bytes), queue_(queue) {
+    const CUresult result = driver().allocate(&address_, std::max<std::size_t>(bytes, 1));
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+      throw Unsupported(fmt::format("cannot allocate {}; the device has {} free",
+                                    format_bytes(static_cast<double>(bytes)),
+                                    format_bytes(static_cast<double>(free_memory()))));
+    }
+    check(result, "allocate memory");
+  }
+  CudaBuffer(const CudaBuffer&) = delete;
+  CudaBuffer& operator=(const CudaBuffer&) = delete;
+  ~CudaBuffer() override { driver().free(address_); }
+
+  [[nodiscard]] CUdeviceptr address() const { return address_; }
+
+  void fill(std::uint8_t byte) override {
+    check(driver().fill(address_, byte, bytes(), queue_.stream()), "fill a buffer");
+  }
+  void copy_from(const Buffer& source) override {
+    require_range(0, source.bytes());
+    check(driver().copy(address_, dynamic_cast<const CudaBuffer&>(source).address_, source.bytes(),
+                        queue_.stream()),
+          "copy a buffer");
+  }
+
+ protected:
+  void write_bytes(std::size_t offset, std::span<const std::byte> from) override {
+    check(driver().upload(address_ + offset, from.data(), from.size(), queue_.stream()),
+          "write a buffer");
+    queue_.finish();
+  }
+  void read_bytes(std::size_t offset, std::span<std::byte> to) override {
+    check(driver().download(to.data(), address_ + offset, to.size(), queue_.stream()),
+          "read a buffer");
+    queue_.finish();
+  }
+
+ private:
+  const Queue& queue_;
+  CUdeviceptr address_ = 0;
+};
+
+class CudaKernel : public Kernel {
+ public:
+  CudaKernel(Queue& queue, CUfunction function, std::size_t parameters, const Launch& launch)
+      : queue_(queue),
+        function_(function),
+        grid_(launch.grid),
+        block_(launch.block),
+        shared_bytes_(launch.shared_bytes()),
+        arguments_(launch, [](Buffer& buffer) {
+          return scalar(dynamic_cast<CudaBuffer&>(buffer).address());
+        }) {
+    arguments_.require_count(parameters);
+    if (driver().parameter_info == nullptr) return;
+    std::vector<std::size_t> sizes(parameters);
+    for (std::size_t i = 0, offset = 0; i < parameters; ++i) {
+      check(driver().parameter_info(function, i, &offset, &sizes[i]), "describe a parameter");
+    }
+    arguments_.require_sizes(sizes);
+  }
+
+  void enqueue() override {
+    queue_.mark();
+    check(driver().launch(function_, grid_[0], grid_[1], grid_[2], block_[0], block_[1], block_[2],
+                          shared_bytes_, queue_.stream(), arguments_.pointers(), nullptr),
+          "launch a kernel");
+    queue_.mark();
+  }
+
+ private:
+  Queue& queue_;
+  CUfunction function_;
+  Dim3 grid_;
+  Dim3 block_;
+  std::size_t shared_bytes_;
+  PackedArguments arguments_;
+};
+
+/// The driver tells this only by refusing the index after the last, which compute-sanitizer
+/// would report as an error of ours.
+std::size_t parameter_count(const std::string& ptx, const std::string& kernel) {
+  const std::size_t head = ptx.find(".entry " + kernel + '(');
+  if (head == std::string::npos) throw CompileError("the PTX has no entry " + kernel);
+  const std::string list = ptx.substr(head, ptx.find(')', head) - head);
+  return list.find(".param") == std::string::npos ? 0 : split(list, ',').size();
+}
+
+class CudaModule : public Module {
+ public:
+  CudaModule(const DeviceInfo& device, Queue& queue, const Code& code)
+      : device_(device), queue_(queue), ptx_(code.image), module_(nullptr, driver().unload_module) {
+    std::array<char, 8192> log{};
+    std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes numbers in place of pointers
+    std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
+    CUmodule module = nullptr;
+    const CUresult result = driver().load_module(&module, code.image.c_str(), options.size(),
+                                                 options.data(), values.data());
+    if (result != CUDA_SUCCESS) {
+      throw CompileError(
+          trim(fmt::format("the driver refused the PTX: {} {}", describe(result), log.data())));
+    }
+    module_.reset(module);
+  }
+
+  std::unique_ptr<Kernel> bind(const Launch& launch) override {
+    CUfunction function = nullptr;
+    const CUresult result = driver().function(&function, module_.get(), launch.kernel.c_str());
+    if (result == CUDA_ERROR_NOT_FOUND) throw CompileError("there is no kernel " + launch.kernel);
+    check(result, "find a kernel");
+    const auto get = [&](CUfunction_attribute which) {
+      int value = 0;
+      check(driver().function_attribute(&value, which, function), "describe a kernel");
+      return static_cast<std::uint64_t>(value);
+    };
+    require_launch(device_, launch.grid, launch.block,
+                   launch.shared_bytes() + get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
+    require_kernel_block(launch.kernel, launch.block, get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
+    if (launch.shared_bytes() > get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)) {
+      check(
+          driver().set_function_attribute(function, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
+                                          static_cast<int>(launch.shared_bytes())),
+          "reserve shared memory");
+    }
+    return std::make_unique<CudaKernel>(queue_, function, parameter_count(ptx_, launch.kernel),
+                                        launch);
+  }
+
+ private:
+  const DeviceInfo& device_;
+  Queue& queue_;
+  std::string ptx_;
+  Owned<CUmodule> module_;
+};
+
+class CudaDevice : public Device {
+ public:
+  explicit CudaDevice(const DeviceInfo& info)
+      : Device(info), device_(device_at(std::stoi(info.selector))), queue_(device_) {}
+
+  const Compiler& compiler() override {
+    if (!compiler_) compiler_ = compiler_for(device_);
+    return *compiler_;
+  }
+  std::unique_ptr<Module> load(const Code& code) override {
+    return std::make_unique<CudaModule>(info(), queue_, code);
+  }
+  std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
+    return std::make_unique<CudaBuffer>(queue_, bytes);
+  }
+  std::uint64_t free_bytes() override { return free_memory(); }
+
+  void flush() override {
+    // Where the driver batches launches (under WSL), a query sends them off.
+    const CUresult result = driver().query(queue_.stream());
+    if (result != CUDA_ERROR_NOT_READY) check(result, "run a kernel");
+  }
+  void finish() override { queue_.finish(); }
+  double time_with_events_s(const std::function<void()>& work) override {
+    return queue_.time_s(work);
+  }
+
+ private:
+  CUdevice device_;
+  Queue queue_;
+  std::unique_ptr<Compiler> compiler_;
+};
+
+}  // namespace
+}  // namespace twinkern::cuda
+
+std::unique_ptr<twinkern::Device> twinkern::open_cuda_device(const DeviceInfo& info) {
+  return std::make_unique<cuda::CudaDevice>(info);
+}

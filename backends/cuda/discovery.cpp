@@ -1,0 +1,93 @@
+#include "backends/cuda/discovery.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <bit>
+
+#include "backends/compilers/nvrtc.hpp"
+#include "backends/cuda/cuda.hpp"
+#include "backends/cuda/nvml.hpp"
+
+namespace twinkern::cuda {
+namespace {
+
+int driver_version() {
+  int version = 0;
+  check(driver().version(&version), "tell its version");
+  return version;
+}
+
+DeviceInfo describe_device(int index) {
+  const CUdevice device = device_at(index);
+  const auto get = [&](CUdevice_attribute which) {
+    return static_cast<std::uint64_t>(attribute(device, which));
+  };
+  std::array<char, 256> name{};
+  CUuuid uuid{};
+  std::size_t memory = 0;
+  check(driver().device_name(name.data(), name.size() - 1, device), "name the device");
+  check(driver().device_uuid(&uuid, device), "identify the device");
+  check(driver().device_memory(&memory, device), "tell the device's memory");
+  const int version = driver_version();
+  std::string runtime = fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10);
+  if (const auto release = nvml_driver_version()) runtime += ", driver " + *release;
+  return {
+      .api = "cuda",
+      .selector = std::to_string(index),
+      .name = name.data(),
+      .kind = DeviceKind::gpu,
+      .uuid = format_uuid(std::bit_cast<std::array<unsigned char, 16>>(uuid)),
+      .runtime = runtime,
+      .memory_bytes = memory,
+      .max_buffer_bytes = memory,
+      .cache_bytes = get(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
+      .shared_bytes = std::max(get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
+                               get(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)),
+      .compute_units = get(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+      .max_block_threads = get(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+      .max_block = {get(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
+                    get(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
+                    get(CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
+      .max_grid = {get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X), get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
+                   get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
+      .has_f64 = true,
+      .has_clock = true};
+}
+
+}  // namespace
+
+CUdevice device_at(int index) {
+  CUdevice device = 0;
+  check(driver().device(&device, index), "find the device");
+  return device;
+}
+
+std::unique_ptr<Compiler> compiler_for(CUdevice device) {
+  return find_nvrtc({10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+                     driver_version()});
+}
+
+}  // namespace twinkern::cuda
+
+void twinkern::add_cuda_devices(Inventory& inventory) {
+  int count = 0;
+  try {
+    cuda::check(cuda::driver().device_count(&count), "count its devices");
+  } catch (const std::runtime_error& error) {
+    inventory.missing.push_back(
+        {"CUDA on a GPU", fmt::format("it needs an NVIDIA GPU and its driver ({})", error.what()),
+         "cuda"});
+  }
+  for (int index = 0; index < count; ++index) {
+    const std::string purpose = fmt::format("CUDA on device {}", index);
+    try {
+      inventory.devices.push_back(cuda::describe_device(index));
+      inventory.compilers.push_back(
+          {purpose, cuda::compiler_for(cuda::device_at(index))->producer()});
+    } catch (const std::runtime_error& error) {
+      inventory.missing.push_back({purpose, error.what(), "cuda"});
+    }
+  }
+}

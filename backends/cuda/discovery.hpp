@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "backends/cuda/driver.hpp"
+#include "core/compiler.hpp"
+
+namespace twinkern::cuda {
+
+CUdevice device_at(int index);
+/// An NVRTC that suits the device and the driver. Throws Unsupported, with the remedy.
+std::unique_ptr<Compiler> compiler_for(CUdevice device);
+
+}  // namespace twinkern::cuda

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <memory>
+#include <type_traits>
+
+#include "backends/shared_library.hpp"
+
+namespace twinkern::cuda {
+
+// Symbols are named in full, so that a build against new headers runs on an older driver.
+#define TK_DRIVER(member, function, symbol) \
+  decltype(&(function)) member = library.get<decltype(function)>(symbol)
+
+struct Driver {
+  SharedLibrary library{find_driver_library("libcuda.so.1")};
+  TK_DRIVER(init, cuInit, "cuInit");
+  TK_DRIVER(version, cuDriverGetVersion, "cuDriverGetVersion");
+  TK_DRIVER(error_name, cuGetErrorName, "cuGetErrorName");
+  TK_DRIVER(error_text, cuGetErrorString, "cuGetErrorString");
+  TK_DRIVER(device_count, cuDeviceGetCount, "cuDeviceGetCount");
+  TK_DRIVER(device, cuDeviceGet, "cuDeviceGet");
+  TK_DRIVER(device_name, cuDeviceGetName, "cuDeviceGetName");
+  TK_DRIVER(device_uuid, cuDeviceGetUuid, "cuDeviceGetUuid");
+  TK_DRIVER(device_memory, cuDeviceTotalMem, "cuDeviceTotalMem_v2");
+  TK_DRIVER(device_attribute, cuDeviceGetAttribute, "cuDeviceGetAttribute");
+  TK_DRIVER(retain_context, cuDevicePrimaryCtxRetain, "cuDevicePrimaryCtxRetain");
+  TK_DRIVER(release_context, cuDevicePrimaryCtxRelease, "cuDevicePrimaryCtxRelease_v2");
+  TK_DRIVER(set_context, cuCtxSetCurrent, "cuCtxSetCurrent");
+  TK_DRIVER(create_stream, cuStreamCreate, "cuStreamCreate");
+  TK_DRIVER(destroy_stream, cuStreamDestroy, "cuStreamDestroy_v2");
+  TK_DRIVER(synchronize, cuStreamSynchronize, "cuStreamSynchronize");
+  TK_DRIVER(query, cuStreamQuery, "cuStreamQuery");
+  TK_DRIVER(memory_info, cuMemGetInfo, "cuMemGetInfo_v2");
+  TK_DRIVER(allocate, cuMemAlloc, "cuMemAlloc_v2");
+  TK_DRIVER(free, cuMemFree, "cuMemFree_v2");
+  TK_DRIVER(fill, cuMemsetD8Async, "cuMemsetD8Async");
+  TK_DRIVER(upload, cuMemcpyHtoDAsync, "cuMemcpyHtoDAsync_v2");
+  TK_DRIVER(download, cuMemcpyDtoHAsync, "cuMemcpyDtoHAsync_v2");
+  TK_DRIVER(copy, cuMemcpyDtoDAsync, "cuMemcpyDtoDAsync_v2");
+  TK_DRIVER(load_module, cuModuleLoadDataEx, "cuModuleLoadDataEx");
+  TK_DRIVER(unload_module, cuModuleUnload, "cuModuleUnload");
+  TK_DRIVER(function, cuModuleGetFunction, "cuModuleGetFunction");
+  TK_DRIVER(function_attribute, cuFuncGetAttribute, "cuFuncGetAttribute");
+  TK_DRIVER(set_function_attribute, cuFuncSetAttribute, "cuFuncSetAttribute");
+  TK_DRIVER(launch, cuLaunchKernel, "cuLaunchKernel");
+  TK_DRIVER(create_event, cuEventCreate, "cuEventCreate");
+  TK_DRIVER(destroy_event, cuEventDestroy, "cuEventDestroy_v2");
+  TK_DRIVER(record_event, cuEventRecord, "cuEventRecord");
+  TK_DRIVER(elapsed_ms, cuEventElapsedTime, "cuEventElapsedTime");
+
+  /// Null before CUDA 12.4.
+  using ParameterInfo = CUresult(CUfunction, size_t index, size_t* offset, size_t* bytes);
+  ParameterInfo* parameter_info = library.find<ParameterInfo>("cuFuncGetParamInfo");
+};
+
+#undef TK_DRIVER
+
+/// Loaded and initialised. Throws Unsupported, with the cause, where there is none.
+const Driver& driver();
+
+std::string describe(CUresult result);
+/// Throws, naming the action and the driver's error.
+void check(CUresult result, const char* action);
+int attribute(CUdevice device, CUdevice_attribute which);
+
+/// Owns a handle of the driver's; its deleter is the driver's own function.
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, CUresult (*)(Handle)>;
+
+}  // namespace twinkern::cuda

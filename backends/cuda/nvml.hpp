@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+// NVML only reads here. Where it is absent or does not know the card, these give nothing.
+namespace twinkern {
+
+std::optional<std::string> nvml_driver_version();
+std::optional<std::uint64_t> nvml_clock_mhz(const std::string& uuid);
+
+}  // namespace twinkern

@@ -1,0 +1,195 @@
+#include "backends/emulator/emulator.hpp"
+
+#include <fmt/core.h>
+#include <omp.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+#include <exception>
+
+#include "backends/arguments.hpp"
+#include "backends/emulator/block.hpp"
+#include "backends/emulator/host_compiler.hpp"
+#include "backends/shared_library.hpp"
+#include "core/files.hpp"
+#include "core/host.hpp"
+
+namespace twinkern::emulator {
+namespace {
+
+/// Each may hold 1,024 guarded stacks, and Linux allows a process about 65,000 mappings.
+int host_threads() { return std::min(omp_get_max_threads(), 16); }
+
+Index to_index(const Dim3& dim) {
+  return {static_cast<unsigned>(dim[0]), static_cast<unsigned>(dim[1]),
+          static_cast<unsigned>(dim[2])};
+}
+
+class HostBuffer : public Buffer {
+ public:
+  explicit HostBuffer(std::size_t bytes) : Buffer(bytes), memory_(nullptr, std::free) {
+    constexpr std::size_t alignment = 256;  // CUDA's
+    if (const std::uint64_t available = host_available_bytes(); bytes <= available) {
+      memory_.reset(std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment));
+    }
+    if (!memory_) {
+      throw Unsupported(fmt::format("cannot allocate {}; the host has {} free",
+                                    format_bytes(static_cast<double>(bytes)),
+                                    format_bytes(static_cast<double>(host_available_bytes()))));
+    }
+  }
+
+  [[nodiscard]] char* data() const { return static_cast<char*>(memory_.get()); }
+  void fill(std::uint8_t byte) override { std::memset(data(), byte, bytes()); }
+  void copy_from(const Buffer& source) override {
+    require_range(0, source.bytes());
+    std::memcpy(data(), dynamic_cast<const HostBuffer&>(source).data(), source.bytes());
+  }
+
+ protected:
+  void write_bytes(std::size_t offset, std::span<const std::byte> from) override {
+    std::memcpy(data() + offset, from.data(), from.size());
+  }
+  void read_bytes(std::size_t offset, std::span<std::byte> to) override {
+    std::memcpy(to.data(), data() + offset, to.size());
+  }
+
+ private:
+  std::unique_ptr<void, void (*)(void*)> memory_;
+};
+
+class HostKernel : public Kernel {
+ public:
+  HostKernel(const KernelEntry& entry, const Launch& launch)
+      : entry_(entry),
+        grid_(launch.grid),
+        block_(launch.block),
+        arguments_(launch, [](Buffer& buffer) {
+          return scalar(dynamic_cast<HostBuffer&>(buffer).data());
+        }) {
+    std::vector<std::size_t> sizes;
+    for (const unsigned* size = entry.parameter_bytes; *size != 0; ++size) sizes.push_back(*size);
+    arguments_.require_sizes(sizes);
+  }
+
+  void enqueue() override {
+    const std::uint64_t blocks = grid_[0] * grid_[1] * grid_[2];
+    std::exception_ptr failure;
+    std::atomic<bool> failed = false;
+#pragma omp parallel for schedule(guided) num_threads(host_threads()) if (blocks > 4)
+    for (std::uint64_t k = 0; k < blocks; ++k) {
+      if (failed) continue;
+      try {
+        run_block({&entry_, arguments_.pointers(),
+                   to_index({k % grid_[0], k / grid_[0] % grid_[1], k / grid_[0] / grid_[1]}),
+                   to_index(block_), to_index(grid_)});
+      } catch (const std::exception&) {
+        if (!failed.exchange(true)) failure = std::current_exception();
+      }
+    }
+    if (failure) std::rethrow_exception(failure);
+  }
+
+ private:
+  const KernelEntry& entry_;
+  Dim3 grid_;
+  Dim3 block_;
+  PackedArguments arguments_;
+};
+
+class HostModule : public Module {
+ public:
+  HostModule(const DeviceInfo& device, SharedLibrary library)
+      : device_(device), library_(std::move(library)) {}
+
+  std::unique_ptr<Kernel> bind(const Launch& launch) override {
+    require_launch(device_, launch.grid, launch.block, launch.shared_bytes());
+    const auto* entry = library_.find<const KernelEntry>("tk_kernel_" + launch.kernel);
+    if (entry == nullptr) throw CompileError("there is no kernel " + launch.kernel);
+    return std::make_unique<HostKernel>(*entry, launch);
+  }
+
+ private:
+  const DeviceInfo& device_;
+  SharedLibrary library_;
+};
+
+class Emulator : public Device {
+ public:
+  using Device::Device;
+
+  const Compiler& compiler() override {
+    if (!compiler_) compiler_ = find_host_compiler();
+    return *compiler_;
+  }
+
+  std::unique_ptr<Module> load(const Code& code) override {
+    const TempFolder folder;
+    write_file(folder.path() / "kernels.so", code.image);
+    try {
+      return std::make_unique<HostModule>(
+          info(), SharedLibrary(folder.path() / "kernels.so", SharedLibrary::Stay::until_closed));
+    } catch (const Unsupported& error) {
+      throw CompileError(std::string("the emulator cannot load the kernels: ") + error.what());
+    }
+  }
+
+  std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
+    return std::make_unique<HostBuffer>(bytes);
+  }
+  std::uint64_t free_bytes() override { return host_available_bytes(); }
+
+  // A launch has ended when it returns.
+  void flush() override {}
+  void finish() override {}
+  double time_with_events_s(const std::function<void()>& work) override {
+    const Stopwatch watch;
+    work();
+    return watch.elapsed_s();
+  }
+
+ private:
+  std::unique_ptr<Compiler> compiler_;
+};
+
+}  // namespace
+}  // namespace twinkern::emulator
+
+namespace twinkern {
+
+void add_emulator(Inventory& inventory) {
+  std::string compiler;
+  try {
+    compiler = emulator::find_host_compiler()->producer();
+  } catch (const Unsupported& error) {
+    inventory.missing.push_back({"CUDA on the emulator", error.what(), "cuda"});
+    return;
+  }
+  inventory.compilers.push_back({"CUDA on the emulator", compiler});
+  const std::uint64_t memory = host_available_bytes();
+  // The launch limits are those of every current CUDA device.
+  inventory.devices.push_back(
+      {.api = "cuda",
+       .selector = "emulator",
+       .name = "emulator on " + host_cpu(),
+       .kind = DeviceKind::emulated,
+       .uuid = "",
+       .runtime = compiler,
+       .memory_bytes = memory,
+       .max_buffer_bytes = memory,
+       .cache_bytes = host_cache_bytes(),
+       .shared_bytes = emulator::max_dynamic_shared_bytes,
+       .compute_units = static_cast<std::uint64_t>(emulator::host_threads()),
+       .max_block_threads = 1024,
+       .max_block = {1024, 1024, 64},
+       .max_grid = {2147483647, 65535, 65535},
+       .has_f64 = true});
+}
+
+std::unique_ptr<Device> open_emulator(const DeviceInfo& info) {
+  return std::make_unique<emulator::Emulator>(info);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "core/device.hpp"
+#include "core/inventory.hpp"
+
+// Runs the real .cu kernels on the CPU.
+namespace twinkern {
+
+void add_emulator(Inventory& inventory);
+std::unique_ptr<Device> open_emulator(const DeviceInfo& info);
+
+}  // namespace twinkern

@@ -1,0 +1,68 @@
+#include "backends/opencl/compiler.hpp"
+
+#include <fmt/core.h>
+
+#include "core/errors.hpp"
+#include "core/files.hpp"
+
+namespace twinkern::opencl {
+
+std::string runtime_name(const cl::Device& device) {
+  std::string name = is_nvidia(device) ? "NVIDIA OpenCL" : platform_name(device);
+  if (name == "Portable Computing Language") name = "PoCL";
+  const std::string version = trim(device.getInfo<CL_DRIVER_VERSION>());
+  return version.starts_with(name) ? version : name + ' ' + version;
+}
+
+Strings DriverCompiler::options(const Program& program) const {
+  Strings options = program.define_options();
+  options.insert(options.begin(), "-cl-std=CL1.2");
+  if (program.matching_math &&
+      (device_.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
+    options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
+  }
+  return options;
+}
+
+std::string DriverCompiler::other_inputs() const {
+  return join({device_.getInfo<CL_DEVICE_NAME>(), device_.getInfo<CL_DEVICE_VERSION>(),
+               environment("POCL_EXTRA_BUILD_FLAGS"), environment("OCLGRIND_BUILD_OPTIONS")},
+              "\n");
+}
+
+void DriverCompiler::build(const cl::Program& program, const Strings& options,
+                           const std::string& what) const {
+  const cl_int status = program.build({device_}, join(options, " ").c_str());
+  if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS ||
+      status == CL_INVALID_BINARY) {
+    const std::string log = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
+    throw CompileError(
+        fmt::format("{} refused {}: {}", producer(), what, log.empty() ? describe(status) : log));
+  }
+  check(status, "build a program");
+}
+
+std::string DriverCompiler::translate(const Program& program, const Strings& options) const {
+  cl_int status = CL_SUCCESS;
+  const cl::Program built(context_, program.source(language()), false, &status);
+  check(status, "create a program");
+  build(built, options, program.file_name(language()));
+  const auto binaries = built.getInfo<CL_PROGRAM_BINARIES>(&status);
+  check(status, "hand out a program's binary");
+  std::string image(binaries.at(0).begin(), binaries.at(0).end());
+  if (emits_ptx()) image.erase(image.find_last_not_of('\0') + 1);
+  return image;
+}
+
+cl::Program DriverCompiler::load(const Code& code) const {
+  cl::Program::Binaries binaries{{code.image.begin(), code.image.end()}};
+  if (code.is_ptx) binaries[0].push_back('\0');
+  cl_int status = CL_SUCCESS;
+  cl::Program program(context_, {device_}, binaries, nullptr, &status);
+  if (status == CL_INVALID_BINARY) throw CompileError(producer() + " refused the compiled code");
+  check(status, "load a program");
+  build(program, code.options, "the compiled code");
+  return program;
+}
+
+}  // namespace twinkern::opencl

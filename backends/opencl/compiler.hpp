@@ -1,0 +1,35 @@
+#pragma once
+
+#include "backends/opencl/api.hpp"
+#include "core/compiler.hpp"
+
+namespace twinkern::opencl {
+
+/// "NVIDIA OpenCL 580.95.05"
+std::string runtime_name(const cl::Device& device);
+
+/// The compiler inside a device's driver.
+class DriverCompiler : public Compiler {
+ public:
+  DriverCompiler(cl::Context context, cl::Device device)
+      : context_(std::move(context)), device_(std::move(device)) {}
+
+  [[nodiscard]] Language language() const override { return Language::opencl; }
+  [[nodiscard]] std::string producer() const override { return runtime_name(device_); }
+  [[nodiscard]] cl::Program load(const Code& code) const;
+
+ protected:
+  [[nodiscard]] bool emits_ptx() const override { return is_nvidia(device_); }
+  [[nodiscard]] Strings options(const Program& program) const override;
+  [[nodiscard]] std::string other_inputs() const override;
+  [[nodiscard]] std::string translate(const Program& program,
+                                      const Strings& options) const override;
+
+ private:
+  void build(const cl::Program& program, const Strings& options, const std::string& what) const;
+
+  cl::Context context_;
+  cl::Device device_;
+};
+
+}  // namespace twinkern::opencl

@@ -1,0 +1,236 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/opencl/compiler.hpp"
+#include "backends/opencl/opencl.hpp"
+#include "core/host.hpp"
+
+namespace twinkern::opencl {
+namespace {
+
+/// Profiling makes every launch dearer, so it has a queue of its own, used by `time_s` alone.
+class Queue {
+ public:
+  Queue(const cl::Context& context, const cl::Device& device) {
+    cl_int status = CL_SUCCESS;
+    plain_ = cl::CommandQueue(context, device, 0, &status);
+    check(status, "create a queue");
+    profiling_ = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
+    check(status, "create a queue");
+  }
+
+  [[nodiscard]] const cl::CommandQueue& get() const { return recording_ ? profiling_ : plain_; }
+  void finish() const { check(get().finish(), "finish its work"); }
+  /// Where a launch should leave its event, if anywhere.
+  cl::Event* next_event() { return recording_ ? &events_.emplace_back() : nullptr; }
+
+  double time_s(const std::function<void()>& work) {
+    finish();
+    events_.clear();
+    recording_ = true;
+    work();
+    finish();
+    recording_ = false;
+    cl_ulong total_ns = 0;
+    for (const cl::Event& event : events_) {
+      cl_ulong start = 0;
+      cl_ulong end = 0;
+      check(event.getProfilingInfo(CL_PROFILING_COMMAND_START, &start), "read an event");
+      check(event.getProfilingInfo(CL_PROFILING_COMMAND_END, &end), "read an event");
+      total_ns += end - std::min(start, end);
+    }
+    return static_cast<double>(total_ns) * 1e-9;
+  }
+
+ private:
+  cl::CommandQueue plain_;
+  cl::CommandQueue profiling_;
+  std::vector<cl::Event> events_;
+  bool recording_ = false;
+};
+
+class ClBuffer : public Buffer {
+ public:
+  ClBuffer(const Queue& queue, cl::Buffer memory, std::size_t bytes, std::uint64_t& held_bytes)
+      : Buffer(bytes), queue_(queue), memory_(std::move(memory)), held_bytes_(held_bytes) {
+    held_bytes_ += bytes;
+  }
+  ClBuffer(const ClBuffer&) = delete;
+  ClBuffer& operator=(const ClBuffer&) = delete;
+  ~ClBuffer() override { held_bytes_ -= bytes(); }
+
+  [[nodiscard]] const cl::Buffer& memory() const { return memory_; }
+
+  void fill(std::uint8_t byte) override {
+    if (bytes() == 0) return;
+    check(queue_.get().enqueueFillBuffer(memory_, byte, 0, bytes()), "fill a buffer");
+  }
+  void copy_from(const Buffer& source) override {
+    require_range(0, source.bytes());
+    check(queue_.get().enqueueCopyBuffer(dynamic_cast<const ClBuffer&>(source).memory_, memory_, 0,
+                                         0, source.bytes()),
+          "copy a buffer");
+  }
+
+ protected:
+  void write_bytes(std::size_t offset, std::span<const std::byte> from) override {
+    check(queue_.get().enqueueWriteBuffer(memory_, CL_TRUE, offset, from.size(), from.data()),
+          "write a buffer");
+    queue_.finish();
+  }
+  void read_bytes(std::size_t offset, std::span<std::byte> to) override {
+    check(queue_.get().enqueueReadBuffer(memory_, CL_TRUE, offset, to.size(), to.data()),
+          "read a buffer");
+  }
+
+ private:
+  const Queue& queue_;
+  cl::Buffer memory_;
+  std::uint64_t& held_bytes_;
+};
+
+class ClKernel : public Kernel {
+ public:
+  ClKernel(Queue& queue, cl::Kernel kernel, const Launch& launch)
+      : queue_(queue),
+        kernel_(std::move(kernel)),
+        name_(launch.kernel),
+        threads_(launch.grid[0] * launch.block[0], launch.grid[1] * launch.block[1],
+                 launch.grid[2] * launch.block[2]),
+        block_(launch.block[0], launch.block[1], launch.block[2]) {}
+
+  void enqueue() override {
+    const cl_int status = queue_.get().enqueueNDRangeKernel(kernel_, cl::NullRange, threads_,
+                                                            block_, nullptr, queue_.next_event());
+    if (status == CL_INVALID_WORK_GROUP_SIZE) {
+      throw Unsupported(fmt::format("the device cannot run {} in blocks of {}", name_,
+                                    format_dim({block_[0], block_[1], block_[2]})));
+    }
+    check(status, "launch a kernel");
+  }
+
+ private:
+  Queue& queue_;
+  cl::Kernel kernel_;
+  std::string name_;
+  cl::NDRange threads_;
+  cl::NDRange block_;
+};
+
+cl_int set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument) {
+  if (const auto* buffer = std::get_if<Buffer*>(&argument)) {
+    return kernel.setArg(index, dynamic_cast<ClBuffer&>(**buffer).memory());
+  }
+  if (const auto* value = std::get_if<Scalar>(&argument)) {
+    return kernel.setArg(index, value->size(), value->data());
+  }
+  return kernel.setArg(index, cl::Local(std::get<SharedBytes>(argument).bytes));
+}
+
+class ClModule : public Module {
+ public:
+  ClModule(const DeviceInfo& info, cl::Device device, Queue& queue, cl::Program program)
+      : info_(info), device_(std::move(device)), queue_(queue), program_(std::move(program)) {}
+
+  std::unique_ptr<Kernel> bind(const Launch& launch) override {
+    cl_int status = CL_SUCCESS;
+    cl::Kernel kernel(program_, launch.kernel.c_str(), &status);
+    if (status == CL_INVALID_KERNEL_NAME) throw CompileError("there is no kernel " + launch.kernel);
+    check(status, "find a kernel");
+    require_launch(info_, launch.grid, launch.block, launch.shared_bytes());
+    // NVIDIA gives 256 for kernels that run with 1,024; there the launch itself decides.
+    if (!is_nvidia(device_)) {
+      require_kernel_block(launch.kernel, launch.block,
+                           kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_));
+    }
+    const cl_uint parameters = kernel.getInfo<CL_KERNEL_NUM_ARGS>();
+    if (parameters != launch.arguments.size()) {
+      throw CompileError(fmt::format("{} takes {} arguments, and is given {}", launch.kernel,
+                                     parameters, launch.arguments.size()));
+    }
+    for (cl_uint i = 0; i < parameters; ++i) {
+      status = set_argument(kernel, i, launch.arguments[i]);
+      if (status == CL_SUCCESS) continue;
+      throw CompileError(fmt::format("argument {} of {} does not fit: {}", i + 1, launch.kernel,
+                                     describe(status)));
+    }
+    return std::make_unique<ClKernel>(queue_, std::move(kernel), launch);
+  }
+
+ private:
+  const DeviceInfo& info_;
+  cl::Device device_;
+  Queue& queue_;
+  cl::Program program_;
+};
+
+cl::Context create_context(const cl::Device& device) {
+  cl_int status = CL_SUCCESS;
+  cl::Context context(device, nullptr, nullptr, nullptr, &status);
+  if (status != CL_SUCCESS)
+    throw Unsupported("OpenCL could not open the device: " + describe(status));
+  return context;
+}
+
+class ClDevice : public Device {
+ public:
+  explicit ClDevice(const DeviceInfo& info)
+      : Device(info),
+        device_(all_devices().at(std::stoul(info.selector))),
+        context_(create_context(device_)),
+        queue_(context_, device_),
+        compiler_(context_, device_) {}
+
+  const Compiler& compiler() override { return compiler_; }
+  std::unique_ptr<Module> load(const Code& code) override {
+    return std::make_unique<ClModule>(info(), device_, queue_, compiler_.load(code));
+  }
+
+  std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
+    const std::uint64_t room = std::min(info().max_buffer_bytes, free_bytes());
+    const std::string wanted = "cannot allocate " + format_bytes(static_cast<double>(bytes));
+    if (bytes > room) {
+      throw Unsupported(wanted + "; the device has room for a buffer of " +
+                        format_bytes(static_cast<double>(room)));
+    }
+    cl_int status = CL_SUCCESS;
+    cl::Buffer memory(context_, CL_MEM_READ_WRITE, std::max<std::size_t>(bytes, 1), nullptr,
+                      &status);
+    // Drivers allocate on first use, which would otherwise fail in the middle of a case.
+    if (status == CL_SUCCESS) status = queue_.get().enqueueFillBuffer(memory, cl_uchar{0}, 0, 1);
+    if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
+        status == CL_OUT_OF_RESOURCES) {
+      throw Unsupported(wanted + ": " + describe(status));
+    }
+    check(status, "allocate memory");
+    queue_.finish();
+    return std::make_unique<ClBuffer>(queue_, std::move(memory), bytes, held_bytes_);
+  }
+
+  /// OpenCL does not tell what other programs hold.
+  std::uint64_t free_bytes() override {
+    const std::uint64_t left = info().memory_bytes - held_bytes_;
+    return info().kind == DeviceKind::gpu ? left : std::min(left, host_available_bytes());
+  }
+
+  void flush() override { check(queue_.get().flush(), "start its work"); }
+  void finish() override { queue_.finish(); }
+  double time_with_events_s(const std::function<void()>& work) override {
+    return queue_.time_s(work);
+  }
+
+ private:
+  cl::Device device_;
+  cl::Context context_;
+  Queue queue_;
+  DriverCompiler compiler_;
+  std::uint64_t held_bytes_ = 0;
+};
+
+}  // namespace
+}  // namespace twinkern::opencl
+
+std::unique_ptr<twinkern::Device> twinkern::open_opencl_device(const DeviceInfo& info) {
+  return std::make_unique<opencl::ClDevice>(info);
+}

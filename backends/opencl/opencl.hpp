@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "core/device.hpp"
+#include "core/inventory.hpp"
+
+// Every device of every platform that the ICD loader finds.
+namespace twinkern {
+
+void add_opencl_devices(Inventory& inventory);
+std::unique_ptr<Device> open_opencl_device(const DeviceInfo& info);
+
+}  // namespace twinkern

@@ -1,0 +1,60 @@
+#include "backends/opencl/vendors.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include "backends/shared_library.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+
+namespace twinkern::opencl {
+namespace {
+
+/// File names to the libraries that they name.
+std::map<std::string, std::string> system_vendors() {
+  const std::string named = environment("OPENCL_VENDOR_PATH");
+  std::map<std::string, std::string> vendors;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(
+           named.empty() ? "/etc/OpenCL/vendors" : named, ignored)) {
+    if (entry.path().extension() != ".icd") continue;
+    try {
+      vendors[entry.path().filename()] = trim(read_file(entry.path()));
+    } catch (const InputError&) {
+      continue;  // the loader could not read it either
+    }
+  }
+  return vendors;
+}
+
+}  // namespace
+
+void register_nvidia_opencl() {
+  if (!environment("OCL_ICD_VENDORS").empty()) return;
+  std::string library;
+  try {
+    library = find_driver_library("libnvidia-opencl.so.1");
+  } catch (const Unsupported&) {
+    return;
+  }
+  auto vendors = system_vendors();
+  if (std::ranges::any_of(vendors, [&](const auto& vendor) { return vendor.second == library; })) {
+    return;
+  }
+  // A file that names the library by another path may be stale, or would show each card twice.
+  std::erase_if(vendors, [](const auto& vendor) {
+    return vendor.second.find("libnvidia-opencl") != std::string::npos;
+  });
+  vendors["twinkern-nvidia.icd"] = library;
+  std::string key;
+  for (const auto& [name, content] : vendors) key += content_hash(name) + content_hash(content);
+  const Path folder = cache_folder() / "vendors" / content_hash(key);
+  for (const auto& [name, content] : vendors) {
+    if (!exists(folder / name)) write_file(folder / name, content + '\n');
+  }
+  // Older Khronos loaders append the file name with no slash between.
+  setenv("OCL_ICD_VENDORS", (folder / "").c_str(), 1);
+}
+
+}  // namespace twinkern::opencl

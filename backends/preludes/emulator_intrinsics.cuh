@@ -1,0 +1,116 @@
+// CUDA's barriers, warp functions, atomics and intrinsics on the host. Part of emulator.cuh.
+#pragma once
+
+namespace tk {
+
+inline Meeting meet(Scope scope, unsigned mask, unsigned long long value) {
+  Thread* const thread = self;
+  Meeting meeting;
+  thread->meet(*thread, scope, mask, value, meeting);
+  self = thread;  // others ran meanwhile
+  return meeting;
+}
+
+// A lane outside the caller's segment gives the caller's own value. One that did not take part
+// is undefined in CUDA; here it gives all bits set, which no check lets pass.
+template <class T>
+T shuffle(unsigned mask, T value, int source, bool in_segment) {
+  const Meeting meeting = meet(Scope::warp, mask, bits_as<unsigned long long>(value));
+  if (!in_segment) return value;
+  return bits_as<T>((meeting.members >> source & 1) != 0 ? meeting.values[source] : ~0ULL);
+}
+
+template <class T, class Change>
+T atomically(T* address, Change change) {
+  T old;
+  __atomic_load(address, &old, __ATOMIC_RELAXED);
+  for (T next = change(old); !__atomic_compare_exchange(address, &old, &next, true,
+                                                        __ATOMIC_SEQ_CST, __ATOMIC_RELAXED);) {
+    next = change(old);
+  }
+  return old;
+}
+
+}  // namespace tk
+
+inline int __syncthreads_count(int vote) { return tk::meet(tk::Scope::block, 0, vote != 0).votes; }
+inline int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
+inline int __syncthreads_and(int vote) { return !__syncthreads_or(!vote); }
+inline void __syncthreads() { __syncthreads_count(0); }
+inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline void __threadfence_block() { __threadfence(); }
+
+inline unsigned __activemask() { return tk::meet(tk::Scope::active, 0, 0).members; }
+inline unsigned __ballot_sync(unsigned mask, int vote) {
+  return tk::meet(tk::Scope::warp, mask, vote != 0).votes;
+}
+inline int __any_sync(unsigned mask, int vote) { return __ballot_sync(mask, vote) != 0; }
+inline int __all_sync(unsigned mask, int vote) { return !__any_sync(mask, !vote); }
+inline void __syncwarp(unsigned mask = ~0U) { __ballot_sync(mask, 0); }
+
+template <class T>
+T __shfl_sync(unsigned mask, T value, int source, int width = warpSize) {
+  return tk::shuffle(mask, value, (tk::self->lane & -width) | (source & (width - 1)), true);
+}
+template <class T>
+T __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = warpSize) {
+  return tk::shuffle(mask, value, tk::self->lane - delta, tk::self->lane % width >= delta);
+}
+template <class T>
+T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = warpSize) {
+  return tk::shuffle(mask, value, tk::self->lane + delta,
+                     tk::self->lane % width + delta < static_cast<unsigned>(width));
+}
+// It may reach an earlier segment, but no later one.
+template <class T>
+T __shfl_xor_sync(unsigned mask, T value, int lane_mask, int width = warpSize) {
+  const unsigned source = tk::self->lane ^ lane_mask;
+  return tk::shuffle(mask, value, source, source <= (tk::self->lane | (width - 1)));
+}
+
+#define TK_ATOMIC(name, result)                                                          \
+  template <class T>                                                                     \
+  T name(T* address, typename tk::Same<T>::Type value) {                                 \
+    return tk::atomically(address, [=]([[maybe_unused]] T old) -> T { return result; }); \
+  }
+TK_ATOMIC(atomicAdd, old + value)
+TK_ATOMIC(atomicSub, old - value)
+TK_ATOMIC(atomicExch, value)
+TK_ATOMIC(atomicMin, value < old ? value : old)
+TK_ATOMIC(atomicMax, value > old ? value : old)
+TK_ATOMIC(atomicAnd, (old & value))
+TK_ATOMIC(atomicOr, old | value)
+TK_ATOMIC(atomicXor, old ^ value)
+TK_ATOMIC(atomicInc, old >= value ? 0 : old + 1)
+TK_ATOMIC(atomicDec, old == 0 || old > value ? value : old - 1)
+#undef TK_ATOMIC
+
+template <class T>
+T atomicCAS(T* address, typename tk::Same<T>::Type expected, typename tk::Same<T>::Type value) {
+  return tk::atomically(address, [=](T old) { return old == expected ? value : old; });
+}
+
+// As in CUDA, a NaN loses to a number.
+template <class A, class B, class T = decltype(A() + B())>
+T min(A a, B b) {
+  return T(b) < T(a) || a != a ? b : a;
+}
+template <class A, class B, class T = decltype(A() + B())>
+T max(A a, B b) {
+  return T(a) < T(b) || a != a ? b : a;
+}
+
+template <class T>
+T __ldg(const T* address) {
+  return *address;
+}
+inline float rsqrtf(float x) { return 1 / sqrtf(x); }
+inline float rsqrt(float x) { return rsqrtf(x); }
+inline double rsqrt(double x) { return 1 / sqrt(x); }
+inline int __popc(unsigned x) { return __builtin_popcount(x); }
+inline int __ffs(int x) { return __builtin_ffs(x); }
+inline int __clz(int x) { return x == 0 ? 32 : __builtin_clz(x); }
+inline int __float_as_int(float x) { return tk::bits_as<int>(x); }
+inline float __int_as_float(int x) { return tk::bits_as<float>(x); }
+inline long long __double_as_longlong(double x) { return tk::bits_as<long long>(x); }
+inline double __longlong_as_double(long long x) { return tk::bits_as<double>(x); }

@@ -1,0 +1,66 @@
+#include "backends/registry.hpp"
+
+#include "backends/compilers/clang.hpp"
+#include "backends/compilers/nvrtc.hpp"
+#include "backends/cuda/cuda.hpp"
+#include "backends/cuda/nvml.hpp"
+#include "backends/emulator/emulator.hpp"
+#include "backends/opencl/opencl.hpp"
+
+namespace twinkern {
+namespace {
+
+/// NVIDIA's OpenCL understates the cache (4 MiB of an H100's 50), so CUDA's figure is taken.
+void share_cache_sizes(std::vector<DeviceInfo>& devices) {
+  for (DeviceInfo& device : devices) {
+    for (const DeviceInfo& other : devices) {
+      if (other.api == "cuda" && same_hardware(device, other)) {
+        device.cache_bytes = other.cache_bytes;
+      }
+    }
+  }
+}
+
+void add_listing_compiler(Inventory& inventory, Language language, const std::string& purpose) {
+  try {
+    inventory.compilers.push_back({purpose, listing_compiler(language)->producer()});
+  } catch (const Unsupported& error) {
+    inventory.missing.push_back({purpose, error.what()});
+  }
+}
+
+}  // namespace
+
+Strings api_names() { return {"cuda", "opencl"}; }
+
+Inventory take_inventory() {
+  Inventory inventory;
+  add_cuda_devices(inventory);
+  add_emulator(inventory);
+  add_opencl_devices(inventory);
+  share_cache_sizes(inventory.devices);
+  add_listing_compiler(inventory, Language::cuda, "PTX of CUDA kernels that run on the CPU");
+  add_listing_compiler(inventory, Language::opencl, "PTX of OpenCL kernels that run on the CPU");
+  return inventory;
+}
+
+std::unique_ptr<Device> open_device(const DeviceInfo& info) {
+  if (info.api == "opencl") return open_opencl_device(info);
+  return info.kind == DeviceKind::emulated ? open_emulator(info) : open_cuda_device(info);
+}
+
+std::unique_ptr<Compiler> listing_compiler(Language language) {
+  if (language == Language::opencl) return find_clang(language);
+  try {
+    return find_nvrtc({});
+  } catch (const Unsupported&) {
+    return find_clang(language);
+  }
+}
+
+std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device) {
+  if (device.kind != DeviceKind::gpu || device.uuid.empty()) return std::nullopt;
+  return nvml_clock_mhz(device.uuid);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "core/device.hpp"
+#include "core/inventory.hpp"
+
+// The only header of backends/ that the rest of the program includes.
+namespace twinkern {
+
+/// What `--api` takes.
+Strings api_names();
+
+/// Every device and compiler of this machine, and what is missing.
+Inventory take_inventory();
+
+std::unique_ptr<Device> open_device(const DeviceInfo& info);
+
+/// Makes PTX to look at, for a device that runs none. Throws Unsupported, with the remedy.
+std::unique_ptr<Compiler> listing_compiler(Language language);
+
+/// The present clock of the device's multiprocessors, where it can be read.
+std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device);
+
+}  // namespace twinkern

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/errors.hpp"
+
+namespace twinkern {
+
+/// A library opened at run time, so that its absence is a message and never a loader error.
+class SharedLibrary {
+ public:
+  /// Drivers start threads and exit handlers, so they must stay until the process ends.
+  enum class Stay : bool { until_closed, for_good };
+
+  /// Throws Unsupported, with the loader's reason.
+  explicit SharedLibrary(const std::string& name, Stay stay = Stay::for_good);
+
+  /// Null where the symbol is absent.
+  template <class T>
+  [[nodiscard]] T* find(const std::string& symbol) const {
+    return reinterpret_cast<T*>(address(symbol));
+  }
+
+  template <class T>
+  [[nodiscard]] T* get(const std::string& symbol) const {
+    if (T* found = find<T>(symbol)) return found;
+    throw Unsupported(name_ + " has no " + symbol);
+  }
+
+ private:
+  [[nodiscard]] void* address(const std::string& symbol) const;
+
+  std::string name_;
+  std::shared_ptr<void> handle_;
+};
+
+/// Opens a library of NVIDIA's driver, also from where container runtimes put it.
+/// Gives the name that worked, or throws Unsupported.
+std::string find_driver_library(const std::string& name);
+
+}  // namespace twinkern
