@@ -1,0 +1,56 @@
+// The kernels that measure other kernels. Twin: kernels_cuda/instruments.cu.
+
+#if TK_HAS_CLOCK
+static inline ulong now_ns(void) {
+  ulong time;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+}
+
+// Keeps the queue busy. A turn takes over a nanosecond, so counting them ends the wait even
+// if the clock stands still, and never before it is due.
+__kernel void tk_gate(ulong hold_ns) {
+  const ulong start = now_ns();
+  for (ulong turn = 0; turn < hold_ns && now_ns() - start < hold_ns; ++turn) {
+  }
+}
+
+__kernel void tk_stamp(__global ulong* stamps, int slot) {
+  stamps[slot] = now_ns();
+}
+#endif
+
+static inline size_t global_x(void) { return get_global_id(0); }
+
+__kernel void tk_copy(__global uint4* restrict to, __global const uint4* restrict from) {
+  to[global_x()] = from[global_x()];
+}
+
+// Pulls a buffer of zeros through the cache. The store never happens; it keeps the load alive.
+__kernel void tk_read(__global uint4* zeros) {
+  const uint4 value = zeros[global_x()];
+  if ((value.x | value.y | value.z | value.w) != 0) zeros[global_x()].x = 0;
+}
+
+// 64 multiply-adds a turn, in 16 independent chains.
+#define FMA_KERNEL(name, real)                                         \
+  __kernel void name(__global real* out, real factor, int turns) { \
+    real x[16];                                                        \
+    _Pragma("unroll") for (int k = 0; k < 16; ++k) {                   \
+      x[k] = (real)(get_local_id(0) + k);                                  \
+    }                                                                  \
+    for (int turn = 0; turn < turns; ++turn) {                         \
+      _Pragma("unroll") for (int k = 0; k < 64; ++k) {                 \
+        x[k % 16] = x[k % 16] * factor + (real)1;                      \
+      }                                                                \
+    }                                                                  \
+    real sum = 0;                                                      \
+    _Pragma("unroll") for (int k = 0; k < 16; ++k) { sum += x[k]; }    \
+    out[global_x()] = sum;                                             \
+  }
+
+FMA_KERNEL(tk_fma_f32, float)
+#if TK_HAS_F64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+FMA_KERNEL(tk_fma_f64, double)
+#endif

@@ -1,0 +1,55 @@
+// The kernels that measure other kernels. Twin: kernels_cl/instruments.cl.
+
+#if TK_HAS_CLOCK
+__device__ inline unsigned long long now_ns() {
+  unsigned long long time;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+}
+
+// Keeps the queue busy. A turn takes over a nanosecond, so counting them ends the wait even
+// if the clock stands still, and never before it is due.
+extern "C" __global__ void tk_gate(unsigned long long hold_ns) {
+  const unsigned long long start = now_ns();
+  for (unsigned long long turn = 0; turn < hold_ns && now_ns() - start < hold_ns; ++turn) {
+  }
+}
+
+extern "C" __global__ void tk_stamp(unsigned long long* stamps, int slot) {
+  stamps[slot] = now_ns();
+}
+#endif
+
+__device__ inline size_t global_x() { return (size_t)blockIdx.x * blockDim.x + threadIdx.x; }
+
+extern "C" __global__ void tk_copy(uint4* __restrict__ to, const uint4* __restrict__ from) {
+  to[global_x()] = from[global_x()];
+}
+
+// Pulls a buffer of zeros through the cache. The store never happens; it keeps the load alive.
+extern "C" __global__ void tk_read(uint4* zeros) {
+  const uint4 value = zeros[global_x()];
+  if ((value.x | value.y | value.z | value.w) != 0) zeros[global_x()].x = 0;
+}
+
+// 64 multiply-adds a turn, in 16 independent chains.
+#define FMA_KERNEL(name, real)                                         \
+  extern "C" __global__ void name(real* out, real factor, int turns) { \
+    real x[16];                                                        \
+    _Pragma("unroll") for (int k = 0; k < 16; ++k) {                   \
+      x[k] = (real)(threadIdx.x + k);                                  \
+    }                                                                  \
+    for (int turn = 0; turn < turns; ++turn) {                         \
+      _Pragma("unroll") for (int k = 0; k < 64; ++k) {                 \
+        x[k % 16] = x[k % 16] * factor + (real)1;                      \
+      }                                                                \
+    }                                                                  \
+    real sum = 0;                                                      \
+    _Pragma("unroll") for (int k = 0; k < 16; ++k) { sum += x[k]; }    \
+    out[global_x()] = sum;                                             \
+  }
+
+FMA_KERNEL(tk_fma_f32, float)
+#if TK_HAS_F64
+FMA_KERNEL(tk_fma_f64, double)
+#endif

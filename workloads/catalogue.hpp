@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/workload.hpp"
+
+namespace twinkern {
+
+Catalogue builtin_catalogue();
+
+}  // namespace twinkern

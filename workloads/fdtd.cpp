@@ -1,0 +1,159 @@
+#include "workloads/fdtd.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "core/random.hpp"
+#include "workloads/fdtd_solver.hpp"
+
+namespace twinkern::fdtd {
+namespace {
+
+constexpr std::size_t band_rows = 64;
+/// The reference holds at most this many cells (1.6 GB); of a larger grid, a sample of bands.
+constexpr std::size_t max_checked_cells = std::size_t{8256} * 8256;
+
+std::size_t band_count(std::size_t size) { return (size + band_rows - 1) / band_rows; }
+
+std::size_t checked_band_count(std::size_t size) {
+  return std::min(band_count(size), std::max<std::size_t>(max_checked_cells / size / band_rows, 2));
+}
+
+/// The first and last band hold two edges and the corners; every band crosses the other two edges.
+std::vector<std::size_t> checked_bands(std::size_t size, std::uint64_t seed) {
+  std::set<std::size_t> bands{0, band_count(size) - 1};
+  for (std::uint64_t draw = 0; bands.size() < checked_band_count(size); ++draw) {
+    bands.insert(random_bits(~seed, draw) % band_count(size));
+  }
+  return {bands.begin(), bands.end()};
+}
+
+/// Random fields, so that every term of every cell counts from the first step on.
+class RandomFields : public Problem {
+ public:
+  explicit RandomFields(const Setup& setup)
+      : size_(setup.numbers.at("size")), steps_(size_ <= 1026 ? 16 : 4) {
+    const bool single = setup.precision == Precision::f32;
+    start_ = [size = size_, seed = setup.seed, single](std::size_t field, std::size_t i,
+                                                       std::size_t j) {
+      const double value = random_real(seed, (field * size + j) * size + i);
+      return single ? static_cast<double>(static_cast<float>(value)) : value;
+    };
+    // Values start below 1 and the scheme is stable, so errors add up and do not multiply. A step
+    // rounds 16 times on the way to one Ez (two H pairs and its own sum), by half an epsilon each.
+    const double epsilon =
+        single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
+    tolerance_ = 8 * epsilon * static_cast<double>(steps_);
+
+    const std::vector<std::size_t> bands = checked_bands(size_, setup.seed);
+    expected_.resize(bands.size());
+#pragma omp parallel for schedule(dynamic) if (bands.size() > 4)
+    for (std::size_t k = 0; k < bands.size(); ++k) {
+      const std::size_t first = bands[k] * band_rows;
+      expected_[k] =
+          reference_rows(size_, start_, steps_, first, std::min(band_rows, size_ - first));
+    }
+  }
+
+  std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
+                                        const Buffers& buffers) const override;
+
+  [[nodiscard]] const Start& start() const { return start_; }
+
+  Check check(Solver& solver) const {
+    for (std::size_t step = 0; step < steps_; ++step) solver.step();
+    WorstError worst;
+    std::size_t rows = 0;
+    for (const Rows& band : expected_) {
+      rows += band.count;
+      for (std::size_t field = 0; field < field_names.size(); ++field) {
+        const std::vector<double> values = solver.read(field, band.first, band.count);
+        const std::size_t offset = (field * size_ + band.first) * size_;
+        for (std::size_t k = 0; k < values.size(); ++k) {
+          worst.add(values[k], band.fields[field][k], offset + k);
+        }
+      }
+    }
+    const std::string cells =
+        rows == size_
+            ? "every cell"
+            : fmt::format("a seeded sample of {} of {} rows, with all four edges,", rows, size_);
+    Check check{worst.error, tolerance_, fmt::format("{} after {} steps", cells, steps_)};
+    if (worst.error != 0) {
+      check.worst = fmt::format("{} at column {}, row {} is {}, and the reference {}",
+                                field_names.at(worst.index / size_ / size_), worst.index % size_,
+                                worst.index / size_ % size_, worst.value, worst.expected);
+    }
+    return check;
+  }
+
+ private:
+  std::size_t size_;
+  std::size_t steps_;
+  Start start_;
+  double tolerance_ = 0;
+  std::vector<Rows> expected_;
+};
+
+class Stepping : public Instance {
+ public:
+  Stepping(const RandomFields& problem, Solver solver)
+      : problem_(problem), solver_(std::move(solver)) {}
+  void reset() override { solver_.load(problem_.start()); }
+  void iterate() override { solver_.step(); }
+  std::optional<Check> verify() override { return problem_.check(solver_); }
+
+ private:
+  const RandomFields& problem_;
+  Solver solver_;
+};
+
+std::unique_ptr<Instance> RandomFields::instantiate(const Setup& setup, Module& module,
+                                                    const Buffers& buffers) const {
+  return std::make_unique<Stepping>(*this, Solver(setup, module, buffers));
+}
+
+class Fdtd : public Workload {
+ public:
+  [[nodiscard]] WorkloadInfo info() const override {
+    return {
+        .name = "fdtd",
+        .summary = "2D electromagnetic waves (TM mode) with absorbing boundaries",
+        .iteration = "time step",
+        .precision = Precision::f64,
+        .block_dimensions = 2,
+        .variants = {{"matched", "three kernels a step, the same in both APIs", {16, 16, 1}, true},
+                     {"factored", "matched, with Ez + 0.5 (dHy - dHx)", {16, 16, 1}},
+                     {"index64", "matched, with 64-bit index arithmetic", {16, 16, 1}},
+                     {"tuned", "one fused pass a step, in twice the memory", {128, 2, 1}, true}},
+        .parameters = {{"size",
+                        "cells along each side, boundary included",
+                        3,
+                        std::numeric_limits<int>::max(),
+                        {18, 130, 1026, 8194},
+                        {18, 130, 514}},
+                       {"rows", "cells that a thread takes", 1, 16, {2}, {2}, "tuned"}}};
+  }
+
+  [[nodiscard]] Plan plan(const Setup& setup) const override {
+    Plan plan = make_plan(setup);
+    const auto size = static_cast<std::size_t>(setup.numbers.at("size"));
+    const std::size_t rows = std::min(size, checked_band_count(size) * band_rows);
+    plan.host_bytes = static_cast<double>(rows * size * field_names.size() * sizeof(double));
+    return plan;
+  }
+
+  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& setup) const override {
+    return std::make_unique<RandomFields>(setup);
+  }
+};
+
+}  // namespace
+}  // namespace twinkern::fdtd
+
+std::shared_ptr<const twinkern::Workload> twinkern::fdtd_workload() {
+  return std::make_shared<fdtd::Fdtd>();
+}
