@@ -1,0 +1,121 @@
+#include "runner/axes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/registry.hpp"
+#include "runner/values.hpp"
+
+namespace twinkern {
+namespace {
+
+/// The option's items, each read by `parse`; `fallback` where it was not given.
+template <class T, class Parse>
+std::vector<T> read_list(const Request& request, const char* name, std::vector<T> fallback,
+                         const Parse& parse) {
+  const auto found = request.settings.find(name);
+  if (found == request.settings.end()) return fallback;
+  return with_origin(found->second.origin, [&] {
+    std::vector<T> values;
+    for (const std::string& item : list_items(found->second.values)) values.push_back(parse(item));
+    return values;
+  });
+}
+
+template <class T, class Parse>
+T read_one(const Request& request, const char* name, T fallback, const Parse& parse) {
+  const std::vector<T> values = read_list<T>(request, name, {fallback}, parse);
+  if (values.size() > 1) throw InputError(request.settings.at(name).origin + ": takes one value");
+  return values[0];
+}
+
+template <class Named>
+const Named& find_named(const std::vector<Named>& all, const char* what, const std::string& name) {
+  Strings names;
+  for (const Named& one : all) {
+    if (one.name == name) return one;
+    names.push_back(one.name);
+  }
+  throw InputError(unknown_name(what, name, names));
+}
+
+void read_parameter(Axes& axes, const std::string& name, const Strings& lists) {
+  const Parameter& parameter = find_named(axes.workload.parameters, "parameter", name);
+  if (axes.numbers.contains(name)) throw InputError("the parameter " + name + " is given twice");
+  if (!parameter.variant.empty() &&
+      std::ranges::count(axes.variants, parameter.variant, &Variant::name) == 0) {
+    throw InputError(fmt::format("{} belongs to the variant {}, which is not among those run", name,
+                                 parameter.variant));
+  }
+  axes.numbers[name] = parse_integers(lists, parameter.min, parameter.max);
+}
+
+void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
+  if (const auto size = request.settings.find("size"); size != request.settings.end()) {
+    with_origin(size->second.origin, [&] { read_parameter(axes, "size", size->second.values); });
+  }
+  if (const auto set = request.settings.find("set"); set != request.settings.end()) {
+    with_origin(set->second.origin, [&] {
+      for (const std::string& value : set->second.values) {
+        const Strings sides = split(value, '=');
+        if (sides.size() != 2) throw InputError("'" + value + "' is not of the form NAME=LIST");
+        read_parameter(axes, trim(sides[0]), {sides[1]});
+      }
+    });
+  }
+  for (const Parameter& parameter : axes.workload.parameters) {
+    axes.numbers.try_emplace(parameter.name,
+                             on_gpu ? parameter.gpu_defaults : parameter.cpu_defaults);
+  }
+}
+
+}  // namespace
+
+double Axes::case_count() const {
+  double total = 0;
+  for (const Variant& variant : variants) {
+    double count = 1;
+    for (const Parameter& parameter : workload.parameters) {
+      if (parameter.variant.empty() || parameter.variant == variant.name) {
+        count *= static_cast<double>(numbers.at(parameter.name).size());
+      }
+    }
+    total += count;
+  }
+  return total * static_cast<double>(apis.size() * precisions.size() * timers.size() *
+                                     std::max<std::size_t>(blocks.size(), 1));
+}
+
+Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) {
+  Axes axes;
+  axes.workload = with_origin(request.origin,
+                              [&] { return find_workload(catalogue, request.workload).info(); });
+  const WorkloadInfo& info = axes.workload;
+  axes.apis = read_list(request, "api", api_names(), [](const std::string& name) {
+    if (!contains(api_names(), name)) throw InputError(unknown_name("API", name, api_names()));
+    return name;
+  });
+  std::vector<Variant> usual = info.variants;
+  std::erase_if(usual, [](const Variant& variant) { return !variant.by_default; });
+  axes.variants = read_list(request, "variant", usual, [&](const std::string& name) {
+    return find_named(info.variants, "variant", name);
+  });
+  axes.precisions = read_list<Precision>(
+      request, "precision", {info.precision},
+      [](const std::string& name) { return parse_enum<Precision>("precision", name); });
+  axes.blocks = read_list<Dim3>(request, "block", {}, [&](const std::string& text) {
+    return parse_block(text, info.block_dimensions);
+  });
+  axes.timers = read_list<Timer>(request, "timer", {Timer::automatic}, [](const std::string& name) {
+    return parse_enum<Timer>("timer", name);
+  });
+  read_numbers(axes, request, on_gpu);
+  axes.cold = read_one(request, "cold", false, parse_flag);
+  axes.budget_s = read_one(request, "budget", on_gpu ? 1.0 : 0.25, parse_seconds);
+  axes.timeout_s = read_one(request, "timeout", std::max(120.0, 4 * axes.budget_s), parse_seconds);
+  axes.seed = read_one<std::uint64_t>(request, "seed", 1, parse_seed);
+  return axes;
+}
+
+}  // namespace twinkern

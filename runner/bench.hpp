@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "core/observer.hpp"
+#include "core/workload.hpp"
+#include "runner/request.hpp"
+
+namespace twinkern {
+
+/// Runs the cases as Google Benchmark benchmarks, with its own `flags`. Each is verified first,
+/// and its manual time comes from the same sampler as a run's. Gives the exit status.
+int run_benchmarks(const std::vector<Request>& requests, const Strings& flags,
+                   const Catalogue& catalogue, Observer& observer);
+
+}  // namespace twinkern

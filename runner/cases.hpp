@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "core/results.hpp"
+#include "core/workload.hpp"
+#include "runner/request.hpp"
+
+namespace twinkern {
+
+/// Throws InputError for whatever is wrong on any machine. It touches no device, and so is quick.
+void validate_requests(const std::vector<Request>& requests, const Catalogue& catalogue);
+
+/// Each case once, group by group.
+std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const Catalogue& catalogue,
+                                   bool on_gpu);
+
+/// A result that names the case and holds nothing else yet.
+CaseResult blank_result(const CaseSpec& spec);
+
+}  // namespace twinkern

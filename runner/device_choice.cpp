@@ -1,0 +1,120 @@
+#include "runner/device_choice.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+
+#include "backends/registry.hpp"
+#include "runner/values.hpp"
+
+namespace twinkern {
+namespace {
+
+using Devices = std::vector<DeviceInfo>;
+
+std::string listing(const Devices& devices) {
+  Strings lines;
+  for (const DeviceInfo& device : devices)
+    lines.push_back(device.selector + " (" + device.name + ")");
+  return lines.empty() ? "there is none" : "choose from " + join(lines, ", ");
+}
+
+Devices devices_of(const Inventory& inventory, const std::string& api) {
+  Devices devices = inventory.devices;
+  std::erase_if(devices, [&](const DeviceInfo& device) { return device.api != api; });
+  return devices;
+}
+
+DeviceInfo find_named(const Devices& devices, const std::string& name) {
+  const bool is_number = name.find_first_not_of("0123456789") == std::string::npos;
+  Devices found;
+  for (const DeviceInfo& device : devices) {
+    if (device.selector == name) return device;
+    const std::string words = lower(join({device.name, device.runtime, device.uuid}, "\n"));
+    if (!is_number &&
+        (words.find(lower(name)) != std::string::npos || name == name_of(device.kind))) {
+      found.push_back(device);
+    }
+  }
+  if (found.size() == 1) return found[0];
+  if (found.empty()) throw InputError(fmt::format("no device is '{}'; {}", name, listing(devices)));
+  throw InputError(fmt::format("several devices are '{}'; {}", name, listing(found)));
+}
+
+std::optional<DeviceInfo> named_device(const Inventory& inventory, const std::string& api,
+                                       const std::vector<Request>& requests) {
+  std::optional<DeviceInfo> chosen;
+  for (const Request& request : requests) {
+    const auto setting = request.settings.find(api + "-device");
+    if (setting == request.settings.end()) continue;
+    with_origin(setting->second.origin, [&] {
+      for (const std::string& name : setting->second.values) {
+        const DeviceInfo device = find_named(devices_of(inventory, api), name);
+        if (chosen && !same_hardware(*chosen, device)) {
+          throw InputError("a run or a study takes one device for each API");
+        }
+        chosen = device;
+      }
+    });
+  }
+  return chosen;
+}
+
+Strings wanted_apis(const std::vector<Request>& requests) {
+  Strings apis;
+  for (const Request& request : requests) {
+    const auto setting = request.settings.find("api");
+    for (const std::string& api :
+         setting == request.settings.end() ? api_names() : list_items(setting->second.values)) {
+      add_unique(apis, api);
+    }
+  }
+  return apis;
+}
+
+std::string why_absent(const Inventory& inventory, const std::string& api) {
+  Strings reasons;
+  for (const Missing& missing : inventory.missing) {
+    if (missing.api == api) reasons.push_back(missing.what + ": " + missing.remedy);
+  }
+  return "no device. " + join(reasons, ". ");
+}
+
+}  // namespace
+
+bool DeviceChoice::all_gpus() const {
+  return !devices.empty() && std::ranges::all_of(devices, [](const auto& entry) {
+    return entry.second.kind == DeviceKind::gpu;
+  });
+}
+
+DeviceChoice choose_devices(const Inventory& inventory, const std::vector<Request>& requests) {
+  const Strings apis = wanted_apis(requests);
+  DeviceChoice choice;
+  for (const std::string& api : api_names()) {
+    if (const auto device = named_device(inventory, api, requests)) choice.devices[api] = *device;
+  }
+  const auto rank = [&](const DeviceInfo& device) {
+    const auto is_twin = [&](const DeviceInfo& other) {
+      return other.api != device.api && same_hardware(device, other);
+    };
+    const bool twin_chosen = std::ranges::any_of(
+        choice.devices, [&](const auto& entry) { return is_twin(entry.second); });
+    return std::tuple(!twin_chosen, device.kind, std::ranges::none_of(inventory.devices, is_twin));
+  };
+  for (const std::string& api : apis) {
+    const Devices devices = devices_of(inventory, api);
+    if (devices.empty()) {
+      choice.absent[api] = why_absent(inventory, api);
+    } else if (!choice.devices.contains(api)) {
+      const DeviceInfo best = *std::ranges::min_element(devices, {}, rank);
+      choice.devices[api] = best;
+    }
+  }
+  std::erase_if(choice.devices, [&](const auto& entry) { return !contains(apis, entry.first); });
+  return choice;
+}
+
+}  // namespace twinkern

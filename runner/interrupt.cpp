@@ -1,0 +1,23 @@
+#include "runner/interrupt.hpp"
+
+#include <csignal>
+
+namespace twinkern {
+namespace {
+
+volatile std::sig_atomic_t received = 0;
+
+}  // namespace
+
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int number) { received = number; };
+  action.sa_flags = SA_RESTART;
+  for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+}
+
+void throw_if_interrupted() {
+  if (received != 0) throw Interrupted(received);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace twinkern {
+
+struct Interrupted : std::exception {
+  explicit Interrupted(int number) : signal(number) {}
+  int signal;
+};
+
+/// From here on SIGINT and SIGTERM only raise a flag, which every wait for a worker looks at.
+void catch_interrupts();
+void throw_if_interrupted();
+
+}  // namespace twinkern

@@ -1,0 +1,56 @@
+#include "runner/kernel_records.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ptx_tools/count.hpp"
+
+namespace twinkern {
+namespace {
+
+void count(KernelRecord& record, const std::string& text) {
+  try {
+    const ptx::ModuleCount module = ptx::count_instructions(text);
+    record.target = module.target;
+    const auto function =
+        std::ranges::find(module.functions, record.name, &ptx::FunctionCount::name);
+    if (function == module.functions.end()) throw ptx::SyntaxError("it has no " + record.name);
+    record.instructions = function->instructions;
+    record.opcodes = function->opcodes;
+  } catch (const ptx::SyntaxError& error) {
+    record.no_ptx_reason = std::string("the PTX cannot be counted: ") + error.what();
+  }
+}
+
+}  // namespace
+
+void record_kernels(Trial& trial, const ResultFolder& folder) {
+  if (!trial.built) return;
+  const Built& built = *trial.built;
+  const Program& program = trial.plan.program;
+  trial.result.build = built.build;
+  KernelRecord shared;
+  shared.source =
+      folder.store("source", program.file_name(built.language), program.source(built.language));
+  shared.executed = built.executed;
+  shared.no_ptx_reason = built.no_ptx_reason;
+  if (built.ptx) {
+    const Setup& setup = trial.spec.setup;
+    const auto size = setup.numbers.find("size");
+    const std::string name =
+        fmt::format("{}-{}{}-{}-{}.ptx", trial.spec.workload, setup.variant,
+                    size == setup.numbers.end() ? "" : fmt::format("-{}", size->second),
+                    name_of(setup.precision), trial.spec.api);
+    shared.ptx = folder.store("ptx", name, built.ptx->image);
+    shared.producer = built.ptx->producer;
+    shared.options = built.ptx->options;
+  }
+  for (const std::string& kernel : program.kernels) {
+    KernelRecord& record = trial.result.kernels.emplace_back(shared);
+    record.name = kernel;
+    if (built.ptx) count(record, built.ptx->image);
+  }
+}
+
+}  // namespace twinkern

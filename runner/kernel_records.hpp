@@ -1,0 +1,11 @@
+#pragma once
+
+#include "runner/result_folder.hpp"
+#include "runner/trial.hpp"
+
+namespace twinkern {
+
+/// Stores the source and PTX of a trial that was built, and counts each kernel's instructions.
+void record_kernels(Trial& trial, const ResultFolder& folder);
+
+}  // namespace twinkern

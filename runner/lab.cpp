@@ -1,0 +1,99 @@
+#include "runner/lab.hpp"
+
+#include <fmt/core.h>
+
+#include "core/host.hpp"
+#include "runner/messages.hpp"
+
+namespace twinkern {
+namespace {
+
+/// For the steps that belong to no case.
+constexpr double set_up_timeout_s = 600;
+
+}  // namespace
+
+WorkerProcess& Lab::worker() {
+  if (!worker_ || !worker_->alive()) {
+    free_bytes_.clear();
+    worker_ = std::make_unique<WorkerProcess>();
+  }
+  return *worker_;
+}
+
+template <class Result, class Argument>
+Result Lab::call(const char* name, const Argument& argument, double timeout_s) {
+  const Json request{{"call", name}, {"argument", encode(argument)}};
+  const Json answer = Json::parse(worker().ask(dump_json(request), timeout_s, waiting));
+  if (answer.contains("value")) {
+    if constexpr (std::is_void_v<Result>) {
+      return;
+    } else {
+      return decode<Result>(answer["value"]);
+    }
+  }
+  const std::string error = answer.at("error");
+  if (answer.at("kind") == "unsupported") throw Unsupported(error);
+  if (answer.at("kind") == "compile") throw CompileError(error);
+  if (answer.at("kind") == "input") throw InputError(error);
+  worker_->kill();
+  throw WorkerFault(error);
+}
+
+template <class Result, class Argument>
+Result Lab::call_for(const CaseSpec& spec, const char* name, const Argument& argument) {
+  struct Meter {
+    double& spent_s;
+    Stopwatch watch{};
+    ~Meter() { spent_s += watch.elapsed_s(); }
+  };
+  const Meter meter{spent_s_[spec.id]};
+  try {
+    return call<Result>(name, argument, spec.timeout_s - meter.spent_s);
+  } catch (const WorkerTimeout&) {
+    throw WorkerFault(fmt::format("timed out after {:g} s (--timeout)", spec.timeout_s));
+  }
+}
+
+Inventory Lab::inventory() { return call<Inventory>("inventory", nullptr, set_up_timeout_s); }
+
+std::uint64_t Lab::open(const DeviceInfo& device) {
+  worker();
+  if (!free_bytes_.contains(device.api)) {
+    const auto free = call<std::uint64_t>("open", device, set_up_timeout_s);
+    free_bytes_[device.api] = free;
+  }
+  return free_bytes_[device.api];
+}
+
+Ceilings Lab::ceilings(const DeviceInfo& device) {
+  open(device);
+  return call<Ceilings>("ceilings", device.api, set_up_timeout_s);
+}
+
+std::optional<std::uint64_t> Lab::clock_mhz(const DeviceInfo& device) {
+  return call<std::optional<std::uint64_t>>("clock", device, set_up_timeout_s);
+}
+
+void Lab::pose(const CaseSpec& spec) {
+  spent_s_.clear();
+  call<void>("pose", spec, std::max(set_up_timeout_s, spec.timeout_s));
+}
+
+Built Lab::build(const CaseSpec& spec) { return call_for<Built>(spec, "build", spec); }
+
+std::optional<Check> Lab::verify(const CaseSpec& spec) {
+  return call_for<std::optional<Check>>(spec, "verify", spec.id);
+}
+
+void Lab::reset(const CaseSpec& spec) { call_for<void>(spec, "reset", spec.id); }
+
+std::size_t Lab::warm_up(const CaseSpec& spec) {
+  return call_for<std::size_t>(spec, "warm_up", spec.id);
+}
+
+Sample Lab::sample(const CaseSpec& spec, Timer timer, std::size_t iterations) {
+  return call_for<Sample>(spec, "sample", SampleOrder{spec.id, timer, iterations});
+}
+
+}  // namespace twinkern

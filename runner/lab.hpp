@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/inventory.hpp"
+#include "core/sampler.hpp"
+#include "runner/built.hpp"
+#include "runner/worker_process.hpp"
+
+namespace twinkern {
+
+/// A Workbench in a worker process, as the run sees it. Its calls throw what the worker's threw,
+/// or WorkerFault; the next call then starts a new worker, which holds no problem and no case.
+class Lab {
+ public:
+  /// Called a few times a second during a long call.
+  std::function<void()> waiting = [] {};
+
+  Inventory inventory();
+  /// Opens the device unless this worker has. Gives the memory that was free then.
+  std::uint64_t open(const DeviceInfo& device);
+  Ceilings ceilings(const DeviceInfo& device);
+  std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device);
+  void pose(const CaseSpec& spec);
+
+  // The time that these take counts toward the case's timeout, from its `build` on.
+  Built build(const CaseSpec& spec);
+  std::optional<Check> verify(const CaseSpec& spec);
+  void reset(const CaseSpec& spec);
+  std::size_t warm_up(const CaseSpec& spec);
+  Sample sample(const CaseSpec& spec, Timer timer, std::size_t iterations);
+  [[nodiscard]] double spent_s(const CaseSpec& spec) const { return spent_s_.at(spec.id); }
+  void forget_time(const CaseSpec& spec) { spent_s_[spec.id] = 0; }
+
+ private:
+  template <class Result, class Argument>
+  Result call(const char* name, const Argument& argument, double timeout_s);
+  template <class Result, class Argument>
+  Result call_for(const CaseSpec& spec, const char* name, const Argument& argument);
+  WorkerProcess& worker();
+
+  std::unique_ptr<WorkerProcess> worker_;
+  std::map<std::string, std::uint64_t> free_bytes_;  ///< of the open devices, by API
+  std::map<std::string, double> spent_s_;
+};
+
+}  // namespace twinkern

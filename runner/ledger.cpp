@@ -1,0 +1,98 @@
+#include "runner/ledger.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/comparison.hpp"
+#include "runner/cases.hpp"
+
+namespace twinkern {
+namespace {
+
+constexpr double skips_saved_every_s = 5;
+
+std::string identity(const DeviceInfo& device) {
+  return fmt::format("{} ({}{})", device.name, device.runtime,
+                     device.uuid.empty() ? "" : ", " + device.uuid);
+}
+
+[[noreturn]] void refuse(const std::string& why) {
+  throw InputError("cannot resume: " + why +
+                   ". Name another folder with -o, or leave out --resume");
+}
+
+}  // namespace
+
+Ledger::Ledger(const ResultFolder& folder, Results header, const std::vector<CaseSpec>& specs)
+    : folder_(folder), results_(std::move(header)) {
+  for (const CaseSpec& spec : specs) rank_.emplace(spec.id, rank_.size());
+}
+
+void Ledger::resume(Results earlier, const std::vector<CaseSpec>& specs) {
+  for (const DeviceInfo& device : results_.machine.devices) {
+    const auto before = std::ranges::find(earlier.machine.devices, device.api, &DeviceInfo::api);
+    if (before == earlier.machine.devices.end()) {
+      earlier.machine.devices.push_back(device);
+    } else if (identity(*before) != identity(device)) {
+      refuse(fmt::format("the results are from {}, and this is {}", identity(*before),
+                         identity(device)));
+    }
+  }
+  std::erase_if(earlier.cases, [&](const CaseResult& result) {
+    return result.status == Status::skipped && rank_.contains(result.id);
+  });
+  for (const CaseResult& result : earlier.cases) {
+    held_.insert(result.id);
+    if (!rank_.contains(result.id)) continue;
+    const CaseResult wanted = blank_result(specs[rank_[result.id]]);
+    if (result.seed != wanted.seed) {
+      refuse(
+          fmt::format("the results have the seed {}, and this run {}", result.seed, wanted.seed));
+    }
+    if (result.params != wanted.params) refuse(result.id + " had other defaults");
+  }
+  earlier.resumed.push_back({results_.tool, results_.command, results_.started});
+  if (results_.study) earlier.study = results_.study;
+  earlier.complete = false;
+  results_ = std::move(earlier);
+}
+
+void Ledger::add(CaseResult result) {
+  must_save_ = must_save_ || result.status != Status::skipped;
+  held_.insert(result.id);
+  results_.cases.push_back(std::move(result));
+}
+
+Ceilings Ledger::ceilings(const std::string& api) const {
+  const auto found = results_.machine.ceilings.find(api);
+  return found == results_.machine.ceilings.end() ? Ceilings() : found->second;
+}
+
+void Ledger::offer_ceilings(const std::map<std::string, Ceilings>& ceilings) {
+  for (const auto& [api, measured] : ceilings) results_.machine.ceilings.try_emplace(api, measured);
+}
+
+void Ledger::checkpoint() {
+  if (must_save_ || since_save_.elapsed_s() > skips_saved_every_s) save();
+}
+
+const Results& Ledger::close(bool complete) {
+  results_.complete = complete;
+  save();
+  return results_;
+}
+
+void Ledger::save() {
+  // Cases of an earlier command that this one does not name stay in front.
+  std::ranges::stable_sort(results_.cases, {}, [&](const CaseResult& result) {
+    const auto rank = rank_.find(result.id);
+    return rank == rank_.end() ? 0 : rank->second + 1;
+  });
+  results_.comparisons = compare_cases(results_.cases);
+  folder_.save(results_);
+  must_save_ = false;
+  since_save_ = {};
+}
+
+}  // namespace twinkern

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "core/host.hpp"
+#include "runner/result_folder.hpp"
+
+namespace twinkern {
+
+/// The results of a run so far, kept in step with its folder.
+class Ledger {
+ public:
+  /// `header` has all but the cases.
+  Ledger(const ResultFolder& folder, Results header, const std::vector<CaseSpec>& specs);
+
+  /// Takes over the finished cases of an earlier command; skipped ones are tried again.
+  /// Throws InputError where they could not stand beside the new ones.
+  void resume(Results earlier, const std::vector<CaseSpec>& specs);
+
+  [[nodiscard]] bool has(const std::string& id) const { return held_.contains(id); }
+  void add(CaseResult result);
+  /// One file has one set of ceilings, so those of an earlier command stand.
+  void offer_ceilings(const std::map<std::string, Ceilings>& ceilings);
+  [[nodiscard]] Ceilings ceilings(const std::string& api) const;
+  /// At once where a case was run; skips alone cost nothing to repeat, and are saved now and then.
+  void checkpoint();
+  /// Saves, and gives what was saved.
+  const Results& close(bool complete);
+
+ private:
+  void save();
+
+  const ResultFolder& folder_;
+  Results results_;
+  std::unordered_map<std::string, std::size_t> rank_;  ///< the order of the cases asked for
+  std::unordered_set<std::string> held_;
+  bool must_save_ = false;
+  Stopwatch since_save_;
+};
+
+}  // namespace twinkern

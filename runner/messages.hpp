@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/case_spec.hpp"
+#include "core/compiler.hpp"
+#include "core/inventory.hpp"
+#include "core/json.hpp"
+#include "core/result_fields.hpp"
+#include "core/sampler.hpp"
+#include "runner/built.hpp"
+
+// What passes between a run and its worker: one line of JSON each way. A request is
+// {"call", "argument"}; the answer is {"value"} or {"error", "kind"}. Both ends are one binary.
+namespace twinkern {
+
+struct SampleOrder {
+  std::string id;
+  Timer timer = Timer::wall;
+  std::size_t iterations = 1;
+};
+
+inline Strings enum_names(Language /*tag*/) { return {"cuda", "opencl"}; }
+
+template <class Io>
+void fields(Io& io, Code& v) {
+  io("image", v.image);
+  io("is_ptx", v.is_ptx);
+  io("producer", v.producer);
+  io("options", v.options);
+}
+
+template <class Io>
+void fields(Io& io, Built& v) {
+  io("build", v.build);
+  io("language", v.language);
+  io("ptx", v.ptx);
+  io("executed", v.executed);
+  io("no_ptx_reason", v.no_ptx_reason);
+}
+
+template <class Io>
+void fields(Io& io, SampleOrder& v) {
+  io("id", v.id);
+  io("timer", v.timer);
+  io("iterations", v.iterations);
+}
+
+template <class Io>
+void fields(Io& io, Sample& v) {
+  io("iteration_s", v.iteration_s);
+  io("discarded", v.discarded);
+}
+
+template <class Io>
+void fields(Io& io, Setup& v) {
+  io("variant", v.variant);
+  io("precision", v.precision);
+  io("block", v.block);
+  io("numbers", v.numbers);
+  io("seed", v.seed);
+}
+
+template <class Io>
+void fields(Io& io, CaseSpec& v) {
+  io("id", v.id);
+  io("group", v.group);
+  io("workload", v.workload);
+  io("api", v.api);
+  io("setup", v.setup);
+  io("cold", v.cold);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,40 @@
+#include "runner/request.hpp"
+
+#include <algorithm>
+
+namespace twinkern {
+
+const std::vector<OptionInfo>& run_options() {
+  static const std::vector<OptionInfo> options{
+      {"api", "LIST", "cuda, opencl (default: both)"},
+      {"variant", "LIST", "see `twinkern list` (default: matched,tuned)"},
+      {"size", "LIST", "18,34 or 128:2560:32 or 1Ki:64Mi:x4 (default: suits the device)"},
+      {"precision", "LIST", "f32, f64 (default: the workload's)"},
+      {"block", "LIST", "threads of a block: 16x16,32x8 (default: the variant's)"},
+      {"set", "NAME=LIST", "another parameter of the workload; may be repeated"},
+      {"timer", "LIST", "auto, stamps, events, wall (default: auto, the best at hand)"},
+      {"cold", "", "flush the last-level cache before each timed iteration"},
+      {"budget", "SECONDS", "sampling time for one case (default: 1 on a GPU, else 0.25)"},
+      {"timeout", "SECONDS", "fail a case that takes longer (default: 120, or 4 budgets)"},
+      {"seed", "N", "of the inputs and the order of sampling (default: 1)"},
+      {"cuda-device", "DEVICE", "a number or part of a name in `twinkern devices`, or emulator"},
+      {"opencl-device", "DEVICE", "likewise (default: the same card as CUDA's)"}};
+  return options;
+}
+
+void override_settings(Request& request, const Settings& overrides) {
+  const auto parameter = [](const std::string& value) { return trim(split(value, '=')[0]); };
+  for (const auto& [name, setting] : overrides) {
+    Setting merged = setting;
+    if (name == "set") {
+      for (const std::string& own : request.settings["set"].values) {
+        if (std::ranges::count(setting.values, parameter(own), parameter) == 0) {
+          merged.values.push_back(own);
+        }
+      }
+    }
+    request.settings[name] = merged;
+  }
+}
+
+}  // namespace twinkern

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace twinkern {
+
+/// An option of `run`, which is also a key of a study's [[run]] table.
+struct OptionInfo {
+  std::string name;
+  std::string value;  ///< its placeholder in the help; none for a flag
+  std::string help;
+};
+
+const std::vector<OptionInfo>& run_options();
+
+struct Setting {
+  Strings values;      ///< one for each time that it was given
+  std::string origin;  ///< for messages: "--size", or "study.toml:12: size"
+};
+
+using Settings = std::map<std::string, Setting>;
+
+/// One `run`, as the user wrote it.
+struct Request {
+  std::string workload;
+  std::string origin{};  ///< empty on the command line
+  Settings settings{};
+};
+
+/// Calls `read`, and puts `origin` before the message of any InputError.
+template <class Read>
+auto with_origin(const std::string& origin, const Read& read) {
+  try {
+    return read();
+  } catch (const InputError& error) {
+    if (origin.empty()) throw;
+    throw InputError(origin + ": " + error.what());
+  }
+}
+
+/// `overrides` replace the request's own settings; `set` is merged name by name.
+void override_settings(Request& request, const Settings& overrides);
+
+}  // namespace twinkern

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/files.hpp"
+#include "core/results.hpp"
+
+namespace twinkern {
+
+/// The folder of one run: results.json, and the source and PTX that it names.
+class ResultFolder {
+ public:
+  /// Creates the folder and locks it. Throws InputError where either cannot be done.
+  explicit ResultFolder(Path path);
+  /// For a run without -o: a folder in the cache, which the same `key` finds again.
+  static Path default_path(const std::string& key);
+
+  [[nodiscard]] const Path& path() const { return path_; }
+  /// Nothing, where there is no results.json yet.
+  [[nodiscard]] std::optional<Results> load() const;
+  /// Renames a results.json that is there, so that a new run loses nothing. Gives the new name.
+  /// Unless `keep_all`, it replaces the one set aside before.
+  [[nodiscard]] std::optional<Path> set_aside(bool keep_all) const;
+  void save(const Results& results) const;
+  /// Stores a file under a name that follows from its content. Gives the path within the folder.
+  [[nodiscard]] std::string store(const std::string& folder, const Path& name,
+                                  const std::string& content) const;
+
+ private:
+  Path path_;
+  Descriptor lock_;
+};
+
+}  // namespace twinkern

@@ -1,0 +1,165 @@
+#include "runner/run.hpp"
+
+#include <fmt/chrono.h>
+
+#include <algorithm>
+#include <ctime>
+#include <span>
+
+#include "core/version.hpp"
+#include "runner/cases.hpp"
+#include "runner/forecast.hpp"
+#include "runner/interrupt.hpp"
+#include "runner/kernel_records.hpp"
+#include "runner/ledger.hpp"
+#include "runner/site.hpp"
+#include "runner/sitting.hpp"
+
+namespace twinkern {
+namespace {
+
+Results make_header(const Job& job, const Site& site) {
+  Results header;
+  header.tool = {tool_version(), tool_commit()};
+  header.command = job.command;
+  header.started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
+  header.machine = site.describe();
+  header.study = job.study;
+  return header;
+}
+
+Path folder_for(const Job& job, const std::vector<CaseSpec>& specs, const Site& site) {
+  if (!job.output.empty()) return job.output;
+  std::string key;
+  for (const auto& [api, device] : site.choice().devices) key += device.name + device.uuid;
+  for (const CaseSpec& spec : specs) key += fmt::format("{} {}\n", spec.id, spec.setup.seed);
+  return ResultFolder::default_path(key);
+}
+
+/// Takes the cases that the ledger lacks through their sittings, group by group.
+class Sweep {
+ public:
+  Sweep(const Catalogue& catalogue, Site& site, const ResultFolder& folder, Ledger& ledger,
+        Observer& observer)
+      : catalogue_(catalogue), site_(site), folder_(folder), ledger_(ledger), observer_(observer) {}
+
+  void run(std::span<const CaseSpec> specs) {
+    progress_.total = specs.size();
+    site_.lab().waiting = [this] { show(progress_.activity); };
+    const std::vector<CaseSpec> pending = screen(specs);
+    if (pending.empty()) return;
+    show("measuring the ceilings");
+    ledger_.offer_ceilings(site_.ceilings());
+    forecast_.start();
+    for (auto first = pending.begin(); first != pending.end();) {
+      const auto last = std::find_if(
+          first, pending.end(), [&](const CaseSpec& spec) { return spec.group != first->group; });
+      run_group({first, last});
+      first = last;
+    }
+  }
+
+ private:
+  void show(const std::string& activity) {
+    progress_.activity = activity;
+    progress_.remaining_s = forecast_.remaining_s();
+    observer_.working(progress_);
+  }
+
+  /// Records the cases that cannot run even alone, and gives those that remain to be run.
+  std::vector<CaseSpec> screen(std::span<const CaseSpec> specs) {
+    std::vector<CaseSpec> pending;
+    for (const CaseSpec& spec : specs) {
+      throw_if_interrupted();
+      if (ledger_.has(spec.id)) continue;
+      Trial trial = plan_trial(spec, catalogue_, site_.choice());
+      if (seat_trials({&trial}, site_.room()).empty()) {
+        ledger_.add(std::move(trial.result));
+      } else {
+        forecast_.expect(trial);
+        pending.push_back(spec);
+      }
+    }
+    progress_.done = specs.size() - pending.size();
+    return pending;
+  }
+
+  void run_group(std::span<const CaseSpec> specs) {
+    std::vector<Trial> trials;
+    trials.reserve(specs.size());
+    Trials group;
+    for (const CaseSpec& spec : specs) {
+      group.push_back(&trials.emplace_back(plan_trial(spec, catalogue_, site_.choice())));
+    }
+    for (const Trials& sitting : seat_trials(group, site_.room())) {
+      run_sitting(site_.lab(), sitting, [&](const std::string& activity) {
+        record(sitting, false);
+        show(activity);
+      });
+      record(sitting, true);
+      progress_.activity = specs[0].group;
+      progress_.remaining_s = forecast_.remaining_s();
+      observer_.finished(progress_);
+    }
+  }
+
+  /// Saves the trials that have ended; once `timed`, the live ones too.
+  void record(const Trials& trials, bool timed) {
+    for (Trial* trial : trials) {
+      if ((trial->live() && !timed) || ledger_.has(trial->spec.id)) continue;
+      assess(*trial, ledger_.ceilings(trial->spec.api));
+      record_kernels(*trial, folder_);
+      ledger_.add(trial->result);
+      forecast_.finish(*trial);
+      ++progress_.done;
+    }
+    ledger_.checkpoint();
+  }
+
+  const Catalogue& catalogue_;
+  Site& site_;
+  const ResultFolder& folder_;
+  Ledger& ledger_;
+  Observer& observer_;
+  Forecast forecast_;
+  Progress progress_;
+};
+
+}  // namespace
+
+int RunOutcome::exit_status() const {
+  if (signal != 0) return 128 + signal;
+  const auto any = [&](Status status) {
+    return std::ranges::count(results.cases, status, &CaseResult::status) > 0;
+  };
+  if (any(Status::failed)) return 1;
+  return any(Status::ok) ? 0 : 2;
+}
+
+RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observer) {
+  validate_requests(job.requests, catalogue);
+  Site site(job.requests, observer);
+  const std::vector<CaseSpec> specs =
+      expand_cases(job.requests, catalogue, site.choice().all_gpus());
+  const ResultFolder folder(folder_for(job, specs, site));
+  Ledger ledger(folder, make_header(job, site), specs);
+  if (!job.resume) {
+    const auto older = folder.set_aside(!job.output.empty());
+    if (older && !job.output.empty())
+      observer.note("the earlier results are now " + older->string());
+  } else if (auto earlier = folder.load()) {
+    ledger.resume(std::move(*earlier), specs);
+  } else {
+    observer.note("there is nothing to resume in " + folder.path().string() + "; starting anew");
+  }
+  catch_interrupts();
+  int signal = 0;
+  try {
+    Sweep(catalogue, site, folder, ledger, observer).run(specs);
+  } catch (const Interrupted& interrupted) {
+    signal = interrupted.signal;
+  }
+  return {ledger.close(signal == 0), folder.path(), signal};
+}
+
+}  // namespace twinkern

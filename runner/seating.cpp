@@ -1,0 +1,86 @@
+#include "runner/seating.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/comparison.hpp"
+#include "core/instruments.hpp"
+
+namespace twinkern {
+namespace {
+
+struct Demand {
+  const DeviceInfo* device = nullptr;
+  std::map<std::string, double> buffers{};
+
+  [[nodiscard]] double bytes() const {
+    double total = 0;
+    for (const auto& [name, size] : buffers) total += size;
+    return total;
+  }
+};
+
+/// Why the trials do not fit in memory together, if they do not.
+std::optional<std::string> shortage(const Trials& trials, const Room& room) {
+  std::map<std::string, Demand> demands;
+  double host_bytes = 0;
+  for (const Trial* trial : trials) {
+    Demand& demand = demands[trial->spec.api];
+    demand.device = &trial->device;
+    demand.buffers.insert(trial->plan.buffers.begin(), trial->plan.buffers.end());
+    if (trial->spec.cold)
+      demand.buffers[""] = static_cast<double>(cache_flush_bytes(trial->device));
+    host_bytes = std::max(host_bytes, trial->plan.host_bytes);
+  }
+  for (const auto& [api, demand] : demands) {
+    if (demand.device->kind != DeviceKind::gpu) host_bytes += demand.bytes();
+    double bytes = 0;
+    double free = room.device_bytes.at(api);
+    for (const auto& [other_api, other] : demands) {
+      if (!same_hardware(*demand.device, *other.device)) continue;
+      bytes += other.bytes();
+      free = std::min(free, room.device_bytes.at(other_api));
+    }
+    if (bytes > free) {
+      return fmt::format("needs {} of device memory, and {} can be used", format_bytes(bytes),
+                         format_bytes(free));
+    }
+  }
+  if (host_bytes <= room.host_bytes) return std::nullopt;
+  return fmt::format("needs {} of host memory, and {} can be used", format_bytes(host_bytes),
+                     format_bytes(room.host_bytes));
+}
+
+std::vector<Trials> twin_sets(const Trials& group, const Room& room) {
+  std::vector<Trials> sets;
+  for (Trial* trial : group) {
+    if (!trial->live()) continue;
+    if (const auto reason = shortage({trial}, room)) {
+      trial->end(Status::skipped, *reason);
+      continue;
+    }
+    const auto twins = std::ranges::find_if(sets, [&](const Trials& set) {
+      return are_twins(set[0]->result, trial->result) && !shortage({set[0], trial}, room);
+    });
+    (twins == sets.end() ? sets.emplace_back() : *twins).push_back(trial);
+  }
+  return sets;
+}
+
+}  // namespace
+
+std::vector<Trials> seat_trials(const Trials& group, const Room& room) {
+  std::vector<Trials> sittings;
+  for (const Trials& set : twin_sets(group, room)) {
+    const auto with_room = std::ranges::find_if(sittings, [&](Trials joined) {
+      joined.insert(joined.end(), set.begin(), set.end());
+      return !shortage(joined, room);
+    });
+    Trials& sitting = with_room == sittings.end() ? sittings.emplace_back() : *with_room;
+    sitting.insert(sitting.end(), set.begin(), set.end());
+  }
+  return sittings;
+}
+
+}  // namespace twinkern

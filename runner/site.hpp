@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/observer.hpp"
+#include "runner/device_choice.hpp"
+#include "runner/lab.hpp"
+#include "runner/seating.hpp"
+
+namespace twinkern {
+
+/// This machine as a run uses it: the chosen devices, their room and their ceilings.
+class Site {
+ public:
+  Site(const std::vector<Request>& requests, Observer& observer);
+
+  Lab& lab() { return lab_; }
+  [[nodiscard]] const DeviceChoice& choice() const { return choice_; }
+  [[nodiscard]] const Room& room() const { return room_; }
+  /// By API. Measured on the first call, which must precede any case.
+  const std::map<std::string, Ceilings>& ceilings();
+  /// All but the ceilings.
+  [[nodiscard]] Machine describe() const;
+
+ private:
+  void open_devices();
+
+  Observer& observer_;
+  Lab lab_;
+  DeviceChoice choice_;
+  Room room_;
+  std::map<std::string, Ceilings> ceilings_;
+};
+
+/// Asks a worker, so that a broken driver cannot take this process down.
+Inventory survey_machine();
+
+}  // namespace twinkern

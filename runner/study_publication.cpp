@@ -1,0 +1,68 @@
+#include "runner/study_publication.hpp"
+
+#include <fmt/core.h>
+
+#include "runner/request.hpp"
+#include "runner/values.hpp"
+
+namespace twinkern {
+namespace {
+
+PublishedTimes read_times(const TomlTable& table) {
+  table.allow_only({"workload", "variant", "api", "precision", "size", "times_us"});
+  PublishedTimes times{table.text("workload"),
+                       table.text("variant"),
+                       table.text("api"),
+                       table.text("precision"),
+                       {},
+                       {}};
+  for (const std::string& size : table.values("size")) {
+    times.sizes.push_back(with_origin(table.origin("size"), [&] { return parse_integer(size); }));
+  }
+  for (const std::string& time : table.values("times_us")) {
+    times.times_s.push_back(
+        with_origin(table.origin("times_us"), [&] { return parse_seconds(time); }) / 1e6);
+  }
+  if (times.sizes.size() != times.times_s.size()) {
+    throw InputError(fmt::format("{}: has {} times for {} sizes", table.origin("times_us"),
+                                 times.times_s.size(), times.sizes.size()));
+  }
+  return times;
+}
+
+Selector read_selector(const TomlTable& table) {
+  Selector selector;
+  for (const std::string& key : table.keys()) selector[key] = table.values(key);
+  return selector;
+}
+
+Finding read_finding(const TomlTable& table) {
+  table.allow_only({"claim", "test", "where", "a", "b", "kernel", "opcodes"});
+  Finding finding;
+  finding.claim = table.text("claim");
+  const std::string test = table.text("test");
+  finding.test =
+      with_origin(table.origin("test"), [&] { return parse_enum<FindingTest>("test", test); });
+  if (table.has("where")) finding.where = read_selector(table.table("where"));
+  if (finding.test != FindingTest::verified) {
+    finding.a = read_selector(table.table("a"));
+    finding.b = read_selector(table.table("b"));
+  }
+  if (finding.test == FindingTest::fewer_instructions) finding.kernel = table.text("kernel");
+  if (table.has("opcodes")) finding.opcodes = table.values("opcodes");
+  return finding;
+}
+
+}  // namespace
+
+Publication read_publication(const TomlTable& table) {
+  table.allow_only({"source", "hardware", "times", "finding"});
+  Publication published{table.text("source"), table.text("hardware"), {}, {}};
+  for (const TomlTable& times : table.tables("times")) published.times.push_back(read_times(times));
+  for (const TomlTable& finding : table.tables("finding")) {
+    published.findings.push_back(read_finding(finding));
+  }
+  return published;
+}
+
+}  // namespace twinkern

@@ -1,0 +1,82 @@
+#include "runner/trial.hpp"
+
+#include <fmt/core.h>
+
+#include "core/sampler.hpp"
+#include "runner/cases.hpp"
+
+namespace twinkern {
+namespace {
+
+/// A clock that moves by less is only changing between neighbouring steps.
+constexpr double steady_clock = 0.97;
+/// The ceilings are measurements too, and a good kernel can pass one by a little.
+constexpr double ceiling_slack = 1.05;
+
+void require_capable(const Trial& trial) {
+  const DeviceInfo& device = trial.device;
+  if (trial.spec.setup.precision == Precision::f64 && !device.has_f64) {
+    throw Unsupported(device.name + " has no f64; try --precision f32");
+  }
+  require_block(device, trial.spec.setup.block);
+  for (const auto& [name, bytes] : trial.plan.buffers) {
+    if (bytes <= static_cast<double>(device.max_buffer_bytes)) continue;
+    throw Unsupported(
+        fmt::format("needs {} of memory, with {} in one buffer; the device's largest is {}",
+                    format_bytes(trial.plan.buffer_bytes()), format_bytes(bytes),
+                    format_bytes(static_cast<double>(device.max_buffer_bytes))));
+  }
+}
+
+}  // namespace
+
+void Trial::end(Status status, const std::string& reason) {
+  result.status = status;
+  result.reason = reason;
+  result.time.reset();
+}
+
+Trial plan_trial(const CaseSpec& spec, const Catalogue& catalogue, const DeviceChoice& choice) {
+  const Workload& workload = find_workload(catalogue, spec.workload);
+  Trial trial;
+  trial.spec = spec;
+  trial.result = blank_result(spec);
+  trial.iteration = workload.info().iteration;
+  try {
+    if (choice.absent.contains(spec.api)) throw Unsupported(choice.absent.at(spec.api));
+    trial.result.device = trial.device = choice.devices.at(spec.api);
+    trial.plan = workload.plan(spec.setup);
+    require_capable(trial);
+    trial.timer = resolve_timer(spec.timer, trial.plan, trial.device);
+  } catch (const Unsupported& error) {
+    trial.end(Status::skipped, error.what());
+  }
+  return trial;
+}
+
+void assess(Trial& trial, const Ceilings& ceilings) {
+  CaseResult& result = trial.result;
+  if (!result.time) return;
+  const Timing& time = *result.time;
+  Metrics metrics{
+      trial.plan.bytes / time.median_s * 1e-9, trial.plan.flops / time.median_s * 1e-9, {}};
+  const double peak = trial.spec.setup.precision == Precision::f32 ? ceilings.f32_gflop_per_s
+                                                                   : ceilings.f64_gflop_per_s;
+  if (ceilings.copy_gb_per_s > 0 && peak > 0) {
+    metrics.of_ceiling =
+        std::max(metrics.gb_per_s / ceilings.copy_gb_per_s, metrics.gflop_per_s / peak);
+  }
+  result.metrics = metrics;
+  if (!trial.spec.cold &&
+      trial.plan.buffer_bytes() <= static_cast<double>(trial.device.cache_bytes)) {
+    result.flags.push_back(Flag::fits_in_cache);
+  }
+  if (time.clock_low_mhz && time.clock_high_mhz &&
+      static_cast<double>(*time.clock_low_mhz) <
+          steady_clock * static_cast<double>(*time.clock_high_mhz)) {
+    result.flags.push_back(Flag::clock_dropped);
+  }
+  if (metrics.of_ceiling.value_or(0) > ceiling_slack) result.flags.push_back(Flag::above_ceiling);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/results.hpp"
+#include "core/workload.hpp"
+#include "runner/built.hpp"
+#include "runner/device_choice.hpp"
+
+namespace twinkern {
+
+/// A case on its way from specification to result.
+struct Trial {
+  CaseSpec spec;
+  Plan plan;
+  DeviceInfo device;
+  Timer timer = Timer::wall;
+  std::string iteration;
+  std::optional<Built> built;
+  CaseResult result;
+
+  /// Neither skipped nor failed so far.
+  [[nodiscard]] bool live() const { return result.status == Status::ok; }
+  void end(Status status, const std::string& reason);
+};
+
+using Trials = std::vector<Trial*>;
+
+/// Already skipped where the device is known to be unable to run it.
+Trial plan_trial(const CaseSpec& spec, const Catalogue& catalogue, const DeviceChoice& choice);
+
+/// Fills in the metrics and flags of a trial that has its time.
+void assess(Trial& trial, const Ceilings& ceilings);
+
+}  // namespace twinkern

@@ -1,0 +1,76 @@
+#include "runner/worker.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+
+#include <csignal>
+
+#include "backends/registry.hpp"
+#include "runner/channel.hpp"
+#include "runner/messages.hpp"
+#include "runner/workbench.hpp"
+
+namespace twinkern {
+namespace {
+
+Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
+  if (call == "inventory") return encode(take_inventory());
+  if (call == "open") return bench.open(decode<DeviceInfo>(argument));
+  if (call == "ceilings") return encode(bench.ceilings(argument));
+  if (call == "clock") return encode(clock_mhz(decode<DeviceInfo>(argument)));
+  if (call == "build") return encode(bench.build(decode<CaseSpec>(argument)));
+  if (call == "verify") return encode(bench.verify(argument));
+  if (call == "warm_up") return bench.sampler(argument).warm_up();
+  if (call == "sample") {
+    const auto order = decode<SampleOrder>(argument);
+    return encode(bench.sampler(order.id).sample(order.timer, order.iterations));
+  }
+  if (call == "pose") {
+    bench.pose(decode<CaseSpec>(argument));
+  } else if (call == "reset") {
+    bench.reset(argument);
+  } else {
+    throw std::logic_error("the worker has no call " + call);
+  }
+  return {};
+}
+
+Json answer(Workbench& bench, const Json& request) {
+  const auto failure = [](const char* kind, const char* what) {
+    return Json{{"kind", kind}, {"error", what}};
+  };
+  try {
+    return {{"value", dispatch(bench, request.at("call"), request.at("argument"))}};
+  } catch (const Unsupported& error) {
+    return failure("unsupported", error.what());
+  } catch (const CompileError& error) {
+    return failure("compile", error.what());
+  } catch (const InputError& error) {
+    return failure("input", error.what());
+  } catch (const std::bad_alloc&) {
+    return failure("unsupported", "the host ran out of memory");
+  } catch (const std::exception& error) {
+    return failure("fault", error.what());
+  }
+}
+
+}  // namespace
+
+int serve_as_worker(const Catalogue& catalogue) {
+  // A kernel that never ends must not outlive a parent that was killed.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  // Compilers started from here must not hold the socket open.
+  if (fcntl(worker_descriptor, F_SETFD, FD_CLOEXEC) != 0) {
+    throw InputError(std::string(worker_argument) + " is for twinkern's own use");
+  }
+  Channel channel(worker_descriptor);
+  Workbench bench(catalogue);
+  while (!channel.ended()) {
+    if (const auto line = channel.receive(3600)) {
+      channel.send(dump_json(answer(bench, Json::parse(*line))));
+    }
+  }
+  return 0;
+}
+
+}  // namespace twinkern

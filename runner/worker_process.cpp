@@ -1,0 +1,105 @@
+#include "runner/worker_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <thread>
+
+#include "core/host.hpp"
+#include "core/process.hpp"
+#include "runner/interrupt.hpp"
+#include "runner/worker.hpp"
+
+namespace twinkern {
+namespace {
+
+std::string describe_end(int status) {
+  if (!WIFSIGNALED(status))
+    return fmt::format("the worker ended with status {}", WEXITSTATUS(status));
+  if (WTERMSIG(status) == SIGKILL) return "the worker was killed, perhaps for want of memory";
+  return fmt::format("the worker crashed: {}", strsignal(WTERMSIG(status)));
+}
+
+}  // namespace
+
+WorkerProcess::WorkerProcess() : channel_(spawn()) {}
+
+int WorkerProcess::spawn() {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot make a socket for the worker");
+  }
+  const Descriptor theirs(ends[1]);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, theirs.get(), worker_descriptor);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  // Whatever a kernel or a driver prints must stay out of the results.
+  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  // In a group of its own, Ctrl-C does not reach it, and so is never taken for a crash.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  const Strings command{"twinkern", worker_argument};
+  const int error = posix_spawn(&pid_, "/proc/self/exe", &actions, &attributes,
+                                argument_pointers(command).data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) {
+    close(ends[0]);
+    throw std::system_error(error, std::generic_category(), "cannot start the worker");
+  }
+  return ends[0];
+}
+
+WorkerProcess::~WorkerProcess() {
+  // Left to end by itself, it lets sanitizers and profilers write their reports.
+  channel_.close();
+  for (const Stopwatch watch; alive() && watch.elapsed_s() < 20;) {
+    if (waitpid(pid_, nullptr, WNOHANG) != 0) pid_ = 0;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  kill();
+}
+
+int WorkerProcess::kill() {
+  int status = 0;
+  if (!alive()) return status;
+  ::kill(-pid_, SIGKILL);
+  while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
+  }
+  pid_ = 0;
+  return status;
+}
+
+std::string WorkerProcess::ask(const std::string& line, double timeout_s,
+                               const std::function<void()>& waiting) {
+  const Stopwatch watch;
+  channel_.send(line);
+  try {
+    for (double left_s = timeout_s; left_s > 0; left_s = timeout_s - watch.elapsed_s()) {
+      throw_if_interrupted();
+      if (auto answer = channel_.receive(std::min(left_s, 0.2))) return std::move(*answer);
+      if (channel_.ended()) {
+        throw_if_interrupted();  // a batch system signals every process of a job
+        throw WorkerFault(describe_end(kill()));
+      }
+      waiting();
+    }
+    throw WorkerTimeout(fmt::format("the worker gave no answer within {:g} s", timeout_s));
+  } catch (...) {
+    kill();
+    throw;
+  }
+}
+
+}  // namespace twinkern
