@@ -1,0 +1,75 @@
+#include "cli/command.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "report/progress.hpp"
+
+namespace twinkern {
+
+std::optional<std::string> Arguments::value(const std::string& option) const {
+  const auto found = settings.find(option);
+  if (found == settings.end()) return std::nullopt;
+  const Setting& setting = found->second;
+  if (setting.values.size() > 1) throw InputError(setting.origin + ": is given twice");
+  if (setting.values.at(0).empty()) throw InputError(setting.origin + ": is empty");
+  return setting.values[0];
+}
+
+OptionInfo format_option() {
+  return {"format", "FORMAT", "table (default), json, csv, markdown or latex"};
+}
+
+Style style_of(const Arguments& arguments) {
+  return {parse_enum<Format>("format", arguments.value("format").value_or("table")),
+          takes_colour(stdout)};
+}
+
+std::vector<OptionInfo> job_options() {
+  std::vector<OptionInfo> options = run_options();
+  options.push_back({"output", "DIR", "for results.json, source and PTX (default: in the cache)"});
+  options.push_back({"resume", "", "keep the cases that are already there, and run the rest"});
+  options.push_back(format_option());
+  return options;
+}
+
+Settings axes_of(const Arguments& arguments) {
+  Settings axes = arguments.settings;
+  std::erase_if(axes, [](const auto& entry) {
+    return std::ranges::count(run_options(), entry.first, &OptionInfo::name) == 0;
+  });
+  return axes;
+}
+
+int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalogue) {
+  const Style style = style_of(arguments);
+  job.command = arguments.words;
+  job.output = arguments.value("output").value_or("");
+  job.resume = arguments.flag("resume");
+  ProgressPrinter progress;
+  const RunOutcome outcome = run_job(job, catalogue, progress);
+  progress.clear();
+  print(report_results(outcome.results, style));
+
+  const auto& cases = outcome.results.cases;
+  const auto failed = std::ranges::count(cases, Status::failed, &CaseResult::status);
+  if (failed > 0)
+    progress.note(std::to_string(failed) + " of " + std::to_string(cases.size()) + " cases failed");
+  if (outcome.signal != 0) {
+    progress.note("interrupted; the same command with --resume goes on");
+  } else if (outcome.exit_status() == 2) {
+    progress.note("no case could run: " + cases.at(0).reason.value_or(""));
+  }
+  progress.note("results, source and PTX are in " + outcome.folder.string());
+  return outcome.exit_status();
+}
+
+void print(const std::string& text) {
+  if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    throw InputError(std::string("cannot write to standard output: ") + std::strerror(errno));
+  }
+}
+
+}  // namespace twinkern

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "core/workload.hpp"
+#include "report/report.hpp"
+#include "runner/request.hpp"
+#include "runner/run.hpp"
+
+// Commands are declared as data, so that the parser's large header is compiled once.
+namespace twinkern {
+
+/// A command line after parsing.
+struct Arguments {
+  Strings words;  ///< all of them, as typed
+  std::optional<std::string> operand{};
+  Settings settings{};  ///< the options that were given, by their long names
+  Strings passed_on{};
+
+  /// The value of an option that takes only one.
+  [[nodiscard]] std::optional<std::string> value(const std::string& option) const;
+  [[nodiscard]] bool flag(const std::string& option) const { return value(option) == "true"; }
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::string operand{};  ///< its name in the help; none where the command takes none
+  std::string operand_help{};
+  bool needs_operand = false;
+  std::vector<OptionInfo> options{};
+  Strings passes_on{};  ///< options with these beginnings are another parser's
+  std::string examples{};
+  std::function<int(const Arguments&, const Catalogue&)> run{};
+};
+
+Command devices_command();
+Command list_command();
+Command run_command();
+Command study_command();
+Command bench_command();
+
+OptionInfo format_option();
+Style style_of(const Arguments& arguments);
+
+/// The axes, with --output, --resume and --format.
+std::vector<OptionInfo> job_options();
+/// Those of the settings that are axes.
+Settings axes_of(const Arguments& arguments);
+/// Runs the job as the arguments say, and prints its report. Gives the exit status.
+int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalogue);
+
+/// To standard output. Throws InputError where that cannot be written.
+void print(const std::string& text);
+
+}  // namespace twinkern

@@ -1,0 +1,31 @@
+#include "cli/command.hpp"
+#include "runner/study.hpp"
+
+namespace twinkern {
+namespace {
+
+int list(const Arguments& arguments, const Catalogue& catalogue) {
+  const Style style = style_of(arguments);
+  if (arguments.operand) {
+    print(report_catalogue({find_workload(catalogue, *arguments.operand).info()}, {}, style));
+    return 0;
+  }
+  std::vector<WorkloadInfo> workloads;
+  for (const auto& workload : catalogue) workloads.push_back(workload->info());
+  print(report_catalogue(workloads, builtin_studies(), style));
+  return 0;
+}
+
+}  // namespace
+
+Command list_command() {
+  return {.name = "list",
+          .summary = "Workloads, their variants and parameters, and studies",
+          .operand = "WORKLOAD",
+          .operand_help = "list this one alone",
+          .options = {format_option()},
+          .examples = "  twinkern list\n  twinkern list fdtd --format json",
+          .run = list};
+}
+
+}  // namespace twinkern

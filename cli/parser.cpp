@@ -1,0 +1,102 @@
+#include "cli/parser.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <sstream>
+
+#include "core/version.hpp"
+
+namespace twinkern {
+namespace {
+
+constexpr const char* footer = R"(Examples:
+  twinkern devices                         what this machine can run
+  twinkern run fdtd                        verify and time one workload in both APIs
+  twinkern study fdtd-apis -o results      repeat a published comparison
+  twinkern run --help                      the options of one command
+
+Exit status: 0 done; 1 a case failed; 2 bad input, or nothing could run.)";
+
+void declare(CLI::App& app, const Command& command) {
+  CLI::App& sub = *app.add_subcommand(command.name, command.summary);
+  sub.footer("Examples:\n" + command.examples);
+  if (!command.operand.empty())
+    sub.add_option(command.operand, command.operand_help)->type_name("");
+  for (const OptionInfo& option : command.options) {
+    const std::string names = (option.name == "output" ? "-o,--" : "--") + option.name;
+    if (option.value.empty()) {
+      sub.add_flag(names)->description(option.help)->disable_flag_override();
+    } else {
+      sub.add_option(names)->description(option.help)->type_name(option.value)->take_all();
+    }
+  }
+}
+
+void take_extras(Arguments& arguments, const Strings& extras, const Command& command) {
+  Strings known{"--help"};
+  for (const OptionInfo& option : command.options) known.push_back("--" + option.name);
+  for (const std::string& word : extras) {
+    if (std::ranges::any_of(command.passes_on,
+                            [&](const std::string& start) { return word.starts_with(start); })) {
+      arguments.passed_on.push_back(word);
+    } else if (!word.starts_with('-')) {
+      throw InputError("unexpected argument '" + word + "'; a list takes commas and no spaces");
+    } else if (word != "--") {
+      throw InputError(unknown_name("option", split(word, '=')[0], known));
+    }
+  }
+}
+
+Arguments read_arguments(const CLI::App& sub, const Command& command, const Strings& words) {
+  Arguments arguments{words};
+  take_extras(arguments, sub.remaining(), command);
+  if (!command.operand.empty() && sub.count(command.operand) > 0) {
+    arguments.operand = sub.get_option(command.operand)->results().at(0);
+  } else if (command.needs_operand) {
+    throw InputError(command.name + " needs " + command.operand_help);
+  }
+  for (const OptionInfo& option : command.options) {
+    const std::string name = "--" + option.name;
+    if (sub.count(name) == 0) continue;
+    arguments.settings[option.name] = {
+        option.value.empty() ? Strings{"true"} : sub.get_option(name)->results(), name};
+  }
+  return arguments;
+}
+
+}  // namespace
+
+Invocation parse_command_line(const Strings& words, const std::vector<Command>& commands) {
+  CLI::App app("Verifies and times CUDA and OpenCL kernels on one card, with their PTX.",
+               "twinkern");
+  app.allow_extras()->require_subcommand(0, 1)->footer(footer);
+  app.set_version_flag("--version", "twinkern " + tool_version() + " (" + tool_commit() + ")");
+  app.get_formatter()->column_width(27);
+  Strings names;
+  for (const Command& command : commands) {
+    declare(app, command);
+    names.push_back(command.name);
+  }
+  try {
+    app.parse(Strings(words.rbegin(), words.rend() - 1));
+  } catch (const CLI::Success& request) {
+    std::ostringstream answer;
+    app.exit(request, answer);
+    print(answer.str());
+    return {};
+  } catch (const CLI::ParseError& error) {
+    throw InputError(error.what());
+  }
+  if (const Strings extras = app.remaining(); !extras.empty()) {
+    if (!extras[0].starts_with('-')) throw InputError(unknown_name("command", extras[0], names));
+    throw InputError("unexpected " + extras[0] + "; options follow the command (" +
+                     join(names, ", ") + ")");
+  }
+  for (const Command& command : commands) {
+    if (app.got_subcommand(command.name))
+      return {&command, read_arguments(*app.get_subcommand(command.name), command, words)};
+  }
+  throw InputError("a command is needed\n\n" + trim(app.help()));
+}
+
+}  // namespace twinkern

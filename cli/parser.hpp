@@ -1,0 +1,15 @@
+#pragma once
+
+#include "cli/command.hpp"
+
+namespace twinkern {
+
+struct Invocation {
+  const Command* command = nullptr;  ///< null where --help or --version has been answered
+  Arguments arguments;
+};
+
+/// `words` begin with the program's name. Throws InputError.
+Invocation parse_command_line(const Strings& words, const std::vector<Command>& commands);
+
+}  // namespace twinkern

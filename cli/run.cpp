@@ -1,0 +1,23 @@
+#include "cli/command.hpp"
+
+namespace twinkern {
+
+Command run_command() {
+  return {.name = "run",
+          .summary = "Verify and time a workload; options that take lists are multiplied out",
+          .operand = "TARGET",
+          .operand_help = "a workload of `twinkern list`",
+          .needs_operand = true,
+          .options = job_options(),
+          .examples =
+              "  twinkern run fdtd\n"
+              "  twinkern run fdtd --variant matched,factored --size 18,1026 --precision f32,f64\n"
+              "  twinkern run fdtd --variant tuned --block 128x2,256 --set rows=1,2,4 --size 1Ki\n"
+              "  twinkern run fdtd --size 128:2560:32 -o sweep --resume --format csv > sweep.csv",
+          .run = [](const Arguments& arguments, const Catalogue& catalogue) {
+            const Request request{arguments.operand.value_or(""), "", axes_of(arguments)};
+            return run_and_report({{request}}, arguments, catalogue);
+          }};
+}
+
+}  // namespace twinkern

@@ -1,0 +1,32 @@
+#include "runner/study.hpp"
+
+#include "cli/command.hpp"
+
+namespace twinkern {
+namespace {
+
+int study(const Arguments& arguments, const Catalogue& catalogue) {
+  Study study = load_study(arguments.operand.value_or(""), arguments.flag("quick"));
+  for (Request& request : study.requests) override_settings(request, axes_of(arguments));
+  return run_and_report({study.requests, study.info}, arguments, catalogue);
+}
+
+}  // namespace
+
+Command study_command() {
+  std::vector<OptionInfo> options = job_options();
+  options.insert(options.begin(), {"quick", "", "a small version, which suits a CPU"});
+  return {.name = "study",
+          .summary = "Run a stored set of runs; options replace those of each run",
+          .operand = "STUDY",
+          .operand_help = "a study of `twinkern list`, or a TOML file",
+          .needs_operand = true,
+          .options = options,
+          .examples =
+              "  twinkern study fdtd-apis -o results\n"
+              "  twinkern study fdtd-apis -o results --resume --format latex > tables.tex\n"
+              "  twinkern study mine.toml --quick",
+          .run = study};
+}
+
+}  // namespace twinkern

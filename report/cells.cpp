@@ -1,0 +1,107 @@
+#include "report/cells.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace twinkern {
+namespace {
+
+/// Three decimals resolve the 0.5% that a verdict turns on.
+std::string format_ratio(double ratio) {
+  if (ratio < 0.1) return fmt::format("{:.3g}", ratio);
+  return fmt::format("{:.{}f}", ratio, ratio < 10 ? 3 : 1);
+}
+
+}  // namespace
+
+std::string api_title(const std::string& api) {
+  if (api == "cuda") return "CUDA";
+  return api == "opencl" ? "OpenCL" : api;
+}
+
+char flag_mark(Flag flag) { return std::string_view("cd!").at(static_cast<std::size_t>(flag)); }
+
+std::string flag_meaning(Flag flag) {
+  constexpr std::array meanings{
+      "the data fits in the last-level cache; --cold flushes it.",
+      "the device's clock changed by more than 3% during the case.",
+      "the rate is above the measured ceiling: the data came from a cache, or the time is wrong."};
+  return meanings.at(static_cast<std::size_t>(flag));
+}
+
+std::size_t most_flags(const Cases& cases) {
+  std::size_t most = 0;
+  for (const CaseResult* result : cases) most = std::max(most, result->flags.size());
+  return most;
+}
+
+Cell time_cell(const CaseResult* result, std::size_t marks) {
+  if (result == nullptr) return {};
+  if (!result->time) {
+    return {name_of(result->status), result->status == Status::failed ? Tone::bad : Tone::quiet};
+  }
+  std::string text = format_seconds(result->time->median_s);
+  if (text.ends_with(" s")) text += ' ';
+  if (marks == 0) return {text};
+  std::string letters;
+  for (const Flag flag : result->flags) letters += flag_mark(flag);
+  return {fmt::format("{} {:<{}}", text, letters, marks)};
+}
+
+std::vector<Cell> comparison_cells(const Comparison* comparison) {
+  if (comparison == nullptr) return std::vector<Cell>(3);
+  const Verdict verdict = comparison->verdict;
+  if (verdict == Verdict::not_comparable) return {{}, {}, {name_of(verdict), Tone::quiet}};
+  const bool differs = verdict == Verdict::faster || verdict == Verdict::slower;
+  return {{format_ratio(comparison->ratio)},
+          {format_ratio(comparison->low) + '-' + format_ratio(comparison->high)},
+          {name_of(verdict), differs ? Tone::notable : Tone::plain}};
+}
+
+Cell instructions_cell(const CaseResult* result) {
+  if (result == nullptr) return {};
+  Strings counts;
+  bool executed = true;
+  for (const KernelRecord& kernel : result->kernels) {
+    if (!kernel.instructions) return {};
+    counts.push_back(std::to_string(*kernel.instructions));
+    executed = executed && kernel.executed;
+  }
+  return executed ? Cell{join(counts, "+")} : Cell{'(' + join(counts, "+") + ')', Tone::quiet};
+}
+
+Cell ceiling_cell(const CaseResult* result) {
+  if (result == nullptr || !result->metrics || !result->metrics->of_ceiling) return {};
+  const double percent = 100 * *result->metrics->of_ceiling;
+  return {percent < 0.5 ? "<1%" : fmt::format("{:.0f}%", percent)};
+}
+
+std::string conditions_of(const CaseResult& result) {
+  std::string text = param_of(result, "precision");
+  if (result.params.contains("cache")) text += ", " + param_of(result, "cache") + " cache";
+  if (result.params.contains("timer")) text += ", --timer " + param_of(result, "timer");
+  return text;
+}
+
+Labels labels_of(const Cases& cases) {
+  std::map<std::string, std::set<std::string>> values;
+  for (const CaseResult* result : cases) {
+    for (const auto& [name, value] : result->params) values[name].insert(format_value(value));
+  }
+  Labels labels;
+  if (values.contains("size")) labels.varying.emplace_back("size");
+  for (const auto& [name, taken] : values) {
+    if (contains({"size", "precision", "cache", "timer"}, name)) continue;
+    if (taken.size() > 1) {
+      labels.varying.push_back(name);
+    } else {
+      labels.fixed.push_back(name + ' ' + *taken.begin());
+    }
+  }
+  return labels;
+}
+
+}  // namespace twinkern

@@ -1,0 +1,114 @@
+#include "report/csv.hpp"
+
+#include <fmt/format.h>
+
+#include "report/index.hpp"
+
+namespace twinkern {
+namespace {
+
+std::string quote(const std::string& field) {
+  if (field.find_first_of(",\"\r\n") == std::string::npos) return field;
+  return '"' + join(split(field, '"'), "\"\"") + '"';
+}
+
+using Row = std::map<std::string, std::string>;
+
+template <class Number>
+std::string in_full(Number number) {
+  return fmt::format("{}", number);
+}
+
+void add_kernels(Row& row, const CaseResult& result) {
+  Strings names;
+  Strings counts;
+  for (const KernelRecord& kernel : result.kernels) {
+    names.push_back(kernel.name);
+    if (!kernel.instructions) continue;
+    counts.push_back(in_full(*kernel.instructions));
+    row["ptx_producer"] = kernel.producer.value_or("");
+    row["ptx_executed"] = kernel.executed ? "true" : "false";
+  }
+  row["kernels"] = join(names, ";");
+  if (counts.size() == names.size()) row["instructions"] = join(counts, ";");
+}
+
+void add_figures(Row& row, const CaseResult& result) {
+  if (result.check) {
+    row["error"] = in_full(result.check->error);
+    row["tolerance"] = in_full(result.check->tolerance);
+  }
+  if (const auto& time = result.time) {
+    row["timer"] = name_of(time->timer);
+    row["median_s"] = in_full(time->median_s);
+    row["low_s"] = in_full(time->low_s);
+    row["high_s"] = in_full(time->high_s);
+    row["wall_s"] = in_full(time->wall_s);
+    row["samples"] = in_full(time->samples_s.size());
+  }
+  if (const auto& metrics = result.metrics) {
+    row["gb_per_s"] = in_full(metrics->gb_per_s);
+    row["gflop_per_s"] = in_full(metrics->gflop_per_s);
+    if (metrics->of_ceiling) row["of_ceiling"] = in_full(*metrics->of_ceiling);
+  }
+}
+
+Row row_of(const CaseResult& result, const ResultIndex& index) {
+  Row row;
+  for (const auto& [name, value] : result.params) row[name] = format_value(value);
+  row["id"] = result.id;
+  row["workload"] = result.workload;
+  row["variant"] = result.variant;
+  row["api"] = result.api;
+  row["status"] = name_of(result.status);
+  row["reason"] = result.reason.value_or("");
+  if (result.device) {
+    row["device"] = result.device->name;
+    row["device_kind"] = name_of(result.device->kind);
+  }
+  add_figures(row, result);
+  add_kernels(row, result);
+  Strings flags;
+  for (const Flag flag : result.flags) flags.push_back(name_of(flag));
+  row["flags"] = join(flags, ";");
+  if (const Comparison* twin = index.against_twin(result)) {
+    row["against"] = twin->b;
+    row["verdict"] = name_of(twin->verdict);
+    if (twin->verdict != Verdict::not_comparable) {
+      row["ratio"] = in_full(twin->ratio);
+      row["ratio_low"] = in_full(twin->low);
+      row["ratio_high"] = in_full(twin->high);
+    }
+  }
+  return row;
+}
+
+}  // namespace
+
+std::string csv_line(const Strings& fields) {
+  Strings quoted;
+  for (const std::string& field : fields) quoted.push_back(quote(field));
+  return join(quoted, ",") + '\n';
+}
+
+std::string results_to_csv(const Results& results) {
+  Strings columns = split(
+      "id,workload,variant,api,device,device_kind,size,precision,block,cache,status,reason,error,"
+      "tolerance,timer,median_s,low_s,high_s,wall_s,samples,gb_per_s,gflop_per_s,of_ceiling,flags,"
+      "kernels,instructions,ptx_producer,ptx_executed,against,ratio,ratio_low,ratio_high,verdict",
+      ',');
+  for (const CaseResult& result : results.cases) {
+    for (const auto& [name, value] : result.params) add_unique(columns, name);
+  }
+  const ResultIndex index(results);
+  std::string out = csv_line(columns);
+  for (const CaseResult& result : results.cases) {
+    Row row = row_of(result, index);
+    Strings fields;
+    for (const std::string& column : columns) fields.push_back(row[column]);
+    out += csv_line(fields);
+  }
+  return out;
+}
+
+}  // namespace twinkern

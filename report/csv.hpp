@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/results.hpp"
+#include "report/document.hpp"
+
+namespace twinkern {
+
+/// One line of RFC 4180, ended by a newline alone.
+std::string csv_line(const Strings& fields);
+
+/// One row for each case, with numbers in full. docs/results.md describes the columns.
+std::string results_to_csv(const Results& results);
+
+}  // namespace twinkern

@@ -1,0 +1,23 @@
+#include "report/document.hpp"
+
+#include <algorithm>
+
+namespace twinkern {
+
+void Table::drop_empty_columns() {
+  for (std::size_t column = columns.size(); column-- > keys;) {
+    if (std::ranges::any_of(rows, [&](const auto& row) { return !row[column].text.empty(); }))
+      continue;
+    const auto offset = static_cast<std::ptrdiff_t>(column);
+    columns.erase(columns.begin() + offset);
+    for (auto& row : rows) row.erase(row.begin() + offset);
+  }
+}
+
+void add_list(Document& document, const std::string& heading, const Strings& items) {
+  if (items.empty()) return;
+  document.emplace_back(Heading{heading});
+  document.emplace_back(Bullets{items});
+}
+
+}  // namespace twinkern

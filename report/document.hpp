@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/text.hpp"
+
+// What a report says, apart from how a format writes it.
+namespace twinkern {
+
+enum class Tone : std::uint8_t { plain, quiet, notable, bad };
+
+struct Cell {
+  std::string text;
+  Tone tone = Tone::plain;
+};
+
+enum class Align : std::uint8_t { right, left };
+
+struct Column {
+  std::string title;  ///< may have two lines
+  Align align = Align::right;
+};
+
+struct Table {
+  std::vector<Column> columns{};
+  std::vector<std::vector<Cell>> rows{};
+  std::size_t keys = 1;  ///< the leading columns that name a row
+
+  /// Removes the columns, keys apart, in which no row has any text.
+  void drop_empty_columns();
+};
+
+struct Heading {
+  std::string text;
+  int level = 2;
+};
+
+struct Paragraph {
+  std::string text;
+};
+
+struct Bullets {
+  Strings items;
+};
+
+using Block = std::variant<Heading, Paragraph, Bullets, Table>;
+using Document = std::vector<Block>;
+
+/// A heading and its list; nothing, where the list is empty.
+void add_list(Document& document, const std::string& heading, const Strings& items);
+
+/// No line is wider than this: prose is wrapped, and a wide table is continued below.
+constexpr std::size_t text_width = 100;
+
+std::string to_text(const Document& document, bool colour);
+std::string to_markdown(const Document& document);
+/// A fragment to \input. It needs the booktabs package.
+std::string to_latex(const Document& document);
+
+}  // namespace twinkern

@@ -1,0 +1,99 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "report/document.hpp"
+
+namespace twinkern {
+namespace {
+
+/// A tabular cannot cross a page, so a longer one is continued in another.
+constexpr std::size_t rows_a_page = 45;
+
+std::string escape(const std::string& text) {
+  static const std::map<char, std::string> special{{'\\', "\\textbackslash{}"},
+                                                   {'~', "\\textasciitilde{}"},
+                                                   {'^', "\\textasciicircum{}"},
+                                                   {'<', "\\textless{}"},
+                                                   {'>', "\\textgreater{}"},
+                                                   {'|', "\\textbar{}"},
+                                                   {'&', "\\&"},
+                                                   {'%', "\\%"},
+                                                   {'$', "\\$"},
+                                                   {'#', "\\#"},
+                                                   {'_', "\\_"},
+                                                   {'{', "\\{"},
+                                                   {'}', "\\}"},
+                                                   {'[', "{[}"},
+                                                   {']', "{]}"},
+                                                   {'*', "{*}"},
+                                                   {'`', ""},
+                                                   {'\n', " "}};
+  std::string out;
+  for (const char c : text) {
+    if (c == '-' && out.ends_with('-')) out += "{}";  // two would be set as a dash
+    out += special.contains(c) ? special.at(c) : std::string(1, c);
+  }
+  return out;
+}
+
+std::string cell_text(const Cell& cell) {
+  std::string text = escape(trim(cell.text));
+  const auto unit = text.find(" us");
+  const bool is_time = unit != std::string::npos && text.find_first_not_of("0123456789.") == unit;
+  return is_time ? text.replace(unit, 3, " $\\mu$s") : text;
+}
+
+std::string head_of(const Table& table) {
+  std::string alignment;
+  Strings titles;
+  for (const Column& column : table.columns) {
+    const char side = column.align == Align::right ? 'r' : 'l';
+    alignment += side;
+    Strings lines = split(column.title, '\n');
+    std::ranges::transform(lines, lines.begin(), escape);
+    titles.push_back(
+        fmt::format("\\shortstack[{}]{{\\strut {}}}", side, join(lines, "\\\\\\strut ")));
+  }
+  return fmt::format(
+      "\\begin{{center}}\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n"
+      "\\begin{{tabular}}{{{}}}\n\\toprule\n{} \\\\\n\\midrule\n",
+      alignment, join(titles, " & "));
+}
+
+struct LatexWriter {
+  std::string operator()(const Heading& heading) const {
+    return fmt::format("\\{}section*{{{}}}\n", heading.level == 1 ? "" : "subsub",
+                       escape(heading.text));
+  }
+  std::string operator()(const Paragraph& paragraph) const { return escape(paragraph.text) + '\n'; }
+  std::string operator()(const Bullets& bullets) const {
+    std::string out = "\\begin{itemize}\n";
+    for (const std::string& item : bullets.items) out += "\\item " + escape(item) + '\n';
+    return out + "\\end{itemize}\n";
+  }
+  std::string operator()(const Table& table) const {
+    std::string out;
+    for (std::size_t i = 0; i < table.rows.size(); ++i) {
+      if (i % rows_a_page == 0) out += head_of(table);
+      Strings cells;
+      for (const Cell& cell : table.rows[i]) cells.push_back(cell_text(cell));
+      out += join(cells, " & ") + " \\\\\n";
+      if ((i + 1) % rows_a_page == 0 || i + 1 == table.rows.size()) {
+        out += "\\bottomrule\n\\end{tabular}\n\\end{center}\n";
+      }
+    }
+    return out;
+  }
+};
+
+}  // namespace
+
+std::string to_latex(const Document& document) {
+  Strings blocks{"% Needs \\usepackage{booktabs}\n"};
+  for (const Block& block : document) blocks.push_back(std::visit(LatexWriter(), block));
+  return join(blocks, "\n");
+}
+
+}  // namespace twinkern

@@ -1,0 +1,150 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "report/cells.hpp"
+#include "report/parts.hpp"
+
+namespace twinkern {
+namespace {
+
+constexpr std::size_t most_named = 4;
+constexpr std::size_t most_reasons = 40;
+
+std::string counted(std::size_t cases) {
+  return fmt::format("{} case{}", cases, cases == 1 ? "" : "s");
+}
+
+std::string some_of(Strings names) {
+  if (names.size() <= most_named) return join(names, ", ");
+  const std::size_t more = names.size() - most_named;
+  names.resize(most_named);
+  return fmt::format("{} and {} more", join(names, ", "), more);
+}
+
+void note_comparisons(Strings& notes, const ResultIndex& index) {
+  for (const Comparison& comparison : index.results().comparisons) {
+    const std::string& a = index.find(comparison.a).api;
+    const std::string& b = index.find(comparison.b).api;
+    if (comparison.reason) {
+      add_unique(notes, fmt::format("not-comparable: {}.", *comparison.reason));
+      continue;
+    }
+    if (a != b)
+      add_unique(notes, fmt::format("ratio: {}'s time over {}'s, from paired samples.",
+                                    api_title(a), api_title(b)));
+    add_unique(
+        notes,
+        "faster, slower: the whole interval is more than 0.5% from 1. same: it is within 1% of 1. "
+        "unclear: neither; a larger --budget may decide.");
+  }
+}
+
+void note_timers(Strings& notes, const ResultIndex& index) {
+  std::set<Timer> timers;
+  std::set<Flag> flags;
+  bool has_roof = false;
+  for (const CaseResult* result : index.cases()) {
+    if (result->time) timers.insert(result->time->timer);
+    flags.insert(result->flags.begin(), result->flags.end());
+    has_roof = has_roof || !ceiling_cell(result).text.empty();
+  }
+  const std::map<Timer, std::string> meanings{
+      {Timer::stamps, "the device's own clock around a queued batch, the same in both APIs."},
+      {Timer::events, "each API's own events around each kernel. Their overhead differs by API."},
+      {Timer::wall, "the host's clock, launch cost included."}};
+  for (const auto& [timer, meaning] : meanings) {
+    if (timers.contains(timer))
+      notes.push_back(fmt::format("{}: medians by {}", name_of(timer), meaning));
+  }
+  for (const Flag flag : flags)
+    notes.push_back(fmt::format("{} after a time: {}", flag_mark(flag), flag_meaning(flag)));
+  if (has_roof)
+    notes.emplace_back("roof: the share of the copy or FMA ceiling reached, whichever is larger.");
+}
+
+void note_ptx(Strings& notes, const ResultIndex& index) {
+  Strings sums;
+  Strings origins;
+  for (const CaseResult* result : index.cases()) {
+    Strings names;
+    for (const KernelRecord& kernel : result->kernels) {
+      const std::string api = api_title(result->api);
+      if (!kernel.instructions) {
+        add_unique(origins,
+                   fmt::format("{} has no PTX count: {}.", api, kernel.no_ptx_reason.value_or("")));
+        continue;
+      }
+      names.push_back(kernel.name);
+      add_unique(origins,
+                 fmt::format("{}'s PTX is from {}, for {}. {}", api, kernel.producer.value_or(""),
+                             kernel.target.value_or(""),
+                             kernel.executed ? "It is the code that was timed."
+                                             : "It was not executed: counts in brackets."));
+    }
+    if (!names.empty()) add_unique(sums, join(names, "+"));
+  }
+  if (!sums.empty())
+    notes.push_back(fmt::format("PTX: instructions of {}.", join(sums, ", or of ")));
+  notes.insert(notes.end(), origins.begin(), origins.end());
+}
+
+Strings verification(const ResultIndex& index) {
+  Cases ok = index.cases();
+  std::erase_if(ok, [](const CaseResult* result) { return result->status != Status::ok; });
+  const auto key = [](const CaseResult& result) {
+    return result.check ? fmt::format("{} {}, {}", result.workload, param_of(result, "precision"),
+                                      result.check->scope)
+                        : "";
+  };
+  Strings lines;
+  for (const Cases& alike : group_by(ok, key)) {
+    const Check* worst = nullptr;
+    Strings ids;
+    for (const CaseResult* result : alike) {
+      ids.push_back(result->id);
+      if (result->check && (worst == nullptr || result->check->error > worst->error))
+        worst = &*result->check;
+    }
+    lines.push_back(worst == nullptr
+                        ? "NOT VERIFIED, for want of a reference: " + some_of(ids)
+                        : fmt::format("{}: {}, largest error {:.2g} (tolerance {:.2g}).",
+                                      key(*alike[0]), counted(alike.size()), worst->error,
+                                      worst->tolerance));
+  }
+  return lines;
+}
+
+Strings reasons(const ResultIndex& index, Status status) {
+  Cases cases = index.cases();
+  std::erase_if(cases, [&](const CaseResult* result) { return result->status != status; });
+  Strings lines;
+  for (const Cases& alike :
+       group_by(cases, [](const CaseResult& result) { return result.reason.value_or(""); })) {
+    Strings ids;
+    for (const CaseResult* result : alike) ids.push_back(result->id);
+    lines.push_back(some_of(ids) + ":\n" + trim(alike[0]->reason.value_or("")));
+  }
+  if (lines.size() > most_reasons) {
+    const std::size_t more = lines.size() - most_reasons;
+    lines.resize(most_reasons);
+    lines.push_back(fmt::format("{} more reasons are in results.json.", more));
+  }
+  return lines;
+}
+
+}  // namespace
+
+void add_notes(Document& document, const ResultIndex& index) {
+  Strings notes;
+  note_comparisons(notes, index);
+  note_timers(notes, index);
+  note_ptx(notes, index);
+  add_list(document, "How to read this", notes);
+  add_list(document, "Checked against the CPU reference", verification(index));
+  add_list(document, "Skipped", reasons(index, Status::skipped));
+  add_list(document, "FAILED", reasons(index, Status::failed));
+}
+
+}  // namespace twinkern

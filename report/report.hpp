@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/inventory.hpp"
+#include "core/results.hpp"
+#include "core/workload.hpp"
+
+// What each command prints, in each format.
+namespace twinkern {
+
+enum class Format : std::uint8_t { table, json, csv, markdown, latex };
+inline Strings enum_names(Format /*tag*/) { return {"table", "json", "csv", "markdown", "latex"}; }
+
+struct Style {
+  Format format = Format::table;
+  bool colour = false;
+};
+
+std::string report_results(const Results& results, const Style& style);
+
+std::string report_devices(const Inventory& inventory, const Style& style);
+
+/// `studies` are titles by name.
+std::string report_catalogue(const std::vector<WorkloadInfo>& workloads,
+                             const std::map<std::string, std::string>& studies, const Style& style);
+
+}  // namespace twinkern

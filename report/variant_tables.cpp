@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include "report/cells.hpp"
+#include "report/parts.hpp"
+
+namespace twinkern {
+namespace {
+
+/// Names cases by their variant, and by whatever else varies within it.
+class Names {
+ public:
+  explicit Names(const Cases& cases) {
+    for (const Cases& alike : group_by(cases, &CaseResult::variant)) {
+      Strings& labels = labels_[alike[0]->variant] = labels_of(alike).varying;
+      std::erase(labels, "size");
+    }
+  }
+
+  std::string operator()(const CaseResult& result) const {
+    std::string name = result.variant;
+    for (const std::string& label : labels_.at(result.variant)) {
+      name += fmt::format(" {}={}", label, param_of(result, label));
+    }
+    return name;
+  }
+
+ private:
+  std::map<std::string, Strings> labels_;
+};
+
+/// `cases` were all compared with cases of one name.
+Table table_of(const Cases& cases, const Names& name, const ResultIndex& index) {
+  const Strings apis = apis_of(cases);
+  Table table{{{"variant", Align::left}, {"size"}}, {}, 2};
+  for (const std::string& api : apis) {
+    table.columns.push_back({api_title(api) + "\nratio"});
+    table.columns.push_back({"95%\ninterval"});
+    table.columns.push_back({"verdict", Align::left});
+  }
+  for (const Cases& variant : group_by(cases, &CaseResult::variant)) {
+    for (const Cases& twins :
+         group_by(variant, [&](const CaseResult& result) { return result.group + name(result); })) {
+      std::vector<Cell> row{{name(*twins[0])}, {param_of(*twins[0], "size")}};
+      for (const std::string& api : apis) {
+        const CaseResult* a = case_in(twins, api);
+        for (const Cell& cell : comparison_cells(a == nullptr ? nullptr : index.against_first(*a)))
+          row.push_back(cell);
+      }
+      table.rows.push_back(std::move(row));
+    }
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+}  // namespace
+
+void add_variant_tables(Document& document, const ResultIndex& index) {
+  const auto key = [](const CaseResult& result) { return result.workload + conditions_of(result); };
+  for (Cases cases : group_by(index.cases(), key)) {
+    const Names name(cases);
+    std::erase_if(cases, [&](const CaseResult* result) {
+      const Comparison* comparison = index.against_first(*result);
+      return comparison == nullptr || comparison->verdict == Verdict::not_comparable;
+    });
+    const auto first = [&](const CaseResult& result) {
+      return name(index.find(index.against_first(result)->b));
+    };
+    for (const Cases& alike : group_by(cases, first)) {
+      document.emplace_back(
+          Heading{fmt::format("{}, {}: time over that of {}, within each API", alike[0]->workload,
+                              conditions_of(*alike[0]), first(*alike[0]))});
+      document.emplace_back(table_of(alike, name, index));
+    }
+  }
+}
+
+}  // namespace twinkern
