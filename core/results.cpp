@@ -24,6 +24,11 @@ void require_consistent(const Results& results) {
       throw InputError("the times of the case " + result.id + " do not fit its status");
     }
   }
+  for (const Comparison& comparison : results.comparisons) {
+    for (const std::string& id : {comparison.a, comparison.b}) {
+      if (!ids.contains(id)) throw InputError("a comparison names " + id + ", which is no case");
+    }
+  }
 }
 
 }  // namespace

@@ -18,7 +18,7 @@ typedef int index_t;
 #define HALF ((real)0.5)
 // (c dt - d) / (c dt + d), with d = 1 on an edge and sqrt(2) in a corner.
 #define MUR_EDGE ((real)(-1.0 / 3.0))
-#define MUR_CORNER ((real)-0.47759225007251711)
+#define MUR_CORNER ((real) - 0.47759225007251711)
 
 static inline index_t global_x(void) { return (index_t)get_global_id(0); }
 static inline index_t global_y(void) { return (index_t)get_global_id(1); }
@@ -79,13 +79,9 @@ __kernel void fdtd_ez(__global real* ez, __global const real* hx, __global const
 #define IN __global const real* restrict
 #define OUT __global real* restrict
 
-static inline real new_hx(IN ez, IN hx, index_t c) {
-  return hx[c] - HALF * (ez[c + L] - ez[c]);
-}
+static inline real new_hx(IN ez, IN hx, index_t c) { return hx[c] - HALF * (ez[c + L] - ez[c]); }
 
-static inline real new_hy(IN ez, IN hy, index_t c) {
-  return hy[c] + HALF * (ez[c + 1] - ez[c]);
-}
+static inline real new_hy(IN ez, IN hy, index_t c) { return hy[c] + HALF * (ez[c + 1] - ez[c]); }
 
 static inline real new_ez(IN ez, IN hx, IN hy, index_t c) {
   return next_ez(ez[c], new_hy(ez, hy, c) - new_hy(ez, hy, c - 1),
@@ -93,8 +89,8 @@ static inline real new_ez(IN ez, IN hx, IN hy, index_t c) {
 }
 
 // Each thread takes TK_ROWS cells of one column.
-__kernel __attribute__((reqd_work_group_size(TK_BLOCK_X, TK_BLOCK_Y, 1))) void
-    fdtd_step(IN ez, IN hx, IN hy, OUT ez_out, OUT hx_out, OUT hy_out) {
+__kernel __attribute__((reqd_work_group_size(TK_BLOCK_X, TK_BLOCK_Y, 1))) void fdtd_step(
+    IN ez, IN hx, IN hy, OUT ez_out, OUT hx_out, OUT hy_out) {
   const index_t i = global_x();
   const index_t first = global_y() * TK_ROWS;
   if (i >= L || first >= L) return;

@@ -15,9 +15,7 @@ __kernel void tk_gate(ulong hold_ns) {
   }
 }
 
-__kernel void tk_stamp(__global ulong* stamps, int slot) {
-  stamps[slot] = now_ns();
-}
+__kernel void tk_stamp(__global ulong* stamps, int slot) { stamps[slot] = now_ns(); }
 #endif
 
 static inline size_t global_x(void) { return get_global_id(0); }
@@ -33,20 +31,16 @@ __kernel void tk_read(__global uint4* zeros) {
 }
 
 // 64 multiply-adds a turn, in 16 independent chains.
-#define FMA_KERNEL(name, real)                                         \
-  __kernel void name(__global real* out, real factor, int turns) { \
-    real x[16];                                                        \
-    _Pragma("unroll") for (int k = 0; k < 16; ++k) {                   \
-      x[k] = (real)(get_local_id(0) + k);                                  \
-    }                                                                  \
-    for (int turn = 0; turn < turns; ++turn) {                         \
-      _Pragma("unroll") for (int k = 0; k < 64; ++k) {                 \
-        x[k % 16] = x[k % 16] * factor + (real)1;                      \
-      }                                                                \
-    }                                                                  \
-    real sum = 0;                                                      \
-    _Pragma("unroll") for (int k = 0; k < 16; ++k) { sum += x[k]; }    \
-    out[global_x()] = sum;                                             \
+#define FMA_KERNEL(name, real)                                                                     \
+  __kernel void name(__global real* out, real factor, int turns) {                                 \
+    real x[16];                                                                                    \
+    _Pragma("unroll") for (int k = 0; k < 16; ++k) { x[k] = (real)(get_local_id(0) + k); }         \
+    for (int turn = 0; turn < turns; ++turn) {                                                     \
+      _Pragma("unroll") for (int k = 0; k < 64; ++k) { x[k % 16] = x[k % 16] * factor + (real)1; } \
+    }                                                                                              \
+    real sum = 0;                                                                                  \
+    _Pragma("unroll") for (int k = 0; k < 16; ++k) { sum += x[k]; }                                \
+    out[global_x()] = sum;                                                                         \
   }
 
 FMA_KERNEL(tk_fma_f32, float)

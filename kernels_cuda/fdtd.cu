@@ -14,7 +14,7 @@ typedef int index_t;
 #define HALF ((real)0.5)
 // (c dt - d) / (c dt + d), with d = 1 on an edge and sqrt(2) in a corner.
 #define MUR_EDGE ((real)(-1.0 / 3.0))
-#define MUR_CORNER ((real)-0.47759225007251711)
+#define MUR_CORNER ((real) - 0.47759225007251711)
 
 __device__ inline index_t global_x() { return (index_t)blockIdx.x * blockDim.x + threadIdx.x; }
 __device__ inline index_t global_y() { return (index_t)blockIdx.y * blockDim.y + threadIdx.y; }
@@ -89,7 +89,7 @@ __device__ inline real new_ez(IN ez, IN hx, IN hy, index_t c) {
 }
 
 // Each thread takes TK_ROWS cells of one column.
-extern "C" __global__ void __launch_bounds__(TK_BLOCK_X * TK_BLOCK_Y)
+extern "C" __global__ void __launch_bounds__(TK_BLOCK_X* TK_BLOCK_Y)
     fdtd_step(IN ez, IN hx, IN hy, OUT ez_out, OUT hx_out, OUT hy_out) {
   const index_t i = global_x();
   const index_t first = global_y() * TK_ROWS;

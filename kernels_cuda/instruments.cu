@@ -33,20 +33,16 @@ extern "C" __global__ void tk_read(uint4* zeros) {
 }
 
 // 64 multiply-adds a turn, in 16 independent chains.
-#define FMA_KERNEL(name, real)                                         \
-  extern "C" __global__ void name(real* out, real factor, int turns) { \
-    real x[16];                                                        \
-    _Pragma("unroll") for (int k = 0; k < 16; ++k) {                   \
-      x[k] = (real)(threadIdx.x + k);                                  \
-    }                                                                  \
-    for (int turn = 0; turn < turns; ++turn) {                         \
-      _Pragma("unroll") for (int k = 0; k < 64; ++k) {                 \
-        x[k % 16] = x[k % 16] * factor + (real)1;                      \
-      }                                                                \
-    }                                                                  \
-    real sum = 0;                                                      \
-    _Pragma("unroll") for (int k = 0; k < 16; ++k) { sum += x[k]; }    \
-    out[global_x()] = sum;                                             \
+#define FMA_KERNEL(name, real)                                                                     \
+  extern "C" __global__ void name(real* out, real factor, int turns) {                             \
+    real x[16];                                                                                    \
+    _Pragma("unroll") for (int k = 0; k < 16; ++k) { x[k] = (real)(threadIdx.x + k); }             \
+    for (int turn = 0; turn < turns; ++turn) {                                                     \
+      _Pragma("unroll") for (int k = 0; k < 64; ++k) { x[k % 16] = x[k % 16] * factor + (real)1; } \
+    }                                                                                              \
+    real sum = 0;                                                                                  \
+    _Pragma("unroll") for (int k = 0; k < 16; ++k) { sum += x[k]; }                                \
+    out[global_x()] = sum;                                                                         \
   }
 
 FMA_KERNEL(tk_fma_f32, float)

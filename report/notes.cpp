@@ -83,7 +83,7 @@ void note_ptx(Strings& notes, const ResultIndex& index) {
                              kernel.executed ? "It is the code that was timed."
                                              : "It was not executed: counts in brackets."));
     }
-    if (!names.empty()) add_unique(sums, join(names, "+"));
+    if (!names.empty()) add_unique(sums, join(names, " + "));
   }
   if (!sums.empty())
     notes.push_back(fmt::format("PTX: instructions of {}.", join(sums, ", or of ")));

@@ -62,8 +62,9 @@ class HostBuffer : public Buffer {
 
 class HostKernel : public Kernel {
  public:
-  HostKernel(const KernelEntry& entry, const Launch& launch)
+  HostKernel(const KernelEntry& entry, const Launch& launch, double& busy_s)
       : entry_(entry),
+        busy_s_(busy_s),
         grid_(launch.grid),
         block_(launch.block),
         arguments_(launch, [](Buffer& buffer) {
@@ -75,6 +76,7 @@ class HostKernel : public Kernel {
   }
 
   void enqueue() override {
+    const Stopwatch watch;
     const std::uint64_t blocks = grid_[0] * grid_[1] * grid_[2];
     std::exception_ptr failure;
     std::atomic<bool> failed = false;
@@ -89,11 +91,13 @@ class HostKernel : public Kernel {
         if (!failed.exchange(true)) failure = std::current_exception();
       }
     }
+    busy_s_ += watch.elapsed_s();
     if (failure) std::rethrow_exception(failure);
   }
 
  private:
   const KernelEntry& entry_;
+  double& busy_s_;
   Dim3 grid_;
   Dim3 block_;
   PackedArguments arguments_;
@@ -101,19 +105,20 @@ class HostKernel : public Kernel {
 
 class HostModule : public Module {
  public:
-  HostModule(const DeviceInfo& device, SharedLibrary library)
-      : device_(device), library_(std::move(library)) {}
+  HostModule(const DeviceInfo& device, SharedLibrary library, double& busy_s)
+      : device_(device), library_(std::move(library)), busy_s_(busy_s) {}
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
     require_launch(device_, launch.grid, launch.block, launch.shared_bytes());
     const auto* entry = library_.find<const KernelEntry>("tk_kernel_" + launch.kernel);
     if (entry == nullptr) throw CompileError("there is no kernel " + launch.kernel);
-    return std::make_unique<HostKernel>(*entry, launch);
+    return std::make_unique<HostKernel>(*entry, launch, busy_s_);
   }
 
  private:
   const DeviceInfo& device_;
   SharedLibrary library_;
+  double& busy_s_;
 };
 
 class Emulator : public Device {
@@ -130,7 +135,8 @@ class Emulator : public Device {
     write_file(folder.path() / "kernels.so", code.image);
     try {
       return std::make_unique<HostModule>(
-          info(), SharedLibrary(folder.path() / "kernels.so", SharedLibrary::Stay::until_closed));
+          info(), SharedLibrary(folder.path() / "kernels.so", SharedLibrary::Stay::until_closed),
+          busy_s_);
     } catch (const Unsupported& error) {
       throw CompileError(std::string("the emulator cannot load the kernels: ") + error.what());
     }
@@ -145,13 +151,14 @@ class Emulator : public Device {
   void flush() override {}
   void finish() override {}
   double time_with_events_s(const std::function<void()>& work) override {
-    const Stopwatch watch;
+    busy_s_ = 0;
     work();
-    return watch.elapsed_s();
+    return busy_s_;
   }
 
  private:
   std::unique_ptr<Compiler> compiler_;
+  double busy_s_ = 0;  ///< each launch adds its time
 };
 
 }  // namespace

@@ -1,0 +1,7 @@
+# Each checks targets on the machine's GPU, and exits with 1 where one is missed. CTest runs none.
+add_executable(benchmark_fairness fairness.cpp)
+target_link_libraries(benchmark_fairness PRIVATE twinkern_runner)
+
+add_executable(benchmark_study study.cpp)
+target_link_libraries(benchmark_study PRIVATE twinkern_core)
+add_dependencies(benchmark_study twinkern)

@@ -1,0 +1,66 @@
+// The time, memory and speed of `twinkern study fdtd-apis`: benchmark_study DIR
+//
+// No compiler cache helps it. The results go to DIR, with the report as report.md.
+
+#include <sys/resource.h>
+
+#include "benchmarks/target.hpp"
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "core/host.hpp"
+#include "core/process.hpp"
+#include "core/results.hpp"
+
+namespace twinkern {
+namespace {
+
+int score(const Path& folder) {
+  const Path program = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  const TempFolder cache;
+  const Stopwatch watch;
+  const ProcessResult process =
+      run_process({"env", "PATH=" + program.string() + ':' + environment("PATH"),
+                   "TWINKERN_CACHE=" + cache.path().string(),
+                   "CUDA_CACHE_PATH=" + (cache.path() / "driver").string(), "twinkern", "study",
+                   "fdtd-apis", "-o", folder, "--format", "markdown"});
+  const double seconds = watch.elapsed_s();
+  std::cerr << process.err;
+  if (process.status != 0) throw InputError("the study did not pass:\n" + process.out);
+  write_file(folder / "report.md", process.out);
+
+  // This is the largest process, the worker. Its parent holds little more than the results.
+  rusage usage{};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  const double gigabytes = static_cast<double>(usage.ru_maxrss) * 1024e-9;
+  const Results results = results_from_json(read_file(folder / "results.json"), folder);
+  const auto ok = std::ranges::count(results.cases, Status::ok, &CaseResult::status);
+
+  std::cout << results.machine.devices.at(0).name << '\n';
+  Scorecard card;
+  card.add(fmt::format("{} of {} cases verified and timed", ok, results.cases.size()), "all",
+           ok == std::ssize(results.cases));
+  card.add(fmt::format("{:.0f} s", seconds), "under 180", seconds < 180);
+  card.add(fmt::format("{:.1f} GB of host memory", gigabytes), "under 20", gigabytes < 20);
+  for (const std::string api : {"cuda", "opencl"}) {
+    const auto tuned = std::ranges::find(
+        results.cases, "fdtd/tuned/" + api + "/size=8194/precision=f64", &CaseResult::id);
+    const Metrics metrics =
+        tuned == results.cases.end() ? Metrics() : tuned->metrics.value_or(Metrics());
+    const double share = metrics.gb_per_s / results.machine.ceilings.at(api).copy_gb_per_s;
+    card.add(fmt::format("tuned at 8194 in {}: {:.0f} GB/s, {:.3f} of the copy ceiling", api,
+                         metrics.gb_per_s, share),
+             "0.85 or more", share >= 0.85);
+  }
+  return card.exit_status();
+}
+
+}  // namespace
+}  // namespace twinkern
+
+int main(int argc, char** argv) try {
+  if (argc != 2) throw twinkern::InputError("name one folder for the results");
+  return twinkern::score(argv[1]);
+} catch (const std::exception& error) {
+  std::cerr << "benchmark_study: " << error.what() << '\n';
+  return 2;
+}

@@ -1,0 +1,23 @@
+find_package(GTest 1.12 REQUIRED)
+include(GoogleTest)
+
+# The command line over workloads with faults planted in them.
+add_executable(twinkern_planted support/planted.cpp)
+target_link_libraries(twinkern_planted PRIVATE twinkern_cli)
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp device/*.cpp program/*.cpp)
+add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp)
+target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
+  twinkern_ptx_tools GTest::gmock_main)
+add_dependencies(twinkern_tests twinkern twinkern_planted)
+
+# Tests read their files from the root of the checkout, and keep out of the user's cache.
+set(cache "TWINKERN_CACHE=${PROJECT_BINARY_DIR}/test-cache")
+set(discovery NO_PRETTY_VALUES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60)
+gtest_discover_tests(twinkern_tests TEST_FILTER "-Gpu*" ${discovery}
+  PROPERTIES ENVIRONMENT ${cache} TIMEOUT 600)
+gtest_discover_tests(twinkern_tests TEST_FILTER "Gpu*" ${discovery}
+  PROPERTIES ENVIRONMENT ${cache} TIMEOUT 600 LABELS gpu RESOURCE_LOCK gpu)
+
+add_test(NAME Installation COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installation.sh ${PROJECT_BINARY_DIR})
+set_tests_properties(Installation PROPERTIES TIMEOUT 600)

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# The installed program and the packaged one run the main job from a strange folder.
+set -euo pipefail
+build=$1
+checkout=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+export TWINKERN_CACHE=$scratch/cache
+
+cmake --install "$build" --prefix installed >/dev/null
+cpack --config "$build/CPackConfig.cmake" -G TGZ -B package >/dev/null
+mkdir unpacked
+tar -xzf package/twinkern-*.tar.gz -C unpacked --strip-components=1
+
+for prefix in installed unpacked; do
+  if grep -qF "$checkout/" "$prefix/bin/twinkern"; then
+    echo "$prefix/bin/twinkern names the checkout, and so may depend on it" >&2
+    exit 1
+  fi
+  "$prefix/bin/twinkern" study fdtd-apis --quick --size 18 -o "$prefix/out" --format csv >table.csv
+  test "$(grep -c ',ok,' table.csv)" -eq 12
+  test -f "$prefix/share/doc/twinkern/LICENSE"
+done

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "backends/registry.hpp"
+#include "core/device.hpp"
+
+namespace twinkern::test {
+
+/// The first device of an API on a GPU or off it, Oclgrind apart.
+std::optional<DeviceInfo> find_device(const std::string& api, bool gpu);
+
+/// Skips the running test; fails it instead where TWINKERN_REQUIRE_GPU is set.
+void skip_for_want_of_a_gpu();
+
+/// Takes "cuda_emulator", "opencl_cpu", "cuda_gpu" or "opencl_gpu".
+class OnDevice : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override;
+
+  std::unique_ptr<Device> device;
+};
+
+inline std::string name_by_parameter(const testing::TestParamInfo<std::string>& info) {
+  return info.param;
+}
+
+}  // namespace twinkern::test
+
+// CTest gives the label gpu to the tests whose names begin with Gpu.
+#define ON_EVERY_BACK_END(Suite)                                                       \
+  INSTANTIATE_TEST_SUITE_P(Cpu, Suite, testing::Values("cuda_emulator", "opencl_cpu"), \
+                           name_by_parameter);                                         \
+  INSTANTIATE_TEST_SUITE_P(Gpu, Suite, testing::Values("cuda_gpu", "opencl_gpu"), name_by_parameter)

@@ -1,0 +1,61 @@
+// twinkern with a second workload, `planted`: fdtd with a fault written into its kernels.
+
+#include "cli/main.hpp"
+#include "workloads/fdtd.hpp"
+
+namespace twinkern {
+namespace {
+
+/// Text that both kernel files have, and what takes its place.
+using Edit = std::pair<std::string, std::string>;
+
+const std::map<std::string, Edit>& faults() {
+  const std::string hy = "if (i < L - 1) hy[c] +=";
+  static const std::map<std::string, Edit> all{
+      {"right", {hy, hy}},
+      {"sign", {hy, "if (i < L - 1) hy[c] -="}},
+      {"corner", {"k == 0 ? MUR_CORNER", "k == 0 && side != 2 ? MUR_CORNER"}},
+      {"nan", {hy, "if (c == L + 1) hx[c] = centre * 0 / (centre - centre);" + hy}},
+      {"rounded", {"const real centre = ez[c];", "const real centre = (float)ez[c];"}},
+      {"syntax", {hy, "no_such_name;" + hy}},
+      {"crash", {hy, "hx[c + (1L << 44)] = 0;" + hy}},
+      {"hang", {hy, "for (volatile long k = 0; k < (1L << 40); k = k + 1) {}" + hy}},
+      {"race", {hy, "if (i > 0 && j < L - 1) hx[c] += 0 * hy[c - 1];" + hy}}};
+  return all;
+}
+
+class Planted : public Workload {
+ public:
+  [[nodiscard]] WorkloadInfo info() const override {
+    WorkloadInfo info = fdtd_->info();
+    info.name = "planted";
+    info.parameters.resize(1);
+    info.variants.clear();
+    for (const auto& [name, edit] : faults())
+      info.variants.push_back({name, "", {16, 16, 1}, name == "right"});
+    return info;
+  }
+
+  [[nodiscard]] Plan plan(const Setup& setup) const override {
+    Plan plan = fdtd_->plan(setup);
+    const auto& [before, after] = faults().at(setup.variant);
+    for (auto& [language, source] : plan.program.sources)
+      source.replace(source.find(before), before.size(), after);
+    return plan;
+  }
+
+  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& setup) const override {
+    return fdtd_->problem(setup);
+  }
+
+ private:
+  std::shared_ptr<const Workload> fdtd_ = fdtd_workload();
+};
+
+}  // namespace
+}  // namespace twinkern
+
+int main(int argc, char** argv) {
+  return twinkern::main(argc, argv,
+                        {twinkern::fdtd_workload(), std::make_shared<twinkern::Planted>()});
+}

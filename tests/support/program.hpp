@@ -1,0 +1,42 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "core/files.hpp"
+#include "core/process.hpp"
+#include "core/results.hpp"
+
+// Runs the built programs as a user would.
+namespace twinkern::test {
+
+using testing::HasSubstr;
+using testing::Not;
+
+/// Keeps a test on the CPU where the machine has a GPU, and short.
+inline const std::string on_cpu = " --cuda-device emulator --opencl-device cpu --budget 0.01 ";
+
+/// Runs a line of bash, with the built programs first on PATH.
+ProcessResult shell(const std::string& line);
+
+class InFolder : public testing::Test {
+ protected:
+  [[nodiscard]] ProcessResult run(const std::string& line) const;
+  [[nodiscard]] Path path(const std::string& name) const { return folder_.path() / name; }
+  /// Those in the folder `out`.
+  [[nodiscard]] Results results() const;
+
+ private:
+  TempFolder folder_;
+};
+
+const CaseResult& case_of(const Results& results, const std::string& variant,
+                          const std::string& api);
+
+/// The value, or an exception that fails the test.
+template <class T>
+const T& present(const std::optional<T>& value) {
+  if (!value) throw std::logic_error("a value is missing");
+  return *value;
+}
+
+}  // namespace twinkern::test

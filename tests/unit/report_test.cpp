@@ -1,0 +1,99 @@
+#include "report/report.hpp"
+
+#include "report/csv.hpp"
+#include "report/findings.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/samples.hpp"
+
+namespace twinkern::test {
+namespace {
+
+using testing::ContainsRegex;
+
+Results crossover() {
+  return sample_results(
+      {sample_case("cuda", "matched", 18, 2e-6), sample_case("opencl", "matched", 18, 4e-6),
+       sample_case("cuda", "tuned", 18, 1e-6), sample_case("opencl", "tuned", 18, 1e-6),
+       sample_case("cuda", "matched", 8194, 1.1e-3), sample_case("opencl", "matched", 8194, 1e-3)});
+}
+
+TEST(Reports, TheTableShowsTimesRatioIntervalVerdictAndCounts) {
+  const std::string text = report_results(crossover(), {});
+  EXPECT_THAT(
+      text, ContainsRegex("18 +2.000 us +4.000 us +0.500 +0.500-0.500 +faster +31 +33 +50% +50%"));
+  EXPECT_THAT(text, ContainsRegex("8194 +1.100 ms +1.000 ms +1.100 +1.100-1.100 +slower"));
+  EXPECT_THAT(text,
+              ContainsRegex("tuned +18 +0.500 +0.500-0.500 +faster +0.250 +0.250-0.250 +faster"));
+  EXPECT_THAT(text, Not(HasSubstr("\x1b")));
+  EXPECT_THAT(report_results(crossover(), {Format::table, true}), HasSubstr("\x1b["));
+}
+
+TEST(Reports, EveryFormatHasTheSameFigures) {
+  const Results results = crossover();
+  EXPECT_THAT(report_results(results, {Format::markdown}),
+              HasSubstr("| 18 | 2.000 us | 4.000 us | 0.500 | 0.500-0.500 | faster | 31 | 33 |"));
+  const std::string latex = report_results(results, {Format::latex});
+  EXPECT_THAT(latex, HasSubstr("18 & 2.000 $\\mu$s & 4.000 $\\mu$s & 0.500 & 0.500-0.500 & faster "
+                               "& 31 & 33 & 50\\% & 50\\% \\\\"));
+  EXPECT_THAT(latex, HasSubstr("fdtd\\_ez"));
+  const Strings lines = split(report_results(results, {Format::csv}), '\n');
+  std::map<std::string, std::string> row;
+  for (const std::string& name : split(lines.at(0), ','))
+    row.emplace(name, split(lines.at(1), ',').at(row.size()));
+  EXPECT_EQ(row["median_s"], "2e-06");
+  EXPECT_EQ(row["against"], "fdtd/matched/opencl/18");
+  EXPECT_EQ(row["verdict"], "faster");
+  EXPECT_EQ(csv_line({"a,b", "say \"x\"", "c"}), "\"a,b\",\"say \"\"x\"\"\",c\n");
+}
+
+TEST(Reports, NoRatioIsShownWithoutAVerdict) {
+  Results results = crossover();
+  for (Comparison& comparison : results.comparisons) comparison.verdict = Verdict::not_comparable;
+  for (const Format format : {Format::table, Format::csv}) {
+    EXPECT_THAT(report_results(results, {format}),
+                testing::AllOf(HasSubstr("not-comparable"), Not(HasSubstr("0.500")),
+                               Not(HasSubstr("0.5,0.5"))));
+  }
+}
+
+TEST(Reports, AWideTableIsContinuedWithinAHundredColumns) {
+  Results results = crossover();
+  for (CaseResult& result : results.cases) result.kernels.resize(14, result.kernels[0]);
+  const std::string text = report_results(results, {});
+  for (const std::string& line : split(text, '\n')) EXPECT_LE(line.size(), 100U) << line;
+  EXPECT_THAT(text, ContainsRegex("8194 +33\\+33"));
+}
+
+Standing standing(FindingTest test, const Selector& where, const std::string& a,
+                  const Strings& opcodes = {}) {
+  const Results results = crossover();
+  const Finding finding{
+      "",        test,   where, {{"api", {a}}}, {{"api", {a == "cuda" ? "opencl" : "cuda"}}},
+      "fdtd_ez", opcodes};
+  return rule_on(finding, ResultIndex(results)).standing;
+}
+
+TEST(Findings, AreDecidedByVerdictsInEitherDirection) {
+  const Selector large{{"size", {"8194"}}};
+  EXPECT_EQ(standing(FindingTest::faster, large, "opencl"), Standing::holds);
+  EXPECT_EQ(standing(FindingTest::faster, large, "cuda"), Standing::does_not_hold);
+  EXPECT_EQ(standing(FindingTest::faster, {}, "cuda"), Standing::in_part);
+  EXPECT_EQ(standing(FindingTest::faster, {{"timer", {"events"}}}, "cuda"), Standing::not_tested);
+  EXPECT_EQ(standing(FindingTest::not_always_faster, {}, "cuda"), Standing::holds);
+  EXPECT_EQ(standing(FindingTest::not_always_faster, large, "opencl"), Standing::does_not_hold);
+  EXPECT_EQ(standing(FindingTest::fewer_instructions, {}, "cuda"), Standing::holds);
+  EXPECT_EQ(standing(FindingTest::fewer_instructions, {}, "cuda", {"fma"}),
+            Standing::does_not_hold);
+}
+
+TEST(Findings, AWrongAnswerRefutesEqualResults) {
+  Results results = crossover();
+  Finding finding;
+  finding.test = FindingTest::verified;
+  EXPECT_EQ(rule_on(finding, ResultIndex(results)).standing, Standing::holds);
+  results.cases[0].check = Check{1, 1e-14};
+  EXPECT_EQ(rule_on(finding, ResultIndex(results)).standing, Standing::does_not_hold);
+}
+
+}  // namespace
+}  // namespace twinkern::test
