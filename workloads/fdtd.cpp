@@ -135,7 +135,7 @@ class Fdtd : public Workload {
                         std::numeric_limits<int>::max(),
                         {18, 130, 1026, 8194},
                         {18, 130, 514}},
-                       {"rows", "cells that a thread takes", 1, 16, {2}, {2}, "tuned"}}};
+                       {"rows", "cells that a thread takes", 1, 16, {1}, {1}, "tuned"}}};
   }
 
   [[nodiscard]] Plan plan(const Setup& setup) const override {

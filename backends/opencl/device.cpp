@@ -64,7 +64,14 @@ class ClBuffer : public Buffer {
 
   void fill(std::uint8_t byte) override {
     if (bytes() == 0) return;
-    check(queue_.get().enqueueFillBuffer(memory_, byte, 0, bytes()), "fill a buffer");
+    // NVIDIA's fill hangs or faults where it reaches 2 GiB, so the rest is copied from the start.
+    const std::size_t piece = std::min(bytes(), std::size_t{1} << 30U);
+    check(queue_.get().enqueueFillBuffer(memory_, byte, 0, piece), "fill a buffer");
+    for (std::size_t first = piece; first < bytes(); first += piece) {
+      check(queue_.get().enqueueCopyBuffer(memory_, memory_, 0, first,
+                                           std::min(piece, bytes() - first)),
+            "fill a buffer");
+    }
   }
   void copy_from(const Buffer& source) override {
     require_range(0, source.bytes());

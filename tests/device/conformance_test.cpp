@@ -145,6 +145,25 @@ TEST_P(Conformance, RefusesWhatItCannotDoAndStaysUsable) {
 
 ON_EVERY_BACK_END(Conformance);
 
+using LargeBuffers = OnDevice;
+
+TEST_P(LargeBuffers, AreFilledAndCopiedBeyondThirtyTwoBits) {
+  constexpr std::size_t gib = std::size_t{1} << 30U;
+  if (device->free_bytes() < 10 * gib || device->info().max_buffer_bytes < 5 * gib)
+    GTEST_SKIP() << "the card is too small";
+  const auto first = device->allocate(4 * gib + 5);
+  const auto second = device->allocate(first->bytes());
+  first->fill(7);
+  first->write(std::vector<char>{9}, 4 * gib + 4);
+  second->copy_from(*first);
+  for (std::size_t edge = gib; edge <= 4 * gib; edge += gib)
+    EXPECT_THAT(second->read<char>(2, edge - 1), ElementsAre(7, 7));
+  EXPECT_THAT(second->read<char>(2, 4 * gib + 3), ElementsAre(7, 9));
+}
+
+INSTANTIATE_TEST_SUITE_P(Gpu, LargeBuffers, testing::Values("cuda_gpu", "opencl_gpu"),
+                         name_by_parameter);
+
 using Warps = Conformance;
 
 TEST_P(Warps, ShuffleAndVote) {
