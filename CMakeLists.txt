@@ -34,10 +34,11 @@ if(twinkern_has_cuda)
   set(unused_backend_files backends/cuda/absent.cpp)
 else()
   set(unused_backend_files backends/cuda/device.cpp backends/cuda/discovery.cpp
-    backends/cuda/driver.cpp backends/compilers/nvrtc.cpp)
+    backends/cuda/driver.cpp backends/cuda/queue.cpp backends/compilers/nvrtc.cpp)
 endif()
 
-twinkern_library(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE PkgConfig::xxhash)
+twinkern_library(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+  PRIVATE PkgConfig::xxhash Boost::headers)
 twinkern_library(ptx_tools)
 twinkern_library(backends PUBLIC twinkern_core
   PRIVATE OpenCL::OpenCL Boost::context OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS}

@@ -2,6 +2,7 @@
 //
 // An iteration of `base` and of `copy` is 50 steps of matched FDTD, and one of `longer` is 51, so
 // the true ratios are 1 and 1.02. Each of 20 runs has its own worker and seed.
+// The true ratio of `base` between the APIs is not known, but reruns must agree about it.
 
 #include "benchmarks/target.hpp"
 #include "runner/run.hpp"
@@ -91,11 +92,18 @@ std::map<std::string, std::vector<Comparison>> collect(const Catalogue& catalogu
     if (outcome.exit_status() != 0) throw InputError("the run was stopped");
     if (seed == 1) std::cout << outcome.results.machine.devices.at(0).name << '\n';
     for (const Comparison& comparison : outcome.results.comparisons) {
-      if (comparison.b.starts_with("fdtd/base/") && !comparison.a.starts_with("fdtd/base/"))
-        found[comparison.a].push_back(comparison);
+      if (comparison.b.starts_with("fdtd/base/")) found[comparison.a].push_back(comparison);
     }
   }
   return found;
+}
+
+std::ptrdiff_t covering(const std::vector<Comparison>& comparisons) {
+  std::vector<double> ratios(comparisons.size());
+  std::ranges::transform(comparisons, ratios.begin(), &Comparison::ratio);
+  const double median = estimate_median(ratios).median;
+  return std::ranges::count_if(
+      comparisons, [&](const Comparison& one) { return one.low <= median && median <= one.high; });
 }
 
 int score(const std::map<std::string, std::vector<Comparison>>& found) {
@@ -108,7 +116,12 @@ int score(const std::map<std::string, std::vector<Comparison>>& found) {
     const std::string figure = fmt::format(
         "{}: ratio {:.4f} to {:.4f}; {} faster, {} slower, {} same", id, least.ratio, most.ratio,
         count(Verdict::faster), count(Verdict::slower), count(Verdict::same));
-    if (id.starts_with("fdtd/copy/")) {
+    if (id.starts_with("fdtd/base/")) {
+      card.add(fmt::format("{}; {} intervals hold the median of the runs", figure,
+                           covering(comparisons)),
+               "never both faster and slower",
+               count(Verdict::faster) == 0 || count(Verdict::slower) == 0);
+    } else if (id.starts_with("fdtd/copy/")) {
       card.add(figure, "at most 1 of 20 faster or slower",
                count(Verdict::not_comparable) == 0 &&
                    count(Verdict::faster) + count(Verdict::slower) <= 1);
@@ -124,7 +137,7 @@ int score(const std::map<std::string, std::vector<Comparison>>& found) {
 
 int main(int argc, char** argv) try {
   const twinkern::Catalogue catalogue{std::make_shared<twinkern::Repeated>()};
-  const std::string argument = argc > 1 ? argv[1] : "18,514,2050";
+  const std::string argument = argc > 1 ? argv[1] : "18,1026,4098";
   if (argument == twinkern::worker_argument) return twinkern::serve_as_worker(catalogue);
   return twinkern::score(twinkern::collect(catalogue, argument));
 } catch (const std::exception& error) {

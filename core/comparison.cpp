@@ -3,6 +3,8 @@
 #include <map>
 #include <stdexcept>
 
+#include "core/placements.hpp"
+
 namespace twinkern {
 namespace {
 
@@ -12,9 +14,10 @@ Comparison compare(const CaseResult& a, const CaseResult& b) {
   }
   const Timing& ta = *a.time;
   const Timing& tb = *b.time;
-  const bool paired = ta.sitting == tb.sitting && ta.samples_s.size() == tb.samples_s.size();
+  const bool paired = ta.sitting == tb.sitting && ta.samples_s.size() == tb.samples_s.size() &&
+                      ta.placements_s.size() == tb.placements_s.size();
   const Estimate ratio =
-      paired ? paired_ratio(ta.samples_s, tb.samples_s)
+      paired ? timing_ratio(ta, tb)
              : Estimate{ta.median_s / tb.median_s, ta.low_s / tb.high_s, ta.high_s / tb.low_s};
   auto reason = why_not_comparable(*a.device, *b.device);
   if (!reason && ta.timer != tb.timer) reason = "the timers differ";

@@ -48,6 +48,7 @@ void fields(Io& io, Timing& v) {
   io("high_s", v.high_s);
   io("wall_s", v.wall_s);
   io("samples_s", v.samples_s);
+  io("placements_s", v.placements_s);
   io("timer", v.timer);
   io("iteration", v.iteration);
   io("batch", v.batch);

@@ -19,7 +19,8 @@ void require_consistent(const Results& results) {
     if (!ids.insert(result.id).second) throw InputError("the case " + result.id + " stands twice");
     const bool timed = result.time && result.device && is_time(result.time->median_s) &&
                        !result.time->samples_s.empty() &&
-                       std::ranges::all_of(result.time->samples_s, is_time);
+                       std::ranges::all_of(result.time->samples_s, is_time) &&
+                       std::ranges::all_of(result.time->placements_s, is_time);
     if (result.status == Status::ok ? !timed : result.time.has_value()) {
       throw InputError("the times of the case " + result.id + " do not fit its status");
     }

@@ -31,6 +31,7 @@ struct Timing {
   double high_s = 0;
   double wall_s = 0;
   std::vector<double> samples_s;
+  std::vector<double> placements_s;  ///< the median in each placement
   Timer timer = Timer::wall;
   std::string iteration;
   std::uint64_t batch = 1;

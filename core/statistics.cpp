@@ -1,6 +1,7 @@
 #include "core/statistics.hpp"
 
 #include <algorithm>
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <numbers>
 #include <stdexcept>
@@ -31,6 +32,17 @@ Estimate estimate_median(std::vector<double> values) {
   const std::size_t n = values.size();
   const std::size_t outside = values_outside(n);
   return {(values[(n - 1) / 2] + values[n / 2]) / 2, values[outside], values[n - 1 - outside]};
+}
+
+Estimate estimate_geometric_mean(const std::vector<double>& values) {
+  if (values.size() < 2) throw std::invalid_argument("an interval from fewer than two values");
+  const auto n = static_cast<double>(values.size());
+  double mean = 0;
+  for (const double value : values) mean += std::log(value) / n;
+  double variance = 0;
+  for (const double value : values) variance += std::pow(std::log(value) - mean, 2) / (n - 1);
+  const double reach = quantile(boost::math::students_t(n - 1), 0.975) * std::sqrt(variance / n);
+  return {std::exp(mean), std::exp(mean - reach), std::exp(mean + reach)};
 }
 
 Estimate paired_ratio(const std::vector<double>& a, const std::vector<double>& b) {

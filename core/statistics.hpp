@@ -7,7 +7,7 @@
 
 namespace twinkern {
 
-/// A median with its 95% interval.
+/// A central value with its 95% interval.
 struct Estimate {
   double median = 0;
   double low = 0;
@@ -17,6 +17,10 @@ struct Estimate {
 /// The interval comes from order statistics: it assumes no distribution, and a few stalls of the
 /// machine do not move it. Under 6 values no 95% interval exists, and it is their range.
 Estimate estimate_median(std::vector<double> values);
+
+/// The geometric mean of two or more values, with Student's 95% interval. It is for values that
+/// fall into a few clusters, between which a median would jump.
+Estimate estimate_geometric_mean(const std::vector<double>& values);
 
 /// a over b, from the log-ratios of samples taken in the same rounds.
 Estimate paired_ratio(const std::vector<double>& a, const std::vector<double>& b);

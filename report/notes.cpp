@@ -37,7 +37,7 @@ void note_comparisons(Strings& notes, const ResultIndex& index) {
     add_unique(
         notes,
         "faster, slower: the whole interval is more than 0.5% from 1. same: it is within 1% of 1. "
-        "unclear: neither; a larger --budget may decide.");
+        "unclear: neither.");
   }
 }
 
@@ -45,8 +45,12 @@ void note_timers(Strings& notes, const ResultIndex& index) {
   std::set<Timer> timers;
   std::set<Flag> flags;
   bool has_roof = false;
+  std::set<std::size_t> placements;
   for (const CaseResult* result : index.cases()) {
-    if (result->time) timers.insert(result->time->timer);
+    if (result->time) {
+      timers.insert(result->time->timer);
+      placements.insert(result->time->placements_s.size());
+    }
     flags.insert(result->flags.begin(), result->flags.end());
     has_roof = has_roof || !ceiling_cell(result).text.empty();
   }
@@ -57,6 +61,12 @@ void note_timers(Strings& notes, const ResultIndex& index) {
   for (const auto& [timer, meaning] : meanings) {
     if (timers.contains(timer))
       notes.push_back(fmt::format("{}: medians by {}", name_of(timer), meaning));
+  }
+  if (!placements.empty() && *placements.rbegin() > 1) {
+    notes.push_back(fmt::format(
+        "Small cases are averaged over up to {} contexts, each with its own buffers. Their "
+        "intervals include the spread between contexts, as a rerun would meet it.",
+        *placements.rbegin()));
   }
   for (const Flag flag : flags)
     notes.push_back(fmt::format("{} after a time: {}", flag_mark(flag), flag_meaning(flag)));

@@ -80,6 +80,8 @@ void Lab::pose(const CaseSpec& spec) {
   call<void>("pose", spec, std::max(set_up_timeout_s, spec.timeout_s));
 }
 
+bool Lab::next_placement() { return call<bool>("next_placement", nullptr, set_up_timeout_s); }
+
 Built Lab::build(const CaseSpec& spec) { return call_for<Built>(spec, "build", spec); }
 
 std::optional<Check> Lab::verify(const CaseSpec& spec) {

@@ -26,6 +26,7 @@ class Lab {
   Ceilings ceilings(const DeviceInfo& device);
   std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device);
   void pose(const CaseSpec& spec);
+  bool next_placement();
 
   // The time that these take counts toward the case's timeout, from its `build` on.
   Built build(const CaseSpec& spec);

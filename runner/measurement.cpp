@@ -7,6 +7,7 @@
 
 #include "core/comparison.hpp"
 #include "core/host.hpp"
+#include "core/placements.hpp"
 #include "core/random.hpp"
 #include "runner/sitting.hpp"
 
@@ -15,46 +16,61 @@ namespace {
 
 constexpr std::size_t wall_samples = 3;
 constexpr double clock_period_s = 0.05;
+/// Beyond this, ten rounds in each of ten placements would take many budgets.
+constexpr double longest_placed_iteration_s = 10e-3;
 
 struct TrialEnded : std::exception {};
 
+/// What has been measured of one trial so far.
+struct Tally {
+  std::vector<std::vector<double>> samples_s;  ///< by placement
+  std::vector<std::vector<double>> walls_s;    ///< likewise
+  std::uint64_t batch = 1;
+  std::uint64_t discarded = 0;
+  std::optional<std::uint64_t> clock_low_mhz;
+  std::optional<std::uint64_t> clock_high_mhz;
+};
+
 class Measurement {
  public:
-  Measurement(Lab& lab, const Trials& trials) : lab_(lab), trials_(trials), times_(trials.size()) {}
+  Measurement(Lab& lab, const Trials& trials)
+      : lab_(lab), trials_(trials), tallies_(trials.size()) {}
 
-  void run() {
-    std::vector<const CaseResult*> results;
-    for (const Trial* trial : trials_) results.push_back(&trial->result);
+  void run(const std::function<void(Trial&)>& prepare_again) {
     warm_up();
-    const Stopwatch watch;
-    auto samples =
-        sample_in_rounds({.cases = trials_.size(),
-                          .pairs = comparison_pairs(results),
-                          .seed = random_bits(trials_[0]->spec.setup.seed,
-                                              std::hash<std::string>()(trials_[0]->spec.group)),
-                          .sample_s = [&](std::size_t i) { return sample_s(i, trials_[i]->timer); },
-                          .after_round = [&](std::size_t done) { read_clocks(done); },
-                          .out_of_time = [&] { return out_of_time(watch.elapsed_s()); }});
+    const std::size_t placements = needs_placements() ? max_placements : 1;
+    for (std::size_t placement = 0; placement < placements; ++placement) {
+      if (placement > 0) {
+        bool placed = false;
+        step(0, [&] { placed = lab_.next_placement(); });
+        if (!placed) break;
+        for (std::size_t i = 0; i < trials_.size(); ++i) {
+          step(i, [&] { prepare_again(*trials_[i]); });
+        }
+        warm_up();
+      }
+      sample_placement(placement, 1 / static_cast<double>(placements));
+    }
     std::random_device entropy;
     const std::string sitting = fmt::format("{:08x}{:08x}", entropy(), entropy());
-    for (std::size_t i = 0; i < trials_.size(); ++i) summarise(i, std::move(samples[i]), sitting);
-    for (std::size_t i = 0; i < trials_.size(); ++i) trials_[i]->result.time = times_[i];
+    for (std::size_t i = 0; i < trials_.size(); ++i)
+      trials_[i]->result.time = summarise(i, sitting);
   }
 
  private:
   void step(std::size_t i, const std::function<void()>& work) {
-    if (attempt(*trials_[i], work) != Outcome::done) throw TrialEnded();
+    if (attempt(*trials_[i], work) != Outcome::done || !trials_[i]->live()) throw TrialEnded();
   }
 
   void warm_up() {
     for (std::size_t i = 0; i < trials_.size(); ++i) {
-      step(i, [&] { times_[i].batch = lab_.warm_up(trials_[i]->spec); });
+      step(i, [&] { tallies_[i].batch = lab_.warm_up(trials_[i]->spec); });
     }
     // Twins take equal batches, so that whatever a sample costs once weighs the same on both.
     for (std::size_t a = 0; a < trials_.size(); ++a) {
       for (std::size_t b = 0; b < trials_.size(); ++b) {
         if (are_twins(trials_[a]->result, trials_[b]->result)) {
-          times_[a].batch = std::min(times_[a].batch, times_[b].batch);
+          tallies_[a].batch = std::min(tallies_[a].batch, tallies_[b].batch);
         }
       }
     }
@@ -62,9 +78,39 @@ class Measurement {
 
   double sample_s(std::size_t i, Timer timer) {
     Sample sample;
-    step(i, [&] { sample = lab_.sample(trials_[i]->spec, timer, times_[i].batch); });
-    times_[i].discarded += sample.discarded;
+    step(i, [&] { sample = lab_.sample(trials_[i]->spec, timer, tallies_[i].batch); });
+    tallies_[i].discarded += sample.discarded;
     return sample.iteration_s;
+  }
+
+  bool needs_placements() {
+    for (std::size_t i = 0; i < trials_.size(); ++i) {
+      if (!placement_matters(trials_[i]->device, trials_[i]->plan.buffer_bytes()) ||
+          sample_s(i, Timer::wall) > longest_placed_iteration_s) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void sample_placement(std::size_t placement, double share_of_budget) {
+    std::vector<const CaseResult*> results;
+    for (const Trial* trial : trials_) results.push_back(&trial->result);
+    const CaseSpec& first = trials_[0]->spec;
+    const Stopwatch watch;
+    auto samples = sample_in_rounds(
+        {.cases = trials_.size(),
+         .pairs = comparison_pairs(results),
+         .seed = random_bits(first.setup.seed, std::hash<std::string>()(first.group) + placement),
+         .sample_s = [&](std::size_t i) { return sample_s(i, trials_[i]->timer); },
+         .after_round = [&](std::size_t done) { read_clocks(done); },
+         .out_of_time = [&] { return out_of_time(watch.elapsed_s() / share_of_budget); }});
+    for (std::size_t i = 0; i < trials_.size(); ++i) {
+      tallies_[i].samples_s.push_back(std::move(samples[i]));
+      if (trials_[i]->timer == Timer::wall) continue;
+      for (double& wall_s : tallies_[i].walls_s.emplace_back(wall_samples))
+        wall_s = sample_s(i, Timer::wall);
+    }
   }
 
   void read_clocks(std::size_t rounds_done) {
@@ -77,8 +123,8 @@ class Measurement {
       if (!by_card.contains(device.uuid))
         step(i, [&] { by_card[device.uuid] = lab_.clock_mhz(device); });
       if (const auto mhz = by_card[device.uuid]) {
-        times_[i].clock_low_mhz = std::min(times_[i].clock_low_mhz.value_or(*mhz), *mhz);
-        times_[i].clock_high_mhz = std::max(times_[i].clock_high_mhz.value_or(*mhz), *mhz);
+        tallies_[i].clock_low_mhz = std::min(tallies_[i].clock_low_mhz.value_or(*mhz), *mhz);
+        tallies_[i].clock_high_mhz = std::max(tallies_[i].clock_high_mhz.value_or(*mhz), *mhz);
       }
     }
   }
@@ -93,33 +139,33 @@ class Measurement {
     return elapsed_s > budget_s;
   }
 
-  void summarise(std::size_t i, std::vector<double> samples, const std::string& sitting) {
-    Timing& time = times_[i];
-    const Estimate estimate = estimate_median(samples);
-    time.median_s = time.wall_s = estimate.median;
-    time.low_s = estimate.low;
-    time.high_s = estimate.high;
-    time.samples_s = std::move(samples);
+  [[nodiscard]] Timing summarise(std::size_t i, const std::string& sitting) const {
+    const Tally& tally = tallies_[i];
+    Timing time = combine_placements(tally.samples_s);
+    time.wall_s =
+        tally.walls_s.empty() ? time.median_s : combine_placements(tally.walls_s).median_s;
     time.timer = trials_[i]->timer;
     time.iteration = trials_[i]->iteration;
+    time.batch = tally.batch;
+    time.discarded = tally.discarded;
     time.sitting = sitting;
-    if (time.timer == Timer::wall) return;
-    std::vector<double> walls(wall_samples);
-    for (double& wall_s : walls) wall_s = sample_s(i, Timer::wall);
-    time.wall_s = estimate_median(walls).median;
+    time.clock_low_mhz = tally.clock_low_mhz;
+    time.clock_high_mhz = tally.clock_high_mhz;
+    return time;
   }
 
   Lab& lab_;
   const Trials& trials_;
-  std::vector<Timing> times_;
+  std::vector<Tally> tallies_;
   Stopwatch since_clock_;
 };
 
 }  // namespace
 
-bool measure_together(Lab& lab, const Trials& trials) {
+bool measure_together(Lab& lab, const Trials& trials,
+                      const std::function<void(Trial&)>& prepare_again) {
   try {
-    Measurement(lab, trials).run();
+    Measurement(lab, trials).run(prepare_again);
     return true;
   } catch (const TrialEnded&) {
     return false;

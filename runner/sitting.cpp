@@ -81,7 +81,11 @@ void run_sitting(Lab& lab, const Trials& trials, const Activity& activity) {
     const Trials ready = live_ones(trials);
     if (ready.empty()) return;
     activity("timing " + ready[0]->spec.group);
-    if (measure_together(lab, ready)) return;
+    const auto prepare_again = [&](Trial& trial) {
+      lab.build(trial.spec);
+      verify(lab, trial);
+    };
+    if (measure_together(lab, ready, prepare_again)) return;
   }
 }
 

@@ -1,24 +1,68 @@
 #include "runner/workbench.hpp"
 
+#include <utility>
+
 #include "backends/registry.hpp"
+#include "core/placements.hpp"
 
 namespace twinkern {
 
+namespace {
+
+/// What a further placement must leave free: room for its buffers and the cache flush.
+constexpr std::uint64_t spare_bytes = std::uint64_t{1} << 30U;
+
+}  // namespace
+
+Workbench::Station::Station(const DeviceInfo& info)
+    : device(open_device(info)), instruments(std::make_unique<Instruments>(*device)) {}
+
 std::uint64_t Workbench::open(const DeviceInfo& info) {
-  auto device = open_device(info);
-  Station& station = stations_[info.api];
-  station.instruments = std::make_unique<Instruments>(*device);
-  station.device = std::move(device);
-  return station.device->free_bytes();
+  placements_.resize(1);
+  return placements_[0].try_emplace(info.api, info).first->second.device->free_bytes();
+}
+
+std::vector<DeviceInfo> Workbench::open_devices() const {
+  std::vector<DeviceInfo> devices;
+  for (const auto& [api, station] : placements_[0]) devices.push_back(station.device->info());
+  return devices;
 }
 
 Ceilings Workbench::ceilings(const std::string& api) {
-  return measure_ceilings(*stations_.at(api).instruments);
+  return measure_ceilings(*placements_[0].at(api).instruments);
+}
+
+bool Workbench::next_placement() {
+  cases_.clear();
+  if (placement_ + 1 == placements_.size()) {
+    Stations stations;
+    try {
+      for (const DeviceInfo& info : open_devices()) {
+        if (stations.try_emplace(info.api, info).first->second.device->free_bytes() < spare_bytes)
+          return false;
+      }
+    } catch (const Unsupported&) {
+      return false;
+    }
+    placements_.push_back(std::move(stations));
+  }
+  ++placement_;
+  return true;
 }
 
 void Workbench::pose(const CaseSpec& spec) {
   cases_.clear();
-  for (auto& [api, station] : stations_) station.buffers.clear();
+  placement_ = 0;
+  for (Stations& stations : placements_) {
+    for (auto& [api, station] : stations) station.buffers.clear();
+  }
+  // OpenCL's events take a second queue, and on NVIDIA's driver a context that has used two
+  // launches every later kernel more slowly. That would count against OpenCL alone.
+  if (std::exchange(used_events_, spec.timer == Timer::events) && !used_events_) {
+    const std::vector<DeviceInfo> devices = open_devices();
+    placements_.clear();
+    for (const DeviceInfo& info : devices) open(info);
+  }
   if (problem_ && group_ == spec.group) return;
   problem_.reset();  // first, so that two references never stand side by side
   problem_ = find_workload(catalogue_, spec.workload).problem(spec.setup);
@@ -26,9 +70,11 @@ void Workbench::pose(const CaseSpec& spec) {
 }
 
 Built Workbench::build(const CaseSpec& spec) {
-  Station& station = stations_.at(spec.api);
+  Station& station = placements_[placement_].at(spec.api);
   Device& device = *station.device;
   const Plan plan = find_workload(catalogue_, spec.workload).plan(spec.setup);
+  // The other contexts hold memory that a large case may need.
+  if (!placement_matters(device.info(), plan.buffer_bytes())) placements_.resize(placement_ + 1);
   const Code code = device.compiler().compile(plan.program);
 
   Case ready;
@@ -41,10 +87,9 @@ Built Workbench::build(const CaseSpec& spec) {
 
   Built built{{code.producer, code.options}, device.compiler().language(), {}, code.is_ptx, {}};
   try {
-    if (!code.is_ptx && !station.listing_compiler) {
-      station.listing_compiler = listing_compiler(built.language);
-    }
-    built.ptx = code.is_ptx ? code : station.listing_compiler->compile(plan.program);
+    std::unique_ptr<Compiler>& lister = listing_compilers_[built.language];
+    if (!code.is_ptx && !lister) lister = listing_compiler(built.language);
+    built.ptx = code.is_ptx ? code : lister->compile(plan.program);
   } catch (const Unsupported& error) {
     built.no_ptx_reason = error.what();
   } catch (const CompileError& error) {

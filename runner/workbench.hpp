@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <string>
@@ -11,8 +12,8 @@
 
 namespace twinkern {
 
-/// What a worker holds: a device for each API, one problem, and the cases built for it.
-/// It decides nothing; the run tells it each step.
+/// What a worker holds: a device for each API and placement, one problem, and the cases built for
+/// it. It decides nothing; the run tells it each step.
 class Workbench {
  public:
   explicit Workbench(const Catalogue& catalogue) : catalogue_(catalogue) {}
@@ -21,8 +22,12 @@ class Workbench {
   std::uint64_t open(const DeviceInfo& info);
   Ceilings ceilings(const std::string& api);
 
-  /// Drops all cases with their buffers, and makes the problem of `spec`'s group.
+  /// Drops all cases with their buffers, makes the problem of `spec`'s group, and goes back to the
+  /// first placement.
   void pose(const CaseSpec& spec);
+  /// Drops all cases, and builds later ones in the placement after the present one. False where
+  /// the device has no room for it. Buffers stay, so that the new ones lie elsewhere.
+  bool next_placement();
   Built build(const CaseSpec& spec);
   std::optional<Check> verify(const std::string& id);
   void reset(const std::string& id);
@@ -31,9 +36,9 @@ class Workbench {
  private:
   // Members are declared before whatever refers to them.
   struct Station {
+    explicit Station(const DeviceInfo& info);
     std::unique_ptr<Device> device;
     std::unique_ptr<Instruments> instruments;
-    std::unique_ptr<Compiler> listing_compiler;
     Buffers buffers;
   };
   struct Case {
@@ -43,8 +48,15 @@ class Workbench {
     std::unique_ptr<Sampler> sampler;
   };
 
+  using Stations = std::map<std::string, Station>;  ///< by API
+
+  [[nodiscard]] std::vector<DeviceInfo> open_devices() const;
+
   const Catalogue& catalogue_;
-  std::map<std::string, Station> stations_;
+  std::map<Language, std::unique_ptr<Compiler>> listing_compilers_;
+  std::deque<Stations> placements_ = std::deque<Stations>(1);
+  std::size_t placement_ = 0;
+  bool used_events_ = false;
   std::string group_;
   std::unique_ptr<Problem> problem_;
   std::map<std::string, Case> cases_;

@@ -18,6 +18,7 @@ Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
   if (call == "open") return bench.open(decode<DeviceInfo>(argument));
   if (call == "ceilings") return encode(bench.ceilings(argument));
   if (call == "clock") return encode(clock_mhz(decode<DeviceInfo>(argument)));
+  if (call == "next_placement") return bench.next_placement();
   if (call == "build") return encode(bench.build(decode<CaseSpec>(argument)));
   if (call == "verify") return encode(bench.verify(argument));
   if (call == "warm_up") return bench.sampler(argument).warm_up();

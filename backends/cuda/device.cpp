@@ -6,87 +6,29 @@
 #include "backends/arguments.hpp"
 #include "backends/cuda/cuda.hpp"
 #include "backends/cuda/discovery.hpp"
+#include "backends/cuda/queue.hpp"
 
 namespace twinkern::cuda {
 namespace {
 
-/// The device's context and its one stream. A process works on one CUDA device at a time.
-class Queue {
- public:
-  explicit Queue(CUdevice device) : device_(device) {
-    CUcontext context = nullptr;
-    if (const CUresult result = driver().retain_context(&context, device); result != CUDA_SUCCESS) {
-      throw Unsupported("CUDA could not open the device: " + describe(result));
-    }
-    check(driver().set_context(context), "open the device");
-    check(driver().create_stream(&stream_, CU_STREAM_NON_BLOCKING), "create a stream");
-  }
-  Queue(const Queue&) = delete;
-  Queue& operator=(const Queue&) = delete;
-  ~Queue() {
-    events_.clear();
-    driver().destroy_stream(stream_);
-    driver().release_context(device_);
-  }
-
-  [[nodiscard]] CUstream stream() const { return stream_; }
-  void finish() const { check(driver().synchronize(stream_), "finish its work"); }
-
-  /// Called before and after each launch.
-  void mark() {
-    if (!recording_) return;
-    if (used_ == events_.size()) {
-      CUevent event = nullptr;
-      check(driver().create_event(&event, CU_EVENT_DEFAULT), "create an event");
-      events_.emplace_back(event, driver().destroy_event);
-    }
-    check(driver().record_event(events_[used_++].get(), stream_), "record an event");
-  }
-
-  double time_s(const std::function<void()>& work) {
-    used_ = 0;
-    recording_ = true;
-    work();
-    recording_ = false;
-    finish();
-    double total_ms = 0;
-    for (std::size_t i = 0; i < used_; i += 2) {
-      float ms = 0;
-      check(driver().elapsed_ms(&ms, events_[i].get(), events_[i + 1].get()), "read an event");
-      total_ms += ms;
-    }
-    return total_ms * 1e-3;
-  }
-
- private:
-  CUdevice device_;
-  CUstream stream_ = nullptr;
-  std::vector<Owned<CUevent>> events_;
-  std::size_t used_ = 0;
-  bool recording_ = false;
-};
-
-std::uint64_t free_memory() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(driver().memory_info(&free, &total), "tell its free memory");
-  return free;
-}
-
 class CudaBuffer : public Buffer {
  public:
   CudaBuffer(const Queue& queue, std::size_t bytes) : Buffer(bytes), queue_(queue) {
+    queue.enter();
     const CUresult result = driver().allocate(&address_, std::max<std::size_t>(bytes, 1));
     if (result == CUDA_ERROR_OUT_OF_MEMORY) {
       throw Unsupported(fmt::format("cannot allocate {}; the device has {} free",
                                     format_bytes(static_cast<double>(bytes)),
-                                    format_bytes(static_cast<double>(free_memory()))));
+                                    format_bytes(static_cast<double>(queue.free_bytes()))));
     }
     check(result, "allocate memory");
   }
   CudaBuffer(const CudaBuffer&) = delete;
   CudaBuffer& operator=(const CudaBuffer&) = delete;
-  ~CudaBuffer() override { driver().free(address_); }
+  ~CudaBuffer() override {
+    queue_.enter();
+    driver().free(address_);
+  }
 
   [[nodiscard]] CUdeviceptr address() const { return address_; }
 
@@ -167,6 +109,7 @@ class CudaModule : public Module {
  public:
   CudaModule(const DeviceInfo& device, Queue& queue, const Code& code)
       : device_(device), queue_(queue), ptx_(code.image), module_(nullptr, driver().unload_module) {
+    queue.enter();
     std::array<char, 8192> log{};
     std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes numbers in place of pointers
@@ -181,7 +124,12 @@ class CudaModule : public Module {
     module_.reset(module);
   }
 
+  CudaModule(const CudaModule&) = delete;
+  CudaModule& operator=(const CudaModule&) = delete;
+  ~CudaModule() override { queue_.enter(); }
+
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
+    queue_.enter();
     CUfunction function = nullptr;
     const CUresult result = driver().function(&function, module_.get(), launch.kernel.c_str());
     if (result == CUDA_ERROR_NOT_FOUND) throw CompileError("there is no kernel " + launch.kernel);
@@ -226,7 +174,7 @@ class CudaDevice : public Device {
   std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
     return std::make_unique<CudaBuffer>(queue_, bytes);
   }
-  std::uint64_t free_bytes() override { return free_memory(); }
+  std::uint64_t free_bytes() override { return queue_.free_bytes(); }
 
   void flush() override {
     // Where the driver batches launches (under WSL), a query sends them off.

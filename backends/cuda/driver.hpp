@@ -25,8 +25,7 @@ struct Driver {
   TK_DRIVER(device_uuid, cuDeviceGetUuid, "cuDeviceGetUuid");
   TK_DRIVER(device_memory, cuDeviceTotalMem, "cuDeviceTotalMem_v2");
   TK_DRIVER(device_attribute, cuDeviceGetAttribute, "cuDeviceGetAttribute");
-  TK_DRIVER(retain_context, cuDevicePrimaryCtxRetain, "cuDevicePrimaryCtxRetain");
-  TK_DRIVER(release_context, cuDevicePrimaryCtxRelease, "cuDevicePrimaryCtxRelease_v2");
+  TK_DRIVER(destroy_context, cuCtxDestroy, "cuCtxDestroy_v2");
   TK_DRIVER(set_context, cuCtxSetCurrent, "cuCtxSetCurrent");
   TK_DRIVER(create_stream, cuStreamCreate, "cuStreamCreate");
   TK_DRIVER(destroy_stream, cuStreamDestroy, "cuStreamDestroy_v2");
@@ -49,6 +48,10 @@ struct Driver {
   TK_DRIVER(destroy_event, cuEventDestroy, "cuEventDestroy_v2");
   TK_DRIVER(record_event, cuEventRecord, "cuEventRecord");
   TK_DRIVER(elapsed_ms, cuEventElapsedTime, "cuEventElapsedTime");
+
+  /// CUDA 13's header declares only a later form.
+  using CreateContext = CUresult(CUcontext*, unsigned flags, CUdevice);
+  CreateContext* create_context = library.get<CreateContext>("cuCtxCreate_v2");
 
   /// Null before CUDA 12.4.
   using ParameterInfo = CUresult(CUfunction, size_t index, size_t* offset, size_t* bytes);

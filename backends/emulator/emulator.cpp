@@ -1,7 +1,6 @@
 #include "backends/emulator/emulator.hpp"
 
 #include <fmt/core.h>
-#include <omp.h>
 
 #include <algorithm>
 #include <atomic>
@@ -15,6 +14,9 @@
 #include "backends/shared_library.hpp"
 #include "core/files.hpp"
 #include "core/host.hpp"
+
+// Declared here, since the omp.h of g++ is of no use to clang's tools.
+extern "C" int omp_get_max_threads() noexcept;
 
 namespace twinkern::emulator {
 namespace {

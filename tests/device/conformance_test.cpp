@@ -84,6 +84,21 @@ TEST_P(Conformance, LaunchesKeepTheirOrderAndTheirOwnArguments) {
   EXPECT_EQ(value->read<int>(1)[0], 0b1011001110);
 }
 
+TEST_P(Conformance, ASecondContextComesAndGoesBesideTheFirst) {
+  const auto value = holding(std::vector{1});
+  const auto kernel = bind({.kernel = "twice_plus", .arguments = {value.get(), scalar(1)}});
+  {
+    const auto other = open_device(device->info());
+    const auto theirs = other->allocate(4);
+    kernel->enqueue();
+    theirs->fill(2);
+    EXPECT_EQ(value->read<int>(1)[0], 3);
+    EXPECT_EQ(theirs->read<int>(1)[0], 0x02020202);
+  }
+  kernel->enqueue();
+  EXPECT_EQ(value->read<int>(1)[0], 7);
+}
+
 TEST_P(Conformance, BarriersOrderSharedMemory) {
   const auto in = holding(iota(std::size_t{128} * 40));
   const auto out = holding(std::vector<int>(40));

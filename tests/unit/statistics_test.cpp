@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/check.hpp"
+#include "core/placements.hpp"
 #include "core/rounds.hpp"
 
 namespace twinkern::test {
@@ -32,6 +33,34 @@ TEST(Statistics, VerdictsFollowTheWholeInterval) {
   EXPECT_EQ(judge({1.004, 1.002, 1.009}), Verdict::same);
   EXPECT_EQ(judge({0.99, 0.98, 0.996}), Verdict::unclear);
   EXPECT_EQ(judge({1, 0.989, 1.001}), Verdict::unclear);
+}
+
+TEST(Statistics, TheGeometricMeanHasStudentsInterval) {
+  const Estimate estimate = estimate_geometric_mean({std::exp(1), std::exp(2), std::exp(3)});
+  EXPECT_NEAR(std::log(estimate.median), 2, 1e-12);
+  EXPECT_NEAR(std::log(estimate.high), 2 + 4.302653 / std::sqrt(3), 1e-6);
+}
+
+/// Each placement is steady, in the fast or the slow state that an H100's contexts fall into.
+Timing placed(const std::string& states, double scale = 1) {
+  std::vector<std::vector<double>> samples;
+  for (const char state : states)
+    samples.emplace_back(10 + samples.size(), scale * (state == 'f' ? 6.0 : 6.6));
+  return combine_placements(samples);
+}
+
+TEST(Placements, TheirSpreadIsInTheIntervalAndLuckIsNoVerdict) {
+  const Timing time = placed("ffffssssss");
+  EXPECT_NEAR(time.median_s, 6.36, 1e-12);
+  EXPECT_EQ(time.samples_s.size(), 10U);
+  EXPECT_NEAR(time.high_s / time.median_s, 1.0358, 1e-4);
+  EXPECT_EQ(judge(timing_ratio(time, placed("sffsfffsff"))), Verdict::unclear);
+}
+
+TEST(Placements, CasesThatShareThemStayPrecise) {
+  const Estimate ratio = timing_ratio(placed("ffffssssss", 1.02), placed("ffffssssss"));
+  EXPECT_NEAR(ratio.low, 1.02, 1e-9);
+  EXPECT_NEAR(ratio.high, 1.02, 1e-9);
 }
 
 TEST(Checks, ANanFailsWhereverItStands) {
