@@ -46,7 +46,7 @@ ProcessResult run_process(const Strings& command) {
 std::optional<Path> find_program(const std::string& name) {
   const bool is_path = name.find('/') != std::string::npos;
   for (const std::string& folder : is_path ? Strings{""} : split(environment("PATH"), ':')) {
-    const Path path = Path(folder) / name;
+    Path path = Path(folder) / name;
     std::error_code ignored;
     if (is_regular_file(path, ignored) && access(path.c_str(), X_OK) == 0) return path;
   }

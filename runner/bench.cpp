@@ -25,7 +25,7 @@ class Benchmarks {
     if (trial_.live()) return;
     const std::string message =
         name_of(trial_.result.status) + ": " + trial_.result.reason.value_or("");
-    state.SkipWithError(message.c_str());  // NOLINT(readability-redundant-string-cstr): for 1.7
+    state.SkipWithError(message.c_str());
   }
 
   [[nodiscard]] int exit_status() const {
@@ -91,7 +91,6 @@ int run_benchmarks(const std::vector<Request>& requests, const Strings& flags,
   Benchmarks benchmarks(catalogue, site);
   for (const CaseSpec& spec : expand_cases(requests, catalogue, site.choice().all_gpus())) {
     const auto body = [&benchmarks, spec](benchmark::State& state) { benchmarks.run(state, spec); };
-    // NOLINTNEXTLINE(readability-redundant-string-cstr): 1.7 takes no std::string
     benchmark::RegisterBenchmark(spec.id.c_str(), body)
         ->UseManualTime()
         ->Unit(benchmark::kMicrosecond);

@@ -53,7 +53,7 @@ std::optional<Results> ResultFolder::load() const {
 std::optional<Path> ResultFolder::set_aside(bool keep_all) const {
   if (!exists(path_ / file_name)) return std::nullopt;
   for (int number = 1;; ++number) {
-    const Path older = path_ / fmt::format("results.{}.json", number);
+    Path older = path_ / fmt::format("results.{}.json", number);
     if (keep_all && exists(older)) continue;
     rename(path_ / file_name, older);
     return older;

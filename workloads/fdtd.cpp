@@ -77,16 +77,17 @@ class RandomFields : public Problem {
         }
       }
     }
-    const std::string cells =
-        rows == size_
-            ? "every cell"
-            : fmt::format("a seeded sample of {} of {} rows, with all four edges,", rows, size_);
-    Check check{worst.error, tolerance_, fmt::format("{} after {} steps", cells, steps_)};
+    Check check{worst.error, tolerance_};
     if (worst.error != 0) {
       check.worst = fmt::format("{} at column {}, row {} is {}, and the reference {}",
                                 field_names.at(worst.index / size_ / size_), worst.index % size_,
                                 worst.index / size_ % size_, worst.value, worst.expected);
     }
+    const std::string cells =
+        rows == size_
+            ? "every cell"
+            : fmt::format("a seeded sample of {} of {} rows, with all four edges,", rows, size_);
+    check.scope = fmt::format("{} after {} steps", cells, steps_);
     return check;
   }
 

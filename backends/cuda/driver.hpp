@@ -10,8 +10,10 @@
 namespace twinkern::cuda {
 
 // Symbols are named in full, so that a build against new headers runs on an older driver.
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is declared
 #define TK_DRIVER(member, function, symbol) \
   decltype(&(function)) member = library.get<decltype(function)>(symbol)
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct Driver {
   SharedLibrary library{find_driver_library("libcuda.so.1")};

@@ -80,9 +80,11 @@ class HostKernel : public Kernel {
   void enqueue() override {
     const Stopwatch watch;
     const std::uint64_t blocks = grid_[0] * grid_[1] * grid_[2];
+    // On a busy machine, waiting for the other host threads takes milliseconds.
+    const bool worth_sharing = blocks > 4 && blocks * block_[0] * block_[1] * block_[2] >= 8192;
     std::exception_ptr failure;
     std::atomic<bool> failed = false;
-#pragma omp parallel for schedule(guided) num_threads(host_threads()) if (blocks > 4)
+#pragma omp parallel for schedule(guided) num_threads(host_threads()) if (worth_sharing)
     for (std::uint64_t k = 0; k < blocks; ++k) {
       if (failed) continue;
       try {
