@@ -1,7 +1,7 @@
 include(GNUInstallDirs)
 install(TARGETS twinkern)
 install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC FILES_MATCHING PATTERN *.md PATTERN results EXCLUDE)
+install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY studies kernels_cuda kernels_cl DESTINATION ${CMAKE_INSTALL_DATADIR}/twinkern)
 
 # An NVRTC that scripts/setup fetched lives in the checkout, which an installation must outlive.

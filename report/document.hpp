@@ -57,7 +57,7 @@ constexpr std::size_t text_width = 100;
 
 std::string to_text(const Document& document, bool colour);
 std::string to_markdown(const Document& document);
-/// A fragment to \input. It needs the booktabs package.
+/// A fragment to \input. It needs the packages booktabs and graphicx.
 std::string to_latex(const Document& document);
 
 }  // namespace twinkern

@@ -58,6 +58,7 @@ std::string head_of(const Table& table) {
   }
   return fmt::format(
       "\\begin{{center}}\\footnotesize\\setlength{{\\tabcolsep}}{{4pt}}\n"
+      "\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n"
       "\\begin{{tabular}}{{{}}}\n\\toprule\n{} \\\\\n\\midrule\n",
       alignment, join(titles, " & "));
 }
@@ -81,7 +82,7 @@ struct LatexWriter {
       for (const Cell& cell : table.rows[i]) cells.push_back(cell_text(cell));
       out += join(cells, " & ") + " \\\\\n";
       if ((i + 1) % rows_a_page == 0 || i + 1 == table.rows.size()) {
-        out += "\\bottomrule\n\\end{tabular}\n\\end{center}\n";
+        out += "\\bottomrule\n\\end{tabular}}\n\\end{center}\n";
       }
     }
     return out;
@@ -91,7 +92,7 @@ struct LatexWriter {
 }  // namespace
 
 std::string to_latex(const Document& document) {
-  Strings blocks{"% Needs \\usepackage{booktabs}\n"};
+  Strings blocks{"% Needs \\usepackage{booktabs,graphicx}\n"};
   for (const Block& block : document) blocks.push_back(std::visit(LatexWriter(), block));
   return join(blocks, "\n");
 }

@@ -56,17 +56,18 @@ void note_timers(Strings& notes, const ResultIndex& index) {
   }
   const std::map<Timer, std::string> meanings{
       {Timer::stamps, "the device's own clock around a queued batch, the same in both APIs."},
-      {Timer::events, "each API's own events around each kernel. Their overhead differs by API."},
+      {Timer::events,
+       "each API's own events around each kernel. The host's pace shows in small cases."},
       {Timer::wall, "the host's clock, launch cost included."}};
   for (const auto& [timer, meaning] : meanings) {
     if (timers.contains(timer))
       notes.push_back(fmt::format("{}: medians by {}", name_of(timer), meaning));
   }
   if (!placements.empty() && *placements.rbegin() > 1) {
-    notes.push_back(fmt::format(
-        "Small cases are averaged over up to {} contexts, each with its own buffers. Their "
-        "intervals include the spread between contexts, as a rerun would meet it.",
-        *placements.rbegin()));
+    notes.push_back(
+        fmt::format("Small cases are averaged over up to {} contexts, each with its own buffers. "
+                    "Their intervals include the spread between contexts.",
+                    *placements.rbegin()));
   }
   for (const Flag flag : flags)
     notes.push_back(fmt::format("{} after a time: {}", flag_mark(flag), flag_meaning(flag)));

@@ -1,6 +1,9 @@
 #include "core/errors.hpp"
+#include "runner/cases.hpp"
+#include "runner/study.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/samples.hpp"
+#include "workloads/catalogue.hpp"
 
 namespace twinkern::test {
 namespace {
@@ -47,6 +50,20 @@ TEST(ResultFiles, SurviveARoundTrip) {
   const Results read = results_from_json(text, "");
   EXPECT_EQ(present(read.cases.at(0).time).median_s, 1e-6 / 3);
   EXPECT_EQ(results_to_json(read), text);
+}
+
+// These two stand for files that users hold. A later format gets new files beside them.
+TEST(ReleasedFormats, ResultsOfSchemaOneOpenWhole) {
+  const std::string text = read_file("tests/data/format-1/results.json");
+  EXPECT_EQ(results_to_json(results_from_json(text, "")), text);
+}
+
+TEST(ReleasedFormats, StudiesOfFormatOneOpenWhole) {
+  const Study study = load_study("tests/data/format-1/study.toml", false);
+  EXPECT_EQ(expand_cases(study.requests, builtin_catalogue(), false).size(), 6U);
+  const Publication& published = present(study.info.published);
+  EXPECT_DOUBLE_EQ(published.times.at(0).times_s.at(0), 6.575e-6);
+  EXPECT_EQ(published.findings.at(0).opcodes, Strings{"fma"});
 }
 
 TEST(ResultFiles, DamageAndNewerSchemasAreNamed) {
