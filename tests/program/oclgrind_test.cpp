@@ -5,6 +5,10 @@ namespace {
 
 class Oclgrind : public InFolder {
  protected:
+  void SetUp() override {
+    if (!find_program("oclgrind")) GTEST_SKIP() << "oclgrind is not installed";
+  }
+
   /// Gives what Oclgrind reported.
   [[nodiscard]] std::string check(const std::string& command) const {
     const ProcessResult process =
