@@ -16,12 +16,11 @@ Results InFolder::results() const {
   return results_from_json(read_file(path("out/results.json")), "out");
 }
 
-const CaseResult& case_of(const Results& results, const std::string& variant,
-                          const std::string& api) {
+const CaseResult& case_of(const Results& results, std::string_view variant, std::string_view api) {
   for (const CaseResult& result : results.cases) {
     if (result.variant == variant && result.api == api) return result;
   }
-  throw std::logic_error("there is no case of " + variant + " in " + api);
+  throw std::logic_error("there is no case of " + std::string(variant) + " in " + std::string(api));
 }
 
 }  // namespace twinkern::test

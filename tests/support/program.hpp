@@ -29,8 +29,7 @@ class InFolder : public testing::Test {
   TempFolder folder_;
 };
 
-const CaseResult& case_of(const Results& results, const std::string& variant,
-                          const std::string& api);
+const CaseResult& case_of(const Results& results, std::string_view variant, std::string_view api);
 
 /// The value, or an exception that fails the test.
 template <class T>
