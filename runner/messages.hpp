@@ -62,6 +62,7 @@ void fields(Io& io, Setup& v) {
   io("seed", v.seed);
 }
 
+/// The timer, budget and timeout stay with the run; a worker sees their defaults.
 template <class Io>
 void fields(Io& io, CaseSpec& v) {
   io("id", v.id);

@@ -1,7 +1,5 @@
 #include "runner/workbench.hpp"
 
-#include <utility>
-
 #include "backends/registry.hpp"
 #include "core/placements.hpp"
 
@@ -22,12 +20,6 @@ std::uint64_t Workbench::open(const DeviceInfo& info) {
   return placements_[0].try_emplace(info.api, info).first->second.device->free_bytes();
 }
 
-std::vector<DeviceInfo> Workbench::open_devices() const {
-  std::vector<DeviceInfo> devices;
-  for (const auto& [api, station] : placements_[0]) devices.push_back(station.device->info());
-  return devices;
-}
-
 Ceilings Workbench::ceilings(const std::string& api) {
   return measure_ceilings(*placements_[0].at(api).instruments);
 }
@@ -37,8 +29,9 @@ bool Workbench::next_placement() {
   if (placement_ + 1 == placements_.size()) {
     Stations stations;
     try {
-      for (const DeviceInfo& info : open_devices()) {
-        if (stations.try_emplace(info.api, info).first->second.device->free_bytes() < spare_bytes)
+      for (const auto& [api, first] : placements_[0]) {
+        if (stations.try_emplace(api, first.device->info()).first->second.device->free_bytes() <
+            spare_bytes)
           return false;
       }
     } catch (const Unsupported&) {
@@ -55,13 +48,6 @@ void Workbench::pose(const CaseSpec& spec) {
   placement_ = 0;
   for (Stations& stations : placements_) {
     for (auto& [api, station] : stations) station.buffers.clear();
-  }
-  // OpenCL's events take a second queue, and on NVIDIA's driver a context that has used two
-  // launches every later kernel more slowly. That would count against OpenCL alone.
-  if (std::exchange(used_events_, spec.timer == Timer::events) && !used_events_) {
-    const std::vector<DeviceInfo> devices = open_devices();
-    placements_.clear();
-    for (const DeviceInfo& info : devices) open(info);
   }
   if (problem_ && group_ == spec.group) return;
   problem_.reset();  // first, so that two references never stand side by side

@@ -50,13 +50,10 @@ class Workbench {
 
   using Stations = std::map<std::string, Station>;  ///< by API
 
-  [[nodiscard]] std::vector<DeviceInfo> open_devices() const;
-
   const Catalogue& catalogue_;
   std::map<Language, std::unique_ptr<Compiler>> listing_compilers_;
   std::deque<Stations> placements_ = std::deque<Stations>(1);
   std::size_t placement_ = 0;
-  bool used_events_ = false;
   std::string group_;
   std::unique_ptr<Problem> problem_;
   std::map<std::string, Case> cases_;
