@@ -3,6 +3,7 @@
 #include <map>
 #include <stdexcept>
 
+#include "core/group_by.hpp"
 #include "core/placements.hpp"
 
 namespace twinkern {
@@ -57,16 +58,12 @@ std::optional<std::string> why_not_comparable(const DeviceInfo& a, const DeviceI
 }
 
 std::vector<Comparison> compare_cases(const std::vector<CaseResult>& cases) {
-  std::vector<std::vector<const CaseResult*>> groups;
-  std::map<std::string, std::size_t> group_index;
+  std::vector<const CaseResult*> timed;
   for (const CaseResult& result : cases) {
-    if (result.status != Status::ok) continue;
-    const auto [entry, is_new] = group_index.try_emplace(result.group, groups.size());
-    if (is_new) groups.emplace_back();
-    groups[entry->second].push_back(&result);
+    if (result.status == Status::ok) timed.push_back(&result);
   }
   std::vector<Comparison> comparisons;
-  for (const auto& group : groups) {
+  for (const auto& group : group_by(timed, &CaseResult::group)) {
     for (const auto& [a, b] : comparison_pairs(group)) {
       comparisons.push_back(compare(*group[a], *group[b]));
     }

@@ -34,10 +34,6 @@ bool same_hardware(const DeviceInfo& a, const DeviceInfo& b) {
   return !a.uuid.empty() && a.uuid == b.uuid;
 }
 
-bool share_memory(const DeviceInfo& a, const DeviceInfo& b) {
-  return same_hardware(a, b) || (a.kind != DeviceKind::gpu && b.kind != DeviceKind::gpu);
-}
-
 void require_block(const DeviceInfo& device, const Dim3& block) {
   const std::uint64_t threads = block[0] * block[1] * block[2];
   if (threads > device.max_block_threads) {

@@ -40,9 +40,6 @@ struct DeviceInfo {
 
 /// One card seen through two APIs, or one device named twice.
 bool same_hardware(const DeviceInfo& a, const DeviceInfo& b);
-/// Either the same hardware, or both living in the host's memory.
-bool share_memory(const DeviceInfo& a, const DeviceInfo& b);
-
 /// These throw Unsupported, with the numbers.
 void require_block(const DeviceInfo& device, const Dim3& block);
 void require_launch(const DeviceInfo& device, const Dim3& grid, const Dim3& block,

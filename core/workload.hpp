@@ -41,6 +41,12 @@ struct WorkloadInfo {
   std::vector<Parameter> parameters;
 };
 
+inline double total_bytes(const std::map<std::string, double>& buffers) {
+  double total = 0;
+  for (const auto& [name, size] : buffers) total += size;
+  return total;
+}
+
 /// What a case needs and does, known before any device is touched. Sizes are doubles, so that
 /// an absurd case is skipped with its true numbers.
 struct Plan {
@@ -54,11 +60,7 @@ struct Plan {
   bool waits_on_host = false;   ///< cannot be gated, so it is timed by the host's clock
   bool consumes_input = false;  ///< needs `reset` before every iteration
 
-  [[nodiscard]] double buffer_bytes() const {
-    double total = 0;
-    for (const auto& [name, size] : buffers) total += size;
-    return total;
-  }
+  [[nodiscard]] double buffer_bytes() const { return total_bytes(buffers); }
 };
 
 using Buffers = std::map<std::string, std::unique_ptr<Buffer>>;

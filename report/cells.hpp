@@ -25,7 +25,7 @@ Cell instructions_cell(const CaseResult* result);
 
 Cell ceiling_cell(const CaseResult* result);
 
-/// What the cases of one table share besides the variant: "fdtd", "f64, cold, --timer events".
+/// What the cases of one table share besides workload and variant: "f64, --timer events".
 std::string conditions_of(const CaseResult& result);
 
 /// The parameters that are not conditions: `size` and those that vary, then the fixed ones.

@@ -23,18 +23,6 @@ const Comparison* ResultIndex::against_first(const CaseResult& result) const {
   return first_.contains(result.id) ? first_.at(result.id) : nullptr;
 }
 
-std::vector<Cases> group_by(const Cases& cases,
-                            const std::function<std::string(const CaseResult&)>& key) {
-  std::vector<Cases> groups;
-  std::unordered_map<std::string, std::size_t> places;
-  for (const CaseResult* result : cases) {
-    const auto [place, is_new] = places.try_emplace(key(*result), groups.size());
-    if (is_new) groups.emplace_back();
-    groups[place->second].push_back(result);
-  }
-  return groups;
-}
-
 std::string param_of(const CaseResult& result, const std::string& name) {
   const auto found = result.params.find(name);
   return found == result.params.end() ? "" : format_value(found->second);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <functional>
 #include <unordered_map>
 
+#include "core/group_by.hpp"
 #include "core/results.hpp"
 
 namespace twinkern {
@@ -29,10 +29,6 @@ class ResultIndex {
   std::unordered_map<std::string, const Comparison*> twin_;
   std::unordered_map<std::string, const Comparison*> first_;
 };
-
-/// Cases with equal keys together, all in the order of their first appearance.
-std::vector<Cases> group_by(const Cases& cases,
-                            const std::function<std::string(const CaseResult&)>& key);
 
 /// The parameter's value, or "" where the case has none.
 std::string param_of(const CaseResult& result, const std::string& name);

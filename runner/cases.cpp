@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <unordered_map>
 #include <unordered_set>
 
+#include "core/group_by.hpp"
 #include "runner/axes.hpp"
 #include "runner/values.hpp"
 
@@ -100,21 +100,18 @@ std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const C
     }
   }
   // Runs of a study may overlap, and may add to each other's groups.
-  std::vector<std::vector<CaseSpec>> groups;
-  std::unordered_map<std::string, std::size_t> group_index;
+  std::vector<CaseSpec> cases;
   std::unordered_set<std::string> seen;
-  for (CaseSpec& spec : all) {
-    const auto [entry, is_new] = group_index.try_emplace(spec.group, groups.size());
-    if (is_new) groups.emplace_back();
-    std::vector<CaseSpec>& group = groups[entry->second];
-    if (!group.empty() && group[0].setup.seed != spec.setup.seed) {
-      throw InputError("two runs give " + spec.group + " different seeds; its cases share one");
+  for (std::vector<CaseSpec>& group : group_by(std::move(all), &CaseSpec::group)) {
+    const std::uint64_t seed = group[0].setup.seed;
+    for (CaseSpec& spec : group) {
+      if (spec.setup.seed != seed) {
+        throw InputError("two runs give " + spec.group + " different seeds; its cases share one");
+      }
+      if (seen.insert(spec.id).second) cases.push_back(std::move(spec));
     }
-    if (seen.insert(spec.id).second) group.push_back(std::move(spec));
   }
-  all.clear();
-  for (auto& group : groups) std::ranges::move(group, std::back_inserter(all));
-  return all;
+  return cases;
 }
 
 CaseResult blank_result(const CaseSpec& spec) {

@@ -9,17 +9,25 @@
 namespace twinkern {
 namespace {
 
-void count(KernelRecord& record, const std::string& text) {
+void count(std::vector<KernelRecord>& records, const std::string& text) {
+  const std::string refusal = "the PTX cannot be counted: ";
+  ptx::ModuleCount module;
   try {
-    const ptx::ModuleCount module = ptx::count_instructions(text);
+    module = ptx::count_instructions(text);
+  } catch (const ptx::SyntaxError& error) {
+    for (KernelRecord& record : records) record.no_ptx_reason = refusal + error.what();
+    return;
+  }
+  for (KernelRecord& record : records) {
     record.target = module.target;
     const auto function =
         std::ranges::find(module.functions, record.name, &ptx::FunctionCount::name);
-    if (function == module.functions.end()) throw ptx::SyntaxError("it has no " + record.name);
-    record.instructions = function->instructions;
-    record.opcodes = function->opcodes;
-  } catch (const ptx::SyntaxError& error) {
-    record.no_ptx_reason = std::string("the PTX cannot be counted: ") + error.what();
+    if (function == module.functions.end()) {
+      record.no_ptx_reason = refusal + "it has no " + record.name;
+    } else {
+      record.instructions = function->instructions;
+      record.opcodes = function->opcodes;
+    }
   }
 }
 
@@ -47,10 +55,9 @@ void record_kernels(Trial& trial, const ResultFolder& folder) {
     shared.options = built.ptx->options;
   }
   for (const std::string& kernel : program.kernels) {
-    KernelRecord& record = trial.result.kernels.emplace_back(shared);
-    record.name = kernel;
-    if (built.ptx) count(record, built.ptx->image);
+    trial.result.kernels.emplace_back(shared).name = kernel;
   }
+  if (built.ptx) count(trial.result.kernels, built.ptx->image);
 }
 
 }  // namespace twinkern

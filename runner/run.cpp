@@ -49,7 +49,7 @@ class Sweep {
     const std::vector<CaseSpec> pending = screen(specs);
     if (pending.empty()) return;
     show("measuring the ceilings");
-    ledger_.offer_ceilings(site_.ceilings());
+    ledger_.offer_ceilings(site_.measure_ceilings());
     forecast_.start();
     for (auto first = pending.begin(); first != pending.end();) {
       const auto last = std::find_if(

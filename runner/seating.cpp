@@ -13,12 +13,6 @@ namespace {
 struct Demand {
   const DeviceInfo* device = nullptr;
   std::map<std::string, double> buffers{};
-
-  [[nodiscard]] double bytes() const {
-    double total = 0;
-    for (const auto& [name, size] : buffers) total += size;
-    return total;
-  }
 };
 
 /// Why the trials do not fit in memory together, if they do not.
@@ -34,12 +28,12 @@ std::optional<std::string> shortage(const Trials& trials, const Room& room) {
     host_bytes = std::max(host_bytes, trial->plan.host_bytes);
   }
   for (const auto& [api, demand] : demands) {
-    if (demand.device->kind != DeviceKind::gpu) host_bytes += demand.bytes();
+    if (demand.device->kind != DeviceKind::gpu) host_bytes += total_bytes(demand.buffers);
     double bytes = 0;
     double free = room.device_bytes.at(api);
     for (const auto& [other_api, other] : demands) {
       if (!same_hardware(*demand.device, *other.device)) continue;
-      bytes += other.bytes();
+      bytes += total_bytes(other.buffers);
       free = std::min(free, room.device_bytes.at(other_api));
     }
     if (bytes > free) {

@@ -57,12 +57,12 @@ void Site::open_devices() {
                 [&](const auto& entry) { return choice_.absent.contains(entry.first); });
 }
 
-const std::map<std::string, Ceilings>& Site::ceilings() {
-  if (!ceilings_.empty()) return ceilings_;
+std::map<std::string, Ceilings> Site::measure_ceilings() {
+  std::map<std::string, Ceilings> ceilings;
   for (const auto& [api, device] : choice_.devices) {
-    ceilings_[api] = {};
+    ceilings[api] = {};
     try {
-      ceilings_[api] = lab_.ceilings(device);
+      ceilings[api] = lab_.ceilings(device);
     } catch (const std::runtime_error& error) {
       observer_.note(
           fmt::format("the ceilings of {} were not measured: {}", device.name, error.what()));
@@ -70,11 +70,10 @@ const std::map<std::string, Ceilings>& Site::ceilings() {
   }
   for (const auto& [api, device] : choice_.devices) {
     for (const auto& [other_api, other] : choice_.devices) {
-      if (same_hardware(device, other))
-        ceilings_[api] = best_of(ceilings_[api], ceilings_[other_api]);
+      if (same_hardware(device, other)) ceilings[api] = best_of(ceilings[api], ceilings[other_api]);
     }
   }
-  return ceilings_;
+  return ceilings;
 }
 
 Machine Site::describe() const {

@@ -19,8 +19,8 @@ class Site {
   Lab& lab() { return lab_; }
   [[nodiscard]] const DeviceChoice& choice() const { return choice_; }
   [[nodiscard]] const Room& room() const { return room_; }
-  /// By API. Measured on the first call, which must precede any case.
-  const std::map<std::string, Ceilings>& ceilings();
+  /// By API. It must precede any case.
+  std::map<std::string, Ceilings> measure_ceilings();
   /// All but the ceilings.
   [[nodiscard]] Machine describe() const;
 
@@ -31,7 +31,6 @@ class Site {
   Lab lab_;
   DeviceChoice choice_;
   Room room_;
-  std::map<std::string, Ceilings> ceilings_;
 };
 
 /// Asks a worker, so that a broken driver cannot take this process down.
