@@ -1,5 +1,6 @@
 #include "backends/registry.hpp"
 
+#include "backends/binary_tools.hpp"
 #include "backends/compilers/clang.hpp"
 #include "backends/compilers/nvrtc.hpp"
 #include "backends/cuda/cuda.hpp"
@@ -41,6 +42,7 @@ Inventory take_inventory() {
   share_cache_sizes(inventory.devices);
   add_listing_compiler(inventory, Language::cuda, "PTX of CUDA kernels that run on the CPU");
   add_listing_compiler(inventory, Language::opencl, "PTX of OpenCL kernels that run on the CPU");
+  add_binary_tools(inventory);
   return inventory;
 }
 

@@ -7,7 +7,7 @@
 #include "core/device.hpp"
 #include "core/inventory.hpp"
 
-// The only header of backends/ that the rest of the program includes.
+// The rest of the program includes no header from the folders under backends/.
 namespace twinkern {
 
 /// What `--api` takes.

@@ -1,4 +1,8 @@
-# Each checks targets on the machine's GPU, and exits with 1 where one is missed. CTest runs none.
+# Each checks targets, and exits with 1 where one is missed. CTest runs none.
+add_executable(benchmark_ptx ptx.cpp)
+target_link_libraries(benchmark_ptx PRIVATE twinkern_report benchmark::benchmark)
+
+# These need a GPU.
 add_executable(benchmark_fairness fairness.cpp)
 target_link_libraries(benchmark_fairness PRIVATE twinkern_runner)
 

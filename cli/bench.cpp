@@ -8,8 +8,8 @@ namespace {
 
 int bench(const Arguments& arguments, const Catalogue& catalogue) {
   std::vector<Request> requests;
-  if (arguments.operand) {
-    requests.push_back({*arguments.operand, "", axes_of(arguments)});
+  if (!arguments.operands.empty()) {
+    requests.push_back({arguments.operands[0], "", axes_of(arguments)});
   } else {
     for (const auto& workload : catalogue)
       requests.push_back({workload->info().name, "", axes_of(arguments)});

@@ -23,13 +23,18 @@ OptionInfo format_option() {
 }
 
 Style style_of(const Arguments& arguments) {
+  const Strings times{"auto", "always", "never"};
+  const std::string colour = arguments.value("color").value_or("auto");
+  if (!contains(times, colour))
+    throw InputError("--color: " + unknown_name("value", colour, times));
   return {parse_enum<Format>("format", arguments.value("format").value_or("table")),
-          takes_colour(stdout)};
+          colour == "always" || (colour == "auto" && takes_colour(stdout))};
 }
 
 std::vector<OptionInfo> job_options() {
   std::vector<OptionInfo> options = run_options();
-  options.push_back({"output", "DIR", "for results.json, source and PTX (default: in the cache)"});
+  options.push_back(
+      {"output", "DIR", "for results.json, source and PTX (default: in the cache)", 'o'});
   options.push_back({"resume", "", "keep the cases that are already there, and run the rest"});
   options.push_back(format_option());
   return options;

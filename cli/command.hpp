@@ -14,7 +14,7 @@ namespace twinkern {
 /// A command line after parsing.
 struct Arguments {
   Strings words;  ///< all of them, as typed
-  std::optional<std::string> operand{};
+  Strings operands{};
   Settings settings{};  ///< the options that were given, by their long names
   Strings passed_on{};
 
@@ -29,10 +29,12 @@ struct Command {
   std::string operand{};  ///< its name in the help; none where the command takes none
   std::string operand_help{};
   bool needs_operand = false;
+  std::size_t most_operands = 1;
   std::vector<OptionInfo> options{};
   Strings passes_on{};  ///< options with these beginnings are another parser's
   std::string examples{};
   std::function<int(const Arguments&, const Catalogue&)> run{};
+  std::vector<Command> subcommands{};  ///< in place of operands, options and `run`
 };
 
 Command devices_command();
@@ -40,6 +42,7 @@ Command list_command();
 Command run_command();
 Command study_command();
 Command bench_command();
+Command ptx_command();
 
 OptionInfo format_option();
 Style style_of(const Arguments& arguments);

@@ -6,8 +6,8 @@ namespace {
 
 int list(const Arguments& arguments, const Catalogue& catalogue) {
   const Style style = style_of(arguments);
-  if (arguments.operand) {
-    print(report_catalogue({find_workload(catalogue, *arguments.operand).info()}, {}, style));
+  if (!arguments.operands.empty()) {
+    print(report_catalogue({find_workload(catalogue, arguments.operands[0]).info()}, {}, style));
     return 0;
   }
   std::vector<WorkloadInfo> workloads;

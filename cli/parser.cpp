@@ -13,17 +13,22 @@ constexpr const char* footer = R"(Examples:
   twinkern devices                         what this machine can run
   twinkern run fdtd                        verify and time one workload in both APIs
   twinkern study fdtd-apis -o results      repeat a published comparison
+  twinkern ptx diff old.ptx new.ptx        what changed, whatever the registers are called
   twinkern run --help                      the options of one command
 
-Exit status: 0 done; 1 a case failed; 2 bad input, or nothing could run.)";
+Exit status: 0 done; 1 a case failed, or the PTX differs; 2 bad input, or nothing could run.)";
 
 void declare(CLI::App& app, const Command& command) {
   CLI::App& sub = *app.add_subcommand(command.name, command.summary);
   sub.footer("Examples:\n" + command.examples);
-  if (!command.operand.empty())
-    sub.add_option(command.operand, command.operand_help)->type_name("");
+  if (!command.operand.empty()) {
+    CLI::Option& operand = *sub.add_option(command.operand, command.operand_help)->type_name("");
+    if (command.most_operands > 1) operand.expected(1, -1)->allow_extra_args();
+  }
+  for (const Command& inner : command.subcommands) declare(sub, inner);
   for (const OptionInfo& option : command.options) {
-    const std::string names = (option.name == "output" ? "-o,--" : "--") + option.name;
+    const std::string names =
+        (option.letter != 0 ? std::string{'-', option.letter, ','} : "") + "--" + option.name;
     if (option.value.empty()) {
       sub.add_flag(names)->description(option.help)->disable_flag_override();
     } else {
@@ -51,7 +56,11 @@ Arguments read_arguments(const CLI::App& sub, const Command& command, const Stri
   Arguments arguments{words};
   take_extras(arguments, sub.remaining(), command);
   if (!command.operand.empty() && sub.count(command.operand) > 0) {
-    arguments.operand = sub.get_option(command.operand)->results().at(0);
+    arguments.operands = sub.get_option(command.operand)->results();
+    if (arguments.operands.size() > command.most_operands) {
+      throw InputError("unexpected argument '" + arguments.operands[command.most_operands] + "'; " +
+                       command.name + " takes at most " + std::to_string(command.most_operands));
+    }
   } else if (command.needs_operand) {
     throw InputError(command.name + " needs " + command.operand_help);
   }
@@ -64,6 +73,24 @@ Arguments read_arguments(const CLI::App& sub, const Command& command, const Stri
   return arguments;
 }
 
+Invocation find_invocation(const CLI::App& app, const std::vector<Command>& commands,
+                           const Strings& words) {
+  Strings names;
+  for (const Command& command : commands) names.push_back(command.name);
+  if (const Strings extras = app.remaining(); !extras.empty()) {
+    if (!extras[0].starts_with('-')) throw InputError(unknown_name("command", extras[0], names));
+    throw InputError("unexpected " + extras[0] + "; options follow the command (" +
+                     join(names, ", ") + ")");
+  }
+  for (const Command& command : commands) {
+    if (!app.got_subcommand(command.name)) continue;
+    const CLI::App& sub = *app.get_subcommand(command.name);
+    if (!command.subcommands.empty()) return find_invocation(sub, command.subcommands, words);
+    return {&command, read_arguments(sub, command, words)};
+  }
+  throw InputError("a command is needed\n\n" + trim(app.help()));
+}
+
 }  // namespace
 
 Invocation parse_command_line(const Strings& words, const std::vector<Command>& commands) {
@@ -72,11 +99,7 @@ Invocation parse_command_line(const Strings& words, const std::vector<Command>& 
   app.allow_extras()->require_subcommand(0, 1)->footer(footer);
   app.set_version_flag("--version", "twinkern " + tool_version() + " (" + tool_commit() + ")");
   app.get_formatter()->column_width(27);
-  Strings names;
-  for (const Command& command : commands) {
-    declare(app, command);
-    names.push_back(command.name);
-  }
+  for (const Command& command : commands) declare(app, command);
   try {
     app.parse(Strings(words.rbegin(), words.rend() - 1));
   } catch (const CLI::Success& request) {
@@ -87,16 +110,7 @@ Invocation parse_command_line(const Strings& words, const std::vector<Command>& 
   } catch (const CLI::ParseError& error) {
     throw InputError(error.what());
   }
-  if (const Strings extras = app.remaining(); !extras.empty()) {
-    if (!extras[0].starts_with('-')) throw InputError(unknown_name("command", extras[0], names));
-    throw InputError("unexpected " + extras[0] + "; options follow the command (" +
-                     join(names, ", ") + ")");
-  }
-  for (const Command& command : commands) {
-    if (app.got_subcommand(command.name))
-      return {&command, read_arguments(*app.get_subcommand(command.name), command, words)};
-  }
-  throw InputError("a command is needed\n\n" + trim(app.help()));
+  return find_invocation(app, commands, words);
 }
 
 }  // namespace twinkern

@@ -15,7 +15,7 @@ Command run_command() {
               "  twinkern run fdtd --variant tuned --block 128x2,256 --set rows=1,2,4 --size 1Ki\n"
               "  twinkern run fdtd --size 128:2560:32 -o sweep --resume --format csv > sweep.csv",
           .run = [](const Arguments& arguments, const Catalogue& catalogue) {
-            const Request request{arguments.operand.value_or(""), "", axes_of(arguments)};
+            const Request request{arguments.operands.at(0), "", axes_of(arguments)};
             return run_and_report({{request}}, arguments, catalogue);
           }};
 }

@@ -6,7 +6,7 @@ namespace twinkern {
 namespace {
 
 int study(const Arguments& arguments, const Catalogue& catalogue) {
-  Study study = load_study(arguments.operand.value_or(""), arguments.flag("quick"));
+  Study study = load_study(arguments.operands.at(0), arguments.flag("quick"));
   for (Request& request : study.requests) override_settings(request, axes_of(arguments));
   return run_and_report({study.requests, study.info}, arguments, catalogue);
 }

@@ -9,6 +9,7 @@ find_package(OpenCL REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_library(LIBIBERTY iberty REQUIRED)  # for its demangler
 
 # Only CUDA's headers are needed: the driver and NVRTC are opened at run time.
 set(twinkern_has_cuda OFF)

@@ -4,7 +4,7 @@ install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY studies kernels_cuda kernels_cl DESTINATION ${CMAKE_INSTALL_DATADIR}/twinkern)
 
-# An NVRTC that scripts/setup fetched lives in the checkout, which an installation must outlive.
+# What scripts/setup fetched of CUDA lives in the checkout, which an installation must outlive.
 # Packages leave it out: it is NVIDIA's, under NVIDIA's licence.
 file(GLOB fetched_nvrtc ${PROJECT_SOURCE_DIR}/.toolkit/lib/libnvrtc*.so.*)
 list(FILTER fetched_nvrtc INCLUDE REGEX "(nvrtc\\.so\\.[0-9]+|builtins\\.so\\.[0-9]+\\.[0-9]+)$")
@@ -12,6 +12,13 @@ foreach(library IN LISTS fetched_nvrtc)
   file(REAL_PATH ${library} real)
   cmake_path(GET library FILENAME name)
   install(FILES ${real} DESTINATION lib/twinkern RENAME ${name} COMPONENT nvrtc)
+endforeach()
+file(GLOB fetched_programs ${PROJECT_SOURCE_DIR}/.toolkit/bin/ptxas
+  ${PROJECT_SOURCE_DIR}/.toolkit-utilities/bin/nvdisasm
+  ${PROJECT_SOURCE_DIR}/.toolkit-utilities/bin/cuobjdump)
+foreach(program IN LISTS fetched_programs)
+  file(REAL_PATH ${program} real)
+  install(PROGRAMS ${real} DESTINATION lib/twinkern/bin COMPONENT nvrtc)
 endforeach()
 
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};twinkern;Unspecified;/")
@@ -27,5 +34,5 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, pocl-opencl-icd, clang-15, libclc-15")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, pocl-opencl-icd, clang-15, libclc-15, graphviz")
 include(CPack)

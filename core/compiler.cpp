@@ -34,11 +34,10 @@ std::string Program::file_name(Language language) const {
   return name + (language == Language::cuda ? ".cu" : ".cl");
 }
 
-Strings Program::define_options() const {
-  Strings options;
-  for (const auto& [macro, value] : defines)
-    options.push_back(fmt::format("-D{}={}", macro, value));
-  return options;
+Strings Program::with_own_options(Strings first) const {
+  for (const auto& [macro, value] : defines) first.push_back(fmt::format("-D{}={}", macro, value));
+  first.insert(first.end(), options.begin(), options.end());
+  return first;
 }
 
 Program embedded_program(const std::string& name) {
@@ -49,6 +48,10 @@ Program embedded_program(const std::string& name) {
 
 Code Compiler::compile(const Program& program) const {
   Code code{{}, emits_ptx(), producer(), options(program)};
+  if (!program.path.empty() || !program.options.empty()) {
+    code.image = translate(program, code.options);
+    return code;
+  }
   std::string key;
   for (const std::string& part :
        {code.producer, other_inputs(), join(code.options, "\n"), program.file_name(language()),

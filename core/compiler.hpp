@@ -18,11 +18,16 @@ struct Program {
   std::map<std::string, std::string> defines{};
   /// Ask OpenCL for CUDA's default: correctly rounded f32 division and square root.
   bool matching_math = true;
+  std::string path{};          ///< of a user's file, beside which its includes may lie
+  Strings options{};           ///< a user's own, which follow all others
+  std::string architecture{};  ///< "90a" for compute_90a, in place of the compiler's choice
+  bool line_info = false;
 
   /// Throws Unsupported where the program is not written in the language.
   [[nodiscard]] const std::string& source(Language language) const;
   [[nodiscard]] std::string file_name(Language language) const;
-  [[nodiscard]] Strings define_options() const;
+  /// Those of `first`, then the defines, then `options`.
+  [[nodiscard]] Strings with_own_options(Strings first) const;
 };
 
 /// kernels_cuda/NAME.cu and kernels_cl/NAME.cl, as built into the binary.
@@ -42,12 +47,19 @@ class Compiler {
   [[nodiscard]] virtual Language language() const = 0;
   /// Name and version, as shown beside the PTX.
   [[nodiscard]] virtual std::string producer() const = 0;
+  [[nodiscard]] virtual bool emits_ptx() const = 0;
+  /// 90 for compute_90; 0 where it has no such choice.
+  [[nodiscard]] virtual int architecture() const { return 0; }
 
-  /// Goes through the disk cache. Throws CompileError with the compiler's log.
+  /// Goes through the disk cache, unless a user's files may be included. Throws CompileError with
+  /// the compiler's log.
   [[nodiscard]] Code compile(const Program& program) const;
 
  protected:
-  [[nodiscard]] virtual bool emits_ptx() const = 0;
+  /// "90a": the program's architecture, else the compiler's.
+  [[nodiscard]] std::string target_of(const Program& program) const {
+    return program.architecture.empty() ? std::to_string(architecture()) : program.architecture;
+  }
   [[nodiscard]] virtual Strings options(const Program& program) const = 0;
   /// Whatever decides the output besides producer, program and options: preludes, libraries.
   [[nodiscard]] virtual std::string other_inputs() const { return {}; }

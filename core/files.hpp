@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -8,8 +9,8 @@ namespace twinkern {
 
 using Path = std::filesystem::path;
 
-/// Throws InputError, with the path and the cause.
-std::string read_file(const Path& path);
+/// Throws InputError, with the path and the cause; also for more than `most_bytes`.
+std::string read_file(const Path& path, std::size_t most_bytes = SIZE_MAX);
 
 /// Readers see the old content or the new, whenever the writer dies. Creates missing folders.
 void write_file(const Path& path, std::string_view content);

@@ -20,7 +20,7 @@ std::vector<char*> argument_pointers(const Strings& command) {
   return pointers;
 }
 
-ProcessResult run_process(const Strings& command) {
+ProcessResult run_process(const Strings& command, const Path& start) {
   const TempFolder folder;
   const Path out = folder.path() / "out";
   const Path err = folder.path() / "err";
@@ -29,6 +29,7 @@ ProcessResult run_process(const Strings& command) {
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
   posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
+  if (!start.empty()) posix_spawn_file_actions_addchdir_np(&actions, start.c_str());
   pid_t child = 0;
   const int error = posix_spawnp(&child, command.at(0).c_str(), &actions, nullptr,
                                  argument_pointers(command).data(), environ);

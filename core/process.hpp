@@ -14,8 +14,8 @@ struct ProcessResult {
   std::string err;
 };
 
-/// Runs a program to its end, with no shell between.
-ProcessResult run_process(const Strings& command);
+/// Runs a program to its end, with no shell between. It starts in `start`, where that is given.
+ProcessResult run_process(const Strings& command, const Path& start = {});
 
 /// A name with a slash is taken as a path; any other is looked up on PATH.
 std::optional<Path> find_program(const std::string& name);

@@ -1,75 +1,64 @@
 #include "ptx_tools/count.hpp"
 
+#include "ptx_tools/directives.hpp"
 #include "ptx_tools/lexer.hpp"
+#include "ptx_tools/lowering.hpp"
 
 namespace twinkern::ptx {
 namespace {
 
-std::string_view next_within(Lexer& lexer, const char* what) {
-  const std::string_view token = lexer.next();
-  if (token.empty()) {
-    throw SyntaxError("line " + std::to_string(lexer.line()) + ": the PTX ends inside " + what);
+/// The product of an attribute's operands; 0 without the attribute.
+std::uint64_t threads_of(const Module& module, const Function& function, std::string_view name) {
+  for (const std::uint32_t index : function.attributes.indices()) {
+    const Statement& attribute = module.statements[index];
+    if (module.view(attribute.head) != name) continue;
+    std::uint64_t threads = 1;
+    for (std::uint32_t i = 0; i < attribute.operands.size(); ++i)
+      threads *= integer_value(module.operand(attribute, i)).value_or(0);
+    return threads;
   }
-  return token;
-}
-
-void skip_past(Lexer& lexer, std::string_view end) {
-  while (next_within(lexer, "a statement") != end) {
-  }
-}
-
-void count_body(Lexer& lexer, FunctionCount& function) {
-  for (int depth = 1; depth > 0;) {
-    const std::string_view token = next_within(lexer, "a function");
-    if (token == "{" || token == "}") {
-      depth += token == "{" ? 1 : -1;
-    } else if (token == "@") {
-      if (lexer.next() == "!") lexer.next();
-    } else if (token == ".loc" || token == ".file") {  // these end with the line, not with ';'
-      lexer.skip_line();
-    } else if (lexer.peek() == ":") {
-      lexer.next();
-    } else if (token != ";") {
-      if (token[0] != '.') {
-        ++function.instructions;
-        ++function.opcodes[std::string(token)];
-      }
-      skip_past(lexer, ";");
-    }
-  }
-}
-
-/// From after `.entry` or `.func`.
-void read_function(Lexer& lexer, bool is_entry, ModuleCount& module) {
-  FunctionCount function{"", is_entry};
-  for (int parentheses = 0;;) {
-    const std::string_view token = next_within(lexer, "a function's head");
-    if (token == ";") return;
-    if (token == "{") break;
-    if (token == ".pragma") {
-      skip_past(lexer, ";");
-    } else if (token == "(" || token == ")") {
-      parentheses += token == "(" ? 1 : -1;
-    } else if (parentheses == 0 && function.name.empty() && token[0] != '.') {
-      function.name = token;
-    }
-  }
-  count_body(lexer, function);
-  module.functions.push_back(std::move(function));
+  return 0;
 }
 
 }  // namespace
 
-ModuleCount count_instructions(std::string_view text) {
-  ModuleCount module;
-  Lexer lexer(text);
-  for (std::string_view token = lexer.next(); !token.empty(); token = lexer.next()) {
-    if (token == ".version") module.version = lexer.next();
-    if (token == ".target") module.target = lexer.next();
-    if (token == ".entry" || token == ".func") read_function(lexer, token == ".entry", module);
+Count count_routine(const Routine& routine) {
+  Count count;
+  std::unordered_map<std::string_view, std::uint64_t> opcodes;
+  for (const Line& line : routine.lines) {
+    if (!line.is_instruction()) continue;
+    ++count.instructions;
+    ++opcodes[line.opcode()];
+    Tally& tally = count.classes[line.group];
+    ++tally.instructions;
+    tally.bytes += line.bytes;
   }
-  if (module.version.empty()) throw SyntaxError("no .version directive: this is not PTX");
-  return module;
+  for (const auto& [opcode, times] : opcodes) count.opcodes.emplace(opcode, times);
+  return count;
+}
+
+std::vector<FunctionCount> count_functions(const Module& module, const Selection& selection) {
+  const Globals globals = globals_of(module);
+  std::vector<FunctionCount> counts;
+  for (const Function& function : module.functions) {
+    if (!function.has_body || !selection.takes(module.view(function.name))) continue;
+    const Routine routine = lower_function(module, globals, function);
+    counts.push_back({routine.name, routine.is_entry, count_routine(routine),
+                      threads_of(module, function, ".reqntid"),
+                      threads_of(module, function, ".maxntid")});
+  }
+  return counts;
+}
+
+Histogram unknown_directives(const Module& module) {
+  Histogram unknown;
+  for (const Statement& statement : module.statements) {
+    const bool is_directive = statement.kind == StatementKind::directive ||
+                              statement.kind == StatementKind::bare_directive;
+    const std::string_view head = module.view(statement.head);
+    if (is_directive && !is_known_directive(head)) ++unknown[std::string(head)];
+  }
+  return unknown;
 }
 
 }  // namespace twinkern::ptx

@@ -1,34 +1,42 @@
 #pragma once
 
-#include <cstdint>
 #include <map>
-#include <stdexcept>
-#include <string>
-#include <string_view>
-#include <vector>
 
+#include "ptx_tools/names.hpp"
+#include "ptx_tools/routine.hpp"
+
+// An instruction is an executable statement of a function body, predicated or not, `ret` included.
+// Labels, directives, declarations and braces are not.
 namespace twinkern::ptx {
 
-struct SyntaxError : std::runtime_error {
-  using std::runtime_error::runtime_error;
+using Histogram = std::map<std::string, std::uint64_t>;
+
+struct Tally {
+  std::uint64_t instructions = 0;
+  std::uint64_t bytes = 0;  ///< that one thread moves, running each instruction once
+
+  bool operator==(const Tally&) const = default;
+};
+
+struct Count {
+  std::uint64_t instructions = 0;
+  Histogram opcodes{};  ///< with their modifiers: "ld.global.f64"
+  std::map<Class, Tally> classes{};
 };
 
 struct FunctionCount {
   std::string name;
   bool is_entry = false;
-  std::uint64_t instructions = 0;
-  std::map<std::string, std::uint64_t> opcodes{};  ///< with their modifiers: "ld.global.f64"
+  Count count{};
+  std::uint64_t required_threads = 0;  ///< by .reqntid, or 0
+  std::uint64_t most_threads = 0;      ///< by .maxntid, or 0
 };
 
-struct ModuleCount {
-  std::string version;
-  std::string target;
-  std::vector<FunctionCount> functions;
-};
+Count count_routine(const Routine& routine);
 
-/// An instruction is an executable statement of a function body, predicated or not, `ret`
-/// included. Labels, directives, declarations and braces are not. Functions without a body are
-/// left out.
-ModuleCount count_instructions(std::string_view text);
+/// Functions without a body are left out.
+std::vector<FunctionCount> count_functions(const Module& module, const Selection& selection = {});
+
+Histogram unknown_directives(const Module& module);
 
 }  // namespace twinkern::ptx

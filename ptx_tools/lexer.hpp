@@ -1,28 +1,74 @@
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
 #include <string_view>
 
 namespace twinkern::ptx {
 
-/// Splits PTX into words (with their dots and `::`), strings and single marks. Comments go.
+/// Its message is "LINE:COLUMN: cause", both from 1.
+struct SyntaxError : std::runtime_error {
+  SyntaxError(std::size_t line, std::size_t column, const std::string& cause);
+};
+
+enum class TokenKind : std::uint8_t {
+  end,
+  name,       ///< with its dots and `::`: ld.shared::cta.u32, %tid.x
+  directive,  ///< one dot and one word: .reg
+  number,
+  string,
+  mark,  ///< one character
+  raw    ///< a whole line that begins with # or @@
+};
+
+struct Token {
+  std::string_view text;
+  std::uint32_t line = 1;
+  TokenKind kind = TokenKind::end;
+  bool starts_line = false;
+
+  [[nodiscard]] bool is(char mark) const { return kind == TokenKind::mark && text[0] == mark; }
+  [[nodiscard]] const char* end() const { return text.data() + text.size(); }
+};
+
+/// Splits PTX into tokens, without its comments. A line ends with LF, CRLF or CR.
 class Lexer {
  public:
-  explicit Lexer(std::string_view text) : text_(text) {}
+  explicit Lexer(std::string_view text) : text_(text), at_(text.data()), end_(at_ + text.size()) {}
 
-  /// Empty at the end of the text.
-  std::string_view next();
-  [[nodiscard]] std::string_view peek() const { return Lexer(*this).next(); }
-  /// The line of the token that `next` gave last, from 1.
-  [[nodiscard]] std::size_t line() const { return line_; }
-  /// Drops the remaining tokens of the line.
-  void skip_line();
+  /// Throws SyntaxError.
+  Token next();
+  /// Throws SyntaxError for the place `at`, which points into the text.
+  [[noreturn]] void fail(const char* at, const std::string& cause) const;
 
  private:
   void skip_blanks();
+  void skip_block_comment();
+  void skip_line();
+  void scan(std::uint8_t letters);
+  void scan_number();
+  void scan_string();
+  TokenKind scan_token();
+  [[nodiscard]] char ahead(std::ptrdiff_t count) const {
+    return end_ - at_ > count ? at_[count] : '\0';
+  }
 
   std::string_view text_;
-  std::size_t line_ = 1;
+  const char* at_;
+  const char* end_;
+  std::uint32_t line_ = 1;
 };
+
+/// Calls `visit` with each token of a text that is known to be sound.
+template <class Visit>
+void for_each_token(std::string_view text, const Visit& visit) {
+  Lexer lexer(text);
+  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) visit(token);
+}
+
+/// Of a decimal, hexadecimal, octal or binary literal, which may end in U.
+std::optional<std::uint64_t> integer_value(std::string_view literal);
 
 }  // namespace twinkern::ptx

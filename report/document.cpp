@@ -14,6 +14,16 @@ void Table::drop_empty_columns() {
   }
 }
 
+Strings Verbatim::plain_lines() const {
+  Strings plain;
+  for (const auto& pieces : lines) {
+    std::string& line = plain.emplace_back();
+    for (const Cell& piece : pieces) line += piece.text;
+    line.erase(line.find_last_not_of(' ') + 1);
+  }
+  return plain;
+}
+
 void add_list(Document& document, const std::string& heading, const Strings& items) {
   if (items.empty()) return;
   document.emplace_back(Heading{heading});

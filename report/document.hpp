@@ -10,7 +10,17 @@
 // What a report says, apart from how a format writes it.
 namespace twinkern {
 
-enum class Tone : std::uint8_t { plain, quiet, notable, bad };
+enum class Tone : std::uint8_t {
+  plain,
+  quiet,
+  notable,
+  bad,
+  removed,
+  added,
+  removed_part,
+  added_part,
+  moved
+};
 
 struct Cell {
   std::string text;
@@ -46,7 +56,15 @@ struct Bullets {
   Strings items;
 };
 
-using Block = std::variant<Heading, Paragraph, Bullets, Table>;
+/// Lines in a fixed-width font, each made of pieces. They are never wrapped.
+struct Verbatim {
+  std::vector<std::vector<Cell>> lines{};
+  std::string language{};  ///< for Markdown's colouring
+
+  [[nodiscard]] Strings plain_lines() const;
+};
+
+using Block = std::variant<Heading, Paragraph, Bullets, Table, Verbatim>;
 using Document = std::vector<Block>;
 
 /// A heading and its list; nothing, where the list is empty.

@@ -74,6 +74,12 @@ struct LatexWriter {
     for (const std::string& item : bullets.items) out += "\\item " + escape(item) + '\n';
     return out + "\\end{itemize}\n";
   }
+  std::string operator()(const Verbatim& verbatim) const {
+    std::string out = "\\begin{flushleft}\\ttfamily\\scriptsize\n";
+    for (const std::string& line : verbatim.plain_lines())
+      out += "\\mbox{" + join(split(escape(line), ' '), "~") + "}\\\\\n";
+    return out + "\\end{flushleft}\n";
+  }
   std::string operator()(const Table& table) const {
     std::string out;
     for (std::size_t i = 0; i < table.rows.size(); ++i) {

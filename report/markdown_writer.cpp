@@ -30,6 +30,12 @@ struct MarkdownWriter {
     for (const std::string& item : bullets.items) out += "- " + escape(item) + '\n';
     return out;
   }
+  std::string operator()(const Verbatim& verbatim) const {
+    const std::string text = join(verbatim.plain_lines(), "\n");
+    std::string fence = "```";
+    while (text.find(fence) != std::string::npos) fence += fence;
+    return fmt::format("{0}{1}\n{2}\n{0}\n", fence, verbatim.language, text);
+  }
   std::string operator()(const Table& table) const {
     Strings titles;
     Strings rules;

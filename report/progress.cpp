@@ -20,11 +20,6 @@ bool is_terminal(std::FILE* stream) {
   return isatty(fileno(stream)) != 0 && environment("TERM") != "dumb";
 }
 
-std::size_t terminal_width() {
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
-}
-
 std::string describe(const Progress& progress) {
   std::string text = fmt::format("{}/{} cases", progress.done, progress.total);
   if (progress.remaining_s && progress.done < progress.total) {
@@ -40,6 +35,12 @@ bool takes_colour(std::FILE* stream) {
   return is_terminal(stream) && environment("NO_COLOR").empty();
 }
 
+std::optional<std::size_t> terminal_width(std::FILE* stream) {
+  winsize size{};
+  if (ioctl(fileno(stream), TIOCGWINSZ, &size) != 0 || size.ws_col == 0) return std::nullopt;
+  return size.ws_col;
+}
+
 ProgressPrinter::ProgressPrinter() : on_terminal_(is_terminal(stderr)) {}
 
 void ProgressPrinter::working(const Progress& progress) {
@@ -47,7 +48,7 @@ void ProgressPrinter::working(const Progress& progress) {
   const std::size_t filled = progress.total == 0 ? 0 : bar_width * progress.done / progress.total;
   const std::string line =
       fmt::format("[{:-<{}}] {}", std::string(filled, '#'), bar_width, describe(progress));
-  std::cerr << '\r' + line.substr(0, terminal_width() - 1) + "\x1b[K";
+  std::cerr << '\r' + line.substr(0, terminal_width(stderr).value_or(80) - 1) + "\x1b[K";
   shown_ = true;
   since_shown_ = {};
 }

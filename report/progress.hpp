@@ -10,6 +10,9 @@ namespace twinkern {
 /// Whether the stream is a terminal that takes colour, with NO_COLOR unset or empty.
 bool takes_colour(std::FILE* stream);
 
+/// Nothing where the stream is no terminal.
+std::optional<std::size_t> terminal_width(std::FILE* stream);
+
 /// Progress and notes on standard error: one moving bar on a terminal, else plain lines.
 class ProgressPrinter : public Observer {
  public:

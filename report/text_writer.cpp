@@ -55,10 +55,14 @@ struct TextWriter {
     return fmt::format("\x1b[{}m{}\x1b[0m", code, text);
   }
 
+  [[nodiscard]] std::string paint(const Cell& cell) const {
+    constexpr std::array codes{"", "2", "1;36", "1;31", "31", "32", "1;7;31", "1;7;32", "33"};
+    return paint(cell.text, codes.at(static_cast<std::size_t>(cell.tone)));
+  }
+
   [[nodiscard]] std::string pad(const Cell& cell, std::size_t width, Align align) const {
-    constexpr std::array codes{"", "2", "1;36", "1;31"};
     const std::string blanks(width - cell.text.size(), ' ');
-    const std::string text = paint(cell.text, codes.at(static_cast<std::size_t>(cell.tone)));
+    const std::string text = paint(cell);
     return std::string(gap, ' ') + (align == Align::right ? blanks + text : text + blanks);
   }
 
@@ -69,6 +73,16 @@ struct TextWriter {
   std::string operator()(const Bullets& bullets) const {
     std::string out;
     for (const std::string& item : bullets.items) out += wrap(item, "- ");
+    return out;
+  }
+
+  std::string operator()(const Verbatim& verbatim) const {
+    std::string out;
+    for (const auto& pieces : verbatim.lines) {
+      std::string line;
+      for (const Cell& piece : pieces) line += trim(piece.text).empty() ? piece.text : paint(piece);
+      out += without_trailing_blanks(line) + '\n';
+    }
     return out;
   }
 

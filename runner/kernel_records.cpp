@@ -5,28 +5,29 @@
 #include <algorithm>
 
 #include "ptx_tools/count.hpp"
+#include "ptx_tools/parser.hpp"
 
 namespace twinkern {
 namespace {
 
 void count(std::vector<KernelRecord>& records, const std::string& text) {
   const std::string refusal = "the PTX cannot be counted: ";
-  ptx::ModuleCount module;
+  ptx::Module module;
   try {
-    module = ptx::count_instructions(text);
+    module = ptx::parse(text);
   } catch (const ptx::SyntaxError& error) {
     for (KernelRecord& record : records) record.no_ptx_reason = refusal + error.what();
     return;
   }
+  const std::vector<ptx::FunctionCount> functions = ptx::count_functions(module);
   for (KernelRecord& record : records) {
     record.target = module.target;
-    const auto function =
-        std::ranges::find(module.functions, record.name, &ptx::FunctionCount::name);
-    if (function == module.functions.end()) {
+    const auto function = std::ranges::find(functions, record.name, &ptx::FunctionCount::name);
+    if (function == functions.end()) {
       record.no_ptx_reason = refusal + "it has no " + record.name;
     } else {
-      record.instructions = function->instructions;
-      record.opcodes = function->opcodes;
+      record.instructions = function->count.instructions;
+      record.opcodes = function->count.opcodes;
     }
   }
 }

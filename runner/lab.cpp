@@ -75,6 +75,8 @@ std::optional<std::uint64_t> Lab::clock_mhz(const DeviceInfo& device) {
   return call<std::optional<std::uint64_t>>("clock", device, set_up_timeout_s);
 }
 
+Code Lab::ptx(const PtxOrder& order) { return call<Code>("ptx", order, set_up_timeout_s); }
+
 void Lab::pose(const CaseSpec& spec) {
   spent_s_.clear();
   call<void>("pose", spec, std::max(set_up_timeout_s, spec.timeout_s));

@@ -9,6 +9,7 @@
 #include "core/inventory.hpp"
 #include "core/sampler.hpp"
 #include "runner/built.hpp"
+#include "runner/ptx_order.hpp"
 #include "runner/worker_process.hpp"
 
 namespace twinkern {
@@ -25,6 +26,7 @@ class Lab {
   std::uint64_t open(const DeviceInfo& device);
   Ceilings ceilings(const DeviceInfo& device);
   std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device);
+  Code ptx(const PtxOrder& order);
   void pose(const CaseSpec& spec);
   bool next_placement();
 

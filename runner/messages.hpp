@@ -10,6 +10,7 @@
 #include "core/result_fields.hpp"
 #include "core/sampler.hpp"
 #include "runner/built.hpp"
+#include "runner/ptx_order.hpp"
 
 // What passes between a run and its worker: one line of JSON each way. A request is
 // {"call", "argument"}; the answer is {"value"} or {"error", "kind"}. Both ends are one binary.
@@ -38,6 +39,22 @@ void fields(Io& io, Built& v) {
   io("ptx", v.ptx);
   io("executed", v.executed);
   io("no_ptx_reason", v.no_ptx_reason);
+}
+
+template <class Io>
+void fields(Io& io, PtxOrder& v) {
+  io("language", v.language);
+  io("compiler", v.compiler);
+  io("gpu", v.gpu);
+  io("name", v.program.name);
+  io("source", v.source);
+  io("kernels", v.program.kernels);
+  io("defines", v.program.defines);
+  io("matching_math", v.program.matching_math);
+  io("path", v.program.path);
+  io("options", v.program.options);
+  io("architecture", v.program.architecture);
+  io("line_info", v.program.line_info);
 }
 
 template <class Io>

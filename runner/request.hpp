@@ -14,6 +14,7 @@ struct OptionInfo {
   std::string name;
   std::string value;  ///< its placeholder in the help; none for a flag
   std::string help;
+  char letter = 0;  ///< of its short form, if any
 };
 
 const std::vector<OptionInfo>& run_options();

@@ -1,6 +1,8 @@
 #include "runner/workbench.hpp"
 
+#include "backends/ptx_compilers.hpp"
 #include "backends/registry.hpp"
+#include "core/files.hpp"
 #include "core/placements.hpp"
 
 namespace twinkern {
@@ -22,6 +24,19 @@ std::uint64_t Workbench::open(const DeviceInfo& info) {
 
 Ceilings Workbench::ceilings(const std::string& api) {
   return measure_ceilings(*placements_[0].at(api).instruments);
+}
+
+Code Workbench::ptx(PtxOrder order) {
+  Program& program = order.program;
+  std::string& source = program.sources[order.language];
+  source = program.path.empty() ? order.source : read_file(program.path);
+  if (source.starts_with("\xEF\xBB\xBF")) source.erase(0, 3);
+  const Compiler* own = nullptr;
+  if (order.gpu) {
+    open(*order.gpu);
+    own = &placements_[0].at(order.gpu->api).device->compiler();
+  }
+  return compile_to_ptx(program, order.language, order.compiler, own);
 }
 
 bool Workbench::next_placement() {

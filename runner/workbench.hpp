@@ -9,6 +9,7 @@
 #include "core/sampler.hpp"
 #include "core/workload.hpp"
 #include "runner/built.hpp"
+#include "runner/ptx_order.hpp"
 
 namespace twinkern {
 
@@ -21,6 +22,7 @@ class Workbench {
   /// Gives the device's free memory.
   std::uint64_t open(const DeviceInfo& info);
   Ceilings ceilings(const std::string& api);
+  Code ptx(PtxOrder order);
 
   /// Drops all cases with their buffers, makes the problem of `spec`'s group, and goes back to the
   /// first placement.

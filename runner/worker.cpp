@@ -20,6 +20,7 @@ Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
   if (call == "clock") return encode(clock_mhz(decode<DeviceInfo>(argument)));
   if (call == "next_placement") return bench.next_placement();
   if (call == "build") return encode(bench.build(decode<CaseSpec>(argument)));
+  if (call == "ptx") return encode(bench.ptx(decode<PtxOrder>(argument)));
   if (call == "verify") return encode(bench.verify(argument));
   if (call == "warm_up") return bench.sampler(argument).warm_up();
   if (call == "sample") {

@@ -1,4 +1,5 @@
 find_package(GTest 1.12 REQUIRED)
+find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # The command line over workloads with faults planted in them.
@@ -6,9 +7,10 @@ add_executable(twinkern_planted support/planted.cpp)
 target_link_libraries(twinkern_planted PRIVATE twinkern_cli)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp device/*.cpp program/*.cpp)
-add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp)
+add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp
+  fuzz/ptx_fuzzer.cpp)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
-  twinkern_ptx_tools GTest::gmock_main)
+  rapidcheck GTest::gmock_main)
 add_dependencies(twinkern_tests twinkern twinkern_planted)
 
 # Tests read their files from the root of the checkout, and keep out of the user's cache.

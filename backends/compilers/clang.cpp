@@ -35,6 +35,7 @@ class Clang : public Compiler {
   [[nodiscard]] std::string producer() const override {
     return "clang " + clang_.version + (language_ == Language::opencl ? " with libclc" : "");
   }
+  [[nodiscard]] int architecture() const override { return listing_architecture; }
 
  protected:
   [[nodiscard]] bool emits_ptx() const override { return true; }
@@ -45,30 +46,47 @@ class Clang : public Compiler {
   }
 
   [[nodiscard]] Strings options(const Program& program) const override {
-    Strings options = program.define_options();
-    const std::string target = fmt::format("sm_{}", listing_architecture);
-    if (language_ == Language::cuda) {
-      options.insert(options.begin(),
-                     {"-x", "cuda", "-std=c++17", "-O3", "-S", "--cuda-device-only",
-                      "--cuda-gpu-arch=" + target, "-nocudainc", "-nocudalib", "--cuda-path=none",
-                      "-Xclang", "-target-feature", "-Xclang", "+ptx63", "-include", cuda_prelude});
-      return options;
+    const std::string target = "sm_" + target_of(program);
+    Strings options{"-x",
+                    "cuda",
+                    "-std=c++17",
+                    "-O3",
+                    "-S",
+                    "--cuda-device-only",
+                    "--cuda-gpu-arch=" + target,
+                    "-nocudainc",
+                    "-nocudalib",
+                    "--cuda-path=none",
+                    "-Xclang",
+                    "-target-feature",
+                    "-Xclang",
+                    "+ptx63",
+                    "-include",
+                    cuda_prelude};
+    if (language_ == Language::opencl) {
+      options = {"-x",
+                 "cl",
+                 "-cl-std=CL1.2",
+                 "-O3",
+                 "-S",
+                 "-target",
+                 "nvptx64-nvidia-nvcl",
+                 "-march=" + target,
+                 "-Xclang",
+                 "-mlink-builtin-bitcode",
+                 "-Xclang",
+                 libclc_};
+      if (program.matching_math) options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
     }
-    if (program.matching_math) options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
-    options.insert(options.begin(),
-                   {"-x", "cl", "-cl-std=CL1.2", "-O3", "-S", "-target", "nvptx64-nvidia-nvcl",
-                    "-march=" + target, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", libclc_});
-    return options;
+    if (program.line_info) options.emplace_back("-gline-directives-only");
+    return program.with_own_options(options);
   }
 
   [[nodiscard]] std::string translate(const Program& program,
                                       const Strings& options) const override {
-    const std::string name = program.file_name(language_);
-    return clang_.run(options,
-                      {{name, program.source(language_)},
-                       {cuda_prelude, embedded_file(cuda_prelude)},
-                       {vector_types, embedded_file(vector_types)}},
-                      name);
+    return clang_.run_for_ptx(
+        options, program, language_,
+        {{cuda_prelude, embedded_file(cuda_prelude)}, {vector_types, embedded_file(vector_types)}});
   }
 
  private:

@@ -19,22 +19,36 @@ std::string without_folder(std::string text, const Path& folder) {
   return text;
 }
 
+std::string run_in(const Path& folder, const Path& program, const Strings& options,
+                   const std::map<std::string, std::string>& files, const std::string& main) {
+  for (const auto& [name, content] : files) write_file(folder / name, content);
+  Strings command{program, "-I", folder};
+  command.insert(command.end(), options.begin(), options.end());
+  command.insert(command.end(), {folder / main, "-o", folder / "output"});
+  const ProcessResult result = run_process(command);
+  if (result.status != 0) {
+    throw CompileError(fmt::format("{} refused {}: {}", program.filename().string(), main,
+                                   without_folder(trim(result.err + result.out), folder)));
+  }
+  return read_file(folder / "output");
+}
+
 }  // namespace
 
 std::string ExternalCompiler::run(const Strings& options,
                                   const std::map<std::string, std::string>& files,
                                   const std::string& main) const {
+  return run_in(TempFolder().path(), program, options, files, main);
+}
+
+std::string ExternalCompiler::run_for_ptx(const Strings& options, const Program& source,
+                                          Language language,
+                                          std::map<std::string, std::string> files) const {
   const TempFolder folder;
-  for (const auto& [name, content] : files) write_file(folder.path() / name, content);
-  Strings command{program, "-I", folder.path()};
-  command.insert(command.end(), options.begin(), options.end());
-  command.insert(command.end(), {folder.path() / main, "-o", folder.path() / "output"});
-  const ProcessResult result = run_process(command);
-  if (result.status != 0) {
-    throw CompileError(fmt::format("{} refused {}: {}", program.filename().string(), main,
-                                   without_folder(trim(result.err), folder.path())));
-  }
-  return read_file(folder.path() / "output");
+  const std::string main = source.path.empty() ? source.file_name(language)
+                                               : std::filesystem::absolute(source.path).string();
+  if (source.path.empty()) files[main] = source.source(language);
+  return without_folder(run_in(folder.path(), program, options, files, main), folder.path());
 }
 
 std::optional<ExternalCompiler> find_external(const char* variable, const Strings& names) {

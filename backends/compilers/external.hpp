@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/compiler.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 
@@ -20,6 +21,11 @@ struct ExternalCompiler {
   [[nodiscard]] std::string run(const Strings& options,
                                 const std::map<std::string, std::string>& files,
                                 const std::string& main) const;
+
+  /// Compiles the program, where it lies if it is a user's file, with `files` beside it.
+  [[nodiscard]] std::string run_for_ptx(const Strings& options, const Program& source,
+                                        Language language,
+                                        std::map<std::string, std::string> files) const;
 };
 
 /// The program that `variable` names if it is set, else the first of `names` on PATH.

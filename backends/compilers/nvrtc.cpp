@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "backends/compilers/toolkit.hpp"
 #include "backends/shared_library.hpp"
 #include "core/files.hpp"
 #include "core/process.hpp"
@@ -47,22 +48,29 @@ class Nvrtc : public Compiler {
   [[nodiscard]] std::string producer() const override {
     return fmt::format("NVRTC {}.{}", major_, minor_);
   }
+  [[nodiscard]] int architecture() const override { return architecture_; }
 
  protected:
   [[nodiscard]] bool emits_ptx() const override { return true; }
   [[nodiscard]] std::string other_inputs() const override { return real_path_; }
 
   [[nodiscard]] Strings options(const Program& program) const override {
-    Strings options = program.define_options();
-    options.insert(options.begin(), fmt::format("--gpu-architecture=compute_{}", architecture_));
+    Strings options{"--gpu-architecture=compute_" + target_of(program)};
+    if (program.line_info) options.emplace_back("-lineinfo");
+    options = program.with_own_options(options);
+    // For cuda_fp16.h and the like, which nvcc finds by itself.
+    const Path headers = Path(real_path_).parent_path().parent_path() / "include";
+    if (!program.path.empty() && exists(headers / "cuda_fp16.h"))
+      options.push_back("-I" + headers.string());
     return options;
   }
 
   [[nodiscard]] std::string translate(const Program& program,
                                       const Strings& options) const override {
+    const std::string name = program.path.empty() ? program.file_name(language()) : program.path;
     nvrtcProgram handle = nullptr;
-    check(TK_NVRTC(nvrtcCreateProgram)(&handle, program.source(language()).c_str(),
-                                       program.file_name(language()).c_str(), 0, nullptr, nullptr));
+    check(TK_NVRTC(nvrtcCreateProgram)(&handle, program.source(language()).c_str(), name.c_str(), 0,
+                                       nullptr, nullptr));
     const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(
         &handle, TK_NVRTC(nvrtcDestroyProgram));
     const auto text = [&](auto get_size, auto get_text) {
@@ -76,7 +84,7 @@ class Nvrtc : public Compiler {
         handle, static_cast<int>(options.size()), argument_pointers(options).data());
     if (result != NVRTC_SUCCESS) {
       throw CompileError(
-          fmt::format("{} refused {}: {}", producer(), program.file_name(language()),
+          fmt::format("{} refused {}: {}", producer(), name,
                       trim(text(TK_NVRTC(nvrtcGetProgramLogSize), TK_NVRTC(nvrtcGetProgramLog)))));
     }
     return text(TK_NVRTC(nvrtcGetPTXSize), TK_NVRTC(nvrtcGetPTX));
@@ -97,14 +105,10 @@ class Nvrtc : public Compiler {
 
 std::vector<Path> candidates() {
   std::vector<Path> folders;
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
-    const Path root = environment(variable);
-    if (!root.empty()) folders.insert(folders.end(), {root / "lib64", root / "lib"});
-  }
+  for (const Path& root : toolkit_roots())
+    folders.insert(folders.end(), {root / "lib64", root / "lib", root});
+  folders.emplace_back();
   std::error_code ignored;
-  const Path prefix = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "..";
-  folders.insert(folders.end(), {prefix / "lib/twinkern", prefix / "../.toolkit/lib",
-                                 "/usr/local/cuda/lib64", "/opt/cuda/lib64", ""});
   std::vector<Path> paths;
   for (const Path& folder : folders) {
     for (const char* name : {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so.11.2"}) {

@@ -47,11 +47,9 @@ class HostCompiler : public Compiler {
   }
 
   [[nodiscard]] Strings options(const Program& program) const override {
-    Strings options = program.define_options();
-    options.insert(options.begin(),
-                   {"-x", "c++", "-std=c++17", "-O2", "-w", "-shared", "-fPIC",
-                    "-fvisibility=hidden", "-fno-strict-aliasing", "-include", prelude});
-    return options;
+    return program.with_own_options({"-x", "c++", "-std=c++17", "-O2", "-w", "-shared", "-fPIC",
+                                     "-fvisibility=hidden", "-fno-strict-aliasing", "-include",
+                                     prelude});
   }
 
   [[nodiscard]] std::string translate(const Program& program,

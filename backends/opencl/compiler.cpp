@@ -15,8 +15,9 @@ std::string runtime_name(const cl::Device& device) {
 }
 
 Strings DriverCompiler::options(const Program& program) const {
-  Strings options = program.define_options();
-  options.insert(options.begin(), "-cl-std=CL1.2");
+  Strings options{"-cl-std=CL1.2"};
+  if (program.line_info && emits_ptx()) options.emplace_back("-nv-line-info");
+  options = program.with_own_options(options);
   if (program.matching_math &&
       (device_.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
     options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
@@ -32,7 +33,12 @@ std::string DriverCompiler::other_inputs() const {
 
 void DriverCompiler::build(const cl::Program& program, const Strings& options,
                            const std::string& what) const {
-  const cl_int status = program.build({device_}, join(options, " ").c_str());
+  Strings quoted = options;
+  for (std::string& option : quoted) {
+    if (option.find(' ') != std::string::npos)
+      option = option.substr(0, 2) + " \"" + option.substr(2) + '"';
+  }
+  const cl_int status = program.build({device_}, join(quoted, " ").c_str());
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS ||
       status == CL_INVALID_BINARY) {
     const std::string log = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ptx_tools/count.hpp"
+#include "ptx_tools/parser.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/program.hpp"
 
@@ -38,10 +39,9 @@ TEST_F(Commands, RunWritesThePromisedFieldsAndFiles) {
     const KernelRecord& kernel = result.kernels.at(0);
     EXPECT_FALSE(kernel.executed);
     EXPECT_THAT(read_file(path("out") / kernel.source), HasSubstr(kernel.name));
-    const auto module = ptx::count_instructions(read_file(path("out") / present(kernel.ptx)));
-    EXPECT_EQ(
-        std::ranges::find(module.functions, kernel.name, &ptx::FunctionCount::name)->instructions,
-        kernel.instructions);
+    const ptx::Module module = ptx::parse(read_file(path("out") / present(kernel.ptx)));
+    EXPECT_EQ(ptx::count_functions(module, {{kernel.name}}).at(0).count.instructions,
+              kernel.instructions);
   }
 }
 

@@ -1,0 +1,48 @@
+#include "backends/compilers/toolkit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "core/errors.hpp"
+
+namespace twinkern {
+
+std::vector<Path> toolkit_roots() {
+  std::vector<Path> roots;
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
+    if (const Path root = environment(variable); !root.empty()) roots.push_back(root);
+  }
+  std::error_code ignored;
+  const Path prefix = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "..";
+  roots.insert(roots.end(), {prefix / "lib/twinkern", prefix / "../.toolkit",
+                             prefix / "../.toolkit-utilities", "/usr/local/cuda", "/opt/cuda"});
+  return roots;
+}
+
+std::vector<ExternalCompiler> find_toolkit_programs(const std::string& name) {
+  std::string variable = "TWINKERN_" + name;
+  for (char& c : variable) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  const std::string named = environment(variable.c_str());
+  Strings places;
+  for (const Path& root : toolkit_roots()) places.push_back(root / "bin" / name);
+  places.push_back(name);
+  std::vector<ExternalCompiler> found;
+  for (const std::string& place : places) {
+    const auto program = find_external(variable.c_str(), {place});
+    if (program && std::ranges::count(found, program->version, &ExternalCompiler::version) == 0)
+      found.push_back(*program);
+    if (!named.empty()) break;
+  }
+  if (!found.empty()) return found;
+  if (!named.empty())
+    throw Unsupported(
+        fmt::format("{} is set to {}, which is no working {}", variable, named, name));
+  throw Unsupported(fmt::format(
+      "{} was not found. Install a CUDA toolkit (or conda-forge's cuda-{}, as scripts/setup does), "
+      "and name it in CUDA_HOME",
+      name, name == "ptxas" ? "nvcc-tools" : name));
+}
+
+}  // namespace twinkern

@@ -1,0 +1,65 @@
+#pragma once
+
+#include "ptx_tools/findings.hpp"
+#include "ptx_tools/listing.hpp"
+#include "ptx_tools/names.hpp"
+
+namespace twinkern::ptx {
+
+struct CodeDiff {
+  Both<const Routine*> routines{};  ///< null on the side that lacks the function
+  std::vector<Row> rows{};
+
+  [[nodiscard]] bool differs() const;
+};
+
+enum class SassVerdict : std::uint8_t {
+  identical,    ///< bit for bit
+  rescheduled,  ///< the same instructions, in another order, in other registers or with other
+                ///< stalls
+  different
+};
+
+struct FunctionDiff {
+  CodeDiff ptx;
+  std::vector<Finding> findings{};
+  std::optional<CodeDiff> sass{};  ///< where both sides have SASS for it
+  SassVerdict verdict = SassVerdict::different;
+
+  [[nodiscard]] bool differs() const {
+    return ptx.differs() || (sass && verdict != SassVerdict::identical);
+  }
+};
+
+/// It points into the listings, which must outlive it.
+class ModuleDiff {
+ public:
+  /// With patterns, only the chosen functions and the variables that they name are compared. Where
+  /// each side has just one chosen function, or one kernel, they are paired whatever their names.
+  ModuleDiff(const Listing& a, const Listing& b, Both<std::string> side_names,
+             const Selection& selection = {});
+  ModuleDiff(const ModuleDiff&) = delete;
+  ModuleDiff& operator=(const ModuleDiff&) = delete;
+
+  [[nodiscard]] bool differs() const;
+
+  Both<const Listing*> listings;
+  Both<std::string> names;  ///< what the sides are called: "A" and "B"
+  CodeDiff outside;         ///< directives, variables and prototypes
+  std::vector<FunctionDiff> functions;
+  std::vector<Both<std::string>> renamed_variables;
+
+ private:
+  std::vector<Both<std::uint32_t>> pair_functions(const Selection& selection);
+  void pair_variables();
+  void diff_outside(const Selection& selection);
+  void add_identity(const std::string& a, const std::string& b);
+  [[nodiscard]] FunctionDiff diff_functions(const Both<std::uint32_t>& pair) const;
+
+  Both<std::vector<Routine>> routines_;
+  Both<Routine> outside_;
+  Both<Identities> identities_;
+  std::uint32_t identity_count_ = 0;
+};
+
+}  // namespace twinkern::ptx

@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include "ptx_tools/printer.hpp"
+#include "runner/ptx_jobs.hpp"
+
+namespace twinkern {
+namespace {
+
+/// A dump is there to be edited by hand, so a file with other content is never written over.
+void write_keeping(const Path& path, const std::string& content, Observer& observer) {
+  std::error_code error;
+  if (is_regular_file(path, error)) {
+    const std::string old = read_file(path);
+    if (old == content) return;
+    Path aside;
+    for (int number = 1; aside.empty() || exists(aside, error); ++number)
+      aside = fmt::format("{}.{}", path.string(), number);
+    write_file(aside, old);
+    observer.note(fmt::format("the earlier {} is now {}", path.string(), aside.string()));
+  }
+  write_file(path, content);
+}
+
+std::string text_of(const PtxInput& input, const PtxRequest& request) {
+  const ptx::Module& module = input.listing.module;
+  return request.has("reprint") ? ptx::print(module) : module.text;
+}
+
+}  // namespace
+
+std::string dump_ptx(const PtxRequest& request, const Catalogue& catalogue, const Path& output,
+                     Observer& observer) {
+  const std::vector<PtxInput> inputs = load_ptx(request, catalogue);
+  const bool is_one_file = output.empty() || output.extension() == ".ptx";
+  if (is_one_file && inputs.size() > 1)
+    throw InputError(
+        fmt::format("there are {} modules; name a folder for them with -o", inputs.size()));
+  if (output.empty()) return text_of(inputs[0], request);
+  std::string lines;
+  Strings taken;
+  for (const PtxInput& input : inputs) {
+    // a.cu and a.cl, or two files of one name in different folders
+    std::string stem = input.stem;
+    if (std::ranges::count(inputs, stem, &PtxInput::stem) > 1 && !input.api.empty())
+      stem += '-' + input.api;
+    const auto uses = std::ranges::count(taken, stem);
+    taken.push_back(stem);
+    if (uses > 0) stem += fmt::format("-{}", uses + 1);
+    const Path path = is_one_file ? output : output / (stem + ".ptx");
+    write_keeping(path, text_of(input, request), observer);
+    for (const auto& [name, source] : input.built_in_sources) {
+      if (!is_one_file) write_keeping(output / name, source, observer);
+    }
+    const ptx::Listing& listing = input.listing;
+    lines += fmt::format("{}: {}{}{}\n", path.string(), listing.module.target,
+                         listing.producer.empty() ? "" : ", by ", listing.producer);
+  }
+  return lines;
+}
+
+}  // namespace twinkern

@@ -1,0 +1,179 @@
+#include "runner/ptx_inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "backends/ptx_compilers.hpp"
+#include "runner/cases.hpp"
+#include "runner/device_choice.hpp"
+#include "runner/lab.hpp"
+#include "runner/ptx_files.hpp"
+#include "runner/values.hpp"
+
+namespace twinkern {
+namespace {
+
+class Loader {
+ public:
+  Loader(const PtxRequest& request, const Catalogue& catalogue)
+      : request_(request), catalogue_(catalogue) {}
+
+  std::vector<PtxInput> run() {
+    check_options();
+    for (; operand_ < request_.operands.size(); ++operand_) {
+      const std::string& operand = request_.operands[operand_];
+      if (is_workload(operand)) {
+        add_workload(operand);
+      } else if (is_source(operand)) {
+        add_source(operand);
+      } else {
+        add_file(operand);
+      }
+    }
+    return std::move(inputs_);
+  }
+
+ private:
+  static bool is_source(const Path& path) {
+    return contains({".cu", ".cl"}, lower(path.extension().string()));
+  }
+
+  /// A folder does not hide a workload, since a dump is likely to have its name.
+  [[nodiscard]] bool is_workload(const std::string& operand) const {
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(operand, ignored)) return false;
+    return std::ranges::any_of(catalogue_,
+                               [&](const auto& each) { return each->info().name == operand; });
+  }
+
+  void check_options() const {
+    const auto& operands = request_.operands;
+    if (std::ranges::none_of(operands,
+                             [&](const std::string& each) { return is_workload(each); })) {
+      for (const std::string& operand : operands) check_exists(operand);
+      request_.refuse({"api", "variant", "size", "precision", "set"}, "is for a workload");
+      if (std::ranges::none_of(operands, is_source)) {
+        request_.refuse({"compiler", "include", "define", "cuda-options", "opencl-options",
+                         "line-info", "cuda-device", "opencl-device"},
+                        "is for a workload or a .cu or .cl file");
+      }
+    }
+    const std::string compiler = request_.value("compiler");
+    if (!compiler.empty() && !contains(compiler_names(), compiler))
+      throw InputError("--compiler: " + unknown_name("compiler", compiler, compiler_names()));
+    for (const std::string& folder : request_.values("include")) {
+      std::error_code ignored;
+      if (!std::filesystem::is_directory(folder, ignored))
+        throw InputError("--include: " + folder + " is no folder");
+    }
+  }
+
+  void check_exists(const std::string& operand) const {
+    std::error_code ignored;
+    if (operand == "-" || operand.find_first_of("./") != std::string::npos ||
+        std::filesystem::exists(operand, ignored)) {
+      return;
+    }
+    with_origin("there is no such file, and", [&] { find_workload(catalogue_, operand); });
+  }
+
+  /// The GPU that a run would use for this API, if any.
+  std::optional<DeviceInfo> gpu_for(const std::string& api) {
+    if (!choice_) choice_ = choose_devices(lab_.inventory(), {Request{"", "", request_.settings}});
+    const auto device = choice_->devices.find(api);
+    if (device == choice_->devices.end() || device->second.kind != DeviceKind::gpu)
+      return std::nullopt;
+    return device->second;
+  }
+
+  PtxInput& compile(const std::string& name, Program program, const std::string& api) {
+    for (const std::string& folder : request_.values("include"))
+      program.options.push_back("-I" + folder);
+    for (const std::string& macro : request_.values("define"))
+      program.options.push_back("-D" + macro);
+    for (const std::string& word : request_.words(api + "-options"))
+      program.options.push_back(word);
+    program.architecture = request_.virtual_architecture();
+    program.line_info = request_.has("line-info");
+    const Language language = api == "cuda" ? Language::cuda : Language::opencl;
+    Code code = lab_.ptx({program, language, program.path.empty() ? program.source(language) : "",
+                          request_.value("compiler"), gpu_for(api)});
+    PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", api};
+    input.listing.producer = code.producer;
+    input.listing.options = code.options;
+    if (code.producer.starts_with("clang") && language == Language::opencl)
+      input.listing.remark =
+          "clang's PTX is not what NVIDIA's OpenCL driver makes, which needs the GPU.";
+    // NVIDIA's OpenCL is given the text alone, and calls it <kernel>.
+    for (auto& [number, file] : input.listing.module.files) {
+      if (file.ends_with("<kernel>"))
+        file = program.path.empty() ? program.file_name(language) : program.path;
+      if (program.path.empty() && Path(file).filename() == program.file_name(language))
+        input.listing.sources[number] = split(program.source(language), '\n');
+    }
+    return inputs_.emplace_back(std::move(input));
+  }
+
+  void add_workload(const std::string& name) {
+    const Workload& workload = find_workload(catalogue_, name);
+    Request run{name, "", request_.settings};
+    for (const Parameter& parameter : workload.info().parameters) {
+      if (parameter.name == "size" && !request_.has("size") &&
+          std::ranges::none_of(request_.values("set"),
+                               [](const auto& set) { return set.starts_with("size"); })) {
+        run.settings["size"] = {{std::to_string(std::ranges::min(parameter.cpu_defaults))},
+                                "--size"};
+      }
+    }
+    for (const CaseSpec& spec : expand_cases({run}, catalogue_, true)) {
+      const Program program = workload.plan(spec.setup).program;
+      PtxInput& input = compile(spec.id, program, spec.api);
+      input.is_workload = true;
+      input.stem = join(split(join(split(spec.id, '/'), "-"), '='), "_");
+      input.listing.launch.threads =
+          spec.setup.block[0] * spec.setup.block[1] * spec.setup.block[2];
+      const Language language = spec.api == "cuda" ? Language::cuda : Language::opencl;
+      input.built_in_sources[program.file_name(language)] = program.source(language);
+    }
+  }
+
+  void add_source(const Path& path) {
+    read_file(path, std::size_t{1} << 30U);  // for its message, where it cannot be read
+    Program program{.name = path.stem(), .matching_math = false, .path = path};
+    program.options.push_back("-I" + (path.has_parent_path() ? path.parent_path() : ".").string());
+    PtxInput& input =
+        compile(path, program, lower(path.extension().string()) == ".cu" ? "cuda" : "opencl");
+    input.stem = path.stem();
+    set_block(input);
+  }
+
+  void add_file(const Path& path) {
+    for (ptx::Listing& listing : read_listings(path, request_.value("module"))) {
+      const std::string name = listing.path.substr(listing.path.find_last_of("/:") + 1);
+      set_block(inputs_.emplace_back(PtxInput{std::move(listing), operand_, Path(name).stem()}));
+    }
+  }
+
+  void set_block(PtxInput& input) const {
+    if (!request_.has("block")) return;
+    const std::string text = request_.value("block");
+    const Dim3 block = with_origin("--block", [&] { return parse_block(text, 3); });
+    input.listing.launch.threads = block[0] * block[1] * block[2];
+  }
+
+  const PtxRequest& request_;
+  const Catalogue& catalogue_;
+  Lab lab_;
+  std::optional<DeviceChoice> choice_;
+  std::size_t operand_ = 0;
+  std::vector<PtxInput> inputs_;
+};
+
+}  // namespace
+
+std::vector<PtxInput> load_ptx(const PtxRequest& request, const Catalogue& catalogue) {
+  return Loader(request, catalogue).run();
+}
+
+}  // namespace twinkern

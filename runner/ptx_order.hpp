@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "core/compiler.hpp"
+#include "core/device_info.hpp"
+
+namespace twinkern {
+
+/// Asks a worker for PTX that is not to be run. The worker reads a user's file itself.
+struct PtxOrder {
+  Program program;  ///< its `sources` are not sent
+  Language language = Language::cuda;
+  std::string source{};
+  std::string compiler{};           ///< of --compiler
+  std::optional<DeviceInfo> gpu{};  ///< whose own compiler is preferred
+};
+
+}  // namespace twinkern

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ptx_tools/names.hpp"
+#include "ptx_tools/occupancy.hpp"
+#include "runner/request.hpp"
+
+namespace twinkern {
+
+/// The options that say how a `ptx` command gets its PTX.
+std::vector<OptionInfo> ptx_input_options();
+
+/// The inputs of a `ptx` command.
+struct PtxRequest {
+  Strings operands;
+  Settings settings;
+
+  [[nodiscard]] bool has(const std::string& option) const { return settings.contains(option); }
+  /// All that were given.
+  [[nodiscard]] Strings values(const std::string& option) const;
+  /// Of an option that takes only one; "" where it is not given.
+  [[nodiscard]] std::string value(const std::string& option) const;
+  /// The value, split at the blanks that are not between quotes.
+  [[nodiscard]] Strings words(const std::string& option) const;
+
+  [[nodiscard]] ptx::Selection selection() const;
+  /// "70" for compute_70; "" where --arch is not given.
+  [[nodiscard]] std::string virtual_architecture() const;
+  /// What --arch asks of ptxas: "sm_90" exactly, "compute_70" or the next that it has, or "".
+  [[nodiscard]] std::string real_architecture() const;
+  /// Throws InputError where any of these is given, since it would have no effect.
+  void refuse(const Strings& options, const std::string& reason) const;
+};
+
+}  // namespace twinkern
