@@ -17,17 +17,21 @@ class Cursor {
   [[nodiscard]] bool at(TokenKind kind) const { return token_.kind == kind; }
   [[nodiscard]] bool at(char mark) const { return token_.is(mark); }
 
+  void advance() {
+    taken_end_ = token_.end();
+    lexer_.read(token_);
+  }
+
   Token take() {
     const Token taken = token_;
-    taken_end_ = taken.end();
-    token_ = lexer_.next();
+    advance();
     return taken;
   }
 
   template <class What>
   bool accept(What what) {
     if (!at(what)) return false;
-    take();
+    advance();
     return true;
   }
 

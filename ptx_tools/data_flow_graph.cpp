@@ -51,6 +51,7 @@ class Builder {
     // Arguments and results of calls pass through .param variables.
     for (std::uint32_t index = 0; index < routine.lines.size(); ++index) {
       const Line& line = routine.lines[index];
+      if (root_of(line.opcode()) == "call") calls_.push_back(index);
       if (line.group != Class{Category::store, Space::param} || line.refs.empty()) continue;
       const auto slot = std::ranges::find(line.refs, Role::address, &Ref::role);
       if (slot != line.refs.end()) stores_[slot->value].push_back(index);
@@ -131,18 +132,26 @@ class Builder {
     for (const std::uint32_t writer : writers) connect(writer, source, "");
   }
 
+  /// Old compilers use one variable for all calls, so only the stores since the last call count.
+  void connect_arguments(const std::vector<std::uint32_t>& stores, std::uint32_t index,
+                         const std::string& name) {
+    const auto call = std::ranges::lower_bound(calls_, index);
+    auto store = std::ranges::lower_bound(stores, call == calls_.begin() ? 0 : *(call - 1));
+    for (; store != stores.end() && *store < index; ++store) connect(*store, index, name);
+  }
+
   /// Adds the edges from what one operand reads, and gives its name in the formula.
   std::string connect_operand(std::uint32_t index, std::uint32_t field, char& letter) {
     const Line& line = routine_.lines[index];
     const std::string name(1, letter);
     std::string text = readable(line.field(field));
     const std::size_t edges = graph_.edges.size();
-    for (const Ref& ref : line.refs) {
-      if (ref.field != field || !ref.reads()) continue;
+    for (const Ref& ref : std::ranges::equal_range(line.refs, field, {}, &Ref::field)) {
+      if (!ref.reads()) continue;
       if (routine_.kind_of(ref) == SymbolKind::reg) {
         connect(writer_of(ref.value, index), index, name);
       } else if (const auto stores = stores_.find(ref.value); stores != stores_.end()) {
-        for (const std::uint32_t store : stores->second) connect(store, index, name);
+        connect_arguments(stores->second, index, name);
       } else {
         text = short_name(routine_.symbols[ref.symbol]);
       }
@@ -201,6 +210,7 @@ class Builder {
   std::map<std::uint32_t, std::vector<std::uint32_t>> stores_;  ///< to each .param variable
   std::vector<std::uint32_t> node_of_;                          ///< by source
   std::vector<std::uint32_t> pending_;
+  std::vector<std::uint32_t> calls_;
   Graph graph_;
 };
 

@@ -52,7 +52,8 @@ bool is_index(const Routine& routine, const Ref& ref, int depth = 4) {
   if (routine.kind_of(ref) != SymbolKind::reg || writers.empty()) return false;
   const Line& writer = routine.lines[writers[0]];
   if (is(writer, {"cvt", "mul", "shl", "div", "rem"})) return true;
-  if (depth == 0 || !is(writer, {"add", "sub", "mov", "mad"})) return false;
+  if (depth == 0 || writer.refs.size() > 5 || !is(writer, {"add", "sub", "mov", "mad"}))
+    return false;
   // Of a mad, only the addend can be a pointer.
   const std::uint32_t first = first_operand_field + (is(writer, {"mad"}) ? 3 : 1);
   return std::ranges::all_of(writer.refs, [&](const Ref& operand) {
@@ -145,37 +146,48 @@ const std::vector<Rule>& rules() {
   return all;
 }
 
-/// Instructions by whether the diff shows them as changed, removed or added.
-struct Side {
-  const Routine& routine;
-  std::vector<bool> differs = std::vector<bool>(routine.lines.size());
-};
-
 struct Hits {
   std::size_t count = 0;
-  std::vector<std::uint32_t> differing{};
+  std::vector<std::uint32_t>
+      differing{};  ///< those that the diff shows as changed, removed or added
 };
 
-Hits search(const Side& side, Test test) {
-  Hits hits;
-  for (std::uint32_t index = 0; test != nullptr && index < side.routine.lines.size(); ++index) {
-    const Line& line = side.routine.lines[index];
-    if (!line.is_instruction() || !test(side.routine, line)) continue;
-    ++hits.count;
-    if (side.differs[index]) hits.differing.push_back(index);
+struct RuleHits {
+  Hits more;
+  Hits instead;
+};
+
+/// For each rule.
+std::vector<RuleHits> search(const Routine& routine, const std::vector<Row>& rows, int side) {
+  const std::vector<Rule>& all = rules();
+  std::vector<RuleHits> found(all.size());
+  for (const Row& row : rows) {
+    const std::uint32_t index = row.lines[side];
+    if (index == none || !routine.lines[index].is_instruction()) continue;
+    const auto apply = [&](Test test, Hits& hits) {
+      if (test == nullptr || !test(routine, routine.lines[index])) return;
+      ++hits.count;
+      if (row.change != Change::same && row.change != Change::moved)
+        hits.differing.push_back(index);
+    };
+    for (std::size_t rule = 0; rule < all.size(); ++rule) {
+      apply(all[rule].more, found[rule].more);
+      apply(all[rule].instead, found[rule].instead);
+    }
   }
-  return hits;
+  return found;
 }
 
 /// Where both sides have some of each kind, the surpluses must also be of a size to stand for each
 /// other. Else they are chance, in code that differs for other reasons.
-bool holds(const Rule& rule, std::size_t more, std::size_t others_more, std::size_t instead,
-           std::size_t others_instead) {
-  if (rule.instead == nullptr) return others_more == 0;
-  if (others_instead <= instead) return false;
+bool holds(const Rule& rule, const RuleHits& one, const RuleHits& other) {
+  if (one.more.count <= other.more.count || one.more.differing.empty()) return false;
+  if (rule.instead == nullptr) return other.more.count == 0;
+  if (other.instead.count <= one.instead.count) return false;
   constexpr std::size_t most_for_one = 8;
-  const auto [low, high] = std::minmax({more - others_more, others_instead - instead});
-  return others_more == 0 || high <= most_for_one * low;
+  const auto [low, high] =
+      std::minmax({one.more.count - other.more.count, other.instead.count - one.instead.count});
+  return other.more.count == 0 || high <= most_for_one * low;
 }
 
 /// Adds the multiplications to their sums, and says what ptxas may make of them.
@@ -193,27 +205,17 @@ void complete_fma(Finding& finding, const Routine& routine, std::vector<std::uin
 std::vector<Finding> find_differences(const Both<const Routine*>& routines,
                                       const std::vector<Row>& rows,
                                       const Both<std::string>& names) {
-  Both<Side> sides{Side{*routines[0]}, Side{*routines[1]}};
-  for (const Row& row : rows) {
-    for (const int side : {0, 1}) {
-      if (row.lines[side] != none)
-        sides[side].differs[row.lines[side]] =
-            row.change != Change::same && row.change != Change::moved;
-    }
-  }
+  const Both<std::vector<RuleHits>> hits{search(*routines[0], rows, 0),
+                                         search(*routines[1], rows, 1)};
   std::vector<Finding> findings;
-  for (const Rule& rule : rules()) {
-    const Both<Hits> more{search(sides[0], rule.more), search(sides[1], rule.more)};
-    const int one = more[0].count > more[1].count ? 0 : 1;
+  for (std::size_t i = 0; i < rules().size(); ++i) {
+    const Rule& rule = rules()[i];
+    const int one = hits[0][i].more.count > hits[1][i].more.count ? 0 : 1;
     const int other = 1 - one;
-    if (more[one].count == more[other].count || more[one].differing.empty()) continue;
-    const Hits instead = search(sides[other], rule.instead);
-    if (!holds(rule, more[one].count, more[other].count, search(sides[one], rule.instead).count,
-               instead.count))
-      continue;
+    if (!holds(rule, hits[one][i], hits[other][i])) continue;
     Finding finding{rule.kind, fmt::format(fmt::runtime(rule.text), names[one], names[other]), {}};
-    finding.lines[one] = more[one].differing;
-    finding.lines[other] = instead.differing;
+    finding.lines[one] = hits[one][i].more.differing;
+    finding.lines[other] = hits[other][i].instead.differing;
     if (finding.kind == "fma") complete_fma(finding, *routines[one], finding.lines[one]);
     findings.push_back(std::move(finding));
   }

@@ -63,7 +63,7 @@ void Lexer::skip_block_comment() {
   at_ += 2;
 }
 
-void Lexer::skip_blanks() {
+inline void Lexer::skip_blanks() {
   while (at_ < end_) {
     const char c = *at_;
     if (is(c, blank)) {
@@ -81,7 +81,7 @@ void Lexer::skip_blanks() {
   }
 }
 
-void Lexer::scan(std::uint8_t letters) {
+inline void Lexer::scan(std::uint8_t letters) {
   const char* at = at_ + 1;
   while (true) {
     while (at < end_ && is(*at, letters)) ++at;
@@ -114,7 +114,7 @@ void Lexer::scan_string() {
   at_ = escaped_quote + 1;
 }
 
-TokenKind Lexer::scan_token() {
+inline TokenKind Lexer::scan_token() {
   const char c = *at_;
   if (is(c, letter) || (c == '%' && is(ahead(1), word))) {
     scan(word | dot);
@@ -145,12 +145,14 @@ TokenKind Lexer::scan_token() {
                                      : fmt::format("unexpected byte 0x{:02X}", byte));
 }
 
-Token Lexer::next() {
+void Lexer::read(Token& token) {
   const std::uint32_t last_line = line_;
   skip_blanks();
   const char* start = at_;
-  const TokenKind kind = at_ == end_ ? TokenKind::end : scan_token();
-  return {{start, at_}, line_, kind, line_ != last_line};
+  token.kind = at_ == end_ ? TokenKind::end : scan_token();
+  token.text = {start, at_};
+  token.line = line_;
+  token.starts_line = line_ != last_line;
 }
 
 std::optional<std::uint64_t> integer_value(std::string_view literal) {

@@ -39,7 +39,13 @@ class Lexer {
   explicit Lexer(std::string_view text) : text_(text), at_(text.data()), end_(at_ + text.size()) {}
 
   /// Throws SyntaxError.
-  Token next();
+  Token next() {
+    Token token;
+    read(token);
+    return token;
+  }
+  /// The same in place. Copying a token that was just written stalls the processor.
+  void read(Token& token);
   /// Throws SyntaxError for the place `at`, which points into the text.
   [[noreturn]] void fail(const char* at, const std::string& cause) const;
 
@@ -65,7 +71,8 @@ class Lexer {
 template <class Visit>
 void for_each_token(std::string_view text, const Visit& visit) {
   Lexer lexer(text);
-  for (Token token = lexer.next(); token.kind != TokenKind::end; token = lexer.next()) visit(token);
+  Token token;
+  for (lexer.read(token); token.kind != TokenKind::end; lexer.read(token)) visit(token);
 }
 
 /// Of a decimal, hexadecimal, octal or binary literal, which may end in U.

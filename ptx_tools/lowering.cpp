@@ -87,8 +87,12 @@ class Lowering {
   }
 
   /// A new line, up to the start of its opcode.
-  LineWriter begin(LineKind kind, std::uint32_t number, Span guard = {}) {
+  LineWriter begin(LineKind kind, std::uint32_t number, Span guard = {}, std::size_t operands = 0) {
     Line& line = routine_.lines.emplace_back(Line{.kind = kind, .number = number});
+    line.fields.reserve(first_operand_field + operands);
+    line.refs.reserve(operands + (guard.size > 0 ? 1 : 0));
+    line.text.reserve(16 + 10 * operands);
+    line.shape.reserve(16 + 10 * operands);
     if (kind == LineKind::instruction) line.source = source_;
     LineWriter writer(line);
     writer.begin_field("");
@@ -156,10 +160,9 @@ class Lowering {
       opcode = opcode_of(module_, statement);
       info = describe_opcode(opcode);
     }
-    LineWriter writer = begin(LineKind::instruction, statement.line, statement.guard);
+    LineWriter writer =
+        begin(LineKind::instruction, statement.line, statement.guard, statement.operands.size());
     Line& line = routine_.lines.back();
-    line.fields.reserve(first_operand_field + statement.operands.size());
-    line.refs.reserve(statement.operands.size() + 1);
     line.group = info.group;
     line.bytes = info.bytes;
     line.jump = jump_of(root_of(opcode));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string_view>
 
 #include "ptx_tools/classes.hpp"
@@ -9,15 +10,15 @@ namespace twinkern::ptx {
 
 /// "ld" of "ld.global.f64"
 inline std::string_view root_of(std::string_view opcode) {
-  return opcode.substr(0, opcode.find('.'));
+  return {opcode.begin(), std::find(opcode.begin(), opcode.end(), '.')};
 }
 
 /// Calls `visit` with each modifier, without its dot.
 template <class Visit>
 void for_each_modifier(std::string_view opcode, const Visit& visit) {
-  for (auto dot = opcode.find('.'); dot != std::string_view::npos; dot = opcode.find('.')) {
-    opcode.remove_prefix(dot + 1);
-    visit(root_of(opcode));
+  for (std::string_view part = root_of(opcode); part.size() < opcode.size();) {
+    opcode.remove_prefix(part.size() + 1);
+    visit(part = root_of(opcode));
   }
 }
 

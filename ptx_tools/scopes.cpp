@@ -54,6 +54,7 @@ void Scopes::declare(std::uint32_t statement, const std::string& position) {
 }
 
 void Scopes::declare_all(const Function& function) {
+  spare_members_ = std::uint64_t{8} * function.body.size();
   for (const std::uint32_t index : function.returns.indices())
     declare(index, "$ret" + std::to_string(index - function.returns.begin));
   for (const std::uint32_t index : function.parameters.indices())
@@ -80,37 +81,49 @@ void Scopes::pass(const Statement& brace) {
   if (brace.kind == StatementKind::close) current_ = scopes_[current_].parent;
 }
 
-Scopes::Declaration* Scopes::find_in(Scope& scope, std::string_view name, std::uint32_t statement) {
+/// Ranges get an array, which is much faster than the table, until they are too large to be true.
+std::uint32_t Scopes::member_of(Scope& scope, Declaration& range, std::string_view name,
+                                std::uint64_t number) {
+  if (range.members.empty() && range.count <= spare_members_) {
+    spare_members_ -= range.count;
+    range.members.assign(range.count, none);
+  }
+  if (!range.members.empty()) return symbol_of(range, range.members[number], name);
+  return symbol_of(scope.names.try_emplace(name, range).first->second, name);
+}
+
+std::uint32_t Scopes::find_in(Scope& scope, std::string_view name, std::uint32_t statement) {
   const auto seen = [&](Table& table, std::string_view key) {
     const auto found = table.find(key);
     return found != table.end() && found->second.statement <= statement ? &found->second : nullptr;
   };
-  if (Declaration* declaration = seen(scope.names, name)) return declaration;
+  if (Declaration* declaration = seen(scope.names, name)) return symbol_of(*declaration, name);
+  // The name of a range may itself end in digits, so each way to part the two is tried.
   constexpr std::size_t most_digits = 10;
-  for (std::size_t digits = 1; digits < name.size() && digits <= most_digits; ++digits) {
-    const std::string_view number = name.substr(name.size() - digits);
-    if (number[0] < '0' || number[0] > '9') break;
-    if (number[0] == '0' && digits > 1) continue;
-    const Declaration* range = seen(scope.ranges, name.substr(0, name.size() - digits));
-    if (range != nullptr && integer_value(number) < range->count) {
-      return &scope.names.try_emplace(name, *range).first->second;
-    }
+  const std::size_t digits =
+      std::min(name.size() - 1 - name.find_last_not_of("0123456789"), most_digits);
+  for (std::size_t size = name.size() - digits; size < name.size(); ++size) {
+    if (name[size] == '0' && size + 1 < name.size()) continue;
+    Declaration* range = seen(scope.ranges, name.substr(0, size));
+    const std::uint64_t number = integer_value(name.substr(size)).value_or(0);
+    if (range != nullptr && number < range->count) return member_of(scope, *range, name, number);
   }
-  return nullptr;
+  return none;
 }
 
-std::uint32_t Scopes::symbol_of(Declaration& declaration, std::string_view name) {
-  if (declaration.symbol == none) {
-    declaration.symbol = symbols_.size();
+std::uint32_t Scopes::symbol_of(const Declaration& declaration, std::uint32_t& symbol,
+                                std::string_view name) {
+  if (symbol == none) {
+    symbol = symbols_.size();
     symbols_.push_back({std::string(name), declaration.kind, declaration.shape});
   }
-  return declaration.symbol;
+  return symbol;
 }
 
 std::uint32_t Scopes::find(std::string_view name, std::uint32_t statement) {
   for (std::uint32_t scope = current_; scope != none; scope = scopes_[scope].parent) {
-    if (Declaration* found = find_in(scopes_[scope], name, statement))
-      return symbol_of(*found, name);
+    if (const std::uint32_t symbol = find_in(scopes_[scope], name, statement); symbol != none)
+      return symbol;
   }
   const auto global = globals_.find(name);
   if (global == globals_.end()) return none;

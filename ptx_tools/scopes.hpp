@@ -34,6 +34,7 @@ class Scopes {
     std::uint32_t statement = 0;  ///< from which on it is seen
     std::uint64_t count = 0;      ///< 10 of %r<10>
     std::uint32_t symbol = none;
+    std::vector<std::uint32_t> members{};  ///< of a range, the symbols by number
   };
   using Table = std::unordered_map<std::string_view, Declaration>;
   struct Scope {
@@ -43,8 +44,14 @@ class Scopes {
   };
 
   void declare(std::uint32_t statement, const std::string& position);
-  Declaration* find_in(Scope& scope, std::string_view name, std::uint32_t statement);
-  std::uint32_t symbol_of(Declaration& declaration, std::string_view name);
+  std::uint32_t find_in(Scope& scope, std::string_view name, std::uint32_t statement);
+  std::uint32_t member_of(Scope& scope, Declaration& range, std::string_view name,
+                          std::uint64_t number);
+  std::uint32_t symbol_of(const Declaration& declaration, std::uint32_t& symbol,
+                          std::string_view name);
+  std::uint32_t symbol_of(Declaration& declaration, std::string_view name) {
+    return symbol_of(declaration, declaration.symbol, name);
+  }
 
   const Module& module_;
   const Globals& globals_;
@@ -53,6 +60,7 @@ class Scopes {
   Table used_globals_;
   std::uint32_t current_ = 0;
   std::uint32_t opened_ = 0;
+  std::uint64_t spare_members_ = 0;
 };
 
 /// Whether the label at this index names a table of targets or a prototype, and not a place.

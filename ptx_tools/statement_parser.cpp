@@ -56,7 +56,7 @@ void StatementParser::bracket_step(std::string& closers) {
     if (!token.is(closers.back())) cursor_.expected(fmt::format("'{}'", closers.back()));
     closers.pop_back();
   }
-  cursor_.take();
+  cursor_.advance();
 }
 
 void StatementParser::skip_brackets() {

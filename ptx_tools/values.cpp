@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <span>
 
 #include "ptx_tools/flow.hpp"
 #include "ptx_tools/opcodes.hpp"
@@ -46,18 +47,23 @@ class Numbering {
       : routine_(routine), flow_(control_flow(routine)), ends_(flow_.blocks.size()) {}
 
   void run() {
-    std::vector<std::vector<Mention>> mentions(routine_.symbols.size());
-    std::vector<std::uint32_t> order;
+    // One array, sorted by symbol. Within a line, the reads come first.
+    std::vector<std::uint32_t> places(routine_.symbols.size() + 1);
+    for (const Line& line : routine_.lines) {
+      for (const Ref& ref : line.refs) ++places[ref.symbol + 1];
+    }
+    std::partial_sum(places.begin(), places.end(), places.begin());
+    std::vector<Mention> mentions(places.back());
     for (std::uint32_t line = 0; line < routine_.lines.size(); ++line) {
       for (const bool reading : {true, false}) {
         for (Ref& ref : routine_.lines[line].refs) {
-          if (ref.reads() != reading) continue;
-          if (mentions[ref.symbol].empty()) order.push_back(ref.symbol);
-          mentions[ref.symbol].push_back({&ref, line});
+          if (ref.reads() == reading) mentions[places[ref.symbol]++] = {&ref, line};
         }
       }
     }
-    for (const std::uint32_t symbol : order) number(symbol, mentions[symbol]);
+    for (std::uint32_t symbol = 0, first = 0; symbol < routine_.symbols.size();
+         first = places[symbol++])
+      number(symbol, std::span(mentions).subspan(first, places[symbol] - first));
   }
 
  private:
@@ -95,7 +101,7 @@ class Numbering {
     }
   }
 
-  void split(std::uint32_t symbol, const std::vector<Mention>& mentions) {
+  void split(std::uint32_t symbol, std::span<const Mention> mentions) {
     std::iota(parents_.begin(), parents_.end(), 0);
     const auto block = [&](std::uint32_t i) { return flow_.block_of[mentions[i].line]; };
     for (std::uint32_t i = 0; i < mentions.size(); ++i) ends_[block(i)] = {symbol, i};
@@ -109,7 +115,7 @@ class Numbering {
     }
   }
 
-  void number(std::uint32_t symbol, const std::vector<Mention>& mentions) {
+  void number(std::uint32_t symbol, std::span<const Mention> mentions) {
     // The last stands for whatever the register holds before any write.
     parents_.assign(mentions.size() + 1, 0);
     const bool is_rewritten = std::ranges::count_if(mentions, [](const Mention& mention) {

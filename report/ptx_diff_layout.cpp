@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "report/ptx_parts.hpp"
@@ -113,6 +114,7 @@ class Entries {
     const Tone strong =
         is_faint ? Tone::moved : (side == 0 ? Tone::removed_part : Tone::added_part);
     Pieces pieces;
+    pieces.reserve(2 * std::popcount(row.fields) + 2);
     Strings other_values;
     std::size_t done = 0;
     for (std::size_t field = 0; field < line.fields.size(); ++field) {
@@ -189,22 +191,33 @@ Verbatim side_by_side(std::vector<Entry> entries, const Both<std::string>& names
       std::min(widest[0], std::max(room / 2, room - std::min(room, widest[1]))), 8);
   const std::size_t right = std::max<std::size_t>(room - left, 8);
   Verbatim out;
-  for (const Entry& entry : entries) {
+  const auto put = [&](Entry& entry) {
+    const auto number = [&](int side) {
+      return Cell{fmt::format("{:>{}}  ", entry.numbers[side], digits), Tone::quiet};
+    };
+    const char mark = entry.mark == '#' || entry.mark == '.' ? ' ' : entry.mark;
+    Cell middle{std::string(left - width_of(entry.sides[0]) + 3, ' ')};
+    middle.text.end()[-2] = mark;
+    Pieces& line = out.lines.emplace_back();
+    line.reserve(entry.sides[0].size() + entry.sides[1].size() + 3);
+    line.push_back(number(0));
+    std::ranges::move(entry.sides[0], std::back_inserter(line));
+    line.push_back(std::move(middle));
+    line.push_back(number(1));
+    std::ranges::move(entry.sides[1], std::back_inserter(line));
+  };
+  for (Entry& entry : entries) {
+    if (width_of(entry.sides[0]) <= left && width_of(entry.sides[1]) <= right) {
+      put(entry);
+      continue;
+    }
     Both<std::vector<Pieces>> folded{fold(entry.sides[0], left), fold(entry.sides[1], right)};
     const std::size_t height = std::max(folded[0].size(), folded[1].size());
     for (auto& lines : folded) lines.resize(height);
     for (std::size_t i = 0; i < height; ++i) {
-      const auto number = [&](int side) {
-        return Cell{fmt::format("{:>{}}  ", i == 0 ? entry.numbers[side] : "", digits),
-                    Tone::quiet};
-      };
-      const bool is_marked = i == 0 && entry.mark != '#' && entry.mark != '.';
-      Pieces& line = out.lines.emplace_back(Pieces{number(0)});
-      append(line, folded[0][i]);
-      line.push_back({std::string(left - width_of(folded[0][i]), ' ') + ' ' +
-                      (is_marked ? entry.mark : ' ') + ' '});
-      line.push_back(number(1));
-      append(line, folded[1][i]);
+      entry.sides = {std::move(folded[0][i]), std::move(folded[1][i])};
+      put(entry);
+      entry = {};
     }
   }
   return out;

@@ -79,9 +79,14 @@ struct TextWriter {
   std::string operator()(const Verbatim& verbatim) const {
     std::string out;
     for (const auto& pieces : verbatim.lines) {
-      std::string line;
-      for (const Cell& piece : pieces) line += trim(piece.text).empty() ? piece.text : paint(piece);
-      out += without_trailing_blanks(line) + '\n';
+      for (const Cell& piece : pieces) {
+        if (colour && !trim(piece.text).empty()) {
+          out += paint(piece);
+        } else {
+          out += piece.text;
+        }
+      }
+      out.erase(out.find_last_not_of(' ') + 1) += '\n';
     }
     return out;
   }
