@@ -14,7 +14,7 @@ endif()
 
 option(TWINKERN_TESTS "Build the tests and benchmarks" ON)
 option(TWINKERN_CUDA "Build the CUDA back end where its headers are found" ON)
-option(TWINKERN_FUZZER "Build the libFuzzer target; see scripts/fuzz" OFF)
+option(TWINKERN_FUZZER "Build the libFuzzer target alone; see scripts/fuzz" OFF)
 option(TWINKERN_WERROR "Treat warnings as errors" OFF)
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${TWINKERN_WERROR}>:-Werror>)
@@ -41,31 +41,32 @@ endif()
 twinkern_library(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE PkgConfig::xxhash Boost::headers)
 twinkern_library(ptx_tools PRIVATE fmt::fmt ${LIBIBERTY})
+twinkern_library(report PUBLIC twinkern_core twinkern_ptx_tools)
+include(cmake/generated.cmake)
+
+if(TWINKERN_FUZZER)
+  add_executable(ptx_fuzzer tests/fuzz/ptx_fuzzer.cpp tests/fuzz/mutator.cpp)
+  target_link_libraries(ptx_fuzzer PRIVATE twinkern_report)
+  target_link_options(ptx_fuzzer PRIVATE -fsanitize=fuzzer)
+  return()
+endif()
+
 twinkern_library(backends PUBLIC twinkern_core
   PRIVATE OpenCL::OpenCL Boost::context OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS}
   EXCLUDE ${unused_backend_files})
 twinkern_library(workloads PUBLIC twinkern_core PRIVATE OpenMP::OpenMP_CXX)
 twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_ptx_tools
   PRIVATE twinkern_backends tomlplusplus::tomlplusplus benchmark::benchmark)
-twinkern_library(report PUBLIC twinkern_core twinkern_ptx_tools)
 twinkern_library(cli PUBLIC twinkern_runner PRIVATE twinkern_report CLI11::CLI11
   EXCLUDE cli/twinkern.cpp)
 if(twinkern_has_cuda)
   target_include_directories(twinkern_backends SYSTEM PRIVATE ${CUDA_HEADERS} ${NVRTC_HEADERS})
 endif()
 
-include(cmake/generated.cmake)
-
 add_executable(twinkern cli/twinkern.cpp)
 target_link_libraries(twinkern PRIVATE twinkern_cli)
 
 include(cmake/package.cmake)
-
-if(TWINKERN_FUZZER)
-  add_executable(ptx_fuzzer tests/fuzz/ptx_fuzzer.cpp)
-  target_link_libraries(ptx_fuzzer PRIVATE twinkern_report)
-  target_link_options(ptx_fuzzer PRIVATE -fsanitize=fuzzer)
-endif()
 
 if(TWINKERN_TESTS)
   enable_testing()

@@ -11,6 +11,15 @@
 namespace twinkern {
 namespace {
 
+/// ptxas refuses other bytes even in a comment, and knows no line that ends with CR alone.
+std::string plain_ascii(std::string text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+    if (text[i] == '\0' || static_cast<unsigned char>(text[i]) > 127) text[i] = '?';
+  }
+  return text;
+}
+
 /// A file with one unknown instruction in an unrolled loop gets a line for each.
 std::string first_lines(const std::string& log) {
   constexpr std::size_t shown = 5;
@@ -42,7 +51,7 @@ std::vector<std::pair<std::string, std::string>> read_extracted(const std::strin
 Cubin Assembler::assemble(const std::string& ptx, const std::string& architecture,
                           const Strings& options) const {
   const TempFolder folder;
-  write_file(folder.path() / "module.ptx", ptx);
+  write_file(folder.path() / "module.ptx", plain_ascii(ptx));
   Strings command{
       absolute(ptxas.program), "-v", "-arch", architecture, "module.ptx", "-o", "cubin"};
   command.insert(command.end(), options.begin(), options.end());

@@ -27,7 +27,13 @@ OptionInfo kernel_option() {
 int count(const Arguments& arguments, const Catalogue& catalogue) {
   const Style style = style_of(arguments);
   const PtxRequest request = request_of(arguments);
-  print(report_counts(listings_to_count(request, catalogue), request.selection(), style));
+  const std::vector<ptx::Listing> listings = listings_to_count(request, catalogue);
+  print(report_counts(listings, request.selection(), style));
+  for (const ptx::Listing& listing : listings) {
+    // The other formats have a place for this.
+    if (style.format == Format::csv && !listing.no_assembly_reason.empty())
+      ProgressPrinter().note("no registers: " + listing.no_assembly_reason);
+  }
   return 0;
 }
 

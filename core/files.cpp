@@ -22,6 +22,15 @@ namespace {
   throw InputError(fmt::format("cannot {} {}: {}", action, path.string(), std::strerror(error)));
 }
 
+bool write_all(const Descriptor& file, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t count = write(file.get(), content.data(), content.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) content.remove_prefix(count);
+  }
+  return true;
+}
+
 bool make_writable(const Path& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
@@ -76,15 +85,17 @@ std::string read_file(const Path& path, std::size_t most_bytes) {
 void write_file(const Path& path, std::string_view content) {
   std::error_code ignored;  // open() reports the cause
   std::filesystem::create_directories(path.parent_path(), ignored);
+  // A pipe or a device, such as /dev/stdout, is written to and never replaced.
+  if (is_other(path, ignored) || path.string().starts_with("/dev/std")) {
+    const Descriptor stream(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
+    if (stream.get() < 0 || !write_all(stream, content)) fail("write", path);
+    return;
+  }
   const Path draft = fmt::format("{}.{}.tmp", path.string(), getpid());
   const Descriptor file(open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (file.get() < 0) fail("write", path);
-  while (!content.empty()) {
-    const ssize_t count = write(file.get(), content.data(), content.size());
-    if (count < 0 && errno != EINTR) break;
-    if (count > 0) content.remove_prefix(count);
-  }
-  if (!content.empty() || fsync(file.get()) != 0 || rename(draft.c_str(), path.c_str()) != 0) {
+  if (!write_all(file, content) || fsync(file.get()) != 0 ||
+      rename(draft.c_str(), path.c_str()) != 0) {
     const int cause = errno;
     unlink(draft.c_str());
     fail("write", path, cause);

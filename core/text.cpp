@@ -45,6 +45,12 @@ std::string join(const Strings& pieces, std::string_view separator) {
   return text;
 }
 
+std::string replace_all(std::string text, std::string_view old, std::string_view fresh) {
+  for (auto at = text.find(old); at != std::string::npos; at = text.find(old, at + fresh.size()))
+    text.replace(at, old.size(), fresh);
+  return text;
+}
+
 std::string trim(std::string_view text) {
   constexpr std::string_view blank(" \t\r\n\0", 5);
   const auto first = text.find_first_not_of(blank);

@@ -11,6 +11,7 @@ using Strings = std::vector<std::string>;
 /// Keeps empty pieces, so that "1,,2" can be refused.
 Strings split(std::string_view text, char separator);
 std::string join(const Strings& pieces, std::string_view separator);
+std::string replace_all(std::string text, std::string_view old, std::string_view fresh);
 std::string trim(std::string_view text);
 std::string lower(std::string_view text);
 bool contains(const Strings& list, std::string_view value);

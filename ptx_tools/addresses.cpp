@@ -96,7 +96,7 @@ class Evaluator {
         line.fields.size() > first_operand_field + 4) {
       return std::nullopt;
     }
-    const Sum x = operand(line, first_operand_field + 1);
+    Sum x = operand(line, first_operand_field + 1);
     const Sum y = operand(line, first_operand_field + 2);
     if (is_any(root, {"mov", "cvta", "cvt"})) return x;
     if (root == "add") return x + y;

@@ -48,7 +48,7 @@ class Cursor {
   }
 
   [[noreturn]] void fail(const Token& token, const std::string& cause) const {
-    lexer_.fail(token.text.data(), cause);
+    lexer_.fail(token.begin(), cause);
   }
 
   [[noreturn]] void expected(const std::string& what) const {

@@ -165,7 +165,7 @@ std::optional<std::uint64_t> integer_value(std::string_view literal) {
   }
   std::uint64_t value = 0;
   const char* end = literal.data() + literal.size();
-  const auto result = std::from_chars(literal.data(), end, value, base);
+  const auto result = std::from_chars(end - literal.size(), end, value, base);
   if (result.ec != std::errc() || result.ptr != end) return std::nullopt;
   return value;
 }

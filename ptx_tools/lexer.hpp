@@ -30,6 +30,7 @@ struct Token {
   bool starts_line = false;
 
   [[nodiscard]] bool is(char mark) const { return kind == TokenKind::mark && text[0] == mark; }
+  [[nodiscard]] const char* begin() const { return text.data(); }
   [[nodiscard]] const char* end() const { return text.data() + text.size(); }
 };
 

@@ -57,7 +57,7 @@ int architecture_number(std::string_view name) {
   if (name.ends_with('a') || name.ends_with('f')) name.remove_suffix(1);
   int number = 0;
   const char* end = name.data() + name.size();
-  return std::from_chars(name.data(), end, number).ptr == end ? std::max(number, 0) : 0;
+  return std::from_chars(end - name.size(), end, number).ptr == end ? std::max(number, 0) : 0;
 }
 
 std::optional<Occupancy> occupancy_of(const Resources& resources, int architecture,

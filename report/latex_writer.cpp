@@ -77,7 +77,7 @@ struct LatexWriter {
   std::string operator()(const Verbatim& verbatim) const {
     std::string out = "\\begin{flushleft}\\ttfamily\\scriptsize\n";
     for (const std::string& line : verbatim.plain_lines())
-      out += "\\mbox{" + join(split(escape(line), ' '), "~") + "}\\\\\n";
+      out += "\\mbox{" + replace_all(escape(line), " ", "~") + "}\\\\\n";
     return out + "\\end{flushleft}\n";
   }
   std::string operator()(const Table& table) const {

@@ -151,6 +151,24 @@ void add_csv_lines(std::string& out, const Strings& start, const Json& json) {
   }
 }
 
+void add_csv_changes(std::string& out, const char* level, const ptx::CodeDiff& code,
+                     const ptx::ModuleDiff& module) {
+  ptx::Both<std::string> names;
+  for (const int side : {0, 1}) {
+    if (code.routines[side] != nullptr) names[side] = ptx::demangle(code.routines[side]->name);
+  }
+  for_each_change(code, [&](ptx::Change change, const ptx::Both<const ptx::Line*>& lines) {
+    Strings fields{level, name_of_change(change)};
+    for (const int side : {0, 1}) {
+      const ptx::Line* line = lines[side];
+      fields.insert(fields.end(), {module.listings[side]->path, names[side],
+                                   line != nullptr ? std::to_string(line->number) : "",
+                                   line != nullptr ? line->text : ""});
+    }
+    out += csv_line(fields);
+  });
+}
+
 }  // namespace
 
 std::string counts_to_json(const std::vector<CountedFile>& files) {
@@ -205,26 +223,10 @@ std::string diffs_to_csv(const std::deque<ptx::ModuleDiff>& diffs) {
   std::string out =
       "level,change,a_path,a_function,a_line,a_text,b_path,b_function,b_line,b_text\n";
   for (const ptx::ModuleDiff& module : diffs) {
-    const auto add = [&](const char* level, const ptx::CodeDiff& code) {
-      ptx::Both<std::string> names;
-      for (const int side : {0, 1}) {
-        if (code.routines[side] != nullptr) names[side] = ptx::demangle(code.routines[side]->name);
-      }
-      for_each_change(code, [&](ptx::Change change, const ptx::Both<const ptx::Line*>& lines) {
-        Strings fields{level, name_of_change(change)};
-        for (const int side : {0, 1}) {
-          const ptx::Line* line = lines[side];
-          fields.insert(fields.end(), {module.listings[side]->path, names[side],
-                                       line != nullptr ? std::to_string(line->number) : "",
-                                       line != nullptr ? line->text : ""});
-        }
-        out += csv_line(fields);
-      });
-    };
-    add("ptx", module.outside);
+    add_csv_changes(out, "ptx", module.outside, module);
     for (const ptx::FunctionDiff& function : module.functions) {
-      add("ptx", function.ptx);
-      if (function.sass) add("sass", *function.sass);
+      add_csv_changes(out, "ptx", function.ptx, module);
+      if (function.sass) add_csv_changes(out, "sass", *function.sass, module);
     }
   }
   return out;

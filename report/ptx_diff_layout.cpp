@@ -29,8 +29,14 @@ std::vector<Pieces> fold(const Pieces& pieces, std::size_t width) {
   std::size_t used = 0;
   for (const Cell& piece : pieces) {
     lines.back().push_back({"", piece.tone});
-    for (const char c : piece.text) {
-      if (starts_letter(c) && used++ == width) {
+    for (std::size_t i = 0; i < piece.text.size(); ++i) {
+      const char c = piece.text[i];
+      // A short word is not broken.
+      const std::size_t word = i > 0 && piece.text[i - 1] == ' '
+                                   ? std::min(piece.text.find(' ', i), piece.text.size()) - i
+                                   : 0;
+      const bool word_overflows = word <= width / 2 && used + word > width;
+      if (starts_letter(c) && (used++ == width || word_overflows)) {
         lines.push_back({{std::string(indent, ' ')}, {"", piece.tone}});
         used = indent + 1;
       }
@@ -38,6 +44,26 @@ std::vector<Pieces> fold(const Pieces& pieces, std::size_t width) {
     }
   }
   return lines;
+}
+
+/// An initialiser can run to megabytes. Of a long one, what it shares with `other` at its start
+/// and at its end is left out.
+std::string abridged(std::string_view text, std::string_view other) {
+  constexpr std::size_t kept = 60;
+  const std::size_t head = std::ranges::mismatch(text, other).in1 - text.begin();
+  const std::size_t tail =
+      std::mismatch(text.rbegin(), text.rend() - static_cast<std::ptrdiff_t>(head), other.rbegin(),
+                    other.rend())
+          .first -
+      text.rbegin();
+  const auto shorten = [](std::string_view part) {
+    if (part.size() <= 4 * kept) return std::string(part);
+    const std::string_view middle = part.substr(kept, part.size() - 2 * kept);
+    return fmt::format("{} [{} letters the same] {}", part.substr(0, kept), middle.size(),
+                       part.substr(part.size() - kept));
+  };
+  return shorten(text.substr(0, head)) + std::string(text.substr(head, text.size() - head - tail)) +
+         shorten(text.substr(text.size() - tail));
 }
 
 /// A line of the output, before it is laid out.
@@ -102,7 +128,9 @@ class Entries {
 
   [[nodiscard]] Pieces pieces_of(const ptx::Row& row, int side) const {
     const ptx::Line& line = code_.routines[side]->lines[row.lines[side]];
-    if (row.change == Change::same) return {{line.text}};
+    const bool is_declaration = line.kind == ptx::LineKind::declaration;
+    if (row.change == Change::same)
+      return {{is_declaration ? abridged(line.text, line.text) : line.text}};
     if (row.change == Change::moved) {
       return {{line.text, Tone::moved},
               {fmt::format("  // moved {} {}", side == 0 ? "to" : "from",
@@ -120,7 +148,9 @@ class Entries {
     for (std::size_t field = 0; field < line.fields.size(); ++field) {
       if (!row.differs_in(field)) continue;
       pieces.push_back({line.text.substr(done, line.fields[field].begin - done), tone});
-      pieces.push_back({std::string(line.field(field)), strong});
+      const std::string_view other =
+          is_declaration ? code_.routines[1 - side]->lines[row.lines[1 - side]].field(field) : "";
+      pieces.push_back({abridged(line.field(field), other), strong});
       done = line.fields[field].begin + line.fields[field].size;
       if (row.differs_in_value(field)) other_values.emplace_back(line.field(field));
     }

@@ -81,6 +81,14 @@ class ModuleReport {
       if (!listing->remark.empty()) add_unique(lines, listing->remark);
       if (const auto& assembly = listing->assembly) add_unique(lines, describe_assembly(*assembly));
     }
+    const auto is_old = [&](int side) {
+      return ptx::architecture_number(diff_.listings[side]->module.target) < 70;
+    };
+    if (diff_.listings[0]->assembly && is_old(0) != is_old(1)) {
+      lines.emplace_back(
+          "A target before sm_70 keeps the old warp scheduling. The cubin's header says so, and "
+          "equal SASS may therefore run differently.");
+    }
     Strings renamed;
     for (const auto& [a, b] : diff_.renamed_variables) {
       const Both<std::string> titles{ptx::short_title(a), ptx::short_title(b)};

@@ -105,10 +105,11 @@ class Loader {
     if (code.producer.starts_with("clang") && language == Language::opencl)
       input.listing.remark =
           "clang's PTX is not what NVIDIA's OpenCL driver makes, which needs the GPU.";
-    // NVIDIA's OpenCL is given the text alone, and calls it <kernel>.
-    for (auto& [number, file] : input.listing.module.files) {
-      if (file.ends_with("<kernel>"))
-        file = program.path.empty() ? program.file_name(language) : program.path;
+    if (code.producer.starts_with("clang") && language == Language::cuda &&
+        !request_.has("compiler"))
+      input.listing.remark =
+          "clang made the CUDA PTX, since no NVRTC or nvcc for its architecture was found.";
+    for (const auto& [number, file] : input.listing.module.files) {
       if (program.path.empty() && Path(file).filename() == program.file_name(language))
         input.listing.sources[number] = split(program.source(language), '\n');
     }
@@ -130,7 +131,7 @@ class Loader {
       const Program program = workload.plan(spec.setup).program;
       PtxInput& input = compile(spec.id, program, spec.api);
       input.is_workload = true;
-      input.stem = join(split(join(split(spec.id, '/'), "-"), '='), "_");
+      input.stem = replace_all(replace_all(spec.id, "/", "-"), "=", "_");
       input.listing.launch.threads =
           spec.setup.block[0] * spec.setup.block[1] * spec.setup.block[2];
       const Language language = spec.api == "cuda" ? Language::cuda : Language::opencl;

@@ -12,11 +12,7 @@ namespace {
 
 /// Logs and output name the file, and must not depend on where it was compiled.
 std::string without_folder(std::string text, const Path& folder) {
-  const std::string prefix = folder.string() + '/';
-  for (auto at = text.find(prefix); at != std::string::npos; at = text.find(prefix, at)) {
-    text.erase(at, prefix.size());
-  }
-  return text;
+  return replace_all(std::move(text), folder.string() + '/', "");
 }
 
 std::string run_in(const Path& folder, const Path& program, const Strings& options,

@@ -7,6 +7,13 @@
 
 namespace twinkern::opencl {
 
+namespace {
+
+/// What NVIDIA's compiler calls the source, since it is given the text alone.
+constexpr const char* nameless = "<kernel>";
+
+}  // namespace
+
 std::string runtime_name(const cl::Device& device) {
   std::string name = is_nvidia(device) ? "NVIDIA OpenCL" : platform_name(device);
   if (name == "Portable Computing Language") name = "PoCL";
@@ -43,7 +50,8 @@ void DriverCompiler::build(const cl::Program& program, const Strings& options,
       status == CL_INVALID_BINARY) {
     const std::string log = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
     throw CompileError(
-        fmt::format("{} refused {}: {}", producer(), what, log.empty() ? describe(status) : log));
+        fmt::format("{} refused {}: {}", producer(), what,
+                    log.empty() ? describe(status) : replace_all(log, nameless, what)));
   }
   check(status, "build a program");
 }
@@ -57,7 +65,9 @@ std::string DriverCompiler::translate(const Program& program, const Strings& opt
   check(status, "hand out a program's binary");
   std::string image(binaries.at(0).begin(), binaries.at(0).end());
   if (emits_ptx()) image.erase(image.find_last_not_of('\0') + 1);
-  return image;
+  return emits_ptx() && program.line_info
+             ? replace_all(image, nameless, program.file_name(language()))
+             : image;
 }
 
 cl::Program DriverCompiler::load(const Code& code) const {

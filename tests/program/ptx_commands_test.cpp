@@ -68,6 +68,20 @@ TEST_F(PtxCommands, DiffIsLaidOutAsAsked) {
     EXPECT_LE(line.size(), 50U) << line;
 }
 
+TEST_F(PtxCommands, OfALongInitialiserOnlyTheChangeIsShown) {
+  const std::string ones = join(Strings(5000, "1"), ", ");
+  write_file(path("a.ptx"), ptx_header + ".const .b8 t[] = {" + ones + ", 77, " + ones + "};");
+  const std::string out = run("twinkern ptx diff a.ptx <(sed s/77/78/ a.ptx) -u").out;
+  EXPECT_THAT(out, testing::AllOf(HasSubstr("1, 77, 1"), HasSubstr("1, 78, 1")));
+  EXPECT_LT(out.size(), 2000U);
+}
+
+TEST_F(PtxCommands, AnOutputThatIsAPipeStaysOne) {
+  EXPECT_THAT(
+      run("mkfifo p; timeout 20 cat p & twinkern ptx graph a.ptx -o p; wait; stat -c %F p").out,
+      testing::AllOf(HasSubstr("digraph"), HasSubstr("fifo")));
+}
+
 TEST_F(PtxCommands, AWorkloadIsDiffedWithItsSourceLines) {
   const ProcessResult result = run("twinkern ptx diff fdtd --kernel fdtd_ez --line-info -u");
   EXPECT_EQ(result.status, 1) << result.err;

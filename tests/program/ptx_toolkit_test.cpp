@@ -144,6 +144,12 @@ TEST_F(PtxToolkit, HostCodeFallsToNvccAndABinaryGivesTheSamePtx) {
   EXPECT_THAT(run("twinkern ptx count /bin/sh").err, HasSubstr("finds no PTX"));
 }
 
+TEST_F(PtxToolkit, PtxasIsGivenAFileInAFormThatItTakes) {
+  write_file(path("a.ptx"),
+             "\xEF\xBB\xBF// 商\n" + replace_all(sample_ptx("opencl_nvidia"), "\n", "\r") + '\0');
+  EXPECT_GT(json_of("count a.ptx --sass")["files"][0]["functions"][0]["sass"]["instructions"], 20);
+}
+
 TEST_F(PtxToolkit, ALimitOnRegistersReachesPtxasAndItsSpillsAreReported) {
   for (const std::string limit :
        {"--cuda-options=-maxrregcount=32", "--cuda-options '-Xptxas -v,-maxrregcount=32'",
@@ -177,6 +183,13 @@ TEST_F(GpuPtx, RegistersAndOccupancyAreTheDrivers) {
     EXPECT_EQ(function["resources"]["registers"].dump(), words[3]) << line;
     EXPECT_EQ(function["occupancy"]["blocks"].dump(), words[4]) << line;
   }
+}
+
+TEST_F(GpuPtx, TheDriversOpenclGivesSourceLinesDownToSass) {
+  const json diff = json_of("diff fdtd --kernel fdtd_ez --line-info --sass")["diffs"][0];
+  EXPECT_THAT(diff["b"]["producer"].get<std::string>(), testing::StartsWith("NVIDIA OpenCL"));
+  EXPECT_THAT(diff["functions"][0]["changes"].dump(), HasSubstr("fdtd.cl:"));
+  EXPECT_THAT(diff["functions"][0]["sass"]["changes"].dump(), HasSubstr("fdtd.cl:"));
 }
 
 TEST_F(GpuPtx, ADumpIsThePtxThatIsTimed) {

@@ -20,6 +20,8 @@ inline std::string kernel(const std::string& body, const std::string& name = "k"
          body + "\n}\n";
 }
 
+inline std::string module_of(const std::string& body) { return ptx_header + kernel(body); }
+
 inline std::string sample_ptx(const std::string& name) {
   return read_file("tests/data/ptx/" + name + ".ptx");
 }

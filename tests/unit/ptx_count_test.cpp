@@ -45,7 +45,7 @@ TEST(PtxCount, KnowsTheClassAndBytesOfEachKindOfOpcode) {
       {"wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16", "tensor 1"},
       {"tex.2d.v4.f32.f32", "texture 1"}};
   for (const auto& [opcode, classes] : expected)
-    EXPECT_EQ(classes_of(ptx_header + kernel(opcode + " %r1, %r2;")), classes) << opcode;
+    EXPECT_EQ(classes_of(module_of(opcode + " %r1, %r2;")), classes) << opcode;
 }
 
 TEST(PtxCount, IntegerArithmeticIsAddressArithmeticWhereItLeadsToOne) {

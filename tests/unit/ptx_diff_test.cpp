@@ -9,7 +9,7 @@ namespace {
 using testing::ElementsAre;
 
 std::string changes(const std::string& a, const std::string& b) {
-  return Compared(ptx_header + kernel(a), ptx_header + kernel(b)).changes();
+  return Compared(module_of(a), module_of(b)).changes();
 }
 
 const std::string loads =
