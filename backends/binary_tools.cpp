@@ -12,11 +12,9 @@ namespace twinkern {
 namespace {
 
 /// ptxas refuses other bytes even in a comment, and knows no line that ends with CR alone.
-std::string plain_ascii(std::string text) {
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
-    if (text[i] == '\0' || static_cast<unsigned char>(text[i]) > 127) text[i] = '?';
-  }
+std::string plain_ascii(const std::string& ptx) {
+  std::string text = plain_text(ptx);
+  std::ranges::replace_if(text, [](char c) { return static_cast<unsigned char>(c) > 127; }, '?');
   return text;
 }
 

@@ -51,6 +51,15 @@ std::string replace_all(std::string text, std::string_view old, std::string_view
   return text;
 }
 
+std::string plain_text(std::string text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+    if (text[i] == '\0') text[i] = ' ';
+  }
+  return text;
+}
+
 std::string trim(std::string_view text) {
   constexpr std::string_view blank(" \t\r\n\0", 5);
   const auto first = text.find_first_not_of(blank);

@@ -12,6 +12,8 @@ using Strings = std::vector<std::string>;
 Strings split(std::string_view text, char separator);
 std::string join(const Strings& pieces, std::string_view separator);
 std::string replace_all(std::string text, std::string_view old, std::string_view fresh);
+/// Without a byte-order mark, with LF for each CR that stands alone, and a blank for each NUL.
+std::string plain_text(std::string text);
 std::string trim(std::string_view text);
 std::string lower(std::string_view text);
 bool contains(const Strings& list, std::string_view value);

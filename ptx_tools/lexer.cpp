@@ -98,20 +98,12 @@ void Lexer::scan_number() {
   if (has_exponent && (ahead(0) == '-' || ahead(0) == '+') && is(ahead(1), digit)) scan(digit);
 }
 
+/// As in ptxas, a backslash does not escape a quote: a Windows path may end with one.
 void Lexer::scan_string() {
-  const char* start = at_;
-  // Old compilers left the backslashes of a Windows path unescaped, even before the last quote.
-  const char* escaped_quote = nullptr;
-  for (++at_; at_ < end_ && !is_break(*at_); ++at_) {
-    if (*at_ == '"') {
-      ++at_;
-      return;
-    }
-    if (*at_ != '\\' || (ahead(1) != '"' && ahead(1) != '\\')) continue;
-    if (*++at_ == '"') escaped_quote = at_;
-  }
-  if (escaped_quote == nullptr) fail(start, "this string has no closing quote");
-  at_ = escaped_quote + 1;
+  const char* start = at_++;
+  while (at_ < end_ && *at_ != '"' && !is_break(*at_)) ++at_;
+  if (ahead(0) != '"') fail(start, "this string has no closing quote");
+  ++at_;
 }
 
 inline TokenKind Lexer::scan_token() {

@@ -11,13 +11,13 @@ namespace {
 
 bool is_function_word(std::string_view word) { return word == ".entry" || word == ".func"; }
 
-/// A quoted path, with the escapes that LLVM writes: a backslash, a quote, three octal digits.
+/// A quoted path, with the escapes that LLVM writes: a doubled backslash, and three octal digits.
 std::string unquote(std::string_view text) {
   text = text.substr(1, text.size() - 2);
   std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const std::string_view next = text[i] == '\\' ? text.substr(i + 1, 3) : "";
-    if (next.starts_with('\\') || next.starts_with('"')) {
+    if (next.starts_with('\\')) {
       plain += text[++i];
     } else if (next.size() == 3 && next.find_first_not_of("01234567") == std::string_view::npos) {
       plain += static_cast<char>(integer_value('0' + std::string(next)).value_or('?'));

@@ -106,7 +106,7 @@ void find_sources(ptx::Listing& listing, const Path& folder) {
       std::error_code ignored;
       if (listing.sources.contains(number) || !is_regular_file(path, ignored)) continue;
       try {
-        listing.sources[number] = split(read_file(path, largest_source_bytes), '\n');
+        listing.sources[number] = split(plain_text(read_file(path, largest_source_bytes)), '\n');
       } catch (const InputError&) {
         continue;  // the diff then shows the place without its text
       }

@@ -28,9 +28,9 @@ Ceilings Workbench::ceilings(const std::string& api) {
 
 Code Workbench::ptx(PtxOrder order) {
   Program& program = order.program;
-  std::string& source = program.sources[order.language];
-  source = program.path.empty() ? order.source : read_file(program.path);
-  if (source.starts_with("\xEF\xBB\xBF")) source.erase(0, 3);
+  // NVRTC would stop at a NUL, and take a file with CR line ends for one line.
+  program.sources[order.language] =
+      program.path.empty() ? order.source : plain_text(read_file(program.path));
   const Compiler* own = nullptr;
   if (order.gpu) {
     open(*order.gpu);

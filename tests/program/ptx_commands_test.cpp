@@ -122,6 +122,11 @@ TEST_F(PtxCommands, DumpTakesIncludesAndDefinesAndKeepsAnEditedFile) {
   EXPECT_EQ(read_file(path("out/k-cuda.ptx.1")), first);
 }
 
+TEST_F(PtxCommands, ASourceIsCompiledWholeDespiteOddLineEndsAndANul) {
+  write_file(path("k.cu"), std::string("// one") + '\0' + "\r__global__ void last() {}\r");
+  EXPECT_THAT(run("twinkern ptx dump k.cu").out, HasSubstr(".entry _Z4lastv"));
+}
+
 TEST_F(PtxCommands, BadInputGetsStatusTwoAndItsCause) {
   write_file(path("bad.cl"), "__kernel void k() {\n  oops; }\n");
   const std::vector<std::pair<std::string, std::string>> cases{

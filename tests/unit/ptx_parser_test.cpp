@@ -54,6 +54,10 @@ TEST(PtxParser, PrintingChangesNothingAndIsStable) {
   }
 }
 
+TEST(PtxParser, AStringEndsAtItsFirstQuote) {
+  EXPECT_TRUE(check_ptx_tools(ptx_header + ".file 1 \"C:\\old\\\"\n\"k.cu\"\n"));
+}
+
 TEST(PtxParser, TellsThePartsOfAStatementApart) {
   const ptx::Module module =
       ptx::parse(ptx_header + R"(.file 2 "/src" "d\303\251j\303\240.cu")" + '\n' +
