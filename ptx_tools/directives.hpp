@@ -15,6 +15,8 @@ inline bool is_linkage(std::string_view word) {
   return is_any(word, {".visible", ".extern", ".weak", ".common"});
 }
 
+inline bool is_function_word(std::string_view word) { return word == ".entry" || word == ".func"; }
+
 inline bool is_state_space(std::string_view word) {
   return is_any(
       word, {".reg", ".param", ".local", ".shared", ".global", ".const", ".tex", ".surf", ".sreg"});

@@ -9,8 +9,6 @@
 namespace twinkern::ptx {
 namespace {
 
-bool is_function_word(std::string_view word) { return word == ".entry" || word == ".func"; }
-
 /// A quoted path, with the escapes that LLVM writes: a doubled backslash, and three octal digits.
 std::string unquote(std::string_view text) {
   text = text.substr(1, text.size() - 2);

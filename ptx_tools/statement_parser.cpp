@@ -133,6 +133,7 @@ void StatementParser::instruction_or_label() {
 void StatementParser::qualifiers() {
   const Token first = cursor_.token();
   while (cursor_.at(TokenKind::directive)) {
+    if (is_function_word(cursor_.token().text)) cursor_.expected("a name to declare");
     const Token qualifier = cursor_.take();
     if (qualifier.text == ".align") {
       cursor_.expect(TokenKind::number, "an alignment");

@@ -101,6 +101,7 @@ TEST(PtxParser, NamesTheLineAndColumnOfAFault) {
       {".version eight", "1:10: expected a version"},
       {".version 8.0\n.entry k() {}", "2:1: expected a .target"},
       {ptx_header + ptx_header, "4:1: a second .version"},
+      {ptx_header + ".global\n.func f();", "5:1: expected a name to declare"},
       {ptx_header + "ret;", "4:1: expected a directive"},
       {start + "ret;\n", "5:5: expected the '}' of the function of line 4, but the file ends"},
       {start + "ret;\n.entry l() {}", "6:1: expected the '}' of the function of line 4"},
