@@ -11,13 +11,6 @@
 namespace twinkern {
 namespace {
 
-/// ptxas refuses other bytes even in a comment, and knows no line that ends with CR alone.
-std::string plain_ascii(const std::string& ptx) {
-  std::string text = plain_text(ptx);
-  std::ranges::replace_if(text, [](char c) { return static_cast<unsigned char>(c) > 127; }, '?');
-  return text;
-}
-
 /// A file with one unknown instruction in an unrolled loop gets a line for each.
 std::string first_lines(const std::string& log) {
   constexpr std::size_t shown = 5;
@@ -46,6 +39,12 @@ std::vector<std::pair<std::string, std::string>> read_extracted(const std::strin
 
 }  // namespace
 
+std::string plain_ascii(const std::string& ptx) {
+  std::string text = plain_text(ptx);
+  std::ranges::replace_if(text, [](char c) { return static_cast<unsigned char>(c) > 127; }, '?');
+  return text;
+}
+
 Cubin Assembler::assemble(const std::string& ptx, const std::string& architecture,
                           const Strings& options) const {
   const TempFolder folder;
@@ -65,9 +64,10 @@ Cubin Assembler::assemble(const std::string& ptx, const std::string& architectur
   return {read_file(folder.path() / "cubin"), result.err + result.out};
 }
 
-std::vector<Assembler> find_assemblers() {
+std::vector<Assembler> find_assemblers(const Path& toolkit) {
   std::vector<Assembler> assemblers;
-  for (ExternalCompiler& ptxas : find_toolkit_programs("ptxas")) {
+  const bool has_own = !toolkit.empty() && find_program(toolkit / "bin/ptxas");
+  for (ExternalCompiler& ptxas : find_toolkit_programs("ptxas", has_own ? toolkit : Path())) {
     Strings architectures;
     for (const std::string& word : split(run_process({ptxas.program, "--help"}).out, '\'')) {
       if (word.starts_with("sm_") && word.find(' ') == std::string::npos)
@@ -83,6 +83,8 @@ Strings options_for_ptxas(const Strings& compiler_options) {
   for (std::size_t i = 0; i < compiler_options.size(); ++i) {
     const std::string& word = compiler_options[i];
     const std::string name = word.substr(0, word.find('='));
+    if (name == "-cl-nv-opt-level" && name != word)
+      options.push_back("-O" + word.substr(name.size() + 1));
     const bool is_limit =
         contains({"-maxrregcount", "--maxrregcount", "-cl-nv-maxrregcount"}, name);
     if (!is_limit && !contains({"-Xptxas", "--ptxas-options"}, name)) continue;
@@ -126,7 +128,7 @@ std::vector<std::pair<std::string, std::string>> extract_ptx(const Path& binary)
 
 void add_binary_tools(Inventory& inventory) {
   for (const auto& [name, purpose] :
-       {std::pair("ptxas", "registers and SASS in `ptx`"), std::pair("nvdisasm", "reading SASS"),
+       {std::pair("ptxas", "registers, SASS and cubins"), std::pair("nvdisasm", "reading SASS"),
         std::pair("cuobjdump", "PTX inside binaries")}) {
     try {
       for (const ExternalCompiler& program : find_toolkit_programs(name))

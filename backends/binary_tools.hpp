@@ -21,7 +21,11 @@ struct Assembler {
                                const Strings& options = {}) const;
 };
 
-std::vector<Assembler> find_assemblers();
+/// Only that of `toolkit`, where it has one.
+std::vector<Assembler> find_assemblers(const Path& toolkit = {});
+
+/// ptxas and the driver refuse other bytes even in a comment, and know no line that ends with CR.
+std::string plain_ascii(const std::string& ptx);
 
 /// Those of a compiler's options that leave no trace in the PTX, as ptxas takes them.
 Strings options_for_ptxas(const Strings& compiler_options);

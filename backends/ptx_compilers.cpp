@@ -1,30 +1,98 @@
 #include "backends/ptx_compilers.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
 #include "backends/compilers/clang.hpp"
 #include "backends/compilers/nvcc.hpp"
 #include "backends/compilers/nvrtc.hpp"
+#include "backends/cuda/cuda.hpp"
 #include "core/errors.hpp"
 
 namespace twinkern {
 namespace {
 
-std::unique_ptr<Compiler> find_cuda_compiler(const std::string& name, int architecture) {
-  if (name == "nvrtc") return find_nvrtc({architecture});
-  return name == "nvcc" ? find_nvcc(architecture) : find_clang(Language::cuda);
+using Compilers = std::vector<std::unique_ptr<Compiler>>;
+
+/// Those that a toolkit may have dropped, and that a driver still reads in `.target`.
+constexpr std::array old_architectures{50, 52, 53, 60, 61, 62, 70, 72};
+
+Strings names_of(const CompilerChoice& choice) {
+  if (!choice.name.empty()) return {choice.name};
+  return choice.toolkit.empty() ? compiler_names() : Strings{"nvrtc", "nvcc"};
 }
 
-Code compile_cuda(const Program& program, const Strings& names, const Compiler* own) {
-  int architecture = own != nullptr ? own->architecture() : listing_architecture;
-  if (!program.architecture.empty()) architecture = std::stoi(program.architecture);
+/// Opening a further NVRTC takes a while, so `every` is for where the first may not do.
+Compilers find_compilers(const std::string& name, const CompilerChoice& choice, bool every) {
+  if (name == "nvcc") return find_every_nvcc(choice.toolkit);
+  NvrtcNeed need{
+      choice.architecture > 0 ? choice.architecture : listing_architecture, {}, choice.toolkit};
+  if (choice.architecture > 0 && name == "nvrtc") need.driver_version = cuda_driver_version();
+  if (name == "nvrtc" && every) return find_every_nvrtc(need);
+  Compilers one;
+  one.push_back(name == "nvrtc" ? find_nvrtc(need) : find_clang(Language::cuda));
+  return one;
+}
+
+Code retarget(const Compiler& compiler, Program program) {
+  const std::string wanted = program.architecture;
+  program.architecture = std::to_string(compiler.architectures().at(0));
+  Code code = compiler.compile(program);
+  const std::string line = "\n.target sm_" + program.architecture;
+  const std::size_t place = code.image.find(line);
+  if (place == std::string::npos)
+    throw CompileError("the PTX cannot be retargeted, since an option has changed its .target");
+  code.image.replace(place, line.size(), "\n.target sm_" + wanted);
+  code.producer += ", retargeted from compute_" + program.architecture;
+  code.retargeted = true;
+  return code;
+}
+
+Code compile_for_card(const Compilers& compilers, Program program, int card) {
+  for (const auto& compiler : compilers) {
+    const std::vector<int> known = compiler->architectures();
+    const auto after = std::ranges::upper_bound(known, card);
+    if (after == known.begin()) continue;
+    program.architecture = std::to_string(*(after - 1));
+    return compiler->compile(program);
+  }
+  throw Unsupported(
+      fmt::format("{} no longer compiles for compute_{}", compilers.at(0)->producer(), card));
+}
+
+Code compile_with(const Compilers& compilers, const Program& program,
+                  const CompilerChoice& choice) {
+  if (program.architecture.empty())
+    return compile_for_card(compilers, program,
+                            choice.architecture > 0 ? choice.architecture : listing_architecture);
+  const int wanted = std::stoi(program.architecture);
+  for (const auto& compiler : compilers) {
+    if (std::ranges::count(compiler->architectures(), wanted) > 0)
+      return compiler->compile(program);
+  }
+  if (std::ranges::count(old_architectures, wanted) > 0 &&
+      program.architecture == std::to_string(wanted))
+    return retarget(*compilers.at(0), program);
+  try {
+    return compilers.at(0)->compile(program);
+  } catch (const CompileError& error) {
+    throw CompileError(error.what() + ('\n' + architectures_on_offer(choice)));
+  }
+}
+
+}  // namespace
+
+Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice) {
   Strings refusals;
   Strings absences;
-  for (const std::string& name : names) {
+  for (const std::string& name : names_of(choice)) {
     // clang has only a small prelude, and so takes nothing that the other two refuse.
     if (!refusals.empty() && (program.path.empty() || name == "clang")) break;
     try {
-      if (name == "nvrtc" && own != nullptr && program.architecture.empty())
-        return own->compile(program);
-      return find_cuda_compiler(name, architecture)->compile(program);
+      return compile_with(find_compilers(name, choice, !program.architecture.empty()), program,
+                          choice);
     } catch (const Unsupported& error) {
       absences.emplace_back(error.what());
     } catch (const CompileError& error) {
@@ -37,14 +105,27 @@ Code compile_cuda(const Program& program, const Strings& names, const Compiler* 
   throw CompileError(join(absences, "\n"));
 }
 
-}  // namespace
+Code compile_opencl_with_clang(const Program& program) {
+  return find_clang(Language::opencl)->compile(program);
+}
 
-Code compile_to_ptx(const Program& program, Language language, const std::string& name,
-                    const Compiler* own) {
-  if (language == Language::cuda)
-    return compile_cuda(program, name.empty() ? compiler_names() : Strings{name}, own);
-  if (own != nullptr && own->emits_ptx() && name != "clang") return own->compile(program);
-  return find_clang(language)->compile(program);
+std::string architectures_on_offer(const CompilerChoice& choice) {
+  Strings lines{"Architectures on offer:"};
+  for (const std::string& name : names_of(choice)) {
+    try {
+      for (const auto& compiler : find_compilers(name, choice, true)) {
+        add_unique(lines, fmt::format("  {}: compute_{}", compiler->producer(),
+                                      fmt::join(compiler->architectures(), ", compute_")));
+      }
+    } catch (const Unsupported&) {
+      continue;  // it offers none
+    }
+    if (lines.size() > 1) break;  // a later kind of compiler is used only for want of this one
+  }
+  if (lines.size() == 1) return "No CUDA compiler is at hand, and so no architecture is on offer";
+  lines.push_back(fmt::format("  by retargeting, where need be: compute_{}",
+                              fmt::join(old_architectures, ", compute_")));
+  return join(lines, "\n");
 }
 
 }  // namespace twinkern

@@ -1,16 +1,28 @@
 #pragma once
 
 #include "core/compiler.hpp"
+#include "core/files.hpp"
 
 namespace twinkern {
 
 /// What `--compiler` takes.
 inline Strings compiler_names() { return {"nvrtc", "nvcc", "clang"}; }
 
-/// PTX to look at. `name` is one of `compiler_names`, or empty for the best at hand: `own`, a
-/// device's compiler, where there is one and it suits; then NVRTC, nvcc and clang. nvcc also takes
-/// a user's file that NVRTC refuses. Throws Unsupported or CompileError.
-Code compile_to_ptx(const Program& program, Language language, const std::string& name,
-                    const Compiler* own);
+struct CompilerChoice {
+  std::string name{};    ///< one of `compiler_names`, or empty for the best at hand
+  Path toolkit{};        ///< the only one in which NVRTC and nvcc are sought
+  int architecture = 0;  ///< of the card that the PTX is for, if any
+};
+
+/// CUDA's PTX, by the first of NVRTC, nvcc and clang that has the program's architecture, or else
+/// the newest that the card runs. One that they have dropped is reached by retargeting. nvcc also
+/// takes a user's file that NVRTC refuses. Throws Unsupported or CompileError.
+Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice);
+
+/// OpenCL's PTX without NVIDIA's driver.
+Code compile_opencl_with_clang(const Program& program);
+
+/// A few lines, for a message about an architecture or an option.
+std::string architectures_on_offer(const CompilerChoice& choice);
 
 }  // namespace twinkern

@@ -2,6 +2,7 @@
 
 #include "backends/binary_tools.hpp"
 #include "backends/compilers/clang.hpp"
+#include "backends/compilers/nvcc.hpp"
 #include "backends/compilers/nvrtc.hpp"
 #include "backends/cuda/cuda.hpp"
 #include "backends/cuda/nvml.hpp"
@@ -19,6 +20,30 @@ void share_cache_sizes(std::vector<DeviceInfo>& devices) {
         device.cache_bytes = other.cache_bytes;
       }
     }
+  }
+}
+
+std::unique_ptr<Compiler> listing_compiler(Language language) {
+  if (language == Language::opencl) return find_clang(language);
+  try {
+    return find_nvrtc({});
+  } catch (const Unsupported&) {
+    try {
+      return std::move(find_every_nvcc({})[0]);
+    } catch (const Unsupported&) {
+      return find_clang(language);
+    }
+  }
+}
+
+void add_old_architectures(Inventory& inventory) {
+  const std::string purpose = "compute_60 and compute_70";
+  try {
+    inventory.compilers.push_back({purpose, find_nvrtc({60})->producer()});
+  } catch (const Unsupported&) {
+    inventory.missing.push_back({purpose + " without retargeting",
+                                 "it needs CUDA 12; scripts/setup fetches it with a conda client, "
+                                 "and --toolkit names one"});
   }
 }
 
@@ -42,6 +67,7 @@ Inventory take_inventory() {
   share_cache_sizes(inventory.devices);
   add_listing_compiler(inventory, Language::cuda, "PTX of CUDA kernels that run on the CPU");
   add_listing_compiler(inventory, Language::opencl, "PTX of OpenCL kernels that run on the CPU");
+  add_old_architectures(inventory);
   add_binary_tools(inventory);
   return inventory;
 }
@@ -49,15 +75,6 @@ Inventory take_inventory() {
 std::unique_ptr<Device> open_device(const DeviceInfo& info) {
   if (info.api == "opencl") return open_opencl_device(info);
   return info.kind == DeviceKind::emulated ? open_emulator(info) : open_cuda_device(info);
-}
-
-std::unique_ptr<Compiler> listing_compiler(Language language) {
-  if (language == Language::opencl) return find_clang(language);
-  try {
-    return find_nvrtc({});
-  } catch (const Unsupported&) {
-    return find_clang(language);
-  }
 }
 
 std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device) {

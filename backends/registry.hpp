@@ -18,9 +18,6 @@ Inventory take_inventory();
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info);
 
-/// Makes PTX to look at, for a device that runs none. Throws Unsupported, with the remedy.
-std::unique_ptr<Compiler> listing_compiler(Language language);
-
 /// The present clock of the device's multiprocessors, where it can be read.
 std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device);
 

@@ -9,3 +9,7 @@ target_link_libraries(benchmark_fairness PRIVATE twinkern_runner)
 add_executable(benchmark_study study.cpp)
 target_link_libraries(benchmark_study PRIVATE twinkern_core)
 add_dependencies(benchmark_study twinkern)
+
+add_executable(benchmark_explain explain.cpp)
+target_link_libraries(benchmark_explain PRIVATE twinkern_core)
+add_dependencies(benchmark_explain twinkern twinkern_planted)

@@ -4,35 +4,26 @@
 
 #include <sys/resource.h>
 
+#include "benchmarks/program.hpp"
 #include "benchmarks/target.hpp"
-#include "core/errors.hpp"
-#include "core/files.hpp"
 #include "core/host.hpp"
-#include "core/process.hpp"
-#include "core/results.hpp"
 
 namespace twinkern {
 namespace {
 
 int score(const Path& folder) {
-  const Path program = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   const TempFolder cache;
   const Stopwatch watch;
-  const ProcessResult process =
-      run_process({"env", "PATH=" + program.string() + ':' + environment("PATH"),
-                   "TWINKERN_CACHE=" + cache.path().string(),
-                   "CUDA_CACHE_PATH=" + (cache.path() / "driver").string(), "twinkern", "study",
-                   "fdtd-apis", "-o", folder, "--format", "markdown"});
+  const Results results = run_for_results(
+      {"TWINKERN_CACHE=" + cache.path().string(),
+       "CUDA_CACHE_PATH=" + (cache.path() / "driver").string(), "twinkern", "study", "fdtd-apis"},
+      folder);
   const double seconds = watch.elapsed_s();
-  std::cerr << process.err;
-  if (process.status != 0) throw InputError("the study did not pass:\n" + process.out);
-  write_file(folder / "report.md", process.out);
 
   // This is the largest process, the worker. Its parent holds little more than the results.
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
   const double gigabytes = static_cast<double>(usage.ru_maxrss) * 1024e-9;
-  const Results results = results_from_json(read_file(folder / "results.json"), folder);
   const auto ok = std::ranges::count(results.cases, Status::ok, &CaseResult::status);
 
   std::cout << results.machine.devices.at(0).name << '\n';

@@ -11,8 +11,7 @@ int bench(const Arguments& arguments, const Catalogue& catalogue) {
   if (!arguments.operands.empty()) {
     requests.push_back({arguments.operands[0], "", axes_of(arguments)});
   } else {
-    for (const auto& workload : catalogue)
-      requests.push_back({workload->info().name, "", axes_of(arguments)});
+    requests = requests_for_all(axes_of(arguments), catalogue);
   }
   ProgressPrinter progress;
   return run_benchmarks(requests, arguments.passed_on, catalogue, progress);
@@ -22,7 +21,9 @@ int bench(const Arguments& arguments, const Catalogue& catalogue) {
 
 Command bench_command() {
   std::vector<OptionInfo> options = run_options();
-  std::erase_if(options, [](const OptionInfo& option) { return option.name == "budget"; });
+  std::erase_if(options, [](const OptionInfo& option) {
+    return option.name == "budget" || option.name == "executed";
+  });
   return {.name = "bench",
           .summary = "The same cases as Google Benchmark benchmarks, with its --benchmark_ flags",
           .operand = "TARGET",

@@ -6,6 +6,8 @@
 #include <cstring>
 
 #include "report/progress.hpp"
+#include "report/ptx_report.hpp"
+#include "runner/stored_diffs.hpp"
 
 namespace twinkern {
 
@@ -31,12 +33,13 @@ Style style_of(const Arguments& arguments) {
           colour == "always" || (colour == "auto" && takes_colour(stdout))};
 }
 
-std::vector<OptionInfo> job_options() {
+std::vector<OptionInfo> job_options(const Strings& left_out) {
   std::vector<OptionInfo> options = run_options();
   options.push_back(
       {"output", "DIR", "for results.json, source and PTX (default: in the cache)", 'o'});
   options.push_back({"resume", "", "keep the cases that are already there, and run the rest"});
   options.push_back(format_option());
+  std::erase_if(options, [&](const OptionInfo& option) { return contains(left_out, option.name); });
   return options;
 }
 
@@ -57,13 +60,18 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
   const RunOutcome outcome = run_job(job, catalogue, progress);
   progress.clear();
   print(report_results(outcome.results, style));
+  if (style.format != Format::json && style.format != Format::csv) {
+    const PtxDiffs edits = diff_edits(outcome.results, outcome.folder);
+    if (!edits.diffs.empty()) print('\n' + report_diffs(edits.diffs, {.unified = true}, style));
+  }
 
   const auto& cases = outcome.results.cases;
   const auto failed = std::ranges::count(cases, Status::failed, &CaseResult::status);
   if (failed > 0)
     progress.note(std::to_string(failed) + " of " + std::to_string(cases.size()) + " cases failed");
   if (outcome.signal != 0) {
-    progress.note("interrupted; the same command with --resume goes on");
+    const bool resumes = !job.method || job.method->name() != "tune";
+    progress.note(resumes ? "interrupted; the same command with --resume goes on" : "interrupted");
   } else if (outcome.exit_status() == 2) {
     progress.note("no case could run: " + cases.at(0).reason.value_or(""));
   }

@@ -40,6 +40,8 @@ struct Command {
 Command devices_command();
 Command list_command();
 Command run_command();
+Command explain_command();
+Command tune_command();
 Command study_command();
 Command bench_command();
 Command ptx_command();
@@ -47,8 +49,8 @@ Command ptx_command();
 OptionInfo format_option();
 Style style_of(const Arguments& arguments);
 
-/// The axes, with --output, --resume and --format.
-std::vector<OptionInfo> job_options();
+/// The axes, with --output, --resume and --format, less those `left_out`.
+std::vector<OptionInfo> job_options(const Strings& left_out = {});
 /// Those of the settings that are axes.
 Settings axes_of(const Arguments& arguments);
 /// Runs the job as the arguments say, and prints its report. Gives the exit status.

@@ -12,6 +12,7 @@ namespace {
 constexpr const char* footer = R"(Examples:
   twinkern devices                         what this machine can run
   twinkern run fdtd                        verify and time one workload in both APIs
+  twinkern explain fdtd --size 18          why one API is faster
   twinkern study fdtd-apis -o results      repeat a published comparison
   twinkern ptx diff old.ptx new.ptx        what changed, whatever the registers are called
   twinkern run --help                      the options of one command

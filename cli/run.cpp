@@ -13,6 +13,9 @@ Command run_command() {
               "  twinkern run fdtd\n"
               "  twinkern run fdtd --variant matched,factored --size 18,1026 --precision f32,f64\n"
               "  twinkern run fdtd --variant tuned --block 128x2,256 --set rows=1,2,4 --size 1Ki\n"
+              "  twinkern run handshake --api cuda --arch compute_60,compute_70\n"
+              "  twinkern run fdtd --size 1026 --cuda-options '' --cuda-options -fmad=false\n"
+              "  twinkern ptx dump fdtd --size 1026 -o mine; twinkern run fdtd --ptx mine\n"
               "  twinkern run fdtd --size 128:2560:32 -o sweep --resume --format csv > sweep.csv",
           .run = [](const Arguments& arguments, const Catalogue& catalogue) {
             const Request request{arguments.operands.at(0), "", axes_of(arguments)};

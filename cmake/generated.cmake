@@ -1,6 +1,6 @@
 # The two sources of core/ that are written at build time.
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  kernels_cuda/*.cu kernels_cl/*.cl studies/*.toml backends/preludes/*.cuh
+  kernels_cuda/*.cu kernels_cuda/*.ptx kernels_cl/*.cl studies/*.toml backends/preludes/*.cuh
   backends/emulator/abi.hpp)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 

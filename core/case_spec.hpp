@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 
@@ -33,6 +34,41 @@ struct Setup {
   std::uint64_t seed = 1;
 };
 
+/// PTX that a user gives in place of a compiler's output.
+struct SuppliedPtx {
+  std::string label;  ///< "dumped" where it is as it was written, else "edited" or the file's name
+  std::string path;
+  std::string text;
+  std::string producer;
+  Strings options{};  ///< the compiler's, of which some bear on the assembler
+  bool retargeted = false;
+};
+
+/// How a case's code is made. What is empty is left to the device.
+struct Recipe {
+  std::string code{};  ///< the API whose kernels are run, where it is not that of the runtime
+  std::string arch{};
+  std::string compiler{};
+  std::string options{};  ///< as typed
+  std::string toolkit{};
+  std::optional<SuppliedPtx> ptx{};
+
+  /// Those that are set, by the names that they have among a result's `params`.
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> labels() const {
+    std::vector<std::pair<std::string, std::string>> all{
+        {"code", code},       {"arch", arch},       {"compiler", compiler},
+        {"options", options}, {"toolkit", toolkit}, {"ptx", ptx ? ptx->label : ""}};
+    std::erase_if(all, [](const auto& label) { return label.second.empty(); });
+    return all;
+  }
+};
+
+inline constexpr const char* unedited_label = "dumped";
+
+inline bool is_recipe_label(const std::string& name) {
+  return contains({"code", "arch", "compiler", "options", "toolkit", "ptx"}, name);
+}
+
 /// One point of a run's axes.
 struct CaseSpec {
   std::string id;
@@ -44,6 +80,14 @@ struct CaseSpec {
   bool cold = false;
   double budget_s = 0;
   double timeout_s = 0;
+  Recipe recipe{};
+  bool inspect = false;         ///< record its SASS, registers and occupancy
+  bool count_executed = false;  ///< run it once more, with counters
+  bool explained = false;       ///< sample it longer, and by the host's clock too
+
+  [[nodiscard]] const std::string& code_api() const {
+    return recipe.code.empty() ? api : recipe.code;
+  }
 };
 
 }  // namespace twinkern

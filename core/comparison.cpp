@@ -1,6 +1,6 @@
 #include "core/comparison.hpp"
 
-#include <map>
+#include <algorithm>
 #include <stdexcept>
 
 #include "core/group_by.hpp"
@@ -8,6 +8,38 @@
 
 namespace twinkern {
 namespace {
+
+Params without(Params params, const std::function<bool(const std::string&)>& is_left_out) {
+  std::erase_if(params, [&](const auto& param) { return is_left_out(param.first); });
+  return params;
+}
+
+bool is_edited(const CaseResult& result) {
+  const auto label = result.params.find("ptx");
+  return label != result.params.end() && format_value(label->second) != unedited_label;
+}
+
+std::optional<Likeness> ptx_likeness(const CaseResult& a, const CaseResult& b) {
+  if (a.kernels.empty() || b.kernels.empty()) return std::nullopt;
+  const KernelRecord& x = a.kernels[0];
+  const KernelRecord& y = b.kernels[0];
+  if (!x.ptx_hash || !y.ptx_hash) return std::nullopt;
+  if (x.ptx_hash != y.ptx_hash) return Likeness::different;
+  return x.target == y.target ? Likeness::identical : Likeness::other_target;
+}
+
+std::optional<Likeness> sass_likeness(const CaseResult& a, const CaseResult& b) {
+  const auto hashes = [](const CaseResult& result) {
+    Strings all;
+    for (const KernelRecord& kernel : result.kernels) {
+      if (!kernel.sass) return Strings();
+      all.push_back(kernel.sass->architecture + kernel.sass->hash);
+    }
+    return all;
+  };
+  if (hashes(a).empty() || hashes(b).empty()) return std::nullopt;
+  return hashes(a) == hashes(b) ? Likeness::identical : Likeness::different;
+}
 
 Comparison compare(const CaseResult& a, const CaseResult& b) {
   if (!a.time || !b.time || !a.device || !b.device) {
@@ -24,13 +56,22 @@ Comparison compare(const CaseResult& a, const CaseResult& b) {
   if (!reason && ta.timer != tb.timer) reason = "the timers differ";
   if (!reason && !paired) reason = "they were not sampled in the same rounds";
   const Verdict verdict = reason ? Verdict::not_comparable : judge(ratio);
-  return {a.id, b.id, ratio.median, ratio.low, ratio.high, verdict, reason};
+  return {a.id,    b.id,   ratio.median,       ratio.low,          ratio.high,
+          verdict, reason, ptx_likeness(a, b), sass_likeness(a, b)};
 }
 
 }  // namespace
 
 bool are_twins(const CaseResult& a, const CaseResult& b) {
-  return a.api != b.api && a.group == b.group && a.variant == b.variant && a.params == b.params;
+  return a.api != b.api && a.group == b.group && a.variant == b.variant &&
+         without(a.params, is_recipe_label) == without(b.params, is_recipe_label);
+}
+
+bool is_edit_of(const CaseResult& edited, const CaseResult& original) {
+  const auto is_file = [](const std::string& name) { return name == "ptx"; };
+  return is_edited(edited) && !is_edited(original) && edited.group == original.group &&
+         edited.api == original.api && edited.variant == original.variant &&
+         without(edited.params, is_file) == without(original.params, is_file);
 }
 
 std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& group) {
@@ -41,10 +82,19 @@ std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& gr
         pairs.emplace_back(a, b);
     }
   }
-  std::map<std::string, std::size_t> first_of_api;
   for (std::size_t a = 0; a < group.size(); ++a) {
-    const auto [first, is_first] = first_of_api.try_emplace(group[a]->api, a);
-    if (!is_first) pairs.emplace_back(a, first->second);
+    const CaseResult& own = *group[a];
+    const auto first = [&](const auto& fits) -> std::size_t {
+      return std::ranges::find_if(group, [&](const CaseResult* b) { return fits(*b); }) -
+             group.begin();
+    };
+    const std::size_t of_api = first([&](const CaseResult& b) { return b.api == own.api; });
+    std::size_t setting = first([&](const CaseResult& b) { return is_edit_of(own, b); });
+    if (setting == group.size())
+      setting =
+          first([&](const CaseResult& b) { return b.api == own.api && b.variant == own.variant; });
+    if (of_api != a) pairs.emplace_back(a, of_api);
+    if (setting != a && setting != of_api) pairs.emplace_back(a, setting);
   }
   return pairs;
 }

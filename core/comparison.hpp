@@ -9,15 +9,19 @@
 
 namespace twinkern {
 
-/// The same case in two APIs.
+/// The same case in two APIs, however the code of each is made.
 bool are_twins(const CaseResult& a, const CaseResult& b);
 
-/// Which cases of one group are compared, as (a, b): each against its twin in a later API, and
-/// each against the first case of its own API.
+/// Which cases of one group are compared, as (a, b): each against its twins in a later API, against
+/// the first case of its own API, and last against the first setting of its own variant. For edited
+/// PTX, that is the original.
 std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& group);
 
 /// Why times from these two devices can have no verdict, if so.
 std::optional<std::string> why_not_comparable(const DeviceInfo& a, const DeviceInfo& b);
+
+/// Whether `edited` runs a user's PTX, and `original` the code that this was made from.
+bool is_edit_of(const CaseResult& edited, const CaseResult& original);
 
 /// All comparisons among the cases that have a time.
 std::vector<Comparison> compare_cases(const std::vector<CaseResult>& cases);

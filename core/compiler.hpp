@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 
 #include "core/text.hpp"
@@ -9,6 +10,10 @@
 namespace twinkern {
 
 enum class Language : std::uint8_t { cuda, opencl };
+
+inline Language language_of(const std::string& api) {
+  return api == "cuda" ? Language::cuda : Language::opencl;
+}
 
 /// One set of kernels, in every language that it is written in.
 struct Program {
@@ -39,6 +44,14 @@ struct Code {
   bool is_ptx = false;
   std::string producer;
   Strings options;
+  bool retargeted = false;  ///< its `.target` is older than the one that it was compiled for
+
+  // How PTX is loaded.
+  std::string cubin{};  ///< assembled ahead, and loaded in its place
+  std::optional<int> max_registers{};
+  std::optional<int> optimisation_level{};
+  /// Its kernels' parameters are known to fit, and `options` may be another compiler's.
+  bool is_foreign = false;
 };
 
 class Compiler {
@@ -50,6 +63,8 @@ class Compiler {
   [[nodiscard]] virtual bool emits_ptx() const = 0;
   /// 90 for compute_90; 0 where it has no such choice.
   [[nodiscard]] virtual int architecture() const { return 0; }
+  /// All that it can choose from, the oldest first.
+  [[nodiscard]] virtual std::vector<int> architectures() const { return {}; }
 
   /// Goes through the disk cache, unless a user's files may be included. Throws CompileError with
   /// the compiler's log.

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <type_traits>
 #include <variant>
@@ -84,11 +85,23 @@ class Kernel {
   virtual void enqueue() = 0;
 };
 
+/// What the runtime says of a kernel that it has loaded.
+struct LoadedKernel {
+  std::uint64_t registers = 0;
+  double occupancy = 0;  ///< the share of a multiprocessor's threads that the launch can fill
+};
+
 class Module {
  public:
   virtual ~Module() = default;
   /// Throws Unsupported where the device cannot take the shape.
   virtual std::unique_ptr<Kernel> bind(const Launch& launch) = 0;
+  /// Nothing, where the API does not tell.
+  virtual std::optional<LoadedKernel> usage(const std::string& /*kernel*/,
+                                            std::uint64_t /*threads*/,
+                                            std::uint64_t /*shared_bytes*/) {
+    return std::nullopt;
+  }
 };
 
 /// One device with one in-order queue.

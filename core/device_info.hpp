@@ -36,6 +36,7 @@ struct DeviceInfo {
   bool has_f64 = false;
   bool has_clock = false;    ///< kernels can read a clock that counts nanoseconds
   bool interpreted = false;  ///< a checking interpreter, too slow for ceilings to be measured
+  int architecture = 0;      ///< 90 for compute capability 9.0; 0 for a device that runs no PTX
 };
 
 /// One card seen through two APIs, or one device named twice.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/embedded.hpp"
 #include "core/host.hpp"
 #include "core/statistics.hpp"
 
@@ -33,12 +34,21 @@ Module& Instruments::module() {
   return *module_;
 }
 
+Module& Instruments::clock() {
+  try {
+    if (!plain_clock_) return module();
+  } catch (const Unsupported&) {
+    plain_clock_ = device_.load({embedded_file("kernels_cuda/clock.ptx"), true, "", {}});
+  }
+  return *plain_clock_;
+}
+
 void Instruments::prepare_stamps() {
   if (second_stamp_) return;
   stamps_ = device_.allocate(2 * sizeof(std::uint64_t));
-  first_stamp_ = module().bind({.kernel = "tk_stamp", .arguments = {stamps_.get(), scalar(0)}});
-  second_stamp_ = module().bind({.kernel = "tk_stamp", .arguments = {stamps_.get(), scalar(1)}});
-  const auto gate = bind_gate(module(), 0);
+  first_stamp_ = clock().bind({.kernel = "tk_stamp", .arguments = {stamps_.get(), scalar(0)}});
+  second_stamp_ = clock().bind({.kernel = "tk_stamp", .arguments = {stamps_.get(), scalar(1)}});
+  const auto gate = bind_gate(clock(), 0);
   for (Kernel* kernel : {gate.get(), first_stamp_.get(), second_stamp_.get()}) kernel->enqueue();
   device_.finish();
 }
@@ -46,7 +56,7 @@ void Instruments::prepare_stamps() {
 Instruments::Gated Instruments::time_gated(double hold_s, const std::function<void()>& lead_in,
                                            const std::function<void()>& work) {
   prepare_stamps();
-  const auto gate = bind_gate(module(), hold_s);
+  const auto gate = bind_gate(clock(), hold_s);
   // The gate cannot start before this watch does, so it is shut until the watch reads hold_s.
   const Stopwatch watch;
   gate->enqueue();

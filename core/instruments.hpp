@@ -32,10 +32,13 @@ class Instruments {
   Kernel& cache_flush();
 
  private:
+  /// That of the gate and the stamps, which need no compiler.
+  Module& clock();
   void prepare_stamps();
 
   Device& device_;
   std::unique_ptr<Module> module_;
+  std::unique_ptr<Module> plain_clock_;
   std::unique_ptr<Buffer> stamps_;
   std::unique_ptr<Kernel> first_stamp_;
   std::unique_ptr<Kernel> second_stamp_;

@@ -26,6 +26,11 @@ struct FieldWriter {
   void operator()(const char* name, const T& member) {
     json[name] = encode(member);
   }
+  /// For a field that is left out where it has nothing to say, as it is from older files.
+  template <class T>
+  void if_any(const char* name, const T& member) {
+    if (Json value = encode(member); value != encode(T{})) json[name] = std::move(value);
+  }
 };
 
 struct FieldReader {
@@ -36,6 +41,10 @@ struct FieldReader {
       throw InputError(std::string("the field '") + name + "' is missing");
     }
     member = decode<T>(json[name]);
+  }
+  template <class T>
+  void if_any(const char* name, T& member) const {
+    if (json.contains(name)) member = decode<T>(json[name]);
   }
 };
 

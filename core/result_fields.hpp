@@ -24,6 +24,7 @@ void fields(Io& io, DeviceInfo& v) {
   io("has_f64", v.has_f64);
   io("has_clock", v.has_clock);
   io("interpreted", v.interpreted);
+  io.if_any("architecture", v.architecture);
 }
 
 template <class Io>
@@ -56,6 +57,8 @@ void fields(Io& io, Timing& v) {
   io("sitting", v.sitting);
   io("clock_low_mhz", v.clock_low_mhz);
   io("clock_high_mhz", v.clock_high_mhz);
+  io.if_any("wall_samples_s", v.wall_samples_s);
+  io.if_any("wall_placements_s", v.wall_placements_s);
 }
 
 template <class Io>
@@ -63,6 +66,24 @@ void fields(Io& io, Metrics& v) {
   io("gb_per_s", v.gb_per_s);
   io("gflop_per_s", v.gflop_per_s);
   io("of_ceiling", v.of_ceiling);
+}
+
+template <class Io>
+void fields(Io& io, SassRecord& v) {
+  io("path", v.path);
+  io("assembler", v.assembler);
+  io("architecture", v.architecture);
+  io("instructions", v.instructions);
+  io("hash", v.hash);
+  io("executed", v.executed);
+}
+
+template <class Io>
+void fields(Io& io, ResourceRecord& v) {
+  io("registers", v.registers);
+  io("occupancy", v.occupancy);
+  io("from_loaded_kernel", v.from_loaded_kernel);
+  io("spill_bytes", v.spill_bytes);
 }
 
 template <class Io>
@@ -77,12 +98,23 @@ void fields(Io& io, KernelRecord& v) {
   io("options", v.options);
   io("opcodes", v.opcodes);
   io("no_ptx_reason", v.no_ptx_reason);
+  io.if_any("ptx_hash", v.ptx_hash);
+  io.if_any("sass", v.sass);
+  io.if_any("no_sass_reason", v.no_sass_reason);
+  io.if_any("resources", v.resources);
 }
 
 template <class Io>
 void fields(Io& io, Build& v) {
   io("compiler", v.compiler);
   io("options", v.options);
+  io.if_any("crossing", v.crossing);
+}
+
+template <class Io>
+void fields(Io& io, SuppliedFile& v) {
+  io("path", v.path);
+  io("hash", v.hash);
 }
 
 template <class Io>
@@ -103,6 +135,10 @@ void fields(Io& io, CaseResult& v) {
   io("build", v.build);
   io("group", v.group);
   io("seed", v.seed);
+  io.if_any("supplied", v.supplied);
+  io.if_any("observations", v.observations);
+  io.if_any("execution", v.execution);
+  io.if_any("no_execution_reason", v.no_execution_reason);
 }
 
 template <class Io>
@@ -114,6 +150,8 @@ void fields(Io& io, Comparison& v) {
   io("high", v.high);
   io("verdict", v.verdict);
   io("reason", v.reason);
+  io.if_any("ptx", v.ptx);
+  io.if_any("sass", v.sass);
 }
 
 template <class Io>
@@ -185,6 +223,8 @@ void fields(Io& io, Results& v) {
   io("study", v.study);
   io("cases", v.cases);
   io("comparisons", v.comparisons);
+  io.if_any("explanations", v.explanations);
+  io.if_any("tunings", v.tunings);
 }
 
 }  // namespace twinkern

@@ -25,14 +25,25 @@ void require_consistent(const Results& results) {
       throw InputError("the times of the case " + result.id + " do not fit its status");
     }
   }
-  for (const Comparison& comparison : results.comparisons) {
-    for (const std::string& id : {comparison.a, comparison.b}) {
-      if (!ids.contains(id)) throw InputError("a comparison names " + id + ", which is no case");
+  const auto require_cases = [&](const char* what, const Strings& named) {
+    for (const std::string& id : named) {
+      if (!ids.contains(id))
+        throw InputError(fmt::format("{} names {}, which is no case", what, id));
     }
-  }
+  };
+  for (const Comparison& each : results.comparisons)
+    require_cases("a comparison", {each.a, each.b});
+  for (const Tuning& each : results.tunings) require_cases("a tuning", {each.start, each.best});
+  for (const Explanation& each : results.explanations) require_cases("an explanation", each.ids());
 }
 
 }  // namespace
+
+const CaseResult& find_case(const Results& results, const std::string& id) {
+  const auto found = std::ranges::find(results.cases, id, &CaseResult::id);
+  if (found == results.cases.end()) throw InputError("there is no case " + id);
+  return *found;
+}
 
 std::string results_to_json(const Results& results) { return dump_json(encode(results), 1) + '\n'; }
 

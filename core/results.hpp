@@ -9,8 +9,11 @@
 #include "core/case_spec.hpp"
 #include "core/ceilings.hpp"
 #include "core/check.hpp"
+#include "core/execution.hpp"
+#include "core/explanation.hpp"
 #include "core/publication.hpp"
 #include "core/statistics.hpp"
+#include "core/tuning.hpp"
 
 // The content of results.json, as plain data. docs/results.md describes each field.
 namespace twinkern {
@@ -20,9 +23,9 @@ constexpr int result_schema = 1;
 enum class Status : std::uint8_t { ok, skipped, failed };
 inline Strings enum_names(Status /*tag*/) { return {"ok", "skipped", "failed"}; }
 
-enum class Flag : std::uint8_t { fits_in_cache, clock_dropped, above_ceiling };
+enum class Flag : std::uint8_t { fits_in_cache, clock_dropped, above_ceiling, retargeted };
 inline Strings enum_names(Flag /*tag*/) {
-  return {"fits-in-cache", "clock-dropped", "above-ceiling"};
+  return {"fits-in-cache", "clock-dropped", "above-ceiling", "retargeted"};
 }
 
 struct Timing {
@@ -39,12 +42,32 @@ struct Timing {
   std::string sitting;  ///< equal for the cases whose samples were taken in the same rounds
   std::optional<std::uint64_t> clock_low_mhz;
   std::optional<std::uint64_t> clock_high_mhz;
+  /// As `samples_s` and `placements_s`, where the host's clock was sampled in rounds too.
+  std::vector<double> wall_samples_s;
+  std::vector<double> wall_placements_s;
 };
 
 struct Metrics {
   double gb_per_s = 0;
   double gflop_per_s = 0;
   std::optional<double> of_ceiling;
+};
+
+/// A kernel's machine code, by the toolkit's ptxas.
+struct SassRecord {
+  std::string path;
+  std::string assembler;
+  std::string architecture;
+  std::uint64_t instructions = 0;
+  std::string hash;
+  bool executed = false;  ///< it was built ahead and loaded; otherwise the driver made its own
+};
+
+struct ResourceRecord {
+  std::uint64_t registers = 0;
+  std::optional<double> occupancy{};
+  bool from_loaded_kernel = false;  ///< these two; otherwise they are ptxas's
+  std::optional<std::uint64_t> spill_bytes{};
 };
 
 struct KernelRecord {
@@ -58,11 +81,22 @@ struct KernelRecord {
   Strings options;        ///< given to the producer
   std::map<std::string, std::uint64_t> opcodes;
   std::optional<std::string> no_ptx_reason;
+  /// Of the module. It leaves out names, comments, `.version` and `.target`.
+  std::optional<std::string> ptx_hash;
+  std::optional<SassRecord> sass;
+  std::optional<std::string> no_sass_reason;
+  std::optional<ResourceRecord> resources;
 };
 
 struct Build {
   std::string compiler;
   Strings options;
+  Strings crossing{};  ///< what was changed for the other API's runtime
+};
+
+struct SuppliedFile {
+  std::string path;
+  std::string hash;
 };
 
 struct CaseResult {
@@ -82,7 +116,14 @@ struct CaseResult {
   std::optional<Build> build;  ///< of the code that ran
   std::string group;
   std::uint64_t seed = 0;
+  std::optional<SuppliedFile> supplied;  ///< by --ptx
+  Params observations;
+  std::optional<Execution> execution;
+  std::optional<std::string> no_execution_reason;
 };
+
+enum class Likeness : std::uint8_t { identical, other_target, different };
+inline Strings enum_names(Likeness /*tag*/) { return {"identical", "other-target", "different"}; }
 
 struct Comparison {
   std::string a;
@@ -92,6 +133,8 @@ struct Comparison {
   double high = 1;
   Verdict verdict = Verdict::unclear;
   std::optional<std::string> reason{};  ///< why they are not comparable
+  std::optional<Likeness> ptx{};        ///< where both were inspected
+  std::optional<Likeness> sass{};
 };
 
 struct Tool {
@@ -125,7 +168,12 @@ struct Results {
   std::optional<StudyInfo> study;
   std::vector<CaseResult> cases;
   std::vector<Comparison> comparisons;
+  std::vector<Explanation> explanations;
+  std::vector<Tuning> tunings;
 };
+
+/// Throws InputError where there is none.
+const CaseResult& find_case(const Results& results, const std::string& id);
 
 std::string results_to_json(const Results& results);
 /// Throws InputError, naming `origin`, where the text is damaged or of a newer schema.

@@ -32,7 +32,9 @@ std::vector<std::vector<double>> sample_in_rounds(const Rounds& rounds) {
     std::shuffle(order.begin(), order.end(), generator);
     for (const std::size_t index : order) samples[index].push_back(rounds.sample_s(index));
     if (rounds.after_round) rounds.after_round(done);
-    if (done >= min_rounds && (rounds.out_of_time() || all_precise(rounds, samples))) break;
+    if (done < min_rounds) continue;
+    if (rounds.out_of_time() || (done >= rounds.wanted_rounds && all_precise(rounds, samples)))
+      break;
   }
   return samples;
 }

@@ -18,6 +18,8 @@ struct Rounds {
   /// Called after each round, with the number done.
   std::function<void(std::size_t)> after_round{};
   std::function<bool()> out_of_time{};
+  /// Taken even where fewer are precise, as long as there is time.
+  std::size_t wanted_rounds = 0;
 };
 
 constexpr std::size_t min_rounds = 10;

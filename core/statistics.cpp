@@ -34,15 +34,22 @@ Estimate estimate_median(std::vector<double> values) {
   return {(values[(n - 1) / 2] + values[n / 2]) / 2, values[outside], values[n - 1 - outside]};
 }
 
-Estimate estimate_geometric_mean(const std::vector<double>& values) {
+Estimate estimate_mean(const std::vector<double>& values) {
   if (values.size() < 2) throw std::invalid_argument("an interval from fewer than two values");
   const auto n = static_cast<double>(values.size());
   double mean = 0;
-  for (const double value : values) mean += std::log(value) / n;
+  for (const double value : values) mean += value / n;
   double variance = 0;
-  for (const double value : values) variance += std::pow(std::log(value) - mean, 2) / (n - 1);
+  for (const double value : values) variance += std::pow(value - mean, 2) / (n - 1);
   const double reach = quantile(boost::math::students_t(n - 1), 0.975) * std::sqrt(variance / n);
-  return {std::exp(mean), std::exp(mean - reach), std::exp(mean + reach)};
+  return {mean, mean - reach, mean + reach};
+}
+
+Estimate estimate_geometric_mean(const std::vector<double>& values) {
+  std::vector<double> logs = values;
+  for (double& value : logs) value = std::log(value);
+  const Estimate estimate = estimate_mean(logs);
+  return {std::exp(estimate.median), std::exp(estimate.low), std::exp(estimate.high)};
 }
 
 Estimate paired_ratio(const std::vector<double>& a, const std::vector<double>& b) {

@@ -18,6 +18,9 @@ struct Estimate {
 /// machine do not move it. Under 6 values no 95% interval exists, and it is their range.
 Estimate estimate_median(std::vector<double> values);
 
+/// The mean of two or more values, with Student's 95% interval.
+Estimate estimate_mean(const std::vector<double>& values);
+
 /// The geometric mean of two or more values, with Student's 95% interval. It is for values that
 /// fall into a few clusters, between which a median would jump.
 Estimate estimate_geometric_mean(const std::vector<double>& values);

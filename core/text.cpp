@@ -81,6 +81,20 @@ void add_unique(Strings& list, const std::string& value) {
   if (!contains(list, value)) list.push_back(value);
 }
 
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 ||
+           std::string_view("_-=:,./+").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  return '\'' + replace_all(word, "'", R"('\'')") + '\'';
+}
+
+std::string api_title(const std::string& api) {
+  if (api == "cuda") return "CUDA";
+  return api == "opencl" ? "OpenCL" : api;
+}
+
 std::string unknown_name(std::string_view what, std::string_view name, const Strings& known) {
   std::string message = fmt::format("unknown {} '{}'", what, name);
   if (known.empty()) return message + " (there are none)";

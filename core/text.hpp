@@ -19,6 +19,12 @@ std::string lower(std::string_view text);
 bool contains(const Strings& list, std::string_view value);
 void add_unique(Strings& list, const std::string& value);
 
+/// As a POSIX shell must be given it.
+std::string shell_word(const std::string& word);
+
+/// "CUDA" for cuda.
+std::string api_title(const std::string& api);
+
 /// "unknown variant 'tund'; did you mean 'tuned'? (known: matched, tuned)"
 std::string unknown_name(std::string_view what, std::string_view name, const Strings& known);
 

@@ -75,12 +75,15 @@ class Instance {
   virtual void iterate() = 0;
   /// Follows `reset`: iterates and compares. Nothing, where there is no reference.
   virtual std::optional<Check> verify() = 0;
+  /// Follows `verify`: what it showed about the device, besides being right.
+  [[nodiscard]] virtual Params observe(const DeviceInfo& /*device*/) const { return {}; }
 };
 
 /// The inputs and the reference that the cases of a group share.
 class Problem {
  public:
   virtual ~Problem() = default;
+  /// Binds every launch, and enqueues none. It may be given stand-ins that only take notes.
   virtual std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
                                                 const Buffers& buffers) const = 0;
 };

@@ -20,6 +20,10 @@ enum class SassVerdict : std::uint8_t {
   different
 };
 
+inline const char* name_of_verdict(SassVerdict verdict) {
+  return std::array{"identical", "rescheduled", "different"}.at(static_cast<std::size_t>(verdict));
+}
+
 struct FunctionDiff {
   CodeDiff ptx;
   std::vector<Finding> findings{};

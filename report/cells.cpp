@@ -15,20 +15,25 @@ std::string format_ratio(double ratio) {
   return fmt::format("{:.{}f}", ratio, ratio < 10 ? 3 : 1);
 }
 
-}  // namespace
-
-std::string api_title(const std::string& api) {
-  if (api == "cuda") return "CUDA";
-  return api == "opencl" ? "OpenCL" : api;
+/// One figure for each kernel; nothing, where any lacks its own.
+std::string for_each_kernel(const CaseResult& result, const char* separator,
+                            const std::function<std::string(const KernelRecord&)>& figure) {
+  Strings figures;
+  for (const KernelRecord& kernel : result.kernels) figures.push_back(figure(kernel));
+  return contains(figures, "") ? "" : join(figures, separator);
 }
 
-char flag_mark(Flag flag) { return std::string_view("cd!").at(static_cast<std::size_t>(flag)); }
+}  // namespace
+
+char flag_mark(Flag flag) { return std::string_view("cd!r").at(static_cast<std::size_t>(flag)); }
 
 std::string flag_meaning(Flag flag) {
   constexpr std::array meanings{
       "the data fits in the last-level cache; --cold flushes it.",
       "the device's clock changed by more than 3% during the case.",
-      "the rate is above the measured ceiling: the data came from a cache, or the time is wrong."};
+      "the rate is above the measured ceiling: the data came from a cache, or the time is wrong.",
+      "retargeted. No compiler at hand has the architecture, so the PTX was compiled for a later "
+      "one and its .target rewritten."};
   return meanings.at(static_cast<std::size_t>(flag));
 }
 
@@ -73,6 +78,36 @@ Cell instructions_cell(const CaseResult* result) {
   return executed ? Cell{join(counts, "+")} : Cell{'(' + join(counts, "+") + ')', Tone::quiet};
 }
 
+Cell sass_cell(const CaseResult& result) {
+  return {for_each_kernel(result, "+", [](const KernelRecord& kernel) {
+    return kernel.sass ? std::to_string(kernel.sass->instructions) : "";
+  })};
+}
+
+Cell registers_cell(const CaseResult& result) {
+  return {for_each_kernel(result, "/", [](const KernelRecord& kernel) {
+    const auto& used = kernel.resources;
+    return used ? std::to_string(used->registers) + (used->spill_bytes.value_or(0) > 0 ? "*" : "")
+                : "";
+  })};
+}
+
+Cell occupancy_cell(const CaseResult& result) {
+  Strings distinct;
+  const std::string all = for_each_kernel(result, "/", [&](const KernelRecord& kernel) {
+    if (!kernel.resources || !kernel.resources->occupancy) return std::string();
+    std::string percent = fmt::format("{:.0f}", 100 * *kernel.resources->occupancy);
+    add_unique(distinct, percent);
+    return percent;
+  });
+  return {all.empty() ? "" : (distinct.size() == 1 ? distinct[0] : all) + '%'};
+}
+
+std::string with_commas(std::uint64_t number) {
+  return number < 1000 ? std::to_string(number)
+                       : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
 Cell ceiling_cell(const CaseResult* result) {
   if (result == nullptr || !result->metrics || !result->metrics->of_ceiling) return {};
   const double percent = 100 * *result->metrics->of_ceiling;
@@ -86,10 +121,26 @@ std::string conditions_of(const CaseResult& result) {
   return text;
 }
 
+std::string title_of(const CaseResult& result) {
+  Strings words{result.workload + ' ' + result.variant, conditions_of(result)};
+  if (result.params.contains("size")) words.push_back("size " + param_of(result, "size"));
+  for (const std::string& label : labels_of({&result}).fixed) words.push_back(label);
+  return join(words, ", ");
+}
+
+std::string label_of(const CaseResult& result, const std::string& name) {
+  if (result.params.contains(name) || !is_recipe_label(name)) return param_of(result, name);
+  if (name == "code") return result.api;
+  return name == "ptx" ? "compiled" : "default";
+}
+
 Labels labels_of(const Cases& cases) {
   std::map<std::string, std::set<std::string>> values;
   for (const CaseResult* result : cases) {
     for (const auto& [name, value] : result->params) values[name].insert(format_value(value));
+  }
+  for (auto& [name, taken] : values) {
+    for (const CaseResult* result : cases) taken.insert(label_of(*result, name));
   }
   Labels labels;
   if (values.contains("size")) labels.varying.emplace_back("size");

@@ -6,9 +6,6 @@
 // How figures are written in every table.
 namespace twinkern {
 
-/// "CUDA" for cuda.
-std::string api_title(const std::string& api);
-
 /// The letter that follows a flagged time, and its meaning.
 char flag_mark(Flag flag);
 std::string flag_meaning(Flag flag);
@@ -23,10 +20,24 @@ std::vector<Cell> comparison_cells(const Comparison* comparison);
 /// "38+70+31": one count for each kernel.
 Cell instructions_cell(const CaseResult* result);
 
+/// Likewise. Occupancy is in percent, and a `*` follows the registers of a kernel that spills.
+Cell sass_cell(const CaseResult& result);
+Cell registers_cell(const CaseResult& result);
+Cell occupancy_cell(const CaseResult& result);
+
+/// "1,234,567"
+std::string with_commas(std::uint64_t number);
+
 Cell ceiling_cell(const CaseResult* result);
 
 /// What the cases of one table share besides workload and variant: "f64, --timer events".
 std::string conditions_of(const CaseResult& result);
+
+/// "fdtd matched, f64, size 18, block 16x16": all but the API.
+std::string title_of(const CaseResult& result);
+
+/// The parameter's value; for a recipe's that is left to the device, a word for that.
+std::string label_of(const CaseResult& result, const std::string& name);
 
 /// The parameters that are not conditions: `size` and those that vary, then the fixed ones.
 struct Labels {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "report/index.hpp"
 
 namespace twinkern {
@@ -53,6 +55,57 @@ void add_figures(Row& row, const CaseResult& result) {
   }
 }
 
+void add_comparison(Row& row, const char* other, const std::string& prefix,
+                    const Comparison& comparison) {
+  row[other] = comparison.b;
+  row[prefix + "verdict"] = name_of(comparison.verdict);
+  if (comparison.verdict == Verdict::not_comparable) return;
+  row[prefix + "ratio"] = in_full(comparison.ratio);
+  row[prefix + "ratio_low"] = in_full(comparison.low);
+  row[prefix + "ratio_high"] = in_full(comparison.high);
+}
+
+/// Columns that only some runs have.
+Row further_row_of(const CaseResult& result, const ResultIndex& index) {
+  Row row;
+  for (const KernelRecord& kernel : result.kernels) {
+    const auto append = [&](const char* column, const std::string& value) {
+      row[column] += (row[column].empty() ? "" : ";") + value;
+    };
+    if (kernel.sass) append("sass_instructions", in_full(kernel.sass->instructions));
+    if (!kernel.resources) continue;
+    append("registers", in_full(kernel.resources->registers));
+    if (kernel.resources->occupancy) append("occupancy", in_full(*kernel.resources->occupancy));
+  }
+  if (const Comparison* first = index.against_setting(result)) {
+    add_comparison(row, "first", "first_", *first);
+    if (first->ptx) row["first_ptx"] = name_of(*first->ptx);
+    if (first->sass) row["first_sass"] = name_of(*first->sass);
+  }
+  if (result.execution)
+    row["executed_instructions"] = in_full(result.execution->total.instructions);
+  for (const auto& [name, value] : result.observations) row[name] = format_value(value);
+  return row;
+}
+
+void add_splits(Row& row, const Explanation& explanation) {
+  for (const auto& [clock, split] :
+       {std::pair("device_", explanation.device), std::pair("wall_", explanation.wall)}) {
+    if (!split) continue;
+    row[clock + std::string("cause")] = name_of(split->cause);
+    for (const auto& [name, part] :
+         {std::pair("gap", std::optional(split->gap)), std::pair("code", split->code),
+          std::pair("runtime", split->runtime), std::pair("launch", split->launch),
+          std::pair("remainder", split->remainder)}) {
+      if (!part) continue;
+      const std::string stem = clock + std::string(name);
+      row[stem + "_s"] = in_full(part->mean_s);
+      row[stem + "_low_s"] = in_full(part->low_s);
+      row[stem + "_high_s"] = in_full(part->high_s);
+    }
+  }
+}
+
 Row row_of(const CaseResult& result, const ResultIndex& index) {
   Row row;
   for (const auto& [name, value] : result.params) row[name] = format_value(value);
@@ -71,15 +124,8 @@ Row row_of(const CaseResult& result, const ResultIndex& index) {
   Strings flags;
   for (const Flag flag : result.flags) flags.push_back(name_of(flag));
   row["flags"] = join(flags, ";");
-  if (const Comparison* twin = index.against_twin(result)) {
-    row["against"] = twin->b;
-    row["verdict"] = name_of(twin->verdict);
-    if (twin->verdict != Verdict::not_comparable) {
-      row["ratio"] = in_full(twin->ratio);
-      row["ratio_low"] = in_full(twin->low);
-      row["ratio_high"] = in_full(twin->high);
-    }
-  }
+  if (const Comparison* twin = index.against_twin(result))
+    add_comparison(row, "against", "", *twin);
   return row;
 }
 
@@ -101,9 +147,19 @@ std::string results_to_csv(const Results& results) {
     for (const auto& [name, value] : result.params) add_unique(columns, name);
   }
   const ResultIndex index(results);
+  std::map<std::string, Row> further;
+  for (const CaseResult& result : results.cases) further[result.id] = further_row_of(result, index);
+  for (const Explanation& explanation : results.explanations)
+    add_splits(further[explanation.cuda], explanation);
+  std::set<std::string> further_columns;
+  for (const auto& [id, row] : further) {
+    for (const auto& [name, value] : row) further_columns.insert(name);
+  }
+  for (const std::string& name : further_columns) add_unique(columns, name);
   std::string out = csv_line(columns);
   for (const CaseResult& result : results.cases) {
     Row row = row_of(result, index);
+    row.merge(further[result.id]);
     Strings fields;
     for (const std::string& column : columns) fields.push_back(row[column]);
     out += csv_line(fields);

@@ -1,6 +1,7 @@
 #include "report/index.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace twinkern {
 
@@ -10,9 +11,30 @@ ResultIndex::ResultIndex(const Results& results) : results_(results) {
     by_id_[result.id] = &result;
   }
   for (const Comparison& comparison : results.comparisons) {
-    const bool twins = find(comparison.a).api != find(comparison.b).api;
-    (twins ? twin_ : first_)[comparison.a] = &comparison;
+    const CaseResult& a = find(comparison.a);
+    const CaseResult& b = find(comparison.b);
+    pairs_[{a.id, b.id}] = &comparison;
+    if (a.api != b.api) {
+      twin_.emplace(a.id, &comparison);
+    } else {
+      (a.variant == b.variant ? setting_ : first_)[a.id] = &comparison;
+    }
   }
+  std::unordered_set<std::string> explained;
+  for (const Explanation& explanation : results.explanations) {
+    for (const std::string& id : explanation.ids()) explained.insert(id);
+  }
+  std::ranges::copy_if(cases_, std::back_inserter(tabled_),
+                       [&](const CaseResult* result) { return !explained.contains(result->id); });
+}
+
+const Comparison* ResultIndex::between(const CaseResult& a, const CaseResult& b) const {
+  const auto found = pairs_.find({a.id, b.id});
+  return found == pairs_.end() ? nullptr : found->second;
+}
+
+const Comparison* ResultIndex::against_setting(const CaseResult& result) const {
+  return setting_.contains(result.id) ? setting_.at(result.id) : nullptr;
 }
 
 const Comparison* ResultIndex::against_twin(const CaseResult& result) const {

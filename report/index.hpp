@@ -16,18 +16,27 @@ class ResultIndex {
 
   [[nodiscard]] const Results& results() const { return results_; }
   [[nodiscard]] const Cases& cases() const { return cases_; }
+  /// Less those that an explanation shows.
+  [[nodiscard]] const Cases& tabled_cases() const { return tabled_; }
   [[nodiscard]] const CaseResult& find(const std::string& id) const { return *by_id_.at(id); }
-  /// The comparison of this case, as `a`, with its twin in another API. May be null.
+  // Each of these gives a comparison in which the case is `a`, or null.
+  [[nodiscard]] const Comparison* between(const CaseResult& a, const CaseResult& b) const;
+  /// With its first twin in another API.
   [[nodiscard]] const Comparison* against_twin(const CaseResult& result) const;
-  /// The comparison of this case, as `a`, with the first case of its own API. May be null.
+  /// With the first case of its own API, where that is of another variant.
   [[nodiscard]] const Comparison* against_first(const CaseResult& result) const;
+  /// With the first setting of its own variant, or with the original of edited PTX.
+  [[nodiscard]] const Comparison* against_setting(const CaseResult& result) const;
 
  private:
   const Results& results_;
   Cases cases_;
+  Cases tabled_;
   std::unordered_map<std::string, const CaseResult*> by_id_;
   std::unordered_map<std::string, const Comparison*> twin_;
   std::unordered_map<std::string, const Comparison*> first_;
+  std::unordered_map<std::string, const Comparison*> setting_;
+  std::map<std::pair<std::string, std::string>, const Comparison*> pairs_;
 };
 
 /// The parameter's value, or "" where the case has none.

@@ -81,7 +81,7 @@ void note_ptx(Strings& notes, const ResultIndex& index) {
   for (const CaseResult* result : index.cases()) {
     Strings names;
     for (const KernelRecord& kernel : result->kernels) {
-      const std::string api = api_title(result->api);
+      const std::string api = api_title(label_of(*result, "code"));
       if (!kernel.instructions) {
         add_unique(origins,
                    fmt::format("{} has no PTX count: {}.", api, kernel.no_ptx_reason.value_or("")));
@@ -99,6 +99,57 @@ void note_ptx(Strings& notes, const ResultIndex& index) {
   if (!sums.empty())
     notes.push_back(fmt::format("PTX: instructions of {}.", join(sums, ", or of ")));
   notes.insert(notes.end(), origins.begin(), origins.end());
+}
+
+void note_machine_code(Strings& notes, const CaseResult& result) {
+  const std::string api = api_title(result.api);
+  for (const KernelRecord& kernel : result.kernels) {
+    if (kernel.no_sass_reason) add_unique(notes, "There is no SASS: " + *kernel.no_sass_reason);
+    if (const auto& sass = kernel.sass) {
+      add_unique(
+          notes,
+          fmt::format(
+              "SASS: by the toolkit's {}, for {}. {}", sass->assembler, sass->architecture,
+              sass->executed
+                  ? "Where --arch or an option asks for a cubin, it is the code that was timed."
+                  : "A driver makes its own, which may differ."));
+    }
+    if (!kernel.resources) continue;
+    add_unique(notes,
+               fmt::format("Registers and occupancy in {}: {}.", api,
+                           kernel.resources->from_loaded_kernel ? "read from the loaded kernel"
+                                                                : "from the toolkit's ptxas"));
+    if (kernel.resources->spill_bytes.value_or(0) > 0)
+      add_unique(notes, "* after registers: the toolkit's ptxas spills.");
+  }
+}
+
+void note_settings(Strings& notes, const ResultIndex& index) {
+  for (const CaseResult* result : index.cases()) {
+    note_machine_code(notes, *result);
+    if (result->no_execution_reason)
+      add_unique(notes,
+                 "Executed instructions are not counted: " + *result->no_execution_reason + '.');
+    if (result->build) {
+      for (const std::string& change : result->build->crossing)
+        add_unique(notes, fmt::format("To run under {}, the other API's PTX was changed: {}.",
+                                      api_title(result->api), change));
+    }
+    if (result->time && result->device && result->device->kind == DeviceKind::emulated &&
+        result->api == "cuda" && std::ranges::any_of(result->params, [](const auto& param) {
+          return is_recipe_label(param.first);
+        })) {
+      add_unique(notes,
+                 "On the emulator, CUDA's settings change the PTX and SASS shown, and not the time "
+                 "or the error.");
+    }
+    const Comparison* first = index.against_setting(*result);
+    if (first != nullptr && first->ptx == Likeness::other_target &&
+        first->sass == Likeness::identical)
+      add_unique(notes,
+                 "Identical SASS may still run differently: a .target before sm_70 keeps the old "
+                 "warp scheduling.");
+  }
 }
 
 Strings verification(const ResultIndex& index) {
@@ -152,6 +203,7 @@ void add_notes(Document& document, const ResultIndex& index) {
   note_comparisons(notes, index);
   note_timers(notes, index);
   note_ptx(notes, index);
+  note_settings(notes, index);
   add_list(document, "How to read this", notes);
   add_list(document, "Checked against the CPU reference", verification(index));
   add_list(document, "Skipped", reasons(index, Status::skipped));

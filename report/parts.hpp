@@ -9,13 +9,28 @@ namespace twinkern {
 /// For each variant, the APIs side by side.
 void add_api_tables(Document& document, const ResultIndex& index);
 
-/// Within each API, every case against the first of its group.
+/// Within each API, every variant against the first of its group.
 void add_variant_tables(Document& document, const ResultIndex& index);
+
+/// Within each API and variant, every setting against the first, with its code and resources.
+void add_setting_tables(Document& document, const ResultIndex& index);
+
+/// What workloads such as handshake found out about the device.
+void add_observations(Document& document, const ResultIndex& index);
+
+/// The executed instructions of each case that has them.
+void add_executions(Document& document, const ResultIndex& index);
+/// Those of these cases, side by side.
+Table execution_table(const Cases& cases);
 
 /// A study's published times beside the measured ones, and its findings.
 void add_publication(Document& document, const ResultIndex& index);
 
 /// How to read the tables, what was verified, and why cases have no time.
 void add_notes(Document& document, const ResultIndex& index);
+
+// These two are conclusions, and stand last.
+void add_explanations(Document& document, const ResultIndex& index);
+void add_tunings(Document& document, const ResultIndex& index);
 
 }  // namespace twinkern

@@ -128,8 +128,7 @@ Json json_of(const ptx::FunctionDiff& function, const ptx::ModuleDiff& module) {
   for (const ptx::Finding& finding : function.findings)
     json["findings"].push_back(json_of(finding, function.ptx));
   if (const auto& sass = function.sass) {
-    constexpr std::array verdicts{"identical", "rescheduled", "different"};
-    json["sass"] = {{"verdict", verdicts.at(static_cast<std::size_t>(function.verdict))},
+    json["sass"] = {{"verdict", ptx::name_of_verdict(function.verdict)},
                     {"a", json_of(ptx::count_routine(*sass->routines[0]))},
                     {"b", json_of(ptx::count_routine(*sass->routines[1]))},
                     {"changes", changes_of(*sass, module)}};

@@ -52,8 +52,13 @@ std::string report_results(const Results& results, const Style& style) {
   document.emplace_back(Bullets{setting_of(results)});
   add_api_tables(document, index);
   add_variant_tables(document, index);
+  add_setting_tables(document, index);
+  add_observations(document, index);
+  add_executions(document, index);
   add_publication(document, index);
   add_notes(document, index);
+  add_explanations(document, index);
+  add_tunings(document, index);
   return render(document, style);
 }
 

@@ -19,7 +19,8 @@ class Names {
   std::string operator()(const CaseResult& result) const {
     std::string name = result.variant;
     for (const std::string& label : labels_.at(result.variant)) {
-      name += fmt::format(" {}={}", label, param_of(result, label));
+      if (result.params.contains(label))
+        name += fmt::format(" {}={}", label, param_of(result, label));
     }
     return name;
   }
@@ -57,11 +58,12 @@ Table table_of(const Cases& cases, const Names& name, const ResultIndex& index) 
 
 void add_variant_tables(Document& document, const ResultIndex& index) {
   const auto key = [](const CaseResult& result) { return result.workload + conditions_of(result); };
-  for (Cases cases : group_by(index.cases(), key)) {
+  for (Cases cases : group_by(index.tabled_cases(), key)) {
     const Names name(cases);
     std::erase_if(cases, [&](const CaseResult* result) {
       const Comparison* comparison = index.against_first(*result);
-      return comparison == nullptr || comparison->verdict == Verdict::not_comparable;
+      return comparison == nullptr || index.against_setting(*result) != nullptr ||
+             comparison->verdict == Verdict::not_comparable;
     });
     const auto first = [&](const CaseResult& result) {
       return name(index.find(index.against_first(result)->b));

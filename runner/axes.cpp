@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backends/registry.hpp"
+#include "runner/recipes.hpp"
 #include "runner/values.hpp"
 
 namespace twinkern {
@@ -49,6 +50,7 @@ void read_parameter(Axes& axes, const std::string& name, const Strings& lists) {
                                  parameter.variant));
   }
   axes.numbers[name] = parse_integers(lists, parameter.min, parameter.max);
+  axes.given_numbers.push_back(name);
 }
 
 void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
@@ -83,7 +85,9 @@ double Axes::case_count() const {
     }
     total += count;
   }
-  return total * static_cast<double>(apis.size() * precisions.size() * timers.size() *
+  std::size_t builds = 0;
+  for (const std::string& api : apis) builds += recipes.at(api).size();
+  return total * static_cast<double>(builds * precisions.size() * timers.size() *
                                      std::max<std::size_t>(blocks.size(), 1));
 }
 
@@ -111,11 +115,22 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
     return parse_enum<Timer>("timer", name);
   });
   read_numbers(axes, request, on_gpu);
+  for (const std::string& api : api_names())
+    axes.recipes[api] = read_recipes(request.settings, api);
+  axes.count_executed = read_one(request, "executed", false, parse_flag);
   axes.cold = read_one(request, "cold", false, parse_flag);
   axes.budget_s = read_one(request, "budget", on_gpu ? 1.0 : 0.25, parse_seconds);
   axes.timeout_s = read_one(request, "timeout", std::max(120.0, 4 * axes.budget_s), parse_seconds);
   axes.seed = read_one<std::uint64_t>(request, "seed", 1, parse_seed);
   return axes;
+}
+
+Request with_one_size(Request request, const Catalogue& catalogue) {
+  const Axes axes = read_axes(request, catalogue, false);
+  if (axes.numbers.contains("size") && !contains(axes.given_numbers, "size"))
+    request.settings["size"] = {{std::to_string(std::ranges::min(axes.numbers.at("size")))},
+                                "--size"};
+  return request;
 }
 
 }  // namespace twinkern

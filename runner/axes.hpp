@@ -17,7 +17,10 @@ struct Axes {
   std::vector<Precision> precisions;
   std::vector<Dim3> blocks;  ///< none: each variant's own
   std::map<std::string, std::vector<std::int64_t>> numbers;
+  Strings given_numbers;  ///< the parameters that are not at their defaults
+  std::map<std::string, std::vector<Recipe>> recipes;  ///< by API
   std::vector<Timer> timers;
+  bool count_executed = false;
   bool cold = false;
   double budget_s = 0;
   double timeout_s = 0;
@@ -29,5 +32,9 @@ struct Axes {
 
 /// Throws InputError, with the option or the file and line.
 Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu);
+
+/// PTX has its size compiled in, so where no size is asked for, that of the workload's PTX is its
+/// smallest usual one.
+Request with_one_size(Request request, const Catalogue& catalogue);
 
 }  // namespace twinkern

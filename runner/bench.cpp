@@ -79,6 +79,22 @@ void initialise(const Strings& flags) {
 
 }  // namespace
 
+std::vector<Request> requests_for_all(const Settings& axes, const Catalogue& catalogue) {
+  std::vector<Request> requests;
+  Strings refusals;
+  for (const auto& workload : catalogue) {
+    const Request request{workload->info().name, "", axes};
+    try {
+      expand_cases({request}, catalogue, false);
+      requests.push_back(request);
+    } catch (const InputError& error) {
+      refusals.emplace_back(error.what());
+    }
+  }
+  if (requests.empty()) throw InputError(refusals.at(0));
+  return requests;
+}
+
 int run_benchmarks(const std::vector<Request>& requests, const Strings& flags,
                    const Catalogue& catalogue, Observer& observer) {
   validate_requests(requests, catalogue);
@@ -89,7 +105,9 @@ int run_benchmarks(const std::vector<Request>& requests, const Strings& flags,
     benchmark::AddCustomContext(api + "_device", device.name + " (" + device.runtime + ")");
   }
   Benchmarks benchmarks(catalogue, site);
-  for (const CaseSpec& spec : expand_cases(requests, catalogue, site.choice().all_gpus())) {
+  const std::vector<CaseSpec> specs = expand_cases(requests, catalogue, site.choice().all_gpus());
+  site.try_recipes(specs);
+  for (const CaseSpec& spec : specs) {
     const auto body = [&benchmarks, spec](benchmark::State& state) { benchmarks.run(state, spec); };
     benchmark::RegisterBenchmark(spec.id.c_str(), body)
         ->UseManualTime()

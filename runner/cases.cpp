@@ -3,20 +3,19 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 #include <unordered_set>
 
+#include "core/files.hpp"
 #include "core/group_by.hpp"
 #include "runner/axes.hpp"
+#include "runner/supplied_ptx.hpp"
 #include "runner/values.hpp"
 
 namespace twinkern {
 namespace {
 
-/// Numbers for some of the parameters, and the part of an id that they make.
-struct Point {
-  std::map<std::string, std::int64_t> numbers{};
-  std::string label{};
-};
+using Point = std::map<std::string, std::int64_t>;
 
 /// The product of the parameters that belong to `variant`; to the problem, where that is "".
 std::vector<Point> points_of(const Axes& axes, const std::string& variant) {
@@ -25,45 +24,76 @@ std::vector<Point> points_of(const Axes& axes, const std::string& variant) {
     if (parameter.variant != variant) continue;
     std::vector<Point> longer;
     for (const Point& point : points) {
-      for (const std::int64_t value : axes.numbers.at(parameter.name)) {
-        Point& next = longer.emplace_back(point);
-        next.numbers[parameter.name] = value;
-        // An id leaves out a tuning at its default, so that it outlasts a better default.
-        const bool usual = !variant.empty() && parameter.gpu_defaults == std::vector{value} &&
-                           parameter.cpu_defaults == std::vector{value};
-        if (!usual) next.label += fmt::format("/{}={}", parameter.name, value);
-      }
+      for (const std::int64_t value : axes.numbers.at(parameter.name))
+        longer.emplace_back(point)[parameter.name] = value;
     }
     points = std::move(longer);
   }
   return points;
 }
 
+/// The part of an id that the same parameters make.
+std::string label_of(const Point& numbers, const WorkloadInfo& workload,
+                     const std::string& variant) {
+  std::string label;
+  for (const Parameter& parameter : workload.parameters) {
+    if (parameter.variant != variant) continue;
+    const std::vector value{numbers.at(parameter.name)};
+    // An id leaves out a tuning at its default, so that it outlasts a better default.
+    if (variant.empty() || parameter.gpu_defaults != value || parameter.cpu_defaults != value)
+      label += fmt::format("/{}={}", parameter.name, value[0]);
+  }
+  return label;
+}
+
 void add_group(const Axes& axes, const Point& problem, Precision precision, Timer timer,
                std::vector<CaseSpec>& cases) {
-  const std::string& workload = axes.workload.name;
-  const std::string what = problem.label + "/precision=" + name_of(precision);
-  const std::string how =
-      (timer == Timer::automatic ? "" : "/timer=" + name_of(timer)) + (axes.cold ? "/cold" : "");
-  const std::string group = fmt::format("{}{}{}", workload, what, how);
   for (const Variant& variant : axes.variants) {
     for (const Dim3& block : axes.blocks.empty() ? std::vector{variant.block} : axes.blocks) {
-      const std::string shape = block == variant.block ? "" : "/block=" + format_dim(block);
-      for (Point tuning : points_of(axes, variant.name)) {
-        tuning.numbers.insert(problem.numbers.begin(), problem.numbers.end());
+      for (Point numbers : points_of(axes, variant.name)) {
+        numbers.insert(problem.begin(), problem.end());
+        const Setup setup{variant.name, precision, block, numbers, axes.seed};
         for (const std::string& api : axes.apis) {
-          cases.push_back({fmt::format("{}/{}/{}{}{}{}{}", workload, variant.name, api, what, shape,
-                                       tuning.label, how),
-                           group,
-                           workload,
-                           api,
-                           {variant.name, precision, block, tuning.numbers, axes.seed},
-                           timer,
-                           axes.cold,
-                           axes.budget_s,
-                           axes.timeout_s});
+          for (const Recipe& recipe : axes.recipes.at(api)) {
+            cases.push_back(
+                named({"", "", axes.workload.name, api, setup, timer, axes.cold, axes.budget_s,
+                       axes.timeout_s, recipe, false, axes.count_executed},
+                      axes.workload));
+          }
         }
       }
+    }
+  }
+}
+
+void add_cases(const Axes& axes, std::vector<CaseSpec>& cases) {
+  for (const Precision precision : axes.precisions) {
+    for (const Timer timer : axes.timers) {
+      for (const Point& problem : points_of(axes, ""))
+        add_group(axes, problem, precision, timer, cases);
+    }
+  }
+}
+
+/// Machine code takes a while to read, and is wanted where settings are compared.
+void mark_for_inspection(std::span<CaseSpec> group) {
+  std::unordered_set<std::string> kinds;
+  const bool has_settings = std::ranges::any_of(group, [&](const CaseSpec& spec) {
+    return !spec.recipe.labels().empty() ||
+           !kinds.insert(spec.api + '/' + spec.setup.variant).second;
+  });
+  for (CaseSpec& spec : group) spec.inspect = has_settings;
+}
+
+/// A study may name them for the API that the command line then leaves out.
+void refuse_idle_options(const Request& request, const Axes& axes) {
+  for (const auto& [api, recipes] : axes.recipes) {
+    if (contains(axes.apis, api) || request.settings.contains("ptx") || !request.origin.empty())
+      continue;
+    for (const std::string& option : recipe_options(api)) {
+      if (request.settings.contains(option))
+        throw InputError(
+            fmt::format("--{}: is for {}, which --api leaves out", option, api_title(api)));
     }
   }
 }
@@ -85,18 +115,19 @@ std::vector<Axes> read_all(const std::vector<Request>& requests, const Catalogue
 }  // namespace
 
 void validate_requests(const std::vector<Request>& requests, const Catalogue& catalogue) {
-  read_all(requests, catalogue, false);
+  const std::vector<Axes> all = read_all(requests, catalogue, false);
+  for (std::size_t i = 0; i < all.size(); ++i) refuse_idle_options(requests[i], all[i]);
 }
 
 std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const Catalogue& catalogue,
                                    bool on_gpu) {
   std::vector<CaseSpec> all;
-  for (const Axes& axes : read_all(requests, catalogue, on_gpu)) {
-    for (const Precision precision : axes.precisions) {
-      for (const Timer timer : axes.timers) {
-        for (const Point& problem : points_of(axes, ""))
-          add_group(axes, problem, precision, timer, all);
-      }
+  const std::vector<Axes> axes = read_all(requests, catalogue, on_gpu);
+  for (std::size_t i = 0; i < axes.size(); ++i) {
+    if (requests[i].settings.contains("ptx")) {
+      std::ranges::move(supplied_cases(requests[i], catalogue, on_gpu), std::back_inserter(all));
+    } else {
+      add_cases(axes[i], all);
     }
   }
   // Runs of a study may overlap, and may add to each other's groups.
@@ -104,14 +135,34 @@ std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const C
   std::unordered_set<std::string> seen;
   for (std::vector<CaseSpec>& group : group_by(std::move(all), &CaseSpec::group)) {
     const std::uint64_t seed = group[0].setup.seed;
+    const std::size_t first = cases.size();
     for (CaseSpec& spec : group) {
       if (spec.setup.seed != seed) {
         throw InputError("two runs give " + spec.group + " different seeds; its cases share one");
       }
       if (seen.insert(spec.id).second) cases.push_back(std::move(spec));
     }
+    mark_for_inspection(std::span(cases).subspan(first));
   }
   return cases;
+}
+
+CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
+  const Setup& setup = spec.setup;
+  const std::string what =
+      label_of(setup.numbers, workload, "") + "/precision=" + name_of(setup.precision);
+  const std::string how = (spec.timer == Timer::automatic ? "" : "/timer=" + name_of(spec.timer)) +
+                          (spec.cold ? "/cold" : "");
+  std::string setting;
+  if (setup.block != std::ranges::find(workload.variants, setup.variant, &Variant::name)->block)
+    setting = "/block=" + format_dim(setup.block);
+  setting += label_of(setup.numbers, workload, setup.variant);
+  for (const auto& [name, value] : spec.recipe.labels())
+    setting += fmt::format("/{}={}", name, value);
+  spec.group = workload.name + what + how;
+  spec.id =
+      fmt::format("{}/{}/{}{}{}{}", workload.name, setup.variant, spec.api, what, setting, how);
+  return spec;
 }
 
 CaseResult blank_result(const CaseSpec& spec) {
@@ -127,6 +178,8 @@ CaseResult blank_result(const CaseSpec& spec) {
   result.params["block"] = format_dim(spec.setup.block);
   if (spec.timer != Timer::automatic) result.params["timer"] = name_of(spec.timer);
   if (spec.cold) result.params["cache"] = "cold";
+  for (const auto& [name, value] : spec.recipe.labels()) result.params[name] = value;
+  if (const auto& ptx = spec.recipe.ptx) result.supplied = {ptx->path, content_hash(ptx->text)};
   return result;
 }
 

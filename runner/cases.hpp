@@ -15,6 +15,9 @@ void validate_requests(const std::vector<Request>& requests, const Catalogue& ca
 std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const Catalogue& catalogue,
                                    bool on_gpu);
 
+/// With the `id` and `group` that follow from the rest.
+CaseSpec named(CaseSpec spec, const WorkloadInfo& workload);
+
 /// A result that names the case and holds nothing else yet.
 CaseResult blank_result(const CaseSpec& spec);
 

@@ -3,14 +3,20 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <deque>
+#include <future>
+#include <thread>
 
+#include "ptx_tools/canonical.hpp"
 #include "ptx_tools/count.hpp"
 #include "ptx_tools/parser.hpp"
+#include "runner/inspection.hpp"
+#include "runner/stamp.hpp"
 
 namespace twinkern {
 namespace {
 
-void count(std::vector<KernelRecord>& records, const std::string& text) {
+void count(std::vector<KernelRecord>& records, const std::string& text, bool with_hash) {
   const std::string refusal = "the PTX cannot be counted: ";
   ptx::Module module;
   try {
@@ -20,8 +26,11 @@ void count(std::vector<KernelRecord>& records, const std::string& text) {
     return;
   }
   const std::vector<ptx::FunctionCount> functions = ptx::count_functions(module);
+  std::optional<std::string> hash;
+  if (with_hash) hash = content_hash(ptx::canonical_form(module));
   for (KernelRecord& record : records) {
     record.target = module.target;
+    record.ptx_hash = hash;
     const auto function = std::ranges::find(functions, record.name, &ptx::FunctionCount::name);
     if (function == functions.end()) {
       record.no_ptx_reason = refusal + "it has no " + record.name;
@@ -32,33 +41,63 @@ void count(std::vector<KernelRecord>& records, const std::string& text) {
   }
 }
 
-}  // namespace
+std::string stem_of(const CaseSpec& spec) {
+  const Setup& setup = spec.setup;
+  const auto size = setup.numbers.find("size");
+  return fmt::format("{}-{}{}-{}-{}{}", spec.workload, setup.variant,
+                     size == setup.numbers.end() ? "" : fmt::format("-{}", size->second),
+                     name_of(setup.precision),
+                     spec.recipe.code.empty() ? "" : spec.recipe.code + "-under-", spec.api);
+}
 
-void record_kernels(Trial& trial, const ResultFolder& folder) {
-  if (!trial.built) return;
-  const Built& built = *trial.built;
+void record(Trial& trial, const Built& built, const ResultFolder& folder) {
+  const CaseSpec& spec = trial.spec;
   const Program& program = trial.plan.program;
+  const Language language = language_of(spec.code_api());
   trial.result.build = built.build;
   KernelRecord shared;
-  shared.source =
-      folder.store("source", program.file_name(built.language), program.source(built.language));
+  shared.source = folder.store("source", program.file_name(language), program.source(language));
   shared.executed = built.executed;
   shared.no_ptx_reason = built.no_ptx_reason;
   if (built.ptx) {
-    const Setup& setup = trial.spec.setup;
-    const auto size = setup.numbers.find("size");
-    const std::string name =
-        fmt::format("{}-{}{}-{}-{}.ptx", trial.spec.workload, setup.variant,
-                    size == setup.numbers.end() ? "" : fmt::format("-{}", size->second),
-                    name_of(setup.precision), trial.spec.api);
-    shared.ptx = folder.store("ptx", name, built.ptx->image);
+    const bool is_as_compiled = !spec.recipe.ptx && spec.recipe.code.empty();
+    shared.ptx = folder.store("ptx", stem_of(spec) + ".ptx",
+                              is_as_compiled ? with_stamp(*built.ptx, spec) : built.ptx->image);
     shared.producer = built.ptx->producer;
     shared.options = built.ptx->options;
+    if (built.ptx->retargeted) trial.result.flags.push_back(Flag::retargeted);
   }
   for (const std::string& kernel : program.kernels) {
     trial.result.kernels.emplace_back(shared).name = kernel;
   }
-  if (built.ptx) count(trial.result.kernels, built.ptx->image);
+  if (built.ptx) count(trial.result.kernels, built.ptx->image, spec.inspect);
+}
+
+}  // namespace
+
+void record_kernels(const Trials& trials, const ResultFolder& folder) {
+  // Nothing is being timed now, so ptxas and nvdisasm may take every core.
+  std::deque<std::function<void()>> under_way;
+  const auto wait_until = [&](std::size_t left) {
+    for (; under_way.size() > left; under_way.pop_front()) under_way.front()();
+  };
+  for (Trial* trial : trials) {
+    if (!trial->built) continue;
+    const Built& built = *trial->built;
+    record(*trial, built, folder);
+    if (!trial->spec.inspect || !built.ptx) continue;
+    const auto found = std::async(std::launch::async, inspect, std::cref(*trial), std::cref(built),
+                                  std::cref(*built.ptx))
+                           .share();
+    under_way.emplace_back([trial, found, &built, &folder] {
+      const std::string& sass = found.get().sass;
+      add_inspection(
+          trial->result.kernels, found.get(), built,
+          sass.empty() ? "" : folder.store("sass", stem_of(trial->spec) + ".sass", sass));
+    });
+    wait_until(std::max(std::thread::hardware_concurrency(), 1U) - 1);
+  }
+  wait_until(0);
 }
 
 }  // namespace twinkern

@@ -84,7 +84,15 @@ void Lab::pose(const CaseSpec& spec) {
 
 bool Lab::next_placement() { return call<bool>("next_placement", nullptr, set_up_timeout_s); }
 
-Built Lab::build(const CaseSpec& spec) { return call_for<Built>(spec, "build", spec); }
+void Lab::try_recipe(const CaseSpec& spec) { call<void>("try_recipe", spec, set_up_timeout_s); }
+
+Built Lab::compile(const CaseSpec& spec) { return call_for<Built>(spec, "compile", spec); }
+
+KernelUses Lab::load(const CaseSpec& spec) { return call_for<KernelUses>(spec, "load", spec); }
+
+Params Lab::observe(const CaseSpec& spec) { return call_for<Params>(spec, "observe", spec.id); }
+
+Execution Lab::count(const CaseSpec& spec) { return call_for<Execution>(spec, "count", spec); }
 
 std::optional<Check> Lab::verify(const CaseSpec& spec) {
   return call_for<std::optional<Check>>(spec, "verify", spec.id);

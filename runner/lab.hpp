@@ -27,12 +27,16 @@ class Lab {
   Ceilings ceilings(const DeviceInfo& device);
   std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device);
   Code ptx(const PtxOrder& order);
+  void try_recipe(const CaseSpec& spec);
   void pose(const CaseSpec& spec);
   bool next_placement();
 
-  // The time that these take counts toward the case's timeout, from its `build` on.
-  Built build(const CaseSpec& spec);
+  // The time that these take counts toward the case's timeout, from its `compile` on.
+  Built compile(const CaseSpec& spec);
+  KernelUses load(const CaseSpec& spec);
   std::optional<Check> verify(const CaseSpec& spec);
+  Params observe(const CaseSpec& spec);
+  Execution count(const CaseSpec& spec);
   void reset(const CaseSpec& spec);
   std::size_t warm_up(const CaseSpec& spec);
   Sample sample(const CaseSpec& spec, Timer timer, std::size_t iterations);

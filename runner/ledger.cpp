@@ -51,7 +51,14 @@ void Ledger::resume(Results earlier, const std::vector<CaseSpec>& specs) {
           fmt::format("the results have the seed {}, and this run {}", result.seed, wanted.seed));
     }
     if (result.params != wanted.params) refuse(result.id + " had other defaults");
+    if (result.supplied && wanted.supplied && result.supplied->hash != wanted.supplied->hash)
+      refuse(wanted.supplied->path + " has changed since it was timed");
   }
+  const auto is_gone = [&](const std::string& id) { return !has(id); };
+  std::erase_if(earlier.tunings,
+                [&](const Tuning& each) { return is_gone(each.start) || is_gone(each.best); });
+  std::erase_if(earlier.explanations,
+                [&](const Explanation& each) { return std::ranges::any_of(each.ids(), is_gone); });
   earlier.resumed.push_back({results_.tool, results_.command, results_.started});
   if (results_.study) earlier.study = results_.study;
   earlier.complete = false;

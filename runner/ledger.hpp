@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -27,6 +28,8 @@ class Ledger {
   [[nodiscard]] Ceilings ceilings(const std::string& api) const;
   /// At once where a case was run; skips alone cost nothing to repeat, and are saved now and then.
   void checkpoint();
+  /// For what is worked out from the finished cases.
+  void amend(const std::function<void(Results&)>& change) { change(results_); }
   /// Saves, and gives what was saved.
   const Results& close(bool complete);
 

@@ -15,6 +15,8 @@ namespace twinkern {
 namespace {
 
 constexpr std::size_t wall_samples = 3;
+/// An explanation takes differences of differences, and ten rounds for each of its repeats.
+constexpr std::size_t explained_rounds = 100;
 constexpr double clock_period_s = 0.05;
 /// Beyond this, ten rounds in each of ten placements would take many budgets.
 constexpr double longest_placed_iteration_s = 10e-3;
@@ -67,11 +69,13 @@ class Measurement {
       step(i, [&] { tallies_[i].batch = lab_.warm_up(trials_[i]->spec); });
     }
     // Twins take equal batches, so that whatever a sample costs once weighs the same on both.
-    for (std::size_t a = 0; a < trials_.size(); ++a) {
+    // The second pass reaches a twin's other twins.
+    for (std::size_t turn = 0; turn < 2 * trials_.size(); ++turn) {
+      const std::size_t a = turn % trials_.size();
       for (std::size_t b = 0; b < trials_.size(); ++b) {
-        if (are_twins(trials_[a]->result, trials_[b]->result)) {
-          tallies_[a].batch = std::min(tallies_[a].batch, tallies_[b].batch);
-        }
+        if (tallies_[b].batch < tallies_[a].batch &&
+            are_twins(trials_[a]->result, trials_[b]->result))
+          tallies_[a].batch = tallies_[b].batch;
       }
     }
   }
@@ -93,21 +97,36 @@ class Measurement {
     return true;
   }
 
-  void sample_placement(std::size_t placement, double share_of_budget) {
+  std::vector<std::vector<double>> take_rounds(std::size_t placement, double share_of_budget,
+                                               bool wall) {
     std::vector<const CaseResult*> results;
     for (const Trial* trial : trials_) results.push_back(&trial->result);
     const CaseSpec& first = trials_[0]->spec;
     const Stopwatch watch;
-    auto samples = sample_in_rounds(
+    return sample_in_rounds(
         {.cases = trials_.size(),
          .pairs = comparison_pairs(results),
          .seed = random_bits(first.setup.seed, std::hash<std::string>()(first.group) + placement),
-         .sample_s = [&](std::size_t i) { return sample_s(i, trials_[i]->timer); },
+         .sample_s =
+             [&](std::size_t i) { return sample_s(i, wall ? Timer::wall : trials_[i]->timer); },
          .after_round = [&](std::size_t done) { read_clocks(done); },
-         .out_of_time = [&] { return out_of_time(watch.elapsed_s() / share_of_budget); }});
+         .out_of_time = [&] { return out_of_time(watch.elapsed_s() / share_of_budget); },
+         .wanted_rounds =
+             first.explained ? static_cast<std::size_t>(explained_rounds * share_of_budget) : 0});
+  }
+
+  void sample_placement(std::size_t placement, double share_of_budget) {
+    auto samples = take_rounds(placement, share_of_budget, false);
+    std::vector<std::vector<double>> walls;
+    if (trials_[0]->spec.explained && trials_[0]->timer != Timer::wall)
+      walls = take_rounds(placement, share_of_budget, true);
     for (std::size_t i = 0; i < trials_.size(); ++i) {
       tallies_[i].samples_s.push_back(std::move(samples[i]));
       if (trials_[i]->timer == Timer::wall) continue;
+      if (!walls.empty()) {
+        tallies_[i].walls_s.push_back(std::move(walls[i]));
+        continue;
+      }
       for (double& wall_s : tallies_[i].walls_s.emplace_back(wall_samples))
         wall_s = sample_s(i, Timer::wall);
     }
@@ -142,8 +161,15 @@ class Measurement {
   [[nodiscard]] Timing summarise(std::size_t i, const std::string& sitting) const {
     const Tally& tally = tallies_[i];
     Timing time = combine_placements(tally.samples_s);
-    time.wall_s =
-        tally.walls_s.empty() ? time.median_s : combine_placements(tally.walls_s).median_s;
+    time.wall_s = time.median_s;
+    if (!tally.walls_s.empty()) {
+      Timing wall = combine_placements(tally.walls_s);
+      time.wall_s = wall.median_s;
+      if (wall.samples_s.size() >= min_rounds) {
+        time.wall_samples_s = std::move(wall.samples_s);
+        time.wall_placements_s = std::move(wall.placements_s);
+      }
+    }
     time.timer = trials_[i]->timer;
     time.iteration = trials_[i]->iteration;
     time.batch = tally.batch;

@@ -30,21 +30,37 @@ void fields(Io& io, Code& v) {
   io("is_ptx", v.is_ptx);
   io("producer", v.producer);
   io("options", v.options);
+  io("retargeted", v.retargeted);
+}
+
+template <class Io>
+void fields(Io& io, LoadedKernel& v) {
+  io("registers", v.registers);
+  io("occupancy", v.occupancy);
+}
+
+template <class Io>
+void fields(Io& io, KernelUse& v) {
+  io("threads", v.threads);
+  io("shared_bytes", v.shared_bytes);
+  io("loaded", v.loaded);
 }
 
 template <class Io>
 void fields(Io& io, Built& v) {
   io("build", v.build);
-  io("language", v.language);
   io("ptx", v.ptx);
   io("executed", v.executed);
   io("no_ptx_reason", v.no_ptx_reason);
+  io("cubin_architecture", v.cubin_architecture);
+  io("kernels", v.kernels);
 }
 
 template <class Io>
 void fields(Io& io, PtxOrder& v) {
   io("language", v.language);
   io("compiler", v.compiler);
+  io("toolkit", v.toolkit);
   io("gpu", v.gpu);
   io("name", v.program.name);
   io("source", v.source);
@@ -79,6 +95,26 @@ void fields(Io& io, Setup& v) {
   io("seed", v.seed);
 }
 
+template <class Io>
+void fields(Io& io, SuppliedPtx& v) {
+  io("label", v.label);
+  io("path", v.path);
+  io("text", v.text);
+  io("producer", v.producer);
+  io("options", v.options);
+  io("retargeted", v.retargeted);
+}
+
+template <class Io>
+void fields(Io& io, Recipe& v) {
+  io("code", v.code);
+  io("arch", v.arch);
+  io("compiler", v.compiler);
+  io("options", v.options);
+  io("toolkit", v.toolkit);
+  io("ptx", v.ptx);
+}
+
 /// The timer, budget and timeout stay with the run; a worker sees their defaults.
 template <class Io>
 void fields(Io& io, CaseSpec& v) {
@@ -88,6 +124,8 @@ void fields(Io& io, CaseSpec& v) {
   io("api", v.api);
   io("setup", v.setup);
   io("cold", v.cold);
+  io("recipe", v.recipe);
+  io("inspect", v.inspect);
 }
 
 }  // namespace twinkern

@@ -1,44 +1,12 @@
 #include "runner/ptx_assembly.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
-#include "backends/binary_tools.hpp"
 #include "ptx_tools/sass.hpp"
+#include "runner/assembling.hpp"
 
 namespace twinkern {
 namespace {
-
-struct Route {
-  const Assembler* assembler;
-  std::string architecture;
-};
-
-/// The nearest first.
-std::vector<Route> routes_to(const std::vector<Assembler>& assemblers, const std::string& wanted,
-                             bool exactly) {
-  const std::string name = "sm_" + wanted.substr(wanted.find('_') + 1);
-  std::vector<Route> routes;
-  Strings offers;
-  for (const Assembler& assembler : assemblers) {
-    Strings known = assembler.architectures;
-    std::ranges::stable_sort(known, {}, ptx::architecture_number);
-    offers.push_back(fmt::format("ptxas {} has {}", assembler.ptxas.version, join(known, ", ")));
-    const auto next = std::ranges::upper_bound(known, ptx::architecture_number(name), {},
-                                               ptx::architecture_number);
-    if (contains(known, name)) {
-      routes.push_back({&assembler, name});
-    } else if (!exactly && next != known.end()) {
-      routes.push_back({&assembler, *next});
-    }
-  }
-  if (routes.empty())
-    throw Unsupported(fmt::format("no ptxas assembles for {}: {}", name, join(offers, "; ")));
-  std::ranges::stable_sort(
-      routes, {}, [](const Route& route) { return ptx::architecture_number(route.architecture); });
-  return routes;
-}
 
 ptx::Assembly follow(const Route& route, const ptx::Listing& listing,
                      const PtxRequest& request) try {
@@ -59,17 +27,23 @@ ptx::Assembly follow(const Route& route, const ptx::Listing& listing,
 }  // namespace
 
 void assemble(std::span<PtxInput> inputs, const PtxRequest& request) {
-  const std::string architecture = request.real_architecture();
-  static const std::vector<Assembler> assemblers = find_assemblers();
-  const auto age = [](const PtxInput& input) {
-    const std::string& target = input.listing.module.target;
-    return std::pair(ptx::architecture_number(target), target.size());  // sm_90a after sm_90
+  const auto wanted_by = [](const PtxInput& input) {
+    const std::string& arch = input.recipe.arch;
+    return arch.empty() ? input.listing.module.target : arch.substr(arch.find(':') + 1);
   };
-  const std::string wanted = architecture.empty()
-                                 ? std::ranges::max_element(inputs, {}, age)->listing.module.target
-                                 : architecture;
+  const auto rank = [&](const PtxInput& input) {
+    const std::string wanted = wanted_by(input);
+    // sm_90a after sm_90
+    return std::tuple(input.names_cubin(), ptx::architecture_number(wanted),
+                      wanted.size() - wanted.find('_'));
+  };
+  const PtxInput& leader = *std::ranges::max_element(inputs, {}, rank);
+  // One toolkit's ptxas need not read what another's compiler made.
+  const bool one_toolkit = std::ranges::all_of(
+      inputs, [&](const PtxInput& input) { return input.recipe.toolkit == leader.recipe.toolkit; });
   Strings refusals;
-  for (const Route& route : routes_to(assemblers, wanted, architecture.starts_with("sm_"))) {
+  for (const Route& route : routes_to(wanted_by(leader), leader.names_cubin(),
+                                      one_toolkit ? leader.recipe.toolkit : "")) {
     try {
       std::vector<ptx::Assembly> made;
       for (const PtxInput& input : inputs) made.push_back(follow(route, input.listing, request));

@@ -53,7 +53,8 @@ bool arrange_in_pairs(std::vector<PtxInput>& inputs) {
   if (inputs.size() % 2 != 0) return false;
   if (inputs.back().operand == 0) {
     // The API is the innermost axis of a workload's cases.
-    return inputs.size() == 2 || (inputs[0].is_workload && inputs[0].api != inputs[1].api);
+    return inputs.size() == 2 ||
+           (inputs[0].spec && inputs[0].api != inputs[1].api && inputs[2].api == inputs[0].api);
   }
   const std::size_t half = inputs.size() / 2;
   if (inputs[half - 1].operand != 0 || inputs[half].operand != 1 || inputs.back().operand != 1)

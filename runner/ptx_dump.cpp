@@ -2,6 +2,8 @@
 
 #include "ptx_tools/printer.hpp"
 #include "runner/ptx_jobs.hpp"
+#include "runner/stamp.hpp"
+#include "runner/supplied_ptx.hpp"
 
 namespace twinkern {
 namespace {
@@ -22,8 +24,10 @@ void write_keeping(const Path& path, const std::string& content, Observer& obser
 }
 
 std::string text_of(const PtxInput& input, const PtxRequest& request) {
-  const ptx::Module& module = input.listing.module;
-  return request.has("reprint") ? ptx::print(module) : module.text;
+  const ptx::Listing& listing = input.listing;
+  std::string text = request.has("reprint") ? ptx::print(listing.module) : listing.module.text;
+  if (!input.spec) return text;
+  return with_stamp({text, true, listing.producer, listing.options, input.retargeted}, *input.spec);
 }
 
 }  // namespace
@@ -47,7 +51,10 @@ std::string dump_ptx(const PtxRequest& request, const Catalogue& catalogue, cons
     taken.push_back(stem);
     if (uses > 0) stem += fmt::format("-{}", uses + 1);
     const Path path = is_one_file ? output : output / (stem + ".ptx");
-    write_keeping(path, text_of(input, request), observer);
+    const std::string text = text_of(input, request);
+    write_keeping(path, text, observer);
+    if (input.spec && !is_one_file)
+      write_keeping(output / originals_folder / path.filename(), text, observer);
     for (const auto& [name, source] : input.built_in_sources) {
       if (!is_one_file) write_keeping(output / name, source, observer);
     }

@@ -4,15 +4,24 @@
 
 #include <algorithm>
 
-#include "backends/ptx_compilers.hpp"
+#include "runner/axes.hpp"
 #include "runner/cases.hpp"
 #include "runner/device_choice.hpp"
 #include "runner/lab.hpp"
 #include "runner/ptx_files.hpp"
+#include "runner/recipes.hpp"
 #include "runner/values.hpp"
 
 namespace twinkern {
 namespace {
+
+/// Compiler options may hold any letter, and any number of them.
+std::string file_stem(std::string id) {
+  for (char& c : id) {
+    if (std::isalnum(static_cast<unsigned char>(c)) == 0) c = c == '=' || c == '_' ? '_' : '-';
+  }
+  return id.substr(0, 160);
+}
 
 class Loader {
  public:
@@ -59,9 +68,7 @@ class Loader {
                         "is for a workload or a .cu or .cl file");
       }
     }
-    const std::string compiler = request_.value("compiler");
-    if (!compiler.empty() && !contains(compiler_names(), compiler))
-      throw InputError("--compiler: " + unknown_name("compiler", compiler, compiler_names()));
+    read_recipes(request_.settings, "cuda");  // for its messages, also where no CUDA is compiled
     for (const std::string& folder : request_.values("include")) {
       std::error_code ignored;
       if (!std::filesystem::is_directory(folder, ignored))
@@ -87,19 +94,27 @@ class Loader {
     return device->second;
   }
 
-  PtxInput& compile(const std::string& name, Program program, const std::string& api) {
+  /// clang's OpenCL follows --arch and --compiler too, where they are no lists.
+  [[nodiscard]] Recipe for_opencl(Recipe recipe) const {
+    recipe.arch = request_.only_item("arch");
+    recipe.compiler = request_.only_item("compiler");
+    return recipe;
+  }
+
+  PtxInput& compile(const std::string& name, Program program, const std::string& api,
+                    Recipe recipe) {
+    if (api != "cuda") recipe = for_opencl(recipe);
     for (const std::string& folder : request_.values("include"))
       program.options.push_back("-I" + folder);
     for (const std::string& macro : request_.values("define"))
       program.options.push_back("-D" + macro);
-    for (const std::string& word : request_.words(api + "-options"))
-      program.options.push_back(word);
-    program.architecture = request_.virtual_architecture();
+    program = with_recipe(program, recipe);
     program.line_info = request_.has("line-info");
-    const Language language = api == "cuda" ? Language::cuda : Language::opencl;
+    const Language language = language_of(api);
     Code code = lab_.ptx({program, language, program.path.empty() ? program.source(language) : "",
-                          request_.value("compiler"), gpu_for(api)});
-    PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", api};
+                          recipe.compiler, recipe.toolkit, gpu_for(api)});
+    PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", api, recipe};
+    input.retargeted = code.retargeted;
     input.listing.producer = code.producer;
     input.listing.options = code.options;
     if (code.producer.starts_with("clang") && language == Language::opencl)
@@ -107,8 +122,7 @@ class Loader {
           "clang's PTX is not what NVIDIA's OpenCL driver makes, which needs the GPU.";
     if (code.producer.starts_with("clang") && language == Language::cuda &&
         !request_.has("compiler"))
-      input.listing.remark =
-          "clang made the CUDA PTX, since no NVRTC or nvcc for its architecture was found.";
+      input.listing.remark = "clang made the CUDA PTX, since no NVRTC or nvcc was found.";
     for (const auto& [number, file] : input.listing.module.files) {
       if (program.path.empty() && Path(file).filename() == program.file_name(language))
         input.listing.sources[number] = split(program.source(language), '\n');
@@ -118,23 +132,15 @@ class Loader {
 
   void add_workload(const std::string& name) {
     const Workload& workload = find_workload(catalogue_, name);
-    Request run{name, "", request_.settings};
-    for (const Parameter& parameter : workload.info().parameters) {
-      if (parameter.name == "size" && !request_.has("size") &&
-          std::ranges::none_of(request_.values("set"),
-                               [](const auto& set) { return set.starts_with("size"); })) {
-        run.settings["size"] = {{std::to_string(std::ranges::min(parameter.cpu_defaults))},
-                                "--size"};
-      }
-    }
+    const Request run = with_one_size({name, "", request_.settings}, catalogue_);
     for (const CaseSpec& spec : expand_cases({run}, catalogue_, true)) {
       const Program program = workload.plan(spec.setup).program;
-      PtxInput& input = compile(spec.id, program, spec.api);
-      input.is_workload = true;
-      input.stem = replace_all(replace_all(spec.id, "/", "-"), "=", "_");
+      PtxInput& input = compile(spec.id, program, spec.api, spec.recipe);
+      input.spec = spec;
+      input.stem = file_stem(spec.id);
       input.listing.launch.threads =
           spec.setup.block[0] * spec.setup.block[1] * spec.setup.block[2];
-      const Language language = spec.api == "cuda" ? Language::cuda : Language::opencl;
+      const Language language = language_of(spec.api);
       input.built_in_sources[program.file_name(language)] = program.source(language);
     }
   }
@@ -143,16 +149,27 @@ class Loader {
     read_file(path, std::size_t{1} << 30U);  // for its message, where it cannot be read
     Program program{.name = path.stem(), .matching_math = false, .path = path};
     program.options.push_back("-I" + (path.has_parent_path() ? path.parent_path() : ".").string());
-    PtxInput& input =
-        compile(path, program, lower(path.extension().string()) == ".cu" ? "cuda" : "opencl");
-    input.stem = path.stem();
-    set_block(input);
+    const std::string api = lower(path.extension().string()) == ".cu" ? "cuda" : "opencl";
+    const std::vector<Recipe> recipes = read_recipes(request_.settings, api);
+    for (const Recipe& recipe : recipes) {
+      std::string setting;
+      for (const auto& [name, value] : recipe.labels()) {
+        if (recipes.size() > 1) setting += fmt::format(" {}={}", name, value);
+      }
+      PtxInput& input = compile(path.string() + setting, program, api, recipe);
+      input.stem = path.stem().string() + file_stem(setting);
+      set_block(input);
+    }
   }
 
   void add_file(const Path& path) {
+    const Recipe recipe{.arch = request_.only_item("arch"), .toolkit = request_.value("toolkit")};
+    if (request_.has("arch") && recipe.arch.empty())
+      throw InputError("--arch: takes one value for a PTX file");
     for (ptx::Listing& listing : read_listings(path, request_.value("module"))) {
       const std::string name = listing.path.substr(listing.path.find_last_of("/:") + 1);
-      set_block(inputs_.emplace_back(PtxInput{std::move(listing), operand_, Path(name).stem()}));
+      set_block(inputs_.emplace_back(
+          PtxInput{std::move(listing), operand_, Path(name).stem(), "", recipe}));
     }
   }
 

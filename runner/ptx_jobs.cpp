@@ -34,7 +34,6 @@ std::vector<ptx::Listing> listings_to_count(const PtxRequest& request, const Cat
     return parse_integers({shared.empty() ? "0" : shared}, 0, std::int64_t{1} << 30U);
   });
   if (shared_bytes.size() != 1) throw InputError("--shared-bytes: takes one value");
-  const std::string architecture = request.real_architecture();
   std::vector<PtxInput> inputs = load_ptx(request, catalogue);
   keep_chosen(inputs, request.selection());
   std::vector<ptx::Listing> listings;
@@ -44,7 +43,7 @@ std::vector<ptx::Listing> listings_to_count(const PtxRequest& request, const Cat
       if (!request.has("no-ptxas")) assemble({&input, 1}, request);
     } catch (const std::runtime_error& error) {
       if (request.has("sass") || request.has("ptxas-options") ||
-          (architecture.starts_with("sm_") && input.api.empty()))
+          (input.names_cubin() && input.api.empty()))
         throw;
       input.listing.no_assembly_reason = error.what();
     }

@@ -12,7 +12,8 @@ struct PtxOrder {
   Program program;  ///< its `sources` are not sent
   Language language = Language::cuda;
   std::string source{};
-  std::string compiler{};           ///< of --compiler
+  std::string compiler{};  ///< of --compiler
+  std::string toolkit{};
   std::optional<DeviceInfo> gpu{};  ///< whose own compiler is preferred
 };
 

@@ -1,36 +1,20 @@
 #include "runner/ptx_request.hpp"
 
+#include "runner/values.hpp"
+
 namespace twinkern {
-namespace {
-
-Strings architecture_parts(const PtxRequest& request) {
-  if (!request.has("arch")) return {};
-  const std::string text = request.value("arch");
-  Strings parts = split(text, ':');
-  const bool is_pair =
-      parts.size() == 2 && parts[0].starts_with("compute_") && parts[1].starts_with("sm_");
-  if ((parts.size() != 1 && !is_pair) || ptx::architecture_number(parts.front()) == 0 ||
-      ptx::architecture_number(parts.back()) == 0) {
-    throw InputError("--arch: '" + text +
-                     "' is not one of the form sm_90, compute_75 or compute_75:sm_90");
-  }
-  return parts;
-}
-
-}  // namespace
 
 std::vector<OptionInfo> ptx_input_options() {
   std::vector<OptionInfo> options{
-      {"arch", "ARCH", "sm_90, compute_75 or compute_75:sm_90 (default: the card's, or the PTX's)"},
-      {"compiler", "NAME", "nvrtc, nvcc or clang (default: the GPU's own, else the first found)"},
+      {"arch", "LIST", "sm_90, compute_75 or compute_75:sm_90 (default: the card's, or the PTX's)"},
+      {"compiler", "LIST", "nvrtc, nvcc or clang (default: the first found)"},
       {"include", "DIR", "search it for included files; may be repeated", 'I'},
       {"define", "NAME[=VALUE]", "a macro; may be repeated", 'D'},
-      {"cuda-options", "TEXT", "further options of the CUDA compiler"},
-      {"opencl-options", "TEXT", "further options of the OpenCL compiler"},
       {"line-info", "", "compile with source lines"},
       {"module", "TEXT", "of a binary or folder, the modules with this in their names"}};
   for (const OptionInfo& option : run_options()) {
-    if (contains({"api", "variant", "precision", "set", "cuda-device", "opencl-device"},
+    if (contains({"api", "variant", "precision", "set", "cuda-options", "opencl-options", "toolkit",
+                  "cuda-device", "opencl-device"},
                  option.name))
       options.push_back(option);
   }
@@ -55,20 +39,7 @@ std::string PtxRequest::value(const std::string& option) const {
 
 Strings PtxRequest::words(const std::string& option) const {
   const std::string text = value(option);
-  Strings words(1);
-  char quote = '\0';
-  for (const char c : text) {
-    if (c == quote || (quote == '\0' && (c == '"' || c == '\''))) {
-      quote = c == quote ? '\0' : c;
-    } else if (quote == '\0' && (c == ' ' || c == '\t')) {
-      words.emplace_back();
-    } else {
-      words.back() += c;
-    }
-  }
-  if (quote != '\0') throw InputError("--" + option + ": a quote is not closed in: " + text);
-  std::erase(words, "");
-  return words;
+  return with_origin("--" + option, [&] { return split_words(text); });
 }
 
 ptx::Selection PtxRequest::selection() const {
@@ -89,14 +60,10 @@ ptx::Selection PtxRequest::selection() const {
   return selection;
 }
 
-std::string PtxRequest::virtual_architecture() const {
-  const Strings parts = architecture_parts(*this);
-  return parts.empty() ? "" : parts[0].substr(parts[0].find('_') + 1);
-}
-
-std::string PtxRequest::real_architecture() const {
-  const Strings parts = architecture_parts(*this);
-  return parts.empty() ? "" : parts.back();
+std::string PtxRequest::only_item(const std::string& option) const {
+  if (!has(option)) return "";
+  const Strings items = with_origin("--" + option, [&] { return list_items(values(option)); });
+  return items.size() == 1 ? items[0] : "";
 }
 
 void PtxRequest::refuse(const Strings& options, const std::string& reason) const {

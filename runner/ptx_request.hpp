@@ -23,10 +23,8 @@ struct PtxRequest {
   [[nodiscard]] Strings words(const std::string& option) const;
 
   [[nodiscard]] ptx::Selection selection() const;
-  /// "70" for compute_70; "" where --arch is not given.
-  [[nodiscard]] std::string virtual_architecture() const;
-  /// What --arch asks of ptxas: "sm_90" exactly, "compute_70" or the next that it has, or "".
-  [[nodiscard]] std::string real_architecture() const;
+  /// Of a list; "" where it has several items, or is not given.
+  [[nodiscard]] std::string only_item(const std::string& option) const;
   /// Throws InputError where any of these is given, since it would have no effect.
   void refuse(const Strings& options, const std::string& reason) const;
 };

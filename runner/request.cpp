@@ -12,6 +12,13 @@ const std::vector<OptionInfo>& run_options() {
       {"precision", "LIST", "f32, f64 (default: the workload's)"},
       {"block", "LIST", "threads of a block: 16x16,32x8 (default: the variant's)"},
       {"set", "NAME=LIST", "another parameter of the workload; may be repeated"},
+      {"arch", "LIST", "for CUDA: compute_60,compute_70, or compute_60:sm_90 for a cubin"},
+      {"compiler", "LIST", "for CUDA: nvrtc, nvcc, clang (default: the first found)"},
+      {"cuda-options", "TEXT", "one set of compiler options; repeat it for more, '' for none"},
+      {"opencl-options", "TEXT", "likewise"},
+      {"toolkit", "DIR", "the CUDA toolkit to compile with; may be repeated"},
+      {"ptx", "FILE|DIR", "run this PTX, as dumped or edited, in place of compiling"},
+      {"executed", "", "count the instructions that are executed, in a run apart from the timing"},
       {"timer", "LIST", "auto, stamps, events, wall (default: auto, the best at hand)"},
       {"cold", "", "flush the last-level cache before each timed iteration"},
       {"budget", "SECONDS", "sampling time for one case (default: 1 on a GPU, else 0.25)"},
@@ -20,6 +27,11 @@ const std::vector<OptionInfo>& run_options() {
       {"cuda-device", "DEVICE", "a number or part of a name in `twinkern devices`, or emulator"},
       {"opencl-device", "DEVICE", "likewise (default: the same card as CUDA's)"}};
   return options;
+}
+
+Strings recipe_options(const std::string& api) {
+  if (api == "cuda") return {"arch", "compiler", "cuda-options", "toolkit"};
+  return {"opencl-options"};
 }
 
 void override_settings(Request& request, const Settings& overrides) {

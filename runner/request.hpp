@@ -19,6 +19,9 @@ struct OptionInfo {
 
 const std::vector<OptionInfo>& run_options();
 
+/// Those that say how the API's code is made.
+Strings recipe_options(const std::string& api);
+
 struct Setting {
   Strings values;      ///< one for each time that it was given
   std::string origin;  ///< for messages: "--size", or "study.toml:12: size"

@@ -30,7 +30,7 @@ Results make_header(const Job& job, const Site& site) {
 
 Path folder_for(const Job& job, const std::vector<CaseSpec>& specs, const Site& site) {
   if (!job.output.empty()) return job.output;
-  std::string key;
+  std::string key = job.method ? job.method->name() : "";
   for (const auto& [api, device] : site.choice().devices) key += device.name + device.uuid;
   for (const CaseSpec& spec : specs) key += fmt::format("{} {}\n", spec.id, spec.setup.seed);
   return ResultFolder::default_path(key);
@@ -104,11 +104,13 @@ class Sweep {
   }
 
   /// Saves the trials that have ended; once `timed`, the live ones too.
-  void record(const Trials& trials, bool timed) {
+  void record(Trials trials, bool timed) {
+    std::erase_if(trials, [&](const Trial* trial) {
+      return (trial->live() && !timed) || ledger_.has(trial->spec.id);
+    });
+    for (Trial* trial : trials) assess(*trial, ledger_.ceilings(trial->spec.api));
+    record_kernels(trials, folder_);
     for (Trial* trial : trials) {
-      if ((trial->live() && !timed) || ledger_.has(trial->spec.id)) continue;
-      assess(*trial, ledger_.ceilings(trial->spec.api));
-      record_kernels(*trial, folder_);
       ledger_.add(trial->result);
       forecast_.finish(*trial);
       ++progress_.done;
@@ -139,9 +141,10 @@ int RunOutcome::exit_status() const {
 RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observer) {
   validate_requests(job.requests, catalogue);
   Site site(job.requests, observer);
-  const std::vector<CaseSpec> specs =
-      expand_cases(job.requests, catalogue, site.choice().all_gpus());
+  std::vector<CaseSpec> specs = expand_cases(job.requests, catalogue, site.choice().all_gpus());
+  site.try_recipes(specs);
   const ResultFolder folder(folder_for(job, specs, site));
+  if (job.method) specs = job.method->choose_cases(std::move(specs), site, observer);
   Ledger ledger(folder, make_header(job, site), specs);
   if (!job.resume) {
     const auto older = folder.set_aside(!job.output.empty());
@@ -159,6 +162,8 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
   } catch (const Interrupted& interrupted) {
     signal = interrupted.signal;
   }
+  if (job.method && signal == 0)
+    ledger.amend([&](Results& results) { job.method->conclude(results, folder.path()); });
   return {ledger.close(signal == 0), folder.path(), signal};
 }
 

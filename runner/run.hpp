@@ -11,12 +11,26 @@
 
 namespace twinkern {
 
+class Site;
+
+/// What `explain` and `tune` do before and after an ordinary run.
+class Method {
+ public:
+  virtual ~Method() = default;
+  [[nodiscard]] virtual std::string name() const = 0;
+  /// From the cases of the requests to those that are to be run, group by group.
+  virtual std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, Site& site,
+                                             Observer& observer) = 0;
+  virtual void conclude(Results& results, const Path& folder) const = 0;
+};
+
 struct Job {
   std::vector<Request> requests;
   std::optional<StudyInfo> study{};
   Strings command{};
   Path output{};  ///< empty: a folder in the cache
   bool resume = false;
+  std::shared_ptr<Method> method{};
 };
 
 struct RunOutcome {

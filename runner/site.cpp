@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <set>
 #include <thread>
 
+#include "backends/ptx_compilers.hpp"
 #include "core/comparison.hpp"
 #include "core/host.hpp"
+#include "runner/recipes.hpp"
 
 namespace twinkern {
 namespace {
@@ -55,6 +58,33 @@ void Site::open_devices() {
   }
   std::erase_if(choice_.devices,
                 [&](const auto& entry) { return choice_.absent.contains(entry.first); });
+}
+
+void Site::try_recipes(const std::vector<CaseSpec>& specs) {
+  std::set<std::string> tried;
+  for (const CaseSpec& spec : specs) {
+    const Recipe& recipe = spec.recipe;
+    if (recipe.ptx || !recipe.code.empty() || !choice_.devices.contains(spec.api)) continue;
+    const std::string words = join(recipe_arguments(recipe, spec.api), " ");
+    if (words.empty() || !tried.insert(words).second) continue;
+    const DeviceInfo& device = choice_.devices.at(spec.api);
+    try {
+      lab_.open(device);
+      lab_.try_recipe(spec);
+    } catch (const CompileError& error) {
+      std::string message = words + ": " + error.what();
+      const std::string offers = architectures_on_offer({recipe.compiler, recipe.toolkit});
+      if (spec.api == "cuda" &&
+          message.find(offers.substr(0, offers.find('\n'))) == std::string::npos)
+        message += '\n' + offers;
+      throw InputError(message);
+    } catch (const std::runtime_error& error) {
+      // Otherwise its cases say what this machine lacks. A toolkit that was dumped with may be
+      // gone.
+      if (!recipe.toolkit.empty() && std::filesystem::exists(recipe.toolkit))
+        throw InputError(words + ": " + error.what());
+    }
+  }
 }
 
 std::map<std::string, Ceilings> Site::measure_ceilings() {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "runner/measurement.hpp"
 
@@ -12,13 +13,6 @@ namespace {
 Trials live_ones(Trials trials) {
   std::erase_if(trials, [](const Trial* trial) { return !trial->live(); });
   return trials;
-}
-
-void verify(Lab& lab, Trial& trial) {
-  const std::optional<Check> check = trial.result.check = lab.verify(trial.spec);
-  if (!check || check->passed()) return;
-  trial.end(Status::failed, fmt::format("wrong answer: {} (error {:.3g}, tolerance {:.3g})",
-                                        check->worst, check->error, check->tolerance));
 }
 
 /// The reference belongs to no one case, so its failure is that of all.
@@ -37,10 +31,10 @@ bool prepare_once(Lab& lab, const Trials& trials, const Activity& activity) {
   for (Trial* trial : trials) {
     const Outcome outcome = attempt(*trial, [&] {
       activity("building " + trial->spec.id);
-      lab.open(trial->device);
-      trial->built = lab.build(trial->spec);
+      build_trial(lab, *trial);
       activity("verifying " + trial->spec.id);
-      verify(lab, *trial);
+      verify_trial(lab, *trial);
+      if (trial->live()) trial->result.observations = lab.observe(trial->spec);
     });
     if (outcome == Outcome::worker_lost) return false;
   }
@@ -52,7 +46,49 @@ bool prepare_once(Lab& lab, const Trials& trials, const Activity& activity) {
   });
 }
 
+Built compile(Lab& lab, const Trial& trial) {
+  lab.open(trial.device);
+  if (trial.compiling_device) lab.open(*trial.compiling_device);
+  return lab.compile(trial.spec);
+}
+
+/// The trials have their times, which nothing here can cost them.
+void count_executed(Lab& lab, const Trials& trials, const Activity& activity) {
+  bool must_pose = false;
+  for (Trial* trial : trials) {
+    if (!trial->spec.count_executed) continue;
+    try {
+      if (trial->device.architecture == 0)
+        throw Unsupported("counting takes an NVIDIA GPU, which runs the PTX");
+      activity("counting " + trial->spec.id);
+      if (must_pose) {
+        lab.pose(trial->spec);
+        compile(lab, *trial);
+      }
+      lab.forget_time(trial->spec);
+      trial->result.execution = lab.count(trial->spec);
+    } catch (const std::runtime_error& error) {
+      trial->result.no_execution_reason = error.what();
+      must_pose = true;
+    }
+  }
+}
+
 }  // namespace
+
+void build_trial(Lab& lab, Trial& trial) {
+  Built& built = trial.built.emplace(compile(lab, trial));
+  const bool executed = std::exchange(built.executed, false);
+  built.kernels = lab.load(trial.spec);
+  built.executed = executed;
+}
+
+void verify_trial(Lab& lab, Trial& trial) {
+  const std::optional<Check> check = trial.result.check = lab.verify(trial.spec);
+  if (!check || check->passed()) return;
+  trial.end(Status::failed, fmt::format("wrong answer: {} (error {:.3g}, tolerance {:.3g})",
+                                        check->worst, check->error, check->tolerance));
+}
 
 Outcome attempt(Trial& trial, const std::function<void()>& step) {
   try {
@@ -82,10 +118,10 @@ void run_sitting(Lab& lab, const Trials& trials, const Activity& activity) {
     if (ready.empty()) return;
     activity("timing " + ready[0]->spec.group);
     const auto prepare_again = [&](Trial& trial) {
-      lab.build(trial.spec);
-      verify(lab, trial);
+      lab.load(trial.spec);
+      verify_trial(lab, trial);
     };
-    if (measure_together(lab, ready, prepare_again)) return;
+    if (measure_together(lab, ready, prepare_again)) return count_executed(lab, ready, activity);
   }
 }
 

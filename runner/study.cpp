@@ -44,7 +44,7 @@ Settings read_settings(const TomlTable& table, const Strings& other_keys) {
   return settings;
 }
 
-Request read_run(const TomlTable& table, bool quick) {
+Request read_run(const TomlTable& table, const Path& folder, bool quick) {
   Settings settings = read_settings(table, {"workload", "target", "quick"});
   if (table.has("target") && table.has("workload")) {
     throw InputError(table.origin("target") + ": is another name for workload; give one of them");
@@ -56,6 +56,10 @@ Request read_run(const TomlTable& table, bool quick) {
   if (quick) {
     override_settings(request, {{"budget", {{"0.05"}, "--quick"}}});
     override_settings(request, smaller);
+  }
+  for (auto& [name, setting] : request.settings) {
+    if (name != "ptx" && name != "toolkit") continue;
+    for (std::string& path : setting.values) path = path.empty() ? "" : folder / path;
   }
   return request;
 }
@@ -77,7 +81,8 @@ Study parse_study(const std::string& text, const std::string& file, bool quick) 
   Study study;
   study.info.title = table.has("title") ? table.text("title") : Path(file).stem().string();
   if (table.has("published")) study.info.published = read_publication(table.table("published"));
-  for (const TomlTable& run : table.tables("run")) study.requests.push_back(read_run(run, quick));
+  for (const TomlTable& run : table.tables("run"))
+    study.requests.push_back(read_run(run, Path(file).parent_path(), quick));
   if (study.requests.empty()) throw InputError(file + ":1: a study needs a [[run]] table");
   return study;
 }

@@ -28,6 +28,21 @@ void require_capable(const Trial& trial) {
   }
 }
 
+/// PTX that a user gives is looked at even where it cannot run.
+void require_crossable(Trial& trial, const DeviceChoice& choice) {
+  const CaseSpec& spec = trial.spec;
+  if (spec.recipe.code.empty() || spec.recipe.ptx) return;
+  if (trial.device.architecture == 0)
+    throw Unsupported("running one API's PTX under the other takes an NVIDIA GPU that both see");
+  if (spec.recipe.code == "cuda") return;
+  const auto opencl = choice.devices.find("opencl");
+  if (opencl == choice.devices.end() || !same_hardware(opencl->second, trial.device))
+    throw Unsupported(
+        "OpenCL's PTX is made by NVIDIA's OpenCL on this card, which is not among the devices of "
+        "this run");
+  trial.compiling_device = opencl->second;
+}
+
 }  // namespace
 
 void Trial::end(Status status, const std::string& reason) {
@@ -47,6 +62,7 @@ Trial plan_trial(const CaseSpec& spec, const Catalogue& catalogue, const DeviceC
     trial.result.device = trial.device = choice.devices.at(spec.api);
     trial.plan = workload.plan(spec.setup);
     require_capable(trial);
+    require_crossable(trial, choice);
     trial.timer = resolve_timer(spec.timer, trial.plan, trial.device);
   } catch (const Unsupported& error) {
     trial.end(Status::skipped, error.what());

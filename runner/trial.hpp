@@ -15,6 +15,7 @@ struct Trial {
   CaseSpec spec;
   Plan plan;
   DeviceInfo device;
+  std::optional<DeviceInfo> compiling_device;  ///< where the code needs a second one
   Timer timer = Timer::wall;
   std::string iteration;
   std::optional<Built> built;

@@ -23,6 +23,17 @@ std::vector<std::int64_t> parse_integers(const Strings& lists, std::int64_t min,
 /// "256", "16x16", "8x8x4"
 Dim3 parse_block(const std::string& text, std::size_t dimensions);
 
+/// Splits at the blanks that are not between quotes.
+Strings split_words(const std::string& text);
+
+/// A value of --arch. As for nvcc, sm_90 stands for compute_90:sm_90.
+struct Architecture {
+  std::string of_ptx{};    ///< "60" for compute_60
+  std::string of_cubin{};  ///< "sm_90", where one is named
+};
+/// "" names none.
+Architecture parse_architecture(const std::string& text);
+
 double parse_seconds(const std::string& text);
 std::uint64_t parse_seed(const std::string& text);
 bool parse_flag(const std::string& text);

@@ -4,6 +4,8 @@
 #include "backends/registry.hpp"
 #include "core/files.hpp"
 #include "core/placements.hpp"
+#include "runner/calls.hpp"
+#include "runner/counting.hpp"
 
 namespace twinkern {
 
@@ -31,12 +33,13 @@ Code Workbench::ptx(PtxOrder order) {
   // NVRTC would stop at a NUL, and take a file with CR line ends for one line.
   program.sources[order.language] =
       program.path.empty() ? order.source : plain_text(read_file(program.path));
-  const Compiler* own = nullptr;
-  if (order.gpu) {
-    open(*order.gpu);
-    own = &placements_[0].at(order.gpu->api).device->compiler();
-  }
-  return compile_to_ptx(program, order.language, order.compiler, own);
+  const int card = order.gpu ? order.gpu->architecture : 0;
+  if (order.language == Language::cuda)
+    return compile_cuda_to_ptx(program, {order.compiler, order.toolkit, card});
+  if (!order.gpu || card == 0 || order.compiler == "clang")
+    return compile_opencl_with_clang(program);
+  open(*order.gpu);
+  return placements_[0].at(order.gpu->api).device->compiler().compile(program);
 }
 
 bool Workbench::next_placement() {
@@ -60,6 +63,7 @@ bool Workbench::next_placement() {
 
 void Workbench::pose(const CaseSpec& spec) {
   cases_.clear();
+  made_.clear();
   placement_ = 0;
   for (Stations& stations : placements_) {
     for (auto& [api, station] : stations) station.buffers.clear();
@@ -70,33 +74,67 @@ void Workbench::pose(const CaseSpec& spec) {
   group_ = spec.group;
 }
 
-Built Workbench::build(const CaseSpec& spec) {
+void Workbench::try_recipe(const CaseSpec& spec) {
+  twinkern::try_recipe(spec, *placements_[0].at(spec.api).device);
+}
+
+Built Workbench::compile(const CaseSpec& spec) {
+  const Stations& stations = placements_[0];
+  const Plan plan = plan_of(spec);
+  std::vector<ptx::Call> calls;
+  if (spec.inspect) calls = record_calls(*problem_, spec.setup, plan);
+  Made& made = made_[spec.id] =
+      make_code(spec, plan.program, calls, *stations.at(spec.api).device,
+                stations.contains("opencl") ? stations.at("opencl").device.get() : nullptr);
+  for (const ptx::Call& call : calls) {
+    KernelUse use{call.block[0] * call.block[1] * call.block[2]};
+    for (const ptx::Passed& argument : call.arguments) {
+      if (argument.kind == ptx::Passing::shared) use.shared_bytes += argument.bytes;
+    }
+    made.built.kernels.emplace(call.kernel, use);
+  }
+  return made.built;
+}
+
+KernelUses Workbench::load(const CaseSpec& spec) {
   Station& station = placements_[placement_].at(spec.api);
   Device& device = *station.device;
-  const Plan plan = find_workload(catalogue_, spec.workload).plan(spec.setup);
+  const Plan plan = plan_of(spec);
   // The other contexts hold memory that a large case may need.
   if (!placement_matters(device.info(), plan.buffer_bytes())) placements_.resize(placement_ + 1);
-  const Code code = device.compiler().compile(plan.program);
+  const Made& made = made_.at(spec.id);
 
   Case ready;
   ready.device = &device;
-  ready.module = device.load(code);
+  ready.module = made.load(device);
   allocate_buffers(device, plan, station.buffers);
   ready.instance = problem_->instantiate(spec.setup, *ready.module, station.buffers);
   ready.sampler = std::make_unique<Sampler>(*station.instruments, *ready.instance, plan, spec.cold);
+  KernelUses uses = made.built.kernels;
+  for (auto& [kernel, use] : uses)
+    use.loaded = ready.module->usage(kernel, use.threads, use.shared_bytes);
   cases_.emplace(spec.id, std::move(ready));
+  return uses;
+}
 
-  Built built{{code.producer, code.options}, device.compiler().language(), {}, code.is_ptx, {}};
-  try {
-    std::unique_ptr<Compiler>& lister = listing_compilers_[built.language];
-    if (!code.is_ptx && !lister) lister = listing_compiler(built.language);
-    built.ptx = code.is_ptx ? code : lister->compile(plan.program);
-  } catch (const Unsupported& error) {
-    built.no_ptx_reason = error.what();
-  } catch (const CompileError& error) {
-    built.no_ptx_reason = error.what();
-  }
-  return built;
+Params Workbench::observe(const std::string& id) {
+  const Case& ready = cases_.at(id);
+  return ready.instance->observe(ready.device->info());
+}
+
+Execution Workbench::count(const CaseSpec& spec) {
+  Station& station = placements_[placement_].at(spec.api);
+  CountingModule counting(made_.at(spec.id), *station.device);
+  allocate_buffers(*station.device, plan_of(spec), station.buffers);
+  const auto instance = problem_->instantiate(spec.setup, counting.module(), station.buffers);
+  instance->reset();
+  Execution execution = counting.count([&] { instance->iterate(); });
+  instance->reset();
+  const std::optional<Check> check = instance->verify();
+  station.device->finish();
+  if (check && !check->passed())
+    throw CompileError("with counters, it gives a wrong answer: " + check->worst);
+  return execution;
 }
 
 void Workbench::reset(const std::string& id) {

@@ -8,7 +8,7 @@
 #include "core/ceilings.hpp"
 #include "core/sampler.hpp"
 #include "core/workload.hpp"
-#include "runner/built.hpp"
+#include "runner/making.hpp"
 #include "runner/ptx_order.hpp"
 
 namespace twinkern {
@@ -30,8 +30,14 @@ class Workbench {
   /// Drops all cases, and builds later ones in the placement after the present one. False where
   /// the device has no room for it. Buffers stay, so that the new ones lie elsewhere.
   bool next_placement();
-  Built build(const CaseSpec& spec);
+  void try_recipe(const CaseSpec& spec);
+  Built compile(const CaseSpec& spec);
+  /// Follows `compile`, once in each placement.
+  KernelUses load(const CaseSpec& spec);
   std::optional<Check> verify(const std::string& id);
+  Params observe(const std::string& id);
+  /// Follows `compile`. It runs a copy with counters, which is verified too.
+  Execution count(const CaseSpec& spec);
   void reset(const std::string& id);
   Sampler& sampler(const std::string& id) { return *cases_.at(id).sampler; }
 
@@ -52,12 +58,16 @@ class Workbench {
 
   using Stations = std::map<std::string, Station>;  ///< by API
 
+  [[nodiscard]] Plan plan_of(const CaseSpec& spec) const {
+    return find_workload(catalogue_, spec.workload).plan(spec.setup);
+  }
+
   const Catalogue& catalogue_;
-  std::map<Language, std::unique_ptr<Compiler>> listing_compilers_;
   std::deque<Stations> placements_ = std::deque<Stations>(1);
   std::size_t placement_ = 0;
   std::string group_;
   std::unique_ptr<Problem> problem_;
+  std::map<std::string, Made> made_;
   std::map<std::string, Case> cases_;
 };
 

@@ -19,7 +19,10 @@ Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
   if (call == "ceilings") return encode(bench.ceilings(argument));
   if (call == "clock") return encode(clock_mhz(decode<DeviceInfo>(argument)));
   if (call == "next_placement") return bench.next_placement();
-  if (call == "build") return encode(bench.build(decode<CaseSpec>(argument)));
+  if (call == "compile") return encode(bench.compile(decode<CaseSpec>(argument)));
+  if (call == "load") return encode(bench.load(decode<CaseSpec>(argument)));
+  if (call == "count") return encode(bench.count(decode<CaseSpec>(argument)));
+  if (call == "observe") return encode(bench.observe(argument));
   if (call == "ptx") return encode(bench.ptx(decode<PtxOrder>(argument)));
   if (call == "verify") return encode(bench.verify(argument));
   if (call == "warm_up") return bench.sampler(argument).warm_up();
@@ -29,6 +32,8 @@ Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
   }
   if (call == "pose") {
     bench.pose(decode<CaseSpec>(argument));
+  } else if (call == "try_recipe") {
+    bench.try_recipe(decode<CaseSpec>(argument));
   } else if (call == "reset") {
     bench.reset(argument);
   } else {

@@ -3,8 +3,8 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # The command line over workloads with faults planted in them.
-add_executable(twinkern_planted support/planted.cpp)
-target_link_libraries(twinkern_planted PRIVATE twinkern_cli)
+add_executable(twinkern_planted support/planted.cpp support/planted_delay.cpp support/probe.cpp)
+target_link_libraries(twinkern_planted PRIVATE twinkern_cli OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp device/*.cpp program/*.cpp)
 add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp

@@ -25,6 +25,17 @@ Path find_libclc() {
   throw Unsupported("libclc was not found. Install it: apt install clang-15 libclc-15");
 }
 
+/// The oldest PTX that has the architecture, and 6.3 at least, which every driver since 2018 reads.
+std::string ptx_feature(const std::string& architecture) {
+  if (architecture == "90a") return "+ptx80";
+  int version = 63;
+  for (const auto& [since, needed] :
+       {std::pair(80, 70), {86, 71}, {87, 74}, {89, 78}, {100, 86}, {103, 88}}) {
+    if (std::stoi(architecture) >= since) version = needed;
+  }
+  return fmt::format("+ptx{}", version);
+}
+
 class Clang : public Compiler {
  public:
   Clang(ExternalCompiler clang, Language language) : clang_(std::move(clang)), language_(language) {
@@ -36,6 +47,9 @@ class Clang : public Compiler {
     return "clang " + clang_.version + (language_ == Language::opencl ? " with libclc" : "");
   }
   [[nodiscard]] int architecture() const override { return listing_architecture; }
+  [[nodiscard]] std::vector<int> architectures() const override {
+    return clang_.list_architectures({"--target=nvptx64", "-print-supported-cpus"}, "sm_");
+  }
 
  protected:
   [[nodiscard]] bool emits_ptx() const override { return true; }
@@ -60,7 +74,7 @@ class Clang : public Compiler {
                     "-Xclang",
                     "-target-feature",
                     "-Xclang",
-                    "+ptx63",
+                    ptx_feature(target_of(program)),
                     "-include",
                     cuda_prelude};
     if (language_ == Language::opencl) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <regex>
+#include <set>
 
 #include "core/errors.hpp"
 #include "core/process.hpp"
@@ -45,6 +46,18 @@ std::string ExternalCompiler::run_for_ptx(const Strings& options, const Program&
                                                : std::filesystem::absolute(source.path).string();
   if (source.path.empty()) files[main] = source.source(language);
   return without_folder(run_in(folder.path(), program, options, files, main), folder.path());
+}
+
+std::vector<int> ExternalCompiler::list_architectures(Strings options,
+                                                      const std::string& prefix) const {
+  options.insert(options.begin(), program);
+  const ProcessResult result = run_process(options);
+  std::set<int> numbers;
+  for (const std::string& line : split(result.out + result.err, '\n')) {
+    const std::string word = trim(line);
+    if (word.starts_with(prefix)) numbers.insert(std::stoi(word.substr(prefix.size())));
+  }
+  return {numbers.begin(), numbers.end()};
 }
 
 std::optional<ExternalCompiler> find_external(const char* variable, const Strings& names) {

@@ -26,6 +26,10 @@ struct ExternalCompiler {
   [[nodiscard]] std::string run_for_ptx(const Strings& options, const Program& source,
                                         Language language,
                                         std::map<std::string, std::string> files) const;
+
+  /// The numbers that follow `prefix` in what it prints for these options, in rising order.
+  [[nodiscard]] std::vector<int> list_architectures(Strings options,
+                                                    const std::string& prefix) const;
 };
 
 /// The program that `variable` names if it is set, else the first of `names` on PATH.

@@ -1,22 +1,19 @@
 #include "backends/compilers/nvcc.hpp"
 
-#include <fmt/core.h>
-
 #include "backends/compilers/toolkit.hpp"
-#include "core/errors.hpp"
-#include "core/process.hpp"
 
 namespace twinkern {
 namespace {
 
 class Nvcc : public Compiler {
  public:
-  Nvcc(ExternalCompiler nvcc, int architecture)
-      : nvcc_(std::move(nvcc)), architecture_(architecture) {}
+  explicit Nvcc(ExternalCompiler nvcc) : nvcc_(std::move(nvcc)) {}
 
   [[nodiscard]] Language language() const override { return Language::cuda; }
   [[nodiscard]] std::string producer() const override { return "nvcc " + nvcc_.version; }
-  [[nodiscard]] int architecture() const override { return architecture_; }
+  [[nodiscard]] std::vector<int> architectures() const override {
+    return nvcc_.list_architectures({"--list-gpu-arch"}, "compute_");
+  }
 
  protected:
   [[nodiscard]] bool emits_ptx() const override { return true; }
@@ -35,21 +32,15 @@ class Nvcc : public Compiler {
 
  private:
   ExternalCompiler nvcc_;
-  int architecture_;
 };
 
 }  // namespace
 
-std::unique_ptr<Compiler> find_nvcc(int architecture) {
-  Strings offers;
-  for (ExternalCompiler& nvcc : find_toolkit_programs("nvcc")) {
-    const Strings known = split(trim(run_process({nvcc.program, "--list-gpu-arch"}).out), '\n');
-    if (contains(known, fmt::format("compute_{}", architecture)))
-      return std::make_unique<Nvcc>(std::move(nvcc), architecture);
-    offers.push_back(fmt::format("nvcc {} has {}", nvcc.version, join(known, ", ")));
-  }
-  throw Unsupported(
-      fmt::format("no nvcc compiles for compute_{}: {}", architecture, join(offers, "; ")));
+std::vector<std::unique_ptr<Compiler>> find_every_nvcc(const Path& toolkit) {
+  std::vector<std::unique_ptr<Compiler>> found;
+  for (ExternalCompiler& nvcc : find_toolkit_programs("nvcc", toolkit))
+    found.push_back(std::make_unique<Nvcc>(std::move(nvcc)));
+  return found;
 }
 
 }  // namespace twinkern

@@ -3,11 +3,12 @@
 #include <memory>
 
 #include "core/compiler.hpp"
+#include "core/files.hpp"
 
 namespace twinkern {
 
-/// The first nvcc that compiles for the architecture (90 for compute_90). Unlike NVRTC it takes
-/// host code and system headers. Throws Unsupported, with the remedy.
-std::unique_ptr<Compiler> find_nvcc(int architecture);
+/// Every nvcc, or that of `toolkit`. Unlike NVRTC it takes host code and system headers. It
+/// compiles for a program's own architecture. Throws Unsupported, with the remedy.
+std::vector<std::unique_ptr<Compiler>> find_every_nvcc(const Path& toolkit);
 
 }  // namespace twinkern

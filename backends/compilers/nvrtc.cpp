@@ -26,9 +26,9 @@ class Nvrtc : public Compiler {
     }
     int count = 0;
     check(TK_NVRTC(nvrtcGetNumSupportedArchs)(&count));
-    std::vector<int> architectures(count);
-    check(TK_NVRTC(nvrtcGetSupportedArchs)(architectures.data()));
-    for (const int known : architectures) {
+    architectures_.resize(count);
+    check(TK_NVRTC(nvrtcGetSupportedArchs)(architectures_.data()));
+    for (const int known : architectures_) {
       if (known <= need.architecture) architecture_ = std::max(architecture_, known);
     }
     if (architecture_ == 0) {
@@ -49,6 +49,7 @@ class Nvrtc : public Compiler {
     return fmt::format("NVRTC {}.{}", major_, minor_);
   }
   [[nodiscard]] int architecture() const override { return architecture_; }
+  [[nodiscard]] std::vector<int> architectures() const override { return architectures_; }
 
  protected:
   [[nodiscard]] bool emits_ptx() const override { return true; }
@@ -101,13 +102,15 @@ class Nvrtc : public Compiler {
   int major_ = 0;
   int minor_ = 0;
   int architecture_ = 0;
+  std::vector<int> architectures_;
 };
 
-std::vector<Path> candidates() {
+std::vector<Path> candidates(const Path& toolkit) {
   std::vector<Path> folders;
-  for (const Path& root : toolkit_roots())
-    folders.insert(folders.end(), {root / "lib64", root / "lib", root});
-  folders.emplace_back();
+  for (const Path& root : toolkit_roots(toolkit)) {
+    if (!root.empty()) folders.insert(folders.end(), {root / "lib64", root / "lib"});
+    folders.push_back(root);
+  }
   std::error_code ignored;
   std::vector<Path> paths;
   for (const Path& folder : folders) {
@@ -118,24 +121,38 @@ std::vector<Path> candidates() {
   return paths;
 }
 
-}  // namespace
-
-std::unique_ptr<Compiler> find_nvrtc(const NvrtcNeed& need) {
-  const std::string named = environment("TWINKERN_NVRTC");
+std::vector<std::unique_ptr<Compiler>> find_some(const NvrtcNeed& need, std::size_t most) {
+  const std::string named = need.toolkit.empty() ? environment("TWINKERN_NVRTC") : "";
   if (named == "none") throw Unsupported("TWINKERN_NVRTC is set to none");
+  std::vector<std::unique_ptr<Compiler>> found;
   Strings reasons;
-  for (const Path& path : named.empty() ? candidates() : std::vector<Path>{named}) {
+  for (const Path& path : named.empty() ? candidates(need.toolkit) : std::vector<Path>{named}) {
     try {
-      return std::make_unique<Nvrtc>(path, need);
+      found.push_back(std::make_unique<Nvrtc>(path, need));
+      if (found.size() == most) break;
     } catch (const Unsupported& error) {
       const bool absent = std::string(error.what()).find("No such file") != std::string::npos;
       if (!absent || !named.empty()) add_unique(reasons, error.what());
     }
   }
+  if (!found.empty()) return found;
   if (reasons.empty()) reasons.emplace_back("NVRTC was not found");
+  if (!need.toolkit.empty())
+    throw Unsupported(
+        fmt::format("in the toolkit {}, {}", need.toolkit.string(), join(reasons, "; ")));
   throw Unsupported(join(reasons, "; ") +
                     ". Install a CUDA toolkit that suits the driver and the card (or conda-forge's "
                     "cuda-nvrtc), and name it in CUDA_HOME");
+}
+
+}  // namespace
+
+std::unique_ptr<Compiler> find_nvrtc(const NvrtcNeed& need) {
+  return std::move(find_some(need, 1)[0]);
+}
+
+std::vector<std::unique_ptr<Compiler>> find_every_nvrtc(const NvrtcNeed& need) {
+  return find_some(need, SIZE_MAX);
 }
 
 }  // namespace twinkern

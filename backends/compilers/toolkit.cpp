@@ -9,7 +9,8 @@
 
 namespace twinkern {
 
-std::vector<Path> toolkit_roots() {
+std::vector<Path> toolkit_roots(const Path& toolkit) {
+  if (!toolkit.empty()) return {toolkit};
   std::vector<Path> roots;
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
     if (const Path root = environment(variable); !root.empty()) roots.push_back(root);
@@ -18,16 +19,22 @@ std::vector<Path> toolkit_roots() {
   const Path prefix = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "..";
   roots.insert(roots.end(), {prefix / "lib/twinkern", prefix / "../.toolkit",
                              prefix / "../.toolkit-utilities", "/usr/local/cuda", "/opt/cuda"});
+  // The PATH and the loader's folders; then the copy that is only there for old architectures.
+  roots.insert(roots.end(), {"", prefix / "lib/twinkern/cuda-12", prefix / "../.toolkit-12"});
   return roots;
 }
 
-std::vector<ExternalCompiler> find_toolkit_programs(const std::string& name) {
+std::vector<ExternalCompiler> find_toolkit_programs(const std::string& name, const Path& toolkit) {
+  if (!toolkit.empty()) {
+    if (const auto program = find_external("", {toolkit / "bin" / name})) return {*program};
+    throw Unsupported(fmt::format("the toolkit {} has no bin/{}", toolkit.string(), name));
+  }
   std::string variable = "TWINKERN_" + name;
   for (char& c : variable) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
   const std::string named = environment(variable.c_str());
   Strings places;
-  for (const Path& root : toolkit_roots()) places.push_back(root / "bin" / name);
-  places.push_back(name);
+  for (const Path& root : toolkit_roots())
+    places.push_back(root.empty() ? Path(name) : root / "bin" / name);
   std::vector<ExternalCompiler> found;
   for (const std::string& place : places) {
     const auto program = find_external(variable.c_str(), {place});

@@ -6,12 +6,14 @@
 
 namespace twinkern {
 
-/// The folders that the user's environment names as CUDA toolkits, then the usual ones.
-std::vector<Path> toolkit_roots();
+/// The folders that the user's environment names as CUDA toolkits, then the usual ones; or only
+/// `toolkit`, where that is given. An empty one stands for the system's search paths.
+std::vector<Path> toolkit_roots(const Path& toolkit = {});
 
 /// Every copy of a toolkit's program, in order of preference: that which TWINKERN_<NAME> names,
 /// else those under the roots and on PATH. Throws Unsupported, with the remedy, where there is
-/// none.
-std::vector<ExternalCompiler> find_toolkit_programs(const std::string& name);
+/// none. With `toolkit`, only the one in there.
+std::vector<ExternalCompiler> find_toolkit_programs(const std::string& name,
+                                                    const Path& toolkit = {});
 
 }  // namespace twinkern

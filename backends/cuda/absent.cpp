@@ -19,4 +19,10 @@ std::unique_ptr<Device> open_cuda_device(const DeviceInfo& /*info*/) { throw Uns
 
 std::unique_ptr<Compiler> find_nvrtc(const NvrtcNeed& /*need*/) { throw Unsupported(remedy); }
 
+std::vector<std::unique_ptr<Compiler>> find_every_nvrtc(const NvrtcNeed& /*need*/) {
+  throw Unsupported(remedy);
+}
+
+int cuda_driver_version() { throw Unsupported(remedy); }
+
 }  // namespace twinkern

@@ -61,7 +61,8 @@ class CudaBuffer : public Buffer {
 
 class CudaKernel : public Kernel {
  public:
-  CudaKernel(Queue& queue, CUfunction function, std::size_t parameters, const Launch& launch)
+  CudaKernel(Queue& queue, CUfunction function, std::optional<std::size_t> parameters,
+             const Launch& launch)
       : queue_(queue),
         function_(function),
         grid_(launch.grid),
@@ -70,10 +71,11 @@ class CudaKernel : public Kernel {
         arguments_(launch, [](Buffer& buffer) {
           return scalar(dynamic_cast<CudaBuffer&>(buffer).address());
         }) {
-    arguments_.require_count(parameters);
+    if (!parameters) return;
+    arguments_.require_count(*parameters);
     if (driver().parameter_info == nullptr) return;
-    std::vector<std::size_t> sizes(parameters);
-    for (std::size_t i = 0, offset = 0; i < parameters; ++i) {
+    std::vector<std::size_t> sizes(*parameters);
+    for (std::size_t i = 0, offset = 0; i < sizes.size(); ++i) {
       check(driver().parameter_info(function, i, &offset, &sizes[i]), "describe a parameter");
     }
     arguments_.require_sizes(sizes);
@@ -105,23 +107,37 @@ std::size_t parameter_count(const std::string& ptx, const std::string& kernel) {
   return list.find(".param") == std::string::npos ? 0 : split(list, ',').size();
 }
 
+CUmodule load_module(const Code& code) {
+  std::array<char, 8192> log{};
+  std::vector options{CU_JIT_ERROR_LOG_BUFFER};
+  std::vector<void*> values{log.data()};
+  const auto add = [&](CUjit_option option, std::size_t number) {
+    options.push_back(option);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes numbers in place of pointers
+    values.push_back(reinterpret_cast<void*>(number));
+  };
+  add(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, log.size() - 1);
+  if (code.max_registers) add(CU_JIT_MAX_REGISTERS, *code.max_registers);
+  if (code.optimisation_level) add(CU_JIT_OPTIMIZATION_LEVEL, *code.optimisation_level);
+  const std::string& image = code.cubin.empty() ? code.image : code.cubin;
+  CUmodule module = nullptr;
+  const CUresult result =
+      driver().load_module(&module, image.c_str(), options.size(), options.data(), values.data());
+  if (result == CUDA_SUCCESS) return module;
+  if (result == CUDA_ERROR_NO_BINARY_FOR_GPU && !code.cubin.empty())
+    throw Unsupported("this card cannot run the cubin's architecture");
+  throw CompileError(
+      trim(fmt::format("the driver refused the {}: {} {}", code.cubin.empty() ? "PTX" : "cubin",
+                       describe(result), log.data())));
+}
+
 class CudaModule : public Module {
  public:
   CudaModule(const DeviceInfo& device, Queue& queue, const Code& code)
-      : device_(device), queue_(queue), ptx_(code.image), module_(nullptr, driver().unload_module) {
+      : device_(device), queue_(queue), module_(nullptr, driver().unload_module) {
+    if (!code.is_foreign) ptx_ = code.image;
     queue.enter();
-    std::array<char, 8192> log{};
-    std::array options{CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the driver takes numbers in place of pointers
-    std::array<void*, 2> values{log.data(), reinterpret_cast<void*>(log.size() - 1)};
-    CUmodule module = nullptr;
-    const CUresult result = driver().load_module(&module, code.image.c_str(), options.size(),
-                                                 options.data(), values.data());
-    if (result != CUDA_SUCCESS) {
-      throw CompileError(
-          trim(fmt::format("the driver refused the PTX: {} {}", describe(result), log.data())));
-    }
-    module_.reset(module);
+    module_.reset(load_module(code));
   }
 
   CudaModule(const CudaModule&) = delete;
@@ -129,16 +145,8 @@ class CudaModule : public Module {
   ~CudaModule() override { queue_.enter(); }
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
-    queue_.enter();
-    CUfunction function = nullptr;
-    const CUresult result = driver().function(&function, module_.get(), launch.kernel.c_str());
-    if (result == CUDA_ERROR_NOT_FOUND) throw CompileError("there is no kernel " + launch.kernel);
-    check(result, "find a kernel");
-    const auto get = [&](CUfunction_attribute which) {
-      int value = 0;
-      check(driver().function_attribute(&value, which, function), "describe a kernel");
-      return static_cast<std::uint64_t>(value);
-    };
+    CUfunction function = find(launch.kernel);
+    const auto get = [&](CUfunction_attribute which) { return attribute_of(function, which); };
     require_launch(device_, launch.grid, launch.block,
                    launch.shared_bytes() + get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
     require_kernel_block(launch.kernel, launch.block, get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
@@ -148,14 +156,43 @@ class CudaModule : public Module {
                                           static_cast<int>(launch.shared_bytes())),
           "reserve shared memory");
     }
-    return std::make_unique<CudaKernel>(queue_, function, parameter_count(ptx_, launch.kernel),
-                                        launch);
+    return std::make_unique<CudaKernel>(
+        queue_, function,
+        ptx_ ? std::optional(parameter_count(*ptx_, launch.kernel)) : std::nullopt, launch);
+  }
+
+  std::optional<LoadedKernel> usage(const std::string& kernel, std::uint64_t threads,
+                                    std::uint64_t shared_bytes) override {
+    CUfunction function = find(kernel);
+    int blocks = 0;
+    check(driver().active_blocks(&blocks, function, static_cast<int>(threads), shared_bytes),
+          "work out an occupancy");
+    const int most = attribute(device_at(std::stoi(device_.selector)),
+                               CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
+    const std::uint64_t whole_warps = (threads + 31) / 32 * 32;
+    return LoadedKernel{attribute_of(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
+                        static_cast<double>(blocks * whole_warps) / most};
   }
 
  private:
+  CUfunction find(const std::string& kernel) {
+    queue_.enter();
+    CUfunction function = nullptr;
+    const CUresult result = driver().function(&function, module_.get(), kernel.c_str());
+    if (result == CUDA_ERROR_NOT_FOUND) throw CompileError("there is no kernel " + kernel);
+    check(result, "find a kernel");
+    return function;
+  }
+
+  static std::uint64_t attribute_of(CUfunction function, CUfunction_attribute which) {
+    int value = 0;
+    check(driver().function_attribute(&value, which, function), "describe a kernel");
+    return value;
+  }
+
   const DeviceInfo& device_;
   Queue& queue_;
-  std::string ptx_;
+  std::optional<std::string> ptx_;  ///< where the parameters are still to be checked
   Owned<CUmodule> module_;
 };
 

@@ -12,10 +12,9 @@
 namespace twinkern::cuda {
 namespace {
 
-int driver_version() {
-  int version = 0;
-  check(driver().version(&version), "tell its version");
-  return version;
+int architecture_of(CUdevice device) {
+  return 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }
 
 DeviceInfo describe_device(int index) {
@@ -29,7 +28,7 @@ DeviceInfo describe_device(int index) {
   check(driver().device_name(name.data(), name.size() - 1, device), "name the device");
   check(driver().device_uuid(&uuid, device), "identify the device");
   check(driver().device_memory(&memory, device), "tell the device's memory");
-  const int version = driver_version();
+  const int version = cuda_driver_version();
   std::string runtime = fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10);
   if (const auto release = nvml_driver_version()) runtime += ", driver " + *release;
   return {
@@ -52,7 +51,8 @@ DeviceInfo describe_device(int index) {
       .max_grid = {get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X), get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y),
                    get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
       .has_f64 = true,
-      .has_clock = true};
+      .has_clock = true,
+      .architecture = architecture_of(device)};
 }
 
 }  // namespace
@@ -64,12 +64,16 @@ CUdevice device_at(int index) {
 }
 
 std::unique_ptr<Compiler> compiler_for(CUdevice device) {
-  return find_nvrtc({10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                         attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
-                     driver_version()});
+  return find_nvrtc({architecture_of(device), cuda_driver_version()});
 }
 
 }  // namespace twinkern::cuda
+
+int twinkern::cuda_driver_version() {
+  int version = 0;
+  cuda::check(cuda::driver().version(&version), "tell its version");
+  return version;
+}
 
 void twinkern::add_cuda_devices(Inventory& inventory) {
   int count = 0;

@@ -45,6 +45,8 @@ struct Driver {
   TK_DRIVER(function, cuModuleGetFunction, "cuModuleGetFunction");
   TK_DRIVER(function_attribute, cuFuncGetAttribute, "cuFuncGetAttribute");
   TK_DRIVER(set_function_attribute, cuFuncSetAttribute, "cuFuncSetAttribute");
+  TK_DRIVER(active_blocks, cuOccupancyMaxActiveBlocksPerMultiprocessor,
+            "cuOccupancyMaxActiveBlocksPerMultiprocessor");
   TK_DRIVER(launch, cuLaunchKernel, "cuLaunchKernel");
   TK_DRIVER(create_event, cuEventCreate, "cuEventCreate");
   TK_DRIVER(destroy_event, cuEventDestroy, "cuEventDestroy_v2");

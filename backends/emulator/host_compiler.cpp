@@ -47,9 +47,18 @@ class HostCompiler : public Compiler {
   }
 
   [[nodiscard]] Strings options(const Program& program) const override {
-    return program.with_own_options({"-x", "c++", "-std=c++17", "-O2", "-w", "-shared", "-fPIC",
-                                     "-fvisibility=hidden", "-fno-strict-aliasing", "-include",
-                                     prelude});
+    // Of a user's options for CUDA, only the preprocessor's mean anything here.
+    Program plain = program;
+    plain.options.clear();
+    bool is_value = false;
+    for (const std::string& option : program.options) {
+      const bool is_kept = contains({"-D", "-U", "-I"}, option.substr(0, 2));
+      if (is_kept || is_value) plain.options.push_back(option);
+      is_value = is_kept && option.size() == 2;
+    }
+    return plain.with_own_options({"-x", "c++", "-std=c++17", "-O2", "-w", "-shared", "-fPIC",
+                                   "-fvisibility=hidden", "-fno-strict-aliasing", "-include",
+                                   prelude});
   }
 
   [[nodiscard]] std::string translate(const Program& program,

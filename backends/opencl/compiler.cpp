@@ -24,6 +24,10 @@ std::string runtime_name(const cl::Device& device) {
 Strings DriverCompiler::options(const Program& program) const {
   Strings options{"-cl-std=CL1.2"};
   if (program.line_info && emits_ptx()) options.emplace_back("-nv-line-info");
+  for (const std::string& option : program.options) {
+    if (!emits_ptx() && (option.starts_with("-cl-nv-") || option.starts_with("-nv-")))
+      throw Unsupported(option + " is for NVIDIA's OpenCL, and this is " + producer());
+  }
   options = program.with_own_options(options);
   if (program.matching_math &&
       (device_.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0) {
@@ -77,7 +81,18 @@ cl::Program DriverCompiler::load(const Code& code) const {
   cl::Program program(context_, {device_}, binaries, nullptr, &status);
   if (status == CL_INVALID_BINARY) throw CompileError(producer() + " refused the compiled code");
   check(status, "load a program");
-  build(program, code.options, "the compiled code");
+  Strings options = code.options;
+  if (code.is_foreign) {
+    std::erase_if(options, [](const std::string& option) {
+      return !option.starts_with("-cl-") || option.starts_with("-cl-nv-maxrregcount") ||
+             option.starts_with("-cl-nv-opt-level");
+    });
+    if (code.max_registers)
+      options.push_back(fmt::format("-cl-nv-maxrregcount={}", *code.max_registers));
+    if (code.optimisation_level)
+      options.push_back(fmt::format("-cl-nv-opt-level={}", *code.optimisation_level));
+  }
+  build(program, options, "the compiled code");
   return program;
 }
 

@@ -13,6 +13,15 @@ namespace {
 
 constexpr cl_device_info device_uuid = 0x106A;  // CL_DEVICE_UUID_KHR
 
+int compute_capability(const cl::Device& device) {
+  // CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV and _MINOR_NV
+  std::array<cl_uint, 2> parts{};
+  for (cl_device_info k = 0; k < parts.size(); ++k)
+    check(clGetDeviceInfo(device(), 0x4000 + k, sizeof(cl_uint), &parts.at(k), nullptr),
+          "tell its architecture");
+  return static_cast<int>(10 * parts[0] + parts[1]);
+}
+
 DeviceInfo describe_device(const cl::Device& device, std::size_t index) {
   const Strings extensions = split(device.getInfo<CL_DEVICE_EXTENSIONS>(), ' ');
   const bool interpreted = platform_name(device) == "Oclgrind";
@@ -36,7 +45,8 @@ DeviceInfo describe_device(const cl::Device& device, std::size_t index) {
                   .max_grid = {unlimited, unlimited, unlimited},
                   .has_f64 = contains(extensions, "cl_khr_fp64"),
                   .has_clock = nvidia,
-                  .interpreted = interpreted};
+                  .interpreted = interpreted,
+                  .architecture = nvidia ? compute_capability(device) : 0};
   if (interpreted) info.kind = DeviceKind::emulated;
   const auto sizes = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   std::copy_n(sizes.begin(), std::min(sizes.size(), info.max_block.size()), info.max_block.begin());

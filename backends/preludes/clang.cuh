@@ -1,4 +1,4 @@
-// What clang needs to turn a CUDA kernel into PTX with no toolkit. That PTX is shown, never run.
+// What clang needs to turn a CUDA kernel into PTX with no toolkit.
 #pragma once
 
 #define __global__ __attribute__((global))

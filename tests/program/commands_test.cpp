@@ -46,7 +46,10 @@ TEST_F(Commands, RunWritesThePromisedFieldsAndFiles) {
 }
 
 TEST_F(Commands, WithoutAToolkitClangMakesThePtxAndIsNamed) {
-  ASSERT_EQ(run("TWINKERN_NVRTC=none twinkern run fdtd --size 18 -o out" + on_cpu).status, 0);
+  ASSERT_EQ(
+      run("TWINKERN_NVRTC=none TWINKERN_NVCC=none twinkern run fdtd --size 18 -o out" + on_cpu)
+          .status,
+      0);
   for (const CaseResult& result : results().cases) {
     EXPECT_THAT(present(result.kernels.at(0).producer), testing::StartsWith("clang"));
     EXPECT_GT(present(result.kernels[0].instructions), 10U);
@@ -87,6 +90,9 @@ TEST_F(Commands, BenchTakesGoogleBenchmarksFlags) {
   const double bytes = benchmarks[0]["bytes_per_second"].get<double>() *
                        benchmarks[0]["real_time"].get<double>() * 1e-6;
   EXPECT_NEAR(bytes, 48 * 18 * 18, 1e-3);
+  // handshake has no such variant.
+  EXPECT_THAT(run("twinkern bench --variant tuned --benchmark_list_tests" + cpu).out,
+              testing::StartsWith("fdtd/tuned/"));
   const ProcessResult wrong = run("twinkern_planted bench planted --variant sign" + cpu);
   EXPECT_EQ(wrong.status, 1);
   EXPECT_THAT(wrong.out, HasSubstr("wrong answer"));
@@ -99,7 +105,8 @@ TEST_F(Commands, ListAndHelpDescribeWhatThereIs) {
     EXPECT_THAT(run("twinkern list --format " + format).out, HasSubstr("fdtd-apis"));
     EXPECT_THAT(run("twinkern devices --format " + format).out, HasSubstr("emulator"));
   }
-  for (const std::string command : {"", "devices", "list", "run", "study", "bench"}) {
+  for (const std::string command :
+       {"", "devices", "list", "run", "explain", "tune", "study", "bench"}) {
     EXPECT_THAT(run("twinkern " + command + " --help").out,
                 HasSubstr("Examples:\n  twinkern " + command));
   }
@@ -132,13 +139,9 @@ TEST_F(Commands, NvidiasOpenClIsFoundWithoutItsIcdFile) {
   EXPECT_TRUE(std::filesystem::is_empty(path("vendors")));
 }
 
-using GpuCommands = InFolder;
+using GpuCommands = OnGpu;
 
 TEST_F(GpuCommands, BothApisRunOnOneCardAndGetVerdictsByEveryTimer) {
-  if (!find_device("cuda", true)) {
-    skip_for_want_of_a_gpu();
-    return;
-  }
   const ProcessResult process =
       run("twinkern run fdtd --size 130 --timer auto,events,wall --budget 0.1 -o out && "
           "twinkern run fdtd --size 130 --cold --budget 0.1 -o out --resume");

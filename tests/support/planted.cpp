@@ -1,6 +1,8 @@
-// twinkern with a second workload, `planted`: fdtd with a fault written into its kernels.
+// twinkern with two more workloads: `probe`, and `planted`, which is fdtd with a fault written into
+// its kernels. A variant whose name ends in an API has it in that API alone.
 
 #include "cli/main.hpp"
+#include "tests/support/probe.hpp"
 #include "workloads/fdtd.hpp"
 
 namespace twinkern {
@@ -11,8 +13,14 @@ using Edit = std::pair<std::string, std::string>;
 
 const std::map<std::string, Edit>& faults() {
   const std::string hy = "if (i < L - 1) hy[c] +=";
+  const std::string waste =
+      "real waste = centre; for (int k = 0; k < 256; ++k) waste = waste * HALF + centre;"
+      "if (waste > 1e30f) hx[c] = waste;";
   static const std::map<std::string, Edit> all{
+      {"slow-cuda", {hy, waste + hy}},
+      {"slow-opencl", {hy, waste + hy}},
       {"right", {hy, hy}},
+      {"hasty", {"const index_t i = global_x();", "return; const index_t i = 0;"}},
       {"sign", {hy, "if (i < L - 1) hy[c] -="}},
       {"corner", {"k == 0 ? MUR_CORNER", "k == 0 && side != 2 ? MUR_CORNER"}},
       {"nan", {hy, "if (c == L + 1) hx[c] = centre * 0 / (centre - centre);" + hy}},
@@ -39,8 +47,12 @@ class Planted : public Workload {
   [[nodiscard]] Plan plan(const Setup& setup) const override {
     Plan plan = fdtd_->plan(setup);
     const auto& [before, after] = faults().at(setup.variant);
-    for (auto& [language, source] : plan.program.sources)
+    for (auto& [language, source] : plan.program.sources) {
+      if (setup.variant.ends_with(language == Language::cuda ? "-opencl" : "-cuda")) continue;
       source.replace(source.find(before), before.size(), after);
+    }
+    // One shape is wrong, and quick for it.
+    if (setup.variant == "hasty" && setup.block[0] != 32) return fdtd_->plan(setup);
     return plan;
   }
 
@@ -57,5 +69,6 @@ class Planted : public Workload {
 
 int main(int argc, char** argv) {
   return twinkern::main(argc, argv,
-                        {twinkern::fdtd_workload(), std::make_shared<twinkern::Planted>()});
+                        {twinkern::fdtd_workload(), std::make_shared<twinkern::Planted>(),
+                         twinkern::test::probe_workload()});
 }

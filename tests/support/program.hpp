@@ -29,6 +29,17 @@ class InFolder : public testing::Test {
   TempFolder folder_;
 };
 
+/// For a suite whose name begins with Gpu.
+class OnGpu : public InFolder {
+ protected:
+  void SetUp() override;
+};
+
+/// The one case whose id has this text, in which `$` is the end.
+const CaseResult& case_with(const Results& results, const std::string& text);
+/// With the first setting of its variant, or with its original.
+const Comparison& against_first(const Results& results, const CaseResult& result);
+
 const CaseResult& case_of(const Results& results, std::string_view variant, std::string_view api);
 
 /// The value, or an exception that fails the test.

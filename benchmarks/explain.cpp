@@ -1,0 +1,81 @@
+// Whether `explain` names planted causes, and accounts for FDTD's gap: benchmark_explain DIR
+//
+// Each run's results go to a folder in DIR, with the report as report.md.
+
+#include "benchmarks/program.hpp"
+#include "benchmarks/target.hpp"
+#include "core/split.hpp"
+
+namespace twinkern {
+namespace {
+
+std::string figure(const std::optional<Difference>& part, const Split& split) {
+  if (!part) return "none";
+  return fmt::format("{} ({} to {})", signed_percent(part->mean_s, split),
+                     signed_percent(part->low_s, split), signed_percent(part->high_s, split));
+}
+
+std::string describe(const Split& split) {
+  return fmt::format("{}: gap {}, code {}, runtime {}, launch {}, remainder {}; cause {}",
+                     name_of(split.timer), figure(split.gap, split), figure(split.code, split),
+                     figure(split.runtime, split), figure(split.launch, split),
+                     figure(split.remainder, split), name_of(split.cause));
+}
+
+std::vector<Split> splits_of(const Explanation& explanation) {
+  if (!explanation.device || !explanation.wall)
+    throw InputError(explanation.missing.value_or("there is no split"));
+  return {*explanation.device, *explanation.wall};
+}
+
+struct Planted {
+  std::string name;
+  std::string variable;
+  std::string variant;
+  Cause on_device;
+  Cause by_wall;
+  bool cuda_is_slower;
+};
+
+int score(const Path& folder) {
+  Scorecard card;
+  // At this size the APIs are level by both clocks, so that nothing but the planted cause is there.
+  for (const Planted& planted :
+       {Planted{"cuda-arithmetic", "PLANTED=", "slow-cuda", Cause::code, Cause::code, true},
+        Planted{"opencl-arithmetic", "PLANTED=", "slow-opencl", Cause::code, Cause::code, false},
+        Planted{"opencl-host-delay", "PLANTED_HOST_DELAY_US=100", "right", Cause::none,
+                Cause::launch, false},
+        Planted{"opencl-device-delay", "PLANTED_DEVICE_DELAY=1", "right", Cause::runtime,
+                Cause::runtime, false}}) {
+    const Results results =
+        run_for_results({planted.variable, "twinkern_planted", "explain", "planted", "--size",
+                         "4098", "--variant", planted.variant},
+                        folder / planted.name);
+    for (const Split& split : splits_of(results.explanations.at(0))) {
+      const Cause cause = split.timer == Timer::wall ? planted.by_wall : planted.on_device;
+      card.add(planted.name + ", " + describe(split), name_of(cause),
+               split.cause == cause &&
+                   (cause == Cause::none || (split.gap.mean_s > 0) == planted.cuda_is_slower));
+    }
+  }
+  const Results results =
+      run_for_results({"twinkern", "explain", "fdtd", "--variant", "matched", "--size", "18,8194"},
+                      folder / "fdtd");
+  for (const Explanation& explanation : results.explanations) {
+    for (const Split& split : splits_of(explanation))
+      card.add(explanation.cuda + ", " + describe(split), "accounted for", split.accounted);
+  }
+  std::cout << results.machine.devices.at(0).name << '\n';
+  return card.exit_status();
+}
+
+}  // namespace
+}  // namespace twinkern
+
+int main(int argc, char** argv) try {
+  if (argc != 2) throw twinkern::InputError("name one folder for the results");
+  return twinkern::score(argv[1]);
+} catch (const std::exception& error) {
+  std::cerr << "benchmark_explain: " << error.what() << '\n';
+  return 2;
+}

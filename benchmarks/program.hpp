@@ -1,0 +1,24 @@
+#pragma once
+
+#include <iostream>
+
+#include "core/errors.hpp"
+#include "core/process.hpp"
+#include "core/results.hpp"
+
+namespace twinkern {
+
+/// Runs a program from beside this one, after any NAME=VALUE words, into the result folder. The
+/// report goes there too, as report.md.
+inline Results run_for_results(Strings command, const Path& folder) {
+  const Path programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
+  command.insert(command.begin(), {"env", "PATH=" + programs.string() + ':' + environment("PATH")});
+  command.insert(command.end(), {"-o", folder, "--format", "markdown"});
+  const ProcessResult process = run_process(command);
+  std::cerr << process.err;
+  if (process.status != 0) throw InputError("the run did not pass:\n" + process.out);
+  write_file(folder / "report.md", process.out);
+  return results_from_json(read_file(folder / "results.json"), folder);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,97 @@
+#include "core/split.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <valarray>
+
+namespace twinkern {
+namespace {
+
+constexpr std::size_t stretches = 10;
+
+using Repeats = std::valarray<double>;
+
+/// Repeats of one time: the median of each placement, or of each stretch of rounds. The median
+/// keeps out a stall, and means of these, unlike medians, add up.
+Repeats repeats_of(const Timing& time, bool wall) {
+  const bool is_own = !wall || time.timer == Timer::wall;
+  const std::vector<double>& placements = is_own ? time.placements_s : time.wall_placements_s;
+  if (placements.size() > 1) return {placements.data(), placements.size()};
+  const std::vector<double>& samples = is_own ? time.samples_s : time.wall_samples_s;
+  Repeats repeats(stretches);
+  for (std::size_t k = 0; k < stretches; ++k) {
+    const double* first = samples.data() + k * samples.size() / stretches;
+    const double* last = samples.data() + (k + 1) * samples.size() / stretches;
+    repeats[k] = estimate_median({first, last}).median;
+  }
+  return repeats;
+}
+
+Difference estimate(const Repeats& repeats) {
+  const Estimate mean = estimate_mean({std::begin(repeats), std::end(repeats)});
+  return {mean.median, mean.low, mean.high};
+}
+
+Cause cause_of(const Split& split) {
+  const Verdict verdict = judge(split.gap, split);
+  if (verdict == Verdict::same) return Cause::none;
+  Cause cause = Cause::unclear;
+  if (verdict == Verdict::unclear) return cause;
+  double largest_s = 0;
+  for (const auto& [name, part] :
+       {std::pair(Cause::code, split.code), std::pair(Cause::runtime, split.runtime),
+        std::pair(Cause::launch, split.launch), std::pair(Cause::remainder, split.remainder)}) {
+    if (!part || judge(*part, split) != verdict || std::abs(part->mean_s) <= largest_s) continue;
+    largest_s = std::abs(part->mean_s);
+    cause = name;
+  }
+  return cause;
+}
+
+Split split_by(const CrossedTimes& times, bool wall) {
+  const Repeats opencl = repeats_of(*times.opencl, wall);
+  const Repeats gap = repeats_of(*times.cuda, wall) - opencl;
+  Split split{wall ? Timer::wall : times.cuda->timer, estimate(opencl).mean_s, estimate(gap)};
+  if (times.cuda_under_opencl != nullptr && times.opencl_under_cuda != nullptr) {
+    const Repeats code = repeats_of(*times.cuda_under_opencl, wall) - opencl;
+    const Repeats runtime = repeats_of(*times.opencl_under_cuda, wall) - opencl;
+    split.code = estimate(code);
+    split.runtime = estimate(runtime);
+    if (wall && times.cuda->timer != Timer::wall) {
+      const Repeats on_device =
+          repeats_of(*times.opencl_under_cuda, false) - repeats_of(*times.opencl, false);
+      split.runtime = estimate(on_device);
+      split.launch = estimate(runtime - on_device);
+    }
+    const Difference rest = split.remainder.emplace(estimate(gap - code - runtime));
+    split.accounted = (rest.low_s <= 0 && rest.high_s >= 0) ||
+                      std::abs(rest.mean_s) <= split.gap.high_s - split.gap.mean_s;
+  }
+  split.cause = cause_of(split);
+  return split;
+}
+
+}  // namespace
+
+void split_gap(const CrossedTimes& times, Explanation& explanation) {
+  if (times.cuda->timer != Timer::wall) explanation.device = split_by(times, false);
+  explanation.wall = split_by(times, true);
+}
+
+std::string signed_seconds(double seconds) {
+  return (seconds < 0 ? '-' : '+') + format_seconds(std::abs(seconds));
+}
+
+std::string signed_percent(double seconds, const Split& split) {
+  const double percent = 100 * seconds / split.opencl_s;
+  return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 10 ? 2 : 1);
+}
+
+Verdict judge(const Difference& difference, const Split& split) {
+  const auto ratio = [&](double seconds) { return 1 + seconds / split.opencl_s; };
+  return judge(
+      Estimate{ratio(difference.mean_s), ratio(difference.low_s), ratio(difference.high_s)});
+}
+
+}  // namespace twinkern

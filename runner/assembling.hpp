@@ -1,0 +1,28 @@
+#pragma once
+
+#include "backends/binary_tools.hpp"
+
+// Which ptxas assembles for which architecture.
+namespace twinkern {
+
+struct Route {
+  const Assembler* assembler;
+  std::string architecture;
+};
+
+/// The nearest first. `wanted` is "sm_70" or "compute_70"; unless `exactly`, the next newer
+/// architecture will do. Throws Unsupported where there is no ptxas, and CompileError where none
+/// has the architecture.
+std::vector<Route> routes_to(const std::string& wanted, bool exactly, const Path& toolkit);
+
+struct Assembled {
+  Cubin cubin;
+  std::string assembler;  ///< "ptxas 13.0.88"
+  std::string architecture;
+};
+
+/// By the first route that takes the PTX. `compiler_options` are those that it was made with.
+Assembled assemble_ptx(const std::string& ptx, const std::vector<Route>& routes,
+                       const Strings& compiler_options);
+
+}  // namespace twinkern

@@ -1,0 +1,92 @@
+#include "runner/calls.hpp"
+
+#include <algorithm>
+
+#include "ptx_tools/crossing.hpp"
+
+namespace twinkern {
+namespace {
+
+class NoBuffer : public Buffer {
+ public:
+  using Buffer::Buffer;
+  void fill(std::uint8_t /*byte*/) override {}
+  void copy_from(const Buffer& /*source*/) override {}
+
+ protected:
+  void write_bytes(std::size_t /*offset*/, std::span<const std::byte> /*from*/) override {}
+  void read_bytes(std::size_t /*offset*/, std::span<std::byte> to) override {
+    std::ranges::fill(to, std::byte{});
+  }
+};
+
+class NoKernel : public Kernel {
+ public:
+  void enqueue() override {
+    throw std::logic_error("the workload launches a kernel while it binds them");
+  }
+};
+
+class Recorder : public Module {
+ public:
+  std::unique_ptr<Kernel> bind(const Launch& launch) override {
+    ptx::Call& call = calls.emplace_back(ptx::Call{launch.kernel, launch.block});
+    for (const Argument& argument : launch.arguments) {
+      if (const auto* value = std::get_if<Scalar>(&argument)) {
+        call.arguments.push_back({ptx::Passing::value, value->size()});
+      } else if (const auto* shared = std::get_if<SharedBytes>(&argument)) {
+        call.arguments.push_back({ptx::Passing::shared, shared->bytes});
+      } else {
+        call.arguments.push_back({ptx::Passing::buffer});
+      }
+    }
+    return std::make_unique<NoKernel>();
+  }
+
+  std::vector<ptx::Call> calls;
+};
+
+class SharedOffsets : public Module {
+ public:
+  explicit SharedOffsets(std::unique_ptr<Module> module) : module_(std::move(module)) {}
+
+  std::unique_ptr<Kernel> bind(const Launch& launch) override {
+    Launch changed = launch;
+    std::uint64_t end = 0;
+    for (Argument& argument : changed.arguments) {
+      const auto* shared = std::get_if<SharedBytes>(&argument);
+      if (shared == nullptr) continue;
+      const std::uint64_t offset =
+          (end + ptx::shared_alignment - 1) / ptx::shared_alignment * ptx::shared_alignment;
+      end = offset + shared->bytes;
+      argument = scalar(offset);
+    }
+    changed.arguments.emplace_back(SharedBytes{end});
+    return module_->bind(changed);
+  }
+
+  std::optional<LoadedKernel> usage(const std::string& kernel, std::uint64_t threads,
+                                    std::uint64_t shared_bytes) override {
+    return module_->usage(kernel, threads, shared_bytes);
+  }
+
+ private:
+  std::unique_ptr<Module> module_;
+};
+
+}  // namespace
+
+std::vector<ptx::Call> record_calls(const Problem& problem, const Setup& setup, const Plan& plan) {
+  Buffers buffers;
+  for (const auto& [name, bytes] : plan.buffers)
+    buffers.emplace(name, std::make_unique<NoBuffer>(static_cast<std::size_t>(bytes)));
+  Recorder recorder;
+  problem.instantiate(setup, recorder, buffers);
+  return std::move(recorder.calls);
+}
+
+std::unique_ptr<Module> with_shared_offsets(std::unique_ptr<Module> module) {
+  return std::make_unique<SharedOffsets>(std::move(module));
+}
+
+}  // namespace twinkern

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/workload.hpp"
+#include "ptx_tools/signature.hpp"
+
+// A workload's launches, as PTX sees them.
+namespace twinkern {
+
+/// Instantiates the case on stand-ins, and so needs no code and no device.
+std::vector<ptx::Call> record_calls(const Problem& problem, const Setup& setup, const Plan& plan);
+
+/// For OpenCL's PTX under CUDA: each `__local` argument becomes an offset into one dynamic array.
+std::unique_ptr<Module> with_shared_offsets(std::unique_ptr<Module> module);
+
+}  // namespace twinkern

@@ -1,0 +1,119 @@
+#include "runner/explain.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/comparison.hpp"
+#include "core/split.hpp"
+#include "runner/cases.hpp"
+#include "runner/explanation_text.hpp"
+#include "runner/recipes.hpp"
+#include "runner/stored_diffs.hpp"
+
+namespace twinkern {
+namespace {
+
+std::vector<KernelDifference> differences(const CaseResult& cuda, const CaseResult& opencl,
+                                          const Path& folder) {
+  const auto a = stored_listing(cuda, folder);
+  const auto b = stored_listing(opencl, folder);
+  if (!a || !b) return {};
+  const ptx::ModuleDiff diff(*a, *b, {"CUDA", "OpenCL"});
+  std::vector<KernelDifference> kernels;
+  for (const ptx::FunctionDiff& function : diff.functions) {
+    const auto [first, second] = function.ptx.routines;
+    if (first == nullptr || second == nullptr || !first->is_entry) continue;
+    KernelDifference& kernel =
+        kernels.emplace_back(KernelDifference{first->name, !function.ptx.differs()});
+    if (function.sass) kernel.sass = ptx::name_of_verdict(function.verdict);
+    for (const ptx::Finding& finding : function.findings) kernel.findings.push_back(finding.text);
+  }
+  return kernels;
+}
+
+/// Why the case's time cannot stand beside that of plain CUDA, if it cannot.
+std::optional<std::string> obstacle(const CaseResult& result, const CaseResult& cuda) {
+  if (result.status == Status::failed) return result.id + " failed";
+  if (!result.time || !result.device || !cuda.time || !cuda.device)
+    return result.reason.value_or("");
+  if (auto reason = why_not_comparable(*result.device, *cuda.device)) {
+    return "timing it takes an NVIDIA GPU that both APIs see, and " + *reason;
+  }
+  const Timing& time = *result.time;
+  if (time.sitting != cuda.time->sitting ||
+      (time.timer != Timer::wall && time.wall_samples_s.empty()))
+    return "the cases were not sampled together by `explain`, or do not fit in memory together";
+  return std::nullopt;
+}
+
+void add_splits(Explanation& explanation, const Results& results) {
+  const CaseResult& cuda = find_case(results, explanation.cuda);
+  std::vector<const Timing*> times;
+  for (const std::string& id : explanation.ids()) {
+    const CaseResult& result = find_case(results, id);
+    explanation.missing = obstacle(result, cuda);
+    if (explanation.missing || !result.time) break;
+    times.push_back(&*result.time);
+  }
+  if (times.size() < 2) return;
+  times.resize(4);
+  split_gap({times[0], times[1], times[2], times[3]}, explanation);
+}
+
+class Explaining : public Method {
+ public:
+  explicit Explaining(WorkloadInfo workload) : workload_(std::move(workload)) {}
+
+  [[nodiscard]] std::string name() const override { return "explain"; }
+
+  std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, Site& /*site*/,
+                                     Observer& /*observer*/) override {
+    std::vector<CaseSpec> cases;
+    // The API is the innermost axis, and each has one recipe.
+    for (std::size_t i = 0; i < specs.size(); i += 2) {
+      CaseSpec& cuda = specs[i];
+      CaseSpec& opencl = specs[i + 1];
+      for (CaseSpec* spec : {&cuda, &opencl})
+        spec->explained = spec->inspect = spec->count_executed = true;
+      const CaseSpec cuda_under_opencl = crossed(cuda, opencl.api);
+      const CaseSpec opencl_under_cuda = crossed(opencl, cuda.api);
+      planned_.push_back({cuda.id, opencl.id, cuda_under_opencl.id, opencl_under_cuda.id});
+      cases.insert(cases.end(), {cuda, opencl, cuda_under_opencl, opencl_under_cuda});
+    }
+    return cases;
+  }
+
+  void conclude(Results& results, const Path& folder) const override {
+    for (Explanation explanation : planned_) {
+      add_splits(explanation, results);
+      const CaseResult& cuda = find_case(results, explanation.cuda);
+      const CaseResult& opencl = find_case(results, explanation.opencl);
+      explanation.kernels = differences(cuda, opencl, folder);
+      explanation.sentences = put_into_words(explanation, cuda, opencl);
+      std::erase_if(results.explanations,
+                    [&](const Explanation& earlier) { return earlier.ids() == explanation.ids(); });
+      results.explanations.push_back(std::move(explanation));
+    }
+  }
+
+ private:
+  [[nodiscard]] CaseSpec crossed(CaseSpec spec, const std::string& runtime) const {
+    spec.recipe.code = std::exchange(spec.api, runtime);
+    spec.count_executed = false;
+    return named(std::move(spec), workload_);
+  }
+
+  WorkloadInfo workload_;
+  std::vector<Explanation> planned_;
+};
+
+}  // namespace
+
+Job explain_job(const Request& request, const Catalogue& catalogue) {
+  require_one_recipe(request.settings, "explain");
+  return {
+      .requests = {request},
+      .method = std::make_shared<Explaining>(find_workload(catalogue, request.workload).info())};
+}
+
+}  // namespace twinkern

@@ -1,0 +1,175 @@
+#include "runner/explanation_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/split.hpp"
+
+namespace twinkern {
+namespace {
+
+bool is_real(const std::optional<Difference>& part, const Split& split) {
+  return part && (judge(*part, split) == Verdict::faster || judge(*part, split) == Verdict::slower);
+}
+
+/// "+2.10% (+1.90% to +2.30%)"
+std::string figure(const Difference& part, const Split& split) {
+  return fmt::format("{} ({} to {})", signed_percent(part.mean_s, split),
+                     signed_percent(part.low_s, split), signed_percent(part.high_s, split));
+}
+
+std::string loser(const Difference& part) { return part.mean_s > 0 ? "CUDA" : "OpenCL"; }
+
+std::string gap_sentence(const Split& split) {
+  const std::string where = split.timer == Timer::wall ? "By the host's clock" : "On the device";
+  const std::string gap = figure(split.gap, split);
+  if (split.cause == Cause::none)
+    return fmt::format("{} there is no gap: CUDA's time differs from OpenCL's by {}.", where, gap);
+  if (!is_real(split.gap, split))
+    return fmt::format(
+        "{} no gap can be told from the noise: CUDA's time differs from OpenCL's by {}.", where,
+        gap);
+  return fmt::format("{} CUDA is {} than OpenCL, by {}: {}.", where,
+                     split.gap.mean_s < 0 ? "faster" : "slower",
+                     format_seconds(std::abs(split.gap.mean_s)), gap);
+}
+
+std::string part_sentence(Cause cause, const Difference& part, const Split& split) {
+  const std::string size = figure(part, split);
+  const std::string lead = cause == split.cause ? "The main cause is" : "A part lies in";
+  if (cause == Cause::code)
+    return fmt::format(
+        "{} {}'s generated code: in one runtime, going from OpenCL's PTX to CUDA's changes the "
+        "time by {}.",
+        lead, loser(part), size);
+  if (cause == Cause::launch)
+    return fmt::format(
+        "{} {}'s launch cost on the host: with one PTX, going from OpenCL's runtime to CUDA's "
+        "changes "
+        "the time beyond the device's by {}.",
+        lead, loser(part), size);
+  if (cause == Cause::runtime)
+    return fmt::format(
+        "{} {}'s runtime{}: with one PTX, going from OpenCL's runtime to CUDA's changes the time "
+        "by {}.",
+        lead, loser(part),
+        split.timer == Timer::wall && !split.launch ? " and launch cost" : ", on the device", size);
+  return fmt::format(
+      "{} what remains, {}: the code's cost depends on the runtime{}.", lead, size,
+      split.timer == Timer::wall ? ", as it does where slow launches hide a kernel's time" : "");
+}
+
+/// A part that `said` has is not told again, unless it is the cause.
+void add_split(Strings& sentences, const Split& split, std::vector<Cause>& said) {
+  sentences.push_back(gap_sentence(split));
+  if (!split.code || !split.runtime || !split.remainder) return;
+  std::array parts{std::pair(Cause::code, split.code), std::pair(Cause::runtime, split.runtime),
+                   std::pair(Cause::launch, split.launch),
+                   std::pair(Cause::remainder, split.remainder)};
+  std::ranges::stable_partition(parts, [&](const auto& part) { return part.first == split.cause; });
+  for (const auto& [cause, part] : parts) {
+    if (!part || !is_real(part, split) ||
+        (cause != split.cause && std::ranges::count(said, cause) > 0))
+      continue;
+    sentences.push_back(part_sentence(cause, *part, split));
+    said.push_back(cause);
+  }
+  if (split.cause == Cause::unclear && is_real(split.gap, split))
+    sentences.emplace_back(
+        "No one part is large enough, beside its interval, to be named as the cause.");
+  if (split.accounted || is_real(split.remainder, split)) return;
+  sentences.push_back(
+      fmt::format("Code and runtime leave {} unexplained.", figure(*split.remainder, split)));
+}
+
+/// The function and class in which the two execute most differently, in favour of `fewer`.
+std::string largest_excess(const Execution& more, const Execution& fewer) {
+  std::string place;
+  std::uint64_t largest = 0;
+  for (const auto& [function, work] : more.functions) {
+    const Work other = fewer.functions.contains(function) ? fewer.functions.at(function) : Work();
+    for (const auto& [name, count] : work.classes) {
+      const std::uint64_t against = other.classes.contains(name) ? other.classes.at(name) : 0;
+      if (count <= against + largest) continue;
+      largest = count - against;
+      place = fmt::format("; its largest excess is {} in {}, {} against {}", name, function, count,
+                          against);
+    }
+  }
+  return place;
+}
+
+std::string execution_sentence(const Execution& cuda, const Execution& opencl) {
+  const std::uint64_t a = cuda.total.instructions;
+  const std::uint64_t b = opencl.total.instructions;
+  if (a == b) return fmt::format("Both execute {} PTX instructions.", a);
+  return fmt::format("{} executes more PTX instructions, {} against {}{}.",
+                     a > b ? "CUDA" : "OpenCL", std::max(a, b), std::min(a, b),
+                     a > b ? largest_excess(cuda, opencl) : largest_excess(opencl, cuda));
+}
+
+std::string count_sentence(const CaseResult& cuda, const CaseResult& opencl) {
+  const auto totals = [](const CaseResult& result) {
+    std::array<std::uint64_t, 2> sums{};
+    for (const KernelRecord& kernel : result.kernels) {
+      sums[0] += kernel.instructions.value_or(0);
+      sums[1] += kernel.sass ? kernel.sass->instructions : 0;
+    }
+    return sums;
+  };
+  const auto a = totals(cuda);
+  const auto b = totals(opencl);
+  return fmt::format(
+      "CUDA's kernels have {} PTX instructions and OpenCL's {}{}.", a[0], b[0],
+      a[1] > 0 && b[1] > 0 ? fmt::format(", which become {} and {} in SASS", a[1], b[1]) : "");
+}
+
+void add_code(Strings& sentences, const Explanation& explanation, const CaseResult& cuda,
+              const CaseResult& opencl) {
+  if (explanation.kernels.empty()) return;
+  const std::optional<Split>& split = explanation.device ? explanation.device : explanation.wall;
+  if (split && split->code && !is_real(split->code, *split)) {
+    const bool is_level = judge(*split->code, *split) == Verdict::same;
+    sentences.push_back(fmt::format("{}: going from OpenCL's PTX to CUDA's changes the time by {}.",
+                                    is_level ? "The differences in the PTX do not matter"
+                                             : "The code's part cannot be told from the noise",
+                                    figure(*split->code, *split)));
+    return;
+  }
+  sentences.push_back(cuda.execution && opencl.execution
+                          ? execution_sentence(*cuda.execution, *opencl.execution)
+                          : count_sentence(cuda, opencl));
+  Strings differing;
+  for (const KernelDifference& kernel : explanation.kernels) {
+    if (kernel.sass ? kernel.sass == "different" : !kernel.same_ptx)
+      differing.push_back(kernel.name);
+  }
+  const char* level = explanation.kernels[0].sass ? "machine" : "PTX";
+  sentences.push_back(
+      differing.empty()
+          ? fmt::format("Every kernel has the same {} instructions in both.", level)
+          : fmt::format("The {} instructions differ in {}.", level, join(differing, ", ")));
+}
+
+}  // namespace
+
+Strings put_into_words(const Explanation& explanation, const CaseResult& cuda,
+                       const CaseResult& opencl) {
+  Strings sentences;
+  std::vector<Cause> said;
+  if (explanation.device) add_split(sentences, *explanation.device, said);
+  if (explanation.wall) add_split(sentences, *explanation.wall, said);
+  add_code(sentences, explanation, cuda, opencl);
+  if (!opencl.kernels.empty() && opencl.kernels[0].producer.value_or("").starts_with("clang"))
+    sentences.emplace_back(
+        "This OpenCL PTX is clang's. NVIDIA's driver makes other PTX, and needs the GPU for it.");
+  if (explanation.missing) {
+    sentences.push_back(fmt::format("The gap is not {}: {}.",
+                                    explanation.wall ? "split" : "measured", *explanation.missing));
+  }
+  return sentences;
+}
+
+}  // namespace twinkern

@@ -1,0 +1,192 @@
+#include "runner/making.hpp"
+
+#include <fmt/core.h>
+
+#include "backends/ptx_compilers.hpp"
+#include "ptx_tools/crossing.hpp"
+#include "ptx_tools/occupancy.hpp"
+#include "ptx_tools/parser.hpp"
+#include "runner/assembling.hpp"
+#include "runner/calls.hpp"
+#include "runner/recipes.hpp"
+#include "runner/values.hpp"
+
+namespace twinkern {
+namespace {
+
+Code compile_cuda(const Program& program, const Recipe& recipe, const DeviceInfo& device) {
+  return compile_cuda_to_ptx(program, {recipe.compiler, recipe.toolkit, device.architecture});
+}
+
+/// Sets what a driver takes of the options for ptxas, and gives the others.
+Strings take_assembler_options(Code& code) {
+  Strings others;
+  for (const std::string& option : options_for_ptxas(code.options)) {
+    const std::size_t end = option.find_last_not_of("0123456789") + 1;
+    const std::string name = option.substr(0, end);
+    const bool has_number = end < option.size() && option.size() - end < 4;
+    if (has_number && name == "--maxrregcount=") {
+      code.max_registers = std::stoi(option.substr(end));
+    } else if (has_number && name == "-O") {
+      code.optimisation_level = std::stoi(option.substr(end));
+    } else {
+      others.push_back(option);
+    }
+  }
+  return others;
+}
+
+class Maker {
+ public:
+  Maker(const CaseSpec& spec, const Program& program, Device& runtime)
+      : spec_(spec),
+        recipe_(spec.recipe),
+        program_(with_recipe(program, recipe_)),
+        runtime_(runtime),
+        device_(runtime.info()) {}
+
+  Made run(const std::vector<ptx::Call>& calls, Device* opencl) {
+    const bool is_foreign = recipe_.ptx || !recipe_.code.empty();
+    if (device_.architecture == 0 && !is_foreign) {
+      made_.code = runtime_.compiler().compile(program_);
+      add_listing();
+    } else {
+      made_.built.ptx = made_.code = make_ptx(opencl);
+      made_.built.executed = device_.architecture > 0;
+    }
+    made_.built.build = {made_.code.producer, made_.code.options};
+    try {
+      if (is_foreign) fit(calls);
+      if (made_.built.executed) {
+        prepare_for_card();
+      } else {
+        check_without_card(is_foreign);
+      }
+    } catch (const std::runtime_error&) {
+      made_.obstacle = std::current_exception();
+      made_.built.executed = false;
+    }
+    return std::move(made_);
+  }
+
+ private:
+  Code make_ptx(Device* opencl) {
+    if (const auto& ptx = recipe_.ptx)
+      return {plain_ascii(ptx->text), true, ptx->producer, ptx->options, ptx->retargeted};
+    if (spec_.code_api() == "cuda") return compile_cuda(program_, recipe_, device_);
+    return (spec_.api == "opencl" ? runtime_ : *opencl).compiler().compile(program_);
+  }
+
+  /// PTX to look at. CUDA's settings bear on nothing else here, so with any it must be made.
+  void add_listing() {
+    const bool is_cuda = spec_.api == "cuda";
+    try {
+      made_.built.ptx =
+          is_cuda ? compile_cuda(program_, recipe_, device_) : compile_opencl_with_clang(program_);
+    } catch (const std::runtime_error& error) {
+      if (is_cuda && !recipe_.labels().empty()) throw;
+      made_.built.no_ptx_reason = error.what();
+    }
+  }
+
+  /// Checks the signatures, and crosses the PTX where it is the other API's.
+  void fit(const std::vector<ptx::Call>& calls) {
+    const ptx::Module module = ptx::parse(made_.code.image);
+    for (const ptx::Call& call : calls) {
+      if (const auto fault = ptx::signature_fault(module, call))
+        throw CompileError(
+            fmt::format("{}:{}", recipe_.ptx ? recipe_.ptx->path : "the PTX", *fault));
+    }
+    made_.code.is_foreign = true;
+    made_.shared_offsets = ptx::is_opencl(module) && spec_.api == "cuda";
+    if (ptx::is_opencl(module) && !made_.shared_offsets) return;
+    if (!ptx::is_opencl(module) && spec_.api == "cuda") return;
+    try {
+      ptx::Crossed crossed = made_.shared_offsets ? ptx::cross_to_cuda(module, calls)
+                                                  : ptx::cross_to_opencl(module, calls);
+      made_.code.image = std::move(crossed.text);
+      made_.built.ptx = made_.code;
+      made_.built.build.crossing = std::move(crossed.changes);
+    } catch (const ptx::CannotCross& error) {
+      refuse_to_cross(error.what());
+    }
+  }
+
+  [[noreturn]] void refuse_to_cross(const std::string& why) const {
+    throw Unsupported(fmt::format("{}'s PTX cannot run under {}: {}", api_title(spec_.code_api()),
+                                  api_title(spec_.api), why));
+  }
+
+  void prepare_for_card() {
+    Code& code = made_.code;
+    const Strings others = take_assembler_options(code);
+    std::string cubin = parse_architecture(recipe_.arch).of_cubin;
+    const int target =
+        ptx::architecture_number(cubin.empty() ? ptx::parse(code.image).target : cubin);
+    if (target > device_.architecture ||
+        (!cubin.empty() && target / 10 != device_.architecture / 10))
+      throw Unsupported(fmt::format("it is built for sm_{}, and this card is sm_{}", target,
+                                    device_.architecture));
+    if (cubin.empty() && others.empty()) return;
+    if (spec_.api != "cuda") refuse_to_cross("it is assembled ahead, and OpenCL loads no cubin");
+    if (cubin.empty()) cubin = fmt::format("sm_{}", device_.architecture);
+    Assembled assembled =
+        assemble_ptx(code.image, routes_to(cubin, true, recipe_.toolkit), code.options);
+    code.cubin = std::move(assembled.cubin.image);
+    made_.built.cubin_architecture = cubin;
+    made_.built.build.compiler += fmt::format("; {} for {}", assembled.assembler, cubin);
+  }
+
+  /// No driver will see this PTX, so ptxas must say whether a rewritten target or an edit is sound.
+  void check_without_card(bool is_foreign) {
+    const std::optional<Code>& ptx = made_.built.ptx;
+    if (ptx && (ptx->retargeted || is_foreign)) {
+      std::vector<Route> routes;
+      try {
+        routes = routes_to(ptx::parse(ptx->image).target, false, recipe_.toolkit);
+      } catch (const std::runtime_error&) {
+        routes.clear();  // the inspection says that there is no ptxas for it
+      }
+      if (!routes.empty()) assemble_ptx(ptx->image, routes, ptx->options);
+    }
+    if (is_foreign)
+      throw Unsupported("PTX runs only on an NVIDIA GPU, and this is " + device_.name);
+  }
+
+  const CaseSpec& spec_;
+  const Recipe& recipe_;
+  Program program_;
+  Device& runtime_;
+  const DeviceInfo& device_;
+  Made made_;
+};
+
+}  // namespace
+
+std::unique_ptr<Module> Made::load(Device& device) const {
+  if (obstacle) std::rethrow_exception(obstacle);
+  return shared_offsets ? with_shared_offsets(device.load(code)) : device.load(code);
+}
+
+Made make_code(const CaseSpec& spec, const Program& program, const std::vector<ptx::Call>& calls,
+               Device& runtime, Device* opencl) {
+  return Maker(spec, program, runtime).run(calls, opencl);
+}
+
+void try_recipe(const CaseSpec& spec, Device& runtime) {
+  const Program empty{"empty",
+                      {{Language::cuda, "extern \"C\" __global__ void empty() {}\n"},
+                       {Language::opencl, "__kernel void empty(__global int* none) {}\n"}}};
+  const Program program = with_recipe(empty, spec.recipe);
+  if (spec.api != "cuda") {
+    std::ignore = runtime.compiler().compile(program);
+    return;
+  }
+  Code code = compile_cuda(program, spec.recipe, runtime.info());
+  const std::string cubin = parse_architecture(spec.recipe.arch).of_cubin;
+  if (cubin.empty() && take_assembler_options(code).empty()) return;
+  const std::string wanted = cubin.empty() ? ptx::parse(code.image).target : cubin;
+  assemble_ptx(code.image, routes_to(wanted, !cubin.empty(), spec.recipe.toolkit), code.options);
+}
+
+}  // namespace twinkern

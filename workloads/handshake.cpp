@@ -1,0 +1,103 @@
+#include "workloads/handshake.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/random.hpp"
+
+namespace twinkern::handshake {
+namespace {
+
+constexpr std::size_t outputs = 3;
+
+class Exchange : public Instance {
+ public:
+  Exchange(const Setup& setup, Module& module, Buffer& out)
+      : out_(out),
+        passes_(setup.numbers.at("size")),
+        start_(static_cast<std::int32_t>(random_bits(setup.seed, 0) >> 34U)),
+        kernel_(module.bind({"handshake", {1, 1, 1}, setup.block, {&out, scalar(start_)}})) {}
+
+  void reset() override { out_.poison(); }
+  void iterate() override { kernel_->enqueue(); }
+
+  /// How far the lanes get is the finding. What can be wrong is an account that no order of the
+  /// two lanes could give.
+  std::optional<Check> verify() override {
+    iterate();
+    const auto values = out_.read<std::int32_t>(outputs);
+    const std::int64_t first = received_ = values[0];
+    const std::int64_t second = values[1];
+    const std::int64_t moves = std::int64_t{values[2]} - start_;
+    const bool in_step =
+        first >= 0 && second <= passes_ && (second == first || second == first + 1);
+    const std::int64_t sent = std::min(first + 1, passes_) + second;
+    Check check{in_step && moves == sent ? 0.0 : 1.0, 0, "the token against both lanes' counts"};
+    if (!check.passed()) {
+      check.worst =
+          fmt::format("the lanes count {} and {} of {} passes, and the token moved {} times", first,
+                      second, passes_, moves);
+    }
+    return check;
+  }
+
+  [[nodiscard]] Params observe(const DeviceInfo& device) const override {
+    std::string scheduling = received_ == passes_ ? "independent" : "lockstep";
+    // A lane that got any pass was not in lockstep, and then ran out of patience.
+    if (received_ > 0 && received_ < passes_) scheduling = "unclear";
+    if (device.kind != DeviceKind::gpu) scheduling = "no warps";
+    return {{"passes", received_}, {"scheduling", scheduling}};
+  }
+
+ private:
+  Buffer& out_;
+  std::int64_t passes_;
+  std::int32_t start_;
+  std::unique_ptr<Kernel> kernel_;
+  std::int64_t received_ = 0;
+};
+
+class TwoLanes : public Problem {
+ public:
+  std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
+                                        const Buffers& buffers) const override {
+    return std::make_unique<Exchange>(setup, module, *buffers.at("out"));
+  }
+};
+
+class Handshake : public Workload {
+ public:
+  [[nodiscard]] WorkloadInfo info() const override {
+    // The least patience is well over what a waiting lane takes to yield, and the most keeps a
+    // launch under a second.
+    return {.name = "handshake",
+            .summary = "which warp scheduling is in force: two lanes pass a token",
+            .iteration = "exchange",
+            .variants = {{"matched", "one block, the same in both APIs", {32, 1, 1}, true}},
+            .parameters = {
+                {"size", "passes in each direction", 1, 1 << 16, {8}, {8}},
+                {"patience", "looks before a lane gives up", 1 << 10, 1 << 22, {4096}, {4096}}}};
+  }
+
+  [[nodiscard]] Plan plan(const Setup& setup) const override {
+    if (setup.block[0] < 2) throw Unsupported("a handshake takes a block of two threads or more");
+    Plan plan{embedded_program("handshake")};
+    plan.program.kernels = {"handshake"};
+    plan.program.defines = {{"TK_SIZE", std::to_string(setup.numbers.at("size"))},
+                            {"TK_PATIENCE", std::to_string(setup.numbers.at("patience"))}};
+    plan.bytes = plan.buffers["out"] = outputs * sizeof(std::int32_t);
+    return plan;
+  }
+
+  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& /*setup*/) const override {
+    return std::make_unique<TwoLanes>();
+  }
+};
+
+}  // namespace
+}  // namespace twinkern::handshake
+
+std::shared_ptr<const twinkern::Workload> twinkern::handshake_workload() {
+  return std::make_shared<handshake::Handshake>();
+}

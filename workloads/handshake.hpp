@@ -1,0 +1,11 @@
+#pragma once
+
+#include <memory>
+
+#include "core/workload.hpp"
+
+namespace twinkern {
+
+std::shared_ptr<const Workload> handshake_workload();
+
+}  // namespace twinkern
