@@ -85,6 +85,7 @@ Strings options_for_ptxas(const Strings& compiler_options) {
     const std::string name = word.substr(0, word.find('='));
     if (name == "-cl-nv-opt-level" && name != word)
       options.push_back("-O" + word.substr(name.size() + 1));
+    if (word == "-cl-opt-disable") options.emplace_back("-O0");
     const bool is_limit =
         contains({"-maxrregcount", "--maxrregcount", "-cl-nv-maxrregcount"}, name);
     if (!is_limit && !contains({"-Xptxas", "--ptxas-options"}, name)) continue;

@@ -32,6 +32,8 @@ struct Setup {
   Dim3 block{1, 1, 1};
   std::map<std::string, std::int64_t> numbers{};  ///< `size`, and the workload's own parameters
   std::uint64_t seed = 1;
+
+  bool operator==(const Setup&) const = default;
 };
 
 /// PTX that a user gives in place of a compiler's output.

@@ -41,6 +41,9 @@ class Crossing {
     for (const Statement& statement : module_.statements) {
       if (statement.kind == StatementKind::instruction) replace_built_ins(statement);
     }
+    for (const Function& function : module_.functions) {
+      if (function.is_entry) unmark_pointers(function);
+    }
     bool has_local = false;
     for (const auto& [kernel, call] : calls_) {
       const Function& entry = *find_entry(module_, kernel);
@@ -118,6 +121,18 @@ class Crossing {
     }
   }
 
+  /// CUDA refuses a whole module in which any kernel has a pointer to such memory.
+  void unmark_pointers(const Function& entry) {
+    for (const Parameter& parameter : parameters_of(module_, entry)) {
+      if (parameter.space != ".shared" && parameter.space != ".const") continue;
+      edits_.blank(mark_of(parameter), parameter.head_end);
+    }
+  }
+
+  [[nodiscard]] std::uint32_t mark_of(const Parameter& pointer) const {
+    return module_.text.rfind(".ptr", pointer.head_end);
+  }
+
   void add_shared_base(const Function& entry, const Parameter& parameter) {
     for (const std::uint32_t index : entry.body.indices()) {
       const Statement& statement = module_.statements[index];
@@ -148,8 +163,7 @@ class Crossing {
   void mark_global(const Parameter& parameter) {
     if (parameter.space == ".global") return;
     if (parameter.is_pointer) {
-      const std::size_t mark = module_.text.rfind(".ptr", parameter.head_end);
-      edits_.insert(mark + 4, " .global");
+      edits_.insert(mark_of(parameter) + 4, " .global");
     } else {
       edits_.insert(parameter.head_end, " .ptr .global .align 1");
     }

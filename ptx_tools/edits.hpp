@@ -14,6 +14,11 @@ class Edits {
 
   void replace(Span span, std::string text) { edits_.emplace_back(span, std::move(text)); }
   void insert(std::uint32_t place, std::string text) { replace({place, 0}, std::move(text)); }
+  /// Removes all but the ends of lines.
+  void blank(std::uint32_t begin, std::uint32_t end) {
+    const Span span{begin, end - begin};
+    replace(span, std::string(std::ranges::count(module_.view(span), '\n'), '\n'));
+  }
   /// Outside the functions, and ahead of them all.
   void declare(std::string text) { insert(module_.functions.at(0).head.begin, std::move(text)); }
 

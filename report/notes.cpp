@@ -144,6 +144,11 @@ void note_settings(Strings& notes, const ResultIndex& index) {
                  "or the error.");
     }
     const Comparison* first = index.against_setting(*result);
+    if (first != nullptr) {
+      add_unique(notes,
+                 "the first: the first setting with a time, of the same size; for edited PTX, its "
+                 "original.");
+    }
     if (first != nullptr && first->ptx == Likeness::other_target &&
         first->sass == Likeness::identical)
       add_unique(notes,

@@ -18,7 +18,9 @@ std::vector<KernelDifference> differences(const CaseResult& cuda, const CaseResu
   const auto a = stored_listing(cuda, folder);
   const auto b = stored_listing(opencl, folder);
   if (!a || !b) return {};
-  const ptx::ModuleDiff diff(*a, *b, {"CUDA", "OpenCL"});
+  ptx::Selection launched;
+  for (const KernelRecord& kernel : cuda.kernels) launched.patterns.push_back(kernel.name);
+  const ptx::ModuleDiff diff(*a, *b, {"CUDA", "OpenCL"}, launched);
   std::vector<KernelDifference> kernels;
   for (const ptx::FunctionDiff& function : diff.functions) {
     const auto [first, second] = function.ptx.routines;

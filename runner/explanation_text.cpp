@@ -26,10 +26,11 @@ std::string gap_sentence(const Split& split) {
   const std::string where = split.timer == Timer::wall ? "By the host's clock" : "On the device";
   const std::string gap = figure(split.gap, split);
   if (split.cause == Cause::none)
-    return fmt::format("{} there is no gap: CUDA's time differs from OpenCL's by {}.", where, gap);
+    return fmt::format("{} there is no gap to speak of: CUDA's time differs from OpenCL's by {}.",
+                       where, gap);
   if (!is_real(split.gap, split))
     return fmt::format(
-        "{} no gap can be told from the noise: CUDA's time differs from OpenCL's by {}.", where,
+        "{} it is unclear whether there is a gap: CUDA's time differs from OpenCL's by {}.", where,
         gap);
   return fmt::format("{} CUDA is {} than OpenCL, by {}: {}.", where,
                      split.gap.mean_s < 0 ? "faster" : "slower",
@@ -79,7 +80,7 @@ void add_split(Strings& sentences, const Split& split, std::vector<Cause>& said)
   if (split.cause == Cause::unclear && is_real(split.gap, split))
     sentences.emplace_back(
         "No one part is large enough, beside its interval, to be named as the cause.");
-  if (split.accounted || is_real(split.remainder, split)) return;
+  if (split.accounted || !is_real(split.gap, split) || is_real(split.remainder, split)) return;
   sentences.push_back(
       fmt::format("Code and runtime leave {} unexplained.", figure(*split.remainder, split)));
 }
@@ -134,7 +135,7 @@ void add_code(Strings& sentences, const Explanation& explanation, const CaseResu
     const bool is_level = judge(*split->code, *split) == Verdict::same;
     sentences.push_back(fmt::format("{}: going from OpenCL's PTX to CUDA's changes the time by {}.",
                                     is_level ? "The differences in the PTX do not matter"
-                                             : "The code's part cannot be told from the noise",
+                                             : "It is unclear whether the code matters",
                                     figure(*split->code, *split)));
     return;
   }

@@ -13,6 +13,10 @@ bool has_function(const PtxInput& input, const ptx::Selection& selection) {
   });
 }
 
+bool share_setup(const PtxInput& a, const PtxInput& b) {
+  return a.spec && b.spec && a.spec->setup == b.spec->setup;
+}
+
 [[noreturn]] void refuse_pattern(const std::vector<PtxInput>& inputs, const std::string& pattern) {
   constexpr std::size_t most_shown = 40;
   Strings names;
@@ -52,9 +56,11 @@ void keep_chosen(std::vector<PtxInput>& inputs, const ptx::Selection& selection,
 bool arrange_in_pairs(std::vector<PtxInput>& inputs) {
   if (inputs.size() % 2 != 0) return false;
   if (inputs.back().operand == 0) {
-    // The API is the innermost axis of a workload's cases.
-    return inputs.size() == 2 ||
-           (inputs[0].spec && inputs[0].api != inputs[1].api && inputs[2].api == inputs[0].api);
+    // The API and the recipe are the innermost axes of a workload's cases.
+    for (std::size_t i = 1; i < inputs.size() && inputs.size() > 2; ++i) {
+      if (share_setup(inputs[i - 1], inputs[i]) != (i % 2 == 1)) return false;
+    }
+    return true;
   }
   const std::size_t half = inputs.size() / 2;
   if (inputs[half - 1].operand != 0 || inputs[half].operand != 1 || inputs.back().operand != 1)

@@ -83,7 +83,7 @@ TEST_F(Settings, Cuda12CompilesForTheDroppedArchitectures) {
   EXPECT_EQ(present(kernel.sass).architecture, "sm_70");
   EXPECT_EQ(all.comparisons.at(0).ptx, Likeness::other_target);
   const ProcessResult diff =
-      run("twinkern ptx diff handshake --api cuda --arch compute_60,compute_70 --sass");
+      run("twinkern ptx diff handshake --size 8,9 --api cuda --arch compute_60,compute_70 --sass");
   EXPECT_THAT(diff.out, testing::AllOf(HasSubstr("for sm_70"), HasSubstr("YIELD")));
 }
 
@@ -183,20 +183,22 @@ TEST_F(GpuSettings, HandshakeTellsThemApartByRetargetingAndInCubins) {
 }
 
 TEST_F(GpuSettings, OptionsForTheAssemblerReachTheLoadedKernel) {
+  // Launch bounds override a limit on registers, so one file is edited to have none.
   const ProcessResult process =
-      run("twinkern run fdtd --api cuda --variant tuned --size 130 --set rows=8 --budget 0.05 -o "
-          "out --cuda-options '' "
-          "--cuda-options -maxrregcount=32 --cuda-options -Xptxas=-O0 --cuda-options "
-          "-Xptxas=-O0,-dlcm=cg");
+      run("twinkern ptx dump fdtd --api cuda --variant tuned --size 130 --set rows=8 -o d "
+          "--cuda-options -maxrregcount=32 "
+          "--cuda-options -Xptxas=-O0 --cuda-options -Xptxas=-dlcm=cg && sed -i /maxntid/d "
+          "d/*maxrreg*.ptx && "
+          "twinkern run fdtd --ptx d --budget 0.05 -o out");
   ASSERT_EQ(process.status, 0) << process.out << process.err;
   const Results all = results();
-  const auto registers = [&](std::size_t i) {
-    return present(all.cases.at(i).kernels.at(0).resources).registers;
+  const auto registers = [&](const char* text) {
+    return present(case_with(all, text).kernels.at(0).resources).registers;
   };
-  EXPECT_GT(registers(0), 32U);
-  EXPECT_LE(registers(1), 32U);
-  EXPECT_NE(registers(2), registers(0));
-  EXPECT_THAT(present(all.cases[3].build).compiler, HasSubstr("ptxas"));
+  EXPECT_GT(registers("32/ptx=dumped"), 32U);
+  EXPECT_LE(registers("32/ptx=edited"), 32U);
+  EXPECT_NE(registers("-O0"), registers("32/ptx=dumped"));
+  EXPECT_THAT(present(case_with(all, "dlcm").build).compiler, HasSubstr("ptxas"));
 }
 
 TEST_F(GpuSettings, ACubinForAnotherCardIsSkippedWithItsSass) {

@@ -65,6 +65,18 @@ TEST(Crossing, ToCudaChangesOnlyTheBuiltInsThatCudaLacks) {
       opencl_header + kernel("mov.b32 %r1, %envreg4; mov.b32 %r2, %nctaid.z; mov.b32 %r3, 3;"));
 }
 
+TEST(Crossing, ToCudaNoKernelKeepsAPointerToSharedOrConstantMemory) {
+  const std::string text =
+      ptx::cross_to_cuda(
+          ptx::parse(opencl_header + ".entry unused(.param .u64 .ptr .const .align 4 c) { ret; }\n"
+                                     ".entry k(.param .u64 .ptr .shared .align 4 s) { .reg .b64 a; "
+                                     "ld.param.u64 a, [s]; ret; }"),
+          {{"k"}})
+          .text;
+  EXPECT_THAT(text, testing::Not(HasSubstr(".ptr")));
+  EXPECT_THAT(text, HasSubstr("mov.u64 %tk_base7, tk_dynamic_shared;  add.s64 a, a, %tk_base7;"));
+}
+
 TEST(Crossing, WhatCannotCrossSaysWhy) {
   for (const auto& [text, why] : std::map<std::string, std::string>{
            {".entry k(.param .u64 .ptr .const .align 4 c) { ret; }", "c is a __constant argument"},
