@@ -38,6 +38,8 @@ std::vector<OptionInfo> job_options(const Strings& left_out) {
   options.push_back(
       {"output", "DIR", "for results.json, source and PTX (default: in the cache)", 'o'});
   options.push_back({"resume", "", "keep the cases that are already there, and run the rest"});
+  options.push_back(
+      {"no-ceilings", "", "skip the peak rates, which are slow to measure under a sanitizer"});
   options.push_back(format_option());
   std::erase_if(options, [&](const OptionInfo& option) { return contains(left_out, option.name); });
   return options;
@@ -56,6 +58,7 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
   job.command = arguments.words;
   job.output = arguments.value("output").value_or("");
   job.resume = arguments.flag("resume");
+  job.measures_ceilings = !arguments.flag("no-ceilings");
   ProgressPrinter progress;
   const RunOutcome outcome = run_job(job, catalogue, progress);
   progress.clear();

@@ -49,7 +49,7 @@ Command ptx_command();
 OptionInfo format_option();
 Style style_of(const Arguments& arguments);
 
-/// The axes, with --output, --resume and --format, less those `left_out`.
+/// The axes, with --output, --resume, --no-ceilings and --format, less those `left_out`.
 std::vector<OptionInfo> job_options(const Strings& left_out = {});
 /// Those of the settings that are axes.
 Settings axes_of(const Arguments& arguments);

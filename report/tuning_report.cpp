@@ -36,7 +36,7 @@ std::string outcome_of(const CaseResult& start, const CaseResult& best, const Re
   const std::string checked =
       best.check ? "Verified and measured afresh" : "Measured afresh, but not verified";
   if (&start == &best)
-    return fmt::format("None was faster than the start. {}, that takes {}.", checked, time);
+    return fmt::format("None beat the start by more than 0.5%. {}, that takes {}.", checked, time);
   const Comparison* comparison = index.between(best, start);
   if (comparison == nullptr || comparison->reason) {
     return fmt::format("{}, the best takes {}. There is no verdict against the start: {}.", checked,

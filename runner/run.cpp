@@ -43,13 +43,15 @@ class Sweep {
         Observer& observer)
       : catalogue_(catalogue), site_(site), folder_(folder), ledger_(ledger), observer_(observer) {}
 
-  void run(std::span<const CaseSpec> specs) {
+  void run(std::span<const CaseSpec> specs, bool measures_ceilings) {
     progress_.total = specs.size();
     site_.lab().waiting = [this] { show(progress_.activity); };
     const std::vector<CaseSpec> pending = screen(specs);
     if (pending.empty()) return;
-    show("measuring the ceilings");
-    ledger_.offer_ceilings(site_.measure_ceilings());
+    if (measures_ceilings) {
+      show("measuring the ceilings");
+      ledger_.offer_ceilings(site_.measure_ceilings());
+    }
     forecast_.start();
     for (auto first = pending.begin(); first != pending.end();) {
       const auto last = std::find_if(
@@ -158,7 +160,7 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
   catch_interrupts();
   int signal = 0;
   try {
-    Sweep(catalogue, site, folder, ledger, observer).run(specs);
+    Sweep(catalogue, site, folder, ledger, observer).run(specs, job.measures_ceilings);
   } catch (const Interrupted& interrupted) {
     signal = interrupted.signal;
   }

@@ -31,6 +31,7 @@ struct Job {
   Path output{};  ///< empty: a folder in the cache
   bool resume = false;
   std::shared_ptr<Method> method{};
+  bool measures_ceilings = true;
 };
 
 struct RunOutcome {

@@ -133,11 +133,20 @@ TEST_F(Settings, BadOnesGetTheCompilersMessageAndTheOffer) {
 using Handshake = InFolder;
 
 TEST_F(Handshake, ACpuHasNoWarpsAndCountsNothing) {
-  ASSERT_EQ(run("twinkern run handshake --executed -o out" + on_cpu).status, 0);
+  ASSERT_EQ(run("twinkern run handshake --executed --no-ceilings -o out" + on_cpu).status, 0);
   for (const CaseResult& result : results().cases) {
     EXPECT_EQ(result.observations.at("scheduling"), Value("no warps"));
+    EXPECT_EQ(present(result.metrics).of_ceiling, std::nullopt);
     EXPECT_THAT(present(result.no_execution_reason), HasSubstr("NVIDIA GPU"));
   }
+}
+
+TEST_F(Handshake, AnAccountThatCannotBeIsWrong) {
+  // The second lane's replies no longer move the token.
+  const ProcessResult process = run("twinkern_planted run handshake --api opencl -o out" + on_cpu);
+  EXPECT_EQ(process.status, 1);
+  EXPECT_THAT(present(results().cases.at(0).reason),
+              HasSubstr("count 0 and 1 of 8 passes, and the token moved 1 times"));
 }
 
 using GpuSettings = OnGpu;

@@ -1,9 +1,11 @@
-// twinkern with two more workloads: `probe`, and `planted`, which is fdtd with a fault written into
-// its kernels. A variant whose name ends in an API has it in that API alone.
+// twinkern with workloads for tests: `probe`, a wrong `handshake`, and `planted`, which is fdtd
+// with a fault written into its kernels. A variant whose name ends in an API has it in that API
+// alone.
 
 #include "cli/main.hpp"
 #include "tests/support/probe.hpp"
 #include "workloads/fdtd.hpp"
+#include "workloads/handshake.hpp"
 
 namespace twinkern {
 namespace {
@@ -64,11 +66,29 @@ class Planted : public Workload {
   std::shared_ptr<const Workload> fdtd_ = fdtd_workload();
 };
 
+class MuteHandshake : public Workload {
+ public:
+  [[nodiscard]] WorkloadInfo info() const override { return real_->info(); }
+  [[nodiscard]] Plan plan(const Setup& setup) const override {
+    Plan plan = real_->plan(setup);
+    for (auto& [language, source] : plan.program.sources)
+      source = replace_all(source, "token = start + 2 * passes + 2;", "");
+    return plan;
+  }
+  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& setup) const override {
+    return real_->problem(setup);
+  }
+
+ private:
+  std::shared_ptr<const Workload> real_ = handshake_workload();
+};
+
 }  // namespace
 }  // namespace twinkern
 
 int main(int argc, char** argv) {
-  return twinkern::main(argc, argv,
-                        {twinkern::fdtd_workload(), std::make_shared<twinkern::Planted>(),
-                         twinkern::test::probe_workload()});
+  return twinkern::main(
+      argc, argv,
+      {twinkern::fdtd_workload(), std::make_shared<twinkern::Planted>(),
+       twinkern::test::probe_workload(), std::make_shared<twinkern::MuteHandshake>()});
 }
