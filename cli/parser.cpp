@@ -92,6 +92,24 @@ Invocation find_invocation(const CLI::App& app, const std::vector<Command>& comm
   throw InputError("a command is needed\n\n" + trim(app.help()));
 }
 
+/// Last first, as CLI11 takes them. It would give `--name=` the next word for its value.
+Strings words_to_parse(const Strings& words) {
+  Strings parts;
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    // These are another program's options.
+    const bool stays_whole = word.starts_with("--benchmark_") ||
+                             (words[i - 1].starts_with("--") && words[i - 1].ends_with("-options"));
+    if (word.starts_with("--") && word.find('=') == word.size() - 1 && !stays_whole) {
+      parts.insert(parts.end(), {word.substr(0, word.size() - 1), ""});
+    } else {
+      parts.push_back(word);
+    }
+  }
+  std::ranges::reverse(parts);
+  return parts;
+}
+
 }  // namespace
 
 Invocation parse_command_line(const Strings& words, const std::vector<Command>& commands) {
@@ -102,7 +120,7 @@ Invocation parse_command_line(const Strings& words, const std::vector<Command>& 
   app.get_formatter()->column_width(27);
   for (const Command& command : commands) declare(app, command);
   try {
-    app.parse(Strings(words.rbegin(), words.rend() - 1));
+    app.parse(words_to_parse(words));
   } catch (const CLI::Success& request) {
     std::ostringstream answer;
     app.exit(request, answer);

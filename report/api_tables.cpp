@@ -80,6 +80,7 @@ std::string timers_of(const Cases& cases, const std::string& api) {
 
 std::vector<Column> columns_of(const Cases& cases, const Keys& keys, const Strings& apis) {
   std::vector<Column> columns;
+  columns.reserve(keys.columns.size());
   for (const auto& [label, api] : keys.columns)
     columns.push_back(api.empty() ? Column{label}
                                   : Column{api_title(api) + '\n' + label, Align::left});

@@ -39,8 +39,9 @@ std::string outcome_of(const CaseResult& start, const CaseResult& best, const Re
     return fmt::format("None beat the start by more than 0.5%. {}, that takes {}.", checked, time);
   const Comparison* comparison = index.between(best, start);
   if (comparison == nullptr || comparison->reason) {
-    return fmt::format("{}, the best takes {}. There is no verdict against the start: {}.", checked,
-                       time, comparison == nullptr ? "that has no time" : *comparison->reason);
+    return fmt::format(
+        "{}, the best takes {}. There is no verdict against the start: {}.", checked, time,
+        comparison == nullptr ? "that has no time" : comparison->reason.value_or(""));
   }
   const std::vector<Cell> cells = comparison_cells(comparison);
   return fmt::format("{}, the best takes {}, which is {} of the start's time ({}): {}.{}", checked,

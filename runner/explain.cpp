@@ -5,6 +5,7 @@
 
 #include "core/comparison.hpp"
 #include "core/split.hpp"
+#include "runner/axes.hpp"
 #include "runner/cases.hpp"
 #include "runner/explanation_text.hpp"
 #include "runner/recipes.hpp"
@@ -111,7 +112,10 @@ class Explaining : public Method {
 
 }  // namespace
 
-Job explain_job(const Request& request, const Catalogue& catalogue) {
+Job explain_job(Request request, const Catalogue& catalogue) {
+  if (read_axes(request, catalogue, false).apis.size() < 2)
+    throw InputError("--api: explain compares both APIs");
+  request.settings.erase("api");  // for CUDA to come first
   require_one_recipe(request.settings, "explain");
   return {
       .requests = {request},

@@ -5,6 +5,6 @@
 namespace twinkern {
 
 /// Runs each API's PTX under both runtimes, and splits the gap between the APIs. Throws InputError.
-Job explain_job(const Request& request, const Catalogue& catalogue);
+Job explain_job(Request request, const Catalogue& catalogue);
 
 }  // namespace twinkern

@@ -60,8 +60,9 @@ void record(Trial& trial, const Built& built, const ResultFolder& folder) {
   shared.executed = built.executed;
   shared.no_ptx_reason = built.no_ptx_reason;
   if (built.ptx) {
+    // Crossed PTX stands apart, so that --ptx can take the whole folder.
     const bool is_as_compiled = !spec.recipe.ptx && spec.recipe.code.empty();
-    shared.ptx = folder.store("ptx", stem_of(spec) + ".ptx",
+    shared.ptx = folder.store(spec.recipe.code.empty() ? "ptx" : "crossed", stem_of(spec) + ".ptx",
                               is_as_compiled ? with_stamp(*built.ptx, spec) : built.ptx->image);
     shared.producer = built.ptx->producer;
     shared.options = built.ptx->options;

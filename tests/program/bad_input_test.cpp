@@ -43,6 +43,7 @@ TEST_F(BadInput, BadSizesAreNamed) {
   expect_refusal("run fdtd --size 4Gi", "too large");
   expect_refusal("run fdtd --size 18,,34", "empty");
   expect_refusal("run fdtd --size ''", "empty");
+  expect_refusal("run fdtd --size= --cold", "empty");
   expect_refusal("run fdtd --size 18 34", "unexpected argument '34'");
   expect_refusal("run fdtd --size 3:100:0", "never ends");
   expect_refusal("run fdtd --size 3:100:x1", "never ends");

@@ -6,8 +6,9 @@ namespace {
 using Explain = InFolder;
 
 TEST_F(Explain, WithoutAGpuItGivesTheStaticHalfAndSaysWhatIsMissing) {
-  const ProcessResult process =
-      run("twinkern_planted explain planted --variant slow-cuda --size 18 -o out" + on_cpu);
+  const ProcessResult process = run(
+      "twinkern_planted explain planted --api opencl,cuda --variant slow-cuda --size 18 -o out" +
+      on_cpu);
   ASSERT_EQ(process.status, 0) << process.err;
   for (const std::string& line : split(process.out, '\n')) EXPECT_LE(line.size(), 100U) << line;
   const Results all = results();
@@ -26,6 +27,7 @@ TEST_F(Explain, AWrongKernelIsAFailureAndListsOfSettingsAreRefused) {
   EXPECT_EQ(run("twinkern_planted explain planted --variant sign --size 18 -o out" + on_cpu).status,
             1);
   EXPECT_THAT(present(results().explanations.at(0).missing), HasSubstr("failed"));
+  EXPECT_THAT(run("twinkern explain fdtd --api cuda").err, HasSubstr("compares both APIs"));
   EXPECT_THAT(run("twinkern explain fdtd --arch compute_75,compute_80").err,
               HasSubstr("explain takes one value of --arch"));
 }

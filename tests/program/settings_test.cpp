@@ -36,7 +36,7 @@ TEST_F(Settings, EachGetsItsCountsResourcesAndLikeness) {
   const ProcessResult process =
       run("twinkern run" + small +
           "--cuda-options '' --cuda-options '-D UNUSED=1' --cuda-options -fmad=false "
-          "--opencl-options '' --opencl-options -cl-fast-relaxed-math --format csv" +
+          "--opencl-options= --opencl-options -cl-fast-relaxed-math --format csv" +
           on_cpu);
   ASSERT_EQ(process.status, 0) << process.err;
   EXPECT_THAT(process.out,
