@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <mutex>
 
 #include "ptx_tools/occupancy.hpp"
 
@@ -11,9 +10,7 @@ namespace twinkern {
 namespace {
 
 const std::vector<Assembler>& assemblers_of(const Path& toolkit) {
-  static std::mutex mutex;
   static std::map<Path, std::vector<Assembler>> found;
-  const std::scoped_lock lock(mutex);
   if (!found.contains(toolkit)) found.emplace(toolkit, find_assemblers(toolkit));
   return found.at(toolkit);
 }

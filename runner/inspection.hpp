@@ -14,7 +14,7 @@ struct Inspection {
   std::optional<std::string> no_sass_reason{};
 };
 
-/// For the trial's card, or for the cubin that it names. It is safe to run several at once.
+/// For the trial's card, or for the cubin that it names.
 Inspection inspect(const Trial& trial, const Built& built, const Code& ptx);
 
 /// `path` is where the SASS is stored.

@@ -3,9 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
-#include <future>
-#include <thread>
 
 #include "ptx_tools/canonical.hpp"
 #include "ptx_tools/count.hpp"
@@ -76,29 +73,16 @@ void record(Trial& trial, const Built& built, const ResultFolder& folder) {
 
 }  // namespace
 
-void record_kernels(const Trials& trials, const ResultFolder& folder) {
-  // Nothing is being timed now, so ptxas and nvdisasm may take every core.
-  std::deque<std::function<void()>> under_way;
-  const auto wait_until = [&](std::size_t left) {
-    for (; under_way.size() > left; under_way.pop_front()) under_way.front()();
-  };
-  for (Trial* trial : trials) {
-    if (!trial->built) continue;
-    const Built& built = *trial->built;
-    record(*trial, built, folder);
-    if (!trial->spec.inspect || !built.ptx) continue;
-    const auto found = std::async(std::launch::async, inspect, std::cref(*trial), std::cref(built),
-                                  std::cref(*built.ptx))
-                           .share();
-    under_way.emplace_back([trial, found, &built, &folder] {
-      const std::string& sass = found.get().sass;
-      add_inspection(
-          trial->result.kernels, found.get(), built,
-          sass.empty() ? "" : folder.store("sass", stem_of(trial->spec) + ".sass", sass));
-    });
-    wait_until(std::max(std::thread::hardware_concurrency(), 1U) - 1);
-  }
-  wait_until(0);
+// compute-sanitizer crashed in runs that started ptxas and nvdisasm from several threads at once.
+void record_kernels(Trial& trial, const ResultFolder& folder) {
+  if (!trial.built) return;
+  const Built& built = *trial.built;
+  record(trial, built, folder);
+  if (!trial.spec.inspect || !built.ptx) return;
+  const Inspection found = inspect(trial, built, *built.ptx);
+  add_inspection(
+      trial.result.kernels, found, built,
+      found.sass.empty() ? "" : folder.store("sass", stem_of(trial.spec) + ".sass", found.sass));
 }
 
 }  // namespace twinkern

@@ -5,8 +5,8 @@
 
 namespace twinkern {
 
-/// Stores the source, PTX and SASS of the trials that were built, and counts each kernel's
+/// Stores the source, PTX and SASS of a trial that was built, and counts each kernel's
 /// instructions.
-void record_kernels(const Trials& trials, const ResultFolder& folder);
+void record_kernels(Trial& trial, const ResultFolder& folder);
 
 }  // namespace twinkern

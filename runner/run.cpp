@@ -106,13 +106,11 @@ class Sweep {
   }
 
   /// Saves the trials that have ended; once `timed`, the live ones too.
-  void record(Trials trials, bool timed) {
-    std::erase_if(trials, [&](const Trial* trial) {
-      return (trial->live() && !timed) || ledger_.has(trial->spec.id);
-    });
-    for (Trial* trial : trials) assess(*trial, ledger_.ceilings(trial->spec.api));
-    record_kernels(trials, folder_);
+  void record(const Trials& trials, bool timed) {
     for (Trial* trial : trials) {
+      if ((trial->live() && !timed) || ledger_.has(trial->spec.id)) continue;
+      assess(*trial, ledger_.ceilings(trial->spec.api));
+      record_kernels(*trial, folder_);
       ledger_.add(trial->result);
       forecast_.finish(*trial);
       ++progress_.done;
