@@ -13,8 +13,6 @@ namespace {
 
 constexpr const char* file_name = "results.json";
 
-int open_folder(const Path& path) { return open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); }
-
 /// A file system that has no locks cannot tell, and is not refused for that.
 bool is_taken(const Descriptor& folder) {
   return flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
@@ -22,26 +20,29 @@ bool is_taken(const Descriptor& folder) {
 
 }  // namespace
 
-ResultFolder::ResultFolder(Path path) : path_(std::move(path)) {
-  std::error_code error;
-  if (path_.filename() == file_name && !is_directory(path_, error)) {
+ResultFolder::ResultFolder(Path path, const std::string& key) : path_(std::move(path)) {
+  if (path_.empty()) {
+    const std::string name = content_hash(key).substr(0, 12);
+    path_ = cache_folder() / "runs" / name;
+    for (int copy = 2; !take(); ++copy) path_.replace_filename(fmt::format("{}-{}", name, copy));
+    return;
+  }
+  std::error_code ignored;
+  if (path_.filename() == file_name && !is_directory(path_, ignored)) {
     path_ = absolute(path_).parent_path();
   }
+  if (!take()) throw InputError("another twinkern is writing to " + path_.string());
+}
+
+bool ResultFolder::take() {
+  std::error_code error;
   create_directories(path_, error);
-  lock_.reset(open_folder(path_));
+  lock_.reset(open(path_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   if (lock_.get() < 0 || access(path_.c_str(), W_OK) != 0) {
     throw InputError(fmt::format("cannot write results to the folder {}: {}", path_.string(),
                                  error ? error.message() : std::strerror(errno)));
   }
-  if (is_taken(lock_)) throw InputError("another twinkern is writing to " + path_.string());
-}
-
-Path ResultFolder::default_path(const std::string& key) {
-  const std::string name = content_hash(key).substr(0, 12);
-  for (int copy = 1;; ++copy) {
-    Path path = cache_folder() / "runs" / (copy == 1 ? name : fmt::format("{}-{}", name, copy));
-    if (!is_taken(Descriptor(open_folder(path)))) return path;
-  }
+  return !is_taken(lock_);
 }
 
 std::optional<Results> ResultFolder::load() const {

@@ -11,10 +11,9 @@ namespace twinkern {
 /// The folder of one run: results.json, and the source and PTX that it names.
 class ResultFolder {
  public:
-  /// Creates the folder and locks it. Throws InputError where either cannot be done.
-  explicit ResultFolder(Path path);
-  /// For a run without -o: a folder in the cache, which the same `key` finds again.
-  static Path default_path(const std::string& key);
+  /// Creates the folder and locks it. Throws InputError where either cannot be done. Without `path`
+  /// it is the first free one in the cache, which the same `key` finds again.
+  explicit ResultFolder(Path path, const std::string& key = "");
 
   [[nodiscard]] const Path& path() const { return path_; }
   /// Nothing, where there is no results.json yet.
@@ -28,6 +27,9 @@ class ResultFolder {
                                   const std::string& content) const;
 
  private:
+  /// False where another process has it.
+  bool take();
+
   Path path_;
   Descriptor lock_;
 };

@@ -28,12 +28,12 @@ Results make_header(const Job& job, const Site& site) {
   return header;
 }
 
-Path folder_for(const Job& job, const std::vector<CaseSpec>& specs, const Site& site) {
-  if (!job.output.empty()) return job.output;
+/// What finds the folder of a run without -o.
+std::string key_of(const Job& job, const std::vector<CaseSpec>& specs, const Site& site) {
   std::string key = job.method ? job.method->name() : "";
   for (const auto& [api, device] : site.choice().devices) key += device.name + device.uuid;
   for (const CaseSpec& spec : specs) key += fmt::format("{} {}\n", spec.id, spec.setup.seed);
-  return ResultFolder::default_path(key);
+  return key;
 }
 
 /// Takes the cases that the ledger lacks through their sittings, group by group.
@@ -143,7 +143,7 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
   Site site(job.requests, observer);
   std::vector<CaseSpec> specs = expand_cases(job.requests, catalogue, site.choice().all_gpus());
   site.try_recipes(specs);
-  const ResultFolder folder(folder_for(job, specs, site));
+  const ResultFolder folder(job.output, key_of(job, specs, site));
   if (job.method) specs = job.method->choose_cases(std::move(specs), site, observer);
   Ledger ledger(folder, make_header(job, site), specs);
   if (!job.resume) {

@@ -1,5 +1,6 @@
 #include "core/errors.hpp"
 #include "runner/cases.hpp"
+#include "runner/result_folder.hpp"
 #include "runner/study.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/samples.hpp"
@@ -50,6 +51,16 @@ TEST(ResultFiles, SurviveARoundTrip) {
   const Results read = results_from_json(text, "");
   EXPECT_EQ(present(read.cases.at(0).time).median_s, 1e-6 / 3);
   EXPECT_EQ(results_to_json(read), text);
+}
+
+TEST(ResultFolders, RunsThatStartTogetherGetOneEach) {
+  const std::string key = TempFolder().path();
+  const ResultFolder first({}, key);
+  const ResultFolder second({}, key);
+  EXPECT_EQ(second.path(), first.path().string() + "-2");
+  EXPECT_THAT([&] { ResultFolder{first.path()}; },
+              ThrowsMessage<InputError>(HasSubstr("another twinkern")));
+  for (const ResultFolder* folder : {&first, &second}) remove(folder->path());
 }
 
 // These two stand for files that users hold. A later format gets new files beside them.
