@@ -10,9 +10,7 @@ namespace twinkern {
 namespace {
 
 std::string figure(const std::optional<Difference>& part, const Split& split) {
-  if (!part) return "none";
-  return fmt::format("{} ({} to {})", signed_percent(part->mean_s, split),
-                     signed_percent(part->low_s, split), signed_percent(part->high_s, split));
+  return part ? with_interval(*part, split) : "none";
 }
 
 std::string describe(const Split& split) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,13 @@ struct Split {
   std::optional<Difference> remainder{};
   Cause cause = Cause::unclear;  ///< the largest part; `none` where there is no gap
   bool accounted = false;        ///< the remainder is within the noise
+
+  [[nodiscard]] std::array<std::pair<Cause, std::optional<Difference>>, 4> parts() const {
+    return {{{Cause::code, code},
+             {Cause::runtime, runtime},
+             {Cause::launch, launch},
+             {Cause::remainder, remainder}}};
+  }
 };
 
 struct KernelDifference {

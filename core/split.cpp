@@ -39,9 +39,7 @@ Cause cause_of(const Split& split) {
   Cause cause = Cause::unclear;
   if (verdict == Verdict::unclear) return cause;
   double largest_s = 0;
-  for (const auto& [name, part] :
-       {std::pair(Cause::code, split.code), std::pair(Cause::runtime, split.runtime),
-        std::pair(Cause::launch, split.launch), std::pair(Cause::remainder, split.remainder)}) {
+  for (const auto& [name, part] : split.parts()) {
     if (!part || judge(*part, split) != verdict || std::abs(part->mean_s) <= largest_s) continue;
     largest_s = std::abs(part->mean_s);
     cause = name;
@@ -86,6 +84,11 @@ std::string signed_seconds(double seconds) {
 std::string signed_percent(double seconds, const Split& split) {
   const double percent = 100 * seconds / split.opencl_s;
   return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 10 ? 2 : 1);
+}
+
+std::string with_interval(const Difference& part, const Split& split) {
+  return fmt::format("{} ({} to {})", signed_percent(part.mean_s, split),
+                     signed_percent(part.low_s, split), signed_percent(part.high_s, split));
 }
 
 Verdict judge(const Difference& difference, const Split& split) {

@@ -21,6 +21,9 @@ void split_gap(const CrossedTimes& times, Explanation& explanation);
 std::string signed_seconds(double seconds);
 std::string signed_percent(double seconds, const Split& split);
 
+/// "+2.10% (+1.90% to +2.30%)"
+std::string with_interval(const Difference& part, const Split& split);
+
 /// By the rule for any ratio: `faster` or `slower` needs the whole interval beyond 0.5%.
 Verdict judge(const Difference& difference, const Split& split);
 

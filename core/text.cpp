@@ -81,6 +81,13 @@ void add_unique(Strings& list, const std::string& value) {
   if (!contains(list, value)) list.push_back(value);
 }
 
+std::string some_of(Strings items, std::size_t most) {
+  if (items.size() <= most) return join(items, ", ");
+  const std::size_t more = items.size() - most;
+  items.resize(most);
+  return fmt::format("{} and {} more", join(items, ", "), more);
+}
+
 std::string shell_word(const std::string& word) {
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) != 0 ||

@@ -19,6 +19,9 @@ std::string lower(std::string_view text);
 bool contains(const Strings& list, std::string_view value);
 void add_unique(Strings& list, const std::string& value);
 
+/// "a, b, c and 7 more"
+std::string some_of(Strings items, std::size_t most);
+
 /// As a POSIX shell must be given it.
 std::string shell_word(const std::string& word);
 

@@ -15,6 +15,11 @@ struct Assembly {
   std::map<std::string, Resources> resources{};
   std::optional<std::map<std::string, Routine>> sass{};  ///< where it was asked for
 
+  void set_sass(std::vector<Routine> routines) {
+    auto& by_name = sass.emplace();
+    for (Routine& routine : routines)
+      by_name.emplace(std::string(routine.name), std::move(routine));
+  }
   /// Null for a function that ptxas inlined, dropped, or put into its callers' code.
   [[nodiscard]] const Routine* sass_of(const std::string& name) const {
     return sass && sass->contains(name) ? &sass->at(name) : nullptr;

@@ -61,13 +61,11 @@ std::vector<Cases> pairings(const Cases& alike, const Strings& apis) {
 }
 
 std::string heading_of(const Cases& cases, const Keys& keys) {
-  const CaseResult& first = *cases[0];
-  Strings words{first.workload + ' ' + first.variant, conditions_of(first)};
-  words.insert(words.end(), keys.fixed.begin(), keys.fixed.end());
+  std::string title = title_with(*cases[0], keys.fixed);
   for (const CaseResult* result : cases) {
-    if (result->time) return fmt::format("{}: one {}", join(words, ", "), result->time->iteration);
+    if (result->time) return fmt::format("{}: one {}", title, result->time->iteration);
   }
-  return join(words, ", ");
+  return title;
 }
 
 std::string timers_of(const Cases& cases, const std::string& api) {

@@ -108,6 +108,10 @@ std::string with_commas(std::uint64_t number) {
                        : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
 }
 
+Cell error_cell(const CaseResult& result) {
+  return {result.check ? fmt::format("{:.2g}", result.check->error) : ""};
+}
+
 Cell ceiling_cell(const CaseResult* result) {
   if (result == nullptr || !result->metrics || !result->metrics->of_ceiling) return {};
   const double percent = 100 * *result->metrics->of_ceiling;
@@ -121,11 +125,16 @@ std::string conditions_of(const CaseResult& result) {
   return text;
 }
 
+std::string title_with(const CaseResult& result, Strings labels) {
+  labels.insert(labels.begin(), {result.workload + ' ' + result.variant, conditions_of(result)});
+  return join(labels, ", ");
+}
+
 std::string title_of(const CaseResult& result) {
-  Strings words{result.workload + ' ' + result.variant, conditions_of(result)};
-  if (result.params.contains("size")) words.push_back("size " + param_of(result, "size"));
-  for (const std::string& label : labels_of({&result}).fixed) words.push_back(label);
-  return join(words, ", ");
+  Strings labels = labels_of({&result}).fixed;
+  if (result.params.contains("size"))
+    labels.insert(labels.begin(), "size " + param_of(result, "size"));
+  return title_with(result, labels);
 }
 
 std::string label_of(const CaseResult& result, const std::string& name) {

@@ -28,10 +28,14 @@ Cell occupancy_cell(const CaseResult& result);
 /// "1,234,567"
 std::string with_commas(std::uint64_t number);
 
+Cell error_cell(const CaseResult& result);
 Cell ceiling_cell(const CaseResult* result);
 
 /// What the cases of one table share besides workload and variant: "f64, --timer events".
 std::string conditions_of(const CaseResult& result);
+
+/// Its workload, variant and conditions, and then the labels.
+std::string title_with(const CaseResult& result, Strings labels);
 
 /// "fdtd matched, f64, size 18, block 16x16": all but the API.
 std::string title_of(const CaseResult& result);

@@ -93,15 +93,15 @@ void add_splits(Row& row, const Explanation& explanation) {
        {std::pair("device_", explanation.device), std::pair("wall_", explanation.wall)}) {
     if (!split) continue;
     row[clock + std::string("cause")] = name_of(split->cause);
-    for (const auto& [name, part] :
-         {std::pair("gap", std::optional(split->gap)), std::pair("code", split->code),
-          std::pair("runtime", split->runtime), std::pair("launch", split->launch),
-          std::pair("remainder", split->remainder)}) {
-      if (!part) continue;
-      const std::string stem = clock + std::string(name);
-      row[stem + "_s"] = in_full(part->mean_s);
-      row[stem + "_low_s"] = in_full(part->low_s);
-      row[stem + "_high_s"] = in_full(part->high_s);
+    const auto add = [&row, prefix = std::string(clock)](const std::string& name,
+                                                         const Difference& part) {
+      row[prefix + name + "_s"] = in_full(part.mean_s);
+      row[prefix + name + "_low_s"] = in_full(part.low_s);
+      row[prefix + name + "_high_s"] = in_full(part.high_s);
+    };
+    add("gap", split->gap);
+    for (const auto& [cause, part] : split->parts()) {
+      if (part) add(name_of(cause), *part);
     }
   }
 }

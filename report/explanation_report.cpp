@@ -27,7 +27,7 @@ Table runs_table(const Explanation& explanation, const ResultIndex& index) {
                           time_cell(result, most_flags(cases)),
                           {time ? name_of(time->timer) : ""},
                           {time ? format_seconds(time->wall_s) : ""},
-                          {result->check ? fmt::format("{:.2g}", result->check->error) : ""}});
+                          error_cell(*result)});
   }
   return table;
 }

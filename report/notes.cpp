@@ -16,13 +16,6 @@ std::string counted(std::size_t cases) {
   return fmt::format("{} case{}", cases, cases == 1 ? "" : "s");
 }
 
-std::string some_of(Strings names) {
-  if (names.size() <= most_named) return join(names, ", ");
-  const std::size_t more = names.size() - most_named;
-  names.resize(most_named);
-  return fmt::format("{} and {} more", join(names, ", "), more);
-}
-
 void note_comparisons(Strings& notes, const ResultIndex& index) {
   for (const Comparison& comparison : index.results().comparisons) {
     const std::string& a = index.find(comparison.a).api;
@@ -175,7 +168,7 @@ Strings verification(const ResultIndex& index) {
         worst = &*result->check;
     }
     lines.push_back(worst == nullptr
-                        ? "NOT VERIFIED, for want of a reference: " + some_of(ids)
+                        ? "NOT VERIFIED, for want of a reference: " + some_of(ids, most_named)
                         : fmt::format("{}: {}, largest error {:.2g} (tolerance {:.2g}).",
                                       key(*alike[0]), counted(alike.size()), worst->error,
                                       worst->tolerance));
@@ -191,7 +184,7 @@ Strings reasons(const ResultIndex& index, Status status) {
        group_by(cases, [](const CaseResult& result) { return result.reason.value_or(""); })) {
     Strings ids;
     for (const CaseResult* result : alike) ids.push_back(result->id);
-    lines.push_back(some_of(ids) + ":\n" + trim(alike[0]->reason.value_or("")));
+    lines.push_back(some_of(ids, most_named) + ":\n" + trim(alike[0]->reason.value_or("")));
   }
   if (lines.size() > most_reasons) {
     const std::size_t more = lines.size() - most_reasons;

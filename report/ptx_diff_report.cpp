@@ -10,14 +10,6 @@ namespace {
 
 using ptx::Both;
 
-/// "a, b, c and 7 more"
-std::string some_of(Strings items, std::size_t most) {
-  if (items.size() <= most) return join(items, ", ");
-  const std::size_t more = items.size() - most;
-  items.resize(most);
-  return fmt::format("{} and {} more", join(items, ", "), more);
-}
-
 /// "lines 44-46, 50 (fdtd.cu:29)"
 std::string describe_lines(const std::vector<std::uint32_t>& indices, const ptx::Routine& routine,
                            const ptx::Listing& listing) {

@@ -45,7 +45,7 @@ void add_tables(Document& document, const Cases& cases, const ResultIndex& index
     const Comparison* first = index.against_setting(*result);
     std::vector<Cell> cells = comparison_cells(first);
     cells.insert(cells.begin(), time_cell(result, marks));
-    cells.push_back({result->check ? fmt::format("{:.2g}", result->check->error) : ""});
+    cells.push_back(error_cell(*result));
     add_row(times, labels, *result, cells);
     add_row(code, labels, *result,
             {instructions_cell(result), sass_cell(*result), registers_cell(*result),
@@ -53,10 +53,8 @@ void add_tables(Document& document, const Cases& cases, const ResultIndex& index
              first != nullptr ? likeness_cell(first->sass) : Cell()});
   }
   const CaseResult& first = *cases[0];
-  Strings words{first.workload + ' ' + first.variant, conditions_of(first)};
-  words.insert(words.end(), labels.fixed.begin(), labels.fixed.end());
-  document.emplace_back(
-      Heading{fmt::format("{}: settings in {}", join(words, ", "), api_title(first.api))});
+  document.emplace_back(Heading{
+      fmt::format("{}: settings in {}", title_with(first, labels.fixed), api_title(first.api))});
   for (Table* table : {&times, &code}) {
     table->drop_empty_columns();
     if (table->columns.size() > table->keys) document.emplace_back(std::move(*table));
@@ -84,9 +82,7 @@ void add_observations(Document& document, const ResultIndex& index) {
   std::erase_if(observed, [](const CaseResult* result) {
     return result->observations.empty() || !result->time;
   });
-  const auto key = [](const CaseResult& result) {
-    return result.workload + ' ' + result.variant + ", " + conditions_of(result);
-  };
+  const auto key = [](const CaseResult& result) { return title_with(result, {}); };
   for (const Cases& cases : group_by(observed, key)) {
     const Labels labels = labels_of(cases);
     std::vector<Column> columns{{"API", Align::left}, {"target", Align::left}};

@@ -14,17 +14,11 @@ bool is_real(const std::optional<Difference>& part, const Split& split) {
   return part && (judge(*part, split) == Verdict::faster || judge(*part, split) == Verdict::slower);
 }
 
-/// "+2.10% (+1.90% to +2.30%)"
-std::string figure(const Difference& part, const Split& split) {
-  return fmt::format("{} ({} to {})", signed_percent(part.mean_s, split),
-                     signed_percent(part.low_s, split), signed_percent(part.high_s, split));
-}
-
 std::string loser(const Difference& part) { return part.mean_s > 0 ? "CUDA" : "OpenCL"; }
 
 std::string gap_sentence(const Split& split) {
   const std::string where = split.timer == Timer::wall ? "By the host's clock" : "On the device";
-  const std::string gap = figure(split.gap, split);
+  const std::string gap = with_interval(split.gap, split);
   if (split.cause == Cause::none)
     return fmt::format("{} there is no gap to speak of: CUDA's time differs from OpenCL's by {}.",
                        where, gap);
@@ -38,7 +32,7 @@ std::string gap_sentence(const Split& split) {
 }
 
 std::string part_sentence(Cause cause, const Difference& part, const Split& split) {
-  const std::string size = figure(part, split);
+  const std::string size = with_interval(part, split);
   const std::string lead = cause == split.cause ? "The main cause is" : "A part lies in";
   if (cause == Cause::code)
     return fmt::format(
@@ -66,9 +60,7 @@ std::string part_sentence(Cause cause, const Difference& part, const Split& spli
 void add_split(Strings& sentences, const Split& split, std::vector<Cause>& said) {
   sentences.push_back(gap_sentence(split));
   if (!split.code || !split.runtime || !split.remainder) return;
-  std::array parts{std::pair(Cause::code, split.code), std::pair(Cause::runtime, split.runtime),
-                   std::pair(Cause::launch, split.launch),
-                   std::pair(Cause::remainder, split.remainder)};
+  auto parts = split.parts();
   std::ranges::stable_partition(parts, [&](const auto& part) { return part.first == split.cause; });
   for (const auto& [cause, part] : parts) {
     if (!part || !is_real(part, split) ||
@@ -81,8 +73,8 @@ void add_split(Strings& sentences, const Split& split, std::vector<Cause>& said)
     sentences.emplace_back(
         "No one part is large enough, beside its interval, to be named as the cause.");
   if (split.accounted || !is_real(split.gap, split) || is_real(split.remainder, split)) return;
-  sentences.push_back(
-      fmt::format("Code and runtime leave {} unexplained.", figure(*split.remainder, split)));
+  sentences.push_back(fmt::format("Code and runtime leave {} unexplained.",
+                                  with_interval(*split.remainder, split)));
 }
 
 /// The function and class in which the two execute most differently, in favour of `fewer`.
@@ -136,7 +128,7 @@ void add_code(Strings& sentences, const Explanation& explanation, const CaseResu
     sentences.push_back(fmt::format("{}: going from OpenCL's PTX to CUDA's changes the time by {}.",
                                     is_level ? "The differences in the PTX do not matter"
                                              : "It is unclear whether the code matters",
-                                    figure(*split->code, *split)));
+                                    with_interval(*split->code, *split)));
     return;
   }
   sentences.push_back(cuda.execution && opencl.execution

@@ -15,10 +15,8 @@ ptx::Assembly follow(const Route& route, const ptx::Listing& listing,
   const Cubin cubin = route.assembler->assemble(listing.module.text, route.architecture, options);
   ptx::Assembly assembly{"ptxas " + route.assembler->ptxas.version, route.architecture, options,
                          ptx::read_resources(cubin.log)};
-  if (!request.has("sass")) return assembly;
-  auto& sass = assembly.sass.emplace();
-  for (ptx::Routine& routine : ptx::read_sass(disassemble(cubin), listing.module.files))
-    sass.emplace(std::string(routine.name), std::move(routine));
+  if (request.has("sass"))
+    assembly.set_sass(ptx::read_sass(disassemble(cubin), listing.module.files));
   return assembly;
 } catch (const CompileError& error) {
   throw CompileError(listing.path + ": " + error.what());

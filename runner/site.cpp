@@ -73,9 +73,9 @@ void Site::try_recipes(const std::vector<CaseSpec>& specs) {
       lab_.try_recipe(spec);
     } catch (const CompileError& error) {
       std::string message = words + ": " + error.what();
+      if (spec.api != "cuda") throw InputError(message);
       const std::string offers = architectures_on_offer({recipe.compiler, recipe.toolkit});
-      if (spec.api == "cuda" &&
-          message.find(offers.substr(0, offers.find('\n'))) == std::string::npos)
+      if (message.find(offers.substr(0, offers.find('\n'))) == std::string::npos)
         message += '\n' + offers;
       throw InputError(message);
     } catch (const std::runtime_error& error) {

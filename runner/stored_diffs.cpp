@@ -18,10 +18,7 @@ std::optional<ptx::Listing> stored_listing(const CaseResult& result, const Path&
   if (!first.sass) return listing;
   ptx::Assembly& assembly =
       listing.assembly.emplace(ptx::Assembly{first.sass->assembler, first.sass->architecture});
-  auto& sass = assembly.sass.emplace();
-  for (ptx::Routine& routine :
-       ptx::read_sass(read_file(folder / first.sass->path), listing.module.files))
-    sass.emplace(std::string(routine.name), std::move(routine));
+  assembly.set_sass(ptx::read_sass(read_file(folder / first.sass->path), listing.module.files));
   return listing;
 }
 
