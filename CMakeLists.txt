@@ -6,6 +6,8 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -56,7 +58,7 @@ twinkern_library(backends PUBLIC twinkern_core
   EXCLUDE ${unused_backend_files})
 twinkern_library(workloads PUBLIC twinkern_core PRIVATE OpenMP::OpenMP_CXX)
 twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_ptx_tools
-  PRIVATE twinkern_backends tomlplusplus::tomlplusplus benchmark::benchmark)
+  PRIVATE twinkern_backends tomlplusplus::tomlplusplus PkgConfig::muparser benchmark::benchmark)
 twinkern_library(cli PUBLIC twinkern_runner PRIVATE twinkern_report CLI11::CLI11
   EXCLUDE cli/twinkern.cpp)
 if(twinkern_has_cuda)
@@ -65,6 +67,16 @@ endif()
 
 add_executable(twinkern cli/twinkern.cpp)
 target_link_libraries(twinkern PRIVATE twinkern_cli)
+
+# All that it depends on is inside it or private, so its users need one header and nothing else.
+add_library(twinkern_library SHARED library/library.cpp)
+target_include_directories(twinkern_library INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/library/include> $<INSTALL_INTERFACE:include>)
+target_compile_features(twinkern_library INTERFACE cxx_std_17)
+target_link_libraries(twinkern_library PRIVATE twinkern_cli)
+target_link_options(twinkern_library PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(twinkern_library PROPERTIES OUTPUT_NAME twinkern EXPORT_NAME twinkern
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION})
 
 include(cmake/package.cmake)
 

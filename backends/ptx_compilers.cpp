@@ -6,6 +6,7 @@
 #include <array>
 
 #include "backends/compilers/clang.hpp"
+#include "backends/compilers/kernel_notes.hpp"
 #include "backends/compilers/nvcc.hpp"
 #include "backends/compilers/nvrtc.hpp"
 #include "backends/cuda/cuda.hpp"
@@ -82,6 +83,25 @@ Code compile_with(const Compilers& compilers, const Program& program,
   }
 }
 
+Code compile_with_notes(const Compilers& compilers, const Program& program,
+                        const CompilerChoice& choice) {
+  if (!program.has_cpp_names) return compile_with(compilers, program, choice);
+  try {
+    Code code = compile_with(compilers, with_kernel_variables(program), choice);
+    code.image = variables_to_notes(code.image, program.kernels);
+    return code;
+  } catch (const CompileError& error) {
+    // Without the names, the PTX shows which kernels there are. Where it has none, or a name is a
+    // template's, the compiler's own words say more.
+    if (std::string_view(error.what()).find(kernel_names_file) == std::string_view::npos ||
+        join(program.kernels, "").find('<') != std::string::npos)
+      throw;
+    Code code = compile_with(compilers, program, choice);
+    if (code.image.find(".entry ") == std::string::npos) throw;
+    return code;
+  }
+}
+
 }  // namespace
 
 Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice) {
@@ -91,8 +111,10 @@ Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice) {
     // clang has only a small prelude, and so takes nothing that the other two refuse.
     if (!refusals.empty() && (program.path.empty() || name == "clang")) break;
     try {
-      return compile_with(find_compilers(name, choice, !program.architecture.empty()), program,
-                          choice);
+      Code code = compile_with_notes(find_compilers(name, choice, !program.architecture.empty()),
+                                     program, choice);
+      if (!refusals.empty() && program.has_cpp_names) code.producer += " (NVRTC refused the file)";
+      return code;
     } catch (const Unsupported& error) {
       absences.emplace_back(error.what());
     } catch (const CompileError& error) {

@@ -22,7 +22,7 @@ int bench(const Arguments& arguments, const Catalogue& catalogue) {
 Command bench_command() {
   std::vector<OptionInfo> options = run_options();
   std::erase_if(options, [](const OptionInfo& option) {
-    return option.name == "budget" || option.name == "executed";
+    return option.name == "budget" || option.name == "executed" || option.name == "save-outputs";
   });
   return {.name = "bench",
           .summary = "The same cases as Google Benchmark benchmarks, with its --benchmark_ flags",

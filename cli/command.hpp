@@ -35,12 +35,15 @@ struct Command {
   std::string examples{};
   std::function<int(const Arguments&, const Catalogue&)> run{};
   std::vector<Command> subcommands{};  ///< in place of operands, options and `run`
+  bool takes_pairs = true;             ///< an operand that ends in .toml is a pair file
 };
 
 Command devices_command();
 Command list_command();
 Command run_command();
 Command explain_command();
+Command check_command();
+Command init_command();
 Command tune_command();
 Command study_command();
 Command bench_command();

@@ -8,7 +8,7 @@ Command explain_command() {
   return {.name = "explain",
           .summary = "Split the gap between the APIs into generated code, runtime and launch cost",
           .operand = "TARGET",
-          .operand_help = "a workload of `twinkern list`",
+          .operand_help = "a workload of `twinkern list`, or a pair file",
           .needs_operand = true,
           .options = job_options({"ptx", "executed"}),
           .examples =

@@ -3,6 +3,8 @@
 #include <iostream>
 
 #include "cli/parser.hpp"
+#include "runner/check/watched.hpp"
+#include "runner/pair/workload.hpp"
 #include "runner/worker.hpp"
 
 namespace twinkern {
@@ -11,12 +13,17 @@ int main(int argc, char** argv, const Catalogue& catalogue) {
   try {
     const Strings words(argv, argv + argc);
     if (words.size() == 2 && words[1] == worker_argument) return serve_as_worker(catalogue);
-    const std::vector commands{devices_command(), list_command(), run_command(),
-                               explain_command(), tune_command(), study_command(),
+    if (words.size() == 3 && words[1] == watched_argument)
+      return serve_as_watched(words[2], catalogue);
+    const std::vector commands{devices_command(), list_command(),  init_command(), run_command(),
+                               explain_command(), check_command(), tune_command(), study_command(),
                                bench_command(),   ptx_command()};
     const Invocation invocation = parse_command_line(words, commands);
-    return invocation.command == nullptr ? 0
-                                         : invocation.command->run(invocation.arguments, catalogue);
+    if (invocation.command == nullptr) return 0;
+    const Arguments& arguments = invocation.arguments;
+    return invocation.command->run(arguments, invocation.command->takes_pairs
+                                                  ? with_pairs(catalogue, arguments.operands)
+                                                  : catalogue);
   } catch (const std::exception& error) {
     std::cerr << "twinkern: " << error.what() << '\n';
     return 2;

@@ -12,6 +12,7 @@ namespace {
 constexpr const char* footer = R"(Examples:
   twinkern devices                         what this machine can run
   twinkern run fdtd                        verify and time one workload in both APIs
+  twinkern init a.cu a.cl -o a.toml        draft a pair file, to run your own kernels
   twinkern explain fdtd --size 18          why one API is faster
   twinkern study fdtd-apis -o results      repeat a published comparison
   twinkern ptx diff old.ptx new.ptx        what changed, whatever the registers are called

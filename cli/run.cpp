@@ -6,11 +6,12 @@ Command run_command() {
   return {.name = "run",
           .summary = "Verify and time a workload; options that take lists are multiplied out",
           .operand = "TARGET",
-          .operand_help = "a workload of `twinkern list`",
+          .operand_help = "a workload of `twinkern list`, or a pair file",
           .needs_operand = true,
           .options = job_options(),
           .examples =
               "  twinkern run fdtd\n"
+              "  twinkern run saxpy.toml --size 1000,1Mi --save-outputs outputs\n"
               "  twinkern run fdtd --variant matched,factored --size 18,1026 --precision f32,f64\n"
               "  twinkern run fdtd --variant tuned --block 128x2,256 --set rows=1,2,4 --size 1Ki\n"
               "  twinkern run handshake --api cuda --arch compute_60,compute_70\n"

@@ -8,7 +8,7 @@ namespace {
 int study(const Arguments& arguments, const Catalogue& catalogue) {
   Study study = load_study(arguments.operands.at(0), arguments.flag("quick"));
   for (Request& request : study.requests) override_settings(request, axes_of(arguments));
-  return run_and_report({study.requests, study.info}, arguments, catalogue);
+  return run_and_report({study.requests, study.info}, arguments, with_pairs(catalogue, study));
 }
 
 }  // namespace
@@ -26,7 +26,8 @@ Command study_command() {
               "  twinkern study fdtd-apis -o results\n"
               "  twinkern study fdtd-apis -o results --resume --format latex > tables.tex\n"
               "  twinkern study mine.toml --quick",
-          .run = study};
+          .run = study,
+          .takes_pairs = false};
 }
 
 }  // namespace twinkern

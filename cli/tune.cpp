@@ -19,7 +19,7 @@ Command tune_command() {
       .name = "tune",
       .summary = "Search block shapes and compile-time parameters, and measure the best afresh",
       .operand = "TARGET",
-      .operand_help = "a workload of `twinkern list`",
+      .operand_help = "a workload of `twinkern list`, or a pair file",
       .needs_operand = true,
       .options = options,
       .examples =

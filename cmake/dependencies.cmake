@@ -11,6 +11,7 @@ if(NOT TWINKERN_FUZZER)
 endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 find_library(LIBIBERTY iberty REQUIRED)  # for its demangler
 
 # Only CUDA's headers are needed: the driver and NVRTC are opened at run time.

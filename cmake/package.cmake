@@ -1,8 +1,15 @@
 include(GNUInstallDirs)
 install(TARGETS twinkern)
+install(TARGETS twinkern_library EXPORT twinkern)
+install(DIRECTORY library/include/twinkern DESTINATION include)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/twinkern)
+install(EXPORT twinkern NAMESPACE twinkern:: FILE twinkernConfig.cmake DESTINATION ${package_folder})
+include(CMakePackageConfigHelpers)
+write_basic_package_version_file(twinkernConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/twinkernConfigVersion.cmake DESTINATION ${package_folder})
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(DIRECTORY studies kernels_cuda kernels_cl DESTINATION ${CMAKE_INSTALL_DATADIR}/twinkern)
+install(DIRECTORY examples studies kernels_cuda kernels_cl DESTINATION ${CMAKE_INSTALL_DATADIR}/twinkern)
 
 # What scripts/setup fetched of CUDA lives in the checkout, which an installation must outlive.
 # Packages leave it out: it is NVIDIA's, under NVIDIA's licence.

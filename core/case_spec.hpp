@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <variant>
 
+#include "core/compiler.hpp"
 #include "core/device_info.hpp"
 
 namespace twinkern {
@@ -25,13 +27,24 @@ inline std::string format_value(const Value& value) {
   return number != nullptr ? std::to_string(*number) : std::get<std::string>(value);
 }
 
-/// What a workload is told about a case. The API is not among it.
+/// Where a case runs. Only pair files read it, since real ports differ by language.
+struct Surroundings {
+  Language language = Language::cuda;
+  std::uint64_t compute_units = 1;
+  bool is_watched = false;  ///< by a tool that must see where each buffer really ends
+
+  bool operator==(const Surroundings&) const = default;
+};
+
+/// What a workload is told about a case.
 struct Setup {
   std::string variant;
   Precision precision = Precision::f64;
   Dim3 block{1, 1, 1};
   std::map<std::string, std::int64_t> numbers{};  ///< `size`, and the workload's own parameters
   std::uint64_t seed = 1;
+  std::map<std::string, std::string> words{};  ///< the parameters that are no whole numbers
+  Surroundings surroundings{};                 ///< filled in by `CaseSpec::setup_on`
 
   bool operator==(const Setup&) const = default;
 };
@@ -71,6 +84,12 @@ inline bool is_recipe_label(const std::string& name) {
   return contains({"code", "arch", "compiler", "options", "toolkit", "ptx"}, name);
 }
 
+/// A user's file, as it was when a run began.
+struct SuppliedFile {
+  std::string path;
+  std::string hash;
+};
+
 /// One point of a run's axes.
 struct CaseSpec {
   std::string id;
@@ -83,12 +102,22 @@ struct CaseSpec {
   double budget_s = 0;
   double timeout_s = 0;
   Recipe recipe{};
-  bool inspect = false;         ///< record its SASS, registers and occupancy
-  bool count_executed = false;  ///< run it once more, with counters
-  bool explained = false;       ///< sample it longer, and by the host's clock too
+  bool inspect = false;                ///< record its SASS, registers and occupancy
+  bool count_executed = false;         ///< run it once more, with counters
+  bool explained = false;              ///< sample it longer, and by the host's clock too
+  std::optional<SuppliedFile> pair{};  ///< the file that the workload is read from
+  std::string outputs_folder{};        ///< where its outputs are saved, if anywhere
+  bool is_watched = false;             ///< by `check`
 
   [[nodiscard]] const std::string& code_api() const {
     return recipe.code.empty() ? api : recipe.code;
+  }
+
+  [[nodiscard]] Setup setup_on(const DeviceInfo& device) const {
+    Setup placed = setup;
+    placed.surroundings = {language_of(code_api()),
+                           std::max<std::uint64_t>(device.compute_units, 1), is_watched};
+    return placed;
   }
 };
 

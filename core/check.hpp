@@ -2,9 +2,22 @@
 
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 namespace twinkern {
+
+/// Where a buffer differs from what it was compared with. The values are text, to keep every digit.
+struct Mismatch {
+  std::string buffer;
+  std::string against;      ///< "OpenCL", a file's name, "the guard zone"
+  std::uint64_t index = 0;  ///< of the first element that differs
+  std::string value{};
+  std::string expected{};
+  std::uint64_t count = 0;  ///< of the values that differ
+  std::uint64_t of = 0;
+  double max_ulps = 0;
+};
 
 /// The outcome of comparing a case's output with its reference.
 struct Check {
@@ -12,6 +25,7 @@ struct Check {
   double tolerance = 0;
   std::string scope{};  ///< what was compared: "every cell after 16 steps"
   std::string worst{};  ///< where the largest error lies, with both values
+  std::optional<Mismatch> mismatch{};
 
   [[nodiscard]] bool passed() const { return error <= tolerance; }
 };

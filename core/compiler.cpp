@@ -7,6 +7,7 @@
 #include "core/embedded.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
+#include "core/signature.hpp"
 
 namespace twinkern {
 namespace {
@@ -30,6 +31,16 @@ const std::string& Program::source(Language language) const {
   return found->second;
 }
 
+std::string line_directive(const std::string& path) {
+  const std::string escaped = replace_all(replace_all(path, "\\", "\\\\"), "\"", "\\\"");
+  return "#line 1 \"" + replace_all(replace_all(escaped, "\n", "\\n"), "\r", "\\r") + "\"\n";
+}
+
+std::string Program::text(Language language) const {
+  if (path.empty()) return source(language);
+  return prologue + line_directive(path) + source(language) + '\n';
+}
+
 std::string Program::file_name(Language language) const {
   return name + (language == Language::cuda ? ".cu" : ".cl");
 }
@@ -46,17 +57,26 @@ Program embedded_program(const std::string& name) {
                       {Language::opencl, embedded_file("kernels_cl/" + name + ".cl")}}};
 }
 
+std::optional<std::vector<Signature>> Compiler::signatures(const Program& /*program*/) const {
+  return std::nullopt;
+}
+
 Code Compiler::compile(const Program& program) const {
   Code code{{}, emits_ptx(), producer(), options(program)};
-  if (!program.path.empty() || !program.options.empty()) {
-    code.image = translate(program, code.options);
-    return code;
-  }
   std::string key;
   for (const std::string& part :
        {code.producer, other_inputs(), join(code.options, "\n"), program.file_name(language()),
-        join(program.kernels, "\n"), program.source(language())}) {
+        join(program.kernels, "\n") + join(program.variables, " "), program.text(language())}) {
     key += content_hash(part);
+  }
+  if (!program.path.empty() || !program.options.empty()) {
+    // The last alone: the cases that differ only in their launch follow each other.
+    static std::map<std::string, std::pair<std::string, std::string>> last_by_producer;
+    auto& [last_key, image] = last_by_producer[code.producer];
+    if (last_key != key) image = translate(program, code.options);
+    last_key = key;
+    code.image = image;
+    return code;
   }
   const Path path = cache_folder() / "code" / content_hash(key);
   if (auto cached = read_entry(path)) {

@@ -27,13 +27,22 @@ struct Program {
   Strings options{};           ///< a user's own, which follow all others
   std::string architecture{};  ///< "90a" for compute_90a, in place of the compiler's choice
   bool line_info = false;
+  std::string prologue{};  ///< directives that stand ahead of a user's source
+  Strings variables{};     ///< CUDA's `__constant__` and `__device__` ones that the host reaches
+  /// CUDA's `kernels` are C++ names, which are instantiated and noted in the PTX.
+  bool has_cpp_names = false;
 
   /// Throws Unsupported where the program is not written in the language.
   [[nodiscard]] const std::string& source(Language language) const;
+  /// What a compiler is given. For a user's file, its messages name that file's own lines.
+  [[nodiscard]] std::string text(Language language) const;
   [[nodiscard]] std::string file_name(Language language) const;
   /// Those of `first`, then the defines, then `options`.
   [[nodiscard]] Strings with_own_options(Strings first) const;
 };
+
+/// `#line 1 "path"`, and a new line.
+std::string line_directive(const std::string& path);
 
 /// kernels_cuda/NAME.cu and kernels_cl/NAME.cl, as built into the binary.
 Program embedded_program(const std::string& name);
@@ -54,6 +63,8 @@ struct Code {
   bool is_foreign = false;
 };
 
+struct Signature;
+
 class Compiler {
  public:
   virtual ~Compiler() = default;
@@ -66,9 +77,12 @@ class Compiler {
   /// All that it can choose from, the oldest first.
   [[nodiscard]] virtual std::vector<int> architectures() const { return {}; }
 
-  /// Goes through the disk cache, unless a user's files may be included. Throws CompileError with
-  /// the compiler's log.
+  /// Goes through the disk cache, unless a user's files may be included: that output is kept for
+  /// this process alone. Throws CompileError with the compiler's log.
   [[nodiscard]] Code compile(const Program& program) const;
+  /// Of every kernel in the program; nothing, where this compiler does not tell.
+  [[nodiscard]] virtual std::optional<std::vector<Signature>> signatures(
+      const Program& program) const;
 
  protected:
   /// "90a": the program's architecture, else the compiler's.

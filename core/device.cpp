@@ -12,6 +12,10 @@ void Buffer::require_range(std::size_t offset, std::size_t count) const {
       fmt::format("{} bytes at offset {} lie outside a buffer of {}", count, offset, bytes_));
 }
 
+std::unique_ptr<Buffer> Module::variable(const std::string& name) {
+  throw Unsupported(fmt::format("OpenCL cannot reach CUDA's variable {}", name));
+}
+
 std::size_t Launch::shared_bytes() const {
   std::size_t total = 0;
   for (const Argument& argument : arguments) {

@@ -73,6 +73,9 @@ struct Launch {
   Dim3 grid{1, 1, 1};  ///< in blocks, in every API
   Dim3 block{1, 1, 1};
   std::vector<Argument> arguments{};
+  std::size_t dimensions = 3;  ///< what OpenCL's get_work_dim gives
+  /// OpenCL's runtime chooses the block, and `grid` counts threads.
+  bool free_block = false;
 
   [[nodiscard]] std::size_t shared_bytes() const;
 };
@@ -96,6 +99,8 @@ class Module {
   virtual ~Module() = default;
   /// Throws Unsupported where the device cannot take the shape.
   virtual std::unique_ptr<Kernel> bind(const Launch& launch) = 0;
+  /// One of the program's `variables`. It must not outlive the module.
+  virtual std::unique_ptr<Buffer> variable(const std::string& name);
   /// Nothing, where the API does not tell.
   virtual std::optional<LoadedKernel> usage(const std::string& /*kernel*/,
                                             std::uint64_t /*threads*/,

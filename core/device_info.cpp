@@ -16,6 +16,7 @@ void require_within(const char* what, const Dim3& wanted, const Dim3& limit) {
 }  // namespace
 
 std::string format_dim(const Dim3& dim) {
+  if (dim == own_blocks) return own_blocks_name;
   if (dim[2] != 1) return fmt::format("{}x{}x{}", dim[0], dim[1], dim[2]);
   if (dim[1] != 1) return fmt::format("{}x{}", dim[0], dim[1]);
   return std::to_string(dim[0]);

@@ -10,6 +10,10 @@ namespace twinkern {
 
 using Dim3 = std::array<std::uint64_t, 3>;
 
+/// In place of a block: each launch has the one that its pair file gives it.
+constexpr Dim3 own_blocks{0, 0, 0};
+constexpr const char* own_blocks_name = "own";
+
 /// "16x16": trailing ones are left out.
 std::string format_dim(const Dim3& dim);
 /// The blocks that cover `threads`.

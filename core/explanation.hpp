@@ -47,6 +47,7 @@ struct KernelDifference {
   bool same_ptx = false;
   std::optional<std::string> sass{};  ///< "identical", "rescheduled" or "different"
   Strings findings{};
+  std::optional<std::string> opencl_name{};  ///< where it is not CUDA's
 };
 
 struct Explanation {
@@ -90,6 +91,7 @@ void fields(Io& io, KernelDifference& v) {
   io("same_ptx", v.same_ptx);
   io("sass", v.sass);
   io("findings", v.findings);
+  io.if_any("opencl_name", v.opencl_name);
 }
 
 template <class Io>

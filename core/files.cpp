@@ -102,6 +102,19 @@ void write_file(const Path& path, std::string_view content) {
   }
 }
 
+std::string file_stem(std::string id) {
+  constexpr std::size_t longest = 160;
+  const std::string hash = content_hash(id).substr(0, 8);
+  for (char& c : id) {
+    const auto letter = static_cast<unsigned char>(c);
+    if (letter < 0x80 && std::isalnum(letter) == 0) c = c == '=' || c == '_' ? '_' : '-';
+  }
+  if (id.size() <= longest) return id;
+  std::size_t end = longest;
+  while (end > 0 && (id[end] & 0xc0) == 0x80) --end;  // not within a letter
+  return id.substr(0, end) + '-' + hash;
+}
+
 std::string content_hash(std::string_view content) {
   const XXH128_hash_t hash = XXH3_128bits(content.data(), content.size());
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);

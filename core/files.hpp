@@ -15,6 +15,9 @@ std::string read_file(const Path& path, std::size_t most_bytes = SIZE_MAX);
 /// Readers see the old content or the new, whenever the writer dies. Creates missing folders.
 void write_file(const Path& path, std::string_view content);
 
+/// A case's id as a file's name. Compiler options may hold any letter, and any number of them.
+std::string file_stem(std::string id);
+
 /// 32 hexadecimal digits.
 std::string content_hash(std::string_view content);
 

@@ -28,11 +28,24 @@ void fields(Io& io, DeviceInfo& v) {
 }
 
 template <class Io>
+void fields(Io& io, Mismatch& v) {
+  io("buffer", v.buffer);
+  io("against", v.against);
+  io("index", v.index);
+  io("value", v.value);
+  io("expected", v.expected);
+  io("count", v.count);
+  io("of", v.of);
+  io("max_ulps", v.max_ulps);
+}
+
+template <class Io>
 void fields(Io& io, Check& v) {
   io("error", v.error);
   io("tolerance", v.tolerance);
   io("scope", v.scope);
   io("worst", v.worst);
+  io.if_any("mismatch", v.mismatch);
 }
 
 template <class Io>
@@ -118,6 +131,13 @@ void fields(Io& io, SuppliedFile& v) {
 }
 
 template <class Io>
+void fields(Io& io, PairRecord& v) {
+  fields(io, v.file);
+  io("copies", v.copies);
+  io.if_any("outputs", v.outputs);
+}
+
+template <class Io>
 void fields(Io& io, CaseResult& v) {
   io("id", v.id);
   io("workload", v.workload);
@@ -136,6 +156,7 @@ void fields(Io& io, CaseResult& v) {
   io("group", v.group);
   io("seed", v.seed);
   io.if_any("supplied", v.supplied);
+  io.if_any("pair", v.pair);
   io.if_any("observations", v.observations);
   io.if_any("execution", v.execution);
   io.if_any("no_execution_reason", v.no_execution_reason);

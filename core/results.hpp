@@ -23,9 +23,15 @@ constexpr int result_schema = 1;
 enum class Status : std::uint8_t { ok, skipped, failed };
 inline Strings enum_names(Status /*tag*/) { return {"ok", "skipped", "failed"}; }
 
-enum class Flag : std::uint8_t { fits_in_cache, clock_dropped, above_ceiling, retargeted };
+enum class Flag : std::uint8_t {
+  fits_in_cache,
+  clock_dropped,
+  above_ceiling,
+  retargeted,
+  in_place
+};
 inline Strings enum_names(Flag /*tag*/) {
-  return {"fits-in-cache", "clock-dropped", "above-ceiling", "retargeted"};
+  return {"fits-in-cache", "clock-dropped", "above-ceiling", "retargeted", "in-place"};
 }
 
 struct Timing {
@@ -94,9 +100,11 @@ struct Build {
   Strings crossing{};  ///< what was changed for the other API's runtime
 };
 
-struct SuppliedFile {
-  std::string path;
-  std::string hash;
+/// The pair file of a case.
+struct PairRecord {
+  SuppliedFile file;  ///< the hash covers its sources and data too
+  Strings copies{};   ///< of it and the headers that it includes, in the result folder
+  std::map<std::string, std::string> outputs{};  ///< where each was saved
 };
 
 struct CaseResult {
@@ -120,6 +128,7 @@ struct CaseResult {
   Params observations;
   std::optional<Execution> execution;
   std::optional<std::string> no_execution_reason;
+  std::optional<PairRecord> pair;
 };
 
 enum class Likeness : std::uint8_t { identical, other_target, different };

@@ -37,6 +37,7 @@ Sampler::Sampler(Instruments& instruments, Instance& instance, const Plan& plan,
       cache_flush_(cold ? &instruments.cache_flush() : nullptr) {}
 
 std::size_t Sampler::warm_up() {
+  consumes_input_ = consumes_input_ || instance_.consumes_input();
   double iteration_s = wall_s(1);
   if (iteration_s < slow_iteration_s) iteration_s = std::min({iteration_s, wall_s(1), wall_s(1)});
   slow_ = iteration_s >= slow_iteration_s;
@@ -65,7 +66,7 @@ void Sampler::iterate(std::size_t iterations) {
 }
 
 double Sampler::wall_s(std::size_t iterations) {
-  if (consumes_input_) instance_.reset();
+  if (consumes_input_) instance_.refresh();
   lead_in();
   instruments_.device().finish();
   const Stopwatch watch;
@@ -77,7 +78,7 @@ double Sampler::wall_s(std::size_t iterations) {
 Sample Sampler::stamps(std::size_t iterations) {
   const double cost_s = instruments_.stamp_cost_s();
   for (std::size_t attempt = 0; attempt < max_attempts; ++attempt) {
-    if (consumes_input_) instance_.reset();
+    if (consumes_input_) instance_.refresh();
     instruments_.device().finish();
     const auto gated =
         instruments_.time_gated(hold_s_, [&] { lead_in(); }, [&] { iterate(iterations); });
@@ -94,7 +95,7 @@ Sample Sampler::stamps(std::size_t iterations) {
 Sample Sampler::sample(Timer timer, std::size_t iterations) {
   if (timer == Timer::stamps) return stamps(iterations);
   if (timer == Timer::wall) return {wall_s(iterations) / static_cast<double>(iterations)};
-  if (consumes_input_) instance_.reset();
+  if (consumes_input_) instance_.refresh();
   lead_in();
   instruments_.device().finish();
   const double total_s = instruments_.device().time_with_events_s([&] { iterate(iterations); });

@@ -22,6 +22,8 @@ void add_unique(Strings& list, const std::string& value);
 /// "a, b, c and 7 more"
 std::string some_of(Strings items, std::size_t most);
 
+/// Letters, digits and underscores, with no digit first.
+bool is_identifier(std::string_view text);
 /// As a POSIX shell must be given it.
 std::string shell_word(const std::string& word);
 

@@ -7,8 +7,9 @@ namespace twinkern {
 const Workload& find_workload(const Catalogue& catalogue, const std::string& name) {
   Strings names;
   for (const auto& workload : catalogue) {
-    names.push_back(workload->info().name);
-    if (names.back() == name) return *workload;
+    const WorkloadInfo info = workload->info();
+    if (info.name == name || (info.pair && info.pair->path == name)) return *workload;
+    names.push_back(info.name);
   }
   throw InputError(unknown_name("workload", name, names));
 }

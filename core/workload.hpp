@@ -9,6 +9,8 @@
 #include "core/case_spec.hpp"
 #include "core/check.hpp"
 #include "core/device.hpp"
+#include "core/files.hpp"
+#include "core/signature.hpp"
 
 namespace twinkern {
 
@@ -19,7 +21,7 @@ struct Variant {
   bool by_default = false;
 };
 
-/// A whole number that `--set` takes; `--size` sets the one called size.
+/// What `--set` takes: a whole number, unless it has `words`.
 struct Parameter {
   std::string name;
   std::string summary;
@@ -29,6 +31,8 @@ struct Parameter {
   std::vector<std::int64_t> cpu_defaults;
   /// Names the variant that it tunes. Without one it changes the problem, and so the answer.
   std::string variant{};
+  std::vector<std::int64_t> candidates{};  ///< for `tune`, in place of powers of two
+  Strings words{};                         ///< the defaults of one that is a real number or a name
 };
 
 struct WorkloadInfo {
@@ -39,6 +43,9 @@ struct WorkloadInfo {
   std::size_t block_dimensions = 1;
   std::vector<Variant> variants;
   std::vector<Parameter> parameters;
+  std::string size = "size";  ///< the parameter that `--size` sets
+  Strings apis{};             ///< where it is not written for all
+  std::optional<SuppliedFile> pair{};
 };
 
 inline double total_bytes(const std::map<std::string, double>& buffers) {
@@ -57,8 +64,10 @@ struct Plan {
   double bytes = 0;       ///< the fewest that an iteration must move
   double flops = 0;       ///< the fewest that an iteration must do
   std::size_t launches = 1;
-  bool waits_on_host = false;   ///< cannot be gated, so it is timed by the host's clock
-  bool consumes_input = false;  ///< needs `reset` before every iteration
+  bool waits_on_host = false;         ///< cannot be gated, so it is timed by the host's clock
+  bool consumes_input = false;        ///< needs `reset` before every iteration
+  std::vector<Signature> declared{};  ///< launches to hold against the compiled signatures
+  std::map<std::string, std::string> files{};  ///< further sources to keep with the results
 
   [[nodiscard]] double buffer_bytes() const { return total_bytes(buffers); }
 };
@@ -77,6 +86,17 @@ class Instance {
   virtual std::optional<Check> verify() = 0;
   /// Follows `verify`: what it showed about the device, besides being right.
   [[nodiscard]] virtual Params observe(const DeviceInfo& /*device*/) const { return {}; }
+
+  // These are for kernels of which nothing is known ahead.
+  /// Follows `reset`, and precedes every `verify` of a group in two languages: leaves its outputs
+  /// with the problem, for the other language's to be compared with.
+  virtual void rehearse() {}
+  /// As the plan's, but found out by running.
+  [[nodiscard]] virtual bool consumes_input() const { return false; }
+  /// The part of `reset` that undoes an iteration.
+  virtual void refresh() { reset(); }
+  /// Follows `verify`. Gives the path of each output.
+  virtual std::map<std::string, std::string> save_outputs(const Path& /*folder*/) { return {}; }
 };
 
 /// The inputs and the reference that the cases of a group share.
@@ -99,7 +119,7 @@ class Workload {
 
 using Catalogue = std::vector<std::shared_ptr<const Workload>>;
 
-/// Throws InputError, with the nearest name.
+/// By its name, or the path of its pair file. Throws InputError, with the nearest name.
 const Workload& find_workload(const Catalogue& catalogue, const std::string& name);
 
 /// Adds those of the plan's buffers that are not there yet.

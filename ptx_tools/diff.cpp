@@ -124,10 +124,19 @@ std::vector<Both<std::uint32_t>> ModuleDiff::pair_functions(const Selection& sel
             : only(routines_[side], is_chosen);
   }
   std::vector<std::uint32_t> partners = pair_up(candidates);
-  const bool is_forced = lone[0] != none && lone[1] != none;
-  if (is_forced) {
-    std::ranges::replace(partners, lone[1], none);
-    partners[lone[0]] = lone[1];
+  const auto force = [&](const Both<std::uint32_t>& pair) {
+    if (pair[0] == none || pair[1] == none) return;
+    std::ranges::replace(partners, pair[1], none);
+    partners[pair[0]] = pair[1];
+  };
+  force(lone);
+  const std::size_t launches = listings[0]->launched.size();
+  for (std::size_t i = 0; i < launches && launches == listings[1]->launched.size(); ++i) {
+    const auto place = [&](int side) {
+      return only(routines_[side],
+                  [&](const Routine& each) { return each.name == listings[side]->launched[i]; });
+    };
+    force({place(0), place(1)});
   }
   std::vector<Both<std::uint32_t>> pairs;
   std::vector<bool> taken(routines_[1].size());

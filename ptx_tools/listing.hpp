@@ -41,6 +41,8 @@ struct Listing {
   std::optional<Assembly> assembly{};
   std::string no_assembly_reason{};
   Launch launch{};  ///< for occupancy
+  /// The kernels of a case, in the order of their launches. Twins' are paired by it.
+  std::vector<std::string> launched{};
 };
 
 }  // namespace twinkern::ptx

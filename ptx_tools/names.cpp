@@ -95,6 +95,8 @@ std::string plain_name(std::string_view demangled) {
   return name.substr(name.rfind(':') + 1);
 }
 
+std::string source_name(std::string_view name) { return without_signature(demangle(name)); }
+
 std::string short_title(std::string_view name) {
   constexpr std::size_t room = 48;
   const std::string demangled = demangle(name);

@@ -16,6 +16,8 @@ std::string without_signature(std::string_view demangled);
 /// "scale" of the same.
 std::string plain_name(std::string_view demangled);
 
+/// "ns::scale<float>" of the mangled name.
+std::string source_name(std::string_view name);
 /// The demangled name, shortened until it fits into a table or a picture.
 std::string short_title(std::string_view name);
 

@@ -28,6 +28,7 @@ Json workload_to_json(const WorkloadInfo& workload) {
          {"gpu_defaults", parameter.gpu_defaults},
          {"cpu_defaults", parameter.cpu_defaults},
          {"variant", parameter.variant.empty() ? Json() : Json(parameter.variant)}});
+    if (!parameter.words.empty()) parameters.back()["words"] = parameter.words;
   }
   return {{"name", workload.name},
           {"summary", workload.summary},
@@ -59,15 +60,20 @@ std::string catalogue_to_csv(const std::vector<WorkloadInfo>& workloads, const S
   return out;
 }
 
-std::string describe(const Parameter& parameter) {
+std::string describe(const Parameter& parameter, const WorkloadInfo& workload) {
+  if (!parameter.words.empty())
+    return fmt::format("--set {}: {} (default: {})", parameter.name, parameter.summary,
+                       join(parameter.words, ","));
   std::string defaults = fmt::format("{}", fmt::join(parameter.gpu_defaults, ","));
   if (parameter.cpu_defaults != parameter.gpu_defaults) {
     defaults += fmt::format(" on a GPU, else {}", fmt::join(parameter.cpu_defaults, ","));
   }
-  return fmt::format("{}: {}{}, from {} to {} (default: {})",
-                     parameter.name == "size" ? "--size" : "--set " + parameter.name,
+  const std::string range =
+      workload.pair ? "" : fmt::format(", from {} to {}", parameter.min, parameter.max);
+  return fmt::format("{}: {}{}{} (default: {})",
+                     parameter.name == workload.size ? "--size" : "--set " + parameter.name,
                      parameter.summary, parameter.variant.empty() ? "" : " in " + parameter.variant,
-                     parameter.min, parameter.max, defaults);
+                     range, defaults);
 }
 
 void add_workload(Document& document, const WorkloadInfo& workload) {
@@ -82,7 +88,8 @@ void add_workload(Document& document, const WorkloadInfo& workload) {
                              {variant.summary}});
   }
   Strings parameters;
-  for (const Parameter& parameter : workload.parameters) parameters.push_back(describe(parameter));
+  for (const Parameter& parameter : workload.parameters)
+    parameters.push_back(describe(parameter, workload));
   parameters.push_back(
       fmt::format("--precision: f32 or f64 (default: {})", name_of(workload.precision)));
   document.emplace_back(Heading{workload.name + ": " + workload.summary});

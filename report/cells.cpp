@@ -25,7 +25,7 @@ std::string for_each_kernel(const CaseResult& result, const char* separator,
 
 }  // namespace
 
-char flag_mark(Flag flag) { return std::string_view("cd!r").at(static_cast<std::size_t>(flag)); }
+char flag_mark(Flag flag) { return std::string_view("cd!ri").at(static_cast<std::size_t>(flag)); }
 
 std::string flag_meaning(Flag flag) {
   constexpr std::array meanings{
@@ -33,7 +33,8 @@ std::string flag_meaning(Flag flag) {
       "the device's clock changed by more than 3% during the case.",
       "the rate is above the measured ceiling: the data came from a cache, or the time is wrong.",
       "retargeted. No compiler at hand has the architecture, so the PTX was compiled for a later "
-      "one and its .target rewritten."};
+      "one and its .target rewritten.",
+      "the kernels change their inputs, which are written anew before each timed iteration."};
   return meanings.at(static_cast<std::size_t>(flag));
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/split.hpp"
+#include "ptx_tools/names.hpp"
 #include "report/cells.hpp"
 #include "report/parts.hpp"
 
@@ -67,14 +68,17 @@ Table kernel_table(const Explanation& explanation, const Cases& twins) {
   for (const KernelDifference& kernel : explanation.kernels) {
     std::array<Strings, 4> figures;
     for (const CaseResult* twin : twins) {
+      const std::string name =
+          twin == twins[0] ? kernel.name : kernel.opencl_name.value_or(kernel.name);
       CaseResult one;
       std::ranges::copy_if(twin->kernels, std::back_inserter(one.kernels),
-                           [&](const KernelRecord& each) { return each.name == kernel.name; });
+                           [&](const KernelRecord& each) { return each.name == name; });
       const std::array cells{instructions_cell(&one), sass_cell(one), registers_cell(one),
                              occupancy_cell(one)};
       for (std::size_t i = 0; i < cells.size(); ++i) figures.at(i).push_back(cells.at(i).text);
     }
-    std::vector<Cell>& row = table.rows.emplace_back(std::vector<Cell>{{kernel.name}});
+    std::vector<Cell>& row =
+        table.rows.emplace_back(std::vector<Cell>{{ptx::source_name(kernel.name)}});
     for (const Strings& pair : figures)
       row.push_back({join(pair, "").empty() ? "" : join(pair, ", ")});
     row.push_back({kernel.sass.value_or("")});
@@ -88,7 +92,8 @@ Strings findings_of(const Explanation& explanation) {
   Strings items;
   for (const KernelDifference& kernel : explanation.kernels) {
     if (kernel.sass == "identical" || kernel.findings.empty()) continue;
-    items.push_back(fmt::format("{}: {}.", kernel.name, join(kernel.findings, ".\n")));
+    items.push_back(
+        fmt::format("{}: {}.", ptx::source_name(kernel.name), join(kernel.findings, ".\n")));
   }
   return items;
 }

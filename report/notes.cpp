@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "ptx_tools/names.hpp"
 #include "report/cells.hpp"
 #include "report/parts.hpp"
 
@@ -80,7 +81,7 @@ void note_ptx(Strings& notes, const ResultIndex& index) {
                    fmt::format("{} has no PTX count: {}.", api, kernel.no_ptx_reason.value_or("")));
         continue;
       }
-      names.push_back(kernel.name);
+      names.push_back(ptx::source_name(kernel.name));
       add_unique(origins,
                  fmt::format("{}'s PTX is from {}, for {}. {}", api, kernel.producer.value_or(""),
                              kernel.target.value_or(""),
@@ -203,7 +204,10 @@ void add_notes(Document& document, const ResultIndex& index) {
   note_ptx(notes, index);
   note_settings(notes, index);
   add_list(document, "How to read this", notes);
-  add_list(document, "Checked against the CPU reference", verification(index));
+  const bool has_pairs = std::ranges::any_of(
+      index.cases(), [](const CaseResult* each) { return each->pair.has_value(); });
+  add_list(document, has_pairs ? "Checked" : "Checked against the CPU reference",
+           verification(index));
   add_list(document, "Skipped", reasons(index, Status::skipped));
   add_list(document, "FAILED", reasons(index, Status::failed));
 }

@@ -43,19 +43,25 @@ const Named& find_named(const std::vector<Named>& all, const char* what, const s
 
 void read_parameter(Axes& axes, const std::string& name, const Strings& lists) {
   const Parameter& parameter = find_named(axes.workload.parameters, "parameter", name);
-  if (axes.numbers.contains(name)) throw InputError("the parameter " + name + " is given twice");
+  if (contains(axes.given_numbers, name))
+    throw InputError("the parameter " + name + " is given twice");
   if (!parameter.variant.empty() &&
       std::ranges::count(axes.variants, parameter.variant, &Variant::name) == 0) {
     throw InputError(fmt::format("{} belongs to the variant {}, which is not among those run", name,
                                  parameter.variant));
   }
-  axes.numbers[name] = parse_integers(lists, parameter.min, parameter.max);
+  if (parameter.words.empty()) {
+    axes.numbers[name] = parse_integers(lists, parameter.min, parameter.max);
+  } else {
+    for (const std::string& word : axes.words[name] = list_items(lists)) require_word(word);
+  }
   axes.given_numbers.push_back(name);
 }
 
 void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
   if (const auto size = request.settings.find("size"); size != request.settings.end()) {
-    with_origin(size->second.origin, [&] { read_parameter(axes, "size", size->second.values); });
+    with_origin(size->second.origin,
+                [&] { read_parameter(axes, axes.workload.size, size->second.values); });
   }
   if (const auto set = request.settings.find("set"); set != request.settings.end()) {
     with_origin(set->second.origin, [&] {
@@ -67,8 +73,12 @@ void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
     });
   }
   for (const Parameter& parameter : axes.workload.parameters) {
-    axes.numbers.try_emplace(parameter.name,
-                             on_gpu ? parameter.gpu_defaults : parameter.cpu_defaults);
+    if (parameter.words.empty()) {
+      axes.numbers.try_emplace(parameter.name,
+                               on_gpu ? parameter.gpu_defaults : parameter.cpu_defaults);
+    } else {
+      axes.words.try_emplace(parameter.name, parameter.words);
+    }
   }
 }
 
@@ -80,7 +90,8 @@ double Axes::case_count() const {
     double count = 1;
     for (const Parameter& parameter : workload.parameters) {
       if (parameter.variant.empty() || parameter.variant == variant.name) {
-        count *= static_cast<double>(numbers.at(parameter.name).size());
+        count *= static_cast<double>(parameter.words.empty() ? numbers.at(parameter.name).size()
+                                                             : words.at(parameter.name).size());
       }
     }
     total += count;
@@ -96,10 +107,12 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
   axes.workload = with_origin(request.origin,
                               [&] { return find_workload(catalogue, request.workload).info(); });
   const WorkloadInfo& info = axes.workload;
-  axes.apis = read_list(request, "api", api_names(), [](const std::string& name) {
-    if (!contains(api_names(), name)) throw InputError(unknown_name("API", name, api_names()));
-    return name;
-  });
+  axes.apis = read_list(request, "api", info.apis.empty() ? api_names() : info.apis,
+                        [](const std::string& name) {
+                          if (!contains(api_names(), name))
+                            throw InputError(unknown_name("API", name, api_names()));
+                          return name;
+                        });
   std::vector<Variant> usual = info.variants;
   std::erase_if(usual, [](const Variant& variant) { return !variant.by_default; });
   axes.variants = read_list(request, "variant", usual, [&](const std::string& name) {
@@ -109,6 +122,7 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
       request, "precision", {info.precision},
       [](const std::string& name) { return parse_enum<Precision>("precision", name); });
   axes.blocks = read_list<Dim3>(request, "block", {}, [&](const std::string& text) {
+    if (info.pair && text == own_blocks_name) return info.variants.at(0).block;
     return parse_block(text, info.block_dimensions);
   });
   axes.timers = read_list<Timer>(request, "timer", {Timer::automatic}, [](const std::string& name) {
@@ -122,13 +136,21 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
   axes.budget_s = read_one(request, "budget", on_gpu ? 1.0 : 0.25, parse_seconds);
   axes.timeout_s = read_one(request, "timeout", std::max(120.0, 4 * axes.budget_s), parse_seconds);
   axes.seed = read_one<std::uint64_t>(request, "seed", 1, parse_seed);
+  if (const auto save = request.settings.find("save-outputs"); save != request.settings.end()) {
+    const Setting& setting = save->second;
+    if (!info.pair) throw InputError(setting.origin + ": is for a pair file");
+    if (setting.values.size() != 1 || setting.values[0].empty())
+      throw InputError(setting.origin + ": takes one folder");
+    axes.outputs_folder = setting.values[0];
+  }
   return axes;
 }
 
 Request with_one_size(Request request, const Catalogue& catalogue) {
   const Axes axes = read_axes(request, catalogue, false);
-  if (axes.numbers.contains("size") && !contains(axes.given_numbers, "size"))
-    request.settings["size"] = {{std::to_string(std::ranges::min(axes.numbers.at("size")))},
+  const std::string& size = axes.workload.size;
+  if (axes.numbers.contains(size) && !contains(axes.given_numbers, size))
+    request.settings["size"] = {{std::to_string(std::ranges::min(axes.numbers.at(size)))},
                                 "--size"};
   return request;
 }

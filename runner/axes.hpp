@@ -17,6 +17,7 @@ struct Axes {
   std::vector<Precision> precisions;
   std::vector<Dim3> blocks;  ///< none: each variant's own
   std::map<std::string, std::vector<std::int64_t>> numbers;
+  std::map<std::string, Strings> words;
   Strings given_numbers;  ///< the parameters that are not at their defaults
   std::map<std::string, std::vector<Recipe>> recipes;  ///< by API
   std::vector<Timer> timers;
@@ -25,6 +26,7 @@ struct Axes {
   double budget_s = 0;
   double timeout_s = 0;
   std::uint64_t seed = 1;
+  std::string outputs_folder;
 
   /// A double, since the product can pass any integer.
   [[nodiscard]] double case_count() const;

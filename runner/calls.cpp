@@ -30,7 +30,8 @@ class NoKernel : public Kernel {
 class Recorder : public Module {
  public:
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
-    ptx::Call& call = calls.emplace_back(ptx::Call{launch.kernel, launch.block});
+    ptx::Call& call =
+        calls.emplace_back(ptx::Call{launch.kernel, launch.free_block ? own_blocks : launch.block});
     for (const Argument& argument : launch.arguments) {
       if (const auto* value = std::get_if<Scalar>(&argument)) {
         call.arguments.push_back({ptx::Passing::value, value->size()});
@@ -43,26 +44,27 @@ class Recorder : public Module {
     return std::make_unique<NoKernel>();
   }
 
+  std::unique_ptr<Buffer> variable(const std::string& /*name*/) override {
+    return std::make_unique<NoBuffer>(SIZE_MAX);
+  }
+
   std::vector<ptx::Call> calls;
 };
 
-class SharedOffsets : public Module {
+/// Changes each launch on its way to another module.
+class Adapter : public Module {
  public:
-  explicit SharedOffsets(std::unique_ptr<Module> module) : module_(std::move(module)) {}
+  Adapter(std::unique_ptr<Module> module, std::function<void(Launch&)> change)
+      : module_(std::move(module)), change_(std::move(change)) {}
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
     Launch changed = launch;
-    std::uint64_t end = 0;
-    for (Argument& argument : changed.arguments) {
-      const auto* shared = std::get_if<SharedBytes>(&argument);
-      if (shared == nullptr) continue;
-      const std::uint64_t offset =
-          (end + ptx::shared_alignment - 1) / ptx::shared_alignment * ptx::shared_alignment;
-      end = offset + shared->bytes;
-      argument = scalar(offset);
-    }
-    changed.arguments.emplace_back(SharedBytes{end});
+    change_(changed);
     return module_->bind(changed);
+  }
+
+  std::unique_ptr<Buffer> variable(const std::string& name) override {
+    return module_->variable(name);
   }
 
   std::optional<LoadedKernel> usage(const std::string& kernel, std::uint64_t threads,
@@ -72,7 +74,21 @@ class SharedOffsets : public Module {
 
  private:
   std::unique_ptr<Module> module_;
+  std::function<void(Launch&)> change_;
 };
+
+void pass_shared_offsets(Launch& launch) {
+  std::uint64_t end = 0;
+  for (Argument& argument : launch.arguments) {
+    const auto* shared = std::get_if<SharedBytes>(&argument);
+    if (shared == nullptr) continue;
+    const std::uint64_t offset =
+        (end + ptx::shared_alignment - 1) / ptx::shared_alignment * ptx::shared_alignment;
+    end = offset + shared->bytes;
+    argument = scalar(offset);
+  }
+  launch.arguments.emplace_back(SharedBytes{end});
+}
 
 }  // namespace
 
@@ -86,7 +102,16 @@ std::vector<ptx::Call> record_calls(const Problem& problem, const Setup& setup, 
 }
 
 std::unique_ptr<Module> with_shared_offsets(std::unique_ptr<Module> module) {
-  return std::make_unique<SharedOffsets>(std::move(module));
+  return std::make_unique<Adapter>(std::move(module), pass_shared_offsets);
+}
+
+std::unique_ptr<Module> with_symbols(std::unique_ptr<Module> module,
+                                     std::map<std::string, std::string> symbols) {
+  return std::make_unique<Adapter>(std::move(module),
+                                   [symbols = std::move(symbols)](Launch& launch) {
+                                     if (symbols.contains(launch.kernel))
+                                       launch.kernel = symbols.at(launch.kernel);
+                                   });
 }
 
 }  // namespace twinkern

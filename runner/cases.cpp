@@ -15,17 +15,21 @@
 namespace twinkern {
 namespace {
 
-using Point = std::map<std::string, std::int64_t>;
-
 /// The product of the parameters that belong to `variant`; to the problem, where that is "".
-std::vector<Point> points_of(const Axes& axes, const std::string& variant) {
-  std::vector<Point> points(1);
+std::vector<Setup> points_of(const Axes& axes, const std::string& variant, const Setup& start) {
+  std::vector<Setup> points{start};
   for (const Parameter& parameter : axes.workload.parameters) {
     if (parameter.variant != variant) continue;
-    std::vector<Point> longer;
-    for (const Point& point : points) {
-      for (const std::int64_t value : axes.numbers.at(parameter.name))
-        longer.emplace_back(point)[parameter.name] = value;
+    const std::string& name = parameter.name;
+    std::vector<Setup> longer;
+    for (const Setup& point : points) {
+      if (parameter.words.empty()) {
+        for (const std::int64_t value : axes.numbers.at(name))
+          longer.emplace_back(point).numbers[name] = value;
+      } else {
+        for (const std::string& word : axes.words.at(name))
+          longer.emplace_back(point).words[name] = word;
+      }
     }
     points = std::move(longer);
   }
@@ -33,12 +37,15 @@ std::vector<Point> points_of(const Axes& axes, const std::string& variant) {
 }
 
 /// The part of an id that the same parameters make.
-std::string label_of(const Point& numbers, const WorkloadInfo& workload,
-                     const std::string& variant) {
+std::string label_of(const Setup& setup, const WorkloadInfo& workload, const std::string& variant) {
   std::string label;
   for (const Parameter& parameter : workload.parameters) {
     if (parameter.variant != variant) continue;
-    const std::vector value{numbers.at(parameter.name)};
+    if (!parameter.words.empty()) {
+      label += fmt::format("/{}={}", parameter.name, setup.words.at(parameter.name));
+      continue;
+    }
+    const std::vector value{setup.numbers.at(parameter.name)};
     // An id leaves out a tuning at its default, so that it outlasts a better default.
     if (variant.empty() || parameter.gpu_defaults != value || parameter.cpu_defaults != value)
       label += fmt::format("/{}={}", parameter.name, value[0]);
@@ -46,18 +53,18 @@ std::string label_of(const Point& numbers, const WorkloadInfo& workload,
   return label;
 }
 
-void add_group(const Axes& axes, const Point& problem, Precision precision, Timer timer,
-               std::vector<CaseSpec>& cases) {
+void add_group(const Axes& axes, Setup problem, Timer timer, std::vector<CaseSpec>& cases) {
   for (const Variant& variant : axes.variants) {
     for (const Dim3& block : axes.blocks.empty() ? std::vector{variant.block} : axes.blocks) {
-      for (Point numbers : points_of(axes, variant.name)) {
-        numbers.insert(problem.begin(), problem.end());
-        const Setup setup{variant.name, precision, block, numbers, axes.seed};
+      problem.variant = variant.name;
+      problem.block = block;
+      for (const Setup& setup : points_of(axes, variant.name, problem)) {
         for (const std::string& api : axes.apis) {
           for (const Recipe& recipe : axes.recipes.at(api)) {
             cases.push_back(
                 named({"", "", axes.workload.name, api, setup, timer, axes.cold, axes.budget_s,
-                       axes.timeout_s, recipe, false, axes.count_executed},
+                       axes.timeout_s, recipe, false, axes.count_executed, false,
+                       axes.workload.pair, axes.outputs_folder},
                       axes.workload));
           }
         }
@@ -69,8 +76,9 @@ void add_group(const Axes& axes, const Point& problem, Precision precision, Time
 void add_cases(const Axes& axes, std::vector<CaseSpec>& cases) {
   for (const Precision precision : axes.precisions) {
     for (const Timer timer : axes.timers) {
-      for (const Point& problem : points_of(axes, ""))
-        add_group(axes, problem, precision, timer, cases);
+      for (const Setup& problem :
+           points_of(axes, "", {.variant = "", .precision = precision, .seed = axes.seed}))
+        add_group(axes, problem, timer, cases);
     }
   }
 }
@@ -149,14 +157,13 @@ std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const C
 
 CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
   const Setup& setup = spec.setup;
-  const std::string what =
-      label_of(setup.numbers, workload, "") + "/precision=" + name_of(setup.precision);
+  const std::string what = label_of(setup, workload, "") + "/precision=" + name_of(setup.precision);
   const std::string how = (spec.timer == Timer::automatic ? "" : "/timer=" + name_of(spec.timer)) +
                           (spec.cold ? "/cold" : "");
   std::string setting;
   if (setup.block != std::ranges::find(workload.variants, setup.variant, &Variant::name)->block)
     setting = "/block=" + format_dim(setup.block);
-  setting += label_of(setup.numbers, workload, setup.variant);
+  setting += label_of(setup, workload, setup.variant);
   for (const auto& [name, value] : spec.recipe.labels())
     setting += fmt::format("/{}={}", name, value);
   spec.group = workload.name + what + how;
@@ -174,6 +181,8 @@ CaseResult blank_result(const CaseSpec& spec) {
   result.group = spec.group;
   result.seed = spec.setup.seed;
   result.params.insert(spec.setup.numbers.begin(), spec.setup.numbers.end());
+  result.params.insert(spec.setup.words.begin(), spec.setup.words.end());
+  if (spec.pair) result.pair = {*spec.pair};
   result.params["precision"] = name_of(spec.setup.precision);
   result.params["block"] = format_dim(spec.setup.block);
   if (spec.timer != Timer::automatic) result.params["timer"] = name_of(spec.timer);

@@ -28,6 +28,7 @@ std::vector<KernelDifference> differences(const CaseResult& cuda, const CaseResu
     if (first == nullptr || second == nullptr || !first->is_entry) continue;
     KernelDifference& kernel =
         kernels.emplace_back(KernelDifference{first->name, !function.ptx.differs()});
+    if (second->name != first->name) kernel.opencl_name = second->name;
     if (function.sass) kernel.sass = ptx::name_of_verdict(function.verdict);
     for (const ptx::Finding& finding : function.findings) kernel.findings.push_back(finding.text);
   }
@@ -113,8 +114,10 @@ class Explaining : public Method {
 }  // namespace
 
 Job explain_job(Request request, const Catalogue& catalogue) {
-  if (read_axes(request, catalogue, false).apis.size() < 2)
-    throw InputError("--api: explain compares both APIs");
+  if (const Axes axes = read_axes(request, catalogue, false);
+      axes.apis.size() < 2 || axes.workload.apis.size() == 1)
+    throw InputError((request.settings.contains("api") ? "--api" : request.workload) +
+                     ": explain compares both APIs");
   request.settings.erase("api");  // for CUDA to come first
   require_one_recipe(request.settings, "explain");
   return {

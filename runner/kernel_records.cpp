@@ -52,6 +52,10 @@ void record(Trial& trial, const Built& built, const ResultFolder& folder) {
   const Program& program = trial.plan.program;
   const Language language = language_of(spec.code_api());
   trial.result.build = built.build;
+  if (std::optional<PairRecord>& pair = trial.result.pair) {
+    for (const auto& [name, text] : trial.plan.files)
+      add_unique(pair->copies, folder.store("source", Path(name).filename(), text));
+  }
   KernelRecord shared;
   shared.source = folder.store("source", program.file_name(language), program.source(language));
   shared.executed = built.executed;
@@ -66,7 +70,7 @@ void record(Trial& trial, const Built& built, const ResultFolder& folder) {
     if (built.ptx->retargeted) trial.result.flags.push_back(Flag::retargeted);
   }
   for (const std::string& kernel : program.kernels) {
-    trial.result.kernels.emplace_back(shared).name = kernel;
+    trial.result.kernels.emplace_back(shared).name = built.symbol_of(kernel);
   }
   if (built.ptx) count(trial.result.kernels, built.ptx->image, spec.inspect);
 }

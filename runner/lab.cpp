@@ -98,6 +98,16 @@ std::optional<Check> Lab::verify(const CaseSpec& spec) {
   return call_for<std::optional<Check>>(spec, "verify", spec.id);
 }
 
+void Lab::rehearse(const CaseSpec& spec) { call_for<void>(spec, "rehearse", spec.id); }
+
+bool Lab::consumes_input(const CaseSpec& spec) {
+  return call_for<bool>(spec, "consumes_input", spec.id);
+}
+
+std::map<std::string, std::string> Lab::save_outputs(const CaseSpec& spec) {
+  return call_for<std::map<std::string, std::string>>(spec, "save_outputs", spec);
+}
+
 void Lab::reset(const CaseSpec& spec) { call_for<void>(spec, "reset", spec.id); }
 
 std::size_t Lab::warm_up(const CaseSpec& spec) {

@@ -34,6 +34,9 @@ class Lab {
   // The time that these take counts toward the case's timeout, from its `compile` on.
   Built compile(const CaseSpec& spec);
   KernelUses load(const CaseSpec& spec);
+  void rehearse(const CaseSpec& spec);
+  bool consumes_input(const CaseSpec& spec);
+  std::map<std::string, std::string> save_outputs(const CaseSpec& spec);
   std::optional<Check> verify(const CaseSpec& spec);
   Params observe(const CaseSpec& spec);
   Execution count(const CaseSpec& spec);

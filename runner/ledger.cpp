@@ -51,6 +51,8 @@ void Ledger::resume(Results earlier, const std::vector<CaseSpec>& specs) {
           fmt::format("the results have the seed {}, and this run {}", result.seed, wanted.seed));
     }
     if (result.params != wanted.params) refuse(result.id + " had other defaults");
+    if (result.pair && wanted.pair && result.pair->file.hash != wanted.pair->file.hash)
+      refuse(wanted.pair->file.path + " or one of its files has changed since it was timed");
     if (result.supplied && wanted.supplied && result.supplied->hash != wanted.supplied->hash)
       refuse(wanted.supplied->path + " has changed since it was timed");
   }

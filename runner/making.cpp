@@ -9,6 +9,7 @@
 #include "runner/assembling.hpp"
 #include "runner/calls.hpp"
 #include "runner/recipes.hpp"
+#include "runner/symbols.hpp"
 #include "runner/values.hpp"
 
 namespace twinkern {
@@ -38,24 +39,28 @@ Strings take_assembler_options(Code& code) {
 
 class Maker {
  public:
-  Maker(const CaseSpec& spec, const Program& program, Device& runtime)
+  Maker(const CaseSpec& spec, const Plan& plan, Device& runtime)
       : spec_(spec),
         recipe_(spec.recipe),
-        program_(with_recipe(program, recipe_)),
+        program_(with_recipe(plan.program, recipe_)),
+        declared_(plan.declared),
         runtime_(runtime),
         device_(runtime.info()) {}
 
-  Made run(const std::vector<ptx::Call>& calls, Device* opencl) {
+  Made run(std::vector<ptx::Call> calls, Device* opencl) {
+    program_.line_info = spec_.is_watched;
     const bool is_foreign = recipe_.ptx || !recipe_.code.empty();
     if (device_.architecture == 0 && !is_foreign) {
-      made_.code = runtime_.compiler().compile(program_);
-      add_listing();
+      make_for_cpu();
     } else {
       made_.built.ptx = made_.code = make_ptx(opencl);
       made_.built.executed = device_.architecture > 0;
     }
     made_.built.build = {made_.code.producer, made_.code.options};
     try {
+      check_declarations(opencl);
+      if (made_.obstacle) return std::move(made_);
+      for (ptx::Call& call : calls) call.kernel = made_.built.symbol_of(call.kernel);
       if (is_foreign) fit(calls);
       if (made_.built.executed) {
         prepare_for_card();
@@ -77,15 +82,48 @@ class Maker {
     return (spec_.api == "opencl" ? runtime_ : *opencl).compiler().compile(program_);
   }
 
-  /// PTX to look at. CUDA's settings bear on nothing else here, so with any it must be made.
-  void add_listing() {
+  void make_for_cpu() {
+    const bool is_users_cuda = spec_.api == "cuda" && !program_.path.empty();
+    if (!is_users_cuda) made_.code = runtime_.compiler().compile(program_);
+    const bool is_sound = add_listing();
+    if (!is_users_cuda) return;
+    // A CUDA compiler judges a user's source; the emulator knows less of the language, or more.
+    try {
+      made_.code = runtime_.compiler().compile(program_);
+    } catch (const CompileError& error) {
+      if (!is_sound) throw CompileError(made_.built.no_ptx_reason.value_or(""));
+      if (!made_.built.ptx) throw;
+      made_.obstacle = std::make_exception_ptr(
+          Unsupported(std::string("it is sound CUDA, and beyond the emulator; run it on a GPU. ") +
+                      error.what()));
+    }
+  }
+
+  /// PTX to look at. CUDA's settings bear on nothing else here, so with any it must be made. False
+  /// where a compiler refused the source.
+  bool add_listing() {
     const bool is_cuda = spec_.api == "cuda";
     try {
       made_.built.ptx =
           is_cuda ? compile_cuda(program_, recipe_, device_) : compile_opencl_with_clang(program_);
     } catch (const std::runtime_error& error) {
-      if (is_cuda && !recipe_.labels().empty()) throw;
-      made_.built.no_ptx_reason = error.what();
+      const std::string why = error.what();
+      if (is_cuda && (!recipe_.labels().empty() || why.starts_with("nvcc refused"))) throw;
+      made_.built.no_ptx_reason = why;
+      return dynamic_cast<const CompileError*>(&error) == nullptr;
+    }
+    return true;
+  }
+
+  /// Finds a user's kernels in the compiled code, and holds their launches against it.
+  void check_declarations(Device* opencl) {
+    if (spec_.code_api() == "opencl") {
+      if (declared_.empty() || recipe_.ptx || opencl == nullptr) return;
+      if (const auto compiled = opencl->compiler().signatures(program_))
+        require_fits(declared_, *compiled, Language::opencl);
+    } else if (const std::optional<Code>& ptx = made_.built.ptx; ptx && program_.has_cpp_names) {
+      made_.built.symbols = find_symbols(program_, ptx->image);
+      require_fits(declared_, signatures_in_notes(program_, ptx->image), Language::cuda);
     }
   }
 
@@ -156,6 +194,7 @@ class Maker {
   const CaseSpec& spec_;
   const Recipe& recipe_;
   Program program_;
+  const std::vector<Signature>& declared_;
   Device& runtime_;
   const DeviceInfo& device_;
   Made made_;
@@ -165,12 +204,15 @@ class Maker {
 
 std::unique_ptr<Module> Made::load(Device& device) const {
   if (obstacle) std::rethrow_exception(obstacle);
-  return shared_offsets ? with_shared_offsets(device.load(code)) : device.load(code);
+  std::unique_ptr<Module> module = device.load(code);
+  if (code.is_ptx && !built.symbols.empty())
+    module = with_symbols(std::move(module), built.symbols);
+  return shared_offsets ? with_shared_offsets(std::move(module)) : std::move(module);
 }
 
-Made make_code(const CaseSpec& spec, const Program& program, const std::vector<ptx::Call>& calls,
+Made make_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
                Device& runtime, Device* opencl) {
-  return Maker(spec, program, runtime).run(calls, opencl);
+  return Maker(spec, plan, runtime).run(calls, opencl);
 }
 
 void try_recipe(const CaseSpec& spec, Device& runtime) {

@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "core/workload.hpp"
 #include "ptx_tools/signature.hpp"
 #include "runner/built.hpp"
 
@@ -19,7 +20,7 @@ struct Made {
 };
 
 /// `opencl` is the device whose compiler makes OpenCL's PTX for CUDA, where that is asked for.
-Made make_code(const CaseSpec& spec, const Program& program, const std::vector<ptx::Call>& calls,
+Made make_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
                Device& runtime, Device* opencl);
 
 /// Takes an empty kernel as far as the recipe goes. Where that fails, the recipe is at fault.

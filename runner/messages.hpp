@@ -54,6 +54,7 @@ void fields(Io& io, Built& v) {
   io("no_ptx_reason", v.no_ptx_reason);
   io("cubin_architecture", v.cubin_architecture);
   io("kernels", v.kernels);
+  io("symbols", v.symbols);
 }
 
 template <class Io>
@@ -71,6 +72,8 @@ void fields(Io& io, PtxOrder& v) {
   io("options", v.program.options);
   io("architecture", v.program.architecture);
   io("line_info", v.program.line_info);
+  io("prologue", v.program.prologue);
+  io("has_cpp_names", v.program.has_cpp_names);
 }
 
 template <class Io>
@@ -93,6 +96,7 @@ void fields(Io& io, Setup& v) {
   io("block", v.block);
   io("numbers", v.numbers);
   io("seed", v.seed);
+  io("words", v.words);
 }
 
 template <class Io>
@@ -126,6 +130,9 @@ void fields(Io& io, CaseSpec& v) {
   io("cold", v.cold);
   io("recipe", v.recipe);
   io("inspect", v.inspect);
+  io("pair", v.pair);
+  io("outputs_folder", v.outputs_folder);
+  io("is_watched", v.is_watched);
 }
 
 }  // namespace twinkern

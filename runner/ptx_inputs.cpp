@@ -8,20 +8,14 @@
 #include "runner/cases.hpp"
 #include "runner/device_choice.hpp"
 #include "runner/lab.hpp"
+#include "runner/pair/workload.hpp"
 #include "runner/ptx_files.hpp"
 #include "runner/recipes.hpp"
+#include "runner/symbols.hpp"
 #include "runner/values.hpp"
 
 namespace twinkern {
 namespace {
-
-/// Compiler options may hold any letter, and any number of them.
-std::string file_stem(std::string id) {
-  for (char& c : id) {
-    if (std::isalnum(static_cast<unsigned char>(c)) == 0) c = c == '=' || c == '_' ? '_' : '-';
-  }
-  return id.substr(0, 160);
-}
 
 class Loader {
  public:
@@ -50,6 +44,7 @@ class Loader {
 
   /// A folder does not hide a workload, since a dump is likely to have its name.
   [[nodiscard]] bool is_workload(const std::string& operand) const {
+    if (is_pair_path(operand)) return true;
     std::error_code ignored;
     if (std::filesystem::is_regular_file(operand, ignored)) return false;
     return std::ranges::any_of(catalogue_,
@@ -111,8 +106,9 @@ class Loader {
     program = with_recipe(program, recipe);
     program.line_info = request_.has("line-info");
     const Language language = language_of(api);
-    Code code = lab_.ptx({program, language, program.path.empty() ? program.source(language) : "",
-                          recipe.compiler, recipe.toolkit, gpu_for(api)});
+    Code code =
+        lab_.ptx({program, language, program.sources.empty() ? "" : program.source(language),
+                  recipe.compiler, recipe.toolkit, gpu_for(api)});
     PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", api, recipe};
     input.retargeted = code.retargeted;
     input.listing.producer = code.producer;
@@ -134,14 +130,26 @@ class Loader {
     const Workload& workload = find_workload(catalogue_, name);
     const Request run = with_one_size({name, "", request_.settings}, catalogue_);
     for (const CaseSpec& spec : expand_cases({run}, catalogue_, true)) {
-      const Program program = workload.plan(spec.setup).program;
+      Program program;
+      try {
+        program = workload.plan(spec.setup_on(gpu_for(spec.api).value_or(DeviceInfo()))).program;
+      } catch (const Unsupported& error) {
+        throw InputError(spec.id + ": " + error.what());
+      }
       PtxInput& input = compile(spec.id, program, spec.api, spec.recipe);
       input.spec = spec;
       input.stem = file_stem(spec.id);
       input.listing.launch.threads =
           spec.setup.block[0] * spec.setup.block[1] * spec.setup.block[2];
       const Language language = language_of(spec.api);
-      input.built_in_sources[program.file_name(language)] = program.source(language);
+      if (!spec.pair) {
+        input.built_in_sources[program.file_name(language)] = program.source(language);
+        continue;
+      }
+      input.listing.launched = program.kernels;
+      if (language != Language::cuda) continue;
+      const auto symbols = find_symbols(program, input.listing.module.text);
+      for (std::string& kernel : input.listing.launched) kernel = symbols.at(kernel);
     }
   }
 

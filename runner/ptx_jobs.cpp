@@ -64,8 +64,14 @@ PtxDiffs diff_ptx(const PtxRequest& request, const Catalogue& catalogue) {
     find_sources(input.listing, Path(input.listing.path).parent_path());
   for (std::size_t i = 0; i < inputs.size(); i += 2) {
     if (request.has("sass")) assemble(std::span(inputs).subspan(i, 2), request);
+    // A pair's sources may hold other kernels than those that it launches.
+    ptx::Selection selection = request.selection();
+    if (selection.patterns.empty() && !inputs[i].listing.launched.empty()) {
+      for (const PtxInput& input : std::span(inputs).subspan(i, 2))
+        std::ranges::copy(input.listing.launched, std::back_inserter(selection.patterns));
+    }
     result.diffs.emplace_back(inputs[i].listing, inputs[i + 1].listing,
-                              side_names(inputs[i], inputs[i + 1]), request.selection());
+                              side_names(inputs[i], inputs[i + 1]), selection);
   }
   return result;
 }

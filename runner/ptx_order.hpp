@@ -7,7 +7,7 @@
 
 namespace twinkern {
 
-/// Asks a worker for PTX that is not to be run. The worker reads a user's file itself.
+/// Asks a worker for PTX that is not to be run. Without `source`, the worker reads the file.
 struct PtxOrder {
   Program program;  ///< its `sources` are not sent
   Language language = Language::cuda;

@@ -24,6 +24,7 @@ const std::vector<OptionInfo>& run_options() {
       {"budget", "SECONDS", "sampling time for one case (default: 1 on a GPU, else 0.25)"},
       {"timeout", "SECONDS", "fail a case that takes longer (default: 120, or 4 budgets)"},
       {"seed", "N", "of the inputs and the order of sampling (default: 1)"},
+      {"save-outputs", "DIR", "write a pair file's outputs there as .npy, also wrong ones"},
       {"cuda-device", "DEVICE", "a number or part of a name in `twinkern devices`, or emulator"},
       {"opencl-device", "DEVICE", "likewise (default: the same card as CUDA's)"}};
   return options;

@@ -70,8 +70,14 @@ class Search {
 
  private:
   [[nodiscard]] Trial plan(std::size_t index) const {
-    Trial trial = plan_trial(candidates_[index], catalogue_, site_.choice());
-    seat_trials({&trial}, site_.room());
+    Trial trial;
+    try {
+      trial = plan_trial(candidates_[index], catalogue_, site_.choice());
+      seat_trials({&trial}, site_.room());
+    } catch (const InputError& error) {  // a pair file's sizes may not work out with this block
+      trial.spec = candidates_[index];
+      trial.end(Status::skipped, error.what());
+    }
     return trial;
   }
 

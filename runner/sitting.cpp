@@ -28,22 +28,32 @@ bool pose(Lab& lab, const Trials& trials) {
 bool prepare_once(Lab& lab, const Trials& trials, const Activity& activity) {
   activity("reference for " + trials[0]->spec.group);
   if (!pose(lab, trials)) return true;
-  for (Trial* trial : trials) {
-    const Outcome outcome = attempt(*trial, [&] {
-      activity("building " + trial->spec.id);
-      build_trial(lab, *trial);
-      activity("verifying " + trial->spec.id);
-      verify_trial(lab, *trial);
-      if (trial->live()) trial->result.observations = lab.observe(trial->spec);
-    });
-    if (outcome == Outcome::worker_lost) return false;
-  }
-  const Trials survivors = live_ones(trials);
-  if (survivors.size() == trials.size()) return true;
-  // Buffers are shared, and a wrong kernel may have left NaN in them.
-  return std::ranges::all_of(survivors, [&](Trial* trial) {
-    return attempt(*trial, [&] { lab.reset(trial->spec); }) != Outcome::worker_lost;
+  const bool rehearses = std::ranges::any_of(trials, [&](const Trial* trial) {
+    return trial->spec.pair && trial->spec.code_api() != trials[0]->spec.code_api();
   });
+  const auto for_each_live = [&](const std::function<void(Trial&)>& step) {
+    return std::ranges::all_of(live_ones(trials), [&](Trial* trial) {
+      return attempt(*trial, [&] { step(*trial); }) != Outcome::worker_lost;
+    });
+  };
+  const auto build = [&](Trial& trial) {
+    activity("building " + trial.spec.id);
+    build_trial(lab, trial);
+    if (rehearses) lab.rehearse(trial.spec);
+  };
+  const auto verify = [&](Trial& trial) {
+    activity("verifying " + trial.spec.id);
+    verify_trial(lab, trial);
+    if (trial.result.pair && !trial.spec.outputs_folder.empty())
+      trial.result.pair->outputs = lab.save_outputs(trial.spec);
+    if (!trial.live()) return;
+    trial.result.observations = lab.observe(trial.spec);
+    if (trial.spec.pair && lab.consumes_input(trial.spec)) trial.plan.consumes_input = true;
+  };
+  if (!for_each_live(build) || !for_each_live(verify)) return false;
+  // Buffers are shared, and a wrong kernel may have left NaN in them.
+  return live_ones(trials).size() == trials.size() ||
+         for_each_live([&](const Trial& trial) { lab.reset(trial.spec); });
 }
 
 Built compile(Lab& lab, const Trial& trial) {
@@ -86,8 +96,9 @@ void build_trial(Lab& lab, Trial& trial) {
 void verify_trial(Lab& lab, Trial& trial) {
   const std::optional<Check> check = trial.result.check = lab.verify(trial.spec);
   if (!check || check->passed()) return;
-  trial.end(Status::failed, fmt::format("wrong answer: {} (error {:.3g}, tolerance {:.3g})",
-                                        check->worst, check->error, check->tolerance));
+  const std::string error =
+      fmt::format(" (error {:.3g}, tolerance {:.3g})", check->error, check->tolerance);
+  trial.end(Status::failed, "wrong answer: " + check->worst + (check->mismatch ? "" : error));
 }
 
 Outcome attempt(Trial& trial, const std::function<void()>& step) {

@@ -16,6 +16,7 @@ void fields(Io& io, Stamp& v) {
   io("precision", v.precision);
   io("block", v.block);
   io("numbers", v.numbers);
+  io.if_any("words", v.words);
   io.if_any("arch", v.recipe.arch);
   io.if_any("compiler", v.recipe.compiler);
   io.if_any("options", v.recipe.options);
@@ -58,7 +59,8 @@ std::string with_stamp(const Code& ptx, const CaseSpec& spec) {
                     ptx.producer,
                     ptx.options,
                     ptx.retargeted,
-                    hash_of(ptx.image)};
+                    hash_of(ptx.image),
+                    setup.words};
   // Escaped to ASCII, which is all that ptxas takes.
   return fmt::format("{}\n{}{}\n", ptx.image, mark.substr(0, mark.size() - 1),
                      encode(stamp).dump(-1, ' ', true, Json::error_handler_t::replace));

@@ -20,6 +20,7 @@ struct Stamp {
   Strings compiler_options;
   bool retargeted = false;
   std::string hash;  ///< of the rest of the text
+  std::map<std::string, std::string> words{};
 };
 
 std::string with_stamp(const Code& ptx, const CaseSpec& spec);

@@ -15,6 +15,7 @@ std::optional<ptx::Listing> stored_listing(const CaseResult& result, const Path&
   ptx::Listing listing = parse_listing(result.supplied ? result.supplied->path : result.id,
                                        read_file(folder / *first.ptx));
   listing.producer = first.producer.value_or("");
+  for (const KernelRecord& kernel : result.kernels) listing.launched.push_back(kernel.name);
   if (!first.sass) return listing;
   ptx::Assembly& assembly =
       listing.assembly.emplace(ptx::Assembly{first.sass->assembler, first.sass->architecture});

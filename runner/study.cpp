@@ -4,6 +4,7 @@
 
 #include "core/embedded.hpp"
 #include "core/files.hpp"
+#include "runner/pair/workload.hpp"
 #include "runner/study_publication.hpp"
 #include "runner/toml_table.hpp"
 
@@ -51,6 +52,7 @@ Request read_run(const TomlTable& table, const Path& folder, bool quick) {
   }
   const std::string key = table.has("target") ? "target" : "workload";
   Request request{table.text(key), table.origin(key), std::move(settings)};
+  if (is_pair_path(request.workload)) request.workload = folder / request.workload;
   const Settings smaller =
       table.has("quick") ? read_settings(table.table("quick"), {}) : Settings();
   if (quick) {
@@ -58,7 +60,7 @@ Request read_run(const TomlTable& table, const Path& folder, bool quick) {
     override_settings(request, smaller);
   }
   for (auto& [name, setting] : request.settings) {
-    if (name != "ptx" && name != "toolkit") continue;
+    if (name != "ptx" && name != "toolkit" && name != "save-outputs") continue;
     for (std::string& path : setting.values) path = path.empty() ? "" : folder / path;
   }
   return request;
@@ -99,6 +101,16 @@ Study load_study(const std::string& name, bool quick) {
     throw InputError(unknown_name("study", name, names));
   }
   return parse_study(read_file(path), name, quick);
+}
+
+Catalogue with_pairs(const Catalogue& catalogue, const Study& study) {
+  Strings targets;
+  for (const Request& request : study.requests) {
+    add_unique(targets, request.workload);
+    if (is_pair_path(request.workload))
+      with_origin(request.origin, [&] { read_file(request.workload); });
+  }
+  return with_pairs(catalogue, targets);
 }
 
 std::map<std::string, std::string> builtin_studies() {

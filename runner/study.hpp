@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/publication.hpp"
+#include "core/workload.hpp"
 #include "runner/request.hpp"
 
 namespace twinkern {
@@ -22,5 +23,8 @@ Study load_study(const std::string& name, bool quick);
 
 /// The titles of the built-in studies, by name.
 std::map<std::string, std::string> builtin_studies();
+
+/// With the pair files that its runs name.
+Catalogue with_pairs(const Catalogue& catalogue, const Study& study);
 
 }  // namespace twinkern

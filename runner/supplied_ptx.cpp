@@ -86,8 +86,9 @@ class Supply {
       }
     }
     std::ranges::move(edits_, std::back_inserter(originals_));
-    std::ranges::stable_sort(originals_, {}, [](const CaseSpec& spec) {
-      return spec.setup.numbers.contains("size") ? spec.setup.numbers.at("size") : 0;
+    std::ranges::stable_sort(originals_, {}, [&](const CaseSpec& spec) {
+      const std::string& size = axes_.workload.size;
+      return spec.setup.numbers.contains(size) ? spec.setup.numbers.at(size) : 0;
     });
     return std::move(originals_);
   }
@@ -103,6 +104,8 @@ class Supply {
       return !has(option) || std::ranges::count(values, value, text_of) > 0;
     };
     const auto allows_number = [&](const std::string& name) {
+      if (axes_.words.contains(name))
+        return !stamp.words.contains(name) || contains(axes_.words.at(name), stamp.words.at(name));
       return !stamp.numbers.contains(name) ||
              std::ranges::count(axes_.numbers.at(name), stamp.numbers.at(name)) > 0;
     };
@@ -115,7 +118,7 @@ class Supply {
                                   allows("cuda-options", cuda, recipe.options, &Recipe::options)
                             : allows("opencl-options", axes_.recipes.at("opencl"), recipe.options,
                                      &Recipe::options);
-    return stamp.workload == request_.workload && allows_recipe &&
+    return stamp.workload == axes_.workload.name && allows_recipe &&
            allows("variant", axes_.variants, stamp.variant, &Variant::name) &&
            allows("precision", axes_.precisions, stamp.precision, name_of<Precision>) &&
            allows("block", axes_.blocks, stamp.block, format_dim) &&
@@ -149,9 +152,11 @@ class Supply {
     request.settings["variant"] = {{stamp.variant}, "variant"};
     request.settings["precision"] = {{stamp.precision}, "precision"};
     request.settings["block"] = {{stamp.block}, "block"};
-    for (const auto& [name, value] : stamp.numbers)
+    Params params(stamp.numbers.begin(), stamp.numbers.end());
+    params.insert(stamp.words.begin(), stamp.words.end());
+    for (const auto& [name, value] : params)
       request.settings.try_emplace("set", Setting{{}, "numbers"})
-          .first->second.values.push_back(fmt::format("{}={}", name, value));
+          .first->second.values.push_back(fmt::format("{}={}", name, format_value(value)));
     SuppliedPtx ptx = as_stamped(listing.path, listing.module.text, stamp);
     const bool edited = !is_unedited(ptx.text, stamp);
     const std::optional<SuppliedPtx> original = edited ? find_original(listing.path, stamp) : ptx;
@@ -181,12 +186,12 @@ class Supply {
     const std::size_t before = edits_.size();
     for (const CaseSpec& spec : cases_of(with_one_size(request_, catalogue_),
                                          ptx::is_opencl(listing.module) ? "opencl" : "cuda")) {
-      const Strings kernels = workload.plan(spec.setup).program.kernels;
+      const Strings kernels = workload.plan(spec.setup_on({})).program.kernels;
       wanted.insert(spec.setup.variant + " has " + join(kernels, ", "));
       const auto is_there = [&](const std::string& name) {
         return ptx::find_entry(listing.module, name) != nullptr;
       };
-      if (!has("variant") && std::ranges::none_of(kernels, is_there)) continue;
+      if (!has("variant") && !spec.pair && std::ranges::none_of(kernels, is_there)) continue;
       push(originals_, spec, std::nullopt);
       push(edits_, spec, ptx);
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "core/errors.hpp"
 
 namespace twinkern {
@@ -33,6 +35,31 @@ Strings TomlTable::keys() const {
   Strings names;
   for (const auto& [key, value] : *table_) names.emplace_back(key.str());
   return names;
+}
+
+Strings TomlTable::keys_as_written() const {
+  Strings names = keys();
+  std::ranges::sort(names, [&](const std::string& a, const std::string& b) {
+    return node(a).source().begin < node(b).source().begin;
+  });
+  return names;
+}
+
+Strings TomlTable::literals(const std::string& key) const {
+  Strings texts = values(key);
+  const toml::array* list = node(key).as_array();
+  for (std::size_t i = 0; i < texts.size(); ++i) {
+    if ((list == nullptr ? node(key) : (*list)[i]).is_floating_point() &&
+        texts[i].find_first_of(".en") == std::string::npos)
+      texts[i] += ".0";
+  }
+  return texts;
+}
+
+bool TomlTable::flag(const std::string& key) const {
+  if (!has(key)) return false;
+  if (const auto* value = node(key).as_boolean()) return value->get();
+  throw InputError(origin(key) + ": must be true or false");
 }
 
 std::string TomlTable::origin() const {

@@ -60,7 +60,7 @@ Trial plan_trial(const CaseSpec& spec, const Catalogue& catalogue, const DeviceC
   try {
     if (choice.absent.contains(spec.api)) throw Unsupported(choice.absent.at(spec.api));
     trial.result.device = trial.device = choice.devices.at(spec.api);
-    trial.plan = workload.plan(spec.setup);
+    trial.plan = workload.plan(spec.setup_on(trial.device));
     require_capable(trial);
     require_crossable(trial, choice);
     trial.timer = resolve_timer(spec.timer, trial.plan, trial.device);
@@ -78,7 +78,7 @@ void assess(Trial& trial, const Ceilings& ceilings) {
       trial.plan.bytes / time.median_s * 1e-9, trial.plan.flops / time.median_s * 1e-9, {}};
   const double peak = trial.spec.setup.precision == Precision::f32 ? ceilings.f32_gflop_per_s
                                                                    : ceilings.f64_gflop_per_s;
-  if (ceilings.copy_gb_per_s > 0 && peak > 0) {
+  if (ceilings.copy_gb_per_s > 0 && peak > 0 && trial.plan.bytes + trial.plan.flops > 0) {
     metrics.of_ceiling =
         std::max(metrics.gb_per_s / ceilings.copy_gb_per_s, metrics.gflop_per_s / peak);
   }
@@ -92,6 +92,7 @@ void assess(Trial& trial, const Ceilings& ceilings) {
           steady_clock * static_cast<double>(*time.clock_high_mhz)) {
     result.flags.push_back(Flag::clock_dropped);
   }
+  if (trial.plan.consumes_input && trial.spec.pair) result.flags.push_back(Flag::in_place);
   if (metrics.of_ceiling.value_or(0) > ceiling_slack) result.flags.push_back(Flag::above_ceiling);
 }
 

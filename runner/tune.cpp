@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <bit>
 
+#include <fmt/core.h>
+
 #include "core/group_by.hpp"
 #include "runner/axes.hpp"
 #include "runner/cases.hpp"
@@ -32,6 +34,7 @@ std::vector<Dim3> usual_blocks(std::size_t dimensions) {
 
 /// Every value of a short range; of a long one, its ends and the powers of two between.
 std::vector<std::int64_t> usual_values(const Parameter& parameter) {
+  if (!parameter.candidates.empty()) return parameter.candidates;
   std::vector<std::int64_t> values{parameter.min};
   while (values.back() < parameter.max) {
     const std::int64_t last = values.back();
@@ -68,8 +71,9 @@ class Tuner : public Method {
 
   std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, Site& site,
                                      Observer& observer) override {
-    if (axes_.numbers.contains("size") && !contains(axes_.given_numbers, "size")) {
-      const auto size_of = [](const CaseSpec& spec) { return spec.setup.numbers.at("size"); };
+    const std::string& size = axes_.workload.size;
+    if (axes_.numbers.contains(size) && !contains(axes_.given_numbers, size)) {
+      const auto size_of = [&](const CaseSpec& spec) { return spec.setup.numbers.at(size); };
       const std::int64_t largest = size_of(std::ranges::max(specs, {}, size_of));
       std::erase_if(specs, [&](const CaseSpec& spec) { return size_of(spec) != largest; });
     }
@@ -117,7 +121,7 @@ class Tuner : public Method {
 
   [[nodiscard]] Strings arguments_for(const CaseSpec& spec) const {
     const Setup& setup = spec.setup;
-    Strings words{spec.workload,
+    Strings words{spec.pair ? spec.pair->path : spec.workload,
                   "--api",
                   spec.api,
                   "--variant",
@@ -130,6 +134,8 @@ class Tuner : public Method {
       words.emplace_back(name == "size" ? "--size" : "--set");
       words.push_back((name == "size" ? "" : name + '=') + std::to_string(value));
     }
+    for (const auto& [name, word] : setup.words)
+      words.insert(words.end(), {"--set", fmt::format("{}={}", name, word)});
     for (const std::string& word : recipe_arguments(spec.recipe, spec.api)) words.push_back(word);
     if (spec.timer != Timer::automatic) words.insert(words.end(), {"--timer", name_of(spec.timer)});
     if (spec.cold) words.emplace_back("--cold");

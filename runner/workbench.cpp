@@ -6,6 +6,7 @@
 #include "core/placements.hpp"
 #include "runner/calls.hpp"
 #include "runner/counting.hpp"
+#include "runner/pair/workload.hpp"
 
 namespace twinkern {
 
@@ -18,6 +19,15 @@ constexpr std::uint64_t spare_bytes = std::uint64_t{1} << 30U;
 
 Workbench::Station::Station(const DeviceInfo& info)
     : device(open_device(info)), instruments(std::make_unique<Instruments>(*device)) {}
+
+const Workload& Workbench::workload_of(const CaseSpec& spec) {
+  if (!spec.pair) return find_workload(catalogue_, spec.workload);
+  std::shared_ptr<const Workload>& pair = pairs_[spec.pair->path];
+  if (!pair) pair = load_pair(spec.pair->path);
+  if (pair->info().pair.value_or(SuppliedFile()).hash != spec.pair->hash)
+    throw CompileError(spec.pair->path + " or one of its files has changed since the run began");
+  return *pair;
+}
 
 std::uint64_t Workbench::open(const DeviceInfo& info) {
   placements_.resize(1);
@@ -32,7 +42,7 @@ Code Workbench::ptx(PtxOrder order) {
   Program& program = order.program;
   // NVRTC would stop at a NUL, and take a file with CR line ends for one line.
   program.sources[order.language] =
-      program.path.empty() ? order.source : plain_text(read_file(program.path));
+      !order.source.empty() ? order.source : plain_text(read_file(program.path));
   const int card = order.gpu ? order.gpu->architecture : 0;
   if (order.language == Language::cuda)
     return compile_cuda_to_ptx(program, {order.compiler, order.toolkit, card});
@@ -70,7 +80,7 @@ void Workbench::pose(const CaseSpec& spec) {
   }
   if (problem_ && group_ == spec.group) return;
   problem_.reset();  // first, so that two references never stand side by side
-  problem_ = find_workload(catalogue_, spec.workload).problem(spec.setup);
+  problem_ = workload_of(spec).problem(spec.setup);
   group_ = spec.group;
 }
 
@@ -82,16 +92,16 @@ Built Workbench::compile(const CaseSpec& spec) {
   const Stations& stations = placements_[0];
   const Plan plan = plan_of(spec);
   std::vector<ptx::Call> calls;
-  if (spec.inspect) calls = record_calls(*problem_, spec.setup, plan);
+  if (spec.inspect) calls = record_calls(*problem_, setup_of(spec), plan);
   Made& made = made_[spec.id] =
-      make_code(spec, plan.program, calls, *stations.at(spec.api).device,
+      make_code(spec, plan, calls, *stations.at(spec.api).device,
                 stations.contains("opencl") ? stations.at("opencl").device.get() : nullptr);
   for (const ptx::Call& call : calls) {
     KernelUse use{call.block[0] * call.block[1] * call.block[2]};
     for (const ptx::Passed& argument : call.arguments) {
       if (argument.kind == ptx::Passing::shared) use.shared_bytes += argument.bytes;
     }
-    made.built.kernels.emplace(call.kernel, use);
+    made.built.kernels.emplace(made.built.symbol_of(call.kernel), use);
   }
   return made.built;
 }
@@ -108,7 +118,7 @@ KernelUses Workbench::load(const CaseSpec& spec) {
   ready.device = &device;
   ready.module = made.load(device);
   allocate_buffers(device, plan, station.buffers);
-  ready.instance = problem_->instantiate(spec.setup, *ready.module, station.buffers);
+  ready.instance = problem_->instantiate(setup_of(spec), *ready.module, station.buffers);
   ready.sampler = std::make_unique<Sampler>(*station.instruments, *ready.instance, plan, spec.cold);
   KernelUses uses = made.built.kernels;
   for (auto& [kernel, use] : uses)
@@ -126,7 +136,7 @@ Execution Workbench::count(const CaseSpec& spec) {
   Station& station = placements_[placement_].at(spec.api);
   CountingModule counting(made_.at(spec.id), *station.device);
   allocate_buffers(*station.device, plan_of(spec), station.buffers);
-  const auto instance = problem_->instantiate(spec.setup, counting.module(), station.buffers);
+  const auto instance = problem_->instantiate(setup_of(spec), counting.module(), station.buffers);
   instance->reset();
   Execution execution = counting.count([&] { instance->iterate(); });
   instance->reset();
@@ -141,6 +151,17 @@ void Workbench::reset(const std::string& id) {
   const Case& ready = cases_.at(id);
   ready.instance->reset();
   ready.device->finish();
+}
+
+void Workbench::rehearse(const std::string& id) {
+  reset(id);
+  const Case& ready = cases_.at(id);
+  ready.instance->rehearse();
+  ready.device->finish();
+}
+
+std::map<std::string, std::string> Workbench::save_outputs(const CaseSpec& spec) {
+  return cases_.at(spec.id).instance->save_outputs(Path(spec.outputs_folder) / file_stem(spec.id));
 }
 
 std::optional<Check> Workbench::verify(const std::string& id) {

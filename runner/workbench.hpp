@@ -34,8 +34,12 @@ class Workbench {
   Built compile(const CaseSpec& spec);
   /// Follows `compile`, once in each placement.
   KernelUses load(const CaseSpec& spec);
+  void rehearse(const std::string& id);
   std::optional<Check> verify(const std::string& id);
   Params observe(const std::string& id);
+  bool consumes_input(const std::string& id) { return cases_.at(id).instance->consumes_input(); }
+  /// Follows `verify`.
+  std::map<std::string, std::string> save_outputs(const CaseSpec& spec);
   /// Follows `compile`. It runs a copy with counters, which is verified too.
   Execution count(const CaseSpec& spec);
   void reset(const std::string& id);
@@ -58,11 +62,14 @@ class Workbench {
 
   using Stations = std::map<std::string, Station>;  ///< by API
 
-  [[nodiscard]] Plan plan_of(const CaseSpec& spec) const {
-    return find_workload(catalogue_, spec.workload).plan(spec.setup);
+  const Workload& workload_of(const CaseSpec& spec);
+  [[nodiscard]] Setup setup_of(const CaseSpec& spec) const {
+    return spec.setup_on(placements_[0].at(spec.api).device->info());
   }
+  Plan plan_of(const CaseSpec& spec) { return workload_of(spec).plan(setup_of(spec)); }
 
   const Catalogue& catalogue_;
+  std::map<std::string, std::shared_ptr<const Workload>> pairs_;  ///< by path
   std::deque<Stations> placements_ = std::deque<Stations>(1);
   std::size_t placement_ = 0;
   std::string group_;

@@ -25,6 +25,8 @@ Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
   if (call == "observe") return encode(bench.observe(argument));
   if (call == "ptx") return encode(bench.ptx(decode<PtxOrder>(argument)));
   if (call == "verify") return encode(bench.verify(argument));
+  if (call == "consumes_input") return bench.consumes_input(argument);
+  if (call == "save_outputs") return encode(bench.save_outputs(decode<CaseSpec>(argument)));
   if (call == "warm_up") return bench.sampler(argument).warm_up();
   if (call == "sample") {
     const auto order = decode<SampleOrder>(argument);
@@ -34,6 +36,8 @@ Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
     bench.pose(decode<CaseSpec>(argument));
   } else if (call == "try_recipe") {
     bench.try_recipe(decode<CaseSpec>(argument));
+  } else if (call == "rehearse") {
+    bench.rehearse(argument);
   } else if (call == "reset") {
     bench.reset(argument);
   } else {

@@ -6,12 +6,16 @@ include(GoogleTest)
 add_executable(twinkern_planted support/planted.cpp support/planted_delay.cpp support/probe.cpp)
 target_link_libraries(twinkern_planted PRIVATE twinkern_cli OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
+# Built here for the linters and the GPU; the Installation test builds it against the package.
+add_executable(horner ../examples/library/horner.cpp)
+target_link_libraries(horner PRIVATE twinkern_library)
+
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp device/*.cpp program/*.cpp)
 add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp
   fuzz/ptx_fuzzer.cpp)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
   rapidcheck GTest::gmock_main)
-add_dependencies(twinkern_tests twinkern twinkern_planted)
+add_dependencies(twinkern_tests twinkern twinkern_planted horner)
 
 # Tests read their files from the root of the checkout, and keep out of the user's cache.
 set(cache "TWINKERN_CACHE=${PROJECT_BINARY_DIR}/test-cache")

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The installed program and the packaged one run the main job from a strange folder.
+# The installed program and the packaged one run the main job from a strange folder, and a
+# user's program builds against each.
 set -euo pipefail
 build=$1
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -21,4 +22,13 @@ for prefix in installed unpacked; do
   "$prefix/bin/twinkern" study fdtd-apis --quick --size 18 -o "$prefix/out" --format csv >table.csv
   test "$(grep -c ',ok,' table.csv)" -eq 12
   test -f "$prefix/share/doc/twinkern/LICENSE"
+
+  examples=$prefix/share/twinkern/examples
+  "$prefix/bin/twinkern" run "$examples/saxpy/saxpy.toml" --size 1000 --no-ceilings --format csv >table.csv
+  test "$(grep -c ',ok,' table.csv)" -eq 2
+  cmake -S "$examples/library" -B "$prefix-user" -DCMAKE_PREFIX_PATH="$scratch/$prefix" >/dev/null
+  cmake --build "$prefix-user" >/dev/null
+  ldd "$prefix-user/horner" | grep -qF "$scratch/$prefix/"
+  "$prefix-user/horner" run horner --size 1000 --no-ceilings --format csv >table.csv
+  test "$(grep -c ',ok,' table.csv)" -eq 2
 done

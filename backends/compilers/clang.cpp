@@ -98,7 +98,7 @@ class Clang : public Compiler {
 
   [[nodiscard]] std::string translate(const Program& program,
                                       const Strings& options) const override {
-    return clang_.run_for_ptx(
+    return clang_.run_on(
         options, program, language_,
         {{cuda_prelude, embedded_file(cuda_prelude)}, {vector_types, embedded_file(vector_types)}});
   }

@@ -5,47 +5,42 @@
 #include <regex>
 #include <set>
 
+#include "backends/compilers/include_links.hpp"
 #include "core/errors.hpp"
 #include "core/process.hpp"
 
 namespace twinkern {
-namespace {
-
-/// Logs and output name the file, and must not depend on where it was compiled.
-std::string without_folder(std::string text, const Path& folder) {
-  return replace_all(std::move(text), folder.string() + '/', "");
-}
-
-std::string run_in(const Path& folder, const Path& program, const Strings& options,
-                   const std::map<std::string, std::string>& files, const std::string& main) {
+std::string ExternalCompiler::run(const Strings& options,
+                                  const std::map<std::string, std::string>& files,
+                                  const std::string& main, const std::string& title) const {
+  const TempFolder temporary;
+  const Path& folder = temporary.path();
+  const IncludeLinks links(options);
+  // Logs and PTX name the files, and must not depend on where they were compiled.
+  const auto restore = [&](const std::string& text) {
+    return links.restore(replace_all(text, folder.string() + '/', ""));
+  };
   for (const auto& [name, content] : files) write_file(folder / name, content);
   Strings command{program, "-I", folder};
-  command.insert(command.end(), options.begin(), options.end());
+  command.insert(command.end(), links.options().begin(), links.options().end());
   command.insert(command.end(), {folder / main, "-o", folder / "output"});
   const ProcessResult result = run_process(command);
   if (result.status != 0) {
-    throw CompileError(fmt::format("{} refused {}: {}", program.filename().string(), main,
-                                   without_folder(trim(result.err + result.out), folder)));
+    throw CompileError(fmt::format("{} refused {}: {}", program.filename().string(),
+                                   title.empty() ? main : title,
+                                   restore(trim(result.err + result.out))));
   }
-  return read_file(folder / "output");
+  const std::string output = read_file(folder / "output");
+  return output.find('\0') == std::string::npos ? restore(output) : output;
 }
 
-}  // namespace
-
-std::string ExternalCompiler::run(const Strings& options,
-                                  const std::map<std::string, std::string>& files,
-                                  const std::string& main) const {
-  return run_in(TempFolder().path(), program, options, files, main);
-}
-
-std::string ExternalCompiler::run_for_ptx(const Strings& options, const Program& source,
-                                          Language language,
-                                          std::map<std::string, std::string> files) const {
-  const TempFolder folder;
-  const std::string main = source.path.empty() ? source.file_name(language)
-                                               : std::filesystem::absolute(source.path).string();
-  if (source.path.empty()) files[main] = source.source(language);
-  return without_folder(run_in(folder.path(), program, options, files, main), folder.path());
+std::string ExternalCompiler::run_on(const Strings& options, const Program& source,
+                                     Language language,
+                                     std::map<std::string, std::string> files) const {
+  const std::string main =
+      (source.path.empty() ? source : Program{"tk-source"}).file_name(language);
+  files[main] = source.text(language);
+  return run(options, files, main, source.path);
 }
 
 std::vector<int> ExternalCompiler::list_architectures(Strings options,

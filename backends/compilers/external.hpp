@@ -17,15 +17,14 @@ struct ExternalCompiler {
   std::string banner;   ///< all that --version printed
 
   /// Writes `files` (name to content) to a new folder, compiles `main` among them, and gives the
-  /// output. Throws CompileError with the log.
+  /// output. Throws CompileError with the log, in which it is called `title` if there is one.
   [[nodiscard]] std::string run(const Strings& options,
                                 const std::map<std::string, std::string>& files,
-                                const std::string& main) const;
+                                const std::string& main, const std::string& title = "") const;
 
-  /// Compiles the program, where it lies if it is a user's file, with `files` beside it.
-  [[nodiscard]] std::string run_for_ptx(const Strings& options, const Program& source,
-                                        Language language,
-                                        std::map<std::string, std::string> files) const;
+  /// Compiles the program's text, with `files` beside it. No name of a user's reaches the command.
+  [[nodiscard]] std::string run_on(const Strings& options, const Program& source, Language language,
+                                   std::map<std::string, std::string> files) const;
 
   /// The numbers that follow `prefix` in what it prints for these options, in rising order.
   [[nodiscard]] std::vector<int> list_architectures(Strings options,

@@ -1,6 +1,9 @@
 #include "backends/compilers/nvcc.hpp"
 
+#include <fmt/core.h>
+
 #include "backends/compilers/toolkit.hpp"
+#include "core/errors.hpp"
 
 namespace twinkern {
 namespace {
@@ -27,7 +30,14 @@ class Nvcc : public Compiler {
 
   [[nodiscard]] std::string translate(const Program& program,
                                       const Strings& options) const override {
-    return nvcc_.run_for_ptx(options, program, language(), {});
+    for (const std::string& option : options) {
+      const auto has = [&](const char* letters) {
+        return option.find_first_of(letters) != std::string::npos;
+      };
+      if (!option.starts_with("-I") && (has("`$\n") || (has("\"") && has(";|&<>"))))
+        throw CompileError(fmt::format("nvcc would hand the option {} to a shell", option));
+    }
+    return nvcc_.run_on(options, program, language(), {});
   }
 
  private:

@@ -70,7 +70,7 @@ class Nvrtc : public Compiler {
                                       const Strings& options) const override {
     const std::string name = program.path.empty() ? program.file_name(language()) : program.path;
     nvrtcProgram handle = nullptr;
-    check(TK_NVRTC(nvrtcCreateProgram)(&handle, program.source(language()).c_str(), name.c_str(), 0,
+    check(TK_NVRTC(nvrtcCreateProgram)(&handle, program.text(language()).c_str(), name.c_str(), 0,
                                        nullptr, nullptr));
     const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(
         &handle, TK_NVRTC(nvrtcDestroyProgram));

@@ -1,5 +1,6 @@
 #include "backends/compilers/toolkit.hpp"
 
+#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -9,14 +10,30 @@
 
 namespace twinkern {
 
+namespace {
+
+/// Above the bin folder of twinkern, or the lib folder of the library that a user's program loaded.
+Path own_prefix() {
+  std::error_code ignored;
+  Dl_info info{};
+  const bool is_library = dladdr(reinterpret_cast<void*>(own_prefix), &info) != 0 &&
+                          Path(info.dli_fname).filename().string().starts_with("libtwinkern");
+  Path prefix = std::filesystem::canonical(is_library ? info.dli_fname : "/proc/self/exe", ignored)
+                    .parent_path() /
+                "..";
+  // As in lib/x86_64-linux-gnu.
+  return is_library && !exists(prefix / "bin", ignored) ? prefix / ".." : prefix;
+}
+
+}  // namespace
+
 std::vector<Path> toolkit_roots(const Path& toolkit) {
   if (!toolkit.empty()) return {toolkit};
   std::vector<Path> roots;
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
     if (const Path root = environment(variable); !root.empty()) roots.push_back(root);
   }
-  std::error_code ignored;
-  const Path prefix = std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path() / "..";
+  const Path prefix = own_prefix();
   roots.insert(roots.end(), {prefix / "lib/twinkern", prefix / "../.toolkit",
                              prefix / "../.toolkit-utilities", "/usr/local/cuda", "/opt/cuda"});
   // The PATH and the loader's folders; then the copy that is only there for old architectures.

@@ -23,11 +23,14 @@ class CudaBuffer : public Buffer {
     }
     check(result, "allocate memory");
   }
+  /// A module's variable.
+  CudaBuffer(const Queue& queue, CUdeviceptr address, std::size_t bytes)
+      : Buffer(bytes), queue_(queue), address_(address), is_owned_(false) {}
   CudaBuffer(const CudaBuffer&) = delete;
   CudaBuffer& operator=(const CudaBuffer&) = delete;
   ~CudaBuffer() override {
     queue_.enter();
-    driver().free(address_);
+    if (is_owned_) driver().free(address_);
   }
 
   [[nodiscard]] CUdeviceptr address() const { return address_; }
@@ -57,6 +60,7 @@ class CudaBuffer : public Buffer {
  private:
   const Queue& queue_;
   CUdeviceptr address_ = 0;
+  bool is_owned_ = true;
 };
 
 class CudaKernel : public Kernel {
@@ -145,6 +149,8 @@ class CudaModule : public Module {
   ~CudaModule() override { queue_.enter(); }
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
+    if (launch.free_block)
+      throw Unsupported("CUDA's runtime cannot choose a block as OpenCL's does; give --block");
     CUfunction function = find(launch.kernel);
     const auto get = [&](CUfunction_attribute which) { return attribute_of(function, which); };
     require_launch(device_, launch.grid, launch.block,
@@ -159,6 +165,16 @@ class CudaModule : public Module {
     return std::make_unique<CudaKernel>(
         queue_, function,
         ptx_ ? std::optional(parameter_count(*ptx_, launch.kernel)) : std::nullopt, launch);
+  }
+
+  std::unique_ptr<Buffer> variable(const std::string& name) override {
+    queue_.enter();
+    CUdeviceptr address = 0;
+    std::size_t bytes = 0;
+    const CUresult result = driver().variable(&address, &bytes, module_.get(), name.c_str());
+    if (result == CUDA_ERROR_NOT_FOUND) throw CompileError("there is no variable " + name);
+    check(result, "find a variable");
+    return std::make_unique<CudaBuffer>(queue_, address, bytes);
   }
 
   std::optional<LoadedKernel> usage(const std::string& kernel, std::uint64_t threads,

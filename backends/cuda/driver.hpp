@@ -34,6 +34,7 @@ struct Driver {
   TK_DRIVER(synchronize, cuStreamSynchronize, "cuStreamSynchronize");
   TK_DRIVER(query, cuStreamQuery, "cuStreamQuery");
   TK_DRIVER(memory_info, cuMemGetInfo, "cuMemGetInfo_v2");
+  TK_DRIVER(variable, cuModuleGetGlobal, "cuModuleGetGlobal_v2");
   TK_DRIVER(allocate, cuMemAlloc, "cuMemAlloc_v2");
   TK_DRIVER(free, cuMemFree, "cuMemFree_v2");
   TK_DRIVER(fill, cuMemsetD8Async, "cuMemsetD8Async");

@@ -30,7 +30,11 @@ struct Thread {
   void (*meet)(Thread& thread, Scope scope, unsigned mask, unsigned long long value, Meeting& out);
 };
 
-/// Exported as `tk_kernel_NAME`.
+struct VariableEntry {
+  void* address;
+  unsigned long bytes;
+};
+
 struct KernelEntry {
   void (*run)(Thread& thread, void** arguments);
   const unsigned* parameter_bytes;  ///< ends with 0

@@ -29,25 +29,16 @@ Index to_index(const Dim3& dim) {
           static_cast<unsigned>(dim[2])};
 }
 
-class HostBuffer : public Buffer {
+/// Memory that it does not own.
+class HostSpan : public Buffer {
  public:
-  explicit HostBuffer(std::size_t bytes) : Buffer(bytes), memory_(nullptr, std::free) {
-    constexpr std::size_t alignment = 256;  // CUDA's
-    if (const std::uint64_t available = host_available_bytes(); bytes <= available) {
-      memory_.reset(std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment));
-    }
-    if (!memory_) {
-      throw Unsupported(fmt::format("cannot allocate {}; the host has {} free",
-                                    format_bytes(static_cast<double>(bytes)),
-                                    format_bytes(static_cast<double>(host_available_bytes()))));
-    }
-  }
+  HostSpan(void* data, std::size_t bytes) : Buffer(bytes), data_(static_cast<char*>(data)) {}
 
-  [[nodiscard]] char* data() const { return static_cast<char*>(memory_.get()); }
+  [[nodiscard]] char* data() const { return data_; }
   void fill(std::uint8_t byte) override { std::memset(data(), byte, bytes()); }
   void copy_from(const Buffer& source) override {
     require_range(0, source.bytes());
-    std::memcpy(data(), dynamic_cast<const HostBuffer&>(source).data(), source.bytes());
+    std::memcpy(data(), dynamic_cast<const HostSpan&>(source).data(), source.bytes());
   }
 
  protected:
@@ -59,6 +50,27 @@ class HostBuffer : public Buffer {
   }
 
  private:
+  char* data_;
+};
+
+class HostBuffer : public HostSpan {
+ public:
+  explicit HostBuffer(std::size_t bytes)
+      : HostSpan(allocate(bytes), bytes), memory_(data(), std::free) {}
+
+ private:
+  static void* allocate(std::size_t bytes) {
+    constexpr std::size_t alignment = 256;  // CUDA's
+    const std::uint64_t available = host_available_bytes();
+    if (void* memory = bytes <= available
+                           ? std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment)
+                           : nullptr)
+      return memory;
+    throw Unsupported(fmt::format("cannot allocate {}; the host has {} free",
+                                  format_bytes(static_cast<double>(bytes)),
+                                  format_bytes(static_cast<double>(available))));
+  }
+
   std::unique_ptr<void, void (*)(void*)> memory_;
 };
 
@@ -114,9 +126,15 @@ class HostModule : public Module {
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
     require_launch(device_, launch.grid, launch.block, launch.shared_bytes());
-    const auto* entry = library_.find<const KernelEntry>("tk_kernel_" + launch.kernel);
+    const auto* entry = library_.find<const KernelEntry>(exported_name(launch.kernel));
     if (entry == nullptr) throw CompileError("there is no kernel " + launch.kernel);
     return std::make_unique<HostKernel>(*entry, launch, busy_s_);
+  }
+
+  std::unique_ptr<Buffer> variable(const std::string& name) override {
+    const auto* entry = library_.find<const VariableEntry>(exported_name('&' + name));
+    if (entry == nullptr) throw CompileError("there is no variable " + name);
+    return std::make_unique<HostSpan>(entry->address, entry->bytes);
   }
 
  private:

@@ -1,8 +1,10 @@
 #include "backends/emulator/host_compiler.hpp"
 
-#include <regex>
+#include <fmt/core.h>
 
-#include "backends/compilers/external.hpp"
+#include "backends/compilers/kernel_notes.hpp"
+#include "backends/compilers/toolkit.hpp"
+#include "backends/emulator/host_text.hpp"
 #include "core/embedded.hpp"
 #include "core/errors.hpp"
 
@@ -19,13 +21,21 @@ std::map<std::string, std::string> prelude_files() {
   return files;
 }
 
-/// `extern __shared__ T name[];` is the one construct that no macro can turn into C++.
-std::string rewrite_dynamic_shared(const std::string& source) {
-  static const std::regex declaration(
-      R"((?:extern\s+(?:__align__\(\w+\)\s+)?__shared__|__shared__\s+extern)\s+)"
-      R"((?:__align__\(\w+\)\s+)?([^;\[]*?)\b(\w+)\s*\[\s*\]\s*;)");
-  return std::regex_replace(source, declaration,
-                            "static thread_local auto* const $2 = ($1*)tk::dynamic_shared;");
+const Strings code_options{
+    "-std=c++17", "-O2", "-w", "-shared", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing"};
+
+/// With these, the host code in a user's file compiles.
+std::optional<Path> runtime_headers() {
+  for (const Path& root : toolkit_roots()) {
+    for (const char* folder :
+         {"include", "targets/x86_64-linux/include", "targets/sbsa-linux/include"}) {
+      std::error_code ignored;
+      if (!root.empty() && exists(root / folder / "cuda_runtime.h", ignored) &&
+          exists(root / folder / "crt/host_config.h", ignored))
+        return root / folder;
+    }
+  }
+  return std::nullopt;
 }
 
 class HostCompiler : public Compiler {
@@ -56,26 +66,70 @@ class HostCompiler : public Compiler {
       if (is_kept || is_value) plain.options.push_back(option);
       is_value = is_kept && option.size() == 2;
     }
-    return plain.with_own_options({"-x", "c++", "-std=c++17", "-O2", "-w", "-shared", "-fPIC",
-                                   "-fvisibility=hidden", "-fno-strict-aliasing", "-include",
-                                   prelude});
+    Strings options{"-x", "c++"};
+    options.insert(options.end(), code_options.begin(), code_options.end());
+    options.insert(options.end(), {"-include", prelude});
+    return plain.with_own_options(options);
   }
 
   [[nodiscard]] std::string translate(const Program& program,
                                       const Strings& options) const override {
-    const std::string name = program.file_name(language());
-    auto files = prelude_files();
-    files[name] = rewrite_dynamic_shared(program.source(language()));
+    Program exporting = program;
+    std::string& source = exporting.sources.at(language());
+    source += "\n\n" + line_directive(kernel_names_file);
     for (const std::string& kernel : program.kernels)
-      files[name] += "\nTK_EXPORT(" + kernel + ")\n";
-    return compiler_.run(options, files, name);
+      source += fmt::format("TK_EXPORT({}, {})\n", exported_name(kernel), kernel);
+    for (const std::string& variable : program.variables)
+      source +=
+          fmt::format("TK_EXPORT_VARIABLE({}, {})\n", exported_name('&' + variable), variable);
+    if (program.path.empty()) return build(exporting, options);
+    // Users' code picks its path by __CUDA_ARCH__, and may have inline PTX behind it.
+    Strings more = options;
+    if (const auto headers = runtime_headers())
+      more.insert(more.end(), {"-DTK_RUNTIME_HEADERS", "-I" + headers->string()});
+    try {
+      Strings as_device = more;
+      as_device.emplace_back("-DTK_AS_DEVICE");
+      return build(exporting, as_device);
+    } catch (const CompileError&) {
+      return build(exporting, more);
+    }
   }
 
  private:
+  /// The rewrites must reach included files too, so they come between two runs of the compiler.
+  [[nodiscard]] std::string build(const Program& program, Strings options) const {
+    auto files = prelude_files();
+    if (!contains(options, "-DTK_RUNTIME_HEADERS")) {
+      for (const char* name : {"cuda.h", "cuda_runtime.h", "cuda_runtime_api.h",
+                               "device_launch_parameters.h", "vector_types.h"})
+        files[name] = "";
+    }
+    options.emplace_back("-E");
+    HostText host = to_host_text(compiler_.run_on(options, program, language(), files));
+    // Host code beside the kernels calls CUDA's runtime, so what no kernel reaches is dropped.
+    Strings flags{"-x", "c++-cpp-output", "-ffunction-sections", "-Wl,--gc-sections"};
+    flags.insert(flags.end(), code_options.begin(), code_options.end());
+    if (host.counts_on_lockstep && !program.path.empty()) {
+      const bool is_clang = compiler_.banner.find("clang") != std::string::npos;
+      flags.insert(flags.end(),
+                   {is_clang ? "-mllvm" : "--param",
+                    is_clang ? "-tsan-distinguish-volatile=1" : "tsan-distinguish-volatile=1",
+                    "-fsanitize=thread", "-nodefaultlibs", "-Wl,--no-as-needed", "-lstdc++", "-lm",
+                    "-lc", "-lgcc_s"});
+      options.emplace_back("-DTK_LOCKSTEP");
+      host = to_host_text(compiler_.run_on(options, program, language(), files));
+    }
+    return compiler_.run(flags, {{"kernels.ii", host.text}}, "kernels.ii",
+                         program.path.empty() ? program.file_name(language()) : program.path);
+  }
+
   ExternalCompiler compiler_;
 };
 
 }  // namespace
+
+std::string exported_name(const std::string& name) { return "tk_" + content_hash(name); }
 
 std::unique_ptr<Compiler> find_host_compiler() {
   auto compiler = find_external("TWINKERN_CXX", {"g++", "clang++", "c++"});

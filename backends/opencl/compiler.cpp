@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "backends/compilers/include_links.hpp"
+#include "backends/opencl/signatures.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
 
@@ -42,36 +44,58 @@ std::string DriverCompiler::other_inputs() const {
               "\n");
 }
 
-void DriverCompiler::build(const cl::Program& program, const Strings& options,
-                           const std::string& what) const {
-  Strings quoted = options;
+std::string DriverCompiler::build(const cl::Program& program, const Strings& options,
+                                  const std::string& what, bool wants_image) const {
+  const IncludeLinks links(options);
+  Strings quoted = links.options();
   for (std::string& option : quoted) {
     if (option.find(' ') != std::string::npos)
       option = option.substr(0, 2) + " \"" + option.substr(2) + '"';
   }
-  const cl_int status = program.build({device_}, join(quoted, " ").c_str());
+  cl_int status = program.build({device_}, join(quoted, " ").c_str());
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS ||
       status == CL_INVALID_BINARY) {
     const std::string log = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
-    throw CompileError(
-        fmt::format("{} refused {}: {}", producer(), what,
-                    log.empty() ? describe(status) : replace_all(log, nameless, what)));
+    throw CompileError(fmt::format(
+        "{} refused {}: {}", producer(), what,
+        log.empty() ? describe(status) : links.restore(replace_all(log, nameless, what))));
   }
   check(status, "build a program");
+  if (!wants_image) return {};
+  const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>(&status);
+  check(status, "hand out a program's binary");
+  std::string image(binaries.at(0).begin(), binaries.at(0).end());
+  if (!emits_ptx()) return image;
+  image.erase(image.find_last_not_of('\0') + 1);
+  return links.restore(replace_all(image, nameless, what));
+}
+
+cl::Program DriverCompiler::from_text(const std::string& text) const {
+  cl_int status = CL_SUCCESS;
+  cl::Program program(context_, text, false, &status);
+  check(status, "create a program");
+  return program;
 }
 
 std::string DriverCompiler::translate(const Program& program, const Strings& options) const {
-  cl_int status = CL_SUCCESS;
-  const cl::Program built(context_, program.source(language()), false, &status);
-  check(status, "create a program");
-  build(built, options, program.file_name(language()));
-  const auto binaries = built.getInfo<CL_PROGRAM_BINARIES>(&status);
-  check(status, "hand out a program's binary");
-  std::string image(binaries.at(0).begin(), binaries.at(0).end());
-  if (emits_ptx()) image.erase(image.find_last_not_of('\0') + 1);
-  return emits_ptx() && program.line_info
-             ? replace_all(image, nameless, program.file_name(language()))
-             : image;
+  return build(from_text(program.text(language())), options,
+               program.path.empty() ? program.file_name(language()) : program.path, true);
+}
+
+std::optional<std::vector<Signature>> DriverCompiler::signatures(const Program& program) const {
+  Strings all = options(program);
+  all.emplace_back("-cl-kernel-arg-info");
+  const std::string text = program.text(language());
+  const std::string key = content_hash(join(all, "\n") + text);
+  if (key != last_key_) {
+    last_signatures_ = read_signatures(device_, [&](const std::string& addition) {
+      cl::Program built = from_text(text + addition);
+      build(built, all, program.path);
+      return built;
+    });
+    last_key_ = key;
+  }
+  return last_signatures_;
 }
 
 cl::Program DriverCompiler::load(const Code& code) const {

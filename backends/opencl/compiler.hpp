@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/opencl/api.hpp"
-#include "core/compiler.hpp"
+#include "core/signature.hpp"
 
 namespace twinkern::opencl {
 
@@ -17,6 +17,8 @@ class DriverCompiler : public Compiler {
   [[nodiscard]] Language language() const override { return Language::opencl; }
   [[nodiscard]] std::string producer() const override { return runtime_name(device_); }
   [[nodiscard]] cl::Program load(const Code& code) const;
+  [[nodiscard]] std::optional<std::vector<Signature>> signatures(
+      const Program& program) const override;
 
  protected:
   [[nodiscard]] bool emits_ptx() const override { return is_nvidia(device_); }
@@ -26,10 +28,14 @@ class DriverCompiler : public Compiler {
                                       const Strings& options) const override;
 
  private:
-  void build(const cl::Program& program, const Strings& options, const std::string& what) const;
+  [[nodiscard]] cl::Program from_text(const std::string& text) const;
+  std::string build(const cl::Program& program, const Strings& options, const std::string& what,
+                    bool wants_image = false) const;
 
   cl::Context context_;
   cl::Device device_;
+  mutable std::string last_key_;
+  mutable std::optional<std::vector<Signature>> last_signatures_;
 };
 
 }  // namespace twinkern::opencl

@@ -97,22 +97,29 @@ class ClBuffer : public Buffer {
   std::uint64_t& held_bytes_;
 };
 
+cl::NDRange to_range(const Dim3& dim, std::size_t dimensions) {
+  if (dimensions == 1) return {dim[0]};
+  return dimensions == 2 ? cl::NDRange(dim[0], dim[1]) : cl::NDRange(dim[0], dim[1], dim[2]);
+}
+
 class ClKernel : public Kernel {
  public:
   ClKernel(Queue& queue, cl::Kernel kernel, const Launch& launch)
       : queue_(queue),
         kernel_(std::move(kernel)),
         name_(launch.kernel),
-        threads_(launch.grid[0] * launch.block[0], launch.grid[1] * launch.block[1],
-                 launch.grid[2] * launch.block[2]),
-        block_(launch.block[0], launch.block[1], launch.block[2]) {}
+        shape_(launch.block),
+        threads_(to_range({launch.grid[0] * launch.block[0], launch.grid[1] * launch.block[1],
+                           launch.grid[2] * launch.block[2]},
+                          launch.dimensions)),
+        block_(launch.free_block ? cl::NullRange : to_range(launch.block, launch.dimensions)) {}
 
   void enqueue() override {
     const cl_int status = queue_.get().enqueueNDRangeKernel(kernel_, cl::NullRange, threads_,
                                                             block_, nullptr, queue_.next_event());
     if (status == CL_INVALID_WORK_GROUP_SIZE) {
-      throw Unsupported(fmt::format("the device cannot run {} in blocks of {}", name_,
-                                    format_dim({block_[0], block_[1], block_[2]})));
+      throw Unsupported(
+          fmt::format("the device cannot run {} in blocks of {}", name_, format_dim(shape_)));
     }
     check(status, "launch a kernel");
   }
@@ -121,6 +128,7 @@ class ClKernel : public Kernel {
   Queue& queue_;
   cl::Kernel kernel_;
   std::string name_;
+  Dim3 shape_;
   cl::NDRange threads_;
   cl::NDRange block_;
 };
@@ -145,7 +153,8 @@ class ClModule : public Module {
     cl::Kernel kernel(program_, launch.kernel.c_str(), &status);
     if (status == CL_INVALID_KERNEL_NAME) throw CompileError("there is no kernel " + launch.kernel);
     check(status, "find a kernel");
-    require_launch(info_, launch.grid, launch.block, launch.shared_bytes());
+    require_launch(info_, launch.free_block ? Dim3{1, 1, 1} : launch.grid, launch.block,
+                   launch.shared_bytes());
     // NVIDIA gives 256 for kernels that run with 1,024; there the launch itself decides.
     if (!is_nvidia(device_)) {
       require_kernel_block(launch.kernel, launch.block,

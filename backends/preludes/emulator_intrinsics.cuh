@@ -1,4 +1,4 @@
-// CUDA's barriers, warp functions, atomics and intrinsics on the host. Part of emulator.cuh.
+// CUDA's barriers, warp functions and atomics on the host. Part of emulator.cuh.
 #pragma once
 
 namespace tk {
@@ -7,7 +7,7 @@ inline Meeting meet(Scope scope, unsigned mask, unsigned long long value) {
   Thread* const thread = self;
   Meeting meeting;
   thread->meet(*thread, scope, mask, value, meeting);
-  self = thread;  // others ran meanwhile
+  become(thread);  // others ran meanwhile
   return meeting;
 }
 
@@ -21,7 +21,7 @@ T shuffle(unsigned mask, T value, int source, bool in_segment) {
 }
 
 template <class T, class Change>
-T atomically(T* address, Change change) {
+TK_UNINSTRUMENTED T atomically(T* address, Change change) {
   T old;
   __atomic_load(address, &old, __ATOMIC_RELAXED);
   for (T next = change(old); !__atomic_compare_exchange(address, &old, &next, true,
@@ -37,7 +37,7 @@ inline int __syncthreads_count(int vote) { return tk::meet(tk::Scope::block, 0, 
 inline int __syncthreads_or(int vote) { return __syncthreads_count(vote) != 0; }
 inline int __syncthreads_and(int vote) { return !__syncthreads_or(!vote); }
 inline void __syncthreads() { __syncthreads_count(0); }
-inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+TK_UNINSTRUMENTED inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
 inline void __threadfence_block() { __threadfence(); }
 
 inline unsigned __activemask() { return tk::meet(tk::Scope::active, 0, 0).members; }
@@ -89,28 +89,3 @@ template <class T>
 T atomicCAS(T* address, typename tk::Same<T>::Type expected, typename tk::Same<T>::Type value) {
   return tk::atomically(address, [=](T old) { return old == expected ? value : old; });
 }
-
-// As in CUDA, a NaN loses to a number.
-template <class A, class B, class T = decltype(A() + B())>
-T min(A a, B b) {
-  return T(b) < T(a) || a != a ? b : a;
-}
-template <class A, class B, class T = decltype(A() + B())>
-T max(A a, B b) {
-  return T(a) < T(b) || a != a ? b : a;
-}
-
-template <class T>
-T __ldg(const T* address) {
-  return *address;
-}
-inline float rsqrtf(float x) { return 1 / sqrtf(x); }
-inline float rsqrt(float x) { return rsqrtf(x); }
-inline double rsqrt(double x) { return 1 / sqrt(x); }
-inline int __popc(unsigned x) { return __builtin_popcount(x); }
-inline int __ffs(int x) { return __builtin_ffs(x); }
-inline int __clz(int x) { return x == 0 ? 32 : __builtin_clz(x); }
-inline int __float_as_int(float x) { return tk::bits_as<int>(x); }
-inline float __int_as_float(int x) { return tk::bits_as<float>(x); }
-inline long long __double_as_longlong(double x) { return tk::bits_as<long long>(x); }
-inline double __longlong_as_double(long long x) { return tk::bits_as<double>(x); }

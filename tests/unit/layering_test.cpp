@@ -19,6 +19,7 @@ TEST(Layering, IncludesPointOneWay) {
       {"workloads", {"core"}},
       {"report", {"core", "ptx_tools"}},
       {"runner", {"core", "ptx_tools", "backends", "workloads"}},
+      {"library", {"core", "workloads", "cli"}},
       {"cli", {"core", "report", "runner"}}};
   std::size_t includes = 0;
   for (const auto& [folder, allowed] : may_include) {

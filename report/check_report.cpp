@@ -1,0 +1,103 @@
+#include "report/check_report.hpp"
+
+#include <fmt/core.h>
+
+#include "core/group_by.hpp"
+#include "core/json.hpp"
+#include "report/csv.hpp"
+#include "report/render.hpp"
+
+namespace twinkern {
+namespace {
+
+std::string to_csv(const std::vector<Audit>& audits) {
+  std::string out =
+      csv_line({"id", "tool", "status", "reason", "kind", "what", "file", "line", "reports"});
+  for (const Audit& audit : audits) {
+    const auto add = [&](Strings rest) {
+      rest.insert(rest.begin(),
+                  {audit.id, audit.tool, name_of(audit.status), audit.reason.value_or("")});
+      out += csv_line(rest);
+    };
+    if (audit.faults.empty()) add(Strings(5));
+    for (const Fault& fault : audit.faults) {
+      for (const SourcePlace& place :
+           fault.places.empty() ? std::vector<SourcePlace>(1) : fault.places)
+        add({name_of(fault.kind), fault.what, place.file,
+             place.file.empty() ? "" : std::to_string(place.line), std::to_string(fault.reports)});
+    }
+  }
+  return out;
+}
+
+Cell outcome_of(const Audit& audit) {
+  if (!audit.faults.empty())
+    return {fmt::format("{} fault{}", audit.faults.size(), audit.faults.size() == 1 ? "" : "s"),
+            Tone::bad};
+  if (audit.status == Status::ok) return {"clean"};
+  return {name_of(audit.status), audit.status == Status::failed ? Tone::bad : Tone::quiet};
+}
+
+/// As a compiler writes its errors, so that an editor can jump to them. Each stands once.
+Verbatim list_faults(const std::vector<Audit>& audits) {
+  Verbatim text;
+  Strings shown;
+  for (const Audit& audit : audits) {
+    for (const Fault& fault : audit.faults) {
+      Strings places;
+      for (const SourcePlace& place : fault.places)
+        places.push_back(fmt::format("{}:{}: ", place.file, place.line));
+      if (contains(shown, fault.what + join(places, ""))) continue;
+      shown.push_back(fault.what + join(places, ""));
+      if (!text.lines.empty()) text.lines.emplace_back();
+      for (std::size_t i = 0; i < std::max<std::size_t>(places.size(), 1); ++i) {
+        text.lines.push_back({{i < places.size() ? places[i] : ""},
+                              {i == 0 ? fault.what : "with the access here", Tone::bad}});
+        if (i < places.size() && !fault.places[i].text.empty())
+          text.lines.push_back({{"    " + fault.places[i].text}});
+      }
+      text.lines.push_back(
+          {{fmt::format("  {}: {} report{}{}{}", audit.tool, fault.reports,
+                        fault.reports == 1 ? "" : "s",
+                        fault.thread.empty() ? "" : ", the first by ", fault.thread),
+            Tone::quiet}});
+      text.lines.push_back({{"  in " + audit.id, Tone::quiet}});
+    }
+  }
+  return text;
+}
+
+Strings reasons(const std::vector<Audit>& audits, Status status) {
+  std::vector<const Audit*> chosen;
+  for (const Audit& audit : audits) {
+    if (audit.status == status && audit.faults.empty()) chosen.push_back(&audit);
+  }
+  Strings lines;
+  for (const auto& alike :
+       group_by(chosen, [](const Audit& audit) { return audit.reason.value_or(""); })) {
+    Strings ids;
+    for (const Audit* audit : alike) add_unique(ids, audit->id);
+    lines.push_back(some_of(ids, 4) + ":\n" + alike[0]->reason.value_or(""));
+  }
+  return lines;
+}
+
+}  // namespace
+
+std::string report_audits(const std::vector<Audit>& audits, const Style& style) {
+  if (style.format == Format::json) return dump_json({{"checks", encode(audits)}}, 1) + '\n';
+  if (style.format == Format::csv) return to_csv(audits);
+  Table table{{{"case", Align::left}, {"tool", Align::left}, {"outcome", Align::left}}};
+  for (const Audit& audit : audits)
+    table.rows.push_back({{audit.id}, {audit.tool}, outcome_of(audit)});
+  Document document{Heading{"Races and bad accesses"}, table};
+  if (Verbatim faults = list_faults(audits); !faults.lines.empty()) {
+    document.emplace_back(Heading{"FAULTS"});
+    document.emplace_back(std::move(faults));
+  }
+  add_list(document, "Not checked", reasons(audits, Status::skipped));
+  add_list(document, "FAILED", reasons(audits, Status::failed));
+  return render(document, style);
+}
+
+}  // namespace twinkern

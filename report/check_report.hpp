@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/audit.hpp"
+#include "report/report.hpp"
+
+namespace twinkern {
+
+std::string report_audits(const std::vector<Audit>& audits, const Style& style);
+
+}  // namespace twinkern

@@ -1,0 +1,210 @@
+#include "runner/check/check.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "backends/compilers/toolkit.hpp"
+#include "core/process.hpp"
+#include "runner/axes.hpp"
+#include "runner/cases.hpp"
+#include "runner/check/logs.hpp"
+#include "runner/check/watched.hpp"
+#include "runner/site.hpp"
+
+namespace twinkern {
+namespace {
+
+/// The tools are thousands of times slower than a device, so larger usual sizes are left out.
+constexpr double most_usual_bytes = 4 << 20U;
+
+std::optional<Path> find_sanitizer() {
+  const std::string named = environment("TWINKERN_COMPUTE_SANITIZER");
+  if (!named.empty()) return find_program(named);
+  for (const Path& root : toolkit_roots()) {
+    if (auto program =
+            find_program(root.empty() ? Path("compute-sanitizer") : root / "bin/compute-sanitizer"))
+      return program;
+  }
+  return std::nullopt;
+}
+
+void add_source_text(SourcePlace& place, const Program& program, Language language) {
+  std::error_code ignored;
+  std::string text;
+  if (program.path.empty()) {
+    place.file = program.file_name(language);
+    text = program.source(language);
+  } else {
+    // The links to include folders are gone by now, and some tools give a file's name alone.
+    const Path name = Path(place.file).filename();
+    Strings known{program.path};
+    for (const std::string& option : program.options) {
+      if (option.starts_with("-I")) known.push_back(Path(option.substr(2)) / name);
+    }
+    const auto found = std::ranges::find_if(known, [&](const Path& each) {
+      return each.filename() == name && is_regular_file(each, ignored);
+    });
+    if (found != known.end() && (!std::filesystem::exists(place.file, ignored) ||
+                                 std::filesystem::equivalent(place.file, *found, ignored)))
+      place.file = Path(*found).lexically_normal();
+    if (std::filesystem::is_regular_file(place.file, ignored))
+      text = plain_text(read_file(place.file));
+  }
+  const Strings lines = split(text, '\n');
+  if (place.line >= 1 && place.line <= lines.size()) place.text = trim(lines[place.line - 1]);
+}
+
+class Checker {
+ public:
+  Checker(const Request& request, const Catalogue& catalogue, Observer& observer)
+      : catalogue_(catalogue),
+        observer_(observer),
+        axes_(read_axes(request, catalogue, false)),
+        choice_(choose_devices(survey_machine(), {request})),
+        specs_(expand_cases({request}, catalogue, false)) {}
+
+  std::vector<Audit> run() {
+    for (CaseSpec spec : specs_) {
+      spec.is_watched = true;
+      ++done_;
+      if (spec.api == "opencl") {
+        attempt(spec, "Oclgrind", [&](const Plan& plan) { return under_oclgrind(spec, plan); });
+      }
+      // OpenCL's PTX runs under CUDA, where the sanitizer sees the code that NVIDIA's driver made.
+      if (spec.api == "opencl" && card_for(spec).size() < 2) continue;
+      for (const std::string tool : {"memcheck", "racecheck", "synccheck"}) {
+        const bool ran = attempt(spec, "compute-sanitizer " + tool, [&](const Plan& plan) {
+          return under_sanitizer(spec, plan, tool);
+        });
+        if (ran) continue;
+        if (tool == "memcheck" && audits_.back().status == Status::skipped)
+          audits_.back().tool = "compute-sanitizer";
+        break;
+      }
+    }
+    return std::move(audits_);
+  }
+
+ private:
+  /// False where the case did not run to its end, as it then will not under a further tool.
+  bool attempt(const CaseSpec& spec, const std::string& tool,
+               const std::function<Audit(const Plan&)>& audit_of) {
+    observer_.working({done_ - 1, specs_.size(), {}, spec.id + " under " + tool});
+    Audit audit{"", "", Status::skipped};
+    try {
+      const Plan plan = find_workload(catalogue_, spec.workload).plan(spec.setup_on({}));
+      require_modest(spec, plan);
+      audit = audit_of(plan);
+    } catch (const Unsupported& error) {
+      audit.reason = error.what();
+    }
+    audit.id = spec.id;
+    audit.tool = tool;
+    audits_.push_back(std::move(audit));
+    return !audits_.back().reason;
+  }
+
+  void require_modest(const CaseSpec& spec, const Plan& plan) const {
+    const std::string& size = axes_.workload.size;
+    if (!axes_.numbers.contains(size) || contains(axes_.given_numbers, size) ||
+        plan.buffer_bytes() <= most_usual_bytes ||
+        spec.setup.numbers.at(size) == std::ranges::min(axes_.numbers.at(size)))
+      return;
+    throw Unsupported("it is slow at this size, and a smaller one is checked; --size asks for it");
+  }
+
+  /// CUDA's device, and for OpenCL's code the same card in OpenCL, as far as they are there.
+  [[nodiscard]] std::vector<DeviceInfo> card_for(const CaseSpec& spec) const {
+    const auto cuda = choice_.devices.find("cuda");
+    if (cuda == choice_.devices.end() || cuda->second.kind != DeviceKind::gpu) return {};
+    const auto opencl = choice_.devices.find("opencl");
+    if (spec.api == "cuda" || opencl == choice_.devices.end() ||
+        !same_hardware(cuda->second, opencl->second))
+      return {cuda->second};
+    return {cuda->second, opencl->second};
+  }
+
+  static Audit conclude(const Watched& watched, std::vector<Fault> faults, const CaseSpec& spec,
+                        const Plan& plan) {
+    for (Fault& fault : faults) {
+      for (SourcePlace& place : fault.places)
+        add_source_text(place, plan.program, language_of(spec.code_api()));
+    }
+    Audit audit{"", "", faults.empty() ? watched.status : Status::failed, {}, std::move(faults)};
+    if (watched.status != Status::ok) audit.reason = watched.reason;
+    return audit;
+  }
+
+  static Audit under_oclgrind(const CaseSpec& spec, const Plan& plan) {
+    const auto program = find_program("oclgrind");
+    if (!program) throw Unsupported("Oclgrind was not found. Install it: apt install oclgrind");
+    const TempFolder folder;
+    const Path log = folder.path() / "log";
+    const Watched watched =
+        run_watched({*program, "--data-races", "--max-errors", "20000", "--global-mem-size",
+                     "4000000000", "--local-mem-size", "49152", "--log", log},
+                    spec, {});
+    return conclude(watched, read_oclgrind_log(exists(log) ? read_file(log) : ""), spec, plan);
+  }
+
+  [[nodiscard]] Audit under_sanitizer(CaseSpec spec, const Plan& plan,
+                                      const std::string& tool) const {
+    const std::vector<DeviceInfo> devices = card_for(spec);
+    if (devices.empty())
+      throw Unsupported("compute-sanitizer needs an NVIDIA GPU; see `twinkern devices`");
+    const auto program = find_sanitizer();
+    if (!program)
+      throw Unsupported(
+          "compute-sanitizer was not found. Install a CUDA toolkit, and name it in CUDA_HOME");
+    if (spec.api != "cuda") spec.recipe.code = std::exchange(spec.api, "cuda");
+    spec.inspect = true;
+    const TempFolder folder;
+    const Path path = folder.path() / "log";
+    Strings command{*program,
+                    "--tool",
+                    tool,
+                    "--log-file",
+                    path,
+                    "--print-limit",
+                    "1000",
+                    "--show-backtrace",
+                    "no",
+                    "--report-api-errors",
+                    "no",
+                    "--demangle",
+                    "simple",
+                    "--strip-paths",
+                    "no",
+                    "--target-processes",
+                    "application-only"};
+    if (tool == "memcheck") command.insert(command.end(), {"--padding", "4096"});
+    Watched watched = run_watched(command, spec, devices);
+    const std::string log = exists(path) ? read_file(path) : "";
+    std::vector<Fault> faults = read_sanitizer_log(log);
+    // Silence counts only where the tool itself says that it found nothing.
+    const bool is_clean = log.find("ERROR SUMMARY: 0 errors") != std::string::npos ||
+                          log.find("RACECHECK SUMMARY: 0 hazards") != std::string::npos;
+    if (watched.status == Status::ok && faults.empty() && !is_clean)
+      watched = {Status::failed, "compute-sanitizer says: " + trim(log.substr(0, 2000))};
+    return conclude(watched, std::move(faults), spec, plan);
+  }
+
+  const Catalogue& catalogue_;
+  Observer& observer_;
+  Axes axes_;
+  DeviceChoice choice_;
+  std::vector<CaseSpec> specs_;
+  std::vector<Audit> audits_;
+  std::size_t done_ = 0;
+};
+
+}  // namespace
+
+std::vector<Audit> check_target(const Request& request, const Catalogue& catalogue,
+                                Observer& observer) {
+  validate_requests({request}, catalogue);
+  return Checker(request, catalogue, observer).run();
+}
+
+}  // namespace twinkern

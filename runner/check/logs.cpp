@@ -1,0 +1,94 @@
+#include "runner/check/logs.hpp"
+
+#include <algorithm>
+#include <regex>
+
+namespace twinkern {
+namespace {
+
+/// std::regex takes stack for each letter.
+constexpr std::size_t longest_line = 2000;
+
+FaultKind kind_of(const std::string& what) {
+  const std::string text = lower(what);
+  const auto has = [&](const char* word) { return text.find(word) != std::string::npos; };
+  if (has("race") || has("hazard")) return FaultKind::race;
+  if (has("barrier") || has("divergen")) return FaultKind::barrier;
+  return has("invalid") || has("aligned") || has("out-of-range") ? FaultKind::access
+                                                                 : FaultKind::other;
+}
+
+void add_place(Fault& fault, const std::string& file, const std::string& line) {
+  const SourcePlace place{file, std::stoull(line)};
+  if (std::ranges::count(fault.places, place) == 0) fault.places.push_back(place);
+}
+
+std::vector<Fault> merged(std::vector<Fault> all) {
+  std::vector<Fault> faults;
+  for (Fault& fault : all) {
+    fault.kind = kind_of(fault.what);
+    std::ranges::sort(fault.places, {},
+                      [](const SourcePlace& place) { return std::pair(place.file, place.line); });
+    const auto same = std::ranges::find_if(faults, [&](const Fault& each) {
+      return each.what == fault.what && each.places == fault.places;
+    });
+    if (same == faults.end()) {
+      faults.push_back(std::move(fault));
+    } else {
+      same->reports += fault.reports;
+    }
+  }
+  return faults;
+}
+
+}  // namespace
+
+std::vector<Fault> read_oclgrind_log(const std::string& log) {
+  static const std::regex place(R"(\tAt line (\d{1,9})(?: \(column \d+\))? of (.*):)");
+  std::vector<Fault> all;
+  for (const std::string& line : split(log, '\n')) {
+    std::smatch match;
+    if (line.empty() || line.size() > longest_line || line.starts_with("Oclgrind: ")) continue;
+    if (line[0] != '\t') {
+      all.push_back({.what = line.substr(0, line.find(" address 0x"))});
+    } else if (all.empty()) {
+      continue;
+    } else if (line.starts_with("\tAt line") && std::regex_match(line, match, place)) {
+      add_place(all.back(), match.str(2), match.str(1));
+    } else if (const std::size_t at = line.find(" Global(");
+               at != std::string::npos && all.back().thread.empty()) {
+      all.back().thread = "work-item " + line.substr(at + 7, line.find(')', at) - at - 6);
+    }
+  }
+  return merged(std::move(all));
+}
+
+std::vector<Fault> read_sanitizer_log(const std::string& log) {
+  static const std::regex place(R"(\bat .*?0x[0-9a-f]+ in (.+?):(\d{1,9})( \[\d+ hazards?\])?$)");
+  static const std::regex hazards(R"(\[(\d{1,18}) hazards?\]$)");
+  const std::string mark = "========= ";
+  std::vector<Fault> all;
+  bool is_open = false;
+  for (const std::string& whole : split(log, '\n')) {
+    if (!whole.starts_with(mark) || whole.size() == mark.size() || whole.size() > longest_line)
+      continue;
+    const std::string line = whole.substr(mark.size());
+    if (line[0] != ' ') {
+      is_open = kind_of(line) != FaultKind::other && line.find("SUMMARY") == std::string::npos &&
+                !line.starts_with("Program hit");
+      const bool is_race = line.find("Race reported") != std::string::npos;
+      if (is_open)
+        all.push_back(
+            {.what = is_race ? "Data race in shared memory" : line, .reports = is_race ? 0U : 1U});
+    }
+    if (!is_open) continue;
+    std::smatch match;
+    if (line.find("Frame:") == std::string::npos && std::regex_search(line, match, place))
+      add_place(all.back(), match.str(1), match.str(2));
+    if (std::regex_search(line, match, hazards)) all.back().reports += std::stoull(match.str(1));
+    if (trim(line).starts_with("by thread")) all.back().thread = trim(line).substr(3);
+  }
+  return merged(std::move(all));
+}
+
+}  // namespace twinkern

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "runner/pair/pair_file.hpp"
+
+// One case of a pair file in one language, with every size worked out.
+namespace twinkern::pair {
+
+/// A buffer.
+struct Slot {
+  const Arg* arg = nullptr;
+  Variables variables{};
+  ElementType type{};
+  std::size_t stored_lanes = 1;
+  std::size_t lanes = 1;  ///< that hold data: 3, where the other language's vector has no more
+  std::uint64_t count = 0;
+  std::uint64_t guard_count = 0;  ///< elements past its end, which no kernel may change
+  bool is_variable = false;       ///< it is CUDA's `symbol`
+  Path init_file{};
+  Path expect_file{};
+
+  [[nodiscard]] std::uint64_t values() const { return count * lanes; }
+  [[nodiscard]] std::size_t element_bytes() const { return stored_lanes * bytes_of(type.number); }
+  /// Among a plan's buffers. Cases share the buffer where all of this is equal.
+  [[nodiscard]] std::string key() const;
+};
+
+struct Step {
+  Launch launch;
+  /// Which arguments are which slots. Their places in `launch` hold null.
+  std::map<std::size_t, std::size_t> slots{};
+};
+
+struct Layout {
+  Language language = Language::cuda;
+  Variables variables{};  ///< those of the first launch
+  std::vector<Slot> slots{};
+  std::map<std::string, Scalar> constants{};  ///< values for CUDA's variables, by symbol
+  std::vector<Step> steps{};
+  std::vector<Signature> declared{};
+};
+
+/// Throws Unsupported for a case that the file rules out, and InputError for a fault in it.
+Layout lay_out(const PairFile& file, const Setup& setup);
+
+/// The text with each parameter, `real`, `block_x` and so on replaced by its value.
+std::string substitute(const std::string& text, const Variables& variables, const Setup& setup);
+
+}  // namespace twinkern::pair
