@@ -75,6 +75,12 @@ Instruments::Gated Instruments::time_gated(double hold_s, const std::function<vo
   return gated;
 }
 
+void Instruments::wake() {
+  if (!device_.info().has_clock) return;
+  prepare_stamps();
+  first_stamp_->enqueue();
+}
+
 double Instruments::stamp_cost_s() {
   if (stamp_cost_s_) return *stamp_cost_s_;
   std::vector<double> samples;

@@ -25,6 +25,9 @@ class Instruments {
   /// The time includes `stamp_cost_s`.
   Gated time_gated(double hold_s, const std::function<void()>& lead_in,
                    const std::function<void()>& work);
+  /// Enqueues a kernel that does nothing of note, where the device has a clock. The first kernel
+  /// after another context's waits for the card to switch, about 90 us on an H100.
+  void wake();
   /// What two stamps with nothing between them measure.
   double stamp_cost_s();
 

@@ -10,6 +10,7 @@ namespace twinkern {
 namespace {
 
 constexpr double sample_goal_s = 2e-3;
+constexpr double shots_goal_s = 8e-3;
 constexpr double slow_iteration_s = 50e-3;  // beyond this, cache and clock state are noise
 constexpr double max_hold_s = 0.5;
 constexpr std::size_t max_attempts = 16;
@@ -56,7 +57,9 @@ std::size_t Sampler::warm_up() {
 void Sampler::lead_in() {
   if (cache_flush_ != nullptr) {
     cache_flush_->enqueue();
-  } else if (!consumes_input_ && !slow_) {
+  } else if (consumes_input_) {
+    instruments_.wake();
+  } else if (!slow_) {
     instance_.iterate();
   }
 }
@@ -75,21 +78,38 @@ double Sampler::wall_s(std::size_t iterations) {
   return watch.elapsed_s();
 }
 
-Sample Sampler::stamps(std::size_t iterations) {
-  const double cost_s = instruments_.stamp_cost_s();
+Sample Sampler::gated(std::size_t iterations, double least_s) {
   for (std::size_t attempt = 0; attempt < max_attempts; ++attempt) {
-    if (consumes_input_) instance_.refresh();
+    if (consumes_input_ && iterations > 0) instance_.refresh();
     instruments_.device().finish();
     const auto gated =
         instruments_.time_gated(hold_s_, [&] { lead_in(); }, [&] { iterate(iterations); });
-    hold_s_ = std::min(2 * gated.enqueue_s + 200e-6, max_hold_s);
-    if (gated.work_s && *gated.work_s > cost_s) {
-      return {(*gated.work_s - cost_s) / static_cast<double>(iterations), attempt};
-    }
+    if (iterations > 0 || !gated.work_s)
+      hold_s_ = std::min(2 * gated.enqueue_s + 200e-6, max_hold_s);
+    if (gated.work_s && *gated.work_s > least_s) return {*gated.work_s, attempt};
   }
   throw Unsupported(
       "no gated sample could be taken: enqueueing waits for the device, or the work is shorter "
       "than a tick of its clock; use --timer events or --timer wall");
+}
+
+Sample Sampler::stamps(std::size_t iterations) {
+  const double cost_s = instruments_.stamp_cost_s();
+  if (!consumes_input_) {
+    const Sample all = gated(iterations, cost_s);
+    return {(all.iteration_s - cost_s) / static_cast<double>(iterations), all.discarded};
+  }
+  // One iteration may be a few ticks of the clock. Means of it, and of the stamps alone, are finer.
+  Sample sum;
+  double shots = 0;
+  for (const Stopwatch watch; shots == 0 || watch.elapsed_s() < shots_goal_s; ++shots) {
+    const Sample shot = gated(1, cost_s);
+    sum.iteration_s += shot.iteration_s - gated(0, -1).iteration_s;
+    sum.discarded += shot.discarded;
+  }
+  if (sum.iteration_s <= 0)
+    throw Unsupported("the work is shorter than a tick of the device's clock; use --timer wall");
+  return {sum.iteration_s / shots, sum.discarded};
 }
 
 Sample Sampler::sample(Timer timer, std::size_t iterations) {

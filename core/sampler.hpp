@@ -30,6 +30,8 @@ class Sampler {
   void lead_in();
   void iterate(std::size_t iterations);
   double wall_s(std::size_t iterations);
+  /// The whole time between the stamps, which must be over `least_s`.
+  Sample gated(std::size_t iterations, double least_s);
   Sample stamps(std::size_t iterations);
 
   Instruments& instruments_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ptx_tools/names.hpp"
 #include "report/cells.hpp"
 #include "report/parts.hpp"
 
@@ -71,9 +72,14 @@ Table execution_table(const Cases& cases) {
   add_rows(table, sides([](const Execution& each) { return each.total.operations; }),
            "operations in ");
   add_rows(table, sides([](const Execution& each) { return each.total.bytes; }), "bytes of ");
-  add_rows(table, sides([](const Execution& each) {
+  const bool is_split = std::ranges::any_of(cases, [](const CaseResult* each) {
+    return each->execution && each->execution->functions.size() > 1;
+  });
+  add_rows(table, sides([&](const Execution& each) {
              Counts counts;
-             for (const auto& [name, work] : each.functions) counts[name] = work.instructions;
+             for (const auto& [name, work] : each.functions) {
+               if (is_split) counts[ptx::source_name(name)] += work.instructions;
+             }
              return counts;
            }),
            "instructions in ");

@@ -14,6 +14,30 @@ namespace {
 /// What NVIDIA's compiler calls the source, since it is given the text alone.
 constexpr const char* nameless = "<kernel>";
 
+/// NVIDIA's compiler counts the lines of the text as it is, whatever its #line directives say.
+std::string with_own_lines(const std::string& log, const std::string& text,
+                           const std::string& what) {
+  Strings places;
+  std::string file = what;
+  std::size_t number = 1;
+  const std::string directive = "#line 1 \"";
+  for (const std::string& line : split(text, '\n')) {
+    places.push_back(fmt::format("{}:{}", file, number++));
+    if (!line.starts_with(directive)) continue;
+    file = line.substr(directive.size(), line.size() - directive.size() - 1);
+    number = 1;
+  }
+  std::string changed = log;
+  const std::string mark = nameless + std::string(":");
+  for (std::size_t at = changed.find(mark); at != std::string::npos;
+       at = changed.find(mark, at + 1)) {
+    const std::size_t end = changed.find_first_not_of("0123456789", at + mark.size());
+    const std::size_t line = std::strtoul(&changed[at + mark.size()], nullptr, 10);
+    if (line >= 1 && line <= places.size()) changed.replace(at, end - at, places[line - 1]);
+  }
+  return changed;
+}
+
 }  // namespace
 
 std::string runtime_name(const cl::Device& device) {
@@ -58,7 +82,9 @@ std::string DriverCompiler::build(const cl::Program& program, const Strings& opt
     const std::string log = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
     throw CompileError(fmt::format(
         "{} refused {}: {}", producer(), what,
-        log.empty() ? describe(status) : links.restore(replace_all(log, nameless, what))));
+        log.empty()
+            ? describe(status)
+            : links.restore(with_own_lines(log, program.getInfo<CL_PROGRAM_SOURCE>(), what))));
   }
   check(status, "build a program");
   if (!wants_image) return {};

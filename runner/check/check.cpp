@@ -55,13 +55,19 @@ void add_source_text(SourcePlace& place, const Program& program, Language langua
   if (place.line >= 1 && place.line <= lines.size()) place.text = trim(lines[place.line - 1]);
 }
 
+/// OpenCL's code alone needs CUDA's device too.
+Request in_both_apis(Request request) {
+  request.settings.erase("api");
+  return request;
+}
+
 class Checker {
  public:
   Checker(const Request& request, const Catalogue& catalogue, Observer& observer)
       : catalogue_(catalogue),
         observer_(observer),
         axes_(read_axes(request, catalogue, false)),
-        choice_(choose_devices(survey_machine(), {request})),
+        choice_(choose_devices(survey_machine(), {in_both_apis(request)})),
         specs_(expand_cases({request}, catalogue, false)) {}
 
   std::vector<Audit> run() {

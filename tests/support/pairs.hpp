@@ -1,0 +1,64 @@
+#pragma once
+
+#include "tests/support/program.hpp"
+
+namespace twinkern::test {
+
+/// Pair files in a folder of their own, with a copy of examples/. The parameter says whether they
+/// run on the GPU.
+class Pairs : public OnGpu, public testing::WithParamInterface<bool> {
+ protected:
+  void SetUp() override {
+    std::filesystem::copy("examples", path(""), std::filesystem::copy_options::recursive);
+    if (GetParam()) OnGpu::SetUp();
+  }
+
+  void write(const std::string& name, const std::string& text) const {
+    write_file(path(name), text);
+  }
+
+  void change(const std::string& name, const std::string& old, const std::string& fresh) const {
+    const std::string text = read_file(path(name));
+    ASSERT_THAT(text, HasSubstr(old));
+    write(name, replace_all(text, old, fresh));
+  }
+
+  /// A command that leaves its results in `out`.
+  [[nodiscard]] ProcessResult job(const std::string& command) const {
+    const bool is_tune = command.starts_with("tune");
+    return run("twinkern " + command + " --no-ceilings -o out" + devices() +
+               (is_tune ? "" : " --budget 0.01"));
+  }
+
+  [[nodiscard]] static std::string devices() {
+    return GetParam() ? "" : " --cuda-device emulator --opencl-device cpu";
+  }
+
+  /// The results of a command that must end with this status.
+  [[nodiscard]] Results results_of(const std::string& command, int status = 0) const {
+    const ProcessResult process = job(command);
+    EXPECT_EQ(process.status, status) << process.out << process.err;
+    return results();
+  }
+
+  void expect_verified(const std::string& command, std::size_t cases = 2) const {
+    const Results all = results_of(command);
+    EXPECT_EQ(all.cases.size(), cases);
+    for (const CaseResult& result : all.cases) {
+      EXPECT_EQ(result.status, Status::ok) << result.id << ": " << result.reason.value_or("");
+      EXPECT_THAT(present(result.check).scope, Not(HasSubstr("(but"))) << result.id;
+    }
+  }
+};
+
+inline const std::string saxpy = "run saxpy/saxpy.toml --size 1000";
+
+inline std::string reason_in(const Results& results, const std::string& api) {
+  return case_of(results, "matched", api).reason.value_or("");
+}
+
+}  // namespace twinkern::test
+
+#define ON_CPU_AND_GPU(Suite)                                   \
+  INSTANTIATE_TEST_SUITE_P(Cpu, Suite, testing::Values(false)); \
+  INSTANTIATE_TEST_SUITE_P(Gpu, Suite, testing::Values(true))
