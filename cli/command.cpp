@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "report/html/page.hpp"
 #include "report/progress.hpp"
 #include "report/ptx_report.hpp"
 #include "runner/stored_diffs.hpp"
@@ -79,7 +80,18 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
     progress.note("no case could run: " + cases.at(0).reason.value_or(""));
   }
   progress.note("results, source and PTX are in " + outcome.folder.string());
+  if (job.study && !job.output.empty())
+    write_report({{outcome.results, outcome.folder / "results.json"}},
+                 outcome.folder / report_file_name, false);
   return outcome.exit_status();
+}
+
+void write_report(const std::vector<StoredRun>& runs, const Path& output, bool all_code) {
+  const html::Page page = html::write_page(runs, {stored_listing, all_code});
+  write_file(output, page.text);
+  ProgressPrinter progress;
+  for (const std::string& warning : page.warnings) progress.note(warning);
+  progress.note("the report is " + output.string());
 }
 
 void print(const std::string& text) {

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "core/stored_run.hpp"
 #include "core/workload.hpp"
 #include "report/report.hpp"
 #include "runner/request.hpp"
@@ -45,6 +46,8 @@ Command tune_command();
 Command study_command();
 Command bench_command();
 Command ptx_command();
+Command compare_command();
+Command report_command();
 
 OptionInfo format_option();
 Style style_of(const Arguments& arguments);
@@ -55,6 +58,10 @@ std::vector<OptionInfo> job_options(const Strings& left_out = {});
 Settings axes_of(const Arguments& arguments);
 /// Runs the job as the arguments say, and prints its report. Gives the exit status.
 int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalogue);
+
+constexpr const char* report_file_name = "report.html";
+/// Writes the HTML report, and says where it is and what it lacks.
+void write_report(const std::vector<StoredRun>& runs, const Path& output, bool all_code);
 
 /// To standard output. Throws InputError where that cannot be written.
 void print(const std::string& text);

@@ -11,9 +11,9 @@ int main(int argc, char** argv, const Catalogue& catalogue) {
   try {
     const Strings words(argv, argv + argc);
     if (words.size() == 2 && words[1] == worker_argument) return serve_as_worker(catalogue);
-    const std::vector commands{devices_command(), list_command(), run_command(),
-                               explain_command(), tune_command(), study_command(),
-                               bench_command(),   ptx_command()};
+    const std::vector commands{
+        devices_command(), list_command(),  run_command(), explain_command(), tune_command(),
+        study_command(),   bench_command(), ptx_command(), compare_command(), report_command()};
     const Invocation invocation = parse_command_line(words, commands);
     return invocation.command == nullptr ? 0
                                          : invocation.command->run(invocation.arguments, catalogue);

@@ -1,14 +1,14 @@
 # The two sources of core/ that are written at build time.
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   kernels_cuda/*.cu kernels_cuda/*.ptx kernels_cl/*.cl studies/*.toml backends/preludes/*.cuh
-  backends/emulator/abi.hpp)
+  backends/emulator/abi.hpp report/html/*.html report/html/*.css report/html/*.js)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 
 add_custom_command(OUTPUT ${generated}/embedded.cpp
   COMMAND ${CMAKE_COMMAND} "-DFILES=${embedded}" -DOUTPUT=${generated}/embedded.cpp
     -P cmake/write_embedded.cmake
   DEPENDS ${embedded} cmake/write_embedded.cmake
-  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Embedding kernels and studies" VERBATIM)
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Embedding kernels, studies and the report's scripts" VERBATIM)
 
 # Runs at every build, so that results never name an earlier commit than the one built.
 add_custom_target(twinkern_version

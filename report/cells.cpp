@@ -9,12 +9,6 @@
 namespace twinkern {
 namespace {
 
-/// Three decimals resolve the 0.5% that a verdict turns on.
-std::string format_ratio(double ratio) {
-  if (ratio < 0.1) return fmt::format("{:.3g}", ratio);
-  return fmt::format("{:.{}f}", ratio, ratio < 10 ? 3 : 1);
-}
-
 /// One figure for each kernel; nothing, where any lacks its own.
 std::string for_each_kernel(const CaseResult& result, const char* separator,
                             const std::function<std::string(const KernelRecord&)>& figure) {
@@ -56,14 +50,23 @@ Cell time_cell(const CaseResult* result, std::size_t marks) {
   return {fmt::format("{} {:<{}}", text, letters, marks)};
 }
 
+std::string format_ratio(double ratio) {
+  if (ratio < 0.1) return fmt::format("{:.3g}", ratio);
+  return fmt::format("{:.{}f}", ratio, ratio < 10 ? 3 : 1);
+}
+
+Tone verdict_tone(Verdict verdict) {
+  if (verdict == Verdict::not_comparable) return Tone::quiet;
+  return verdict == Verdict::faster || verdict == Verdict::slower ? Tone::notable : Tone::plain;
+}
+
 std::vector<Cell> comparison_cells(const Comparison* comparison) {
   if (comparison == nullptr) return std::vector<Cell>(3);
   const Verdict verdict = comparison->verdict;
   if (verdict == Verdict::not_comparable) return {{}, {}, {name_of(verdict), Tone::quiet}};
-  const bool differs = verdict == Verdict::faster || verdict == Verdict::slower;
   return {{format_ratio(comparison->ratio)},
           {format_ratio(comparison->low) + '-' + format_ratio(comparison->high)},
-          {name_of(verdict), differs ? Tone::notable : Tone::plain}};
+          {name_of(verdict), verdict_tone(verdict)}};
 }
 
 Cell instructions_cell(const CaseResult* result) {
@@ -106,6 +109,10 @@ Cell occupancy_cell(const CaseResult& result) {
 std::string with_commas(std::uint64_t number) {
   return number < 1000 ? std::to_string(number)
                        : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
+std::string count_of(std::size_t number, const std::string& noun) {
+  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 
 Cell error_cell(const CaseResult& result) {

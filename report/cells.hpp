@@ -14,6 +14,10 @@ std::string flag_meaning(Flag flag);
 Cell time_cell(const CaseResult* result, std::size_t marks);
 std::size_t most_flags(const Cases& cases);
 
+/// Three decimals resolve the 0.5% that a verdict turns on.
+std::string format_ratio(double ratio);
+Tone verdict_tone(Verdict verdict);
+
 /// Ratio, interval and verdict. The first two stay empty where there can be no verdict.
 std::vector<Cell> comparison_cells(const Comparison* comparison);
 
@@ -27,6 +31,9 @@ Cell occupancy_cell(const CaseResult& result);
 
 /// "1,234,567"
 std::string with_commas(std::uint64_t number);
+
+/// "1 case", "1,200 cases"
+std::string count_of(std::size_t number, const std::string& noun);
 
 Cell error_cell(const CaseResult& result);
 Cell ceiling_cell(const CaseResult* result);

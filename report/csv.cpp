@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <set>
 
 #include "report/index.hpp"
@@ -9,7 +10,19 @@
 namespace twinkern {
 namespace {
 
-std::string quote(const std::string& field) {
+/// A spreadsheet would run it, unless it is a number.
+bool is_formula(const std::string& field) {
+  const std::size_t start = field.find_first_not_of(" \t\r\n");
+  if (start == std::string::npos ||
+      std::string_view("=+-@").find(field[start]) == std::string::npos)
+    return false;
+  double number = 0;
+  const char* end = field.data() + field.size();
+  return std::from_chars(field.data(), end, number).ptr != end;
+}
+
+std::string quote(std::string field) {
+  if (is_formula(field)) field.insert(0, "'");
   if (field.find_first_of(",\"\r\n") == std::string::npos) return field;
   return '"' + join(split(field, '"'), "\"\"") + '"';
 }

@@ -5,7 +5,8 @@
 
 namespace twinkern {
 
-/// One line of RFC 4180, ended by a newline alone.
+/// One line of RFC 4180, ended by a newline alone. An apostrophe goes before a field that a
+/// spreadsheet would take for a formula.
 std::string csv_line(const Strings& fields);
 
 /// One row for each case, with numbers in full. docs/results.md describes the columns.

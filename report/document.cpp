@@ -1,5 +1,7 @@
 #include "report/document.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace twinkern {
@@ -22,6 +24,13 @@ Strings Verbatim::plain_lines() const {
     line.erase(line.find_last_not_of(' ') + 1);
   }
   return plain;
+}
+
+std::size_t display_width(const std::string& text) {
+  if (std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; })) return text.size();
+  // fmt tells a width only by how much it pads.
+  const std::size_t field = 2 * text.size();
+  return field - (fmt::formatted_size("{:{}}", text, field) - text.size());
 }
 
 void add_list(Document& document, const std::string& heading, const Strings& items) {

@@ -70,6 +70,9 @@ using Document = std::vector<Block>;
 /// A heading and its list; nothing, where the list is empty.
 void add_list(Document& document, const std::string& heading, const Strings& items);
 
+/// In the columns of a terminal, of which a Japanese letter takes two.
+std::size_t display_width(const std::string& text);
+
 /// No line is wider than this: prose is wrapped, and a wide table is continued below.
 constexpr std::size_t text_width = 100;
 

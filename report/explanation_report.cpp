@@ -39,7 +39,8 @@ Table split_table(const Split& split) {
                {"of OpenCL's\n" + format_seconds(split.opencl_s)},
                {"95%\ninterval"},
                {"", Align::left}}};
-  const auto add = [&](const char* name, const std::optional<Difference>& part, bool is_cause) {
+  const auto add = [&](const std::string& name, const std::optional<Difference>& part,
+                       bool is_cause) {
     if (!part) return;
     table.rows.push_back(
         {{name},
@@ -49,12 +50,8 @@ Table split_table(const Split& split) {
          {is_cause ? "main cause" : "", Tone::notable}});
   };
   add("gap", split.gap, false);
-  add("generated code", split.code, split.cause == Cause::code);
-  add(split.timer == Timer::wall && !split.launch ? "runtime and launch cost"
-                                                  : "runtime, on the device",
-      split.runtime, split.cause == Cause::runtime);
-  add("launch cost, on the host", split.launch, split.cause == Cause::launch);
-  add("what remains", split.remainder, split.cause == Cause::remainder);
+  for (const auto& [cause, part] : split.parts())
+    add(part_name(cause, split), part, split.cause == cause);
   table.drop_empty_columns();
   return table;
 }
@@ -95,24 +92,37 @@ Strings findings_of(const Explanation& explanation) {
 
 }  // namespace
 
-void add_explanations(Document& document, const ResultIndex& index) {
-  for (const Explanation& explanation : index.results().explanations) {
-    const Cases twins{&index.find(explanation.cuda), &index.find(explanation.opencl)};
-    std::string title = title_of(*twins[0]);
-    if (twins[1]->params.contains("options"))
-      title += ", OpenCL options " + param_of(*twins[1], "options");
-    if (const auto& time = twins[0]->time) title += ": one " + time->iteration;
-    document.emplace_back(Heading{title});
-    document.emplace_back(runs_table(explanation, index));
-    for (const std::optional<Split>& split : {explanation.device, explanation.wall}) {
-      if (split) document.emplace_back(split_table(*split));
-    }
-    if (!explanation.kernels.empty()) document.emplace_back(kernel_table(explanation, twins));
-    if (twins[0]->execution && twins[1]->execution) document.emplace_back(execution_table(twins));
-    if (const Strings findings = findings_of(explanation); !findings.empty())
-      document.emplace_back(Bullets{findings});
-    document.emplace_back(Paragraph{join(explanation.sentences, " ")});
+std::string part_name(Cause cause, const Split& split) {
+  if (cause == Cause::code) return "generated code";
+  if (cause == Cause::launch) return "launch cost, on the host";
+  if (cause != Cause::runtime) return "what remains";
+  return split.timer == Timer::wall && !split.launch ? "runtime and launch cost"
+                                                     : "runtime, on the device";
+}
+
+Document explanation_document(const Explanation& explanation, const ResultIndex& index) {
+  Document document;
+  const Cases twins{&index.find(explanation.cuda), &index.find(explanation.opencl)};
+  std::string title = title_of(*twins[0]);
+  if (twins[1]->params.contains("options"))
+    title += ", OpenCL options " + param_of(*twins[1], "options");
+  if (const auto& time = twins[0]->time) title += ": one " + time->iteration;
+  document.emplace_back(Heading{title});
+  document.emplace_back(runs_table(explanation, index));
+  for (const std::optional<Split>& split : {explanation.device, explanation.wall}) {
+    if (split) document.emplace_back(split_table(*split));
   }
+  if (!explanation.kernels.empty()) document.emplace_back(kernel_table(explanation, twins));
+  if (twins[0]->execution && twins[1]->execution) document.emplace_back(execution_table(twins));
+  if (const Strings findings = findings_of(explanation); !findings.empty())
+    document.emplace_back(Bullets{findings});
+  document.emplace_back(Paragraph{join(explanation.sentences, " ")});
+  return document;
+}
+
+void add_explanations(Document& document, const ResultIndex& index) {
+  for (const Explanation& explanation : index.results().explanations)
+    std::ranges::move(explanation_document(explanation, index), std::back_inserter(document));
 }
 
 }  // namespace twinkern

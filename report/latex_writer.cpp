@@ -28,10 +28,10 @@ std::string escape(const std::string& text) {
                                                    {'[', "{[}"},
                                                    {']', "{]}"},
                                                    {'*', "{*}"},
-                                                   {'`', ""},
-                                                   {'\n', " "}};
+                                                   {'`', "\\textasciigrave{}"}};
   std::string out;
-  for (const char c : text) {
+  for (char c : text) {
+    if (static_cast<unsigned char>(c) < ' ' || c == '\x7F') c = ' ';
     if (c == '-' && out.ends_with('-')) out += "{}";  // two would be set as a dash
     out += special.contains(c) ? special.at(c) : std::string(1, c);
   }

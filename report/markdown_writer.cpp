@@ -5,16 +5,36 @@
 namespace twinkern {
 namespace {
 
-/// Backticks pass, since messages use them to mark commands.
-std::string escape(const std::string& text) {
-  constexpr std::string_view special = "\\|*_<[~$";
+/// The length of the `command` that the text begins with, or 0. Messages mark commands so.
+std::size_t command_length(std::string_view text) {
+  const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789 -.,=", 1);
+  const bool is_closed = text.starts_with('`') && end > 1 && end < text.size() && text[end] == '`';
+  return is_closed && !text.substr(end + 1).starts_with('`') ? end + 1 : 0;
+}
+
+std::string escape(std::string_view text) {
+  constexpr std::string_view special = "\\|*_<[~$`&";
   std::string out;
-  bool in_code = false;
-  for (const char c : text) {
-    if (c == '`') in_code = !in_code;
-    if (!in_code && special.find(c) != std::string_view::npos) out += '\\';
-    out += c == '\n' ? ' ' : c;
+  while (!text.empty()) {
+    const std::size_t length = out.ends_with('`') ? 0 : command_length(text);
+    if (length > 0) {
+      out += text.substr(0, length);
+    } else {
+      if (special.find(text[0]) != std::string_view::npos) out += '\\';
+      out += static_cast<unsigned char>(text[0]) < ' ' ? ' ' : text[0];
+    }
+    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
+  return out;
+}
+
+/// At the start of a line, more marks have a meaning: a heading, a quotation, a list.
+std::string escape_line(const std::string& text) {
+  std::string out = trim(escape(text));
+  const std::size_t mark = std::min(out.find_first_not_of("0123456789"), out.size());
+  const std::string_view marks = mark == 0 ? "#>+-" : ".)";
+  const bool is_number = mark > 0 && mark + 1 < out.size() && out[mark + 1] != ' ';
+  if (!is_number && marks.find(out[mark]) != std::string_view::npos) out.insert(mark, "\\");
   return out;
 }
 
@@ -22,12 +42,15 @@ std::string line_of(const Strings& cells) { return "| " + join(cells, " | ") + "
 
 struct MarkdownWriter {
   std::string operator()(const Heading& heading) const {
-    return fmt::format("{} {}\n", std::string(heading.level, '#'), escape(heading.text));
+    return fmt::format("{} {}\n", std::string(heading.level, '#'),
+                       replace_all(escape(heading.text), "#", "\\#"));
   }
-  std::string operator()(const Paragraph& paragraph) const { return escape(paragraph.text) + '\n'; }
+  std::string operator()(const Paragraph& paragraph) const {
+    return escape_line(paragraph.text) + '\n';
+  }
   std::string operator()(const Bullets& bullets) const {
     std::string out;
-    for (const std::string& item : bullets.items) out += "- " + escape(item) + '\n';
+    for (const std::string& item : bullets.items) out += "- " + escape_line(item) + '\n';
     return out;
   }
   std::string operator()(const Verbatim& verbatim) const {

@@ -6,6 +6,9 @@
 // The parts of a run's report, in their order. Each adds nothing where it has nothing to say.
 namespace twinkern {
 
+/// The devices, their ceilings, and the tool.
+Strings setting_of(const Results& results);
+
 /// For each variant, the APIs side by side.
 void add_api_tables(Document& document, const ResultIndex& index);
 
@@ -26,11 +29,22 @@ Table execution_table(const Cases& cases);
 /// A study's published times beside the measured ones, and its findings.
 void add_publication(Document& document, const ResultIndex& index);
 
+std::string describe_publication(const Publication& publication);
+/// "fdtd matched, f64"
+std::string subject_of(const PublishedTimes& times);
+Table published_table(const Publication& publication, const std::string& subject,
+                      const ResultIndex& index);
+
 /// How to read the tables, what was verified, and why cases have no time.
 void add_notes(Document& document, const ResultIndex& index);
 
 // These two are conclusions, and stand last.
 void add_explanations(Document& document, const ResultIndex& index);
 void add_tunings(Document& document, const ResultIndex& index);
+
+/// From its heading to its conclusion.
+Document explanation_document(const Explanation& explanation, const ResultIndex& index);
+/// "generated code"
+std::string part_name(Cause cause, const Split& split);
 
 }  // namespace twinkern

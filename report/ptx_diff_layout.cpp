@@ -13,6 +13,7 @@ using ptx::Both;
 using ptx::Change;
 using ptx::none;
 using Pieces = std::vector<Cell>;
+using Entry = DiffEntry;
 
 bool starts_letter(char c) { return (static_cast<unsigned char>(c) & 0xC0U) != 0x80U; }
 
@@ -66,13 +67,6 @@ std::string abridged(std::string_view text, std::string_view other) {
          shorten(text.substr(text.size() - tail));
 }
 
-/// A line of the output, before it is laid out.
-struct Entry {
-  char mark = ' ';  ///< or '.' for a gap, '#' for a line of source
-  Both<std::string> numbers{};
-  Both<Pieces> sides{};
-};
-
 class Entries {
  public:
   Entries(const ptx::CodeDiff& code, const ptx::ModuleDiff& module)
@@ -82,7 +76,7 @@ class Entries {
     const auto& rows = code_.rows;
     std::vector<bool> shown(rows.size());
     for (std::size_t i = 0, done = 0; i < rows.size(); ++i) {
-      if (rows[i].change == Change::same) continue;
+      if (rows[i].change == Change::same && context != SIZE_MAX) continue;
       const std::size_t end = i + 1 + std::min(context, rows.size() - i - 1);
       for (done = std::max(done, i - std::min(i, context)); done < end; ++done) shown[done] = true;
     }
@@ -255,9 +249,14 @@ Verbatim side_by_side(std::vector<Entry> entries, const Both<std::string>& names
 
 }  // namespace
 
+std::vector<DiffEntry> diff_entries(const ptx::CodeDiff& code, const ptx::ModuleDiff& module,
+                                    std::size_t context) {
+  return Entries(code, module).collect(context);
+}
+
 Verbatim lay_out(const ptx::CodeDiff& code, const ptx::ModuleDiff& module,
                  const DiffLayout& layout) {
-  std::vector<Entry> entries = Entries(code, module).collect(layout.context);
+  std::vector<Entry> entries = diff_entries(code, module, layout.context);
   std::size_t digits = 1;
   for (const Entry& entry : entries)
     digits = std::max({digits, entry.numbers[0].size(), entry.numbers[1].size()});

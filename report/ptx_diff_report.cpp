@@ -64,6 +64,40 @@ class ModuleReport {
     document_.emplace_back(Paragraph{conclusion()});
   }
 
+  void add_ptx(const ptx::FunctionDiff& function) {
+    if (function.ptx.differs()) {
+      document_.emplace_back(Paragraph{tally(function.ptx)});
+      if (!function.findings.empty()) document_.emplace_back(Bullets{describe_findings(function)});
+      document_.emplace_back(class_table(function.ptx, "PTX"));
+      if (!layout_.summary_only) document_.emplace_back(lay_out(function.ptx, diff_, layout_));
+    } else {
+      document_.emplace_back(Paragraph{"Its PTX is the same."});
+    }
+  }
+
+  void add_sass(const ptx::FunctionDiff& function, const ptx::CodeDiff& sass) {
+    if (function.verdict == ptx::SassVerdict::identical) {
+      document_.emplace_back(
+          Paragraph{"The SASS is identical: none of this survives into its machine code."});
+      return;
+    }
+    std::string verdict = "The SASS differs. " + tally(sass);
+    if (!sass.differs()) {
+      verdict =
+          "The SASS reads the same, but its encoding differs, as it does with other scheduling "
+          "bits.";
+    } else if (function.verdict == ptx::SassVerdict::rescheduled) {
+      verdict = "The SASS has the same instructions, in another order or in other registers. " +
+                tally(sass);
+    }
+    document_.emplace_back(Paragraph{verdict});
+    Table table = class_table(sass, "SASS");
+    add_resources(table, sass);
+    document_.emplace_back(std::move(table));
+    if (sass.differs() && !layout_.summary_only)
+      document_.emplace_back(lay_out(sass, diff_, layout_));
+  }
+
  private:
   [[nodiscard]] Strings preamble() const {
     Strings lines;
@@ -175,39 +209,9 @@ class ModuleReport {
     return items;
   }
 
-  void add_sass(const ptx::FunctionDiff& function, const ptx::CodeDiff& sass) {
-    if (function.verdict == ptx::SassVerdict::identical) {
-      document_.emplace_back(
-          Paragraph{"The SASS is identical: none of this survives into its machine code."});
-      return;
-    }
-    std::string verdict = "The SASS differs. " + tally(sass);
-    if (!sass.differs()) {
-      verdict =
-          "The SASS reads the same, but its encoding differs, as it does with other scheduling "
-          "bits.";
-    } else if (function.verdict == ptx::SassVerdict::rescheduled) {
-      verdict = "The SASS has the same instructions, in another order or in other registers. " +
-                tally(sass);
-    }
-    document_.emplace_back(Paragraph{verdict});
-    Table table = class_table(sass, "SASS");
-    add_resources(table, sass);
-    document_.emplace_back(std::move(table));
-    if (sass.differs() && !layout_.summary_only)
-      document_.emplace_back(lay_out(sass, diff_, layout_));
-  }
-
   void add_function(const ptx::FunctionDiff& function) {
     document_.emplace_back(Heading{title_of(function)});
-    if (function.ptx.differs()) {
-      document_.emplace_back(Paragraph{tally(function.ptx)});
-      if (!function.findings.empty()) document_.emplace_back(Bullets{describe_findings(function)});
-      document_.emplace_back(class_table(function.ptx, "PTX"));
-      if (!layout_.summary_only) document_.emplace_back(lay_out(function.ptx, diff_, layout_));
-    } else {
-      document_.emplace_back(Paragraph{"Its PTX is the same."});
-    }
+    add_ptx(function);
     if (function.sass) {
       add_sass(function, *function.sass);
     } else if (diff_.listings[0]->assembly) {
@@ -243,6 +247,25 @@ class ModuleReport {
 };
 
 }  // namespace
+
+Document diff_document(const ptx::ModuleDiff& diff, const DiffLayout& layout) {
+  Document document;
+  ModuleReport(diff, layout, document).write();
+  return document;
+}
+
+Document ptx_summary(const ptx::ModuleDiff& diff, const ptx::FunctionDiff& function) {
+  Document document;
+  ModuleReport(diff, {.summary_only = true}, document).add_ptx(function);
+  return document;
+}
+
+Document sass_summary(const ptx::ModuleDiff& diff, const ptx::FunctionDiff& function) {
+  Document document;
+  if (function.sass)
+    ModuleReport(diff, {.summary_only = true}, document).add_sass(function, *function.sass);
+  return document;
+}
 
 std::string report_diffs(const std::deque<ptx::ModuleDiff>& diffs, const DiffLayout& layout,
                          const Style& style) {

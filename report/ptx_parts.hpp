@@ -25,6 +25,23 @@ std::string counts_to_csv(const std::vector<CountedFile>& files);
 std::string diffs_to_json(const std::deque<ptx::ModuleDiff>& diffs);
 std::string diffs_to_csv(const std::deque<ptx::ModuleDiff>& diffs);
 
+/// A line of a diff, before it is laid out.
+struct DiffEntry {
+  char mark = ' ';  ///< one of " ~|m<>" by its Change; '.' for a gap, '#' for a line of source
+  ptx::Both<std::string> numbers{};
+  ptx::Both<std::vector<Cell>> sides{};
+};
+
+/// With `context` lines around each change; SIZE_MAX keeps every line.
+std::vector<DiffEntry> diff_entries(const ptx::CodeDiff& code, const ptx::ModuleDiff& module,
+                                    std::size_t context);
+
+/// The whole report of one diff. It begins with a heading.
+Document diff_document(const ptx::ModuleDiff& diff, const DiffLayout& layout);
+/// What that says above the lines of a function that both sides have.
+Document ptx_summary(const ptx::ModuleDiff& diff, const ptx::FunctionDiff& function);
+Document sass_summary(const ptx::ModuleDiff& diff, const ptx::FunctionDiff& function);
+
 /// The rows of a diff as lines of text.
 Verbatim lay_out(const ptx::CodeDiff& code, const ptx::ModuleDiff& module,
                  const DiffLayout& layout);

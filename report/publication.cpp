@@ -15,10 +15,6 @@ struct Series {
   std::map<std::int64_t, double> times_s{};
 };
 
-std::string subject_of(const PublishedTimes& times) {
-  return fmt::format("{} {}, {}", times.workload, times.variant, times.precision);
-}
-
 void put(std::vector<Series>& all, const std::string& title, std::int64_t size, double time_s) {
   auto series = std::ranges::find(all, title, &Series::title);
   if (series == all.end()) series = all.insert(all.end(), {title});
@@ -44,8 +40,21 @@ void add_measured(std::vector<Series>& all, const PublishedTimes& published,
   }
 }
 
-Table table_of(const Publication& publication, const std::string& subject,
-               const ResultIndex& index) {
+}  // namespace
+
+std::string subject_of(const PublishedTimes& times) {
+  return fmt::format("{} {}, {}", times.workload, times.variant, times.precision);
+}
+
+std::string describe_publication(const Publication& publication) {
+  return fmt::format(
+      "{}. Columns marked published are its figures, from: {}. The others were measured in this "
+      "run, by the timer named.",
+      publication.source, publication.hardware);
+}
+
+Table published_table(const Publication& publication, const std::string& subject,
+                      const ResultIndex& index) {
   std::vector<Series> all;
   std::vector<Series> measured;
   std::map<std::int64_t, std::vector<Cell>> rows;
@@ -74,22 +83,17 @@ Table table_of(const Publication& publication, const std::string& subject,
   return table;
 }
 
-}  // namespace
-
 void add_publication(Document& document, const ResultIndex& index) {
   const auto& study = index.results().study;
   if (!study || !study->published) return;
   const Publication& publication = *study->published;
   document.emplace_back(Heading{"The published experiment"});
-  document.emplace_back(Paragraph{fmt::format(
-      "{}. Columns marked published are its figures, from: {}. The others were measured in this "
-      "run, by the timer named.",
-      publication.source, publication.hardware)});
+  document.emplace_back(Paragraph{describe_publication(publication)});
   Strings subjects;
   for (const PublishedTimes& times : publication.times) add_unique(subjects, subject_of(times));
   for (const std::string& subject : subjects) {
     document.emplace_back(Heading{subject + ": published and measured"});
-    document.emplace_back(table_of(publication, subject, index));
+    document.emplace_back(published_table(publication, subject, index));
   }
   Strings rulings;
   for (const Finding& finding : publication.findings) {

@@ -16,6 +16,8 @@ std::string describe(const Ceilings& ceilings) {
   return text;
 }
 
+}  // namespace
+
 Strings setting_of(const Results& results) {
   const Machine& machine = results.machine;
   const bool one_card =
@@ -40,8 +42,6 @@ Strings setting_of(const Results& results) {
     lines.emplace_back("INCOMPLETE: the run was stopped; --resume goes on with it");
   return lines;
 }
-
-}  // namespace
 
 std::string report_results(const Results& results, const Style& style) {
   if (style.format == Format::json) return results_to_json(results);

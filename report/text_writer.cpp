@@ -15,11 +15,18 @@ std::string without_trailing_blanks(std::string line) {
   return line;
 }
 
+/// A name from someone else's file must not steer the terminal.
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, ' ');
+  return text;
+}
+
 /// Lines of their own, as in a compiler's log, stay so. A word is never broken: it may be a path.
 std::string wrap(const std::string& text, const std::string& marker) {
   const std::string indent(marker.size(), ' ');
   std::string out;
-  for (std::string rest : split(text, '\n')) {
+  for (std::string rest : split(printable(text), '\n')) {
     const std::size_t room = text_width - indent.size();
     do {
       std::size_t end = rest.size() <= room ? rest.size() : rest.rfind(' ', room);
@@ -57,11 +64,11 @@ struct TextWriter {
 
   [[nodiscard]] std::string paint(const Cell& cell) const {
     constexpr std::array codes{"", "2", "1;36", "1;31", "31", "32", "1;7;31", "1;7;32", "33"};
-    return paint(cell.text, codes.at(static_cast<std::size_t>(cell.tone)));
+    return paint(printable(cell.text), codes.at(static_cast<std::size_t>(cell.tone)));
   }
 
   [[nodiscard]] std::string pad(const Cell& cell, std::size_t width, Align align) const {
-    const std::string blanks(width - cell.text.size(), ' ');
+    const std::string blanks(width - display_width(cell.text), ' ');
     const std::string text = paint(cell);
     return std::string(gap, ' ') + (align == Align::right ? blanks + text : text + blanks);
   }
@@ -83,7 +90,7 @@ struct TextWriter {
         if (colour && !trim(piece.text).empty()) {
           out += paint(piece);
         } else {
-          out += piece.text;
+          out += printable(piece.text);
         }
       }
       out.erase(out.find_last_not_of(' ') + 1) += '\n';
@@ -97,7 +104,7 @@ struct TextWriter {
     std::vector<std::size_t> widths(table.columns.size());
     for (const auto& row : rows) {
       for (std::size_t i = 0; i < row.size(); ++i)
-        widths[i] = std::max(widths[i], row[i].text.size());
+        widths[i] = std::max(widths[i], display_width(row[i].text));
     }
     Strings parts;
     for (const auto& columns : fitting_parts(widths, table.keys)) {

@@ -1,0 +1,41 @@
+#include "cli/command.hpp"
+#include "report/changes_report.hpp"
+#include "runner/stored_diffs.hpp"
+
+namespace twinkern {
+namespace {
+
+int compare(const Arguments& arguments, const Catalogue& /*catalogue*/) {
+  if (arguments.operands.size() != 2)
+    throw InputError("compare needs two results, the old and then the new");
+  const Style style = style_of(arguments);
+  const double threshold =
+      parse_percentage(arguments.value("fail-above").value_or("3%"), "--fail-above");
+  const StoredRun before = load_run(arguments.operands[0]);
+  const StoredRun after = load_run(arguments.operands[1]);
+  const Changes changes = compare_runs(before.results, after.results, threshold);
+  print(report_changes({before, after, changes, stored_listing}, style));
+  // A gate that compared nothing must not pass.
+  if (changes.cases.empty()) throw InputError("the two results have no case in common");
+  return changes.regressions() > 0 ? 1 : 0;
+}
+
+}  // namespace
+
+Command compare_command() {
+  return {.name = "compare",
+          .summary = "Show what changed between two runs, and fail on a regression",
+          .operand = "RESULTS",
+          .operand_help = "two result files or folders, the old and then the new",
+          .needs_operand = true,
+          .most_operands = 2,
+          .options = {{"fail-above", "PERCENT",
+                       "fail on a slowdown beyond both this and the noise (default: 3%)"},
+                      format_option()},
+          .examples =
+              "  twinkern compare before after\n"
+              "  twinkern compare main/results.json mine --fail-above 5% --format markdown",
+          .run = compare};
+}
+
+}  // namespace twinkern

@@ -1,0 +1,47 @@
+#include "cli/command.hpp"
+
+namespace twinkern {
+namespace {
+
+/// A slip such as `-o results.json` must not cost the results.
+void refuse_to_replace(const Path& output, const std::vector<StoredRun>& runs) {
+  std::error_code ignored;
+  if (is_directory(output, ignored))
+    throw InputError("--output: " + output.string() + " is a folder; name the HTML file");
+  for (const StoredRun& run : runs) {
+    if (equivalent(output, run.file, ignored))
+      throw InputError("--output: " + output.string() + " holds the results; name an HTML file");
+  }
+}
+
+int report(const Arguments& arguments, const Catalogue& /*catalogue*/) {
+  std::vector<StoredRun> runs;
+  runs.reserve(arguments.operands.size());
+  for (const std::string& operand : arguments.operands) runs.push_back(load_run(operand));
+  const auto named = arguments.value("output");
+  if (!named && runs.size() > 1) throw InputError("a report of several results needs -o FILE.html");
+  const Path output = named ? Path(*named) : runs[0].folder() / report_file_name;
+  refuse_to_replace(output, runs);
+  write_report(runs, output, arguments.flag("all-code"));
+  return 0;
+}
+
+}  // namespace
+
+Command report_command() {
+  return {.name = "report",
+          .summary = "Write results as one HTML file, with charts and diffs, that works offline",
+          .operand = "RESULTS",
+          .operand_help = "result files or folders; several are compared across devices",
+          .needs_operand = true,
+          .most_operands = SIZE_MAX,
+          .options = {{"output", "FILE", "the HTML file (default: report.html beside the results)",
+                       'o'},
+                      {"all-code", "", "hold every row's diffs and graphs, however many"}},
+          .examples =
+              "  twinkern report results\n"
+              "  twinkern report h100 a100 rtx4090 -o gpus.html",
+          .run = report};
+}
+
+}  // namespace twinkern

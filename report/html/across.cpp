@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+#include "report/cells.hpp"
+#include "report/html/markup.hpp"
+#include "report/html/sections.hpp"
+
+namespace twinkern::html {
+namespace {
+
+/// The rows of all runs, from which the labels that vary are worked out afresh.
+Family merged(const std::vector<Showing>& showings) {
+  Family layout{showings[0].family->title, true, showings[0].family->names};
+  for (const auto& [run, family] : showings) {
+    if (!family->names[1].empty()) layout.names = family->names;
+    layout.pairs.insert(layout.pairs.end(), family->pairs.begin(), family->pairs.end());
+  }
+  sort_labels(layout);
+  return layout;
+}
+
+std::string cells_of(const Pair* pair, const Family& family) {
+  const std::size_t sides = family.names[1].empty() ? 1 : 2;
+  std::string cells;
+  const auto add = [&](const std::string& inner, const char* style) {
+    cells += element("td", pair == nullptr ? "" : opens_code(*pair) + style,
+                     pair == nullptr ? "" : inner);
+  };
+  for (std::size_t side = 0; side < sides; ++side) {
+    const CaseResult* result = pair == nullptr ? nullptr : pair->sides.at(side);
+    std::string time = with_micro(trim(time_cell(result, 1).text));
+    if (result != nullptr && result->time && is_emulated(*result)) time += " (emulated)";
+    if (result != nullptr && result->time && !result->check) time += " (not verified)";
+    add(escape(time), "");
+  }
+  if (sides == 1) return cells;
+  add(pair == nullptr ? "" : comparison_cells(pair->comparison)[0].text, "");
+  add(pair == nullptr ? "" : badge(outcome_of(*pair, family)), R"( class="l")");
+  return cells;
+}
+
+std::string table_of(const Family& layout, const std::vector<Showing>& showings) {
+  std::vector<Column> columns;
+  for (const std::string& name : layout.varying) columns.push_back({name});
+  std::vector<std::unordered_map<std::string, const Pair*>> rows_of_run;
+  for (const auto& [run, family] : showings) {
+    auto& rows = rows_of_run.emplace_back();
+    for (const Pair& pair : family->pairs) rows.emplace(layout.describe(pair), &pair);
+    columns.push_back({run->name + '\n' + family->names[0]});
+    if (!family->names[1].empty())
+      columns.insert(columns.end(), {{family->names[1]}, {"ratio"}, {"verdict", Align::left}});
+  }
+  std::vector<const Pair*> all;
+  all.reserve(layout.pairs.size());
+  for (const Pair& pair : layout.pairs) all.push_back(&pair);
+  std::ranges::stable_sort(all, {},
+                           [&](const Pair* pair) { return number_of(pair->any(), layout.axis); });
+  std::string rows;
+  for (const auto& alike : group_by(all, [&](const Pair& pair) { return layout.describe(pair); })) {
+    const Pair& first = *alike[0];
+    std::string cells;
+    for (const std::string& name : layout.varying)
+      cells += text_in("td", "", first.labels.contains(name) ? first.labels.at(name) : "");
+    for (std::size_t i = 0; i < showings.size(); ++i)
+      cells += cells_of(rows_of_run[i][layout.describe(first)], *showings[i].family);
+    rows += element("tr", "", cells) + '\n';
+  }
+  return table_html(columns, rows);
+}
+
+/// Times by different clocks do not belong on one axis without a word.
+std::string caution(const Family& layout) {
+  Strings timers;
+  for (const CaseResult* result : layout.cases()) {
+    if (result->time && !is_emulated(*result)) add_unique(timers, name_of(result->time->timer));
+  }
+  if (timers.size() < 2) return "";
+  return text_in("p", R"(class="warning")",
+                 fmt::format("The timers differ ({}), and so does what they count of a launch.",
+                             join(timers, ", ")));
+}
+
+}  // namespace
+
+std::string across_html(const Runs& runs) {
+  if (runs.size() < 2) return "";
+  std::vector<Showing> all;
+  for (const Run& run : runs) {
+    for (const Family& family : run.families) {
+      if (family.between_apis) all.push_back({&run, &family});
+    }
+  }
+  std::string out;
+  for (const auto& showings :
+       group_by(all, [](const Showing& each) { return each.family->title; })) {
+    if (showings.size() < 2) continue;
+    const Family layout = merged(showings);
+    out += element("article", "",
+                   text_in("h3", "", layout.title) + caution(layout) +
+                       family_charts(layout, showings) + table_of(layout, showings));
+  }
+  return text_in("p", "",
+                 out.empty()
+                     ? "No two of the runs share a workload, variant and precision."
+                     : "Each ratio and verdict is from within one run. Times of different "
+                       "runs were not sampled together, and have no verdict between them.") +
+         out;
+}
+
+}  // namespace twinkern::html

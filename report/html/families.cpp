@@ -1,0 +1,192 @@
+#include "report/html/families.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <unordered_set>
+
+#include "core/comparison.hpp"
+#include "report/cells.hpp"
+
+namespace twinkern::html {
+namespace {
+
+/// These are in the title.
+bool is_condition(const std::string& name) {
+  return name == "precision" || name == "cache" || name == "timer";
+}
+
+Pair pair_of(const CaseResult* a, const CaseResult* b, const ResultIndex& index) {
+  Pair pair{{a, b}};
+  const CaseResult& first = pair.any();
+  const CaseResult& second = b != nullptr ? *b : first;
+  const bool is_within = a != nullptr && b != nullptr && a->api == b->api;
+  if (is_within) pair.labels["API"] = api_title(a->api);
+  for (const CaseResult* side : {&first, &second}) {
+    for (const auto& [name, value] : side->params) {
+      if (is_condition(name) || pair.labels.contains(name)) continue;
+      const std::string x = label_of(first, name);
+      const std::string y = label_of(second, name);
+      pair.labels[name] = x == y || y.empty() ? x : (x.empty() ? y : join({x, y}, " / "));
+    }
+  }
+  if (a == nullptr || b == nullptr || !a->time || !b->time || !a->device || !b->device) return pair;
+  const Comparison* comparison = index.between(*a, *b);
+  if (comparison == nullptr) {
+    pair.no_verdict = "they were not compared";
+  } else if (comparison->verdict == Verdict::not_comparable) {
+    pair.no_verdict = comparison->reason.value_or("the results give no reason");
+  } else if (const auto reason = why_not_comparable(*a->device, *b->device)) {
+    pair.no_verdict = *reason;
+  } else {
+    pair.comparison = comparison;
+  }
+  return pair;
+}
+
+/// Equal for twins, so that few cases are tried against each other.
+std::string twin_key(const CaseResult& result) {
+  std::string key = result.group;
+  for (const auto& [name, value] : result.params) {
+    if (!is_recipe_label(name)) key += '\n' + format_value(value);
+  }
+  return key;
+}
+
+void add_twins(Family& family, const Cases& members, const std::string& first_api,
+               const ResultIndex& index) {
+  // A compared pair stays together, even if its parameters differ.
+  const auto key = [&](const CaseResult& result) {
+    const Comparison* twin = index.against_twin(result);
+    return twin_key(twin != nullptr ? index.find(twin->b) : result);
+  };
+  for (const Cases& alike : group_by(members, key)) {
+    std::array<Cases, 2> sides;
+    for (const CaseResult* result : alike)
+      sides.at(result->api == first_api ? 0 : 1).push_back(result);
+    for (Cases& side : sides) side.resize(std::max<std::size_t>(side.size(), 1));
+    for (const CaseResult* a : sides[0]) {
+      for (const CaseResult* b : sides[1]) family.pairs.push_back(pair_of(a, b, index));
+    }
+  }
+}
+
+void add_between_apis(std::vector<Family>& families, const ResultIndex& index) {
+  std::unordered_set<std::string> crossed;
+  for (const Explanation& each : index.results().explanations)
+    crossed.insert({each.cuda_under_opencl, each.opencl_under_cuda});
+  Cases cases = index.cases();
+  std::erase_if(cases, [&](const CaseResult* result) { return crossed.contains(result->id); });
+  const auto key = [](const CaseResult& result) {
+    const bool is_twin = result.api == "cuda" || result.api == "opencl";
+    return title_with(result, {is_twin ? "" : result.api});
+  };
+  for (const Cases& members : group_by(cases, key)) {
+    const Strings apis = apis_of(members);
+    Family& family = families.emplace_back(
+        Family{title_with(*members[0], {}),
+               true,
+               {api_title(apis[0]), apis.size() > 1 ? api_title(apis[1]) : ""}});
+    add_twins(family, members, apis[0], index);
+  }
+}
+
+void add_within_apis(std::vector<Family>& families, const ResultIndex& index) {
+  std::vector<Pair> pairs;
+  for (const CaseResult* result : index.cases()) {
+    const Comparison* first = index.against_setting(*result);
+    if (first == nullptr) first = index.against_first(*result);
+    if (first != nullptr) pairs.push_back(pair_of(result, &index.find(first->b), index));
+  }
+  const auto title = [](const Pair& pair) {
+    const auto& [a, b] = pair.sides;
+    return a->variant == b->variant ? title_with(*a, {}) + ": settings against the first"
+                                    : fmt::format("{} {} against {}, {}", a->workload, a->variant,
+                                                  b->variant, conditions_of(*a));
+  };
+  for (std::vector<Pair>& members : group_by(std::move(pairs), title)) {
+    const auto [a, b] = members[0].sides;
+    Family& family =
+        families.emplace_back(Family{title(members[0]), false, {a->variant, b->variant}});
+    if (a->variant == b->variant) family.names = {"the setting", "the first"};
+    family.pairs = std::move(members);
+  }
+}
+
+}  // namespace
+
+std::string Family::describe(const Pair& pair, const Strings& left_out) const {
+  Strings parts;
+  for (const std::string& name : varying) {
+    if (contains(left_out, name) || !pair.labels.contains(name)) continue;
+    parts.push_back((name == "API" ? "" : name + ' ') + pair.labels.at(name));
+  }
+  return join(parts, ", ");
+}
+
+Cases Family::cases() const {
+  Cases all;
+  std::unordered_set<const CaseResult*> seen{nullptr};
+  for (const Pair& pair : pairs) {
+    for (const CaseResult* side : pair.sides) {
+      if (seen.insert(side).second) all.push_back(side);
+    }
+  }
+  return all;
+}
+
+void sort_labels(Family& family) {
+  std::map<std::string, std::set<std::string>> values;
+  for (const Pair& pair : family.pairs) {
+    for (const auto& [name, value] : pair.labels) values[name].insert(value);
+  }
+  family.axis.clear();
+  family.varying.clear();
+  family.fixed.clear();
+  std::size_t most = 1;
+  for (auto& [name, taken] : values) {
+    std::set<double> numbers;
+    bool are_numbers = true;
+    for (const Pair& pair : family.pairs) {
+      if (!pair.labels.contains(name)) taken.emplace();
+      const auto number = number_of(pair.any(), name);
+      are_numbers = are_numbers && number;
+      numbers.insert(number.value_or(0));
+    }
+    const std::size_t weight = name == "size" && numbers.size() > 1 ? SIZE_MAX : numbers.size();
+    if (are_numbers && weight > most) {
+      most = weight;
+      family.axis = name;
+    }
+    if (taken.size() > 1) {
+      family.varying.push_back(name);
+    } else {
+      family.fixed.push_back((name == "API" ? "" : name + ' ') + *taken.begin());
+    }
+  }
+  std::ranges::stable_partition(family.varying,
+                                [&](const std::string& name) { return name == family.axis; });
+}
+
+std::vector<Family> families_of(const ResultIndex& index) {
+  std::vector<Family> families;
+  add_between_apis(families, index);
+  add_within_apis(families, index);
+  for (Family& family : families) sort_labels(family);
+  return families;
+}
+
+std::optional<double> number_of(const CaseResult& result, const std::string& parameter) {
+  const auto found = result.params.find(parameter);
+  if (found == result.params.end() || !std::holds_alternative<std::int64_t>(found->second))
+    return std::nullopt;
+  return static_cast<double>(std::get<std::int64_t>(found->second));
+}
+
+bool is_emulated(const CaseResult& result) {
+  return result.device &&
+         (result.device->kind == DeviceKind::emulated || result.device->interpreted);
+}
+
+}  // namespace twinkern::html

@@ -1,0 +1,174 @@
+#include "report/html/page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/embedded.hpp"
+#include "core/version.hpp"
+#include "report/html/code_views.hpp"
+#include "report/html/markup.hpp"
+#include "report/parts.hpp"
+
+namespace twinkern::html {
+namespace {
+
+/// Whatever a result file holds, the page can then load nothing and send nothing.
+constexpr const char* policy =
+    "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'; "
+    "base-uri 'none'; form-action 'none'";
+
+std::string devices_of(const Results& results) {
+  Strings names;
+  for (const DeviceInfo& device : results.machine.devices) add_unique(names, device.name);
+  return names.empty() ? "no device" : join(names, " and ");
+}
+
+Runs lay_out(const std::vector<StoredRun>& stored) {
+  Strings names;
+  for (const StoredRun& each : stored) names.push_back(devices_of(each.results));
+  Runs runs;
+  std::size_t families = 0;
+  std::size_t pairs = 0;
+  for (std::size_t i = 0; i < stored.size(); ++i) {
+    const bool is_shared = std::ranges::count(names, names[i]) > 1;
+    Run& run = runs.emplace_back(stored[i],
+                                 is_shared ? fmt::format("run {}: {}", i + 1, names[i]) : names[i]);
+    for (Family& family : run.families) {
+      family.number = families++;
+      for (Pair& pair : family.pairs) pair.number = pairs++;
+    }
+  }
+  return runs;
+}
+
+std::string title_of(const Runs& runs) {
+  Strings titles;
+  for (const Run& run : runs) {
+    if (const auto& study = run.stored.results.study) {
+      add_unique(titles, study->title);
+      continue;
+    }
+    Strings workloads;
+    for (const Family& family : run.families)
+      add_unique(workloads, family.pairs.at(0).any().workload);
+    Strings apis = apis_of(run.index.cases());
+    std::ranges::transform(apis, apis.begin(), api_title);
+    add_unique(titles,
+               apis.empty() ? "No cases" : some_of(workloads, 4) + " in " + join(apis, " and "));
+  }
+  return titles.size() == 1 ? titles[0] : fmt::format("{} runs of twinkern", runs.size());
+}
+
+std::string families_html(const Run& run, bool between_apis) {
+  std::string out;
+  for (const Family& family : run.families) {
+    if (family.between_apis != between_apis) continue;
+    out += element(
+        "article", fmt::format(R"(id="table-{}")", family.number),
+        element("h3", "",
+                escape(family.title) + ' ' + text_in("small", "", join(family.fixed, ", "))) +
+            family_charts(family, {{&run, &family}}) + family_table(family));
+  }
+  return out;
+}
+
+using Part = void (*)(Document&, const ResultIndex&);
+
+std::string documents_html(const Run& run, const std::vector<Part>& parts) {
+  Document document;
+  for (const Part part : parts) part(document, run.index);
+  return to_html(document);
+}
+
+class Sections {
+ public:
+  explicit Sections(const Runs& runs) : runs_(runs) {}
+
+  void add(const char* id, const char* title, const std::string& inner) {
+    if (inner.empty()) return;
+    links += text_in("a", fmt::format(R"(href="#{}")", id), title);
+    body +=
+        element("section", fmt::format(R"(id="{}")", id), text_in("h2", "", title) + inner) + '\n';
+  }
+
+  void add_for_each(const char* id, const char* title,
+                    const std::function<std::string(const Run&)>& part) {
+    std::string inner;
+    for (const Run& run : runs_) {
+      const std::string own = part(run);
+      if (!own.empty() && runs_.size() > 1) inner += text_in("h3", R"(class="run")", run.name);
+      inner += own;
+    }
+    add(id, title, inner);
+  }
+
+  std::string links;
+  std::string body;
+
+ private:
+  const Runs& runs_;
+};
+
+}  // namespace
+
+std::string machine_html(const Run& run) {
+  const Results& results = run.stored.results;
+  Strings lines = setting_of(results);
+  lines.push_back(fmt::format("Host: {}, {} cores; {}", results.machine.cpu, results.machine.cores,
+                              results.machine.system));
+  const auto command_line = [](Strings words) {
+    std::ranges::transform(words, words.begin(), shell_word);
+    return Verbatim{{{{join(words, " ")}}}};
+  };
+  Document document{Bullets{lines}, command_line(results.command)};
+  for (const Resumption& each : results.resumed) {
+    document.emplace_back(
+        Paragraph{fmt::format("Resumed at {}, by twinkern {}:", each.started, each.tool.version)});
+    document.emplace_back(command_line(each.command));
+  }
+  return to_html(document);
+}
+
+Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options) {
+  const Runs runs = lay_out(stored);
+  const CodeViews views = write_code_views(runs, options);
+  Sections sections(runs);
+  sections.add_for_each("verdicts", "Verdicts", verdicts_html);
+  sections.add_for_each("problems", "Failed and skipped", problems_html);
+  sections.add("across", "Across devices", across_html(runs));
+  sections.add_for_each("times", "Times", [](const Run& run) { return families_html(run, true); });
+  sections.add_for_each("within", "Variants and settings",
+                        [](const Run& run) { return families_html(run, false); });
+  sections.add_for_each("roofline", "Roofline", roofline_html);
+  sections.add_for_each("why", "Why they differ", explanations_html);
+  sections.add_for_each("tuning", "Tuning",
+                        [](const Run& run) { return documents_html(run, {add_tunings}); });
+  sections.add_for_each("observed", "Observed", [](const Run& run) {
+    return documents_html(run, {add_observations, add_executions});
+  });
+  sections.add_for_each("published", "Published figures", published_html);
+  sections.add_for_each("machine", "Machine and command", machine_html);
+  sections.add_for_each("notes", "Notes",
+                        [](const Run& run) { return documents_html(run, {add_notes}); });
+  if (!views.warnings.empty())
+    sections.add("lacking", "Left out", to_html({Bullets{views.warnings}}));
+
+  Strings places;
+  for (const Run& run : runs)
+    places.push_back(run.name + ", " + run.stored.results.started.substr(0, 10));
+  std::string scripts;
+  for (const char* name : {"tables", "charts", "code"})
+    scripts += element("script", "", embedded_file(fmt::format("report/html/{}.js", name))) + '\n';
+  return {
+      fmt::format(fmt::runtime(embedded_file("report/html/page.html")), fmt::arg("policy", policy),
+                  fmt::arg("title", escape(title_of(runs))),
+                  fmt::arg("style", embedded_file("report/html/page.css") +
+                                        embedded_file("report/html/code.css")),
+                  fmt::arg("places", escape(join(places, "; "))), fmt::arg("links", sections.links),
+                  fmt::arg("sections", sections.body), fmt::arg("version", escape(tool_version())),
+                  fmt::arg("data", views.json), fmt::arg("scripts", scripts)),
+      views.warnings};
+}
+
+}  // namespace twinkern::html
