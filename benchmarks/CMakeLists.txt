@@ -2,6 +2,13 @@
 add_executable(benchmark_ptx ptx.cpp)
 target_link_libraries(benchmark_ptx PRIVATE twinkern_report benchmark::benchmark)
 
+add_executable(benchmark_report report.cpp)
+target_link_libraries(benchmark_report PRIVATE twinkern_core)
+add_dependencies(benchmark_report twinkern)
+
+add_executable(benchmark_compare compare.cpp)
+target_link_libraries(benchmark_compare PRIVATE twinkern_core)
+
 # These need a GPU.
 add_executable(benchmark_fairness fairness.cpp)
 target_link_libraries(benchmark_fairness PRIVATE twinkern_runner)

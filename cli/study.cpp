@@ -23,7 +23,7 @@ Command study_command() {
           .needs_operand = true,
           .options = options,
           .examples =
-              "  twinkern study fdtd-apis -o results\n"
+              "  twinkern study fdtd-apis -o results       also writes results/report.html\n"
               "  twinkern study fdtd-apis -o results --resume --format latex > tables.tex\n"
               "  twinkern study mine.toml --quick",
           .run = study};

@@ -60,6 +60,18 @@ Strings differences_of(const CaseResult& a, const CaseResult& b) {
   return found;
 }
 
+/// The one thing that every run measures alike, and so a witness of the machine's state.
+void note_ceiling(CaseChange& change, const Machine& before, const Machine& after) {
+  const std::string& api = change.after->api;
+  if (change.reason || !before.ceilings.contains(api) || !after.ceilings.contains(api)) return;
+  const double was = before.ceilings.at(api).copy_gb_per_s;
+  const double is = after.ceilings.at(api).copy_gb_per_s;
+  if (was > 0 && is > 0 && std::max(was / is, is / was) > 1.05) {
+    change.differences.push_back(
+        fmt::format("the device copied {:.0f} GB/s, and now {:.0f} GB/s", was, is));
+  }
+}
+
 void judge_change(CaseChange& change, std::size_t judged, double threshold) {
   const CaseResult& a = *change.before;
   const CaseResult& b = *change.after;
@@ -72,6 +84,8 @@ void judge_change(CaseChange& change, std::size_t judged, double threshold) {
   if (estimate.low > 1) {
     change.verdict = Verdict::slower;
     if (ratio > 1 + threshold) change.regression = Regression::slower;
+    if (b.device->kind == DeviceKind::cpu)
+      change.differences.emplace_back("a CPU was timed, which other programs slow down too");
   } else if (estimate.high < 1) {
     change.verdict = Verdict::faster;
   } else {
@@ -107,7 +121,10 @@ Changes compare_runs(const Results& before, const Results& after, double thresho
   for (const CaseResult& result : before.cases) {
     if (waiting.contains(result.id)) changes.only_before.push_back(&result);
   }
-  for (CaseChange& change : changes.cases) judge_change(change, judged, threshold);
+  for (CaseChange& change : changes.cases) {
+    note_ceiling(change, before.machine, after.machine);
+    judge_change(change, judged, threshold);
+  }
   return changes;
 }
 

@@ -29,10 +29,10 @@ std::string cells_of(const Pair* pair, const Family& family) {
   };
   for (std::size_t side = 0; side < sides; ++side) {
     const CaseResult* result = pair == nullptr ? nullptr : pair->sides.at(side);
-    std::string time = with_micro(trim(time_cell(result, 1).text));
+    std::string time = cell_text(time_cell(result, 1));
     if (result != nullptr && result->time && is_emulated(*result)) time += " (emulated)";
     if (result != nullptr && result->time && !result->check) time += " (not verified)";
-    add(escape(time), "");
+    add(time, "");
   }
   if (sides == 1) return cells;
   add(pair == nullptr ? "" : comparison_cells(pair->comparison)[0].text, "");
@@ -42,12 +42,19 @@ std::string cells_of(const Pair* pair, const Family& family) {
 
 std::string table_of(const Family& layout, const std::vector<Showing>& showings) {
   std::vector<Column> columns;
-  for (const std::string& name : layout.varying) columns.push_back({name});
+  std::string above;
+  for (const std::string& name : layout.varying) {
+    columns.push_back({name});
+    above += R"(<th class="span"></th>)";
+  }
   std::vector<std::unordered_map<std::string, const Pair*>> rows_of_run;
   for (const auto& [run, family] : showings) {
     auto& rows = rows_of_run.emplace_back();
     for (const Pair& pair : family->pairs) rows.emplace(layout.describe(pair), &pair);
-    columns.push_back({run->name + '\n' + family->names[0]});
+    above +=
+        text_in("th", fmt::format(R"(class="span" colspan="{}")", family->names[1].empty() ? 1 : 4),
+                run->name);
+    columns.push_back({family->names[0]});
     if (!family->names[1].empty())
       columns.insert(columns.end(), {{family->names[1]}, {"ratio"}, {"verdict", Align::left}});
   }
@@ -66,7 +73,7 @@ std::string table_of(const Family& layout, const std::vector<Showing>& showings)
       cells += cells_of(rows_of_run[i][layout.describe(first)], *showings[i].family);
     rows += element("tr", "", cells) + '\n';
   }
-  return table_html(columns, rows);
+  return table_html(columns, rows, element("tr", "", above));
 }
 
 /// Times by different clocks do not belong on one axis without a word.

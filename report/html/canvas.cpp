@@ -29,7 +29,7 @@ Strings lines_of(const std::string& text, double most_px) {
 }  // namespace
 
 Canvas::Canvas(const std::string& title, const std::string& subtitle) : top(4), title_(title) {
-  for (const std::string& line : lines_of(title, room * 0.82)) {
+  for (const std::string& line : lines_of(title, room * 0.78)) {
     top += 17;
     add(text_in("text",
                 fmt::format(R"(x="{}" y="{}" font-size="13" font-weight="bold")", margin, top),
@@ -87,7 +87,7 @@ std::size_t colour_of_api(const std::string& api) {
 }
 
 double text_width_px(const std::string& text) {
-  return 6.2 * static_cast<double>(display_width(text));
+  return 5.8 * static_cast<double>(display_width(text));
 }
 
 std::string fitted(std::string text, double most_px) {

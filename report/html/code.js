@@ -48,7 +48,7 @@
     title.textContent = data.texts[row[0]];
     choose(opener.querySelector(".badge.failed") ? 0 : chosen);
     dialog.showModal();
-    tabs.children[chosen].focus();
+    body.focus();
   }
 
   tabNames.forEach((name, i) => {

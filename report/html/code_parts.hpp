@@ -4,6 +4,7 @@
 
 #include "core/files.hpp"
 #include "ptx_tools/diff.hpp"
+#include "ptx_tools/graph.hpp"
 #include "report/html/families.hpp"
 #include "report/ptx_parts.hpp"
 
@@ -36,17 +37,25 @@ struct ShownDiff {
 Fragments ptx_tab(const ShownDiff& shown);
 Fragments sass_tab(const ShownDiff& shown);
 
+/// How much of the rows' code a page holds. It counts work and not seconds, so that one result
+/// folder always gives the same page.
+struct Allowance {
+  bool all = false;
+  std::size_t divisor = 1;  ///< of each budget; a page of many rows has less time for their code
+};
+
 /// Lays out data-flow graphs with Graphviz, each distinct one once, within a budget.
 class GraphDrawer {
  public:
-  explicit GraphDrawer(bool all);
+  explicit GraphDrawer(const Allowance& allowance);
   Fragments tab(const ShownDiff& shown);
   [[nodiscard]] const Strings& warnings() const { return warnings_; }
 
  private:
-  std::string picture(const std::string& dot, std::size_t nodes);
+  Fragments picture(std::vector<ptx::Graph> graphs);
 
   bool all_;
+  std::size_t budget_;
   std::optional<Path> program_;
   std::size_t spent_ = 0;
   std::unordered_map<std::string, std::string> drawn_;

@@ -10,6 +10,8 @@
 namespace twinkern::html {
 namespace {
 
+constexpr std::size_t many_rows = 2000;
+
 /// Numbers each distinct text, in the order in which they come.
 class Pool {
  public:
@@ -59,7 +61,8 @@ std::vector<Row> rows_in_turn(const Runs& runs) {
 
 class Writer {
  public:
-  explicit Writer(const PageOptions& options) : code_(options) {}
+  Writer(const PageOptions& options, std::size_t rows)
+      : code_(options.reader, {options.all_code, rows > many_rows ? 4U : 1U}) {}
 
   /// [title, the sides' names, the facts of each side, then the four tabs], as numbers of lists.
   std::string row(const Row& row, bool names_run) {
@@ -136,7 +139,7 @@ class Writer {
 
 CodeViews write_code_views(const Runs& runs, const PageOptions& options) {
   const std::vector<Row> rows = rows_in_turn(runs);
-  Writer writer(options);
+  Writer writer(options, rows.size());
   Strings entries(rows.size());
   for (const Row& row : rows) entries.at(row.pair->number) = writer.row(row, runs.size() > 1);
   return writer.finish(entries);

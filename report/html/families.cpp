@@ -33,6 +33,7 @@ Pair pair_of(const CaseResult* a, const CaseResult* b, const ResultIndex& index)
   }
   if (a == nullptr || b == nullptr || !a->time || !b->time || !a->device || !b->device) return pair;
   const Comparison* comparison = index.between(*a, *b);
+  if (comparison != nullptr) pair.likeness = {comparison->ptx, comparison->sass};
   if (comparison == nullptr) {
     pair.no_verdict = "they were not compared";
   } else if (comparison->verdict == Verdict::not_comparable) {

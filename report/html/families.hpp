@@ -8,9 +8,10 @@
 namespace twinkern::html {
 
 struct Pair {
-  std::array<const CaseResult*, 2> sides{};  ///< one may be null
-  const Comparison* comparison = nullptr;    ///< only where the times can have a verdict
-  std::string no_verdict{};                  ///< why two times have none
+  std::array<const CaseResult*, 2> sides{};           ///< one may be null
+  const Comparison* comparison = nullptr;             ///< only where the times can have a verdict
+  std::array<std::optional<Likeness>, 2> likeness{};  ///< of the PTX and the SASS
+  std::string no_verdict{};                           ///< why two times have none
   /// Its parameters, and within one API that too. Where the sides differ: "128x2 / 16x16".
   std::map<std::string, std::string> labels{};
   std::size_t number = 0;  ///< within the page

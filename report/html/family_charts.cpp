@@ -60,7 +60,9 @@ std::string setting_name(const CaseResult& result, const Family& layout) {
 }
 
 std::string subtitle_of(const Family& layout, const std::vector<Showing>& showings) {
-  return joined({showings.size() == 1 ? showings[0].run->name : "", join(layout.fixed, ", ")});
+  const std::string text =
+      joined({showings.size() == 1 ? showings[0].run->name : "", join(layout.fixed, ", ")});
+  return text.empty() ? text : text + ". ";
 }
 
 std::string time_chart(const Family& layout, const std::vector<Showing>& showings) {
@@ -85,7 +87,7 @@ std::string time_chart(const Family& layout, const std::vector<Showing>& showing
   }
   return collector.draw_as(
       {layout.title + ": time",
-       fmt::format("{}. Medians by {}, with 95% intervals.{}", subtitle_of(layout, showings),
+       fmt::format("{}Medians by {}, with 95% intervals.{}", subtitle_of(layout, showings),
                    join(timers, " and "),
                    has_emulated ? " Emulated times say nothing about a device." : ""),
        {layout.axis, Unit::count},
@@ -111,7 +113,7 @@ std::string ratio_chart(const Family& layout, const std::vector<Showing>& showin
   const auto& [a, b] = layout.names;
   return collector.draw_as(
       {.title = layout.title + ": ratio",
-       .subtitle = subtitle_of(layout, showings) + ". Paired samples, with 95% intervals.",
+       .subtitle = subtitle_of(layout, showings) + "Paired samples, with 95% intervals.",
        .x = {layout.axis, Unit::count},
        .y = {fmt::format("time of {} over {}", a, b), Unit::ratio},
        .below = a + " faster",

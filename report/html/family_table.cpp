@@ -15,7 +15,7 @@ Cell rate_cell(const CaseResult* result, double Metrics::* rate) {
   if (result == nullptr || !result->metrics || is_emulated(*result)) return {};
   const double value = *result->metrics.*rate;
   if (!(value > 0)) return {};
-  return {value < 100 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value)};
+  return {value < 99.95 ? fmt::format("{:#.3g}", value) : fmt::format("{:.0f}", value)};
 }
 
 Cell check_cell(const Pair& pair) {
@@ -30,23 +30,16 @@ Cell check_cell(const Pair& pair) {
   return {worst ? fmt::format("{:.2g}", *worst) : ""};
 }
 
-Cell likeness_cell(const Pair& pair, std::optional<Likeness> Comparison::* code) {
-  if (pair.comparison == nullptr) return {};
-  const std::optional<Likeness> likeness = pair.comparison->*code;
-  return {likeness ? name_of(*likeness) : ""};
-}
-
-/// Adds a column for a figure of each side.
+/// Has a column for each side.
 using Figure = std::pair<const char*, Cell (*)(const CaseResult*)>;
 
 std::vector<Figure> figures_of(const Family& family) {
-  const Figure instructions{"PTX", instructions_cell};
-  if (!family.between_apis) return {instructions};
+  if (!family.between_apis) return {};
   return {
       {"GB/s", [](const CaseResult* each) { return rate_cell(each, &Metrics::gb_per_s); }},
       {"GFLOP/s", [](const CaseResult* each) { return rate_cell(each, &Metrics::gflop_per_s); }},
       {"roof", ceiling_cell},
-      instructions};
+      {"PTX", instructions_cell}};
 }
 
 Table table_of(const Family& family) {
@@ -72,8 +65,7 @@ Table table_of(const Family& family) {
     for (const auto& [title, figure] : figures) {
       for (const CaseResult* side : pair.sides) row.push_back(figure(side));
     }
-    row.push_back(likeness_cell(pair, &Comparison::ptx));
-    row.push_back(likeness_cell(pair, &Comparison::sass));
+    for (const auto& likeness : pair.likeness) row.push_back({likeness ? name_of(*likeness) : ""});
   }
   table.drop_empty_columns();
   return table;

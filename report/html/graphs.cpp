@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <charconv>
+
 #include "core/process.hpp"
-#include "ptx_tools/graph.hpp"
 #include "report/html/code_parts.hpp"
 #include "report/html/markup.hpp"
 
@@ -12,29 +14,90 @@ namespace {
 constexpr std::size_t most_nodes = 300;
 constexpr std::size_t most_nodes_of_all_code = 2000;
 constexpr std::size_t start_in_nodes = 50;
-constexpr std::size_t budget_in_nodes = 3000;
+constexpr std::size_t budget_in_nodes = 8000;
+
+constexpr std::string_view blank_mark = "¤";
+
+/// The sizes of one kernel give graphs that differ only in their numbers, and can share a layout.
+/// This puts a blank, at least as wide, in the place of each. Gives the numbers.
+Strings take_numbers(std::vector<ptx::Graph>& graphs) {
+  Strings numbers;
+  const auto take = [&](std::string& line) {
+    constexpr const char* digits = "0123456789";
+    for (auto at = line.find_first_of(digits); at != std::string::npos;) {
+      std::size_t size = std::min(line.find_first_not_of(digits, at), line.size()) - at;
+      const bool is_free = at == 0 || std::string_view(" +-[").find(line[at - 1]) != line.npos;
+      if (is_free && size > 1) {
+        const std::string blank =
+            fmt::format("{}{:0{}}", blank_mark, numbers.size(), (size + 4) / 5 * 5 - 1);
+        numbers.push_back(line.substr(at, size));
+        line.replace(at, size, blank);
+        size = blank.size();
+      }
+      at = line.find_first_of(digits, at + size);
+    }
+  };
+  for (ptx::Graph& graph : graphs) {
+    graph.title = replace_all(graph.title, blank_mark, "?");
+    for (ptx::Node& node : graph.nodes) std::ranges::for_each(node.text, take);
+  }
+  return numbers;
+}
+
+/// For a `data:` address in single quotes.
+std::string encoded(std::string_view svg) {
+  std::string out;
+  for (const char c : svg) {
+    const auto code = static_cast<unsigned char>(c);
+    if (code >= ' ' && code < 0x7F && std::string_view("%#'&").find(c) == std::string_view::npos) {
+      out += c;
+    } else {
+      out += fmt::format("%{:02X}", code);
+    }
+  }
+  return out;
+}
+
+/// Less its comments, and the tips that name nodes by their numbers.
+std::string trimmed(const std::string& svg) {
+  std::string out;
+  for (const std::string& line : split(svg.substr(std::min(svg.find("<svg"), svg.size())), '\n')) {
+    if (line.starts_with("<!--") || line.starts_with("<title>")) continue;
+    out += line.starts_with(R"(<g id="node)") || line.starts_with(R"(<g id="edge)") ? "<g>" : line;
+  }
+  return out;
+}
 
 /// As a picture, nothing in it can act on the page.
-std::string image_of(const std::string& svg) {
-  std::string address = "data:image/svg+xml,";
-  for (const char c : svg.substr(std::min(svg.find("<svg"), svg.size()))) {
-    const auto code = static_cast<unsigned char>(c);
-    const bool is_plain =
-        code >= ' ' && code < 0x7F && c != '%' && c != '#' && c != '\'' && c != '&';
-    address += is_plain ? std::string(1, c) : fmt::format("%{:02X}", code);
+Fragments image_of(std::string_view svg, const Strings& numbers) {
+  Fragments out{R"(<figure class="graph"><img alt="data-flow graph" src='data:image/svg+xml,)"};
+  for (auto at = svg.find(blank_mark); at != std::string_view::npos; at = svg.find(blank_mark)) {
+    out.push_back(encoded(svg.substr(0, at)));
+    svg.remove_prefix(at + blank_mark.size());
+    std::size_t index = 0;
+    svg.remove_prefix(std::from_chars(svg.data(), svg.data() + svg.size(), index).ptr - svg.data());
+    out.push_back(index < numbers.size() ? numbers[index] : "?");
   }
-  return R"(<figure class="graph"><img alt="data-flow graph" src=')" + address + "'></figure>";
+  out.push_back(encoded(svg) + "'></figure>");
+  return out;
 }
 
 }  // namespace
 
-GraphDrawer::GraphDrawer(bool all) : all_(all), program_(find_program("dot")) {}
+GraphDrawer::GraphDrawer(const Allowance& allowance)
+    : all_(allowance.all),
+      budget_(budget_in_nodes / allowance.divisor),
+      program_(find_program("dot")) {}
 
-std::string GraphDrawer::picture(const std::string& dot, std::size_t nodes) {
-  if (const auto found = drawn_.find(dot); found != drawn_.end()) return found->second;
+Fragments GraphDrawer::picture(std::vector<ptx::Graph> graphs) {
+  const Strings numbers = take_numbers(graphs);
+  const std::string dot = ptx::to_dot(graphs);
+  if (drawn_.contains(dot)) return image_of(drawn_.at(dot), numbers);
+  std::size_t nodes = 0;
+  for (const ptx::Graph& graph : graphs) nodes += graph.nodes.size();
   const auto refuse = [&](const std::string& why) {
     add_unique(warnings_, why);
-    return remark(why);
+    return Fragments{remark(why)};
   };
   if (!program_) {
     return refuse(
@@ -42,7 +105,7 @@ std::string GraphDrawer::picture(const std::string& dot, std::size_t nodes) {
   }
   if (nodes > most_nodes_of_all_code)
     return refuse("A graph is too large to draw. `twinkern ptx graph --format dot` writes it.");
-  if (!all_ && (nodes > most_nodes || spent_ > budget_in_nodes))
+  if (!all_ && (nodes > most_nodes || spent_ > budget_))
     return refuse("Some graphs were left out, to keep the report quick. --all-code draws them.");
   spent_ += start_in_nodes + nodes + nodes * nodes / 200;
   try {
@@ -50,7 +113,7 @@ std::string GraphDrawer::picture(const std::string& dot, std::size_t nodes) {
     write_file(folder.path() / "graph.dot", dot);
     const ProcessResult result = run_process({*program_, "-Tsvg", folder.path() / "graph.dot"});
     if (result.status != 0) throw InputError(trim(result.err));
-    return drawn_[dot] = image_of(result.out);
+    return image_of(drawn_[dot] = trimmed(result.out), numbers);
   } catch (const std::runtime_error& error) {
     return refuse(fmt::format("Graphviz drew no graph: {}", error.what()));
   }
@@ -61,20 +124,18 @@ Fragments GraphDrawer::tab(const ShownDiff& shown) {
       "p", "",
       std::string(
           "What each store is computed from, by the PTX. Addresses and guards are left out.") +
-          (shown.is_single ? "" : " An orange edge marks what differs between the sides."))};
+          (shown.is_single ? "" : " Orange marks what differs."))};
   for (const ptx::FunctionDiff& function : shown.diff.functions) {
     if (!shown.is_launched(function)) continue;
     std::vector<ptx::Graph> graphs;
-    std::size_t nodes = 0;
     for (int side = 0; side < (shown.is_single ? 1 : 2); ++side) {
       const ptx::Routine* routine = function.ptx.routines[side];
       if (routine == nullptr) continue;
       ptx::Graph& graph = graphs.emplace_back(ptx::data_flow_graph(*routine));
       graph.title = ptx::short_title(routine->name) + '\n' + shown.diff.names[side];
-      nodes += graph.nodes.size();
     }
     if (graphs.size() == 2) ptx::mark_differences(graphs[0], graphs[1], function.ptx.rows);
-    out.push_back(picture(ptx::to_dot(graphs), nodes));
+    std::ranges::move(picture(std::move(graphs)), std::back_inserter(out));
   }
   return out;
 }

@@ -76,24 +76,33 @@ std::string with_micro(std::string text) {
   return text;
 }
 
+std::string cell_text(const Cell& cell) {
+  const std::string text = with_micro(trim(cell.text));
+  const Strings words = split(replace_all(text, "s  ", "s "), ' ');
+  const bool is_flagged_time = words.size() == 3 && contains({"s", "ms", "µs", "ns"}, words[1]) &&
+                               words[2].find_first_not_of("cd!r") == std::string::npos;
+  if (!is_flagged_time) return escape(text);
+  return escape(words[0] + ' ' + words[1]) + text_in("sup", "", ' ' + words[2]);
+}
+
 std::string cell_html(const Cell& cell, Align align) {
   std::string classes = align == Align::left ? "l" : "";
   if (cell.tone == Tone::quiet) classes += " quiet";
   if (cell.tone == Tone::notable) classes += " notable";
   if (cell.tone == Tone::bad) classes += " bad";
-  return text_in("td", classes.empty() ? "" : "class=\"" + trim(classes) + '"',
-                 with_micro(trim(cell.text)));
+  return element("td", classes.empty() ? "" : "class=\"" + trim(classes) + '"', cell_text(cell));
 }
 
-std::string table_html(const std::vector<Column>& columns, std::string_view rows) {
+std::string table_html(const std::vector<Column>& columns, std::string_view rows,
+                       std::string_view above) {
   std::string head;
   for (const Column& column : columns) {
     head +=
         text_in("th", column.align == Align::left ? R"(class="l")" : "", with_micro(column.title));
   }
   return fmt::format(
-      R"(<div class="table"><table><thead><tr>{}</tr></thead><tbody>{}</tbody></table></div>)",
-      head, rows);
+      R"(<div class="table"><table><thead>{}<tr>{}</tr></thead><tbody>{}</tbody></table></div>)",
+      above, head, rows);
 }
 
 std::string to_html(const Document& document, int level) {

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "core/embedded.hpp"
 #include "core/version.hpp"
+#include "report/cells.hpp"
 #include "report/html/code_views.hpp"
 #include "report/html/markup.hpp"
 #include "report/parts.hpp"
@@ -60,6 +62,19 @@ std::string title_of(const Runs& runs) {
   return titles.size() == 1 ? titles[0] : fmt::format("{} runs of twinkern", runs.size());
 }
 
+std::string legend_of(const Run& run) {
+  std::set<Flag> flags;
+  for (const CaseResult* result : run.index.cases())
+    flags.insert(result->flags.begin(), result->flags.end());
+  std::string text =
+      text_in("span", R"(class="scripted")",
+              "Click a row for its source, PTX, SASS and data flow, and a heading to sort. ");
+  for (const Flag flag : flags)
+    text += text_in("b", "", std::string(1, flag_mark(flag))) +
+            escape(" after a time: " + flag_meaning(flag) + ' ');
+  return element("p", R"(class="quiet")", text);
+}
+
 std::string families_html(const Run& run, bool between_apis) {
   std::string out;
   for (const Family& family : run.families) {
@@ -70,7 +85,7 @@ std::string families_html(const Run& run, bool between_apis) {
                 escape(family.title) + ' ' + text_in("small", "", join(family.fixed, ", "))) +
             family_charts(family, {{&run, &family}}) + family_table(family));
   }
-  return out;
+  return out.empty() || !between_apis ? out : legend_of(run) + out;
 }
 
 using Part = void (*)(Document&, const ResultIndex&);

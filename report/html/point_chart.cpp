@@ -17,12 +17,19 @@ constexpr double plot_height = 210;
 /// With more, markers are small and have no tips.
 constexpr std::size_t few_points = 200;
 
+/// CUDA's circle is larger than OpenCL's diamond, and shows around it where the two agree.
 std::string marker_path(const std::string& api, double x, double y, double r) {
-  if (api == "opencl")
-    return fmt::format("M{:.1f} {:.1f}l{r:.1f} {r:.1f} -{r:.1f} {r:.1f} -{r:.1f} -{r:.1f}z", x,
-                       y - 1.3 * r, fmt::arg("r", 1.3 * r));
+  if (api == "opencl") {
+    return fmt::format("M{:.1f} {:.1f}l{r} {r} -{r} {r} -{r} -{r}z", x, y - r, fmt::arg("r", r));
+  }
+  r *= api == "cuda" ? 1.25 : 1;
   return fmt::format("M{0:.1f} {1:.1f}a{2} {2} 0 1 0 {3} 0a{2} {2} 0 1 0 -{3} 0z", x - r, y, r,
                      2 * r);
+}
+
+/// Groups take the colours of the APIs last.
+std::size_t colour_of_group(std::size_t group) {
+  return std::array<std::size_t, Canvas::colours>{2, 3, 4, 5, 0, 1, 6}.at(group);
 }
 
 std::string marker(const std::string& path, bool hollow, const std::string& tip = "") {
@@ -44,12 +51,15 @@ class Plot {
       if (seen.insert(series.group).second) groups_.push_back(series.group);
       add_unique(apis_, series.api);
       points_ += series.points.size();
+      for (const Point& point : series.points) places_.insert(point.x);
     }
   }
 
   std::string draw() {
     add_legend();
-    const double top = canvas_.top + 6;
+    // Charts side by side then begin at one height, with a line of legend or without.
+    const double top =
+        canvas_.top + (cursor_ == 0 ? 16 : 0) + (cursor_ > 0 && !chart_.above.empty() ? 16 : 6);
     const double foot = top + plot_height;
     const Scale x(values(false), chart_.x.unit, left, right);
     const Scale y(values(true), chart_.y.unit, foot, top);
@@ -67,8 +77,8 @@ class Plot {
     for (const Guide& guide : chart_.guides) add_guide(guide, x, y);
     for (const Series& series : chart_.series) add_series(series, x, y);
     if (!chart_.above.empty()) {
-      canvas_.text(left + 4, top - 1, "↑ " + chart_.above, "start");
-      canvas_.text(right, foot - 5, "↓ " + chart_.below, "end");
+      canvas_.text(left, top - 4, fitted("↑ " + chart_.above, 190), "start");
+      canvas_.text(right, top - 4, fitted("↓ " + chart_.below, 190), "end");
     }
     return canvas_.figure(canvas_.foot_axis(x, chart_.x.title, foot));
   }
@@ -99,7 +109,7 @@ class Plot {
 
   void add_key(std::size_t colour, const std::string& api, bool hollow, std::string name) {
     name = fitted(name, right - 40);
-    const double length = 36 + text_width_px(name) * 0.92;
+    const double length = 40 + text_width_px(name);
     if (cursor_ == 0 || cursor_ + length > Canvas::width) {
       cursor_ = Canvas::margin;
       canvas_.top += 16;
@@ -116,7 +126,7 @@ class Plot {
   void add_legend() {
     constexpr std::size_t grey = Canvas::colours - 1;
     for (std::size_t i = 0; colours_groups() && i < groups_.size(); ++i)
-      add_key(i, "", false, groups_[i]);
+      add_key(colour_of_group(i), "", false, groups_[i]);
     for (const std::string& api : apis_) {
       if (!api.empty())
         add_key(colours_groups() ? grey : colour_of_api(api), api, false, api_title(api));
@@ -149,9 +159,13 @@ class Plot {
     std::string whiskers;
     std::string markers;
     std::array<std::string, 2> crowd;
+    auto next = places_.end();
     for (const Point& point : series.points) {
       const double at = x(point.x);
-      path += fmt::format("{}{:.1f} {:.1f}", path.empty() ? 'M' : 'L', at, y(point.y.median));
+      // A line across sizes that only other series have would claim times that nobody measured.
+      const bool follows = next != places_.end() && *next == point.x;
+      next = places_.upper_bound(point.x);
+      path += fmt::format("{}{:.1f} {:.1f}", follows ? 'L' : 'M', at, y(point.y.median));
       if (y(point.y.low) - y(point.y.high) > 1) {
         whiskers += fmt::format("M{:.1f} {:.1f}V{:.1f}", at, y(point.y.low), y(point.y.high));
         if (!is_crowded)
@@ -171,16 +185,18 @@ class Plot {
     }
     if (!whiskers.empty())
       whiskers = fmt::format(R"(<path d="{}" fill="none" opacity="0.6"/>)", whiskers);
-    canvas_.add_coloured(colours_groups()
-                             ? std::ranges::find(groups_, series.group) - groups_.begin()
-                             : colour_of_api(series.api),
-                         whiskers + (is_joined() ? line(path, series.api) : "") + markers);
+    canvas_.add_coloured(
+        colours_groups()
+            ? colour_of_group(std::ranges::find(groups_, series.group) - groups_.begin())
+            : colour_of_api(series.api),
+        whiskers + (is_joined() ? line(path, series.api) : "") + markers);
   }
 
   const PointChart& chart_;
   Canvas canvas_;
   Strings groups_;
   Strings apis_;
+  std::set<double> places_;
   std::size_t points_ = 0;
   double cursor_ = 0;
 };
@@ -194,6 +210,7 @@ std::string draw(PointChart chart) {
     });
     std::ranges::stable_sort(series.points, {}, &Point::x);
   }
+  std::ranges::stable_sort(chart.series, {}, &Series::api);
   std::erase_if(chart.series, [](const Series& series) { return series.points.empty(); });
   return chart.series.empty() ? "" : Plot(chart).draw();
 }

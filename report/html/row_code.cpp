@@ -7,9 +7,9 @@
 namespace twinkern::html {
 namespace {
 
-// Of text that is read for diffs. They keep a page of any size to about a second of diffing.
-constexpr std::size_t source_budget = std::size_t{4} << 20U;
-constexpr std::size_t compiled_budget = std::size_t{4} << 20U;
+// Of text that is read for diffs.
+constexpr std::size_t source_budget = std::size_t{8} << 20U;
+constexpr std::size_t compiled_budget = std::size_t{8} << 20U;
 constexpr std::size_t most_unread_named = 5;
 
 constexpr const char* left_out =
@@ -58,7 +58,7 @@ void append(Fragments& out, const Fragments& more) {
 }  // namespace
 
 bool RowCode::has_room(std::size_t spent, std::size_t budget) {
-  const bool fits = options_.all_code || spent < budget;
+  const bool fits = allowance_.all || spent < budget / allowance_.divisor;
   left_out_ = left_out_ || !fits;
   return fits;
 }
@@ -119,7 +119,7 @@ std::array<Fragments, 3> RowCode::compiled(const StoredRun& run, const Pair& pai
   for (const int side : {0, 1}) {
     const CaseResult* result = pair.sides[side];
     if (result == nullptr) continue;
-    const auto& [listing, no_ptx, no_sass] = code[side] = load_code(run, *result, options_.reader);
+    const auto& [listing, no_ptx, no_sass] = code[side] = load_code(run, *result, reader_);
     const KernelRecord first = result->kernels.empty() ? KernelRecord() : result->kernels[0];
     const auto lacks = [&](const char* what, bool is_named, const std::string& why) {
       const std::string subject = fmt::format("{} has no {}", names[side], what);

@@ -1,14 +1,15 @@
 #pragma once
 
 #include "report/html/code_parts.hpp"
-#include "report/html/page.hpp"
+#include "report/stored_code.hpp"
 
 namespace twinkern::html {
 
 /// Reads a row's files and makes its tabs. What cannot be read is said in the tab.
 class RowCode {
  public:
-  explicit RowCode(const PageOptions& options) : options_(options), graphs_(options.all_code) {}
+  RowCode(ListingReader reader, const Allowance& allowance)
+      : reader_(std::move(reader)), allowance_(allowance), graphs_(allowance) {}
 
   Fragments source(const StoredRun& run, const Pair& pair, const ptx::Both<std::string>& names);
   /// The PTX, the SASS and the graphs.
@@ -21,7 +22,8 @@ class RowCode {
   bool has_room(std::size_t spent, std::size_t budget);
   std::string unread(const std::string& name, const std::string& why);
 
-  const PageOptions& options_;
+  ListingReader reader_;
+  Allowance allowance_;
   GraphDrawer graphs_;
   std::size_t source_bytes_ = 0;
   std::size_t compiled_bytes_ = 0;

@@ -32,21 +32,38 @@ std::vector<ptx::Keys> keys_of(const Strings& lines) {
   return keys;
 }
 
-/// Marks what lies between the words that both lines begin and end with.
-void mark_middle(DiffEntry& entry, const std::string& a, const std::string& b) {
-  std::size_t head = std::ranges::mismatch(a, b).in1 - a.begin();
-  while (head > 0 && is_in_word(a[head - 1])) --head;
-  std::size_t tail = 0;
-  while (head + tail < std::min(a.size(), b.size()) &&
-         a[a.size() - 1 - tail] == b[b.size() - 1 - tail])
-    ++tail;
-  while (tail > 0 && is_in_word(a[a.size() - tail])) --tail;
+/// Words, and each other letter alone.
+Strings words_of(const std::string& line) {
+  Strings words;
+  for (const char c : line) {
+    if (words.empty() || !is_in_word(c) || !is_in_word(words.back().back())) words.emplace_back();
+    words.back() += c;
+  }
+  return words;
+}
+
+/// Marks the words that the other line lacks.
+void mark_words(DiffEntry& entry, const std::string& a, const std::string& b) {
+  const ptx::Both<Strings> words{words_of(a), words_of(b)};
+  ptx::Both<std::vector<ptx::Keys>> keys;
+  ptx::Both<std::vector<bool>> shared;
   for (const int side : {0, 1}) {
-    const std::string& line = side == 0 ? a : b;
-    entry.sides[side] = {{line.substr(0, head)},
-                         {line.substr(head, line.size() - head - tail),
-                          side == 0 ? Tone::removed_part : Tone::added_part},
-                         {line.substr(line.size() - tail)}};
+    for (const std::string& word : words[side]) {
+      const std::uint64_t hash = std::hash<std::string>()(word);
+      keys[side].push_back({hash, hash, hash, hash, hash});
+    }
+    shared[side].resize(words[side].size());
+  }
+  for (const ptx::Match& match : ptx::align(keys[0], keys[1]))
+    shared[0][match.a] = shared[1][match.b] = true;
+  for (const int side : {0, 1}) {
+    std::vector<Cell>& pieces = entry.sides[side] = {{}};
+    const Tone marked = side == 0 ? Tone::removed_part : Tone::added_part;
+    for (std::size_t i = 0; i < words[side].size(); ++i) {
+      const Tone tone = shared[side][i] ? Tone::plain : marked;
+      if (tone != pieces.back().tone) pieces.push_back({"", tone});
+      pieces.back().text += words[side][i];
+    }
   }
 }
 
@@ -70,7 +87,7 @@ std::vector<DiffEntry> diff_sources(const std::string& a, const std::string& b) 
       }
       if (entry.mark != ' ' || lines[0][next[0] - 1] == lines[1][next[1] - 1]) continue;
       entry.mark = '|';
-      mark_middle(entry, lines[0][next[0] - 1], lines[1][next[1] - 1]);
+      mark_words(entry, lines[0][next[0] - 1], lines[1][next[1] - 1]);
     }
   };
   for (const ptx::Match& match : ptx::align(keys_of(lines[0]), keys_of(lines[1]))) {

@@ -72,7 +72,7 @@
   for (const box of document.querySelectorAll("main .table")) {
     const table = box.firstElementChild;
     const show = table.tBodies[0].rows.length > firstRows ? addPaging(box, table) : () => {};
-    for (const heading of table.tHead.rows[0].cells) {
+    for (const heading of table.tHead.lastElementChild.cells) {
       const button = document.createElement("button");
       button.append(...heading.childNodes);
       heading.append(button);

@@ -34,19 +34,23 @@ std::string tiles_of(const Run& run) {
   if (count(Status::ok) > verified)
     tiles += tile(count(Status::ok) - verified, "not verified", "slower");
   if (count(Status::skipped) > 0) tiles += tile(count(Status::skipped), "skipped", "none");
-  std::map<std::string, std::size_t> pairs;
+  // A run may time its cases again by another timer, which must not count them twice.
+  std::map<Timer, std::map<std::string, std::size_t>> by_timer;
   for (const Family& family : run.families) {
     for (const Pair& pair : family.pairs) {
-      if (family.between_apis && pair.comparison != nullptr)
-        ++pairs[outcome_of(pair, family).style];
+      const auto& time = pair.any().time;
+      if (family.between_apis && pair.comparison != nullptr && time)
+        ++by_timer[time->timer][outcome_of(pair, family).style];
     }
   }
-  if (pairs.empty()) return tiles;
+  if (by_timer.empty()) return tiles;
+  auto& [timer, pairs] = *by_timer.begin();
+  const std::string by = by_timer.size() > 1 ? ", by " + name_of(timer) : "";
   for (const auto& [words, style] : std::vector<Outcome>{{"CUDA faster", "cuda"},
                                                          {"OpenCL faster", "opencl"},
                                                          {"same within 1%", "same"},
                                                          {"unclear", "unclear"}})
-    tiles += tile(pairs[style], words, style);
+    tiles += tile(pairs[style], words + by, style);
   return tiles;
 }
 
