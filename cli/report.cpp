@@ -1,17 +1,18 @@
+#include <algorithm>
+
 #include "cli/command.hpp"
 
 namespace twinkern {
 namespace {
 
-/// A slip such as `-o results.json` must not cost the results.
+/// A slip such as `-o results.json` must not cost anyone's results.
 void refuse_to_replace(const Path& output, const std::vector<StoredRun>& runs) {
   std::error_code ignored;
   if (is_directory(output, ignored))
     throw InputError("--output: " + output.string() + " is a folder; name the HTML file");
-  for (const StoredRun& run : runs) {
-    if (equivalent(output, run.file, ignored))
-      throw InputError("--output: " + output.string() + " holds the results; name an HTML file");
-  }
+  const auto is_input = [&](const StoredRun& run) { return equivalent(output, run.file, ignored); };
+  if (output.extension() == ".json" || std::ranges::any_of(runs, is_input))
+    throw InputError("--output: " + output.string() + " is for results; name an HTML file");
 }
 
 int report(const Arguments& arguments, const Catalogue& /*catalogue*/) {

@@ -12,11 +12,11 @@ namespace {
 
 constexpr double room = Canvas::width - 2 * Canvas::margin;
 
-/// Broken between words, and cut off after three lines.
+/// Broken between words, and cut off after six lines.
 Strings lines_of(const std::string& text, double most_px) {
   Strings lines;
   for (const std::string& word : split(text, ' ')) {
-    if (lines.empty() || (lines.size() < 3 && text_width_px(lines.back() + word) > most_px - 7)) {
+    if (lines.empty() || (lines.size() < 6 && text_width_px(lines.back() + word) > most_px - 7)) {
       lines.push_back(word);
     } else {
       lines.back() += ' ' + word;

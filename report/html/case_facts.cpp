@@ -29,11 +29,25 @@ std::string check_of(const CaseResult& result) {
 }  // namespace
 
 const Strings& fact_names() {
-  static const Strings names{
-      "case",      "status",    "reason",  "device",           "time (95%)",
-      "wall time", "sampling",  "check",   "largest error",    "flags",
-      "compiler",  "options",   "kernels", "PTX instructions", "SASS instructions",
-      "registers", "occupancy", "seed"};
+  static const Strings names{"case",
+                             "status",
+                             "reason",
+                             "device",
+                             "time (95%)",
+                             "wall time",
+                             "sampling",
+                             "check",
+                             "largest error",
+                             "flags",
+                             "compiler",
+                             "options",
+                             "kernels",
+                             "PTX file",
+                             "PTX instructions",
+                             "SASS instructions",
+                             "registers",
+                             "occupancy",
+                             "seed"};
   return names;
 }
 
@@ -58,6 +72,7 @@ Strings facts_of(const CaseResult& result) {
           result.build ? result.build->compiler : "",
           result.build ? join(result.build->options, " ") : "",
           join(kernels, ", "),
+          result.kernels.empty() ? "" : result.kernels[0].ptx.value_or(""),
           instructions_cell(&result).text,
           sass_cell(result).text,
           registers_cell(result).text,

@@ -38,7 +38,7 @@ struct PointChart {
   std::vector<Series> series{};
   bool joined = true;
   std::vector<Guide> guides{};
-  std::string below{};  ///< what a ratio under 1 means
+  std::string below{};  ///< the side that is faster where a ratio is under 1
   std::string above{};
   std::string hollow{};  ///< what a hollow marker means
 };

@@ -40,8 +40,9 @@ Fragments sass_tab(const ShownDiff& shown);
 /// How much of the rows' code a page holds. It counts work and not seconds, so that one result
 /// folder always gives the same page.
 struct Allowance {
-  bool all = false;
-  std::size_t divisor = 1;  ///< of each budget; a page of many rows has less time for their code
+  std::size_t bytes = 0;  ///< of source that is diffed, and again of PTX and SASS
+  std::size_t nodes = 0;  ///< of all graphs, with large ones weighing more
+  std::size_t nodes_of_one = 0;
 };
 
 /// Lays out data-flow graphs with Graphviz, each distinct one once, within a budget.
@@ -54,8 +55,7 @@ class GraphDrawer {
  private:
   Fragments picture(std::vector<ptx::Graph> graphs);
 
-  bool all_;
-  std::size_t budget_;
+  Allowance allowance_;
   std::optional<Path> program_;
   std::size_t spent_ = 0;
   std::unordered_map<std::string, std::string> drawn_;

@@ -10,7 +10,11 @@
 namespace twinkern::html {
 namespace {
 
-constexpr std::size_t many_rows = 2000;
+/// A page of many rows has less time left for their code.
+Allowance allowance_for(std::size_t rows, bool all_code) {
+  if (all_code) return {SIZE_MAX, SIZE_MAX, SIZE_MAX};
+  return rows > 2000 ? Allowance{3U << 20U, 2500, 300} : Allowance{16U << 20U, 24000, 600};
+}
 
 /// Numbers each distinct text, in the order in which they come.
 class Pool {
@@ -62,7 +66,7 @@ std::vector<Row> rows_in_turn(const Runs& runs) {
 class Writer {
  public:
   Writer(const PageOptions& options, std::size_t rows)
-      : code_(options.reader, {options.all_code, rows > many_rows ? 4U : 1U}) {}
+      : code_(options.reader, allowance_for(rows, options.all_code)) {}
 
   /// [title, the sides' names, the facts of each side, then the four tabs], as numbers of lists.
   std::string row(const Row& row, bool names_run) {

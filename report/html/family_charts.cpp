@@ -70,7 +70,10 @@ std::string time_chart(const Family& layout, const std::vector<Showing>& showing
   Strings timers;
   Strings iterations;
   bool has_emulated = false;
+  bool is_comparable = true;
   for (const auto& [run, family] : showings) {
+    for (const Pair& pair : family->pairs)
+      is_comparable = is_comparable && (showings.size() > 1 || pair.no_verdict.empty());
     for (const CaseResult* result : family->cases()) {
       if (!result->time) continue;
       // Among devices, an emulator's line would be taken for one of them.
@@ -86,7 +89,7 @@ std::string time_chart(const Family& layout, const std::vector<Showing>& showing
     }
   }
   return collector.draw_as(
-      {layout.title + ": time",
+      {layout.title + (is_comparable ? ": time" : ": time, not comparable between the APIs"),
        fmt::format("{}Medians by {}, with 95% intervals.{}", subtitle_of(layout, showings),
                    join(timers, " and "),
                    has_emulated ? " Emulated times say nothing about a device." : ""),
@@ -103,7 +106,8 @@ std::string ratio_chart(const Family& layout, const std::vector<Showing>& showin
       const std::vector<Cell> cells = comparison_cells(ratio);
       collector.add(pair.any(),
                     joined({showings.size() > 1 ? run->name : "",
-                            layout.describe(pair, {layout.axis, "API"})}),
+                            layout.between_apis ? layout.describe(pair, {layout.axis})
+                                                : setting_name(pair.any(), layout)}),
                     layout.between_apis ? "" : pair.any().api,
                     {ratio->ratio, ratio->low, ratio->high},
                     fmt::format("{} ({}), {}", cells[0].text, cells[1].text,
@@ -116,8 +120,8 @@ std::string ratio_chart(const Family& layout, const std::vector<Showing>& showin
        .subtitle = subtitle_of(layout, showings) + "Paired samples, with 95% intervals.",
        .x = {layout.axis, Unit::count},
        .y = {fmt::format("time of {} over {}", a, b), Unit::ratio},
-       .below = a + " faster",
-       .above = b + " faster"});
+       .below = a,
+       .above = b});
 }
 
 }  // namespace

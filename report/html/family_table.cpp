@@ -38,7 +38,10 @@ std::vector<Figure> figures_of(const Family& family) {
   return {
       {"GB/s", [](const CaseResult* each) { return rate_cell(each, &Metrics::gb_per_s); }},
       {"GFLOP/s", [](const CaseResult* each) { return rate_cell(each, &Metrics::gflop_per_s); }},
-      {"roof", ceiling_cell},
+      {"roof",
+       [](const CaseResult* each) {
+         return each != nullptr && is_emulated(*each) ? Cell() : ceiling_cell(each);
+       }},
       {"PTX", instructions_cell}};
 }
 

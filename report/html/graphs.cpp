@@ -11,10 +11,8 @@ namespace twinkern::html {
 namespace {
 
 // Graphviz's time grows faster than the nodes, and starting it costs as much as a few dozen.
-constexpr std::size_t most_nodes = 300;
-constexpr std::size_t most_nodes_of_all_code = 2000;
 constexpr std::size_t start_in_nodes = 50;
-constexpr std::size_t budget_in_nodes = 8000;
+constexpr std::size_t most_nodes = 2000;
 
 constexpr std::string_view blank_mark = "¤";
 
@@ -85,9 +83,7 @@ Fragments image_of(std::string_view svg, const Strings& numbers) {
 }  // namespace
 
 GraphDrawer::GraphDrawer(const Allowance& allowance)
-    : all_(allowance.all),
-      budget_(budget_in_nodes / allowance.divisor),
-      program_(find_program("dot")) {}
+    : allowance_(allowance), program_(find_program("dot")) {}
 
 Fragments GraphDrawer::picture(std::vector<ptx::Graph> graphs) {
   const Strings numbers = take_numbers(graphs);
@@ -103,9 +99,9 @@ Fragments GraphDrawer::picture(std::vector<ptx::Graph> graphs) {
     return refuse(
         "There are no data-flow graphs: Graphviz was not found where this report was written.");
   }
-  if (nodes > most_nodes_of_all_code)
+  if (nodes > most_nodes)
     return refuse("A graph is too large to draw. `twinkern ptx graph --format dot` writes it.");
-  if (!all_ && (nodes > most_nodes || spent_ > budget_))
+  if (nodes > allowance_.nodes_of_one || spent_ > allowance_.nodes)
     return refuse("Some graphs were left out, to keep the report quick. --all-code draws them.");
   spent_ += start_in_nodes + nodes + nodes * nodes / 200;
   try {

@@ -70,7 +70,7 @@ std::string legend_of(const Run& run) {
       text_in("span", R"(class="scripted")",
               "Click a row for its source, PTX, SASS and data flow, and a heading to sort. ");
   for (const Flag flag : flags)
-    text += text_in("b", "", std::string(1, flag_mark(flag))) +
+    text += "<br>" + text_in("b", "", std::string(1, flag_mark(flag))) +
             escape(" after a time: " + flag_meaning(flag) + ' ');
   return element("p", R"(class="quiet")", text);
 }

@@ -58,8 +58,7 @@ class Plot {
   std::string draw() {
     add_legend();
     // Charts side by side then begin at one height, with a line of legend or without.
-    const double top =
-        canvas_.top + (cursor_ == 0 ? 16 : 0) + (cursor_ > 0 && !chart_.above.empty() ? 16 : 6);
+    const double top = canvas_.top + (cursor_ == 0 || !chart_.above.empty() ? 22 : 6);
     const double foot = top + plot_height;
     const Scale x(values(false), chart_.x.unit, left, right);
     const Scale y(values(true), chart_.y.unit, foot, top);
@@ -77,8 +76,9 @@ class Plot {
     for (const Guide& guide : chart_.guides) add_guide(guide, x, y);
     for (const Series& series : chart_.series) add_series(series, x, y);
     if (!chart_.above.empty()) {
-      canvas_.text(left, top - 4, fitted("↑ " + chart_.above, 190), "start");
-      canvas_.text(right, top - 4, fitted("↓ " + chart_.below, 190), "end");
+      const std::string key =
+          fmt::format("Above 1, {} is faster; below, {}.", chart_.above, chart_.below);
+      canvas_.text(Canvas::margin, top - 12, fitted(key, right), "start");
     }
     return canvas_.figure(canvas_.foot_axis(x, chart_.x.title, foot));
   }

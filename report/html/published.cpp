@@ -71,8 +71,8 @@ std::string charts_of(const Subject& subject, const Publication& publication, co
                     .subtitle = subtitle,
                     .x = times.x,
                     .y = {"time of CUDA over OpenCL", Unit::ratio},
-                    .below = "CUDA faster",
-                    .above = "OpenCL faster"};
+                    .below = "CUDA",
+                    .above = "OpenCL"};
   add_published(times, ratios, subject);
   for (const Family& family : run.families) add_measured(times, ratios, *subject[0], family);
   // With one group there is no legend to say whose figures they are.

@@ -7,9 +7,6 @@
 namespace twinkern::html {
 namespace {
 
-// Of text that is read for diffs.
-constexpr std::size_t source_budget = std::size_t{8} << 20U;
-constexpr std::size_t compiled_budget = std::size_t{8} << 20U;
 constexpr std::size_t most_unread_named = 5;
 
 constexpr const char* left_out =
@@ -57,8 +54,8 @@ void append(Fragments& out, const Fragments& more) {
 
 }  // namespace
 
-bool RowCode::has_room(std::size_t spent, std::size_t budget) {
-  const bool fits = allowance_.all || spent < budget / allowance_.divisor;
+bool RowCode::has_room(std::size_t spent) {
+  const bool fits = spent < allowance_.bytes;
   left_out_ = left_out_ || !fits;
   return fits;
 }
@@ -74,7 +71,7 @@ std::string RowCode::unread(const std::string& name, const std::string& why) {
 
 Fragments RowCode::source(const StoredRun& run, const Pair& pair,
                           const ptx::Both<std::string>& names) {
-  if (!has_room(source_bytes_, source_budget)) return {remark(left_out)};
+  if (!has_room(source_bytes_)) return {remark(left_out)};
   Fragments out;
   Strings titles;
   Strings texts;
@@ -106,7 +103,7 @@ Fragments RowCode::source(const StoredRun& run, const Pair& pair,
 
 std::array<Fragments, 3> RowCode::compiled(const StoredRun& run, const Pair& pair,
                                            const ptx::Both<std::string>& names) {
-  if (!files_of(pair).empty() && !has_room(compiled_bytes_, compiled_budget)) {
+  if (!files_of(pair).empty() && !has_room(compiled_bytes_)) {
     const Fragments note{remark(left_out)};
     return {note, note, note};
   }

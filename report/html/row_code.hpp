@@ -19,7 +19,7 @@ class RowCode {
   [[nodiscard]] Strings warnings() const;
 
  private:
-  bool has_room(std::size_t spent, std::size_t budget);
+  bool has_room(std::size_t spent);
   std::string unread(const std::string& name, const std::string& why);
 
   ListingReader reader_;

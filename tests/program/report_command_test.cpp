@@ -1,0 +1,108 @@
+#include "tests/support/stored_results.hpp"
+
+namespace twinkern::test {
+namespace {
+
+class ReportCommand : public WithResults {
+ protected:
+  [[nodiscard]] std::string page() const { return read_file(path("new/report.html")); }
+};
+
+TEST_F(ReportCommand, ThePageFollowsFromTheResultFolderAlone) {
+  ASSERT_EQ(
+      run("mv old '結果 2'; twinkern report new; cd '結果 2'; twinkern report results.json").status,
+      0);
+  EXPECT_TRUE(page() == read_file(path("結果 2/report.html")));
+  EXPECT_THAT(page(), HasSubstr("launch cost, on the host: main cause"));
+}
+
+TEST_F(ReportCommand, AStudyWritesItsReport) {
+  write_file(path("s.toml"), "title = 'Mine'\n[[run]]\nworkload = 'fdtd'\nsize = 18\n");
+  const ProcessResult result = run("twinkern study s.toml -o out --variant matched" + on_cpu);
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.err, HasSubstr("the report is out/report.html"));
+  EXPECT_THAT(read_file(path("out/report.html")), HasSubstr("<h1>Mine</h1>"));
+}
+
+TEST_F(ReportCommand, NoFileOutsideTheFoldersCodeIsRead) {
+  const std::string secret = ".version 8.0\n.target sm_90\n.entry private_words() { ret; }\n";
+  write_file(path("private.txt"), secret);
+  write_file(path("new/beside.txt"), secret);
+  create_symlink(path("private.txt"), path("new/source/link.cu"));
+  create_directory_symlink(path(""), path("new/ptx/up"));
+  const auto is_shown = [&](const std::string& name) {
+    edit_kernels([&](KernelRecord& kernel) {
+      kernel.ptx = kernel.source = name;
+      if (kernel.sass) kernel.sass->path = name;
+    });
+    const ProcessResult result = run("twinkern report new && twinkern compare old new");
+    EXPECT_EQ(result.status, 0) << result.err;
+    const bool shown = (page() + result.out).find("private_words") != std::string::npos;
+    EXPECT_EQ(shown, result.err.find(name + " was not read") == std::string::npos) << result.err;
+    return shown;
+  };
+  for (const std::string& name :
+       Strings{"../private.txt", path("private.txt"), "beside.txt", "source/../../private.txt",
+               "source/link.cu", "ptx/up/private.txt"})
+    EXPECT_FALSE(is_shown(name)) << name;
+  write_file(path("new/source/within.cu"), secret);
+  EXPECT_TRUE(is_shown("source/within.cu"));
+}
+
+TEST_F(ReportCommand, WhatIsMissingOrDamagedBesideTheResultsIsSaid) {
+  const ProcessResult result =
+      run("rm -r new/sass new/source/*.cu; for f in new/ptx/*-18-*cuda*; do echo '{' > $f; done;"
+          "program=$(command -v twinkern); PATH= $program report new");
+  EXPECT_EQ(result.status, 0) << result.err;
+  for (const char* words :
+       {".cu is missing", ".sass is missing", "Graphviz was not found", "CUDA has no PTX"})
+    EXPECT_THAT(page(), HasSubstr(words));
+  EXPECT_THAT(result.err, HasSubstr("Graphviz was not found"));
+  EXPECT_THAT(page(), HasSubstr("<svg class=\"chart\""));
+}
+
+TEST_F(ReportCommand, DamagedOrNewerResultsGetStatus2AndLeaveThePageAlone) {
+  const std::string good = read_file(path("new/results.json"));
+  write_file(path("new/report.html"), "kept");
+  const std::vector<std::pair<std::string, std::string>> files{
+      {"", "damaged"},
+      {good.substr(0, good.size() / 2), "damaged"},
+      {replace_all(good, "\"schema\": 1", "\"schema\": 2"), "has schema 2"},
+      {replace_all(good, "\"low_s\": 0.002", "\"low_s\": 0.003"), "not within its interval"},
+      {replace_all(good, "\"ratio\": 1.", "\"ratio\": -1."), "not within its interval"}};
+  for (const auto& [text, message] : files) {
+    write_file(path("new/results.json"), text);
+    for (const std::string command : {"report new", "compare old new", "compare new old"}) {
+      const ProcessResult result = run("twinkern " + command);
+      EXPECT_EQ(result.status, 2) << message;
+      EXPECT_THAT(result.err, testing::AllOf(HasSubstr("new/results.json"), HasSubstr(message)));
+    }
+  }
+  EXPECT_EQ(page(), "kept");
+}
+
+TEST_F(ReportCommand, ItNeverReplacesResults) {
+  const std::string before = read_file(path("new/results.json"));
+  for (const std::string arguments :
+       {"new -o new/results.json", "old -o new/results.json", "new -o new", "old new"}) {
+    const ProcessResult result = run("twinkern report " + arguments);
+    EXPECT_EQ(result.status, 2) << arguments;
+    EXPECT_THAT(result.err, testing::ContainsRegex("HTML|html"));
+  }
+  EXPECT_TRUE(read_file(path("new/results.json")) == before);
+}
+
+TEST_F(ReportCommand, TheFirstFormatAndTheWholeStudyAreReported) {
+  const auto report = [&](const char* folder) {
+    return shell(std::string("twinkern report ") + folder + " -o " +
+                 shell_word(path("new/report.html")));
+  };
+  EXPECT_EQ(report("tests/data/format-1").status, 0);
+  const ProcessResult study = report("docs/results/fdtd-apis-h100");
+  EXPECT_EQ(study.status, 0);
+  EXPECT_THAT(study.err, Not(HasSubstr("left out")));
+  EXPECT_THAT(page(), HasSubstr("published and measured ratio"));
+}
+
+}  // namespace
+}  // namespace twinkern::test
