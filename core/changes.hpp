@@ -16,7 +16,7 @@ struct CaseChange {
   Verdict verdict = Verdict::not_comparable;
   std::optional<std::string> reason{};  ///< why there is no ratio
   std::optional<Regression> regression{};
-  Strings differences{};  ///< all else that may have moved the time: "the seed was 1, and is 2"
+  Strings differences{};  ///< what else to know of the two: "the seed was 1, and is 2"
 };
 
 /// It points into both results, which must outlive it.

@@ -124,7 +124,7 @@ void add_lists(Document& document, const Changes& changes, const std::vector<Cod
   add_list(document, "Only in the new run", unmatched(changes.only_after));
   add_list(document, "PTX that could not be read", tallied(problems));
   add_list(document, "Times without a verdict", tallied(unjudged));
-  add_list(document, "What else differs, and may have moved the times", tallied(differences));
+  add_list(document, "Cautions", tallied(differences));
   add_list(document, "REGRESSIONS", at_most(regressions));
 }
 

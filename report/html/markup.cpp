@@ -4,8 +4,17 @@
 
 #include <cctype>
 
+#include "report/cells.hpp"
+
 namespace twinkern::html {
 namespace {
+
+std::string all_flag_marks() {
+  std::string marks;
+  while (marks.size() < enum_names(Flag()).size())
+    marks += flag_mark(static_cast<Flag>(marks.size()));
+  return marks;
+}
 
 struct HtmlWriter {
   int level;
@@ -77,10 +86,11 @@ std::string with_micro(std::string text) {
 }
 
 std::string cell_text(const Cell& cell) {
+  static const std::string marks = all_flag_marks();
   const std::string text = with_micro(trim(cell.text));
   const Strings words = split(replace_all(text, "s  ", "s "), ' ');
   const bool is_flagged_time = words.size() == 3 && contains({"s", "ms", "µs", "ns"}, words[1]) &&
-                               words[2].find_first_not_of("cd!r") == std::string::npos;
+                               words[2].find_first_not_of(marks) == std::string::npos;
   if (!is_flagged_time) return escape(text);
   return escape(words[0] + ' ' + words[1]) + text_in("sup", "", ' ' + words[2]);
 }
