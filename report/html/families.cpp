@@ -46,7 +46,7 @@ Pair pair_of(const CaseResult* a, const CaseResult* b, const ResultIndex& index)
   return pair;
 }
 
-/// Equal for twins, so that few cases are tried against each other.
+/// Equal for twins.
 std::string twin_key(const CaseResult& result) {
   std::string key = result.group;
   for (const auto& [name, value] : result.params) {
@@ -55,21 +55,34 @@ std::string twin_key(const CaseResult& result) {
   return key;
 }
 
-void add_twins(Family& family, const Cases& members, const std::string& first_api,
+/// For each case, those in another API with which it was compared.
+using Twins = std::unordered_map<const CaseResult*, Cases>;
+
+Twins compared_twins(const ResultIndex& index) {
+  Twins twins;
+  for (const Comparison& each : index.results().comparisons) {
+    const CaseResult& a = index.find(each.a);
+    const CaseResult& b = index.find(each.b);
+    if (a.api != b.api) twins[&a].push_back(&b);
+  }
+  return twins;
+}
+
+/// A row for each comparison. A case in none, such as a failed one, stands by its first twin.
+void add_twins(Family& family, const std::array<Cases, 2>& sides, Twins& twins,
                const ResultIndex& index) {
-  // A compared pair stays together, even if its parameters differ.
-  const auto key = [&](const CaseResult& result) {
-    const Comparison* twin = index.against_twin(result);
-    return twin_key(twin != nullptr ? index.find(twin->b) : result);
-  };
-  for (const Cases& alike : group_by(members, key)) {
-    std::array<Cases, 2> sides;
-    for (const CaseResult* result : alike)
-      sides.at(result->api == first_api ? 0 : 1).push_back(result);
-    for (Cases& side : sides) side.resize(std::max<std::size_t>(side.size(), 1));
-    for (const CaseResult* a : sides[0]) {
-      for (const CaseResult* b : sides[1]) family.pairs.push_back(pair_of(a, b, index));
-    }
+  const auto first_of = [&](int side) { return sides[side].empty() ? nullptr : sides[side][0]; };
+  const std::unordered_set<const CaseResult*> seconds(sides[1].begin(), sides[1].end());
+  std::unordered_set<const CaseResult*> shown;
+  for (const CaseResult* a : sides[0]) {
+    Cases& others = twins[a];
+    std::erase_if(others, [&](const CaseResult* b) { return !seconds.contains(b); });
+    if (others.empty()) others.push_back(first_of(1));
+    for (const CaseResult* b : others) family.pairs.push_back(pair_of(a, b, index));
+    shown.insert(others.begin(), others.end());
+  }
+  for (const CaseResult* b : sides[1]) {
+    if (!shown.contains(b)) family.pairs.push_back(pair_of(first_of(0), b, index));
   }
 }
 
@@ -83,13 +96,18 @@ void add_between_apis(std::vector<Family>& families, const ResultIndex& index) {
     const bool is_twin = result.api == "cuda" || result.api == "opencl";
     return title_with(result, {is_twin ? "" : result.api});
   };
+  Twins twins = compared_twins(index);
   for (const Cases& members : group_by(cases, key)) {
     const Strings apis = apis_of(members);
     Family& family = families.emplace_back(
         Family{title_with(*members[0], {}),
                true,
                {api_title(apis[0]), apis.size() > 1 ? api_title(apis[1]) : ""}});
-    add_twins(family, members, apis[0], index);
+    for (const Cases& alike : group_by(members, twin_key)) {
+      std::array<Cases, 2> sides;
+      for (const CaseResult* each : alike) sides.at(each->api == apis[0] ? 0 : 1).push_back(each);
+      add_twins(family, sides, twins, index);
+    }
   }
 }
 

@@ -84,8 +84,8 @@ std::string time_chart(const Family& layout, const std::vector<Showing>& showing
       add_unique(iterations, time.iteration);
       const std::string name =
           joined({showings.size() > 1 ? run->name : "", setting_name(*result, layout)});
-      collector.add(*result, name.empty() && !layout.axis.empty() ? "default" : name, result->api,
-                    {time.median_s, time.low_s, time.high_s}, format_seconds(time.median_s));
+      collector.add(*result, name, result->api, {time.median_s, time.low_s, time.high_s},
+                    format_seconds(time.median_s));
     }
   }
   return collector.draw_as(

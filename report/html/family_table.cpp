@@ -81,8 +81,10 @@ Outcome outcome_of(const Pair& pair, const Family& family) {
     const auto has_it = [&](const CaseResult* side) {
       return side != nullptr && side->status == status;
     };
-    if (std::ranges::any_of(pair.sides, has_it))
-      return {name_of(status), status == Status::failed ? "failed" : "none"};
+    const auto count = std::ranges::count_if(pair.sides, has_it);
+    if (count == 0) continue;
+    const std::string who = count == 1 ? family.names[has_it(pair.sides[0]) ? 0 : 1] + ' ' : "";
+    return {who + name_of(status), status == Status::failed ? "failed" : "none"};
   }
   if (pair.sides[0] == nullptr || pair.sides[1] == nullptr)
     return {api_title(pair.any().api) + " only", "none"};

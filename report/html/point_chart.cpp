@@ -85,7 +85,7 @@ class Plot {
 
  private:
   [[nodiscard]] bool colours_groups() const {
-    return groups_.size() > 1 && groups_.size() <= Canvas::colours;
+    return groups_ != Strings{""} && groups_.size() <= Canvas::colours;
   }
   /// Lines between points that the legend cannot tell apart would only mislead.
   [[nodiscard]] bool is_joined() const {
@@ -126,7 +126,7 @@ class Plot {
   void add_legend() {
     constexpr std::size_t grey = Canvas::colours - 1;
     for (std::size_t i = 0; colours_groups() && i < groups_.size(); ++i)
-      add_key(colour_of_group(i), "", false, groups_[i]);
+      add_key(colour_of_group(i), "", false, groups_[i].empty() ? "default" : groups_[i]);
     for (const std::string& api : apis_) {
       if (!api.empty())
         add_key(colours_groups() ? grey : colour_of_api(api), api, false, api_title(api));

@@ -75,7 +75,7 @@ std::string charts_of(const Subject& subject, const Publication& publication, co
                     .above = "OpenCL"};
   add_published(times, ratios, subject);
   for (const Family& family : run.families) add_measured(times, ratios, *subject[0], family);
-  // With one group there is no legend to say whose figures they are.
+  // A chart must not name this run's device if it has no point from it.
   for (PointChart* chart : {&times, &ratios}) {
     if (std::ranges::all_of(chart->series,
                             [](const Series& each) { return each.group == "published"; })) {

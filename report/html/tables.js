@@ -71,6 +71,7 @@
 
   for (const box of document.querySelectorAll("main .table")) {
     const table = box.firstElementChild;
+    if (table.tBodies[0].rows.length < 2) continue;
     const show = table.tBodies[0].rows.length > firstRows ? addPaging(box, table) : () => {};
     for (const heading of table.tHead.lastElementChild.cells) {
       const button = document.createElement("button");

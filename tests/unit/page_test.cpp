@@ -88,7 +88,24 @@ TEST(Page, AFailedCaseKeepsItsRowItsTwinsTimeAndItsLog) {
     result.reason = "a.cl:3: error\n  x < y;\n    ^";
   });
   EXPECT_THAT(page, AllOf(HasSubstr(R"(<td>2.000 µs</td><td class="bad">failed</td>)"),
+                          HasSubstr("OpenCL failed</span> at size 18 to 8194"),
                           HasSubstr("<pre>a.cl:3: error\n  x &lt; y;\n    ^</pre>")));
+}
+
+TEST(Page, EachSettingHasARowBesideItsTwinAndAFailedOneToo) {
+  std::vector cases{sample_case("opencl", "matched", 18, 4e-6)};
+  for (const int arch : {60, 70, 80}) {
+    CaseResult& result = cases.emplace_back(sample_case("cuda", "matched", 18, arch * 1e-7));
+    result.params["arch"] = "compute_" + std::to_string(arch);
+    result.id += std::to_string(arch);
+  }
+  cases.back().status = Status::failed;
+  cases.back().time.reset();
+  EXPECT_THAT(main_of({sample_results(cases)}),
+              AllOf(HasSubstr("60 / default</td><td>6.000 µs</td><td>4.000 µs</td><td>1.500<"),
+                    HasSubstr("70 / default</td><td>7.000 µs</td><td>4.000 µs</td><td>1.750<"),
+                    HasSubstr("80 / default</td><td class=\"bad\">failed</td><td>4.000 µs<"),
+                    HasSubstr("<td>7.000 µs</td><td>6.000 µs</td><td>1.167<")));
 }
 
 TEST(Page, RunsStandSideBySideWithWhatEachHas) {
