@@ -43,8 +43,8 @@ std::optional<Likeness> sass_change(const CaseResult& a, const CaseResult& b) {
 /// Equal counts prove nothing, but unequal ones need no file.
 bool counts_differ(const CaseResult& a, const CaseResult& b) {
   const auto are_counted = [](const CaseResult& result) {
-    return std::ranges::all_of(result.kernels,
-                               [](const KernelRecord& each) { return each.instructions.has_value(); });
+    return std::ranges::all_of(
+        result.kernels, [](const KernelRecord& each) { return each.instructions.has_value(); });
   };
   return are_counted(a) && are_counted(b) &&
          !std::ranges::equal(a.kernels, b.kernels, {}, &KernelRecord::opcodes,
@@ -99,7 +99,8 @@ void add_code_diffs(Document& document, const ComparedRuns& runs,
     if (code[i].ptx == Likeness::different && code[i].problem.empty())
       changed.push_back(&runs.changes.cases[i]);
   }
-  std::ranges::stable_partition(changed, [](const CaseChange* each) { return each->regression.has_value(); });
+  std::ranges::stable_partition(
+      changed, [](const CaseChange* each) { return each->regression.has_value(); });
   std::set<std::string> shown;  // the sizes of one kernel mostly change alike
   std::size_t left_out = 0;
   for (const CaseChange* change : changed) {

@@ -20,6 +20,12 @@ std::string describe(const char* age, const StoredRun& run) {
                      run.results.complete ? "" : ". INCOMPLETE: the run was stopped");
 }
 
+/// The change and the noise.
+Strings figures_of(const std::optional<Estimate>& ratio) {
+  if (!ratio) return Strings(2);
+  return {percent_of(ratio->median), percent_of(ratio->high / ratio->median).substr(1)};
+}
+
 Cell verdict_cell(const CaseChange& change) {
   if (change.regression)
     return {change.regression == Regression::fails ? "NEWLY FAILS" : "REGRESSION", Tone::bad};
@@ -59,15 +65,15 @@ void add_tables(Document& document, const Changes& changes, const std::vector<Co
                                                {"SASS", Align::left}});
     for (const CaseChange* change : alike) {
       const CodeChange& own = code.at(change - changes.cases.data());
-      const auto& ratio = change->ratio;
+      const Strings figures = figures_of(change->ratio);
       std::vector<Cell>& row = table.rows.emplace_back();
       for (const std::string& label : labels.varying)
         row.push_back({label_of(*change->after, label)});
       row.insert(row.end(), {{api_title(change->after->api)},
                              time_cell(change->before, 0),
                              time_cell(change->after, 0),
-                             {ratio ? percent_of(ratio->median) : ""},
-                             {ratio ? percent_of(ratio->high / ratio->median).substr(1) : ""},
+                             {figures[0]},
+                             {figures[1]},
                              verdict_cell(*change),
                              code_cell(*change, own),
                              {own.sass ? name_of(*own.sass) : ""}});

@@ -14,7 +14,7 @@ struct Page {
   Strings warnings;  ///< what it lacks, which it also says itself
 };
 
-/// One HTML file that needs no other. `runs` are at least one.
-Page write_page(const std::vector<StoredRun>& runs, const PageOptions& options);
+/// One HTML file that needs no other. There must be a run.
+Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options);
 
 }  // namespace twinkern::html

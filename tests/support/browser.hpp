@@ -36,6 +36,13 @@ class Browser {
     resize(1280);
   }
   ~Browser() {
+    // Given the time, it clears up its temporary files.
+    constexpr std::string_view close = R"({"id":0,"method":"Browser.close"})";
+    send(socket_.get(), close.data(), close.size() + 1, MSG_NOSIGNAL);
+    for (int waits = 0; waits < 200; ++waits) {
+      if (waitpid(process_, nullptr, WNOHANG) != 0) return;
+      usleep(50'000);
+    }
     kill(-process_, SIGKILL);
     waitpid(process_, nullptr, 0);
   }

@@ -156,8 +156,8 @@ int failures_in_1000(int cases, bool share_contexts, double factor) {
     const Results after = simulated_run(random, cases, share_contexts, factor);
     failures += compare_runs(before, after, 0.03).regressions() > 0 ? 1 : 0;
   }
- testing::Test::RecordProperty(fmt::format("failures_{}_{}", cases, share_contexts), failures);
- return failures;
+  testing::Test::RecordProperty(fmt::format("failures_{}_{}", cases, share_contexts), failures);
+  return failures;
 }
 
 TEST(Changes, UnchangedRunsFailInAtMostOnePairOfFortyHoweverManyTheCases) {
