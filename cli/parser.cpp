@@ -18,7 +18,7 @@ constexpr const char* footer = R"(Examples:
   twinkern ptx diff old.ptx new.ptx        what changed, whatever the registers are called
   twinkern run --help                      the options of one command
 
-Exit status: 0 done; 1 a case failed, or the PTX differs; 2 bad input, or nothing could run.)";
+Exit status: 0 done; 1 a failure, a difference in PTX or a regression; 2 bad input, or nothing ran.)";
 
 void declare(CLI::App& app, const Command& command) {
   CLI::App& sub = *app.add_subcommand(command.name, command.summary);
