@@ -61,8 +61,13 @@ void resolve_names(const std::vector<Formal*>& formals, const cl::Device& device
   }
   for (std::size_t i = 0; i < formals.size(); ++i) {
     const auto answer = [&](const char* name) {
-      return cl::Kernel(program, fmt::format("tk_{}{}", name, i).c_str())
-          .getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device)[0];
+      const cl::Kernel kernel(program, fmt::format("tk_{}{}", name, i).c_str());
+      // By the C call: the C++ wrapper first asks for the answer's size, and gets none from NVIDIA.
+      std::array<std::size_t, 3> block{};
+      check(clGetKernelWorkGroupInfo(kernel(), device(), CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+                                     sizeof(block), block.data(), nullptr),
+            "describe a kernel");
+      return block[0];
     };
     if (formals[i]->kind == Kind::value) formals[i]->bytes = answer("size");
     if (const std::size_t place = answer("place"); place >= 2 && place < known.size() + 2)
