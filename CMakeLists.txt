@@ -56,7 +56,8 @@ endif()
 twinkern_library(backends PUBLIC twinkern_core
   PRIVATE OpenCL::OpenCL Boost::context OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS}
   EXCLUDE ${unused_backend_files})
-twinkern_library(workloads PUBLIC twinkern_core PRIVATE OpenMP::OpenMP_CXX)
+twinkern_library(workloads PUBLIC twinkern_core PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB)
+target_include_directories(twinkern_workloads SYSTEM PRIVATE ${FAST_FLOAT_HEADERS})
 twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_ptx_tools
   PRIVATE twinkern_backends tomlplusplus::tomlplusplus PkgConfig::muparser benchmark::benchmark)
 twinkern_library(cli PUBLIC twinkern_runner PRIVATE twinkern_report CLI11::CLI11

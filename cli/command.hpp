@@ -49,6 +49,7 @@ Command tune_command();
 Command study_command();
 Command bench_command();
 Command ptx_command();
+Command matrix_command();
 Command compare_command();
 Command report_command();
 

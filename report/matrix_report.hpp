@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/matrix_facts.hpp"
+#include "report/report.hpp"
+
+namespace twinkern {
+
+/// JSON is the one matrix's object, or with `as_list`, {"matrices": [...]}.
+std::string report_matrices(const std::vector<MatrixFacts>& matrices, bool as_list,
+                            const Style& style);
+
+}  // namespace twinkern

@@ -1,0 +1,91 @@
+#include "workloads/matrix/file.hpp"
+
+#include <array>
+
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "workloads/matrix/market.hpp"
+#include "workloads/matrix/scanner.hpp"
+#include "workloads/matrix/tar.hpp"
+
+namespace twinkern::sparse {
+namespace {
+
+void refuse_other_formats(std::string_view head) {
+  constexpr std::array<std::pair<const char*, const char*>, 8> formats{
+      {{"PK\x03\x04", "a zip archive; unpack it first"},
+       {"BZh", "packed by bzip2; unpack it first"},
+       {"\xfd\x37zXZ", "packed by xz; unpack it first"},
+       {"\x28\xb5\x2f\xfd", "packed by zstd; unpack it first"},
+       {"\x1f\x8b", "packed by gzip twice; unpack it first"},
+       {"MATLAB ", "a MATLAB file; download the Matrix Market one"},
+       {"\xff\xfe", "UTF-16 text; save it as ASCII or UTF-8"},
+       {"\xfe\xff", "UTF-16 text; save it as ASCII or UTF-8"}}};
+  for (const auto& [magic, what] : formats)
+    if (head.starts_with(magic)) throw Refusal(std::string("it is ") + what);
+}
+
+/// macOS adds a hidden twin of each file to its archives.
+bool is_market_text(const Path& member) {
+  return lower(member.extension().string()) == ".mtx" &&
+         !member.filename().string().starts_with('.');
+}
+
+/// SuiteSparse has NAME/NAME.mtx beside right-hand sides, coordinates and the like.
+bool is_main(const Path& member, const std::string& archive) {
+  return member.stem() == member.parent_path().filename() || member.stem() == matrix_title(archive);
+}
+
+Matrix read_member(Tar& tar, const std::string& path, const std::string& member,
+                   const Limits& limits) {
+  return read_market(tar, fmt::format("{}({})", path, printable(member)), limits);
+}
+
+[[noreturn]] void refuse_choice(Strings members) {
+  if (members.empty()) throw Refusal("the archive holds no .mtx file");
+  throw Refusal(fmt::format("the archive holds several matrices ({}); unpack it, and name one",
+                            printable(some_of(std::move(members), 4))));
+}
+
+Matrix read_archive(FileSource& file, const std::string& path, const Limits& limits) {
+  constexpr std::size_t most_listed = 1000;
+  Tar tar(file);
+  std::optional<Matrix> matrix;
+  Strings mains;
+  Strings others;
+  while (const std::optional<std::string> member = tar.next()) {
+    if (!is_market_text(*member)) continue;
+    if (is_main(*member, path)) {
+      mains.push_back(*member);
+      if (matrix) refuse_choice(mains);
+      matrix = read_member(tar, path, *member, limits);
+    } else if (others.size() < most_listed) {
+      others.push_back(*member);
+    }
+  }
+  file.skip_rest();  // gzip's checksum comes last
+  if (matrix) return std::move(*matrix);
+  if (others.size() != 1) refuse_choice(others);
+
+  // Only now is it known that this one is the matrix.
+  if (!std::filesystem::is_regular_file(path))
+    throw Refusal("from a pipe, an archive's matrix must be named NAME/NAME.mtx");
+  FileSource reopened(path, limits);
+  Tar again(reopened);
+  while (const std::optional<std::string> member = again.next())
+    if (member == others[0]) return read_member(again, path, *member, limits);
+  throw Refusal("the archive changed while it was read");
+}
+
+}  // namespace
+
+Matrix read_matrix_file(const std::string& path, const Limits& limits) try {
+  FileSource file(path, limits);
+  if (is_tar(file.head())) return read_archive(file, path, limits);
+  refuse_other_formats(file.head());
+  return read_market(file, path, limits);
+} catch (const Refusal& refusal) {
+  throw InputError(fmt::format("{}: {}", path, refusal.what()));
+}
+
+}  // namespace twinkern::sparse

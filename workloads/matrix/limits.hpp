@@ -1,0 +1,37 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <stdexcept>
+
+#include "core/host.hpp"
+#include "core/text.hpp"
+
+namespace twinkern::sparse {
+
+/// Of rows, columns or entries. Kernels and vendors' libraries index with 32 bits.
+constexpr std::int64_t most_count = INT32_MAX;
+
+struct Limits {
+  std::uint64_t memory_bytes = host_available_bytes();
+  std::uint64_t unpacked_bytes = std::uint64_t{16} << 30U;
+};
+
+/// A cause alone. Whoever knows the file and the line makes an InputError of it.
+struct Refusal : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+constexpr std::uint64_t csr_bytes(std::uint64_t rows, std::uint64_t entries) {
+  return sizeof(std::int32_t) * (rows + 1 + entries) + sizeof(double) * entries;
+}
+
+inline void require_memory(std::uint64_t bytes, const Limits& limits) {
+  if (bytes <= limits.memory_bytes) return;
+  throw Refusal(fmt::format("the matrix needs at least {} of memory, and {} is free",
+                            format_bytes(static_cast<double>(bytes)),
+                            format_bytes(static_cast<double>(limits.memory_bytes))));
+}
+
+}  // namespace twinkern::sparse
