@@ -9,6 +9,9 @@ add_dependencies(benchmark_report twinkern)
 add_executable(benchmark_compare compare.cpp)
 target_link_libraries(benchmark_compare PRIVATE twinkern_core)
 
+add_executable(benchmark_matrix matrix.cpp)
+target_link_libraries(benchmark_matrix PRIVATE twinkern_workloads)
+
 # These need a GPU.
 add_executable(benchmark_fairness fairness.cpp)
 target_link_libraries(benchmark_fairness PRIVATE twinkern_runner)

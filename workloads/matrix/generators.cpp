@@ -133,7 +133,8 @@ void fill_power(const Generator& generator, Matrix& matrix) {
 
 bool is_generator(const std::string& name) {
   const std::size_t colon = name.find(':');
-  return colon != std::string::npos && contains(generator_kinds, name.substr(0, colon));
+  return colon != std::string::npos &&
+         contains({"laplace2d", "laplace3d", "powerlaw"}, name.substr(0, colon));
 }
 
 Generator parse_generator(const std::string& name) {

@@ -5,8 +5,6 @@
 
 namespace twinkern::sparse {
 
-inline const Strings generator_kinds{"laplace2d", "laplace3d", "powerlaw"};
-
 struct Generator {
   int dimensions = 0;  ///< of a Laplacian's grid; 0 for the power law
   std::int64_t size = 0;

@@ -64,10 +64,9 @@ void refuse_whole(Scanner& scanner, const char* what, std::int64_t least, std::i
                             quoted_word(word), least, most));
 }
 
-void end_line(Scanner& scanner, const char* form) {
-  if (!scanner.at_line_end())
-    throw Refusal(
-        fmt::format("{} follows {}, where the line should end", quoted_word(scanner.word()), form));
+void refuse_rest(Scanner& scanner, const char* form) {
+  throw Refusal(
+      fmt::format("{} follows {}, where the line should end", quoted_word(scanner.word()), form));
 }
 
 Header read_header(Scanner& scanner) {

@@ -21,9 +21,11 @@ struct Header {
 /// Throws Refusal.
 Header read_header(Scanner& scanner);
 
-/// The next word of the line: a count or an index. Throws Refusal, which calls it `what`.
 [[noreturn]] void refuse_whole(Scanner& scanner, const char* what, std::int64_t least,
                                std::int64_t most);
+[[noreturn]] void refuse_rest(Scanner& scanner, const char* form);
+
+/// The next word of the line: a count or an index. Throws Refusal, which calls it `what`.
 inline std::int32_t read_whole(Scanner& scanner, const char* what, std::int64_t least,
                                std::int64_t most) {
   if (const auto value = scanner.whole(least, most)) return static_cast<std::int32_t>(*value);
@@ -31,6 +33,8 @@ inline std::int32_t read_whole(Scanner& scanner, const char* what, std::int64_t 
 }
 
 /// Throws Refusal where the line goes on. `form` is what such a line holds.
-void end_line(Scanner& scanner, const char* form);
+inline void end_line(Scanner& scanner, const char* form) {
+  if (!scanner.at_line_end()) refuse_rest(scanner, form);
+}
 
 }  // namespace twinkern::sparse

@@ -8,8 +8,7 @@
 namespace twinkern::sparse {
 namespace {
 
-void begin_entry(Scanner& scanner, const Header& header, std::int64_t done) {
-  if (scanner.next_data()) return;
+[[noreturn]] void refuse_end(const Header& header, std::int64_t done) {
   throw Refusal(
       fmt::format("the file is truncated: it ends after {} of the {} entries that line {} promises",
                   done, header.entries, header.size_line));
@@ -27,7 +26,7 @@ void read_coordinates(Scanner& scanner, const Header& header, Triplets& triplets
   const char* form = header.field == Field::pattern ? "a pattern's row and column"
                                                     : "an entry's row, column and value";
   for (std::int64_t done = 0; done < header.entries; ++done) {
-    begin_entry(scanner, header, done);
+    if (!scanner.next_data()) refuse_end(header, done);
     const std::int32_t row = read_whole(scanner, "row index", 1, header.rows);
     const std::int32_t column = read_whole(scanner, "column index", 1, header.cols);
     const double value = read_value(scanner, header.field);
@@ -44,8 +43,8 @@ void read_array(Scanner& scanner, const Header& header, Triplets& triplets) {
   for (std::int32_t column = 0; done < header.entries; ++column) {
     std::int32_t row = header.symmetry == Symmetry::general ? 0 : column;
     if (header.symmetry == Symmetry::skew) ++row;
-    for (; row < header.rows; ++row) {
-      begin_entry(scanner, header, done++);
+    for (; row < header.rows; ++row, ++done) {
+      if (!scanner.next_data()) refuse_end(header, done);
       const double value = read_value(scanner, header.field);
       end_line(scanner, "an array's one value");
       triplets.add(row, column, value);

@@ -84,6 +84,14 @@ bool Scanner::next_word() {
   }
 }
 
+bool Scanner::seek_data() {
+  while (next_word()) {
+    if (*at_ != '%') return true;
+    while (!is_break(*at_)) ++at_;
+  }
+  return false;
+}
+
 std::string_view Scanner::word() {
   skip_blanks();
   const char* first = at_;
@@ -95,11 +103,13 @@ double Scanner::real() {
   skip_blanks();
   double value = 0;
   const char* end = parse_real(at_, lines_end_, value);
-  if (end != at_ && ends_word(*end) && std::isfinite(value)) {
-    at_ = end;
-    return value;
-  }
-  const std::size_t mantissa = end - at_;
+  if (end == at_ || !ends_word(*end) || !std::isfinite(value)) return rare_real(end - at_);
+  at_ = end;
+  return value;
+}
+
+double Scanner::rare_real(std::size_t mantissa) {
+  double value = 0;
   const std::string_view given = word();
   if (given.empty()) throw Refusal("the line ends before its value");
   const std::string text = with_c_exponent(given, mantissa);

@@ -25,11 +25,10 @@ class Scanner {
   bool next_word();
   /// Likewise, and over comments, which run from a % to the end of the line.
   bool next_data() {
-    while (next_word()) {
-      if (*at_ != '%') return true;
-      while (!is_break(*at_)) ++at_;
-    }
-    return false;
+    if (lines_end_ - at_ < 2 || at_[0] != '\n' || at_[1] <= '%') return seek_data();
+    ++at_;
+    ++line_;
+    return true;
   }
 
   /// Whether the line holds no more than a comment.
@@ -61,9 +60,13 @@ class Scanner {
   static bool is_break(char c) { return c == '\n' || c == '\r'; }
   static bool ends_word(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
   void skip_blanks() {
-    while (is_blank(*at_)) ++at_;
+    const char* at = at_;  // a char may alias the member, which would be stored at every step
+    while (is_blank(*at)) ++at;
+    at_ = at;
   }
   bool refill();
+  bool seek_data();
+  double rare_real(std::size_t mantissa);
 
   Source& source_;
   std::unique_ptr<char[]> buffer_;

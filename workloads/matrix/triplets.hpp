@@ -16,11 +16,14 @@ class Triplets {
   /// Indices are from 0, and within the header's.
   void add(std::int32_t row, std::int32_t column, double value) {
     if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity()) grow();
-    blocks_.back().push_back({row, column, value});
-    ++(row == column ? on_diagonal_ : row > column ? below_ : above_);
+    Entry& entry = blocks_.back().emplace_back();  // in place: a copy would stall on the parts
+    entry.row = row;
+    entry.column = column;
+    entry.value = value;
+    ++held_;
+    below_ += row > column ? 1 : 0;
+    above_ += row < column ? 1 : 0;
   }
-
-  [[nodiscard]] bool has_both_triangles() const { return below_ > 0 && above_ > 0; }
 
   /// Mirrors the entries as the header says. Duplicates are added up in the order of the file.
   Matrix assemble() &&;
@@ -32,13 +35,14 @@ class Triplets {
   };
 
   void grow();
+  static void scatter(const std::vector<Entry>& block, Symmetry symmetry, Matrix& matrix);
   [[nodiscard]] Matrix by_rows(Symmetry symmetry) const;
   void refuse_mirrored_pairs() const;
 
   Header header_;
   Limits limits_;
   std::vector<std::vector<Entry>> blocks_;  // one vector would need twice the room as it grew
-  std::int64_t on_diagonal_ = 0;
+  std::int64_t held_ = 0;
   std::int64_t below_ = 0;
   std::int64_t above_ = 0;
 };

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <gtest/gtest.h>
+#include <rapidcheck.h>
+
+namespace twinkern::test {
+
+/// With a fixed seed, so that CI sees the same cases every time.
+template <class Property>
+void check_property(const Property& property) {
+  rc::detail::TestParams settings;
+  settings.seed = 20261225;
+  settings.maxSuccess = 1000;
+  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), settings);
+  std::ostringstream message;
+  rc::detail::printResultMessage(result, message);
+  EXPECT_TRUE(result.template is<rc::detail::SuccessResult>()) << message.str();
+}
+
+}  // namespace twinkern::test
