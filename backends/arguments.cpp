@@ -15,6 +15,11 @@ PackedArguments::PackedArguments(const Launch& launch,
   for (Scalar& value : values_) pointers_.push_back(value.data());
 }
 
+void PackedArguments::set_first(const Scalar& value) {
+  values_.at(0) = value;
+  pointers_[0] = values_[0].data();
+}
+
 void PackedArguments::require_count(std::size_t parameters) const {
   if (parameters == values_.size()) return;
   throw CompileError(

@@ -21,6 +21,8 @@ class PackedArguments {
   void require_sizes(const std::vector<std::size_t>& parameter_bytes) const;
   void** pointers() { return pointers_.data(); }
 
+  void set_first(const Scalar& value);
+
  private:
   std::string kernel_;
   std::vector<Scalar> values_;

@@ -74,7 +74,8 @@ Inventory take_inventory() {
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info) {
   if (info.api == "opencl") return open_opencl_device(info);
-  return info.kind == DeviceKind::emulated ? open_emulator(info) : open_cuda_device(info);
+  // The OpenMP baseline shares the emulator's buffers in host memory.
+  return info.kind != DeviceKind::gpu ? open_emulator(info) : open_cuda_device(info);
 }
 
 std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device) {

@@ -20,6 +20,10 @@ add_executable(benchmark_study study.cpp)
 target_link_libraries(benchmark_study PRIVATE twinkern_core)
 add_dependencies(benchmark_study twinkern)
 
+add_executable(benchmark_sparse sparse.cpp)
+target_link_libraries(benchmark_sparse PRIVATE twinkern_core)
+add_dependencies(benchmark_sparse twinkern)
+
 add_executable(benchmark_explain explain.cpp)
 target_link_libraries(benchmark_explain PRIVATE twinkern_core)
 add_dependencies(benchmark_explain twinkern twinkern_planted)

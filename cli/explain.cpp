@@ -10,7 +10,7 @@ Command explain_command() {
           .operand = "TARGET",
           .operand_help = "a workload of `twinkern list`, or a pair file",
           .needs_operand = true,
-          .options = job_options({"ptx", "executed"}),
+          .options = job_options({"ptx", "executed", "baselines"}),
           .examples =
               "  twinkern explain fdtd --variant matched --size 18,8194\n"
               "  twinkern explain fdtd --size 1026 --cuda-options -fmad=false -o why --format json",

@@ -7,8 +7,9 @@ namespace {
 
 int study(const Arguments& arguments, const Catalogue& catalogue) {
   Study study = load_study(arguments.operands.at(0), arguments.flag("quick"));
-  for (Request& request : study.requests) override_settings(request, axes_of(arguments));
-  return run_and_report({study.requests, study.info}, arguments, with_pairs(catalogue, study));
+  const Catalogue all = with_pairs(catalogue, study);
+  override_study(study, axes_of(arguments), all);
+  return run_and_report({study.requests, study.info}, arguments, all);
 }
 
 }  // namespace

@@ -5,7 +5,7 @@
 namespace twinkern {
 
 Command tune_command() {
-  std::vector<OptionInfo> options = job_options({"ptx", "resume"});
+  std::vector<OptionInfo> options = job_options({"ptx", "resume", "baselines"});
   const std::map<std::string, std::string> meanings{
       {"variant", "see `twinkern list` (default: tuned)"},
       {"size", "each gets a search of its own (default: the largest usual one)"},

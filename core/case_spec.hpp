@@ -27,7 +27,7 @@ inline std::string format_value(const Value& value) {
   return number != nullptr ? std::to_string(*number) : std::get<std::string>(value);
 }
 
-/// Where a case runs. Only pair files read it, since real ports differ by language.
+/// Where a case runs. Only pair files read its language, since real ports differ by it.
 struct Surroundings {
   Language language = Language::cuda;
   std::uint64_t compute_units = 1;
@@ -80,6 +80,10 @@ struct Recipe {
 
 inline constexpr const char* unedited_label = "dumped";
 
+/// The `api` of the baseline that runs on the host, and of its device.
+inline constexpr const char* host_api = "openmp";
+inline bool is_baseline(const std::string& api) { return api != "cuda" && api != "opencl"; }
+
 inline bool is_recipe_label(const std::string& name) {
   return contains({"code", "arch", "compiler", "options", "toolkit", "ptx"}, name);
 }
@@ -108,6 +112,7 @@ struct CaseSpec {
   std::optional<SuppliedFile> pair{};  ///< the file that the workload is read from
   std::string outputs_folder{};        ///< where its outputs are saved, if anywhere
   bool is_watched = false;             ///< by `check`
+  std::string library{};               ///< of a baseline, which then stands for `api` in results
 
   [[nodiscard]] const std::string& code_api() const {
     return recipe.code.empty() ? api : recipe.code;

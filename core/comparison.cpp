@@ -96,13 +96,31 @@ std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& gr
     if (of_api != a) pairs.emplace_back(a, of_api);
     if (setting != a && setting != of_api) pairs.emplace_back(a, setting);
   }
+  for (std::size_t a = 0; a < group.size(); ++a) {
+    const auto is_alike = [&](const CaseResult* b) {
+      return b->api == group[a]->api && b->variant == group[a]->variant;
+    };
+    if (is_baseline(group[a]->api) || *std::ranges::find_if(group, is_alike) != group[a]) continue;
+    for (std::size_t b = 0; b < group.size(); ++b) {
+      if (is_baseline(group[b]->api)) pairs.emplace_back(a, b);
+    }
+  }
   return pairs;
+}
+
+bool is_gpu_against_host(const CaseResult& a, const CaseResult& b) {
+  const auto on_gpu = [](const CaseResult& each) {
+    return each.device && each.device->kind == DeviceKind::gpu;
+  };
+  return (on_gpu(a) && b.api == host_api) || (on_gpu(b) && a.api == host_api);
 }
 
 std::optional<std::string> why_not_comparable(const DeviceInfo& a, const DeviceInfo& b) {
   if (a.kind == DeviceKind::emulated || b.kind == DeviceKind::emulated) {
     return "an emulator's times say nothing about a device";
   }
+  if (a.api == host_api || b.api == host_api)
+    return "the OpenMP baseline runs on the host, apart from the others";
   if (!same_hardware(a, b)) return "the two APIs ran on different devices";
   return std::nullopt;
 }

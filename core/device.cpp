@@ -12,6 +12,12 @@ void Buffer::require_range(std::size_t offset, std::size_t count) const {
       fmt::format("{} bytes at offset {} lie outside a buffer of {}", count, offset, bytes_));
 }
 
+void Kernel::set_first(const Scalar& /*value*/) {
+  throw std::logic_error("this operation has no argument to set");
+}
+
+Algebra& Module::algebra() { throw Unsupported("this baseline needs an NVIDIA GPU"); }
+
 std::unique_ptr<Buffer> Module::variable(const std::string& name) {
   throw Unsupported(fmt::format("OpenCL cannot reach CUDA's variable {}", name));
 }

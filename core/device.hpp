@@ -38,6 +38,9 @@ class Buffer {
     return values;
   }
 
+  /// Its address, for a library on its own device; null in OpenCL.
+  [[nodiscard]] virtual void* native() const { return nullptr; }
+
   /// Enqueued, like a launch.
   virtual void fill(std::uint8_t byte) = 0;
   /// Enqueues the API's own copy of a buffer of the same device and size.
@@ -86,6 +89,8 @@ class Kernel {
  public:
   virtual ~Kernel() = default;
   virtual void enqueue() = 0;
+  /// Replaces the first argument, which is a scalar of the same size, for later launches.
+  virtual void set_first(const Scalar& value);
 };
 
 /// What the runtime says of a kernel that it has loaded.
@@ -94,11 +99,15 @@ struct LoadedKernel {
   double occupancy = 0;  ///< the share of a multiprocessor's threads that the launch can fill
 };
 
+class Algebra;
+
 class Module {
  public:
   virtual ~Module() = default;
   /// Throws Unsupported where the device cannot take the shape.
   virtual std::unique_ptr<Kernel> bind(const Launch& launch) = 0;
+  /// The device's own libraries. What they bind must not outlive the module.
+  virtual Algebra& algebra();
   /// One of the program's `variables`. It must not outlive the module.
   virtual std::unique_ptr<Buffer> variable(const std::string& name);
   /// Nothing, where the API does not tell.

@@ -13,9 +13,16 @@ namespace twinkern {
 /// Picks cases: each key (`api`, `variant`, `workload` or a parameter) lists the values allowed.
 using Selector = std::map<std::string, Strings>;
 
-enum class FindingTest : std::uint8_t { faster, not_always_faster, verified, fewer_instructions };
+enum class FindingTest : std::uint8_t {
+  faster,
+  not_always_faster,
+  verified,
+  fewer_instructions,
+  ratio,
+  gap
+};
 inline Strings enum_names(FindingTest /*tag*/) {
-  return {"faster", "not-always-faster", "verified", "fewer-instructions"};
+  return {"faster", "not-always-faster", "verified", "fewer-instructions", "ratio", "gap"};
 }
 
 /// A published claim, and how to test it on measured cases: `a` against `b`, among `where`.
@@ -27,6 +34,9 @@ struct Finding {
   Selector b;
   std::string kernel;  ///< for fewer_instructions
   Strings opcodes;     ///< for fewer_instructions: prefixes; none stands for all
+  /// The least and the most: for `ratio`, of a's time over b's; for `gap`, of the longer over the
+  /// shorter.
+  std::vector<double> range;
 };
 
 struct PublishedTimes {

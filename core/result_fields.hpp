@@ -131,6 +131,13 @@ void fields(Io& io, SuppliedFile& v) {
 }
 
 template <class Io>
+void fields(Io& io, OperationTime& v) {
+  io("name", v.name);
+  io("calls", v.calls);
+  io("each_s", v.each_s);
+}
+
+template <class Io>
 void fields(Io& io, PairRecord& v) {
   fields(io, v.file);
   io("copies", v.copies);
@@ -157,6 +164,7 @@ void fields(Io& io, CaseResult& v) {
   io("seed", v.seed);
   io.if_any("supplied", v.supplied);
   io.if_any("pair", v.pair);
+  io.if_any("operations", v.operations);
   io.if_any("observations", v.observations);
   io.if_any("execution", v.execution);
   io.if_any("no_execution_reason", v.no_execution_reason);
@@ -199,6 +207,7 @@ void fields(Io& io, Finding& v) {
   io("b", v.b);
   io("kernel", v.kernel);
   io("opcodes", v.opcodes);
+  io.if_any("range", v.range);
 }
 
 template <class Io>

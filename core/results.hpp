@@ -100,6 +100,12 @@ struct Build {
   Strings crossing{};  ///< what was changed for the other API's runtime
 };
 
+struct OperationTime {
+  std::string name;
+  std::uint64_t calls = 0;  ///< in one iteration
+  double each_s = 0;        ///< on the device, by itself
+};
+
 /// The pair file of a case.
 struct PairRecord {
   SuppliedFile file;  ///< the hash covers its sources and data too
@@ -129,6 +135,7 @@ struct CaseResult {
   std::optional<Execution> execution;
   std::optional<std::string> no_execution_reason;
   std::optional<PairRecord> pair;
+  std::vector<OperationTime> operations;
 };
 
 enum class Likeness : std::uint8_t { identical, other_target, different };

@@ -104,8 +104,10 @@ std::string shell_word(const std::string& word) {
 }
 
 std::string api_title(const std::string& api) {
-  if (api == "cuda") return "CUDA";
-  return api == "opencl" ? "OpenCL" : api;
+  for (const char* title : {"CUDA", "OpenCL", "cuBLAS", "cuSPARSE", "OpenMP"}) {
+    if (lower(title) == api) return title;
+  }
+  return api;
 }
 
 std::string unknown_name(std::string_view what, std::string_view name, const Strings& known) {

@@ -19,6 +19,7 @@ struct Variant {
   std::string summary;
   Dim3 block;
   bool by_default = false;
+  std::string library{};  ///< makes it a baseline: "cublas", "cusparse" or "openmp"
 };
 
 /// What `--set` takes: a whole number, unless it has `words`.
@@ -33,6 +34,7 @@ struct Parameter {
   std::string variant{};
   std::vector<std::int64_t> candidates{};  ///< for `tune`, in place of powers of two
   Strings words{};                         ///< the defaults of one that is a real number or a name
+  Strings cpu_words{};                     ///< where they differ on a CPU
 };
 
 struct WorkloadInfo {
@@ -74,6 +76,13 @@ struct Plan {
 
 using Buffers = std::map<std::string, std::unique_ptr<Buffer>>;
 
+/// A part of an iteration that can be timed by itself.
+struct Operation {
+  std::string name;
+  std::uint64_t calls = 0;  ///< in one iteration
+  std::function<void()> enqueue{};
+};
+
 /// One case, ready to run on one device.
 class Instance {
  public:
@@ -86,6 +95,9 @@ class Instance {
   virtual std::optional<Check> verify() = 0;
   /// Follows `verify`: what it showed about the device, besides being right.
   [[nodiscard]] virtual Params observe(const DeviceInfo& /*device*/) const { return {}; }
+
+  /// Follows `verify`, for an iteration that is more than its kernels.
+  virtual std::vector<Operation> operations() { return {}; }
 
   // These are for kernels of which nothing is known ahead.
   /// Follows `reset`, and precedes every `verify` of a group in two languages: leaves its outputs

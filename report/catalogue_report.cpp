@@ -61,9 +61,12 @@ std::string catalogue_to_csv(const std::vector<WorkloadInfo>& workloads, const S
 }
 
 std::string describe(const Parameter& parameter, const WorkloadInfo& workload) {
-  if (!parameter.words.empty())
-    return fmt::format("--set {}: {} (default: {})", parameter.name, parameter.summary,
-                       join(parameter.words, ","));
+  if (!parameter.words.empty()) {
+    return fmt::format(
+        "{}{}: {} (default: {}{})", parameter.name == "matrix" ? "--" : "--set ", parameter.name,
+        parameter.summary, join(parameter.words, ","),
+        parameter.cpu_words.empty() ? "" : " on a GPU, else " + join(parameter.cpu_words, ","));
+  }
   std::string defaults = fmt::format("{}", fmt::join(parameter.gpu_defaults, ","));
   if (parameter.cpu_defaults != parameter.gpu_defaults) {
     defaults += fmt::format(" on a GPU, else {}", fmt::join(parameter.cpu_defaults, ","));
@@ -83,7 +86,9 @@ void add_workload(Document& document, const WorkloadInfo& workload) {
                   {"what it is", Align::left}}};
   for (const Variant& variant : workload.variants) {
     variants.rows.push_back({{variant.name},
-                             {variant.by_default ? "yes" : "no"},
+                             {!variant.library.empty() ? "--baselines"
+                              : variant.by_default     ? "yes"
+                                                       : "no"},
                              {format_dim(variant.block)},
                              {variant.summary}});
   }

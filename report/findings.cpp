@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/comparison.hpp"
+
 namespace twinkern {
 namespace {
 
@@ -25,6 +27,7 @@ struct Pair {
   const CaseResult* a;
   const CaseResult* b;
   Verdict verdict;
+  double ratio;
 };
 
 Verdict reversed(Verdict verdict) {
@@ -40,9 +43,9 @@ std::vector<Pair> pairs_of(const Finding& finding, const ResultIndex& index) {
     const CaseResult& b = index.find(comparison.b);
     if (!selects(finding.where, a) || !selects(finding.where, b)) continue;
     if (selects(finding.a, a) && selects(finding.b, b)) {
-      pairs.push_back({&a, &b, comparison.verdict});
+      pairs.push_back({&a, &b, comparison.verdict, comparison.ratio});
     } else if (selects(finding.a, b) && selects(finding.b, a)) {
-      pairs.push_back({&b, &a, reversed(comparison.verdict)});
+      pairs.push_back({&b, &a, reversed(comparison.verdict), 1 / comparison.ratio});
     }
   }
   return pairs;
@@ -68,6 +71,23 @@ Ruling rule_on_speed(const Finding& finding, const ResultIndex& index) {
   }
   if (others > 0) return {Standing::holds, join(tally, ", ")};
   return {open > 0 ? Standing::undecided : Standing::does_not_hold, join(tally, ", ")};
+}
+
+Ruling rule_on_ratios(const Finding& finding, const ResultIndex& index) {
+  if (finding.range.size() != 2) return {Standing::not_tested, "it has no range"};
+  std::vector<double> ratios;
+  for (const Pair& pair : pairs_of(finding, index)) {
+    if (pair.verdict == Verdict::not_comparable && !is_gpu_against_host(*pair.a, *pair.b)) continue;
+    ratios.push_back(finding.test == FindingTest::gap ? std::max(pair.ratio, 1 / pair.ratio)
+                                                      : pair.ratio);
+  }
+  if (ratios.empty()) return {Standing::not_tested, "this run has no comparable cases for it"};
+  const std::size_t within = std::ranges::count_if(
+      ratios, [&](double ratio) { return ratio >= finding.range[0] && ratio <= finding.range[1]; });
+  return {standing_of(within, ratios.size() - within, 0),
+          fmt::format("{} of {} lie in {:g} to {:g}; measured {:.3f} to {:.3f}", within,
+                      ratios.size(), finding.range[0], finding.range[1], std::ranges::min(ratios),
+                      std::ranges::max(ratios))};
 }
 
 Ruling rule_on_answers(const Finding& finding, const ResultIndex& index) {
@@ -119,6 +139,8 @@ Ruling rule_on_instructions(const Finding& finding, const ResultIndex& index) {
 Ruling rule_on(const Finding& finding, const ResultIndex& index) {
   if (finding.test == FindingTest::verified) return rule_on_answers(finding, index);
   if (finding.test == FindingTest::fewer_instructions) return rule_on_instructions(finding, index);
+  if (finding.test == FindingTest::ratio || finding.test == FindingTest::gap)
+    return rule_on_ratios(finding, index);
   return rule_on_speed(finding, index);
 }
 

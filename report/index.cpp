@@ -14,6 +14,7 @@ ResultIndex::ResultIndex(const Results& results) : results_(results) {
     const CaseResult& a = find(comparison.a);
     const CaseResult& b = find(comparison.b);
     pairs_[{a.id, b.id}] = &comparison;
+    if (is_baseline(b.api) && a.api != b.api) continue;
     if (a.api != b.api) {
       twin_.emplace(a.id, &comparison);
     } else {
@@ -24,8 +25,9 @@ ResultIndex::ResultIndex(const Results& results) : results_(results) {
   for (const Explanation& explanation : results.explanations) {
     for (const std::string& id : explanation.ids()) explained.insert(id);
   }
-  std::ranges::copy_if(cases_, std::back_inserter(tabled_),
-                       [&](const CaseResult* result) { return !explained.contains(result->id); });
+  std::ranges::copy_if(cases_, std::back_inserter(tabled_), [&](const CaseResult* result) {
+    return !explained.contains(result->id) && !is_baseline(result->api);
+  });
 }
 
 const Comparison* ResultIndex::between(const CaseResult& a, const CaseResult& b) const {

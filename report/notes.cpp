@@ -25,7 +25,7 @@ void note_comparisons(Strings& notes, const ResultIndex& index) {
       add_unique(notes, fmt::format("not-comparable: {}.", *comparison.reason));
       continue;
     }
-    if (a != b)
+    if (a != b && !is_baseline(b))
       add_unique(notes, fmt::format("ratio: {}'s time over {}'s, from paired samples.",
                                     api_title(a), api_title(b)));
     add_unique(

@@ -21,6 +21,11 @@ void add_setting_tables(Document& document, const ResultIndex& index);
 /// What workloads such as handshake found out about the device.
 void add_observations(Document& document, const ResultIndex& index);
 
+/// Each baseline's time, and how fast the workload's own variants are beside it.
+void add_baseline_tables(Document& document, const ResultIndex& index);
+/// Where an iteration's time goes, for the cases that have timed operations.
+void add_operation_tables(Document& document, const ResultIndex& index);
+
 /// The executed instructions of each case that has them.
 void add_executions(Document& document, const ResultIndex& index);
 /// Those of these cases, side by side.

@@ -53,6 +53,8 @@ std::string report_results(const Results& results, const Style& style) {
   add_api_tables(document, index);
   add_variant_tables(document, index);
   add_setting_tables(document, index);
+  add_baseline_tables(document, index);
+  add_operation_tables(document, index);
   add_observations(document, index);
   add_executions(document, index);
   add_publication(document, index);

@@ -9,12 +9,20 @@ namespace {
 /// Names cases by their variant, and by whatever else varies within it.
 class Names {
  public:
-  explicit Names(const Cases& cases) {
+  explicit Names(const Cases& cases) : problem(labels_of(cases).varying) {
+    for (const Cases& group : group_by(cases, &CaseResult::group)) {
+      const Strings within = labels_of(group).varying;
+      std::erase_if(problem, [&](const std::string& label) {
+        return label != "size" && contains(within, label);
+      });
+    }
     for (const Cases& alike : group_by(cases, &CaseResult::variant)) {
       Strings& labels = labels_[alike[0]->variant] = labels_of(alike).varying;
-      std::erase(labels, "size");
+      std::erase_if(labels, [&](const std::string& label) { return contains(problem, label); });
     }
   }
+
+  Strings problem;  ///< the labels that tell one group from another
 
   std::string operator()(const CaseResult& result) const {
     std::string name = result.variant;
@@ -32,7 +40,8 @@ class Names {
 /// `cases` were all compared with cases of one name.
 Table table_of(const Cases& cases, const Names& name, const ResultIndex& index) {
   const Strings apis = apis_of(cases);
-  Table table{{{"variant", Align::left}, {"size"}}, {}, 2};
+  Table table{{{"variant", Align::left}}, {}, 1 + name.problem.size()};
+  for (const std::string& label : name.problem) table.columns.push_back({label});
   for (const std::string& api : apis) {
     table.columns.push_back({api_title(api) + "\nratio"});
     table.columns.push_back({"95%\ninterval"});
@@ -41,7 +50,8 @@ Table table_of(const Cases& cases, const Names& name, const ResultIndex& index) 
   for (const Cases& variant : group_by(cases, &CaseResult::variant)) {
     for (const Cases& twins :
          group_by(variant, [&](const CaseResult& result) { return result.group + name(result); })) {
-      std::vector<Cell> row{{name(*twins[0])}, {param_of(*twins[0], "size")}};
+      std::vector<Cell> row{{name(*twins[0])}};
+      for (const std::string& label : name.problem) row.push_back({param_of(*twins[0], label)});
       for (const std::string& api : apis) {
         const CaseResult* a = case_in(twins, api);
         for (const Cell& cell : comparison_cells(a == nullptr ? nullptr : index.against_first(*a)))

@@ -7,6 +7,7 @@
 #include "backends/registry.hpp"
 #include "runner/recipes.hpp"
 #include "runner/values.hpp"
+#include "workloads/matrix/matrix.hpp"
 
 namespace twinkern {
 namespace {
@@ -41,6 +42,29 @@ const Named& find_named(const std::vector<Named>& all, const char* what, const s
   throw InputError(unknown_name(what, name, names));
 }
 
+/// The smallest first. Reading each one here shows a fault in it before anything runs.
+Strings read_matrices(const Strings& lists) {
+  Strings names;
+  for (const std::string& list : lists) {
+    std::error_code ignored;
+    for (const std::string& item :
+         std::filesystem::exists(list, ignored) ? Strings{list} : list_items({list})) {
+      for (const std::string& name : matrices_in(item)) add_unique(names, name);
+    }
+  }
+  std::map<std::string, std::string> by_title;
+  for (const std::string& name : names) {
+    shape_of(name);
+    const auto [first, is_new] = by_title.try_emplace(matrix_title(name), name);
+    if (!is_new)
+      throw InputError(fmt::format("{} and {} are both called {}; rename one", first->second, name,
+                                   first->first));
+  }
+  std::ranges::stable_sort(names, {},
+                           [](const std::string& name) { return shape_of(name).entries; });
+  return names;
+}
+
 void read_parameter(Axes& axes, const std::string& name, const Strings& lists) {
   const Parameter& parameter = find_named(axes.workload.parameters, "parameter", name);
   if (contains(axes.given_numbers, name))
@@ -52,6 +76,8 @@ void read_parameter(Axes& axes, const std::string& name, const Strings& lists) {
   }
   if (parameter.words.empty()) {
     axes.numbers[name] = parse_integers(lists, parameter.min, parameter.max);
+  } else if (name == "matrix" && !axes.workload.pair) {
+    axes.words[name] = read_matrices(lists);
   } else {
     for (const std::string& word : axes.words[name] = list_items(lists)) require_word(word);
   }
@@ -62,6 +88,10 @@ void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
   if (const auto size = request.settings.find("size"); size != request.settings.end()) {
     with_origin(size->second.origin,
                 [&] { read_parameter(axes, axes.workload.size, size->second.values); });
+  }
+  if (const auto matrix = request.settings.find("matrix"); matrix != request.settings.end()) {
+    with_origin(matrix->second.origin,
+                [&] { read_parameter(axes, "matrix", matrix->second.values); });
   }
   if (const auto set = request.settings.find("set"); set != request.settings.end()) {
     with_origin(set->second.origin, [&] {
@@ -77,7 +107,9 @@ void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
       axes.numbers.try_emplace(parameter.name,
                                on_gpu ? parameter.gpu_defaults : parameter.cpu_defaults);
     } else {
-      axes.words.try_emplace(parameter.name, parameter.words);
+      axes.words.try_emplace(parameter.name, on_gpu || parameter.cpu_words.empty()
+                                                 ? parameter.words
+                                                 : parameter.cpu_words);
     }
   }
 }
@@ -118,6 +150,13 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
   axes.variants = read_list(request, "variant", usual, [&](const std::string& name) {
     return find_named(info.variants, "variant", name);
   });
+  if (read_one(request, "baselines", false, parse_flag)) {
+    for (const Variant& variant : info.variants) {
+      if (!variant.library.empty() &&
+          std::ranges::count(axes.variants, variant.name, &Variant::name) == 0)
+        axes.variants.push_back(variant);
+    }
+  }
   axes.precisions = read_list<Precision>(
       request, "precision", {info.precision},
       [](const std::string& name) { return parse_enum<Precision>("precision", name); });
@@ -152,7 +191,17 @@ Request with_one_size(Request request, const Catalogue& catalogue) {
   if (axes.numbers.contains(size) && !contains(axes.given_numbers, size))
     request.settings["size"] = {{std::to_string(std::ranges::min(axes.numbers.at(size)))},
                                 "--size"};
+  if (axes.words.contains("matrix") && !contains(axes.given_numbers, "matrix"))
+    request.settings["matrix"] = {{axes.words.at("matrix").at(0)}, "--matrix"};
   return request;
+}
+
+void refuse_baselines(const Axes& axes, const std::string& command) {
+  for (const Variant& variant : axes.variants) {
+    if (!variant.library.empty())
+      throw InputError(fmt::format("--variant: {} is a baseline, which {} does not take",
+                                   variant.name, command));
+  }
 }
 
 }  // namespace twinkern

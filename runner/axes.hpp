@@ -39,4 +39,7 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu);
 /// smallest usual one.
 Request with_one_size(Request request, const Catalogue& catalogue);
 
+/// For the commands that work on kernels. Throws InputError.
+void refuse_baselines(const Axes& axes, const std::string& command);
+
 }  // namespace twinkern

@@ -11,6 +11,7 @@
 #include "runner/axes.hpp"
 #include "runner/supplied_ptx.hpp"
 #include "runner/values.hpp"
+#include "workloads/matrix/matrix.hpp"
 
 namespace twinkern {
 namespace {
@@ -42,7 +43,10 @@ std::string label_of(const Setup& setup, const WorkloadInfo& workload, const std
   for (const Parameter& parameter : workload.parameters) {
     if (parameter.variant != variant) continue;
     if (!parameter.words.empty()) {
-      label += fmt::format("/{}={}", parameter.name, setup.words.at(parameter.name));
+      const std::string& word = setup.words.at(parameter.name);
+      label +=
+          fmt::format("/{}={}", parameter.name,
+                      parameter.name == "matrix" && !workload.pair ? matrix_title(word) : word);
       continue;
     }
     const std::vector value{setup.numbers.at(parameter.name)};
@@ -53,8 +57,29 @@ std::string label_of(const Setup& setup, const WorkloadInfo& workload, const std
   return label;
 }
 
+/// Blocks and recipes do not bear on a library, so a baseline is one case.
+CaseSpec baseline_case(const Axes& axes, const Variant& variant, Setup setup, Timer timer) {
+  setup.variant = variant.name;
+  setup.block = variant.block;
+  return named({.id = "",
+                .group = "",
+                .workload = axes.workload.name,
+                .api = variant.library == host_api ? host_api : "cuda",
+                .setup = setup,
+                .timer = timer,
+                .cold = axes.cold,
+                .budget_s = axes.budget_s,
+                .timeout_s = axes.timeout_s,
+                .library = variant.library},
+               axes.workload);
+}
+
 void add_group(const Axes& axes, Setup problem, Timer timer, std::vector<CaseSpec>& cases) {
   for (const Variant& variant : axes.variants) {
+    if (!variant.library.empty()) {
+      cases.push_back(baseline_case(axes, variant, problem, timer));
+      continue;
+    }
     for (const Dim3& block : axes.blocks.empty() ? std::vector{variant.block} : axes.blocks) {
       problem.variant = variant.name;
       problem.block = block;
@@ -90,7 +115,7 @@ void mark_for_inspection(std::span<CaseSpec> group) {
     return !spec.recipe.labels().empty() ||
            !kinds.insert(spec.api + '/' + spec.setup.variant).second;
   });
-  for (CaseSpec& spec : group) spec.inspect = has_settings;
+  for (CaseSpec& spec : group) spec.inspect = has_settings && spec.library.empty();
 }
 
 /// A study may name them for the API that the command line then leaves out.
@@ -143,11 +168,14 @@ std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const C
   std::unordered_set<std::string> seen;
   for (std::vector<CaseSpec>& group : group_by(std::move(all), &CaseSpec::group)) {
     const std::uint64_t seed = group[0].setup.seed;
+    const auto words = group[0].setup.words;
     const std::size_t first = cases.size();
     for (CaseSpec& spec : group) {
       if (spec.setup.seed != seed) {
         throw InputError("two runs give " + spec.group + " different seeds; its cases share one");
       }
+      if (spec.setup.words != words)
+        throw InputError("two runs give " + spec.group + " different files; rename one");
       if (seen.insert(spec.id).second) cases.push_back(std::move(spec));
     }
     mark_for_inspection(std::span(cases).subspan(first));
@@ -167,8 +195,8 @@ CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
   for (const auto& [name, value] : spec.recipe.labels())
     setting += fmt::format("/{}={}", name, value);
   spec.group = workload.name + what + how;
-  spec.id =
-      fmt::format("{}/{}/{}{}{}{}", workload.name, setup.variant, spec.api, what, setting, how);
+  spec.id = fmt::format("{}/{}/{}{}{}{}", workload.name, setup.variant,
+                        spec.library.empty() ? spec.api : spec.library, what, setting, how);
   return spec;
 }
 
@@ -177,14 +205,19 @@ CaseResult blank_result(const CaseSpec& spec) {
   result.id = spec.id;
   result.workload = spec.workload;
   result.variant = spec.setup.variant;
-  result.api = spec.api;
+  result.api = spec.library.empty() ? spec.api : spec.library;
   result.group = spec.group;
   result.seed = spec.setup.seed;
   result.params.insert(spec.setup.numbers.begin(), spec.setup.numbers.end());
   result.params.insert(spec.setup.words.begin(), spec.setup.words.end());
   if (spec.pair) result.pair = {*spec.pair};
   result.params["precision"] = name_of(spec.setup.precision);
-  result.params["block"] = format_dim(spec.setup.block);
+  if (spec.library.empty()) result.params["block"] = format_dim(spec.setup.block);
+  if (const auto matrix = spec.setup.words.find("matrix");
+      matrix != spec.setup.words.end() && !spec.pair) {
+    result.params["matrix"] = matrix_title(matrix->second);
+    result.params["entries"] = shape_of(matrix->second).entries;
+  }
   if (spec.timer != Timer::automatic) result.params["timer"] = name_of(spec.timer);
   if (spec.cold) result.params["cache"] = "cold";
   for (const auto& [name, value] : spec.recipe.labels()) result.params[name] = value;

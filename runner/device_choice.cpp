@@ -70,6 +70,8 @@ Strings wanted_apis(const std::vector<Request>& requests) {
          setting == request.settings.end() ? api_names() : list_items(setting->second.values)) {
       add_unique(apis, api);
     }
+    // NVIDIA's libraries run on CUDA's device.
+    if (request.settings.contains("baselines")) add_unique(apis, "cuda");
   }
   return apis;
 }

@@ -118,6 +118,7 @@ Job explain_job(Request request, const Catalogue& catalogue) {
       axes.apis.size() < 2 || axes.workload.apis.size() == 1)
     throw InputError((request.settings.contains("api") ? "--api" : request.workload) +
                      ": explain compares both APIs");
+  refuse_baselines(read_axes(request, catalogue, false), "explain");
   request.settings.erase("api");  // for CUDA to come first
   require_one_recipe(request.settings, "explain");
   return {

@@ -52,6 +52,11 @@ void record(Trial& trial, const Built& built, const ResultFolder& folder) {
   const Program& program = trial.plan.program;
   const Language language = language_of(spec.code_api());
   trial.result.build = built.build;
+  if (!spec.library.empty()) {
+    // Its time is the library's, whose code is not ours to show.
+    if (spec.api != host_api) trial.result.build = {api_title(spec.library), {}};
+    return;
+  }
   if (std::optional<PairRecord>& pair = trial.result.pair) {
     for (const auto& [name, text] : trial.plan.files)
       add_unique(pair->copies, folder.store("source", Path(name).filename(), text));

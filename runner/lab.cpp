@@ -108,6 +108,10 @@ std::map<std::string, std::string> Lab::save_outputs(const CaseSpec& spec) {
   return call_for<std::map<std::string, std::string>>(spec, "save_outputs", spec);
 }
 
+std::vector<OperationTime> Lab::time_operations(const CaseSpec& spec) {
+  return call_for<std::vector<OperationTime>>(spec, "time_operations", spec.id);
+}
+
 void Lab::reset(const CaseSpec& spec) { call_for<void>(spec, "reset", spec.id); }
 
 std::size_t Lab::warm_up(const CaseSpec& spec) {

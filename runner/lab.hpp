@@ -40,6 +40,7 @@ class Lab {
   std::optional<Check> verify(const CaseSpec& spec);
   Params observe(const CaseSpec& spec);
   Execution count(const CaseSpec& spec);
+  std::vector<OperationTime> time_operations(const CaseSpec& spec);
   void reset(const CaseSpec& spec);
   std::size_t warm_up(const CaseSpec& spec);
   Sample sample(const CaseSpec& spec, Timer timer, std::size_t iterations);

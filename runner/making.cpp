@@ -212,6 +212,7 @@ std::unique_ptr<Module> Made::load(Device& device) const {
 
 Made make_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
                Device& runtime, Device* opencl) {
+  if (spec.api == host_api) return {{{runtime.info().runtime, {}}, {}, false, {}, {}, {}, {}}};
   return Maker(spec, plan, runtime).run(calls, opencl);
 }
 

@@ -133,6 +133,7 @@ void fields(Io& io, CaseSpec& v) {
   io("pair", v.pair);
   io("outputs_folder", v.outputs_folder);
   io("is_watched", v.is_watched);
+  io("library", v.library);
 }
 
 }  // namespace twinkern

@@ -56,7 +56,8 @@ class Loader {
     if (std::ranges::none_of(operands,
                              [&](const std::string& each) { return is_workload(each); })) {
       for (const std::string& operand : operands) check_exists(operand);
-      request_.refuse({"api", "variant", "size", "precision", "set"}, "is for a workload");
+      request_.refuse({"api", "variant", "size", "precision", "set", "matrix"},
+                      "is for a workload");
       if (std::ranges::none_of(operands, is_source)) {
         request_.refuse({"compiler", "include", "define", "cuda-options", "opencl-options",
                          "line-info", "cuda-device", "opencl-device"},
@@ -130,6 +131,7 @@ class Loader {
     const Workload& workload = find_workload(catalogue_, name);
     const Request run = with_one_size({name, "", request_.settings}, catalogue_);
     for (const CaseSpec& spec : expand_cases({run}, catalogue_, true)) {
+      if (!spec.library.empty()) throw InputError(spec.id + " is a baseline, and has no PTX");
       Program program;
       try {
         program = workload.plan(spec.setup_on(gpu_for(spec.api).value_or(DeviceInfo()))).program;

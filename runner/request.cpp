@@ -9,6 +9,8 @@ const std::vector<OptionInfo>& run_options() {
       {"api", "LIST", "cuda, opencl (default: both)"},
       {"variant", "LIST", "see `twinkern list` (default: matched,tuned)"},
       {"size", "LIST", "18,34 or 128:2560:32 or 1Ki:64Mi:x4 (default: suits the device)"},
+      {"matrix", "LIST", "for spmv and cg: files, folders, laplace2d:N, laplace3d:N or powerlaw:N"},
+      {"baselines", "", "also run cuBLAS, cuSPARSE and OpenMP, where the workload has them"},
       {"precision", "LIST", "f32, f64 (default: the workload's)"},
       {"block", "LIST", "threads of a block: 16x16,32x8 (default: the variant's)"},
       {"set", "NAME=LIST", "another parameter of the workload; may be repeated"},

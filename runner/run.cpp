@@ -142,9 +142,9 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
   validate_requests(job.requests, catalogue);
   Site site(job.requests, observer);
   std::vector<CaseSpec> specs = expand_cases(job.requests, catalogue, site.choice().all_gpus());
-  // A pair file's faults show when its sizes are worked out, which must precede any change on disk.
+  // Some faults of the input show only in a plan, and must precede any change on disk.
   for (const CaseSpec& spec : specs) {
-    if (spec.pair) plan_trial(spec, catalogue, site.choice());
+    if (spec.pair || !spec.setup.words.empty()) plan_trial(spec, catalogue, site.choice());
   }
   site.try_recipes(specs);
   const ResultFolder folder(job.output, key_of(job, specs, site));

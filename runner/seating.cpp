@@ -68,6 +68,8 @@ std::vector<Trials> seat_trials(const Trials& group, const Room& room) {
   std::vector<Trials> sittings;
   for (const Trials& set : twin_sets(group, room)) {
     const auto with_room = std::ranges::find_if(sittings, [&](Trials joined) {
+      // OpenMP's threads would disturb the others' launches, and it has no placements.
+      if (joined[0]->spec.api == host_api || set[0]->spec.api == host_api) return false;
       joined.insert(joined.end(), set.begin(), set.end());
       return !shortage(joined, room);
     });

@@ -36,6 +36,7 @@ Inventory survey_machine() {
 Site::Site(const std::vector<Request>& requests, Observer& observer) : observer_(observer) {
   choice_ = choose_devices(ask_inventory(lab_), requests);
   room_.host_bytes = usable_of_host * static_cast<double>(host_available_bytes());
+  room_.device_bytes[host_api] = room_.host_bytes;
   open_devices();
   if (choice_.devices.size() < 2) return;
   const DeviceInfo& a = choice_.devices.begin()->second;

@@ -19,7 +19,8 @@ Trials live_ones(Trials trials) {
 bool pose(Lab& lab, const Trials& trials) {
   Trial& first = *trials[0];
   if (attempt(first, [&] { lab.pose(first.spec); }) == Outcome::done) return true;
-  const std::string reason = "in the reference: " + first.result.reason.value_or("");
+  const std::string reason = (first.result.status == Status::skipped ? "" : "in the reference: ") +
+                             first.result.reason.value_or("");
   for (Trial* trial : trials) trial->end(first.result.status, reason);
   return false;
 }
@@ -60,6 +61,20 @@ Built compile(Lab& lab, const Trial& trial) {
   lab.open(trial.device);
   if (trial.compiling_device) lab.open(*trial.compiling_device);
   return lab.compile(trial.spec);
+}
+
+/// The trials have their times, which a failure here does not cost them.
+void time_operations(Lab& lab, const Trials& trials) {
+  for (Trial* trial : trials) {
+    try {
+      lab.forget_time(trial->spec);
+      trial->result.operations = lab.time_operations(trial->spec);
+    } catch (const Unsupported&) {
+      continue;
+    } catch (const std::runtime_error&) {
+      return;
+    }
+  }
 }
 
 /// The trials have their times, which nothing here can cost them.
@@ -132,7 +147,9 @@ void run_sitting(Lab& lab, const Trials& trials, const Activity& activity) {
       lab.load(trial.spec);
       verify_trial(lab, trial);
     };
-    if (measure_together(lab, ready, prepare_again)) return count_executed(lab, ready, activity);
+    if (!measure_together(lab, ready, prepare_again)) continue;
+    time_operations(lab, ready);
+    return count_executed(lab, ready, activity);
   }
 }
 

@@ -60,6 +60,12 @@ Request read_run(const TomlTable& table, const Path& folder, bool quick) {
     override_settings(request, smaller);
   }
   for (auto& [name, setting] : request.settings) {
+    for (std::string& matrix : setting.values) {
+      std::error_code ignored;
+      if (name == "matrix" &&
+          (matrix.find(':') == std::string::npos || exists(folder / matrix, ignored)))
+        matrix = folder / matrix;
+    }
     if (name != "ptx" && name != "toolkit" && name != "save-outputs") continue;
     for (std::string& path : setting.values) path = path.empty() ? "" : folder / path;
   }
@@ -101,6 +107,25 @@ Study load_study(const std::string& name, bool quick) {
     throw InputError(unknown_name("study", name, names));
   }
   return parse_study(read_file(path), name, quick);
+}
+
+void override_study(Study& study, const Settings& axes, const Catalogue& catalogue) {
+  const auto takes = [&](const Request& request, const std::string& option) {
+    const WorkloadInfo info = with_origin(
+        request.origin, [&] { return find_workload(catalogue, request.workload).info(); });
+    return std::ranges::count(info.parameters, option == "size" ? info.size : option,
+                              &Parameter::name) > 0;
+  };
+  for (Request& request : study.requests) {
+    Settings own = axes;
+    for (const std::string option : {"size", "matrix"}) {
+      if (own.contains(option) && !takes(request, option) &&
+          std::ranges::any_of(study.requests,
+                              [&](const Request& other) { return takes(other, option); }))
+        own.erase(option);
+    }
+    override_settings(request, own);
+  }
 }
 
 Catalogue with_pairs(const Catalogue& catalogue, const Study& study) {

@@ -37,7 +37,7 @@ Selector read_selector(const TomlTable& table) {
 }
 
 Finding read_finding(const TomlTable& table) {
-  table.allow_only({"claim", "test", "where", "a", "b", "kernel", "opcodes"});
+  table.allow_only({"claim", "test", "where", "a", "b", "kernel", "opcodes", "range"});
   Finding finding;
   finding.claim = table.text("claim");
   const std::string test = table.text("test");
@@ -50,6 +50,11 @@ Finding read_finding(const TomlTable& table) {
   }
   if (finding.test == FindingTest::fewer_instructions) finding.kernel = table.text("kernel");
   if (table.has("opcodes")) finding.opcodes = table.values("opcodes");
+  if (finding.test != FindingTest::ratio && finding.test != FindingTest::gap) return finding;
+  for (const std::string& bound : table.values("range"))
+    finding.range.push_back(std::strtod(bound.c_str(), nullptr));
+  if (finding.range.size() != 2 || !(finding.range[0] > 0 && finding.range[0] <= finding.range[1]))
+    throw InputError(table.origin("range") + ": takes the least and the most of a ratio");
   return finding;
 }
 

@@ -54,6 +54,7 @@ class Supply {
         on_gpu_(on_gpu),
         axes_(read_axes(request_, catalogue, on_gpu)) {
     request_.settings.erase("ptx");
+    if (has("baselines")) throw InputError("--baselines: does not go with --ptx");
   }
 
   void add(const ptx::Listing& listing) {
@@ -147,7 +148,7 @@ class Supply {
   void add_stamped(const ptx::Listing& listing, const Stamp& stamp) {
     Request request = request_;
     for (const char* option :
-         {"size", "set", "arch", "compiler", "cuda-options", "opencl-options", "toolkit"})
+         {"size", "set", "matrix", "arch", "compiler", "cuda-options", "opencl-options", "toolkit"})
       request.settings.erase(option);
     request.settings["variant"] = {{stamp.variant}, "variant"};
     request.settings["precision"] = {{stamp.precision}, "precision"};

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "backends/libraries/libraries.hpp"
 #include "core/sampler.hpp"
 #include "runner/cases.hpp"
 
@@ -18,7 +19,9 @@ void require_capable(const Trial& trial) {
   if (trial.spec.setup.precision == Precision::f64 && !device.has_f64) {
     throw Unsupported(device.name + " has no f64; try --precision f32");
   }
-  require_block(device, trial.spec.setup.block);
+  if (trial.spec.library.empty()) require_block(device, trial.spec.setup.block);
+  if (trial.spec.api == host_api && trial.spec.cold)
+    throw Unsupported("--cold cannot flush the host's cache");
   for (const auto& [name, bytes] : trial.plan.buffers) {
     if (bytes <= static_cast<double>(device.max_buffer_bytes)) continue;
     throw Unsupported(
@@ -59,8 +62,14 @@ Trial plan_trial(const CaseSpec& spec, const Catalogue& catalogue, const DeviceC
   trial.iteration = workload.info().iteration;
   try {
     if (choice.absent.contains(spec.api)) throw Unsupported(choice.absent.at(spec.api));
-    trial.result.device = trial.device = choice.devices.at(spec.api);
+    if (spec.api != host_api && !choice.devices.contains(spec.api))
+      throw Unsupported("it runs on CUDA's device, which --api leaves out");
+    trial.result.device = trial.device =
+        spec.api == host_api ? host_device() : choice.devices.at(spec.api);
+    if (!spec.library.empty() && trial.device.kind == DeviceKind::emulated)
+      throw Unsupported(api_title(spec.library) + " needs an NVIDIA GPU; see `twinkern devices`");
     trial.plan = workload.plan(spec.setup_on(trial.device));
+    if (spec.api == host_api) trial.plan.waits_on_host = true;
     require_capable(trial);
     require_crossable(trial, choice);
     trial.timer = resolve_timer(spec.timer, trial.plan, trial.device);

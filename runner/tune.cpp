@@ -155,6 +155,7 @@ class Tuner : public Method {
 
 Job tune_job(Request request, const Catalogue& catalogue) {
   require_one_recipe(request.settings, "tune");
+  refuse_baselines(read_axes(request, catalogue, false), "tune");
   if (std::ranges::count(find_workload(catalogue, request.workload).info().variants, "tuned",
                          &Variant::name) > 0)
     request.settings.try_emplace("variant", Setting{{"tuned"}, "--variant"});

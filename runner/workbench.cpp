@@ -3,6 +3,7 @@
 #include "backends/ptx_compilers.hpp"
 #include "backends/registry.hpp"
 #include "core/files.hpp"
+#include "core/operations.hpp"
 #include "core/placements.hpp"
 #include "runner/calls.hpp"
 #include "runner/counting.hpp"
@@ -58,6 +59,7 @@ bool Workbench::next_placement() {
     Stations stations;
     try {
       for (const auto& [api, first] : placements_[0]) {
+        if (api == host_api) continue;
         if (stations.try_emplace(api, first.device->info()).first->second.device->free_bytes() <
             spare_bytes)
           return false;
@@ -116,6 +118,7 @@ KernelUses Workbench::load(const CaseSpec& spec) {
 
   Case ready;
   ready.device = &device;
+  ready.instruments = station.instruments.get();
   ready.module = made.load(device);
   allocate_buffers(device, plan, station.buffers);
   ready.instance = problem_->instantiate(setup_of(spec), *ready.module, station.buffers);
@@ -145,6 +148,11 @@ Execution Workbench::count(const CaseSpec& spec) {
   if (check && !check->passed())
     throw CompileError("with counters, it gives a wrong answer: " + check->worst);
   return execution;
+}
+
+std::vector<OperationTime> Workbench::time_operations(const std::string& id) {
+  const Case& ready = cases_.at(id);
+  return twinkern::time_operations(*ready.instance, *ready.instruments);
 }
 
 void Workbench::reset(const std::string& id) {

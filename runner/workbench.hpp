@@ -42,6 +42,8 @@ class Workbench {
   std::map<std::string, std::string> save_outputs(const CaseSpec& spec);
   /// Follows `compile`. It runs a copy with counters, which is verified too.
   Execution count(const CaseSpec& spec);
+  /// Follows `verify`. It leaves the buffers in no useful state.
+  std::vector<OperationTime> time_operations(const std::string& id);
   void reset(const std::string& id);
   Sampler& sampler(const std::string& id) { return *cases_.at(id).sampler; }
 
@@ -55,6 +57,7 @@ class Workbench {
   };
   struct Case {
     Device* device = nullptr;
+    Instruments* instruments = nullptr;
     std::unique_ptr<Module> module;
     std::unique_ptr<Instance> instance;
     std::unique_ptr<Sampler> sampler;

@@ -27,6 +27,7 @@ Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
   if (call == "verify") return encode(bench.verify(argument));
   if (call == "consumes_input") return bench.consumes_input(argument);
   if (call == "save_outputs") return encode(bench.save_outputs(decode<CaseSpec>(argument)));
+  if (call == "time_operations") return encode(bench.time_operations(argument));
   if (call == "warm_up") return bench.sampler(argument).warm_up();
   if (call == "sample") {
     const auto order = decode<SampleOrder>(argument);

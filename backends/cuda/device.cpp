@@ -7,6 +7,7 @@
 #include "backends/cuda/cuda.hpp"
 #include "backends/cuda/discovery.hpp"
 #include "backends/cuda/queue.hpp"
+#include "backends/libraries/libraries.hpp"
 
 namespace twinkern::cuda {
 namespace {
@@ -34,6 +35,9 @@ class CudaBuffer : public Buffer {
   }
 
   [[nodiscard]] CUdeviceptr address() const { return address_; }
+
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): libraries take a device address as a pointer
+  [[nodiscard]] void* native() const override { return reinterpret_cast<void*>(address_); }
 
   void fill(std::uint8_t byte) override {
     check(driver().fill(address_, byte, bytes(), queue_.stream()), "fill a buffer");
@@ -84,6 +88,8 @@ class CudaKernel : public Kernel {
     }
     arguments_.require_sizes(sizes);
   }
+
+  void set_first(const Scalar& value) override { arguments_.set_first(value); }
 
   void enqueue() override {
     queue_.mark();
@@ -167,6 +173,15 @@ class CudaModule : public Module {
         ptx_ ? std::optional(parameter_count(*ptx_, launch.kernel)) : std::nullopt, launch);
   }
 
+  Algebra& algebra() override {
+    if (!algebra_) {
+      algebra_ = open_nvidia_algebra(
+          {[this] { return queue_.stream(); }, [this] { queue_.mark(); },
+           [this](std::size_t bytes) { return std::make_unique<CudaBuffer>(queue_, bytes); }});
+    }
+    return *algebra_;
+  }
+
   std::unique_ptr<Buffer> variable(const std::string& name) override {
     queue_.enter();
     CUdeviceptr address = 0;
@@ -210,6 +225,7 @@ class CudaModule : public Module {
   Queue& queue_;
   std::optional<std::string> ptx_;  ///< where the parameters are still to be checked
   Owned<CUmodule> module_;
+  std::unique_ptr<Algebra> algebra_;
 };
 
 class CudaDevice : public Device {

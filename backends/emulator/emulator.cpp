@@ -11,6 +11,7 @@
 #include "backends/arguments.hpp"
 #include "backends/emulator/block.hpp"
 #include "backends/emulator/host_compiler.hpp"
+#include "backends/libraries/libraries.hpp"
 #include "backends/shared_library.hpp"
 #include "core/files.hpp"
 #include "core/host.hpp"
@@ -35,6 +36,7 @@ class HostSpan : public Buffer {
   HostSpan(void* data, std::size_t bytes) : Buffer(bytes), data_(static_cast<char*>(data)) {}
 
   [[nodiscard]] char* data() const { return data_; }
+  [[nodiscard]] void* native() const override { return data_; }
   void fill(std::uint8_t byte) override { std::memset(data(), byte, bytes()); }
   void copy_from(const Buffer& source) override {
     require_range(0, source.bytes());
@@ -88,6 +90,8 @@ class HostKernel : public Kernel {
     for (const unsigned* size = entry.parameter_bytes; *size != 0; ++size) sizes.push_back(*size);
     arguments_.require_sizes(sizes);
   }
+
+  void set_first(const Scalar& value) override { arguments_.set_first(value); }
 
   void enqueue() override {
     const Stopwatch watch;
@@ -153,6 +157,7 @@ class Emulator : public Device {
   }
 
   std::unique_ptr<Module> load(const Code& code) override {
+    if (info().api == host_api) return openmp_module();
     const TempFolder folder;
     write_file(folder.path() / "kernels.so", code.image);
     try {

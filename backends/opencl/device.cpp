@@ -114,6 +114,10 @@ class ClKernel : public Kernel {
                           launch.dimensions)),
         block_(launch.free_block ? cl::NullRange : to_range(launch.block, launch.dimensions)) {}
 
+  void set_first(const Scalar& value) override {
+    check(kernel_.setArg(0, value.size(), value.data()), "set an argument");
+  }
+
   void enqueue() override {
     const cl_int status = queue_.get().enqueueNDRangeKernel(kernel_, cl::NullRange, threads_,
                                                             block_, nullptr, queue_.next_event());

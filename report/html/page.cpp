@@ -155,6 +155,10 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
   sections.add_for_each("times", "Times", [](const Run& run) { return families_html(run, true); });
   sections.add_for_each("within", "Variants and settings",
                         [](const Run& run) { return families_html(run, false); });
+  sections.add_for_each("baselines", "Baselines",
+                        [](const Run& run) { return documents_html(run, {add_baseline_tables}); });
+  sections.add_for_each("operations", "Operations",
+                        [](const Run& run) { return documents_html(run, {add_operation_tables}); });
   sections.add_for_each("roofline", "Roofline", roofline_html);
   sections.add_for_each("why", "Why they differ", explanations_html);
   sections.add_for_each("tuning", "Tuning",

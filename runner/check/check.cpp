@@ -210,6 +210,7 @@ class Checker {
 std::vector<Audit> check_target(const Request& request, const Catalogue& catalogue,
                                 Observer& observer) {
   validate_requests({request}, catalogue);
+  refuse_baselines(read_axes(request, catalogue, false), "check");
   return Checker(request, catalogue, observer).run();
 }
 

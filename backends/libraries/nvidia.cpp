@@ -1,0 +1,219 @@
+// The few functions used are declared here, so that building needs none of the libraries' headers.
+#include <fmt/core.h>
+
+#include "backends/compilers/toolkit.hpp"
+#include "backends/libraries/libraries.hpp"
+#include "backends/shared_library.hpp"
+
+namespace twinkern {
+namespace {
+
+using Handle = std::shared_ptr<void>;
+
+// Values of the libraries' enums.
+constexpr int pointers_on_device = 1;
+constexpr int side_left = 0;
+constexpr int index_32 = 2;
+constexpr int base_zero = 0;
+constexpr int no_transpose = 0;
+constexpr int default_algorithm = 0;
+
+SharedLibrary open_library(const std::string& name, const Strings& versions) {
+  const std::string variable = name == "cublas" ? "TWINKERN_CUBLAS" : "TWINKERN_CUSPARSE";
+  Strings paths;
+  for (const Path& root : toolkit_roots()) {
+    for (const std::string& version : versions) {
+      const std::string file = fmt::format("lib{}.so.{}", name, version);
+      paths.insert(paths.end(),
+                   {root.empty() ? Path(file) : root / "lib64" / file, root / "lib" / file});
+    }
+  }
+  std::erase_if(paths, [](const std::string& path) { return path.starts_with("lib/"); });
+  if (const std::string named = environment(variable.c_str()); !named.empty()) paths = {named};
+  for (const std::string& path : paths) {
+    try {
+      return SharedLibrary(path);
+    } catch (const Unsupported&) {
+      continue;
+    }
+  }
+  throw Unsupported(
+      fmt::format("{} was not found. Install a CUDA toolkit (or conda-forge's lib{}), and name it "
+                  "in CUDA_HOME, or the library in {}",
+                  api_title(name), name, variable));
+}
+
+/// Each argument must have the very type that the function takes.
+template <class... Arguments>
+std::function<void()> bind_call(const SharedLibrary& library, const std::string& name,
+                                Arguments... arguments) {
+  return [=, function = library.get<int(Arguments...)>(name)] {
+    if (const int status = function(arguments...); status != 0)
+      throw std::runtime_error(fmt::format("{} failed with status {}", name, status));
+  };
+}
+
+template <class... Arguments>
+Handle create(const SharedLibrary& library, const std::string& name, const std::string& destroy,
+              Arguments... arguments) {
+  void* made = nullptr;
+  bind_call(library, name, &made, arguments...)();
+  return {made, library.get<int(void*)>(destroy)};
+}
+
+void* address_of(Place place, Precision precision) {
+  return static_cast<char*>(place.buffer->native()) + place.index * bytes_of(precision);
+}
+
+const void* constant(Precision precision, int value) {
+  static constexpr std::array<float, 2> singles{0, 1};
+  static constexpr std::array<double, 2> doubles{0, 1};
+  return precision == Precision::f32 ? static_cast<const void*>(&singles.at(value))
+                                     : &doubles.at(value);
+}
+
+int size_of(const Vectors& vectors) {
+  if (vectors.size > INT32_MAX) throw Unsupported("cuBLAS is called with 32-bit sizes here");
+  return static_cast<int>(vectors.size);
+}
+
+struct Library {
+  SharedLibrary code;
+  Handle handle;
+};
+
+class Product : public Kernel {
+ public:
+  Product(const CudaAccess& access, const Library& sparse, const SparseView& view, Buffer& x,
+          Buffer& y)
+      : access_(access), sparse_(sparse), view_(view), x_(x), y_(y) {}
+
+  void enqueue() override {
+    access_.stream();
+    if (!multiply_) prepare();
+    access_.mark();
+    multiply_();
+    access_.mark();
+  }
+
+ private:
+  void prepare() {
+    const SharedLibrary& code = sparse_.code;
+    const int type = view_.precision == Precision::f32 ? 0 : 1;
+    const auto describe = [&](const char* name, auto... sizes) {
+      return create(code, name, "cusparseDestroySpMat", view_.rows, view_.cols, view_.entries,
+                    sizes..., view_.starts->native(), view_.columns->native(),
+                    view_.values->native(), index_32, index_32, base_zero, type);
+    };
+    const auto stored =
+        static_cast<std::int64_t>(view_.values->bytes() / bytes_of(view_.precision));
+    matrix_ = view_.slice_rows == 0 ? describe("cusparseCreateCsr")
+                                    : describe("cusparseCreateSlicedEll", stored, view_.slice_rows);
+    in_ =
+        create(code, "cusparseCreateDnVec", "cusparseDestroyDnVec", view_.cols, x_.native(), type);
+    out_ =
+        create(code, "cusparseCreateDnVec", "cusparseDestroyDnVec", view_.rows, y_.native(), type);
+    const auto call = [&](const char* name, void* last) {
+      return bind_call(code, name, sparse_.handle.get(), no_transpose, constant(view_.precision, 1),
+                       matrix_.get(), in_.get(), constant(view_.precision, 0), out_.get(), type,
+                       default_algorithm, last);
+    };
+    std::size_t bytes = 0;
+    call("cusparseSpMV_bufferSize", &bytes)();
+    work_ = access_.allocate(bytes);
+    // It spares CSR a partition of the rows in each product. CUDA before 12.4 lacks it.
+    if (view_.slice_rows == 0 && code.find<void>("cusparseSpMV_preprocess") != nullptr)
+      call("cusparseSpMV_preprocess", work_->native())();
+    multiply_ = call("cusparseSpMV", work_->native());
+  }
+
+  const CudaAccess& access_;
+  const Library& sparse_;
+  SparseView view_;
+  Buffer& x_;
+  Buffer& y_;
+  std::unique_ptr<Buffer> work_;
+  Handle matrix_;
+  Handle in_;
+  Handle out_;
+  std::function<void()> multiply_;
+};
+
+class NvidiaAlgebra : public Algebra {
+ public:
+  explicit NvidiaAlgebra(CudaAccess access) : access_(std::move(access)) {}
+
+  std::unique_ptr<Kernel> dot(const Vectors& v, Buffer& x, Buffer& y, Place result) override {
+    return in_turn({blas(v, "dot_v2", size_of(v), x.native(), 1, y.native(), 1,
+                         address_of(result, v.precision))});
+  }
+
+  std::unique_ptr<Kernel> axpy(const Vectors& v, Place a, Buffer& x, Buffer& y) override {
+    return in_turn({add(v, a, x, y)});
+  }
+
+  std::unique_ptr<Kernel> xpay(const Vectors& v, Buffer& x, Place a, Buffer& y) override {
+    Buffer& one = *ones_.emplace_back(access_.allocate(sizeof(double)));
+    one.write(v.precision == Precision::f32 ? scalar(1.0F) : scalar(1.0));
+    return in_turn({blas(v, "scal_v2", size_of(v), address_of(a, v.precision), y.native(), 1),
+                    add(v, {&one}, x, y)});
+  }
+
+  std::unique_ptr<Kernel> multiply(const Vectors& v, Buffer& d, Buffer& x, Buffer& y) override {
+    return in_turn({blas(v, "dgmm", side_left, size_of(v), 1, x.native(), size_of(v), d.native(), 1,
+                         y.native(), size_of(v))});
+  }
+
+  std::unique_ptr<Kernel> spmv(const SparseView& matrix, Buffer& x, Buffer& y) override {
+    if (!sparse_) {
+      const SharedLibrary code = open_library("cusparse", {"12"});
+      void* const stream = access_.stream();
+      sparse_ = std::make_unique<Library>(
+          Library{code, create(code, "cusparseCreate", "cusparseDestroy")});
+      bind_call(code, "cusparseSetStream", sparse_->handle.get(), stream)();
+    }
+    return std::make_unique<Product>(access_, *sparse_, matrix, x, y);
+  }
+
+ private:
+  template <class... Arguments>
+  std::function<void()> blas(const Vectors& v, const char* name, Arguments... arguments) {
+    if (!blas_) {
+      const SharedLibrary code = open_library("cublas", {"13", "12"});
+      void* const stream = access_.stream();
+      blas_ = std::make_unique<Library>(
+          Library{code, create(code, "cublasCreate_v2", "cublasDestroy_v2")});
+      bind_call(code, "cublasSetStream_v2", blas_->handle.get(), stream)();
+      bind_call(code, "cublasSetPointerMode_v2", blas_->handle.get(), pointers_on_device)();
+    }
+    return bind_call(blas_->code,
+                     fmt::format("cublas{}{}", v.precision == Precision::f32 ? 'S' : 'D', name),
+                     blas_->handle.get(), arguments...);
+  }
+
+  std::function<void()> add(const Vectors& v, Place a, Buffer& x, Buffer& y) {
+    return blas(v, "axpy_v2", size_of(v), address_of(a, v.precision), x.native(), 1, y.native(), 1);
+  }
+
+  std::unique_ptr<Kernel> in_turn(std::vector<std::function<void()>> calls) {
+    return std::make_unique<LibraryCall>([this, calls = std::move(calls)] {
+      access_.stream();
+      access_.mark();
+      for (const auto& call : calls) call();
+      access_.mark();
+    });
+  }
+
+  CudaAccess access_;
+  std::unique_ptr<Library> blas_;
+  std::unique_ptr<Library> sparse_;
+  std::vector<std::unique_ptr<Buffer>> ones_;
+};
+
+}  // namespace
+
+std::unique_ptr<Algebra> open_nvidia_algebra(CudaAccess access) {
+  return std::make_unique<NvidiaAlgebra>(std::move(access));
+}
+
+}  // namespace twinkern

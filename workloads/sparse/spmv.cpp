@@ -1,0 +1,142 @@
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "workloads/sparse/reals.hpp"
+#include "workloads/sparse/reference.hpp"
+#include "workloads/sparse/storage.hpp"
+#include "workloads/sparse/workloads.hpp"
+
+namespace twinkern::sparse {
+namespace {
+
+Format format_of(const Setup& setup) {
+  if (setup.variant == "matched") return Format::ell;
+  if (is_tuned(setup)) return has_even_rows(census_of(setup)) ? Format::sliced : Format::tiled;
+  return setup.variant == "cusparse-sell" ? Format::sell : Format::csr;
+}
+
+struct Given {
+  std::shared_ptr<const Matrix> matrix;
+  Precision precision;
+  Vector x;
+  Product expected{};
+};
+
+/// A row of n entries may be off by (2 + sqrt n) epsilons of its |A| |x|. That is the worst case up
+/// to n = 10, and far beyond what longer sums reach.
+Check check_rows(const Given& given, const Vector& y) {
+  const Matrix& matrix = *given.matrix;
+  const double underflow = given.precision == Precision::f32 ? std::numeric_limits<float>::min()
+                                                             : std::numeric_limits<double>::min();
+  WorstError worst;
+  for (std::int32_t row = 0; row < matrix.rows; ++row) {
+    const double length = matrix.row_starts[row + 1] - matrix.row_starts[row];
+    const double room = (2 + std::sqrt(length)) *
+                        (given.expected.scale[row] + underflow / epsilon_in(given.precision));
+    worst.add((y[row] - given.expected.y[row]) / room, 0, row);
+  }
+  Check check{worst.error, epsilon_in(given.precision), "every row, relative to its own terms"};
+  if (worst.error != 0)
+    check.worst = fmt::format("row {} is {}, and the reference {}", worst.index, y[worst.index],
+                              given.expected.y[worst.index]);
+  return check;
+}
+
+class Multiplying : public Instance {
+ public:
+  Multiplying(const Given& given, const Setup& setup, Module& module, const Buffers& buffers)
+      : given_(given),
+        storage_(*given.matrix, setup, format_of(setup), buffers),
+        x_(*buffers.at("x")),
+        y_(*buffers.at("y")),
+        kernel_(storage_.bind(module, x_, y_)) {}
+
+  void reset() override {
+    storage_.upload();
+    fill_reals(x_, given_.precision, [&](std::size_t i) { return given_.x[i]; });
+    y_.poison();
+  }
+
+  void iterate() override { kernel_->enqueue(); }
+
+  std::optional<Check> verify() override {
+    iterate();
+    return check_rows(given_, read_reals(y_, given_.precision));
+  }
+
+  [[nodiscard]] Params observe(const DeviceInfo& /*device*/) const override {
+    return {{"format", storage_.title()}};
+  }
+
+ private:
+  const Given& given_;
+  Storage storage_;
+  Buffer& x_;
+  Buffer& y_;
+  std::unique_ptr<Kernel> kernel_;
+};
+
+class OneProduct : public Problem {
+ public:
+  explicit OneProduct(const Setup& setup)
+      : given_{shared_matrix(setup.words.at("matrix")), setup.precision, {}} {
+    given_.x = random_vector(given_.matrix->cols, setup.precision, setup.seed);
+    multiply(*given_.matrix, setup.precision, given_.x, given_.expected);
+  }
+
+  std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
+                                        const Buffers& buffers) const override {
+    return std::make_unique<Multiplying>(given_, setup, module, buffers);
+  }
+
+ private:
+  Given given_;
+};
+
+class Spmv : public Workload {
+ public:
+  [[nodiscard]] WorkloadInfo info() const override {
+    return {
+        .name = "spmv",
+        .summary = "a sparse matrix times a vector",
+        .iteration = "product",
+        .variants = {{"matched", "column-major ELL, one thread a row", {256, 1, 1}, true},
+                     {"tuned",
+                      "sliced ELL for even rows, else CSR in tiles of equal work",
+                      {256, 1, 1},
+                      true},
+                     {"cusparse-csr", "cuSPARSE, with CSR", {1, 1, 1}, false, "cusparse"},
+                     {"cusparse-sell", "cuSPARSE, with sliced ELL", {1, 1, 1}, false, "cusparse"},
+                     {"openmp", "OpenMP, with CSR on the host", {1, 1, 1}, false, host_api}},
+        .parameters = {
+            matrix_parameter({"laplace3d:200", "powerlaw:2Mi"}, {"laplace3d:20", "powerlaw:4Ki"}),
+            tile_parameter()}};
+  }
+
+  [[nodiscard]] Plan plan(const Setup& setup) const override {
+    Plan plan{program_of("spmv", setup)};
+    const MatrixShape& shape = census_of(setup).shape;
+    plan_storage(plan, setup, format_of(setup));
+    plan.program.kernels = product_kernels(setup, format_of(setup));
+    plan.buffers["x"] = real_bytes(setup, static_cast<double>(shape.cols));
+    plan.buffers["y"] = real_bytes(setup, static_cast<double>(shape.rows));
+    // An x that no entry reads is not moved.
+    plan.bytes +=
+        real_bytes(setup, static_cast<double>(shape.rows + std::min(shape.cols, shape.entries)));
+    plan.host_bytes += static_cast<double>(8 * (shape.cols + 4 * shape.rows));
+    plan.launches = is_library(setup) ? 4 : plan.program.kernels.size();
+    return plan;
+  }
+
+  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& setup) const override {
+    return std::make_unique<OneProduct>(setup);
+  }
+};
+
+}  // namespace
+}  // namespace twinkern::sparse
+
+std::shared_ptr<const twinkern::Workload> twinkern::spmv_workload() {
+  return std::make_shared<sparse::Spmv>();
+}

@@ -1,0 +1,192 @@
+#include "workloads/sparse/storage.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "workloads/sparse/block_sums.hpp"
+#include "workloads/sparse/reals.hpp"
+
+namespace twinkern::sparse {
+namespace {
+
+/// The most stored values for each entry. Beyond it a time would be that of the padding.
+constexpr double padding_limit = 16;
+/// Small matrices are let pass: their time is that of a launch.
+constexpr double always_padded = 1 << 16;
+/// Up to here, padding costs no more than 16-bit offsets save.
+constexpr double even_padding = 1.25;
+
+std::int64_t tile_of(const Setup& setup) { return setup.numbers.at("tile"); }
+bool has_short_offsets(const Census& census) { return census.widest_step <= UINT16_MAX; }
+bool has_long_rows(const Setup& setup) {
+  return census_of(setup).shape.max_row_entries > tile_of(setup);
+}
+
+/// Cases share the buffers of one name, so tiles share CSR's.
+std::string name_of(const Setup& setup, Format format, const std::string& part) {
+  if (contains({"tiles", "pieces", "long_rows"}, part))
+    return fmt::format("{}.{}", part, tile_of(setup));
+  return Strings{"ell.", "sliced.", "csr.", "csr.", "sell."}.at(static_cast<std::size_t>(format)) +
+         part;
+}
+
+void require_modest_padding(const char* format, double stored, const MatrixShape& shape) {
+  const auto entries = static_cast<double>(shape.entries);
+  if (stored <= std::max(padding_limit * entries, always_padded)) return;
+  throw Unsupported(fmt::format(
+      "{} would store {:.0f} values for {} entries, {:.0f} times as many, since the longest row "
+      "has {}; the limit is {} times",
+      format, stored, shape.entries, stored / entries, shape.max_row_entries, padding_limit));
+}
+
+}  // namespace
+
+const Census& census_of(const Setup& setup) { return census_of(setup.words.at("matrix")); }
+
+bool has_even_rows(const Census& census) {
+  return static_cast<double>(census.steps * slice_rows) <=
+         even_padding * static_cast<double>(census.shape.entries);
+}
+
+Strings product_kernels(const Setup& setup, Format format) {
+  if (format == Format::ell) return {"spmv_ell"};
+  if (format == Format::sliced) return {"spmv_sliced"};
+  if (format != Format::tiled) return {};
+  return has_long_rows(setup) ? Strings{"spmv_tiled", "spmv_join"} : Strings{"spmv_tiled"};
+}
+
+void plan_storage(Plan& plan, const Setup& setup, Format format) {
+  const Census& census = census_of(setup);
+  const auto rows = static_cast<double>(census.shape.rows);
+  const auto entries = static_cast<double>(census.shape.entries);
+  if (entries == 0) throw Unsupported("the matrix has no entries");
+  if (!(rounded(setup.precision,
+                census.largest * static_cast<double>(census.shape.max_row_entries)) < INFINITY))
+    throw Unsupported(fmt::format("the matrix has a value of {:g}, whose sums {} cannot hold",
+                                  census.largest, twinkern::name_of(setup.precision)));
+  const auto add = [&](const char* part, double bytes) {
+    plan.buffers[name_of(setup, format, part)] = bytes;
+  };
+  double stored = entries;
+  double index_bytes = 4;
+  if (format == Format::ell) {
+    stored = rows * static_cast<double>(census.shape.max_row_entries);
+    require_modest_padding("ELL", stored, census.shape);
+  } else if (format == Format::sliced || format == Format::sell) {
+    stored = static_cast<double>(census.steps * slice_rows);
+    require_modest_padding("sliced ELL", stored, census.shape);
+    if (format == Format::sell && stored > INT32_MAX)
+      throw Unsupported("sliced ELL would store more values than 32-bit indices reach");
+    add("starts", 4 * (std::ceil(rows / slice_rows) + 1));
+  } else {
+    add("starts", 4 * (rows + 1));
+  }
+  auto& defines = plan.program.defines;
+  if (format == Format::sliced) {
+    index_bytes = has_short_offsets(census) ? 2 : 4;
+    add("bases", 4 * static_cast<double>(census.steps));
+    defines.insert(
+        {{"TK_SLICED", "1"},
+         {"TK_SHORT", index_bytes == 2 ? "1" : "0"},
+         {"TK_BATCH", std::to_string(std::min<std::int64_t>(census.shape.max_row_entries, 8))}});
+  } else if (format == Format::tiled) {
+    if (tile_of(setup) % 16 != 0) throw Unsupported("a tile is a multiple of 16 entries");
+    // Two neighbouring tiles hold more than a tile of entries or of rows; a long row ends two
+    // early.
+    const double full = std::ceil(entries / static_cast<double>(tile_of(setup)));
+    add("tiles", 16 * (4 * full + std::ceil(rows / static_cast<double>(tile_of(setup))) + 1));
+    add("pieces", real_bytes(setup, 2 * full));
+    add("long_rows", 16 * full);
+    defines.insert({{"TK_SLICED", "0"},
+                    {"TK_TILE", std::to_string(tile_of(setup))},
+                    {"TK_LONG_ROWS", has_long_rows(setup) ? "1" : "0"}});
+  }
+  add("columns", index_bytes * stored);
+  add("values", real_bytes(setup, stored));
+  plan.host_bytes = 12 * entries + 4 * rows;
+  plan.bytes = real_bytes(setup, entries) + index_bytes * entries;
+  plan.flops = 2 * entries;
+}
+
+Storage::Storage(const Matrix& matrix, const Setup& setup, Format format, const Buffers& buffers)
+    : matrix_(matrix), setup_(setup), format_(format), buffers_(buffers) {
+  if (format == Format::tiled) cut_into_tiles();
+}
+
+Buffer* Storage::buffer(const std::string& part) const {
+  return buffers_.at(name_of(setup_, format_, part)).get();
+}
+
+std::string Storage::title() const {
+  if (format_ == Format::sliced && has_short_offsets(census_of(setup_)))
+    return "sliced ELL, 16-bit";
+  return Strings{"ELL", "sliced ELL", "CSR in tiles", "CSR", "sliced ELL"}.at(
+      static_cast<std::size_t>(format_));
+}
+
+void Storage::cut_into_tiles() {
+  const auto tile = static_cast<std::int32_t>(tile_of(setup_));
+  const std::vector<std::int32_t>& starts = matrix_.row_starts;
+  std::int32_t pieces = 0;
+  for (std::int32_t row = 0; row < matrix_.rows;) {
+    std::int32_t end = row;
+    while (end < matrix_.rows && end - row < tile && starts[end + 1] - starts[row] <= tile) ++end;
+    if (end > row) {
+      const std::int32_t entries = starts[end] - starts[row];
+      tiles_.push_back({row, end - row, entries == 0 ? 0 : starts[row], entries});
+      row = end;
+      continue;
+    }
+    const std::int32_t first_piece = pieces;
+    for (std::int64_t at = starts[row]; at < starts[row + 1]; at += tile) {
+      const auto first = static_cast<std::int32_t>(at);
+      tiles_.push_back({row, -pieces++, first, std::min(tile, starts[row + 1] - first)});
+    }
+    long_rows_.push_back({row++, first_piece, pieces - first_piece, 0});
+  }
+}
+
+std::vector<Argument> Storage::arguments() const {
+  Buffer* const columns = buffer("columns");
+  Buffer* const values = buffer("values");
+  if (format_ == Format::ell)
+    return {columns, values, scalar(matrix_.rows),
+            scalar(static_cast<std::int32_t>(census_of(setup_).shape.max_row_entries))};
+  if (format_ == Format::sliced)
+    return {buffer("starts"), buffer("bases"), columns, values, scalar(matrix_.rows)};
+  return {buffer("tiles"), buffer("starts"), columns,
+          values,          buffer("pieces"), scalar(static_cast<std::int32_t>(tiles_.size()))};
+}
+
+std::uint64_t Storage::blocks() const {
+  return format_ == Format::tiled ? tiles_.size() : blocks_over(matrix_.rows, setup_.block[0]);
+}
+
+std::unique_ptr<Kernel> Storage::bind_join(Module& module, Buffer& y) const {
+  if (long_rows_.empty()) return nullptr;
+  return module.bind({"spmv_join",
+                      {blocks_over(long_rows_.size(), setup_.block[0]), 1, 1},
+                      setup_.block,
+                      {buffer("long_rows"), buffer("pieces"),
+                       scalar(static_cast<std::int32_t>(long_rows_.size())), &y}});
+}
+
+std::unique_ptr<Kernel> Storage::bind(Module& module, Buffer& x, Buffer& y) const {
+  if (format_ == Format::csr || format_ == Format::sell) {
+    return module.algebra().spmv(
+        {setup_.precision, matrix_.rows, matrix_.cols, matrix_.row_starts.back(),
+         format_ == Format::sell ? slice_rows : 0, buffer("starts"), buffer("columns"),
+         buffer("values")},
+        x, y);
+  }
+  std::vector<Argument> all = arguments();
+  all.insert(all.end(), {&x, &y});
+  std::vector<std::unique_ptr<Kernel>> kernels;
+  kernels.push_back(
+      module.bind({product_kernels(setup_, format_)[0], {blocks(), 1, 1}, setup_.block, all}));
+  if (auto join = bind_join(module, y)) kernels.push_back(std::move(join));
+  return in_sequence(std::move(kernels));
+}
+
+}  // namespace twinkern::sparse

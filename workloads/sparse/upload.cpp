@@ -1,0 +1,76 @@
+// The part of Storage that writes each format.
+#include "workloads/sparse/reals.hpp"
+#include "workloads/sparse/storage.hpp"
+
+namespace twinkern::sparse {
+namespace {
+
+/// Where the k-th entry of a row is among the matrix's; -1 for padding.
+std::int64_t entry_of(const Matrix& matrix, std::int64_t row, std::int64_t k) {
+  if (row >= matrix.rows || k >= matrix.row_starts[row + 1] - matrix.row_starts[row]) return -1;
+  return matrix.row_starts[row] + k;
+}
+
+double value_of(const Matrix& matrix, std::int64_t entry) {
+  return entry < 0 ? 0 : matrix.values[entry];
+}
+
+}  // namespace
+
+void Storage::upload() const {
+  if (format_ == Format::ell) return upload_ell();
+  if (format_ == Format::sliced || format_ == Format::sell) return upload_slices();
+  upload_rows();
+}
+
+void Storage::upload_ell() const {
+  const std::int64_t rows = matrix_.rows;
+  const auto entry = [&](std::int64_t at) { return entry_of(matrix_, at % rows, at / rows); };
+  // Padding reads near the diagonal, as its neighbours do.
+  fill_with<std::int32_t>(*buffer("columns"), [&](std::int64_t at) {
+    const std::int64_t found = entry(at);
+    return found < 0 ? std::min<std::int64_t>(at % rows, matrix_.cols - 1) : matrix_.columns[found];
+  });
+  fill_reals(*buffer("values"), setup_.precision,
+             [&](std::int64_t at) { return value_of(matrix_, entry(at)); });
+}
+
+void Storage::upload_slices() const {
+  const Slices slices = slice(matrix_);
+  std::vector<std::int32_t> slice_of(slices.bases.size());
+  for (std::int32_t i = 0; i + 1 < std::ssize(slices.starts); ++i)
+    std::fill(slice_of.begin() + slices.starts[i], slice_of.begin() + slices.starts[i + 1], i);
+  const auto entry = [&](std::int64_t at) {
+    const std::int64_t own = slice_of[at / slice_rows];
+    return entry_of(matrix_, own * slice_rows + at % slice_rows,
+                    at / slice_rows - slices.starts[own]);
+  };
+  const bool is_ours = format_ == Format::sliced;
+  const auto column = [&](std::int64_t at) {
+    const std::int64_t found = entry(at);
+    if (is_ours) return found < 0 ? 0 : matrix_.columns[found] - slices.bases[at / slice_rows];
+    return found < 0 ? -1 : matrix_.columns[found];
+  };
+  fill_with<std::int32_t>(*buffer("starts"), [&](std::int64_t i) {
+    return slices.starts[i] * (is_ours ? 1 : slice_rows);
+  });
+  if (is_ours) buffer("bases")->write(slices.bases);
+  Buffer& columns = *buffer("columns");
+  const bool is_short = columns.bytes() == slices.bases.size() * slice_rows * sizeof(std::uint16_t);
+  is_short ? fill_with<std::uint16_t>(columns, column) : fill_with<std::int32_t>(columns, column);
+  fill_reals(*buffer("values"), setup_.precision,
+             [&](std::int64_t at) { return value_of(matrix_, entry(at)); });
+}
+
+void Storage::upload_rows() const {
+  buffer("starts")->write(matrix_.row_starts);
+  buffer("columns")->write(matrix_.columns);
+  fill_reals(*buffer("values"), setup_.precision,
+             [&](std::int64_t at) { return matrix_.values[at]; });
+  if (format_ != Format::tiled) return;
+  buffer("tiles")->write(tiles_);
+  buffer("long_rows")->write(long_rows_);
+  buffer("pieces")->poison();
+}
+
+}  // namespace twinkern::sparse
