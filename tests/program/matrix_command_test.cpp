@@ -72,8 +72,9 @@ TEST_F(MatrixCommand, RefusesBadArchives) {
   expect_refusal("tar c a/a.mtx | sed s/a.mtx/b.mtx/" + read,
                  "header of the tar archive is damaged");
   for (const std::string pack : {"gzip -c a/a.mtx", "tar cz a"}) {
-    expect_refusal(pack + " | head -c -4" + read, "the file is truncated: its gzip data");
-    expect_refusal("{ " + pack + " | head -c -8; printf 12345678; }" + read,
+    expect_refusal(fmt::format("{} | head -c -4{}", pack, read),
+                   "the file is truncated: its gzip data");
+    expect_refusal(fmt::format("({} | head -c -8; printf 12345678){}", pack, read),
                    "gzip data is damaged");
   }
   expect_refusal("echo 1 1 1 >> a/a.mtx; tar cz a" + read, "x.a/a.mtx.:7: '1' comes after");

@@ -6,7 +6,7 @@
 
 #include "workloads/matrix/limits.hpp"
 
-struct gzFile_s;
+struct gzFile_s;  // NOLINT(readability-identifier-naming): zlib's name
 
 namespace twinkern::sparse {
 
