@@ -51,7 +51,7 @@ std::uint16_t to_half(Wide value) {
   const Wide size = std::min(std::abs(value), Wide{65536});
   const Wide ulp = ulp_of(Number::f16, size);
   // A carry out of the fraction raises the exponent, up to that of infinity.
-  const auto bits = (std::ilogb(ulp) + 24) * 1024 + std::lrint(size / ulp);
+  const auto bits = (std::ilogb(ulp) + 24) * 1024L + std::lrint(size / ulp);
   return static_cast<std::uint16_t>(bits + (std::signbit(value) ? 0x8000 : 0));
 }
 

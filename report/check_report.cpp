@@ -4,6 +4,7 @@
 
 #include "core/group_by.hpp"
 #include "core/json.hpp"
+#include "report/cells.hpp"
 #include "report/csv.hpp"
 #include "report/render.hpp"
 
@@ -31,37 +32,36 @@ std::string to_csv(const std::vector<Audit>& audits) {
 }
 
 Cell outcome_of(const Audit& audit) {
-  if (!audit.faults.empty())
-    return {fmt::format("{} fault{}", audit.faults.size(), audit.faults.size() == 1 ? "" : "s"),
-            Tone::bad};
+  if (!audit.faults.empty()) return {count_of(audit.faults.size(), "fault"), Tone::bad};
   if (audit.status == Status::ok) return {"clean"};
   return {name_of(audit.status), audit.status == Status::failed ? Tone::bad : Tone::quiet};
 }
 
-/// As a compiler writes its errors, so that an editor can jump to them. Each stands once.
+/// As a compiler writes its errors, so that an editor can jump to them.
+void add_fault(Verbatim& text, const Fault& fault, const Audit& audit) {
+  if (!text.lines.empty()) text.lines.emplace_back();
+  if (fault.places.empty()) text.lines.push_back({{fault.what, Tone::bad}});
+  for (const SourcePlace& place : fault.places) {
+    text.lines.push_back(
+        {{fmt::format("{}:{}: ", place.file, place.line)},
+         {place == fault.places[0] ? fault.what : "with the access here", Tone::bad}});
+    if (!place.text.empty()) text.lines.push_back({{"    " + place.text}});
+  }
+  text.lines.push_back({{fmt::format("  {}: {}{}{}", audit.tool, count_of(fault.reports, "report"),
+                                     fault.thread.empty() ? "" : ", the first by ", fault.thread),
+                         Tone::quiet}});
+  text.lines.push_back({{"  in " + audit.id, Tone::quiet}});
+}
+
+/// Each once, however many cases have it.
 Verbatim list_faults(const std::vector<Audit>& audits) {
   Verbatim text;
-  Strings shown;
+  std::vector<std::pair<std::string, std::vector<SourcePlace>>> shown;
   for (const Audit& audit : audits) {
     for (const Fault& fault : audit.faults) {
-      Strings places;
-      for (const SourcePlace& place : fault.places)
-        places.push_back(fmt::format("{}:{}: ", place.file, place.line));
-      if (contains(shown, fault.what + join(places, ""))) continue;
-      shown.push_back(fault.what + join(places, ""));
-      if (!text.lines.empty()) text.lines.emplace_back();
-      for (std::size_t i = 0; i < std::max<std::size_t>(places.size(), 1); ++i) {
-        text.lines.push_back({{i < places.size() ? places[i] : ""},
-                              {i == 0 ? fault.what : "with the access here", Tone::bad}});
-        if (i < places.size() && !fault.places[i].text.empty())
-          text.lines.push_back({{"    " + fault.places[i].text}});
-      }
-      text.lines.push_back(
-          {{fmt::format("  {}: {} report{}{}{}", audit.tool, fault.reports,
-                        fault.reports == 1 ? "" : "s",
-                        fault.thread.empty() ? "" : ", the first by ", fault.thread),
-            Tone::quiet}});
-      text.lines.push_back({{"  in " + audit.id, Tone::quiet}});
+      if (std::ranges::count(shown, std::pair(fault.what, fault.places)) > 0) continue;
+      shown.emplace_back(fault.what, fault.places);
+      add_fault(text, fault, audit);
     }
   }
   return text;

@@ -41,6 +41,16 @@ std::vector<Fault> merged(std::vector<Fault> all) {
   return faults;
 }
 
+std::optional<Fault> sanitizer_heading(const std::string& line) {
+  if (kind_of(line) == FaultKind::other || line.find("SUMMARY") != std::string::npos ||
+      line.starts_with("Program hit"))
+    return std::nullopt;
+  // A race's further lines count its hazards.
+  if (line.find("Race reported") != std::string::npos)
+    return Fault{.what = "Data race in shared memory", .reports = 0};
+  return Fault{.what = line};
+}
+
 }  // namespace
 
 std::vector<Fault> read_oclgrind_log(const std::string& log) {
@@ -74,12 +84,9 @@ std::vector<Fault> read_sanitizer_log(const std::string& log) {
       continue;
     const std::string line = whole.substr(mark.size());
     if (line[0] != ' ') {
-      is_open = kind_of(line) != FaultKind::other && line.find("SUMMARY") == std::string::npos &&
-                !line.starts_with("Program hit");
-      const bool is_race = line.find("Race reported") != std::string::npos;
-      if (is_open)
-        all.push_back(
-            {.what = is_race ? "Data race in shared memory" : line, .reports = is_race ? 0U : 1U});
+      const std::optional<Fault> fault = sanitizer_heading(line);
+      if (fault) all.push_back(*fault);
+      is_open = fault.has_value();
     }
     if (!is_open) continue;
     std::smatch match;

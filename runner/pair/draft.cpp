@@ -61,7 +61,7 @@ class Draft {
     }
     line("\n[params]", "lists are axes; each reaches the compilers as -DTK_<NAME>");
     const std::string usual = Strings{"[4096, 1048576]", "512", "64"}.at(dimensions_ - 1);
-    for (const std::string& size : sizes_) line(size + " = " + usual);
+    for (const std::string& size : sizes_) line(fmt::format("{} = {}", size, usual));
     for (const Shared& arg : outline_.args) write_arg(arg);
     return text_;
   }

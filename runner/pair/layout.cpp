@@ -52,6 +52,7 @@ class Arranger {
 
   Layout run() {
     layout_.language = language_;
+    layout_.side = &side_;
     for (const LaunchLine& line : side_.launches) add_launches(line);
     for (const Arg& arg : file_.args) {
       if (!is_variable(arg)) continue;
@@ -169,8 +170,9 @@ class Arranger {
     if (content.kind != Content::Kind::file) return {};
     std::string path = replace_all(content.detail.text, "{precision}", name_of(setup_.precision));
     for (const auto& [name, value] : setup_.numbers)
-      path = replace_all(path, '{' + name + '}', std::to_string(value));
-    for (const auto& [name, word] : setup_.words) path = replace_all(path, '{' + name + '}', word);
+      path = replace_all(path, fmt::format("{{{}}}", name), std::to_string(value));
+    for (const auto& [name, word] : setup_.words)
+      path = replace_all(path, fmt::format("{{{}}}", name), word);
     with_origin(content.detail.origin, [&] {
       const std::uint64_t values = count_in_file(path, slot.type.number);
       if (values == 0) throw InputError(path + " holds no value");

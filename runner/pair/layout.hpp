@@ -32,6 +32,7 @@ struct Step {
 
 struct Layout {
   Language language = Language::cuda;
+  const Side* side = nullptr;
   Variables variables{};  ///< those of the first launch
   std::vector<Slot> slots{};
   std::map<std::string, Scalar> constants{};  ///< values for CUDA's variables, by symbol

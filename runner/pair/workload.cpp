@@ -30,8 +30,7 @@ class PairWorkload : public Workload {
 
   [[nodiscard]] Plan plan(const Setup& setup) const override {
     Layout layout = lay_out(*file_, setup);
-    const Side& side = file_->sides[layout.language]
-                           .value();  // NOLINT(bugprone-unchecked-optional-access): lay_out has
+    const Side& side = *layout.side;
     Plan plan{program_of(side, layout, setup)};
     for (const Slot& slot : layout.slots) {
       const double bytes = static_cast<double>(slot.count + slot.guard_count) *
@@ -40,8 +39,8 @@ class PairWorkload : public Workload {
       // Its start and a copy read back; of an output, also both languages' and what is expected.
       plan.host_bytes += bytes * (slot.arg->is_output ? 6 : 2);
     }
-    if (file_->bytes) plan.bytes = amount(*file_->bytes, layout);
-    if (file_->flops) plan.flops = amount(*file_->flops, layout);
+    plan.bytes = amount(file_->bytes, layout);
+    plan.flops = amount(file_->flops, layout);
     plan.launches = layout.steps.size();
     plan.declared = std::move(layout.declared);
     plan.files = side.headers;
@@ -54,7 +53,8 @@ class PairWorkload : public Workload {
   }
 
  private:
-  static double amount(const Expression& expression, const Layout& layout) {
+  static double amount(const std::optional<Expression>& given, const Layout& layout) {
+    const Expression expression = given.value_or(Expression{"0", ""});
     const auto value = static_cast<double>(expression.value(layout.variables));
     if (value < 0)
       throw InputError(fmt::format("{}: '{}' is negative", expression.origin, expression.text));

@@ -215,8 +215,7 @@ TEST_P(PairFormat, EditedPtxOfAPairIsCheckedAgainstItsOriginal) {
 
 TEST_P(PairFormat, InitDraftsAFileThatRunsAsItIs) {
   for (const std::string stem : {"saxpy/saxpy", "reduction/sum"}) {
-    ASSERT_EQ(
-        run("twinkern init " + stem + ".cl " + stem + ".cu -o drafts/" + stem + ".toml").status, 0);
+    ASSERT_EQ(run(replace_all("twinkern init @.cl @.cu -o drafts/@.toml", "@", stem)).status, 0);
     expect_verified("run drafts/" + stem + ".toml --size 1000");
   }
   write("k.cu", R"(// __global__ void old(int* a) {}
