@@ -28,7 +28,10 @@ std::vector<OperationTime> time_operations(Instance& instance, Instruments& inst
       .program = {}, .launches = launches_assumed, .waits_on_host = device.api == host_api};
   const Timer timer = resolve_timer(Timer::automatic, plan, device);
   std::vector<OperationTime> times;
-  for (const Operation& operation : instance.operations()) {
+  const std::vector<Operation> operations = instance.operations();
+  // Buffers are shared, and cuBLAS skips an axpy whose factor another case has left at 0.
+  if (!operations.empty()) instance.iterate();
+  for (const Operation& operation : operations) {
     Alone alone(operation);
     Sampler sampler(instruments, alone, plan, false);
     const std::size_t batch = sampler.warm_up();

@@ -114,7 +114,7 @@ TEST_F(InBrowser, HostileNamesStayText) {
     results.study = {name, Publication{name,
                                        name,
                                        {{name, name, "cuda", "f64", {18}, {1e-6}}},
-                                       {{name, {}, {}, {}, {}, {}, {}}}}};
+                                       {{name, {}, {}, {}, {}, {}, {}, {}}}}};
     results.command = {name};
     results.started = results.machine.cpu = results.machine.devices[0].name = name;
     results.explanations[0].sentences = {name};

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
-#include <rapidcheck.h>
 
 #include <cmath>
 
 #include "runner/pair/contents.hpp"
 #include "runner/pair/workload.hpp"
+#include "tests/support/properties.hpp"
 
 namespace twinkern::test {
 namespace {
@@ -142,7 +142,7 @@ TEST(PairFiles, AFaultNamesItsLineAndKey) {
 }
 
 TEST(PairFiles, RandomValuesStayInTheirRangeAndDifferByName) {
-  EXPECT_TRUE(rc::check([](std::int16_t least, std::uint8_t width, bool real, std::uint64_t seed) {
+  check_property([](std::int16_t least, std::uint8_t width, bool real, std::uint64_t seed) {
     const Wide most = least + width + 1;
     pair::Arg arg{.name = "a",
                   .origin = "",
@@ -155,7 +155,7 @@ TEST(PairFiles, RandomValuesStayInTheirRangeAndDifferByName) {
     RC_ASSERT(values == pair::initial_image(slot, Language::opencl, seed));
     arg.name = "b";
     RC_ASSERT(values != pair::initial_image(slot, Language::cuda, seed));
-  }));
+  });
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "tests/fuzz/ptx_fuzzer.hpp"
+#include "tests/support/properties.hpp"
 #include "tests/support/ptx.hpp"
 
 namespace twinkern::test {
@@ -129,20 +130,8 @@ Model mutated(Model model) {
   return model;
 }
 
-/// With a fixed seed, so that CI sees the same cases every time.
-template <class Property>
-void check(const Property& property) {
-  rc::detail::TestParams settings;
-  settings.seed = 20261225;
-  settings.maxSuccess = 1000;
-  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata(), settings);
-  std::ostringstream message;
-  rc::detail::printResultMessage(result, message);
-  EXPECT_TRUE(result.template is<rc::detail::SuccessResult>()) << message.str();
-}
-
 TEST(PtxProperty, AnyRenamingDiffsEmpty) {
-  check([] {
+  check_property([] {
     const Model model = any_model();
     const std::string a = render(model, 0);
     const std::string b = render(model, 1 + below(1 << 30));
@@ -152,7 +141,7 @@ TEST(PtxProperty, AnyRenamingDiffsEmpty) {
 }
 
 TEST(PtxProperty, AnySingleMutationDiffsThroughAnyRenaming) {
-  check([] {
+  check_property([] {
     const Model model = any_model();
     const Model other = mutated(model);
     const std::string a = render(model, 0);
@@ -167,7 +156,7 @@ TEST(PtxProperty, AnySingleMutationDiffsThroughAnyRenaming) {
 TEST(PtxProperty, DamagedTextIsRefusedOrHandled) {
   const std::string sound = sample_ptx("syntax/ptx_8");
   int accepted = 0;
-  check([&] {
+  check_property([&] {
     std::string text = sound;
     const int size = static_cast<int>(text.size());
     const std::string piece = sound.substr(below(size), below(12));

@@ -68,8 +68,8 @@ Standing standing(FindingTest test, const Selector& where, const std::string& a,
                   const Strings& opcodes = {}) {
   const Results results = crossover();
   const Finding finding{
-      "",        test,   where, {{"api", {a}}}, {{"api", {a == "cuda" ? "opencl" : "cuda"}}},
-      "fdtd_ez", opcodes};
+      "",        test,    where, {{"api", {a}}}, {{"api", {a == "cuda" ? "opencl" : "cuda"}}},
+      "fdtd_ez", opcodes, {}};
   return rule_on(finding, ResultIndex(results)).standing;
 }
 
@@ -93,6 +93,20 @@ TEST(Findings, AWrongAnswerRefutesEqualResults) {
   EXPECT_EQ(rule_on(finding, ResultIndex(results)).standing, Standing::holds);
   results.cases[0].check = Check{1, 1e-14};
   EXPECT_EQ(rule_on(finding, ResultIndex(results)).standing, Standing::does_not_hold);
+}
+
+TEST(Findings, ARatioHasADirectionAndAGapHasNone) {
+  Results results = crossover();
+  for (Comparison& comparison : results.comparisons) comparison.ratio = 0.8;
+  const auto standing = [&](FindingTest test, const char* a, const char* b) {
+    return rule_on({"", test, {}, {{"api", {a}}}, {{"api", {b}}}, "", {}, {1.2, 1.3}},
+                   ResultIndex(results))
+        .standing;
+  };
+  EXPECT_EQ(standing(FindingTest::ratio, "opencl", "cuda"), Standing::holds);
+  EXPECT_EQ(standing(FindingTest::ratio, "cuda", "opencl"), Standing::does_not_hold);
+  EXPECT_EQ(standing(FindingTest::gap, "cuda", "opencl"), Standing::holds);
+  EXPECT_EQ(standing(FindingTest::gap, "cuda", "openmp"), Standing::not_tested);
 }
 
 }  // namespace

@@ -143,7 +143,7 @@ class Dot : public Workload {
              {1 << 10, 1 << 20, 1 << 27},
              {1000, 1 << 18}},
             {"unroll", "loads of 16 bytes from each vector at a time", 1, 16, {4}, {4}, "tuned"},
-            {"blocks", "at most, for each multiprocessor", 1, 256, {8}, {8}, "tuned"}}};
+            {"blocks", "at most, for each multiprocessor", 1, 256, {32}, {32}, "tuned"}}};
   }
 
   [[nodiscard]] Plan plan(const Setup& setup) const override {
