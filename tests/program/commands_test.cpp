@@ -82,7 +82,7 @@ TEST_F(Commands, BenchTakesGoogleBenchmarksFlags) {
   const std::string cpu =
       " --cuda-device emulator --opencl-device cpu --size 18 --benchmark_min_time=0.01";
   const ProcessResult process =
-      run("twinkern bench --benchmark_filter=tuned/opencl --benchmark_format=json" + cpu);
+      run("twinkern bench --benchmark_filter=fdtd/tuned/opencl --benchmark_format=json" + cpu);
   ASSERT_EQ(process.status, 0) << process.err;
   const json benchmarks = json::parse(process.out).at("benchmarks");
   ASSERT_EQ(benchmarks.size(), 1U);

@@ -54,7 +54,8 @@ TEST_F(GpuExplain, BuiltInsAndLocalArgumentsCrossAndConstantOnesSayWhyNot) {
 
 TEST_F(GpuExplain, EveryBuiltInWorkloadCrossesAndIsVerified) {
   for (const std::string target :
-       {"fdtd --size 130 --variant matched,factored,index64,tuned", "handshake", "dot --size 70001", "spmv --matrix laplace3d:11", "cg --matrix laplace2d:9 --set iterations=5"}) {
+       {"fdtd --size 130 --variant matched,factored,index64,tuned", "handshake", "dot --size 70001",
+        "spmv --matrix laplace3d:11", "cg --matrix laplace2d:9 --set iterations=5"}) {
     const ProcessResult process = run("twinkern explain " + target + " --budget 0.05 -o out");
     ASSERT_EQ(process.status, 0) << process.out;
     const Results all = results();

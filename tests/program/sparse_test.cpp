@@ -10,13 +10,19 @@ class Sparse : public Pairs {
   /// Symmetric and positive definite, with one row of all columns and a band.
   void write_arrow(const std::string& name, int rows) const {
     std::string lines = fmt::format("1 1 {}\n", rows);
-    for (int row = 2; row <= rows; ++row) lines += fmt::format("{0} {0} {1}\n{0} 1 0.5\n", row, 2 + row % 50);
-    write(name, fmt::format("%%MatrixMarket matrix coordinate real symmetric\n{0} {0} {1}\n{2}", rows, 2 * rows - 1, lines));
+    for (int row = 2; row <= rows; ++row)
+      lines += fmt::format("{0} {0} {1}\n{0} 1 0.5\n", row, 2 + row % 50);
+    write(name, fmt::format("%%MatrixMarket matrix coordinate real symmetric\n{0} {0} {1}\n{2}",
+                            rows, 2 * rows - 1, lines));
   }
 
-  void write_general(const std::string& name, const std::string& body) const { write(name, "%%MatrixMarket matrix coordinate real general\n" + body); }
+  void write_general(const std::string& name, const std::string& body) const {
+    write(name, "%%MatrixMarket matrix coordinate real general\n" + body);
+  }
 
-  [[nodiscard]] static std::string observed(const CaseResult& result, const std::string& name) { return format_value(result.observations.at(name)); }
+  [[nodiscard]] static std::string observed(const CaseResult& result, const std::string& name) {
+    return format_value(result.observations.at(name));
+  }
 };
 ON_CPU_AND_GPU(Sparse);
 
@@ -30,12 +36,19 @@ TEST_P(Sparse, TunedSpmvPicksItsFormatFromTheRows) {
   write_general("gaps.mtx", "5000 3 3\n2 3 1.5\n2 1 -2\n4000 2 0\n");
   // Even rows whose columns lie too far apart for 16 bits.
   std::string wide = "64 100000 64\n";
-  for (int row = 1; row <= 64; ++row) wide += fmt::format("{} {} 3\n", row, row % 2 == 0 ? row : 100000 - row);
+  for (int row = 1; row <= 64; ++row)
+    wide += fmt::format("{} {} 3\n", row, row % 2 == 0 ? row : 100000 - row);
   write_general("wide.mtx", wide);
-  expect_verified("run spmv --variant tuned --block 96 --set tile=256 --matrix laplace3d:11,arrow.mtx,gaps.mtx,wide.mtx", 8);
+  expect_verified(
+      "run spmv --variant tuned --block 96 --set tile=256 --matrix "
+      "laplace3d:11,arrow.mtx,gaps.mtx,wide.mtx",
+      8);
   const Results all = results();
   const std::vector<std::pair<std::string, std::string>> formats{
-      {"gaps", "CSR in tiles"}, {"wide", "sliced ELL"}, {"arrow", "CSR in tiles"}, {"laplace3d:11", "sliced ELL, 16-bit"}};
+      {"gaps", "CSR in tiles"},
+      {"wide", "sliced ELL"},
+      {"arrow", "CSR in tiles"},
+      {"laplace3d:11", "sliced ELL, 16-bit"}};
   for (std::size_t i = 0; i < all.cases.size(); ++i) {
     EXPECT_EQ(format_value(all.cases[i].params.at("matrix")), formats.at(i / 2).first);
     EXPECT_EQ(observed(all.cases[i], "format"), formats[i / 2].second);
@@ -46,12 +59,14 @@ TEST_P(Sparse, TunedSpmvPicksItsFormatFromTheRows) {
 TEST_P(Sparse, EllThatIsPaddedPastItsLimitIsSkippedWithTheNumbers) {
   write_arrow("arrow.mtx", 700);
   const Results all = results_of("run spmv --precision f32 --matrix arrow.mtx,laplace2d:9");
-  EXPECT_THAT(present(case_with(all, "matched/cuda/matrix=arrow").reason), HasSubstr("ELL would store 490000 values for 2098 entries"));
+  EXPECT_THAT(present(case_with(all, "matched/cuda/matrix=arrow").reason),
+              HasSubstr("ELL would store 490000 values for 2098 entries"));
   EXPECT_EQ(std::ranges::count(all.cases, Status::ok, &CaseResult::status), 6);
 }
 
 TEST_P(Sparse, CgReachesAToleranceInEveryVariantAndSaysWhereItsTimeGoes) {
-  const Results all = results_of("run cg --matrix laplace2d:13 --set tolerance=1e-9 --set jacobi=1 --baselines");
+  const Results all =
+      results_of("run cg --matrix laplace2d:13 --set tolerance=1e-9 --set jacobi=1 --baselines");
   ASSERT_EQ(all.cases.size(), 6U);
   for (const CaseResult& result : all.cases) {
     if (result.api == "cusparse" && !GetParam()) continue;
@@ -65,7 +80,8 @@ TEST_P(Sparse, CgReachesAToleranceInEveryVariantAndSaysWhereItsTimeGoes) {
 
 TEST_P(Sparse, CgHoldsWithLongRowsAndLongAfterItHasConverged) {
   write_arrow("arrow.mtx", 300);
-  expect_verified("run cg --variant tuned --block 48 --set tile=64 --matrix arrow.mtx --set iterations=40", 2);
+  expect_verified(
+      "run cg --variant tuned --block 48 --set tile=64 --matrix arrow.mtx --set iterations=40", 2);
   expect_verified("run cg --matrix laplace2d:2 --precision f32 --block 32", 4);
 }
 
@@ -86,18 +102,22 @@ TEST_P(Sparse, CgSaysWhyAMatrixWillNotDo) {
 
 TEST_P(Sparse, BaselinesAreVerifiedAndComparedOrSkippedWithTheReason) {
   for (const std::string target : {"dot --size 70001", "spmv --matrix laplace3d:11"}) {
-    const Results all = results_of("run " + target + " --variant tuned --precision f32 --baselines");
+    const Results all =
+        results_of("run " + target + " --variant tuned --precision f32 --baselines");
     for (const CaseResult& result : all.cases) {
       if (!is_baseline(result.api)) continue;
       const bool runs = GetParam() || result.api == "openmp";
       EXPECT_EQ(result.time && result.check, runs) << result.id << result.reason.value_or("");
       EXPECT_EQ(result.reason.value_or("").find("needs an NVIDIA GPU") == std::string::npos, runs);
-      const auto against = std::ranges::count_if(all.comparisons, [&](const Comparison& each) { return each.b == result.id && !is_baseline(find_case(all, each.a).api); });
+      const auto against = std::ranges::count_if(all.comparisons, [&](const Comparison& each) {
+        return each.b == result.id && !is_baseline(find_case(all, each.a).api);
+      });
       EXPECT_EQ(against, runs ? 2 : 0);
     }
   }
   if (!GetParam()) return;
-  const ProcessResult missing = run("TWINKERN_CUBLAS=none twinkern run dot --size 9 --variant cublas --no-ceilings");
+  const ProcessResult missing =
+      run("TWINKERN_CUBLAS=none twinkern run dot --size 9 --variant cublas --no-ceilings");
   EXPECT_THAT(missing.err, HasSubstr("cuBLAS was not found. Install"));
 }
 
@@ -109,7 +129,8 @@ TEST_P(SparseStudy, ArchOptionsTakesTheUsersMatrices) {
   const Results all = results_of("study arch-options --quick --matrix mine --block 32");
   for (const CaseResult& result : all.cases) {
     EXPECT_EQ(result.status, Status::ok) << result.id;
-    EXPECT_EQ(result.params.contains("matrix") && result.params.at("matrix") == Value("a"), result.workload != "dot");
+    EXPECT_EQ(result.params.contains("matrix") && result.params.at("matrix") == Value("a"),
+              result.workload != "dot");
   }
   EXPECT_EQ(all.cases.size(), 15U);
   EXPECT_THAT(read_file(path("out/report.html")), HasSubstr("where the time goes"));
