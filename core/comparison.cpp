@@ -60,6 +60,19 @@ Comparison compare(const CaseResult& a, const CaseResult& b) {
           verdict, reason, ptx_likeness(a, b), sass_likeness(a, b)};
 }
 
+void add_baseline_pairs(const std::vector<const CaseResult*>& group,
+                        std::vector<IndexPair>& pairs) {
+  for (std::size_t a = 0; a < group.size(); ++a) {
+    const auto is_alike = [&](const CaseResult* b) {
+      return b->api == group[a]->api && b->variant == group[a]->variant;
+    };
+    if (is_baseline(group[a]->api) || *std::ranges::find_if(group, is_alike) != group[a]) continue;
+    for (std::size_t b = 0; b < group.size(); ++b) {
+      if (is_baseline(group[b]->api)) pairs.emplace_back(a, b);
+    }
+  }
+}
+
 }  // namespace
 
 bool are_twins(const CaseResult& a, const CaseResult& b) {
@@ -96,15 +109,7 @@ std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& gr
     if (of_api != a) pairs.emplace_back(a, of_api);
     if (setting != a && setting != of_api) pairs.emplace_back(a, setting);
   }
-  for (std::size_t a = 0; a < group.size(); ++a) {
-    const auto is_alike = [&](const CaseResult* b) {
-      return b->api == group[a]->api && b->variant == group[a]->variant;
-    };
-    if (is_baseline(group[a]->api) || *std::ranges::find_if(group, is_alike) != group[a]) continue;
-    for (std::size_t b = 0; b < group.size(); ++b) {
-      if (is_baseline(group[b]->api)) pairs.emplace_back(a, b);
-    }
-  }
+  add_baseline_pairs(group, pairs);
   return pairs;
 }
 

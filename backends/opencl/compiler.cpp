@@ -114,11 +114,12 @@ std::optional<std::vector<Signature>> DriverCompiler::signatures(const Program& 
   const std::string text = program.text(language());
   const std::string key = content_hash(join(all, "\n") + text);
   if (key != last_key_) {
-    last_signatures_ = read_signatures(device_, [&](const std::string& addition) {
-      cl::Program built = from_text(text + addition);
-      build(built, all, program.path);
-      return built;
-    });
+    last_signatures_ =
+        read_signatures(device_, [&](const std::string& addition, bool with_information) {
+          cl::Program built = from_text(text + addition);
+          build(built, with_information ? all : options(program), program.path);
+          return built;
+        });
     last_key_ = key;
   }
   return last_signatures_;

@@ -38,7 +38,7 @@ Strings built_in_types() {
 /// A driver gives a typedef or a struct by its name alone. Empty kernels whose required block is
 /// the type's size, or its place among the built-in types, tell the rest without a launch.
 void resolve_names(const std::vector<Formal*>& formals, const cl::Device& device,
-                   const std::function<cl::Program(const std::string&)>& build) {
+                   const Build& build) {
   const Strings known = built_in_types();
   std::string probes;
   for (std::size_t i = 0; i < formals.size(); ++i) {
@@ -49,20 +49,20 @@ void resolve_names(const std::vector<Formal*>& formals, const cl::Device& device
     const std::string size = formals[i]->kind == Kind::value ? "sizeof(" + type + ')' : "1";
     for (const auto& [name, number] : {std::pair("place", place), {"size", size}}) {
       probes += fmt::format(
-          "\n__kernel __attribute__((reqd_work_group_size({}, 1, 1))) void tk_{}{}(void) {{}}\n",
+          "\n__kernel __attribute__((reqd_work_group_size({}, 1, 1))) void tk_{}{}(int unused) "
+          "{{}}\n",
           number, name, i);
     }
   }
   cl::Program program;
   try {
-    program = build(probes);
+    program = build(probes, false);
   } catch (const CompileError&) {
     return;  // the launch still checks each argument's size
   }
   for (std::size_t i = 0; i < formals.size(); ++i) {
     const auto answer = [&](const char* name) {
       const cl::Kernel kernel(program, fmt::format("tk_{}{}", name, i).c_str());
-      // By the C call: the C++ wrapper first asks for the answer's size, and gets none from NVIDIA.
       std::array<std::size_t, 3> block{};
       check(clGetKernelWorkGroupInfo(kernel(), device(), CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                      sizeof(block), block.data(), nullptr),
@@ -77,9 +77,14 @@ void resolve_names(const std::vector<Formal*>& formals, const cl::Device& device
 
 }  // namespace
 
-std::optional<std::vector<Signature>> read_signatures(
-    const cl::Device& device, const std::function<cl::Program(const std::string&)>& build) {
-  cl::Program program = build("");
+std::optional<std::vector<Signature>> read_signatures(const cl::Device& device,
+                                                      const Build& build) {
+  cl::Program program;
+  try {
+    program = build("", true);
+  } catch (const CompileError&) {
+    return std::nullopt;  // NVIDIA's driver can write PTX with this information that it cannot read
+  }
   std::vector<cl::Kernel> kernels;
   if (program.createKernels(&kernels) != CL_SUCCESS) return std::nullopt;
   std::vector<Signature> signatures;

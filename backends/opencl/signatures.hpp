@@ -7,9 +7,10 @@
 
 namespace twinkern::opencl {
 
-/// `build` compiles a program, with the text that it is given at its end, and with argument
-/// information. Nothing, where the driver keeps none.
-std::optional<std::vector<Signature>> read_signatures(
-    const cl::Device& device, const std::function<cl::Program(const std::string&)>& build);
+/// Compiles a program with this text at its end, and with argument information or without.
+using Build = std::function<cl::Program(const std::string& addition, bool with_information)>;
+
+/// Of a program that is known to compile. Nothing, where the driver does not tell.
+std::optional<std::vector<Signature>> read_signatures(const cl::Device& device, const Build& build);
 
 }  // namespace twinkern::opencl

@@ -62,7 +62,9 @@ TEST_F(GpuExplain, EveryBuiltInWorkloadCrossesAndIsVerified) {
     for (const CaseResult& result : all.cases)
       EXPECT_TRUE(result.time && present(result.check).passed()) << result.id;
     for (const Explanation& explanation : all.explanations) {
-      EXPECT_TRUE(present(explanation.wall).launch.has_value());
+      EXPECT_TRUE(present(explanation.wall).code.has_value());
+      // CG is timed by the host's clock alone, so its launch cost lies within the runtime's part.
+      EXPECT_EQ(present(explanation.wall).launch.has_value(), !target.starts_with("cg"));
       EXPECT_GT(present(find_case(all, explanation.opencl).execution).total.instructions, 0U);
     }
   }

@@ -21,6 +21,21 @@ enum class Mistake : std::uint8_t {
 };
 
 template <class T>
+void multiply_rows(const Matrix& a, std::size_t rows, const std::vector<T>& p, std::vector<T>& q) {
+  for (std::size_t i = 0; i < rows; ++i) {
+    q[i] = 0;
+    for (std::int32_t k = a.row_starts[i]; k < a.row_starts[i + 1]; ++k)
+      q[i] += static_cast<T>(a.values[k]) * p[a.columns[k]];
+  }
+}
+
+template <class T>
+void precondition(const System& system, const std::vector<T>& r, std::vector<T>& z) {
+  for (std::size_t i = 0; i < r.size(); ++i)
+    z[i] = system.scaling.empty() ? r[i] : static_cast<T>(system.scaling[i]) * r[i];
+}
+
+template <class T>
 Solution solve(const System& system, std::int64_t iterations, Mistake mistake) {
   const Matrix& a = *system.matrix;
   const std::size_t n = a.rows;
@@ -37,18 +52,13 @@ Solution solve(const System& system, std::int64_t iterations, Mistake mistake) {
   for (std::int64_t done = 0; done < iterations; ++done) {
     const bool is_late = done >= 20;
     if (mistake == Mistake::late_stall && is_late) break;
-    for (std::size_t i = 0; i < n; ++i)
-      z[i] = system.scaling.empty() ? r[i] : static_cast<T>(system.scaling[i]) * r[i];
+    precondition(system, r, z);
     const bool forgets =
         mistake == Mistake::steepest_descent || (mistake == Mistake::late_restart && is_late);
     const T beta = forgets ? 0 : ratio(dot(r, z), rz);
     rz = dot(r, z);
     for (std::size_t i = 0; i < n; ++i) p[i] = z[i] + beta * p[i];
-    for (std::size_t i = 0; i < n - (mistake == Mistake::last_row_lost ? 1 : 0); ++i) {
-      q[i] = 0;
-      for (std::int32_t k = a.row_starts[i]; k < a.row_starts[i + 1]; ++k)
-        q[i] += static_cast<T>(a.values[k]) * p[a.columns[k]];
-    }
+    multiply_rows(a, n - (mistake == Mistake::last_row_lost ? 1 : 0), p, q);
     const T alpha =
         ratio(rz, dot(p, q)) * static_cast<T>(mistake == Mistake::short_step ? 0.99 : 1);
     const T x_alpha = mistake == Mistake::x_behind && done == 20 ? 0 : alpha;
