@@ -91,11 +91,10 @@ void add_between_apis(std::vector<Family>& families, const ResultIndex& index) {
   for (const Explanation& each : index.results().explanations)
     crossed.insert({each.cuda_under_opencl, each.opencl_under_cuda});
   Cases cases = index.cases();
-  std::erase_if(cases, [&](const CaseResult* result) { return crossed.contains(result->id); });
-  const auto key = [](const CaseResult& result) {
-    const bool is_twin = result.api == "cuda" || result.api == "opencl";
-    return title_with(result, {is_twin ? "" : result.api});
-  };
+  std::erase_if(cases, [&](const CaseResult* result) {
+    return crossed.contains(result->id) || is_baseline(result->api);
+  });
+  const auto key = [](const CaseResult& result) { return title_with(result, {}); };
   Twins twins = compared_twins(index);
   for (const Cases& members : group_by(cases, key)) {
     const Strings apis = apis_of(members);

@@ -147,11 +147,22 @@ class Checker {
     if (!program) throw Unsupported("Oclgrind was not found. Install it: apt install oclgrind");
     const TempFolder folder;
     const Path log = folder.path() / "log";
-    const Watched watched =
-        run_watched({*program, "--data-races", "--max-errors", "20000", "--global-mem-size",
-                     "4000000000", "--local-mem-size", "49152", "--log", log},
-                    spec, {});
-    return conclude(watched, read_oclgrind_log(exists(log) ? read_file(log) : ""), spec, plan);
+    // Oclgrind lacks some of what its own optimiser emits, above all for `restrict` in inlined
+    // functions.
+    std::string refusal;
+    for (const char* options :
+         {"-Drestrict= -D__restrict= -D__restrict__=", "-cl-opt-disable -Dinline="}) {
+      const Watched watched = run_watched(
+          {*program, "--data-races", "--max-errors", "20000", "--global-mem-size", "4000000000",
+           "--local-mem-size", "49152", "--build-options", options, "--log", log},
+          spec, {});
+      const std::string text = exists(log) ? read_file(log) : "";
+      const std::string said = watched.messages + text;
+      const std::size_t fatal = said.find("OCLGRIND FATAL ERROR");
+      if (fatal == std::string::npos) return conclude(watched, read_oclgrind_log(text), spec, plan);
+      refusal = trim(said.substr(fatal, 300));
+    }
+    throw Unsupported("Oclgrind cannot run this kernel: " + refusal);
   }
 
   [[nodiscard]] Audit under_sanitizer(CaseSpec spec, const Plan& plan,

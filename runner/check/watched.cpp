@@ -48,7 +48,7 @@ Watched run_watched(Strings tool, const CaseSpec& spec, const std::vector<Device
               {std::filesystem::read_symlink("/proc/self/exe"), watched_argument, folder.path()});
   const Stopwatch watch;
   const ProcessResult process = run_process(tool);
-  Watched watched{Status::failed};
+  Watched watched{Status::failed, "", process.err};
   if (exists(folder.path() / outcome_file)) {
     const Json outcome = Json::parse(read_file(folder.path() / outcome_file));
     watched.status = decode<Status>(outcome.at("status"));

@@ -12,6 +12,7 @@ constexpr const char* watched_argument = "--internal-watched";
 struct Watched {
   Status status = Status::ok;
   std::string reason{};
+  std::string messages{};  ///< what it and the tool wrote to standard error
 };
 
 /// `tool` is the command ahead of this program's name. Without `devices`, the case runs on

@@ -121,8 +121,29 @@ TEST_P(Sparse, BaselinesAreVerifiedAndComparedOrSkippedWithTheReason) {
   EXPECT_THAT(missing.err, HasSubstr("cuBLAS was not found. Install"));
 }
 
+TEST_P(Sparse, EveryRealMatrixIsMultipliedAndSolvedOrRefused) {
+  const Path folder = absolute(Path("../shared/data/matrices"));
+  if (!exists(folder)) GTEST_SKIP() << "the real matrices are not beside the checkout";
+  expect_verified("run spmv --api opencl --variant tuned --matrix " + shell_word(folder), 11);
+  const Results solved =
+      results_of("run cg --api opencl --variant tuned --matrix " + shell_word(folder));
+  EXPECT_EQ(std::ranges::count(solved.cases, Status::ok, &CaseResult::status), 8);
+}
+
 using SparseStudy = Sparse;
 INSTANTIATE_TEST_SUITE_P(Cpu, SparseStudy, testing::Values(false));
+
+TEST_P(SparseStudy, OclgrindFindsNoRaceOrBadAccess) {
+  if (!find_program("oclgrind")) GTEST_SKIP() << "oclgrind is not installed";
+  for (const std::string target :
+       {"dot --size 1003", "spmv --matrix laplace3d:5,powerlaw:200 --set tile=64",
+        "cg --matrix laplace2d:3,laplace2d:20 --set iterations=3 --set jacobi=1"}) {
+    const ProcessResult process =
+        run("twinkern check " + target + " --api opencl --format csv" + devices());
+    EXPECT_EQ(process.status, 0) << process.out;
+    EXPECT_THAT(process.out, Not(HasSubstr("Oclgrind,skipped")));
+  }
+}
 
 TEST_P(SparseStudy, ArchOptionsTakesTheUsersMatrices) {
   write_general("mine/a.mtx", "2 2 4\n1 1 2\n2 2 2\n1 2 1\n2 1 1\n");

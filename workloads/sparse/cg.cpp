@@ -181,7 +181,7 @@ class Cg : public Workload {
     const auto iterations = static_cast<double>(has_tolerance ? 0 : setup.numbers.at("iterations"));
     plan.bytes = iterations * (plan.bytes + real_bytes(setup, (has_jacobi ? 7 : 6) * rows));
     plan.flops = iterations * (plan.flops + (has_jacobi ? 11 : 10) * rows);
-    plan.host_bytes += 16 * 8 * rows;
+    plan.host_bytes += 48 * 8 * rows;
     plan.waits_on_host = true;
     return plan;
   }

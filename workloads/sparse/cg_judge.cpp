@@ -14,6 +14,8 @@ namespace {
 constexpr std::int64_t most_early_iterations = 12;
 /// Iterates are compared while rounding has moved them by at most so many epsilons.
 constexpr double early_epsilons = 1000;
+/// Errors grow along one direction, which the noise of a single run may nearly miss.
+constexpr std::uint64_t noisy_runs = 6;
 constexpr double early_margin = 32;
 /// Rounding delays convergence, and by more in one run than in another.
 constexpr double share_of_progress = 0.75;
@@ -33,8 +35,14 @@ WorstError compare(const Vector& values, const Vector& expected) {
 /// CG in f64, with random errors of the relative size `noise` in every result.
 class Iteration {
  public:
-  Iteration(const System& system, double noise)
-      : x(system.b.size()), system_(system), noise_(noise), r_(system.b), z_(r_), p_(x) {
+  Iteration(const System& system, double noise, std::uint64_t stream = 0)
+      : x(system.b.size()),
+        system_(system),
+        noise_(noise),
+        stream_(stream),
+        r_(system.b),
+        z_(r_),
+        p_(x) {
     turn();
   }
 
@@ -77,7 +85,7 @@ class Iteration {
   }
 
   [[nodiscard]] double error(std::uint64_t kind, std::uint64_t i) const {
-    return noise_ * random_real(8 * count_ + kind, i);
+    return noise_ * random_real((stream_ << 32U) + 8 * count_ + kind, i);
   }
 
   void turn() {
@@ -94,6 +102,7 @@ class Iteration {
 
   const System& system_;
   double noise_;
+  std::uint64_t stream_;
   Vector r_;
   Vector z_;
   Vector p_;
@@ -135,25 +144,36 @@ System pose_system(const Setup& setup) {
 }
 
 Judge::Judge(const System& system) : system_(system), energies_{0} {
-  const double epsilon = epsilon_in(system.precision);
-  Iteration noisy(system, epsilon);
-  auto plain = std::make_unique<Iteration>(system, 0);
-  double deviation = 4 * epsilon;
+  find_early_iterate();
+  Iteration noisy(system, epsilon_in(system.precision));
   largest_residual_ = std::sqrt(noisy.rr);
   for (std::int64_t done = 1; done <= system.iterations && noisy.rr > system.limit && noisy.step();
        ++done) {
     energies_.push_back(noisy.energy);
     largest_residual_ = std::max(largest_residual_, std::sqrt(noisy.rr));
-    if (!plain || !plain->step()) continue;
-    deviation = std::max(deviation, compare(noisy.x, plain->x).error / largest_of(plain->x));
-    const bool is_steady = done == 1 || deviation <= early_epsilons * epsilon;
-    if (is_steady) {
-      early_iterations_ = done;
-      early_x_ = plain->x;
-      early_tolerance_ = early_margin * deviation * largest_of(early_x_);
+  }
+}
+
+void Judge::find_early_iterate() {
+  const double epsilon = epsilon_in(system_.precision);
+  Iteration plain(system_, 0);
+  std::vector<Iteration> noisy;
+  noisy.reserve(noisy_runs);
+  while (noisy.size() < noisy_runs) noisy.emplace_back(system_, epsilon, noisy.size());
+  double deviation = 4 * epsilon;
+  for (std::int64_t done = 1;
+       done <= std::min(system_.iterations, most_early_iterations) && plain.step(); ++done) {
+    const double size = largest_of(plain.x);
+    for (Iteration& each : noisy) {
+      each.step();
+      deviation = std::max(deviation, compare(each.x, plain.x).error / size);
     }
+    if (done > 1 && deviation > early_epsilons * epsilon) return;
+    early_iterations_ = done;
+    early_x_ = plain.x;
+    early_tolerance_ = early_margin * deviation * size;
     // Near the tolerance, one solver may stop where another goes on.
-    if (!is_steady || done == most_early_iterations || plain->rr <= 4 * system.limit) plain.reset();
+    if (plain.rr <= 4 * system_.limit) return;
   }
 }
 

@@ -41,6 +41,8 @@ class Judge {
                             double& true_residual) const;
 
  private:
+  void find_early_iterate();
+
   const System& system_;
   std::int64_t early_iterations_ = 0;
   Vector early_x_;
