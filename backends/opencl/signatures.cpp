@@ -75,6 +75,20 @@ void resolve_names(const std::vector<Formal*>& formals, const cl::Device& device
   }
 }
 
+/// Gives each parameter its element type and each value its size, where they can be had.
+void complete_types(std::vector<Signature>& signatures, const cl::Device& device,
+                    const Build& build) {
+  std::vector<Formal*> unknown;
+  for (Signature& signature : signatures) {
+    for (Formal& formal : signature.parameters) {
+      if (formal.element && formal.kind == Kind::value)
+        formal.bytes = formal.element->bytes(Language::opencl);
+      if (!formal.element && formal.kind != Kind::other) unknown.push_back(&formal);
+    }
+  }
+  if (!unknown.empty()) resolve_names(unknown, device, build);
+}
+
 }  // namespace
 
 std::optional<std::vector<Signature>> read_signatures(const cl::Device& device,
@@ -97,15 +111,7 @@ std::optional<std::vector<Signature>> read_signatures(const cl::Device& device,
       signature.parameters.push_back(*formal);
     }
   }
-  std::vector<Formal*> unknown;
-  for (Signature& signature : signatures) {
-    for (Formal& formal : signature.parameters) {
-      if (formal.element && formal.kind == Kind::value)
-        formal.bytes = formal.element->bytes(Language::opencl);
-      if (!formal.element && formal.kind != Kind::other) unknown.push_back(&formal);
-    }
-  }
-  if (!unknown.empty()) resolve_names(unknown, device, build);
+  complete_types(signatures, device, build);
   for (Signature& signature : signatures) {
     for (Formal& formal : signature.parameters) {
       if (formal.kind == Kind::local) formal.type = "__local " + formal.type;

@@ -22,6 +22,20 @@ TEST_P(PairFormat, TheExamplesOfBothFormsAreVerifiedAndKeptWithTheirResults) {
             "_Z3sumIfLj64EEvPKT_PS0_j");
 }
 
+// It stands for the files that users hold, and never changes.
+TEST_P(PairFormat, AFileOfTheFirstReleasedFormatOpensWhole) {
+  std::filesystem::copy("tests/data/format-1/pair", path("pair"),
+                        std::filesystem::copy_options::recursive);
+  const Results all = results_of("run pair/pair.toml");
+  EXPECT_EQ(std::ranges::count(all.cases, Status::skipped, &CaseResult::status), 2);
+  for (const char* id : {"steps/matched/cuda/n=100/", "steps/matched/opencl/n=100/"}) {
+    const CaseResult& result = case_with(all, id);
+    EXPECT_EQ(result.status, Status::ok);
+    EXPECT_THAT(present(result.check).scope, HasSubstr("y against what is expected"));
+    EXPECT_DOUBLE_EQ(present(result.metrics).gb_per_s, 3600e-9 / present(result.time).median_s);
+  }
+}
+
 TEST_P(PairFormat, VectorsStructsAndConstantsReachBothKernelsInThreeDimensions) {
   write("a b/日本語.h", "\xef\xbb\xbf#define LAST (TK_NZ - 1)\r\n");
   write("a b/k.cu", R"(#include "日本語.h"

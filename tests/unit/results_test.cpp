@@ -65,8 +65,10 @@ TEST(ResultFolders, RunsThatStartTogetherGetOneEach) {
 
 // These two stand for files that users hold. A later format gets new files beside them.
 TEST(ReleasedFormats, ResultsOfSchemaOneOpenWhole) {
-  const std::string text = read_file("tests/data/format-1/results.json");
-  EXPECT_EQ(results_to_json(results_from_json(text, "")), text);
+  for (const char* name : {"results.json", "results-pair.json", "results-cg.json"}) {
+    const std::string text = read_file(std::filesystem::path("tests/data/format-1") / name);
+    EXPECT_EQ(results_to_json(results_from_json(text, name)), text);
+  }
 }
 
 TEST(ReleasedFormats, StudiesOfFormatOneOpenWhole) {

@@ -1,0 +1,5 @@
+#include "shift.h"
+typedef struct {
+  int n;
+  float weights[2];
+} Job;
