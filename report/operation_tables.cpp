@@ -16,8 +16,8 @@ void add_rows(Table& table, const CaseResult& result, double total_s) {
                           {name},
                           {calls},
                           {each},
-                          {(all_s < 0 ? "-" : "") + format_seconds(std::abs(all_s))},
-                          {fmt::format("{:.0f}%", 100 * all_s / total_s)}});
+                          {all_s < 0 ? "unresolved" : format_seconds(all_s)},
+                          {all_s < 0 ? "" : fmt::format("{:.0f}%", 100 * all_s / total_s)}});
   };
   double rest_s = total_s;
   for (const OperationTime& operation : result.operations) {
@@ -57,7 +57,8 @@ void add_operation_tables(Document& document, const ResultIndex& index) {
   document.emplace_back(
       Paragraph{"Each operation is timed by itself, in the first setting of its variant. The "
                 "host's share is what they leave of the whole: the device then stands idle. A few "
-                "percent either way is noise."});
+                "percent is noise, and it is unresolved where the operations alone took longer "
+                "than the whole."});
 }
 
 }  // namespace twinkern

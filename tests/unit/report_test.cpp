@@ -28,6 +28,14 @@ TEST(Reports, TheTableShowsTimesRatioIntervalVerdictAndCounts) {
   EXPECT_THAT(report_results(crossover(), {Format::table, true}), HasSubstr("\x1b["));
 }
 
+TEST(Reports, TheHostsShareIsWhatTheOperationsLeaveAndNeverNegative) {
+  Results results = sample_results({sample_case("cuda", "matched", 18, 10e-6)});
+  results.cases[0].operations = {{"dot", 3, 2e-6}};
+  EXPECT_THAT(report_results(results, {}), ContainsRegex("launches and waits +4.000 us +40%"));
+  results.cases[0].operations[0].calls = 6;
+  EXPECT_THAT(report_results(results, {}), ContainsRegex("launches and waits +unresolved *\n"));
+}
+
 TEST(Reports, EveryFormatHasTheSameFigures) {
   const Results results = crossover();
   EXPECT_THAT(report_results(results, {Format::markdown}),
