@@ -38,6 +38,16 @@ std::string escape(const std::string& text) {
   return out;
 }
 
+/// A case's id or a path can be wider than the page, so a long word may break after a slash.
+std::string prose(const std::string& text) {
+  constexpr std::size_t long_word = 24;
+  Strings words;
+  for (const std::string& word : split(text, ' '))
+    words.push_back(word.size() < long_word ? escape(word)
+                                            : replace_all(escape(word), "/", "/\\allowbreak{}"));
+  return join(words, " ");
+}
+
 std::string cell_text(const Cell& cell) {
   std::string text = escape(trim(cell.text));
   const auto unit = text.find(" us");
@@ -68,10 +78,10 @@ struct LatexWriter {
     return fmt::format("\\{}section*{{{}}}\n", heading.level == 1 ? "" : "subsub",
                        escape(heading.text));
   }
-  std::string operator()(const Paragraph& paragraph) const { return escape(paragraph.text) + '\n'; }
+  std::string operator()(const Paragraph& paragraph) const { return prose(paragraph.text) + '\n'; }
   std::string operator()(const Bullets& bullets) const {
-    std::string out = "\\begin{itemize}\n";
-    for (const std::string& item : bullets.items) out += "\\item " + escape(item) + '\n';
+    std::string out = "\\begin{itemize}\\raggedright\n";
+    for (const std::string& item : bullets.items) out += "\\item " + prose(item) + '\n';
     return out + "\\end{itemize}\n";
   }
   std::string operator()(const Verbatim& verbatim) const {

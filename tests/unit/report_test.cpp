@@ -36,6 +36,11 @@ TEST(Reports, TheHostsShareIsWhatTheOperationsLeaveAndNeverNegative) {
   EXPECT_THAT(report_results(results, {}), ContainsRegex("launches and waits +unresolved *\n"));
 }
 
+TEST(Reports, LatexMayBreakALongIdButNoUnit) {
+  EXPECT_THAT(to_latex({Bullets{{"cg/tuned/matrix=laplace3d:200 at 5 GB/s"}}}),
+              HasSubstr(R"(cg/\allowbreak{}tuned/\allowbreak{}matrix=laplace3d:200 at 5 GB/s)"));
+}
+
 TEST(Reports, EveryFormatHasTheSameFigures) {
   const Results results = crossover();
   EXPECT_THAT(report_results(results, {Format::markdown}),
