@@ -159,7 +159,8 @@ TEST_F(GpuEditedPtx, WhatIsWrongOrFaultsOrHangsFailsAlone) {
                                                    {"hang.ptx", "timed out"}};
   for (const CaseResult& result : all.cases) {
     const std::string label = format_value(result.params.at("ptx"));
-    EXPECT_EQ(result.status, reasons.contains(label) ? Status::failed : Status::ok) << result.id;
+    EXPECT_EQ(result.status, reasons.contains(label) ? Status::failed : Status::ok)
+        << result.id << ": " << result.reason.value_or("");
     if (reasons.contains(label)) {
       EXPECT_THAT(present(result.reason), HasSubstr(reasons.at(label)));
     }
