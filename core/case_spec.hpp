@@ -15,6 +15,9 @@ namespace twinkern {
 enum class Precision : std::uint8_t { f32, f64 };
 inline Strings enum_names(Precision /*tag*/) { return {"f32", "f64"}; }
 inline std::size_t bytes_of(Precision precision) { return precision == Precision::f32 ? 4 : 8; }
+inline const char* c_type_of(Precision precision) {
+  return precision == Precision::f32 ? "float" : "double";
+}
 
 enum class Timer : std::uint8_t { automatic, stamps, events, wall };
 inline Strings enum_names(Timer /*tag*/) { return {"auto", "stamps", "events", "wall"}; }
@@ -86,6 +89,14 @@ inline bool is_baseline(const std::string& api) { return api != "cuda" && api !=
 
 inline bool is_recipe_label(const std::string& name) {
   return contains({"code", "arch", "compiler", "options", "toolkit", "ptx"}, name);
+}
+/// What all the cases of a table share.
+inline bool is_condition(const std::string& name) {
+  return contains({"precision", "cache", "timer"}, name);
+}
+/// Results use it in `params`, so no workload's parameter can.
+inline bool is_reserved_label(const std::string& name) {
+  return is_recipe_label(name) || is_condition(name) || name == "block";
 }
 
 /// A user's file, as it was when a run began.

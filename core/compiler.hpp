@@ -14,6 +14,10 @@ enum class Language : std::uint8_t { cuda, opencl };
 inline Language language_of(const std::string& api) {
   return api == "cuda" ? Language::cuda : Language::opencl;
 }
+inline const char* key_of(Language language) {
+  return language == Language::cuda ? "cuda" : "opencl";
+}
+inline std::string language_title(Language language) { return api_title(key_of(language)); }
 
 /// One set of kernels, in every language that it is written in.
 struct Program {

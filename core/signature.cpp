@@ -36,8 +36,7 @@ std::string as_in_source(const Formal& taken) { return trim(taken.type + ' ' + t
 }  // namespace
 
 void require_fit(const Signature& declared, const Signature& compiled, Language language) {
-  const std::string kernel =
-      fmt::format("{}'s {}", language == Language::cuda ? "CUDA" : "OpenCL", declared.kernel);
+  const std::string kernel = fmt::format("{}'s {}", language_title(language), declared.kernel);
   if (declared.parameters.size() != compiled.parameters.size()) {
     Strings taken;
     Strings given;

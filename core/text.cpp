@@ -73,6 +73,12 @@ std::string lower(std::string_view text) {
   return result;
 }
 
+std::string upper(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return result;
+}
+
 bool contains(const Strings& list, std::string_view value) {
   return std::find(list.begin(), list.end(), value) != list.end();
 }

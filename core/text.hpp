@@ -16,6 +16,7 @@ std::string replace_all(std::string text, std::string_view old, std::string_view
 std::string plain_text(std::string text);
 std::string trim(std::string_view text);
 std::string lower(std::string_view text);
+std::string upper(std::string_view text);
 bool contains(const Strings& list, std::string_view value);
 void add_unique(Strings& list, const std::string& value);
 

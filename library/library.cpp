@@ -137,8 +137,7 @@ WorkloadInfo inner_info(const v1::Info& given) {
     info.variants.push_back({variant, "", block, true});
   for (const auto& [name, values] : given.parameters) {
     if (values.empty()) refuse("has no value for " + name);
-    if (is_recipe_label(name) || contains({"precision", "block", "timer", "cache"}, name))
-      refuse("cannot call a parameter " + name);
+    if (is_reserved_label(name)) refuse("cannot call a parameter " + name);
     info.parameters.push_back(
         {name, "a parameter", name == "size" ? 1 : INT64_MIN, INT64_MAX, values, values});
   }

@@ -162,7 +162,7 @@ Labels labels_of(const Cases& cases) {
   Labels labels;
   if (values.contains("size")) labels.varying.emplace_back("size");
   for (const auto& [name, taken] : values) {
-    if (contains({"size", "precision", "cache", "timer"}, name)) continue;
+    if (name == "size" || is_condition(name)) continue;
     if (taken.size() > 1) {
       labels.varying.push_back(name);
     } else {

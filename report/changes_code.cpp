@@ -3,16 +3,13 @@
 #include <set>
 
 #include "report/changes_report.hpp"
+#include "report/index.hpp"
 #include "report/ptx_parts.hpp"
 
 namespace twinkern {
 namespace {
 
 constexpr std::size_t most_diffs = 3;
-
-std::string ptx_file(const CaseResult& result) {
-  return result.kernels.empty() ? "" : result.kernels[0].ptx.value_or("");
-}
 
 /// Gives the diff to `use`. Throws InputError where a side cannot be read.
 void with_diff(const ComparedRuns& runs, const CaseChange& change,

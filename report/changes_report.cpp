@@ -13,10 +13,8 @@ constexpr std::size_t most_named = 40;
 std::string percent_of(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
 
 std::string describe(const char* age, const StoredRun& run) {
-  Strings devices;
-  for (const DeviceInfo& device : run.results.machine.devices) add_unique(devices, device.name);
   return fmt::format("{}: {}, of {}, on {}{}", age, run.file.string(), run.results.started,
-                     join(devices, " and "),
+                     join(device_names(run.results), " and "),
                      run.results.complete ? "" : ". INCOMPLETE: the run was stopped");
 }
 

@@ -52,6 +52,16 @@ std::string param_of(const CaseResult& result, const std::string& name) {
   return found == result.params.end() ? "" : format_value(found->second);
 }
 
+std::string ptx_file(const CaseResult& result) {
+  return result.kernels.empty() ? "" : result.kernels[0].ptx.value_or("");
+}
+
+Strings device_names(const Results& results) {
+  Strings names;
+  for (const DeviceInfo& device : results.machine.devices) add_unique(names, device.name);
+  return names;
+}
+
 const CaseResult* case_in(const Cases& cases, const std::string& api) {
   const auto found = std::ranges::find(cases, api, &CaseResult::api);
   return found == cases.end() ? nullptr : *found;

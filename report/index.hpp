@@ -42,6 +42,12 @@ class ResultIndex {
 /// The parameter's value, or "" where the case has none.
 std::string param_of(const CaseResult& result, const std::string& name);
 
+/// Its path in the result folder, or "" where the case has no PTX.
+std::string ptx_file(const CaseResult& result);
+
+/// Each name once.
+Strings device_names(const Results& results);
+
 /// The case of that API among them, or null.
 const CaseResult* case_in(const Cases& cases, const std::string& api);
 

@@ -114,11 +114,11 @@ class Explaining : public Method {
 }  // namespace
 
 Job explain_job(Request request, const Catalogue& catalogue) {
-  if (const Axes axes = read_axes(request, catalogue, false);
-      axes.apis.size() < 2 || axes.workload.apis.size() == 1)
+  const Axes axes = read_axes(request, catalogue, false);
+  if (axes.apis.size() < 2 || axes.workload.apis.size() == 1)
     throw InputError((request.settings.contains("api") ? "--api" : request.workload) +
                      ": explain compares both APIs");
-  refuse_baselines(read_axes(request, catalogue, false), "explain");
+  refuse_baselines(axes, "explain");
   request.settings.erase("api");  // for CUDA to come first
   require_one_recipe(request.settings, "explain");
   return {

@@ -122,8 +122,9 @@ class Maker {
       if (const auto compiled = opencl->compiler().signatures(program_))
         require_fits(declared_, *compiled, Language::opencl);
     } else if (const std::optional<Code>& ptx = made_.built.ptx; ptx && program_.has_cpp_names) {
-      made_.built.symbols = find_symbols(program_, ptx->image);
-      require_fits(declared_, signatures_in_notes(program_, ptx->image), Language::cuda);
+      const ptx::Module module = ptx::parse(ptx->image);
+      made_.built.symbols = find_symbols(program_, module);
+      require_fits(declared_, signatures_in_notes(program_, module), Language::cuda);
     }
   }
 

@@ -150,7 +150,7 @@ class Loader {
       }
       input.listing.launched = program.kernels;
       if (language != Language::cuda) continue;
-      const auto symbols = find_symbols(program, input.listing.module.text);
+      const auto symbols = find_symbols(program, input.listing.module);
       for (std::string& kernel : input.listing.launched) kernel = symbols.at(kernel);
     }
   }

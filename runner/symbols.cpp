@@ -6,7 +6,6 @@
 
 #include "backends/compilers/kernel_notes.hpp"
 #include "ptx_tools/names.hpp"
-#include "ptx_tools/parser.hpp"
 #include "ptx_tools/signature.hpp"
 
 namespace twinkern {
@@ -46,21 +45,19 @@ Strings parameter_types(const std::string& demangled) {
 
 }  // namespace
 
-std::map<std::string, std::string> find_symbols(const Program& program, const std::string& ptx) {
-  const ptx::Module module = ptx::parse(ptx);
+std::map<std::string, std::string> find_symbols(const Program& program, const ptx::Module& module) {
   std::map<std::string, std::string> symbols;
   for (const std::string& kernel : program.kernels) {
-    const auto note = find_kernel_note(ptx, kernel);
+    const auto note = find_kernel_note(module.text, kernel);
     symbols[kernel] = note ? note->symbol : symbol_by_name(kernel, module);
   }
   return symbols;
 }
 
-std::vector<Signature> signatures_in_notes(const Program& program, const std::string& ptx) {
-  const ptx::Module module = ptx::parse(ptx);
+std::vector<Signature> signatures_in_notes(const Program& program, const ptx::Module& module) {
   std::vector<Signature> signatures;
   for (const std::string& kernel : program.kernels) {
-    const auto note = find_kernel_note(ptx, kernel);
+    const auto note = find_kernel_note(module.text, kernel);
     const ptx::Function* entry = note ? ptx::find_entry(module, note->symbol) : nullptr;
     const std::string demangled = note ? ptx::demangle(note->variable) : "";
     if (entry == nullptr || demangled.find("(*)(") == std::string::npos) continue;

@@ -120,11 +120,14 @@ Dim3 parse_block(const std::string& text, std::size_t dimensions) {
   return block;
 }
 
-void require_word(const std::string& text) {
-  const auto is_plain = [](unsigned char c) {
+bool is_word(const std::string& text) {
+  return !text.empty() && std::ranges::all_of(text, [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '+' || c == '-';
-  };
-  if (text.empty() || !std::ranges::all_of(text, is_plain))
+  });
+}
+
+void require_word(const std::string& text) {
+  if (!is_word(text))
     throw InputError(
         fmt::format("'{}' is no number or name; it may have letters, digits and _ . + -", text));
 }

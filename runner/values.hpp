@@ -23,6 +23,8 @@ std::vector<std::int64_t> parse_integers(const Strings& lists, std::int64_t min,
 /// "256", "16x16", "8x8x4"
 Dim3 parse_block(const std::string& text, std::size_t dimensions);
 
+/// Letters, digits and _ . + - alone. nvcc and OpenCL's drivers take apart an option with more.
+bool is_word(const std::string& text);
 /// The value of a parameter that is no whole number: it becomes a macro, and part of an id.
 void require_word(const std::string& text);
 

@@ -44,7 +44,7 @@ Plan make_plan(const Setup& setup) {
 
   Plan plan{embedded_program("fdtd")};
   plan.program.defines = {
-      {"TK_REAL", setup.precision == Precision::f32 ? "float" : "double"},
+      {"TK_REAL", c_type_of(setup.precision)},
       {"TK_SIZE", std::to_string(size)},
       {"TK_BLOCK_X", std::to_string(setup.block[0])},
       {"TK_BLOCK_Y", std::to_string(setup.block[1])},

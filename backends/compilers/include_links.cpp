@@ -10,7 +10,8 @@ IncludeLinks::IncludeLinks(Strings options) : options_(std::move(options)) {
     const Path target = option.substr(2);
     std::error_code ignored;
     if (!is_directory(target, ignored)) continue;
-    const Path link = folder_.path() / fmt::format("{}-include", links_.size());
+    const TempFolder& folder = folder_ ? *folder_ : folder_.emplace();
+    const Path link = folder.path() / fmt::format("{}-include", links_.size());
     create_directory_symlink(absolute(target), link);
     links_.emplace_back(link / "", target == "." ? Path() : target / "");
     option = "-I" + link.string();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/files.hpp"
 #include "core/text.hpp"
 
@@ -16,7 +18,7 @@ class IncludeLinks {
   [[nodiscard]] std::string restore(std::string text) const;
 
  private:
-  TempFolder folder_;
+  std::optional<TempFolder> folder_;  ///< made for the first link
   Strings options_;
   std::vector<std::pair<std::string, std::string>> links_;
 };

@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "core/errors.hpp"
 
@@ -46,8 +45,7 @@ std::vector<ExternalCompiler> find_toolkit_programs(const std::string& name, con
     if (const auto program = find_external("", {toolkit / "bin" / name})) return {*program};
     throw Unsupported(fmt::format("the toolkit {} has no bin/{}", toolkit.string(), name));
   }
-  std::string variable = "TWINKERN_" + name;
-  for (char& c : variable) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  const std::string variable = "TWINKERN_" + upper(name);
   const std::string named = environment(variable.c_str());
   Strings places;
   for (const Path& root : toolkit_roots())

@@ -72,7 +72,7 @@ Strings facts_of(const CaseResult& result) {
           result.build ? result.build->compiler : "",
           result.build ? join(result.build->options, " ") : "",
           join(kernels, ", "),
-          result.kernels.empty() ? "" : result.kernels[0].ptx.value_or(""),
+          ptx_file(result),
           instructions_cell(&result).text,
           sass_cell(result).text,
           registers_cell(result).text,

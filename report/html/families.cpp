@@ -12,11 +12,6 @@
 namespace twinkern::html {
 namespace {
 
-/// These are in the title.
-bool is_condition(const std::string& name) {
-  return name == "precision" || name == "cache" || name == "timer";
-}
-
 Pair pair_of(const CaseResult* a, const CaseResult* b, const ResultIndex& index) {
   Pair pair{{a, b}};
   const CaseResult& first = pair.any();

@@ -21,8 +21,7 @@ constexpr const char* policy =
     "base-uri 'none'; form-action 'none'";
 
 std::string devices_of(const Results& results) {
-  Strings names;
-  for (const DeviceInfo& device : results.machine.devices) add_unique(names, device.name);
+  const Strings names = device_names(results);
   return names.empty() ? "no device" : join(names, " and ");
 }
 

@@ -16,8 +16,7 @@ constexpr const char* left_out =
 std::string files_of(const Pair& pair) {
   Strings files;
   for (const CaseResult* side : pair.sides) {
-    if (side != nullptr && !side->kernels.empty())
-      files.push_back(side->kernels[0].ptx.value_or(""));
+    if (side != nullptr) files.push_back(ptx_file(*side));
   }
   std::erase(files, "");
   return join(files, " and ");

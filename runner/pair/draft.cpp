@@ -28,12 +28,12 @@ const SourceParameter& either(const Shared& arg) {
 }
 
 bool is_whole_number(const SourceParameter& parameter) {
-  return parameter.kind == Kind::value && parameter.type.find_first_of("iu") == 0 &&
+  return parameter.kind == Kind::value && parameter.is_integer() &&
          parameter.type.find('x') == std::string::npos && !parameter.type.ends_with('8');
 }
 
 std::string usual_value(const SourceParameter& parameter) {
-  const std::string one = parameter.type.find_first_of("iu") == 0 ? "1" : "1.5";
+  const std::string one = parameter.is_integer() ? "1" : "1.5";
   return parameter.length == 1 ? one : '[' + join(Strings(parameter.length, one), ", ") + ']';
 }
 
@@ -155,7 +155,7 @@ class Draft {
          fields > 0 ? "its structs, as if all fields were of one type" : "");
     if (parameter.kind == Kind::local) return line("local = true");
     line("init = \"random\"", "or zeros, ones, iota, a number, or a .npy file");
-    if (parameter.type.find_first_of("iu") == 0)
+    if (parameter.is_integer())
       line("range = [0, 99]", "for indices: [0, " + in_quotes(elements() + " - 1") + ']');
     const auto is_input = [](const std::optional<SourceParameter>& each) {
       return each && each->is_const;

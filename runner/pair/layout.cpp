@@ -224,8 +224,7 @@ Layout lay_out(const PairFile& file, const Setup& setup) {
   const Language language = setup.surroundings.language;
   const std::optional<Side>& side = file.sides[language];
   if (!side)
-    throw Unsupported(fmt::format("the pair file has no source for {}",
-                                  language == Language::cuda ? "CUDA" : "OpenCL"));
+    throw Unsupported(fmt::format("the pair file has no source for {}", language_title(language)));
   if (!file.follows_precision && setup.precision != file.info.precision)
     throw Unsupported(
         "the pair file's types are fixed; write `real` for those that follow --precision");
@@ -254,7 +253,7 @@ std::string substitute(const std::string& text, const Variables& variables, cons
     std::string word = text.substr(at, std::max<std::size_t>(end - at, 1));
     at += word.size();
     if (word == "real") {
-      word = setup.precision == Precision::f32 ? "float" : "double";
+      word = c_type_of(setup.precision);
     } else if (setup.words.contains(word)) {
       word = setup.words.at(word);
     } else if (variables.contains(word)) {

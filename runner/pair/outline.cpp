@@ -49,10 +49,6 @@ std::string free_name(const Outline& outline, std::string name) {
   return name;
 }
 
-bool is_integer(const SourceParameter& parameter) {
-  return parameter.type.starts_with('i') || parameter.type.starts_with('u');
-}
-
 /// By its name; else the next of its sort whose own name is not wanted.
 Shared* find_twin(Outline& outline, const SourceParameter& parameter, const SourceKernel& kernel) {
   for (const bool by_name : {true, false}) {
@@ -62,7 +58,7 @@ Shared* find_twin(Outline& outline, const SourceParameter& parameter, const Sour
       const bool is_free =
           std::ranges::count(kernel.parameters, cuda->name, &SourceParameter::name) == 0;
       if (by_name ? cuda->name == parameter.name
-                  : is_free && is_integer(*cuda) == is_integer(parameter))
+                  : is_free && cuda->is_integer() == parameter.is_integer())
         return &arg;
     }
   }

@@ -22,7 +22,7 @@ Parameter read_parameter(const TomlTable& table, const std::string& name) {
   };
   with_origin(table.origin(name), [&] {
     if (!is_identifier(name)) throw InputError("a parameter's name may have letters, digits and _");
-    if (is_recipe_label(name) || contains({"precision", "block", "timer", "cache", "real"}, name))
+    if (is_reserved_label(name) || name == "real")
       throw InputError("twinkern has its own use for this name; choose another");
     if (std::ranges::all_of(values, is_whole)) {
       parameter.cpu_defaults = parameter.gpu_defaults =
@@ -127,7 +127,7 @@ void require_outputs_passed(const PairFile& file, const Side& side, Language lan
         std::ranges::any_of(side.launches, takes_it))
       continue;
     throw InputError(fmt::format("{}: '{}' is an output, and no launch in {} takes it", arg.origin,
-                                 arg.name, api_title(key_of(language))));
+                                 arg.name, language_title(language)));
   }
 }
 

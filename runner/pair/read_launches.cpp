@@ -103,7 +103,7 @@ LaunchLine read_launch(const Levels& levels, const TomlTable& named, Language la
   if (name.empty() || name.find_first_of(";{}#\"\n\r\\") != std::string::npos ||
       (language == Language::opencl && !is_identifier(name)))
     throw InputError(fmt::format("{}: '{}' is no name of a kernel in {}", launch.kernel.origin,
-                                 name, api_title(key_of(language))));
+                                 name, language_title(language)));
   read_extent(launch, levels);
   read_block(launch, levels, language);
   read_arguments(launch, levels, args);
@@ -138,7 +138,7 @@ std::vector<LaunchLine> read_launches(const TomlTable& root, Language language,
   }
   if (launches.empty())
     throw InputError(fmt::format("{}: the key 'kernel' is missing for {}", root.origin(),
-                                 api_title(key_of(language))));
+                                 language_title(language)));
   return launches;
 }
 

@@ -6,9 +6,6 @@
 // The parts of `read_pair_file`.
 namespace twinkern::pair {
 
-inline const char* key_of(Language language) {
-  return language == Language::cuda ? "cuda" : "opencl";
-}
 inline const Strings launch_keys{"kernel", "args",         "threads", "grid",
                                  "block",  "shared_bytes", "repeat"};
 

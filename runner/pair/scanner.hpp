@@ -17,6 +17,8 @@ struct SourceParameter {
   bool is_const = false;
   std::size_t length = 1;                 ///< of an array in a struct
   std::vector<SourceParameter> fields{};  ///< of a struct
+
+  [[nodiscard]] bool is_integer() const { return type.starts_with('i') || type.starts_with('u'); }
 };
 
 struct SourceKernel {

@@ -35,7 +35,7 @@ void Witnesses::add(Language language, const Outputs& outputs) {
 }
 
 std::vector<Check> Witnesses::ask(Language theirs, Language ours, const Outputs& outputs) const {
-  std::string against = theirs == Language::cuda ? "CUDA's" : "OpenCL's";
+  std::string against = language_title(theirs) + "'s";
   if (theirs == ours) against = "the first setting's";
   std::vector<Check> first;
   for (const auto& witness : kept_[theirs]) {

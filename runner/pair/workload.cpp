@@ -4,22 +4,13 @@
 
 #include "runner/pair/layout.hpp"
 #include "runner/pair/problem.hpp"
+#include "runner/values.hpp"
 
 namespace twinkern {
 namespace pair {
 namespace {
 
-std::string macro_of(std::string name) {
-  for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
-  return "TK_" + name;
-}
-
-/// nvcc and OpenCL's drivers take apart an option with anything else in it.
-bool suits_an_option(const std::string& value) {
-  return !value.empty() && std::ranges::all_of(value, [](unsigned char c) {
-    return std::isalnum(c) != 0 || c == '_' || c == '.' || c == '-' || c == '+';
-  });
-}
+std::string macro_of(const std::string& name) { return "TK_" + upper(name); }
 
 class PairWorkload : public Workload {
  public:
@@ -73,7 +64,7 @@ class PairWorkload : public Workload {
       if (!arg.symbol.empty() && layout.language == Language::cuda)
         add_unique(program.variables, arg.symbol);
     }
-    if (file_->follows_precision) program.defines["TK_REAL"] = substitute("real", {}, setup);
+    if (file_->follows_precision) program.defines["TK_REAL"] = c_type_of(setup.precision);
     for (const auto& [name, value] : setup.numbers)
       program.defines[macro_of(name)] = std::to_string(value);
     for (const auto& [name, word] : setup.words) program.defines[macro_of(name)] = word;
@@ -81,7 +72,7 @@ class PairWorkload : public Workload {
       if (!define.values.contains(setup.precision)) continue;
       const std::string value =
           substitute(define.values.at(setup.precision), layout.variables, setup);
-      if (suits_an_option(value)) {
+      if (is_word(value)) {
         program.defines[define.name] = value;
       } else {
         program.prologue += fmt::format("#define {} {}\n", define.name, value);

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/random.hpp"
+#include "workloads/matrix/csr.hpp"
 #include "workloads/sparse/census.hpp"
 #include "workloads/sparse/reals.hpp"
 
@@ -115,9 +116,8 @@ class Iteration {
 Vector diagonal_of(const Matrix& matrix, Precision precision) {
   Vector diagonal(matrix.rows);
   for (std::int32_t row = 0; row < matrix.rows; ++row) {
-    for (std::int32_t k = matrix.row_starts[row]; k < matrix.row_starts[row + 1]; ++k) {
-      if (matrix.columns[k] == row) diagonal[row] = rounded(precision, matrix.values[k]);
-    }
+    if (const double* entry = find_entry(matrix, row, row))
+      diagonal[row] = rounded(precision, *entry);
     if (!(diagonal[row] > 0))
       throw Unsupported(
           fmt::format("the matrix is not positive definite: its diagonal has {:g} in row {}",

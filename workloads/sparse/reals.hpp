@@ -63,7 +63,7 @@ inline bool is_library(const Setup& setup) {
 /// With the defines that all three workloads' kernels read.
 inline Program program_of(const std::string& name, const Setup& setup) {
   Program program = embedded_program(name);
-  program.defines = {{"TK_REAL", setup.precision == Precision::f32 ? "float" : "double"},
+  program.defines = {{"TK_REAL", c_type_of(setup.precision)},
                      {"TK_BLOCK", std::to_string(setup.block[0])},
                      {"TK_TUNED", is_tuned(setup) ? "1" : "0"}};
   return program;
