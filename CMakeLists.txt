@@ -10,6 +10,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -37,7 +38,8 @@ if(twinkern_has_cuda)
   set(unused_backend_files backends/cuda/absent.cpp)
 else()
   set(unused_backend_files backends/cuda/device.cpp backends/cuda/discovery.cpp
-    backends/cuda/driver.cpp backends/cuda/queue.cpp backends/compilers/nvrtc.cpp)
+    backends/cuda/driver.cpp backends/cuda/memory.cpp backends/cuda/queue.cpp
+    backends/compilers/nvrtc.cpp)
 endif()
 
 twinkern_library(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json
@@ -62,6 +64,7 @@ twinkern_library(backends PUBLIC twinkern_core
   PRIVATE OpenCL::OpenCL Boost::context OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS}
   EXCLUDE ${unused_backend_files})
 twinkern_library(workloads PUBLIC twinkern_core PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB)
+set_source_files_properties(workloads/dense/nbody_openmp.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 target_include_directories(twinkern_workloads SYSTEM PRIVATE ${FAST_FLOAT_HEADERS})
 twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_ptx_tools
   PRIVATE twinkern_backends tomlplusplus::tomlplusplus PkgConfig::muparser benchmark::benchmark)
@@ -83,6 +86,13 @@ target_link_libraries(twinkern_library PRIVATE twinkern_cli)
 target_link_options(twinkern_library PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(twinkern_library PROPERTIES OUTPUT_NAME twinkern EXPORT_NAME twinkern
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION})
+
+add_library(twinkern_sgemm SHARED capi/context.cpp capi/sgemm.cpp)
+target_include_directories(twinkern_sgemm INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/capi/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(twinkern_sgemm PRIVATE twinkern_workloads twinkern_backends)
+target_link_options(twinkern_sgemm PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(twinkern_sgemm PROPERTIES EXPORT_NAME sgemm SOVERSION 1)
 
 include(cmake/package.cmake)
 

@@ -5,12 +5,15 @@
 namespace twinkern {
 
 PackedArguments::PackedArguments(const Launch& launch,
-                                 const std::function<Scalar(Buffer&)>& address_of)
+                                 const std::function<Scalar(Buffer&)>& address_of,
+                                 const std::function<Scalar(const Texture&)>& handle_of)
     : kernel_(launch.kernel) {
   for (const Argument& argument : launch.arguments) {
     if (const auto* buffer = std::get_if<Buffer*>(&argument))
       values_.push_back(address_of(**buffer));
     if (const auto* value = std::get_if<Scalar>(&argument)) values_.push_back(*value);
+    if (const auto* texture = std::get_if<Texture>(&argument))
+      values_.push_back(handle_of(*texture));
   }
   for (Scalar& value : values_) pointers_.push_back(value.data());
 }

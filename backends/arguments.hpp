@@ -11,7 +11,8 @@ namespace twinkern {
 /// A launch's arguments as CUDA passes them: an array of pointers to the values.
 class PackedArguments {
  public:
-  PackedArguments(const Launch& launch, const std::function<Scalar(Buffer&)>& address_of);
+  PackedArguments(const Launch& launch, const std::function<Scalar(Buffer&)>& address_of,
+                  const std::function<Scalar(const Texture&)>& handle_of);
   PackedArguments(const PackedArguments&) = delete;
   PackedArguments& operator=(const PackedArguments&) = delete;
   ~PackedArguments() = default;

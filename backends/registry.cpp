@@ -12,12 +12,14 @@
 namespace twinkern {
 namespace {
 
-/// NVIDIA's OpenCL understates the cache (4 MiB of an H100's 50), so CUDA's figure is taken.
-void share_cache_sizes(std::vector<DeviceInfo>& devices) {
+/// NVIDIA's OpenCL understates the cache (4 MiB of an H100's 50), and gives no f64 rate, so CUDA's
+/// figures are taken.
+void share_cuda_figures(std::vector<DeviceInfo>& devices) {
   for (DeviceInfo& device : devices) {
     for (const DeviceInfo& other : devices) {
       if (other.api == "cuda" && same_hardware(device, other)) {
         device.cache_bytes = other.cache_bytes;
+        device.f64_to_f32 = other.f64_to_f32;
       }
     }
   }
@@ -64,7 +66,7 @@ Inventory take_inventory() {
   add_cuda_devices(inventory);
   add_emulator(inventory);
   add_opencl_devices(inventory);
-  share_cache_sizes(inventory.devices);
+  share_cuda_figures(inventory.devices);
   add_listing_compiler(inventory, Language::cuda, "PTX of CUDA kernels that run on the CPU");
   add_listing_compiler(inventory, Language::opencl, "PTX of OpenCL kernels that run on the CPU");
   add_old_architectures(inventory);
@@ -72,9 +74,24 @@ Inventory take_inventory() {
   return inventory;
 }
 
+Inventory inventory_of(const std::string& api) {
+  Inventory inventory;
+  if (api == "opencl") {
+    add_opencl_devices(inventory);
+  } else {
+    add_cuda_devices(inventory);
+    add_emulator(inventory);
+  }
+  return inventory;
+}
+
+std::shared_ptr<void> keep_callers_context(const DeviceInfo& info) {
+  return info.api == "cuda" && info.kind == DeviceKind::gpu ? keep_cuda_context() : nullptr;
+}
+
 std::unique_ptr<Device> open_device(const DeviceInfo& info) {
   if (info.api == "opencl") return open_opencl_device(info);
-  // The OpenMP baseline shares the emulator's buffers in host memory.
+  // The host's baselines share the emulator's buffers in host memory.
   return info.kind != DeviceKind::gpu ? open_emulator(info) : open_cuda_device(info);
 }
 

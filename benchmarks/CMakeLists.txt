@@ -24,6 +24,10 @@ add_executable(benchmark_sparse sparse.cpp)
 target_link_libraries(benchmark_sparse PRIVATE twinkern_core)
 add_dependencies(benchmark_sparse twinkern)
 
+add_executable(benchmark_dense dense.cpp)
+target_link_libraries(benchmark_dense PRIVATE twinkern_core)
+add_dependencies(benchmark_dense twinkern)
+
 add_executable(benchmark_explain explain.cpp)
 target_link_libraries(benchmark_explain PRIVATE twinkern_core)
 add_dependencies(benchmark_explain twinkern twinkern_planted)

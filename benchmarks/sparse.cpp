@@ -2,33 +2,11 @@
 //
 // Each figure comes from cases that were sampled side by side. The results go to DIR.
 
+#include "benchmarks/goal.hpp"
 #include "benchmarks/program.hpp"
-#include "benchmarks/target.hpp"
 
 namespace twinkern {
 namespace {
-
-struct Goal {
-  std::string group;
-  double least;
-};
-
-void score(Scorecard& card, const Results& results, const Goal& goal, const std::string& api) {
-  const Comparison* hardest = nullptr;
-  for (const Comparison& each : results.comparisons) {
-    const CaseResult& ours = find_case(results, each.a);
-    if (ours.api != api || !ours.group.starts_with(goal.group) ||
-        !is_baseline(find_case(results, each.b).api) || each.reason)
-      continue;
-    if (hardest == nullptr || each.ratio > hardest->ratio) hardest = &each;
-  }
-  const std::string target = fmt::format("{} or more", goal.least);
-  if (hardest == nullptr) return card.add(goal.group + ": no baseline ran", target, false);
-  card.add(fmt::format("{} in {}: {:.3f} ({:.3f} to {:.3f}) times the speed of {}", goal.group, api,
-                       1 / hardest->ratio, 1 / hardest->high, 1 / hardest->low,
-                       find_case(results, hardest->b).variant),
-           target, 1 / hardest->ratio >= goal.least);
-}
 
 int score(const Path& folder, const Path& bcsstk18) {
   const Path study = folder / "study.toml";
@@ -46,7 +24,7 @@ run = [{{ workload = "dot", size = "128Mi", variant = ["tuned", "cublas"] }},
                                             {"spmv/matrix=powerlaw", 0.8},
                                             {"cg/matrix=laplace3d:200", 1.3},
                                             {"cg/matrix=bcsstk18", 2}}) {
-    for (const char* api : {"cuda", "opencl"}) score(card, results, goal, api);
+    for (const char* api : {"cuda", "opencl"}) score_against_baseline(card, results, goal, api);
   }
   return card.exit_status();
 }

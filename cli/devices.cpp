@@ -6,11 +6,14 @@ namespace twinkern {
 Command devices_command() {
   return {.name = "devices",
           .summary = "Devices, which ones are the same card, compilers, what is missing",
-          .options = {format_option()},
+          .options = {{"measure", "", "Measure the ratio of f64 to f32 speed on each device"},
+                      format_option()},
           .examples = "  twinkern devices\n  twinkern devices --format json",
           .run = [](const Arguments& arguments, const Catalogue& /*catalogue*/) {
             const Style style = style_of(arguments);
-            print(report_devices(survey_machine(), style));
+            Inventory inventory = survey_machine();
+            if (arguments.flag("measure")) measure_f64_ratios(inventory);
+            print(report_devices(inventory, style));
             return 0;
           }};
 }

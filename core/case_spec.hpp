@@ -30,11 +30,13 @@ inline std::string format_value(const Value& value) {
   return number != nullptr ? std::to_string(*number) : std::get<std::string>(value);
 }
 
-/// Where a case runs. Only pair files read its language, since real ports differ by it.
+/// Where a case runs. Only pair files read its language, since real ports differ by it, and `ieee`,
+/// which compares the languages' options.
 struct Surroundings {
   Language language = Language::cuda;
   std::uint64_t compute_units = 1;
   bool is_watched = false;  ///< by a tool that must see where each buffer really ends
+  int architecture = 0;     ///< as the device's
 
   bool operator==(const Surroundings&) const = default;
 };
@@ -83,9 +85,14 @@ struct Recipe {
 
 inline constexpr const char* unedited_label = "dumped";
 
-/// The `api` of the baseline that runs on the host, and of its device.
+/// The `api` of the OpenMP baseline, and of the device of every baseline that runs on the host.
 inline constexpr const char* host_api = "openmp";
 inline bool is_baseline(const std::string& api) { return api != "cuda" && api != "opencl"; }
+/// The API whose device and buffers a baseline's library works on.
+inline std::string api_under(const std::string& library) {
+  if (contains({host_api, "openblas", "fftw"}, library)) return host_api;
+  return library == "clblast" ? "opencl" : "cuda";
+}
 
 inline bool is_recipe_label(const std::string& name) {
   return contains({"code", "arch", "compiler", "options", "toolkit", "ptx"}, name);
@@ -98,6 +105,16 @@ inline bool is_condition(const std::string& name) {
 inline bool is_reserved_label(const std::string& name) {
   return is_recipe_label(name) || is_condition(name) || name == "block";
 }
+
+/// What a workload's speed is told in.
+enum class Rate : std::uint8_t { none, bytes, flops, iterations };
+inline Strings enum_names(Rate /*tag*/) { return {"none", "gb_per_s", "gflop_per_s", "per_s"}; }
+
+/// Asks for one table of all a workload's cases.
+struct Summary {
+  Rate rate = Rate::none;
+  std::string caption{};  ///< how to read it
+};
 
 /// A user's file, as it was when a run began.
 struct SuppliedFile {
@@ -132,7 +149,8 @@ struct CaseSpec {
   [[nodiscard]] Setup setup_on(const DeviceInfo& device) const {
     Setup placed = setup;
     placed.surroundings = {language_of(code_api()),
-                           std::max<std::uint64_t>(device.compute_units, 1), is_watched};
+                           std::max<std::uint64_t>(device.compute_units, 1), is_watched,
+                           device.architecture};
     return placed;
   }
 };

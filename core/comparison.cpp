@@ -9,6 +9,8 @@
 namespace twinkern {
 namespace {
 
+bool on_host(const CaseResult& result) { return api_under(result.api) == host_api; }
+
 Params without(Params params, const std::function<bool(const std::string&)>& is_left_out) {
   std::erase_if(params, [&](const auto& param) { return is_left_out(param.first); });
   return params;
@@ -66,9 +68,11 @@ void add_baseline_pairs(const std::vector<const CaseResult*>& group,
     const auto is_alike = [&](const CaseResult* b) {
       return b->api == group[a]->api && b->variant == group[a]->variant;
     };
-    if (is_baseline(group[a]->api) || *std::ranges::find_if(group, is_alike) != group[a]) continue;
+    if (on_host(*group[a]) || *std::ranges::find_if(group, is_alike) != group[a]) continue;
     for (std::size_t b = 0; b < group.size(); ++b) {
-      if (is_baseline(group[b]->api)) pairs.emplace_back(a, b);
+      // A device's library is held against the host's alone.
+      if (is_baseline(group[a]->api) ? on_host(*group[b]) : is_baseline(group[b]->api))
+        pairs.emplace_back(a, b);
     }
   }
 }
@@ -117,7 +121,7 @@ bool is_gpu_against_host(const CaseResult& a, const CaseResult& b) {
   const auto on_gpu = [](const CaseResult& each) {
     return each.device && each.device->kind == DeviceKind::gpu;
   };
-  return (on_gpu(a) && b.api == host_api) || (on_gpu(b) && a.api == host_api);
+  return (on_gpu(a) && on_host(b)) || (on_gpu(b) && on_host(a));
 }
 
 std::optional<std::string> why_not_comparable(const DeviceInfo& a, const DeviceInfo& b) {
@@ -125,7 +129,7 @@ std::optional<std::string> why_not_comparable(const DeviceInfo& a, const DeviceI
     return "an emulator's times say nothing about a device";
   }
   if (a.api == host_api || b.api == host_api)
-    return "the OpenMP baseline runs on the host, apart from the others";
+    return "a baseline on the host is timed apart from the others";
   if (!same_hardware(a, b)) return "the two APIs ran on different devices";
   return std::nullopt;
 }

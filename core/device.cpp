@@ -18,9 +18,7 @@ void Kernel::set_first(const Scalar& /*value*/) {
 
 Algebra& Module::algebra() { throw Unsupported("this baseline needs an NVIDIA GPU"); }
 
-std::unique_ptr<Buffer> Module::variable(const std::string& name) {
-  throw Unsupported(fmt::format("OpenCL cannot reach CUDA's variable {}", name));
-}
+Device& Module::device() { throw std::logic_error("this module has no device"); }
 
 std::size_t Launch::shared_bytes() const {
   std::size_t total = 0;

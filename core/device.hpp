@@ -14,6 +14,9 @@
 
 namespace twinkern {
 
+/// Host memory that stays in place, so that a device reaches it without a staging copy.
+using PinnedMemory = std::shared_ptr<std::byte>;
+
 /// Device memory. Transfers follow all enqueued work, and have ended when they return.
 class Buffer {
  public:
@@ -24,21 +27,30 @@ class Buffer {
 
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
+  void write_from(std::span<const std::byte> from, std::size_t offset = 0) {
+    require_range(offset, from.size());
+    if (!from.empty()) write_bytes(offset, from);
+  }
+
+  void read_into(std::span<std::byte> to, std::size_t offset = 0) {
+    require_range(offset, to.size());
+    if (!to.empty()) read_bytes(offset, to);
+  }
+
   template <class T>
   void write(const std::vector<T>& values, std::size_t first = 0) {
-    require_range(first * sizeof(T), values.size() * sizeof(T));
-    if (!values.empty()) write_bytes(first * sizeof(T), std::as_bytes(std::span(values)));
+    write_from(std::as_bytes(std::span(values)), first * sizeof(T));
   }
 
   template <class T>
   std::vector<T> read(std::size_t count, std::size_t first = 0) {
     require_range(first * sizeof(T), count * sizeof(T));
     std::vector<T> values(count);
-    if (count > 0) read_bytes(first * sizeof(T), std::as_writable_bytes(std::span(values)));
+    read_into(std::as_writable_bytes(std::span(values)), first * sizeof(T));
     return values;
   }
 
-  /// Its address, for a library on its own device; null in OpenCL.
+  /// For a library on its own device: its address, or in OpenCL its cl_mem.
   [[nodiscard]] virtual void* native() const { return nullptr; }
 
   /// Enqueued, like a launch.
@@ -62,7 +74,12 @@ using Scalar = std::vector<std::byte>;
 struct SharedBytes {
   std::size_t bytes = 0;
 };
-using Argument = std::variant<Buffer*, Scalar, SharedBytes>;
+/// A buffer that is read through the texture unit: a cudaTextureObject_t, or an image1d_buffer_t.
+struct Texture {
+  Buffer* buffer = nullptr;
+  std::size_t texel_words = 1;  ///< 1 or 2, each an unsigned int
+};
+using Argument = std::variant<Buffer*, Scalar, SharedBytes, Texture>;
 
 template <class T>
   requires std::is_trivially_copyable_v<T>
@@ -100,6 +117,7 @@ struct LoadedKernel {
 };
 
 class Algebra;
+class Device;
 
 class Module {
  public:
@@ -108,8 +126,11 @@ class Module {
   virtual std::unique_ptr<Kernel> bind(const Launch& launch) = 0;
   /// The device's own libraries. What they bind must not outlive the module.
   virtual Algebra& algebra();
-  /// One of the program's `variables`. It must not outlive the module.
-  virtual std::unique_ptr<Buffer> variable(const std::string& name);
+  /// For an iteration that waits or allocates. Stand-ins have none, so `instantiate` must not ask.
+  virtual Device& device();
+  /// One of the program's `variables`; null in OpenCL, whose host cannot reach any. It must not
+  /// outlive the module.
+  virtual std::unique_ptr<Buffer> variable(const std::string& /*name*/) { return nullptr; }
   /// Nothing, where the API does not tell.
   virtual std::optional<LoadedKernel> usage(const std::string& /*kernel*/,
                                             std::uint64_t /*threads*/,
@@ -133,11 +154,14 @@ class Device {
   /// Throws Unsupported where the memory is not there.
   virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
   virtual std::uint64_t free_bytes() = 0;
+  /// It must not outlive the device. Throws Unsupported where the memory is not there.
+  virtual PinnedMemory allocate_pinned(std::size_t bytes) = 0;
 
   /// Hands all enqueued work to the device, without waiting for it.
   virtual void flush() = 0;
   virtual void finish() = 0;
-  /// Runs `work`, and adds up what the API's own events report for each kernel that it launches.
+  /// Runs `work`, and adds up what the API's own events report for each kernel, device copy
+  /// and library call in it.
   virtual double time_with_events_s(const std::function<void()>& work) = 0;
 
  private:

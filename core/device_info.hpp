@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "core/enums.hpp"
@@ -41,6 +42,11 @@ struct DeviceInfo {
   bool has_clock = false;    ///< kernels can read a clock that counts nanoseconds
   bool interpreted = false;  ///< a checking interpreter, too slow for ceilings to be measured
   int architecture = 0;      ///< 90 for compute capability 9.0; 0 for a device that runs no PTX
+  std::optional<bool>
+      ecc{};  ///< whether memory errors are corrected; unknown for the host's memory
+  std::optional<double>
+      f64_to_f32{};  ///< the one's arithmetic rate over the other's, by the driver
+  std::optional<double> f64_to_f32_measured{};  ///< by `devices --measure`
 };
 
 /// One card seen through two APIs, or one device named twice.

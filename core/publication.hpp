@@ -19,10 +19,14 @@ enum class FindingTest : std::uint8_t {
   verified,
   fewer_instructions,
   ratio,
-  gap
+  gap,
+  rate,
+  spread,
+  observed
 };
 inline Strings enum_names(FindingTest /*tag*/) {
-  return {"faster", "not-always-faster", "verified", "fewer-instructions", "ratio", "gap"};
+  return {"faster", "not-always-faster", "verified", "fewer-instructions", "ratio", "gap", "rate",
+          "spread", "observed"};
 }
 
 /// A published claim, and how to test it on measured cases: `a` against `b`, among `where`.
@@ -35,8 +39,11 @@ struct Finding {
   std::string kernel;  ///< for fewer_instructions
   Strings opcodes;     ///< for fewer_instructions: prefixes; none stands for all
   /// The least and the most: for `ratio`, of a's time over b's; for `gap`, of the longer over the
-  /// shorter.
+  /// shorter; for `rate`, of a's rate over b's; for `spread`, of the best rate over the worst; for
+  /// `observed`, of the observation.
   std::vector<double> range;
+  std::string observation;  ///< for observed
+  Strings values;           ///< for observed, in place of a range
 };
 
 struct PublishedTimes {
@@ -46,6 +53,7 @@ struct PublishedTimes {
   std::string precision;
   std::vector<std::int64_t> sizes;
   std::vector<double> times_s;
+  std::string note{};  ///< what else the source says of them
 };
 
 /// The experiment that a study repeats. Nothing in here was measured by twinkern.

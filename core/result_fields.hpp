@@ -25,6 +25,9 @@ void fields(Io& io, DeviceInfo& v) {
   io("has_clock", v.has_clock);
   io("interpreted", v.interpreted);
   io.if_any("architecture", v.architecture);
+  io.if_any("ecc", v.ecc);
+  io.if_any("f64_to_f32", v.f64_to_f32);
+  io.if_any("f64_to_f32_measured", v.f64_to_f32_measured);
 }
 
 template <class Io>
@@ -145,6 +148,12 @@ void fields(Io& io, PairRecord& v) {
 }
 
 template <class Io>
+void fields(Io& io, Summary& v) {
+  io("rate", v.rate);
+  io("caption", v.caption);
+}
+
+template <class Io>
 void fields(Io& io, CaseResult& v) {
   io("id", v.id);
   io("workload", v.workload);
@@ -168,6 +177,7 @@ void fields(Io& io, CaseResult& v) {
   io.if_any("observations", v.observations);
   io.if_any("execution", v.execution);
   io.if_any("no_execution_reason", v.no_execution_reason);
+  io.if_any("summary", v.summary);
 }
 
 template <class Io>
@@ -208,6 +218,8 @@ void fields(Io& io, Finding& v) {
   io("kernel", v.kernel);
   io("opcodes", v.opcodes);
   io.if_any("range", v.range);
+  io.if_any("observation", v.observation);
+  io.if_any("values", v.values);
 }
 
 template <class Io>
@@ -218,6 +230,7 @@ void fields(Io& io, PublishedTimes& v) {
   io("precision", v.precision);
   io("sizes", v.sizes);
   io("times_s", v.times_s);
+  io.if_any("note", v.note);
 }
 
 template <class Io>

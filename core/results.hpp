@@ -136,6 +136,7 @@ struct CaseResult {
   std::optional<std::string> no_execution_reason;
   std::optional<PairRecord> pair;
   std::vector<OperationTime> operations;
+  std::optional<Summary> summary;
 };
 
 enum class Likeness : std::uint8_t { identical, other_target, different };

@@ -110,7 +110,8 @@ std::string shell_word(const std::string& word) {
 }
 
 std::string api_title(const std::string& api) {
-  for (const char* title : {"CUDA", "OpenCL", "cuBLAS", "cuSPARSE", "OpenMP"}) {
+  for (const char* title :
+       {"CUDA", "OpenCL", "cuBLAS", "cuSPARSE", "cuFFT", "CLBlast", "OpenBLAS", "FFTW", "OpenMP"}) {
     if (lower(title) == api) return title;
   }
   return api;

@@ -19,10 +19,12 @@ struct Variant {
   std::string summary;
   Dim3 block;
   bool by_default = false;
-  std::string library{};  ///< makes it a baseline: "cublas", "cusparse" or "openmp"
+  std::string library{};      ///< makes it a baseline: "cublas", "openmp" and the like
+  bool by_name_only = false;  ///< a baseline that `--baselines` leaves out
 };
 
-/// What `--set` takes: a whole number, unless it has `words`.
+/// What `--set` takes: a whole number, unless it has `words`. One without defaults is absent from
+/// a setup until it is given or settled.
 struct Parameter {
   std::string name;
   std::string summary;
@@ -35,6 +37,8 @@ struct Parameter {
   std::vector<std::int64_t> candidates{};  ///< for `tune`, in place of powers of two
   Strings words{};                         ///< the defaults of one that is a real number or a name
   Strings cpu_words{};                     ///< where they differ on a CPU
+  Strings choices{};                       ///< the only words that it takes, if it has such a list
+  bool is_power_of_two = false;
 };
 
 struct WorkloadInfo {
@@ -48,6 +52,10 @@ struct WorkloadInfo {
   std::string size = "size";  ///< the parameter that `--size` sets
   Strings apis{};             ///< where it is not written for all
   std::optional<SuppliedFile> pair{};
+  std::optional<Summary> summary_table{};
+  /// Fills in the parameters whose defaults follow from others. False where the variant has no
+  /// such case. Throws InputError for values that do not go together.
+  std::function<bool(Setup&, bool on_gpu)> settle{};
 };
 
 inline double total_bytes(const std::map<std::string, double>& buffers) {
@@ -70,6 +78,8 @@ struct Plan {
   bool consumes_input = false;        ///< needs `reset` before every iteration
   std::vector<Signature> declared{};  ///< launches to hold against the compiled signatures
   std::map<std::string, std::string> files{};  ///< further sources to keep with the results
+  /// False where the time goes to a bus, shared memory or launches, which no ceiling describes.
+  bool has_roof = true;
 
   [[nodiscard]] double buffer_bytes() const { return total_bytes(buffers); }
 };

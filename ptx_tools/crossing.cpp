@@ -33,7 +33,11 @@ constexpr std::array<std::pair<const char*, const char*>, 10> environment_regist
 class Crossing {
  public:
   Crossing(const Module& module, const std::vector<Call>& calls) : module_(module), edits_(module) {
-    for (const Call& call : calls) calls_.emplace(call.kernel, &call);
+    for (const Call& call : calls) {
+      if (std::ranges::count(call.arguments, Passing::texture, &Passed::kind) > 0)
+        throw CannotCross("it takes a texture, which the two runtimes pass differently");
+      calls_.emplace(call.kernel, &call);
+    }
     refuse_runtime_functions();
   }
 

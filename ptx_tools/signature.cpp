@@ -31,6 +31,7 @@ Parameter read_parameter(const Module& module, const Statement& statement) {
 
 bool fits(const Parameter& parameter, const Passed& argument) {
   if (argument.kind == Passing::shared) return parameter.space == ".shared";
+  if (argument.kind == Passing::texture) return parameter.bytes == 8 || parameter.type == ".texref";
   if (argument.kind == Passing::value)
     return !parameter.is_pointer && parameter.bytes == argument.bytes;
   return parameter.bytes == 8 && is_any(parameter.type, {".u64", ".s64", ".b64"}) &&
@@ -39,6 +40,7 @@ bool fits(const Parameter& parameter, const Passed& argument) {
 
 std::string describe(const Passed& argument) {
   if (argument.kind == Passing::value) return fmt::format("a value of {} bytes", argument.bytes);
+  if (argument.kind == Passing::texture) return "a texture";
   return argument.kind == Passing::buffer ? "a buffer's 64-bit address" : "shared memory";
 }
 

@@ -7,7 +7,7 @@
 
 namespace twinkern::ptx {
 
-enum class Passing : std::uint8_t { buffer, value, shared };
+enum class Passing : std::uint8_t { buffer, value, shared, texture };
 
 struct Passed {
   Passing kind = Passing::value;

@@ -29,6 +29,7 @@ Json workload_to_json(const WorkloadInfo& workload) {
          {"cpu_defaults", parameter.cpu_defaults},
          {"variant", parameter.variant.empty() ? Json() : Json(parameter.variant)}});
     if (!parameter.words.empty()) parameters.back()["words"] = parameter.words;
+    if (!parameter.choices.empty()) parameters.back()["choices"] = parameter.choices;
   }
   return {{"name", workload.name},
           {"summary", workload.summary},
@@ -64,7 +65,8 @@ std::string describe(const Parameter& parameter, const WorkloadInfo& workload) {
   if (!parameter.words.empty()) {
     return fmt::format(
         "{}{}: {} (default: {}{})", parameter.name == "matrix" ? "--" : "--set ", parameter.name,
-        parameter.summary, join(parameter.words, ","),
+        parameter.summary + (parameter.choices.empty() ? "" : "; " + join(parameter.choices, ", ")),
+        join(parameter.words, ","),
         parameter.cpu_words.empty() ? "" : " on a GPU, else " + join(parameter.cpu_words, ","));
   }
   std::string defaults = fmt::format("{}", fmt::join(parameter.gpu_defaults, ","));
@@ -72,11 +74,14 @@ std::string describe(const Parameter& parameter, const WorkloadInfo& workload) {
     defaults += fmt::format(" on a GPU, else {}", fmt::join(parameter.cpu_defaults, ","));
   }
   const std::string range =
-      workload.pair ? "" : fmt::format(", from {} to {}", parameter.min, parameter.max);
-  return fmt::format("{}: {}{}{} (default: {})",
+      workload.pair
+          ? ""
+          : fmt::format(", {}from {} to {}", parameter.is_power_of_two ? "a power of two " : "",
+                        parameter.min, parameter.max);
+  return fmt::format("{}: {}{}{}{}",
                      parameter.name == workload.size ? "--size" : "--set " + parameter.name,
                      parameter.summary, parameter.variant.empty() ? "" : " in " + parameter.variant,
-                     range, defaults);
+                     range, defaults.empty() ? "" : " (default: " + defaults + ')');
 }
 
 void add_workload(Document& document, const WorkloadInfo& workload) {
@@ -86,9 +91,9 @@ void add_workload(Document& document, const WorkloadInfo& workload) {
                   {"what it is", Align::left}}};
   for (const Variant& variant : workload.variants) {
     variants.rows.push_back({{variant.name},
-                             {!variant.library.empty() ? "--baselines"
-                              : variant.by_default     ? "yes"
-                                                       : "no"},
+                             {!variant.library.empty() && !variant.by_name_only ? "--baselines"
+                              : variant.by_default                              ? "yes"
+                                                                                : "no"},
                              {format_dim(variant.block)},
                              {variant.summary}});
   }

@@ -28,15 +28,34 @@ std::string devices_to_json(const Inventory& inventory) {
 }
 
 std::string devices_to_csv(const Inventory& inventory) {
+  const auto figure = [](const std::optional<double>& value) {
+    return value ? fmt::to_string(*value) : "";
+  };
   std::string out =
-      "api,selector,name,kind,runtime,uuid,memory_bytes,cache_bytes,has_f64,same_card_as\n";
+      "api,selector,name,kind,runtime,uuid,memory_bytes,cache_bytes,has_f64,same_card_as,ecc,f64_"
+      "to_f32,f64_to_f32_measured\n";
   for (const DeviceInfo& device : inventory.devices) {
     out += csv_line({device.api, device.selector, device.name, name_of(device.kind), device.runtime,
                      device.uuid, std::to_string(device.memory_bytes),
                      std::to_string(device.cache_bytes), device.has_f64 ? "true" : "false",
-                     join(twins_of(device, inventory), ";")});
+                     join(twins_of(device, inventory), ";"),
+                     device.ecc ? fmt::to_string(*device.ecc) : "", figure(device.f64_to_f32),
+                     figure(device.f64_to_f32_measured)});
   }
   return out;
+}
+
+std::string describe_arithmetic(const DeviceInfo& device) {
+  Strings ratios;
+  if (device.f64_to_f32)
+    ratios.push_back(fmt::format("1:{:.3g} by the driver", 1 / *device.f64_to_f32));
+  if (device.f64_to_f32_measured)
+    ratios.push_back(fmt::format("1:{:.2f} measured", 1 / *device.f64_to_f32_measured));
+  if (ratios.empty())
+    ratios.emplace_back(device.has_f64 ? "not reported; --measure finds it" : "none");
+  const char* const known = device.ecc == true ? "on" : "off";
+  return fmt::format("ECC: {}. Ratio of f64 to f32 speed: {}", device.ecc ? known : "not reported",
+                     join(ratios, ", "));
 }
 
 std::string describe(const DeviceInfo& device, const Inventory& inventory) {
@@ -47,6 +66,7 @@ std::string describe(const DeviceInfo& device, const Inventory& inventory) {
       format_bytes(static_cast<double>(device.memory_bytes)),
       format_bytes(static_cast<double>(device.cache_bytes)), device.compute_units,
       device.max_block_threads, device.has_f64 ? "f64" : "no f64");
+  text += '\n' + describe_arithmetic(device);
   const Strings twins = twins_of(device, inventory);
   if (!twins.empty())
     text += fmt::format("\nthe same card as {} (UUID {})", join(twins, " and "), device.uuid);

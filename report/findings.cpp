@@ -73,21 +73,96 @@ Ruling rule_on_speed(const Finding& finding, const ResultIndex& index) {
   return {open > 0 ? Standing::undecided : Standing::does_not_hold, join(tally, ", ")};
 }
 
-Ruling rule_on_ratios(const Finding& finding, const ResultIndex& index) {
+Ruling rule_on_range(const Finding& finding, const std::vector<double>& figures) {
   if (finding.range.size() != 2) return {Standing::not_tested, "it has no range"};
+  if (figures.empty()) return {Standing::not_tested, "this run has no comparable cases for it"};
+  const std::size_t within = std::ranges::count_if(
+      figures, [&](double each) { return each >= finding.range[0] && each <= finding.range[1]; });
+  return {standing_of(within, figures.size() - within, 0),
+          fmt::format("{} of {} lie in {:g} to {:g}; measured {:.3f} to {:.3f}", within,
+                      figures.size(), finding.range[0], finding.range[1], std::ranges::min(figures),
+                      std::ranges::max(figures))};
+}
+
+Ruling rule_on_ratios(const Finding& finding, const ResultIndex& index) {
   std::vector<double> ratios;
   for (const Pair& pair : pairs_of(finding, index)) {
     if (pair.verdict == Verdict::not_comparable && !is_gpu_against_host(*pair.a, *pair.b)) continue;
     ratios.push_back(finding.test == FindingTest::gap ? std::max(pair.ratio, 1 / pair.ratio)
                                                       : pair.ratio);
   }
-  if (ratios.empty()) return {Standing::not_tested, "this run has no comparable cases for it"};
-  const std::size_t within = std::ranges::count_if(
-      ratios, [&](double ratio) { return ratio >= finding.range[0] && ratio <= finding.range[1]; });
-  return {standing_of(within, ratios.size() - within, 0),
-          fmt::format("{} of {} lie in {:g} to {:g}; measured {:.3f} to {:.3f}", within,
-                      ratios.size(), finding.range[0], finding.range[1], std::ranges::min(ratios),
-                      std::ranges::max(ratios))};
+  return rule_on_range(finding, ratios);
+}
+
+/// Those among `where` that were timed on a GPU. The findings on rates and
+/// observations are about GPUs, of which another device says nothing.
+Cases measured_cases(const Finding& finding, const ResultIndex& index) {
+  Cases cases = index.cases();
+  std::erase_if(cases, [&](const CaseResult* each) {
+    return !selects(finding.where, *each) || !each->time || !each->device ||
+           each->device->kind != DeviceKind::gpu;
+  });
+  return cases;
+}
+
+/// Sets of cases that differ in these keys alone.
+std::vector<Cases> alike_but_for(const Cases& cases, const Strings& keys) {
+  return group_by(cases, [&](const CaseResult& result) {
+    Params all = result.params;
+    all.insert({{"api", result.api}, {"variant", result.variant}, {"workload", result.workload}});
+    Strings words;
+    for (const auto& [name, value] : all) {
+      if (!contains(keys, name)) words.insert(words.end(), {name, format_value(value)});
+    }
+    return join(words, "\n");
+  });
+}
+
+Ruling rule_on_rates(const Finding& finding, const ResultIndex& index) {
+  Strings keys;
+  for (const Selector& selector : {finding.a, finding.b}) {
+    for (const auto& [key, values] : selector) keys.push_back(key);
+  }
+  std::vector<double> ratios;
+  for (const Cases& alike : alike_but_for(measured_cases(finding, index), keys)) {
+    for (const CaseResult* a : alike) {
+      for (const CaseResult* b : alike) {
+        if (a != b && selects(finding.a, *a) && selects(finding.b, *b) && rate_of(*b) > 0)
+          ratios.push_back(rate_of(*a).value_or(0) / rate_of(*b).value_or(1));
+      }
+    }
+  }
+  return rule_on_range(finding, ratios);
+}
+
+Ruling rule_on_spread(const Finding& finding, const ResultIndex& index) {
+  std::vector<double> spreads;
+  for (const Cases& alike : alike_but_for(measured_cases(finding, index), {"size"})) {
+    std::vector<double> rates;
+    for (const CaseResult* result : alike) rates.push_back(rate_of(*result).value_or(0));
+    const auto [worst, best] = std::ranges::minmax(rates);
+    if (rates.size() > 1 && worst > 0) spreads.push_back(best / worst);
+  }
+  return rule_on_range(finding, spreads);
+}
+
+Ruling rule_on_observations(const Finding& finding, const ResultIndex& index) {
+  std::vector<double> figures;
+  Strings seen;
+  std::size_t in_favour = 0;
+  for (const CaseResult* result : measured_cases(finding, index)) {
+    const auto found = result->observations.find(finding.observation);
+    if (found == result->observations.end()) continue;
+    const std::string text = format_value(found->second);
+    figures.push_back(std::strtod(text.c_str(), nullptr));
+    add_unique(seen, fmt::format("{} in {}", text, api_title(result->api)));
+    in_favour += contains(finding.values, text) ? 1 : 0;
+  }
+  if (figures.empty()) return {Standing::not_tested, "this run observed no such thing on a GPU"};
+  const Standing standing = finding.values.empty()
+                                ? rule_on_range(finding, figures).standing
+                                : standing_of(in_favour, figures.size() - in_favour, 0);
+  return {standing, join(seen, "; ")};
 }
 
 Ruling rule_on_answers(const Finding& finding, const ResultIndex& index) {
@@ -141,6 +216,9 @@ Ruling rule_on(const Finding& finding, const ResultIndex& index) {
   if (finding.test == FindingTest::fewer_instructions) return rule_on_instructions(finding, index);
   if (finding.test == FindingTest::ratio || finding.test == FindingTest::gap)
     return rule_on_ratios(finding, index);
+  if (finding.test == FindingTest::rate) return rule_on_rates(finding, index);
+  if (finding.test == FindingTest::spread) return rule_on_spread(finding, index);
+  if (finding.test == FindingTest::observed) return rule_on_observations(finding, index);
   return rule_on_speed(finding, index);
 }
 

@@ -52,6 +52,13 @@ std::string param_of(const CaseResult& result, const std::string& name) {
   return found == result.params.end() ? "" : format_value(found->second);
 }
 
+std::optional<double> rate_of(const CaseResult& result) {
+  if (!result.time || !result.metrics) return std::nullopt;
+  const Rate rate = result.summary.value_or(Summary()).rate;
+  if (rate == Rate::iterations) return 1 / result.time->median_s;
+  return rate == Rate::flops ? result.metrics->gflop_per_s : result.metrics->gb_per_s;
+}
+
 std::string ptx_file(const CaseResult& result) {
   return result.kernels.empty() ? "" : result.kernels[0].ptx.value_or("");
 }

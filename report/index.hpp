@@ -42,6 +42,9 @@ class ResultIndex {
 /// The parameter's value, or "" where the case has none.
 std::string param_of(const CaseResult& result, const std::string& name);
 
+/// In the unit of its summary, or else in GB/s. Nothing, without a time.
+std::optional<double> rate_of(const CaseResult& result);
+
 /// Its path in the result folder, or "" where the case has no PTX.
 std::string ptx_file(const CaseResult& result);
 

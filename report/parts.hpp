@@ -18,7 +18,10 @@ void add_variant_tables(Document& document, const ResultIndex& index);
 /// Within each API and variant, every setting against the first, with its code and resources.
 void add_setting_tables(Document& document, const ResultIndex& index);
 
-/// What workloads such as handshake found out about the device.
+/// For each workload that asks for it, all its cases in one table, with rates and observations.
+void add_summaries(Document& document, const ResultIndex& index);
+
+/// What other workloads, such as handshake, found out about the device.
 void add_observations(Document& document, const ResultIndex& index);
 
 /// Each baseline's time, and how fast the workload's own variants are beside it.
@@ -35,6 +38,8 @@ Table execution_table(const Cases& cases);
 void add_publication(Document& document, const ResultIndex& index);
 
 std::string describe_publication(const Publication& publication);
+/// What the source says of a subject's times; nothing, where it says no more.
+Document published_notes(const Publication& publication, const std::string& subject);
 /// "fdtd matched, f64"
 std::string subject_of(const PublishedTimes& times);
 Table published_table(const Publication& publication, const std::string& subject,

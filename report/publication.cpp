@@ -21,14 +21,15 @@ void put(std::vector<Series>& all, const std::string& title, std::int64_t size, 
   series->times_s.try_emplace(size, time_s);
 }
 
-/// Of several cases with one size and timer, the first stands for all.
+/// Of several cases with one size and timer, the first stands for all. A baseline is known by its
+/// variant, since the published library may be another of its kind.
 void add_measured(std::vector<Series>& all, const PublishedTimes& published,
                   const ResultIndex& index) {
   for (const CaseResult* result : index.cases()) {
     if (!result->time || !result->device || result->device->kind == DeviceKind::emulated ||
         result->workload != published.workload || result->variant != published.variant ||
-        result->api != published.api || param_of(*result, "precision") != published.precision ||
-        result->params.contains("cache")) {
+        (result->api != published.api && !is_baseline(result->api)) ||
+        param_of(*result, "precision") != published.precision || result->params.contains("cache")) {
       continue;
     }
     for (const std::int64_t size : published.sizes) {
@@ -44,6 +45,16 @@ void add_measured(std::vector<Series>& all, const PublishedTimes& published,
 
 std::string subject_of(const PublishedTimes& times) {
   return fmt::format("{} {}, {}", times.workload, times.variant, times.precision);
+}
+
+Document published_notes(const Publication& publication, const std::string& subject) {
+  Document notes;
+  for (const PublishedTimes& times : publication.times) {
+    if (subject_of(times) == subject && !times.note.empty())
+      notes.emplace_back(
+          Paragraph{fmt::format("Published, {}: {}", api_title(times.api), times.note)});
+  }
+  return notes;
 }
 
 std::string describe_publication(const Publication& publication) {
@@ -93,6 +104,7 @@ void add_publication(Document& document, const ResultIndex& index) {
   for (const PublishedTimes& times : publication.times) add_unique(subjects, subject_of(times));
   for (const std::string& subject : subjects) {
     document.emplace_back(Heading{subject + ": published and measured"});
+    std::ranges::move(published_notes(publication, subject), std::back_inserter(document));
     document.emplace_back(published_table(publication, subject, index));
   }
   Strings rulings;

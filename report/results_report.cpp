@@ -55,6 +55,7 @@ std::string report_results(const Results& results, const Style& style) {
   add_setting_tables(document, index);
   add_baseline_tables(document, index);
   add_operation_tables(document, index);
+  add_summaries(document, index);
   add_observations(document, index);
   add_executions(document, index);
   add_publication(document, index);

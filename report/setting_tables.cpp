@@ -80,7 +80,7 @@ void add_setting_tables(Document& document, const ResultIndex& index) {
 void add_observations(Document& document, const ResultIndex& index) {
   Cases observed = index.cases();
   std::erase_if(observed, [](const CaseResult* result) {
-    return result->observations.empty() || !result->time;
+    return result->observations.empty() || !result->time || result->summary;
   });
   const auto key = [](const CaseResult& result) { return title_with(result, {}); };
   for (const Cases& cases : group_by(observed, key)) {

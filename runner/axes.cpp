@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "backends/registry.hpp"
 #include "runner/recipes.hpp"
@@ -65,6 +66,12 @@ Strings read_matrices(const Strings& lists) {
   return names;
 }
 
+void require_power_of_two(const std::string& name, std::uint64_t value) {
+  if (std::has_single_bit(value)) return;
+  throw InputError(fmt::format("{} must be a power of two; the nearest to {} are {} and {}", name,
+                               value, std::bit_floor(value), std::bit_ceil(value)));
+}
+
 void read_parameter(Axes& axes, const std::string& name, const Strings& lists) {
   const Parameter& parameter = find_named(axes.workload.parameters, "parameter", name);
   if (contains(axes.given_numbers, name))
@@ -76,10 +83,17 @@ void read_parameter(Axes& axes, const std::string& name, const Strings& lists) {
   }
   if (parameter.words.empty()) {
     axes.numbers[name] = parse_integers(lists, parameter.min, parameter.max);
+    for (const std::int64_t value : axes.numbers[name]) {
+      if (parameter.is_power_of_two) require_power_of_two(name, value);
+    }
   } else if (name == "matrix" && !axes.workload.pair) {
     axes.words[name] = read_matrices(lists);
   } else {
-    for (const std::string& word : axes.words[name] = list_items(lists)) require_word(word);
+    for (const std::string& word : axes.words[name] = list_items(lists)) {
+      if (!parameter.choices.empty() && !contains(parameter.choices, word))
+        throw InputError(unknown_name(name, word, parameter.choices));
+      require_word(word);
+    }
   }
   axes.given_numbers.push_back(name);
 }
@@ -122,8 +136,9 @@ double Axes::case_count() const {
     double count = 1;
     for (const Parameter& parameter : workload.parameters) {
       if (parameter.variant.empty() || parameter.variant == variant.name) {
-        count *= static_cast<double>(parameter.words.empty() ? numbers.at(parameter.name).size()
-                                                             : words.at(parameter.name).size());
+        count *= static_cast<double>(
+            parameter.words.empty() ? std::max<std::size_t>(numbers.at(parameter.name).size(), 1)
+                                    : words.at(parameter.name).size());
       }
     }
     total += count;
@@ -136,6 +151,7 @@ double Axes::case_count() const {
 
 Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) {
   Axes axes;
+  axes.on_gpu = on_gpu;
   axes.workload = with_origin(request.origin,
                               [&] { return find_workload(catalogue, request.workload).info(); });
   const WorkloadInfo& info = axes.workload;
@@ -152,7 +168,7 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
   });
   if (read_one(request, "baselines", false, parse_flag)) {
     for (const Variant& variant : info.variants) {
-      if (!variant.library.empty() &&
+      if (!variant.library.empty() && !variant.by_name_only &&
           std::ranges::count(axes.variants, variant.name, &Variant::name) == 0)
         axes.variants.push_back(variant);
     }
@@ -188,7 +204,8 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
 Request with_one_size(Request request, const Catalogue& catalogue) {
   const Axes axes = read_axes(request, catalogue, false);
   const std::string& size = axes.workload.size;
-  if (axes.numbers.contains(size) && !contains(axes.given_numbers, size))
+  if (axes.numbers.contains(size) && !axes.numbers.at(size).empty() &&
+      !contains(axes.given_numbers, size))
     request.settings["size"] = {{std::to_string(std::ranges::min(axes.numbers.at(size)))},
                                 "--size"};
   if (axes.words.contains("matrix") && !contains(axes.given_numbers, "matrix"))

@@ -21,6 +21,7 @@ struct Axes {
   Strings given_numbers;  ///< the parameters that are not at their defaults
   std::map<std::string, std::vector<Recipe>> recipes;  ///< by API
   std::vector<Timer> timers;
+  bool on_gpu = false;
   bool count_executed = false;
   bool cold = false;
   double budget_s = 0;

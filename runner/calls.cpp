@@ -37,6 +37,8 @@ class Recorder : public Module {
         call.arguments.push_back({ptx::Passing::value, value->size()});
       } else if (const auto* shared = std::get_if<SharedBytes>(&argument)) {
         call.arguments.push_back({ptx::Passing::shared, shared->bytes});
+      } else if (std::holds_alternative<Texture>(argument)) {
+        call.arguments.push_back({ptx::Passing::texture});
       } else {
         call.arguments.push_back({ptx::Passing::buffer});
       }
@@ -62,6 +64,8 @@ class Adapter : public Module {
     change_(changed);
     return module_->bind(changed);
   }
+
+  Device& device() override { return module_->device(); }
 
   std::unique_ptr<Buffer> variable(const std::string& name) override {
     return module_->variable(name);

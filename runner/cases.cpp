@@ -25,6 +25,7 @@ std::vector<Setup> points_of(const Axes& axes, const std::string& variant, const
     std::vector<Setup> longer;
     for (const Setup& point : points) {
       if (parameter.words.empty()) {
+        if (axes.numbers.at(name).empty()) longer.push_back(point);
         for (const std::int64_t value : axes.numbers.at(name))
           longer.emplace_back(point).numbers[name] = value;
       } else {
@@ -49,6 +50,7 @@ std::string label_of(const Setup& setup, const WorkloadInfo& workload, const std
                       parameter.name == "matrix" && !workload.pair ? matrix_title(word) : word);
       continue;
     }
+    if (!setup.numbers.contains(parameter.name)) continue;
     const std::vector value{setup.numbers.at(parameter.name)};
     // An id leaves out a tuning at its default, so that it outlasts a better default.
     if (variant.empty() || parameter.gpu_defaults != value || parameter.cpu_defaults != value)
@@ -58,13 +60,11 @@ std::string label_of(const Setup& setup, const WorkloadInfo& workload, const std
 }
 
 /// Blocks and recipes do not bear on a library, so a baseline is one case.
-CaseSpec baseline_case(const Axes& axes, const Variant& variant, Setup setup, Timer timer) {
-  setup.variant = variant.name;
-  setup.block = variant.block;
+CaseSpec baseline_case(const Axes& axes, const Variant& variant, const Setup& setup, Timer timer) {
   return named({.id = "",
                 .group = "",
                 .workload = axes.workload.name,
-                .api = variant.library == host_api ? host_api : "cuda",
+                .api = api_under(variant.library),
                 .setup = setup,
                 .timer = timer,
                 .cold = axes.cold,
@@ -74,24 +74,34 @@ CaseSpec baseline_case(const Axes& axes, const Variant& variant, Setup setup, Ti
                axes.workload);
 }
 
-void add_group(const Axes& axes, Setup problem, Timer timer, std::vector<CaseSpec>& cases) {
-  for (const Variant& variant : axes.variants) {
-    if (!variant.library.empty()) {
-      cases.push_back(baseline_case(axes, variant, problem, timer));
-      continue;
+/// The variant's settled points, for each block.
+std::vector<Setup> setups_of(const Axes& axes, const Variant& variant, Setup problem) {
+  const bool has_own_block = axes.blocks.empty() || !variant.library.empty();
+  std::vector<Setup> setups;
+  problem.variant = variant.name;
+  for (const Dim3& block : has_own_block ? std::vector{variant.block} : axes.blocks) {
+    problem.block = block;
+    for (Setup& setup : points_of(axes, variant.name, problem)) {
+      if (!axes.workload.settle || axes.workload.settle(setup, axes.on_gpu))
+        setups.push_back(std::move(setup));
     }
-    for (const Dim3& block : axes.blocks.empty() ? std::vector{variant.block} : axes.blocks) {
-      problem.variant = variant.name;
-      problem.block = block;
-      for (const Setup& setup : points_of(axes, variant.name, problem)) {
-        for (const std::string& api : axes.apis) {
-          for (const Recipe& recipe : axes.recipes.at(api)) {
-            cases.push_back(
-                named({"", "", axes.workload.name, api, setup, timer, axes.cold, axes.budget_s,
-                       axes.timeout_s, recipe, false, axes.count_executed, false,
-                       axes.workload.pair, axes.outputs_folder},
-                      axes.workload));
-          }
+  }
+  return setups;
+}
+
+void add_group(const Axes& axes, const Setup& problem, Timer timer, std::vector<CaseSpec>& cases) {
+  for (const Variant& variant : axes.variants) {
+    for (const Setup& setup : setups_of(axes, variant, problem)) {
+      if (!variant.library.empty()) {
+        cases.push_back(baseline_case(axes, variant, setup, timer));
+        continue;
+      }
+      for (const std::string& api : axes.apis) {
+        for (const Recipe& recipe : axes.recipes.at(api)) {
+          cases.push_back(named({"", "", axes.workload.name, api, setup, timer, axes.cold,
+                                 axes.budget_s, axes.timeout_s, recipe, false, axes.count_executed,
+                                 false, axes.workload.pair, axes.outputs_folder},
+                                axes.workload));
         }
       }
     }
@@ -99,6 +109,7 @@ void add_group(const Axes& axes, Setup problem, Timer timer, std::vector<CaseSpe
 }
 
 void add_cases(const Axes& axes, std::vector<CaseSpec>& cases) {
+  const std::size_t before = cases.size();
   for (const Precision precision : axes.precisions) {
     for (const Timer timer : axes.timers) {
       for (const Setup& problem :
@@ -106,6 +117,10 @@ void add_cases(const Axes& axes, std::vector<CaseSpec>& cases) {
         add_group(axes, problem, timer, cases);
     }
   }
+  if (cases.size() > before) return;
+  throw InputError(
+      fmt::format("none of these variants goes with these parameters; see `twinkern list {}`",
+                  axes.workload.name));
 }
 
 /// Machine code takes a while to read, and is wanted where settings are compared.
@@ -160,7 +175,7 @@ std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const C
     if (requests[i].settings.contains("ptx")) {
       std::ranges::move(supplied_cases(requests[i], catalogue, on_gpu), std::back_inserter(all));
     } else {
-      add_cases(axes[i], all);
+      with_origin(requests[i].origin, [&] { add_cases(axes[i], all); });
     }
   }
   // Runs of a study may overlap, and may add to each other's groups.

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "backends/registry.hpp"
+#include "core/device_names.hpp"
 #include "runner/values.hpp"
 
 namespace twinkern {
@@ -14,33 +15,10 @@ namespace {
 
 using Devices = std::vector<DeviceInfo>;
 
-std::string listing(const Devices& devices) {
-  Strings lines;
-  for (const DeviceInfo& device : devices)
-    lines.push_back(device.selector + " (" + device.name + ")");
-  return lines.empty() ? "there is none" : "choose from " + join(lines, ", ");
-}
-
 Devices devices_of(const Inventory& inventory, const std::string& api) {
   Devices devices = inventory.devices;
   std::erase_if(devices, [&](const DeviceInfo& device) { return device.api != api; });
   return devices;
-}
-
-DeviceInfo find_named(const Devices& devices, const std::string& name) {
-  const bool is_number = name.find_first_not_of("0123456789") == std::string::npos;
-  Devices found;
-  for (const DeviceInfo& device : devices) {
-    if (device.selector == name) return device;
-    const std::string words = lower(join({device.name, device.runtime, device.uuid}, "\n"));
-    if (!is_number &&
-        (words.find(lower(name)) != std::string::npos || name == name_of(device.kind))) {
-      found.push_back(device);
-    }
-  }
-  if (found.size() == 1) return found[0];
-  if (found.empty()) throw InputError(fmt::format("no device is '{}'; {}", name, listing(devices)));
-  throw InputError(fmt::format("several devices are '{}'; {}", name, listing(found)));
 }
 
 std::optional<DeviceInfo> named_device(const Inventory& inventory, const std::string& api,
@@ -51,7 +29,7 @@ std::optional<DeviceInfo> named_device(const Inventory& inventory, const std::st
     if (setting == request.settings.end()) continue;
     with_origin(setting->second.origin, [&] {
       for (const std::string& name : setting->second.values) {
-        const DeviceInfo device = find_named(devices_of(inventory, api), name);
+        const DeviceInfo device = find_named_device(devices_of(inventory, api), name);
         if (chosen && !same_hardware(*chosen, device)) {
           throw InputError("a run or a study takes one device for each API");
         }
@@ -70,18 +48,10 @@ Strings wanted_apis(const std::vector<Request>& requests) {
          setting == request.settings.end() ? api_names() : list_items(setting->second.values)) {
       add_unique(apis, api);
     }
-    // NVIDIA's libraries run on CUDA's device.
+    // NVIDIA's libraries run on CUDA's device. CLBlast is skipped without OpenCL's.
     if (request.settings.contains("baselines")) add_unique(apis, "cuda");
   }
   return apis;
-}
-
-std::string why_absent(const Inventory& inventory, const std::string& api) {
-  Strings reasons;
-  for (const Missing& missing : inventory.missing) {
-    if (missing.api == api) reasons.push_back(missing.what + ": " + missing.remedy);
-  }
-  return "no device. " + join(reasons, ". ");
 }
 
 }  // namespace

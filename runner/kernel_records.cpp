@@ -54,7 +54,7 @@ void record(Trial& trial, const Built& built, const ResultFolder& folder) {
   trial.result.build = built.build;
   if (!spec.library.empty()) {
     // Its time is the library's, whose code is not ours to show.
-    if (spec.api != host_api) trial.result.build = {api_title(spec.library), {}};
+    if (spec.library != host_api) trial.result.build = {api_title(spec.library), {}};
     return;
   }
   if (std::optional<PairRecord>& pair = trial.result.pair) {

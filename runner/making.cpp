@@ -140,6 +140,8 @@ class Maker {
     made_.shared_offsets = ptx::is_opencl(module) && spec_.api == "cuda";
     if (ptx::is_opencl(module) && !made_.shared_offsets) return;
     if (!ptx::is_opencl(module) && spec_.api == "cuda") return;
+    if (!made_.shared_offsets && !program_.variables.empty())
+      refuse_to_cross("OpenCL cannot reach CUDA's variable " + program_.variables[0]);
     try {
       ptx::Crossed crossed = made_.shared_offsets ? ptx::cross_to_cuda(module, calls)
                                                   : ptx::cross_to_opencl(module, calls);

@@ -33,6 +33,18 @@ Inventory survey_machine() {
   return ask_inventory(lab);
 }
 
+void measure_f64_ratios(Inventory& inventory) {
+  for (DeviceInfo& device : inventory.devices) {
+    if (!device.has_f64 || device.interpreted) continue;
+    try {
+      const Ceilings ceilings = Lab().ceilings(device);
+      device.f64_to_f32_measured = ceilings.f64_gflop_per_s / ceilings.f32_gflop_per_s;
+    } catch (const std::runtime_error& error) {
+      inventory.missing.push_back({"The f64 speed of " + device.name, error.what()});
+    }
+  }
+}
+
 Site::Site(const std::vector<Request>& requests, Observer& observer) : observer_(observer) {
   choice_ = choose_devices(ask_inventory(lab_), requests);
   room_.host_bytes = usable_of_host * static_cast<double>(host_available_bytes());

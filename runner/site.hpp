@@ -37,5 +37,7 @@ class Site {
 
 /// Asks a worker, so that a broken driver cannot take this process down.
 Inventory survey_machine();
+/// Runs the FMA ceilings on each device that has f64 and can be timed.
+void measure_f64_ratios(Inventory& inventory);
 
 }  // namespace twinkern

@@ -59,14 +59,17 @@ Trial plan_trial(const CaseSpec& spec, const Catalogue& catalogue, const DeviceC
   Trial trial;
   trial.spec = spec;
   trial.result = blank_result(spec);
-  trial.iteration = workload.info().iteration;
+  const WorkloadInfo info = workload.info();
+  trial.iteration = info.iteration;
+  trial.result.summary = info.summary_table;
   try {
     if (choice.absent.contains(spec.api)) throw Unsupported(choice.absent.at(spec.api));
     if (spec.api != host_api && !choice.devices.contains(spec.api))
-      throw Unsupported("it runs on CUDA's device, which --api leaves out");
+      throw Unsupported(
+          fmt::format("it runs on {}'s device, which --api leaves out", api_title(spec.api)));
     trial.result.device = trial.device =
         spec.api == host_api ? host_device() : choice.devices.at(spec.api);
-    if (!spec.library.empty() && trial.device.kind == DeviceKind::emulated)
+    if (!spec.library.empty() && spec.api == "cuda" && trial.device.kind == DeviceKind::emulated)
       throw Unsupported(api_title(spec.library) + " needs an NVIDIA GPU; see `twinkern devices`");
     trial.plan = workload.plan(spec.setup_on(trial.device));
     if (spec.api == host_api) trial.plan.waits_on_host = true;
@@ -87,12 +90,14 @@ void assess(Trial& trial, const Ceilings& ceilings) {
       trial.plan.bytes / time.median_s * 1e-9, trial.plan.flops / time.median_s * 1e-9, {}};
   const double peak = trial.spec.setup.precision == Precision::f32 ? ceilings.f32_gflop_per_s
                                                                    : ceilings.f64_gflop_per_s;
-  if (ceilings.copy_gb_per_s > 0 && peak > 0 && trial.plan.bytes + trial.plan.flops > 0) {
+  if (trial.plan.has_roof && ceilings.copy_gb_per_s > 0 && peak > 0 &&
+      trial.plan.bytes + trial.plan.flops > 0) {
     metrics.of_ceiling =
         std::max(metrics.gb_per_s / ceilings.copy_gb_per_s, metrics.gflop_per_s / peak);
   }
   result.metrics = metrics;
-  if (!trial.spec.cold &&
+  // What crosses a bus does so whether or not it stays in the cache afterwards.
+  if (!trial.spec.cold && trial.plan.has_roof &&
       trial.plan.buffer_bytes() <= static_cast<double>(trial.device.cache_bytes)) {
     result.flags.push_back(Flag::fits_in_cache);
   }

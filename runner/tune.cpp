@@ -73,7 +73,9 @@ class Tuner : public Method {
                                      Observer& observer) override {
     const std::string& size = axes_.workload.size;
     if (axes_.numbers.contains(size) && !contains(axes_.given_numbers, size)) {
-      const auto size_of = [&](const CaseSpec& spec) { return spec.setup.numbers.at(size); };
+      const auto size_of = [&](const CaseSpec& spec) {
+        return spec.setup.numbers.contains(size) ? spec.setup.numbers.at(size) : 0;
+      };
       const std::int64_t largest = size_of(std::ranges::max(specs, {}, size_of));
       std::erase_if(specs, [&](const CaseSpec& spec) { return size_of(spec) != largest; });
     }

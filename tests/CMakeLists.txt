@@ -10,12 +10,22 @@ target_link_libraries(twinkern_planted PRIVATE twinkern_cli OpenCL::OpenCL ${CMA
 add_executable(horner ../examples/library/horner.cpp)
 target_link_libraries(horner PRIVATE twinkern_library)
 
+add_executable(multiply_c ../examples/sgemm/multiply.c)
+target_link_libraries(multiply_c PRIVATE twinkern_sgemm)
+include(CheckLanguage)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+  add_executable(multiply_fortran ../capi/include/twinkern/twinkern.f90 ../examples/sgemm/multiply.f90)
+  target_link_libraries(multiply_fortran PRIVATE twinkern_sgemm)
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp device/*.cpp program/*.cpp)
 add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp
   fuzz/ptx_fuzzer.cpp)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
-  rapidcheck GTest::gmock_main)
-add_dependencies(twinkern_tests twinkern twinkern_planted horner)
+  twinkern_sgemm rapidcheck GTest::gmock_main)
+add_dependencies(twinkern_tests twinkern twinkern_planted horner multiply_c)
 
 # Tests read their files from the root of the checkout, and keep out of the user's cache.
 set(cache "TWINKERN_CACHE=${PROJECT_BINARY_DIR}/test-cache")

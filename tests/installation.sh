@@ -31,4 +31,9 @@ for prefix in installed unpacked; do
   ldd "$prefix-user/horner" | grep -qF "$scratch/$prefix/"
   "$prefix-user/horner" run horner --size 1000 --no-ceilings --format csv >table.csv
   test "$(grep -c ',ok,' table.csv)" -eq 2
+
+  cmake -S "$examples/sgemm" -B "$prefix-sgemm" -DCMAKE_PREFIX_PATH="$scratch/$prefix" >/dev/null
+  cmake --build "$prefix-sgemm" >/dev/null
+  test "$("$prefix-sgemm/multiply_c" opencl | xargs)" = "58 64 139 154"
+  if command -v gfortran >/dev/null; then "$prefix-sgemm/multiply_fortran" opencl 20; fi
 done

@@ -23,6 +23,8 @@ std::vector<std::unique_ptr<Compiler>> find_every_nvrtc(const NvrtcNeed& /*need*
   throw Unsupported(remedy);
 }
 
+std::shared_ptr<void> keep_cuda_context() { return nullptr; }
+
 int cuda_driver_version() { throw Unsupported(remedy); }
 
 }  // namespace twinkern

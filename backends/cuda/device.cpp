@@ -6,66 +6,11 @@
 #include "backends/arguments.hpp"
 #include "backends/cuda/cuda.hpp"
 #include "backends/cuda/discovery.hpp"
-#include "backends/cuda/queue.hpp"
+#include "backends/cuda/memory.hpp"
 #include "backends/libraries/libraries.hpp"
 
 namespace twinkern::cuda {
 namespace {
-
-class CudaBuffer : public Buffer {
- public:
-  CudaBuffer(const Queue& queue, std::size_t bytes) : Buffer(bytes), queue_(queue) {
-    queue.enter();
-    const CUresult result = driver().allocate(&address_, std::max<std::size_t>(bytes, 1));
-    if (result == CUDA_ERROR_OUT_OF_MEMORY) {
-      throw Unsupported(fmt::format("cannot allocate {}; the device has {} free",
-                                    format_bytes(static_cast<double>(bytes)),
-                                    format_bytes(static_cast<double>(queue.free_bytes()))));
-    }
-    check(result, "allocate memory");
-  }
-  /// A module's variable.
-  CudaBuffer(const Queue& queue, CUdeviceptr address, std::size_t bytes)
-      : Buffer(bytes), queue_(queue), address_(address), is_owned_(false) {}
-  CudaBuffer(const CudaBuffer&) = delete;
-  CudaBuffer& operator=(const CudaBuffer&) = delete;
-  ~CudaBuffer() override {
-    queue_.enter();
-    if (is_owned_) driver().free(address_);
-  }
-
-  [[nodiscard]] CUdeviceptr address() const { return address_; }
-
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): libraries take a device address as a pointer
-  [[nodiscard]] void* native() const override { return reinterpret_cast<void*>(address_); }
-
-  void fill(std::uint8_t byte) override {
-    check(driver().fill(address_, byte, bytes(), queue_.stream()), "fill a buffer");
-  }
-  void copy_from(const Buffer& source) override {
-    require_range(0, source.bytes());
-    check(driver().copy(address_, dynamic_cast<const CudaBuffer&>(source).address_, source.bytes(),
-                        queue_.stream()),
-          "copy a buffer");
-  }
-
- protected:
-  void write_bytes(std::size_t offset, std::span<const std::byte> from) override {
-    check(driver().upload(address_ + offset, from.data(), from.size(), queue_.stream()),
-          "write a buffer");
-    queue_.finish();
-  }
-  void read_bytes(std::size_t offset, std::span<std::byte> to) override {
-    check(driver().download(to.data(), address_ + offset, to.size(), queue_.stream()),
-          "read a buffer");
-    queue_.finish();
-  }
-
- private:
-  const Queue& queue_;
-  CUdeviceptr address_ = 0;
-  bool is_owned_ = true;
-};
 
 class CudaKernel : public Kernel {
  public:
@@ -76,9 +21,12 @@ class CudaKernel : public Kernel {
         grid_(launch.grid),
         block_(launch.block),
         shared_bytes_(launch.shared_bytes()),
-        arguments_(launch, [](Buffer& buffer) {
-          return scalar(dynamic_cast<CudaBuffer&>(buffer).address());
-        }) {
+        arguments_(
+            launch,
+            [](Buffer& buffer) { return scalar(dynamic_cast<CudaBuffer&>(buffer).address()); },
+            [this](const Texture& texture) {
+              return scalar(*textures_.emplace_back(texture_object(queue_, texture)));
+            }) {
     if (!parameters) return;
     arguments_.require_count(*parameters);
     if (driver().parameter_info == nullptr) return;
@@ -105,6 +53,7 @@ class CudaKernel : public Kernel {
   Dim3 grid_;
   Dim3 block_;
   std::size_t shared_bytes_;
+  std::vector<std::shared_ptr<CUtexObject>> textures_;
   PackedArguments arguments_;
 };
 
@@ -143,7 +92,7 @@ CUmodule load_module(const Code& code) {
 
 class CudaModule : public Module {
  public:
-  CudaModule(const DeviceInfo& device, Queue& queue, const Code& code)
+  CudaModule(Device& device, Queue& queue, const Code& code)
       : device_(device), queue_(queue), module_(nullptr, driver().unload_module) {
     if (!code.is_foreign) ptx_ = code.image;
     queue.enter();
@@ -159,7 +108,7 @@ class CudaModule : public Module {
       throw Unsupported("CUDA's runtime cannot choose a block as OpenCL's does; give --block");
     CUfunction function = find(launch.kernel);
     const auto get = [&](CUfunction_attribute which) { return attribute_of(function, which); };
-    require_launch(device_, launch.grid, launch.block,
+    require_launch(device_.info(), launch.grid, launch.block,
                    launch.shared_bytes() + get(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES));
     require_kernel_block(launch.kernel, launch.block, get(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK));
     if (launch.shared_bytes() > get(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES)) {
@@ -172,6 +121,8 @@ class CudaModule : public Module {
         queue_, function,
         ptx_ ? std::optional(parameter_count(*ptx_, launch.kernel)) : std::nullopt, launch);
   }
+
+  Device& device() override { return device_; }
 
   Algebra& algebra() override {
     if (!algebra_) {
@@ -198,7 +149,7 @@ class CudaModule : public Module {
     int blocks = 0;
     check(driver().active_blocks(&blocks, function, static_cast<int>(threads), shared_bytes),
           "work out an occupancy");
-    const int most = attribute(device_at(std::stoi(device_.selector)),
+    const int most = attribute(device_at(std::stoi(device_.info().selector)),
                                CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
     const std::uint64_t whole_warps = (threads + 31) / 32 * 32;
     return LoadedKernel{attribute_of(function, CU_FUNC_ATTRIBUTE_NUM_REGS),
@@ -221,7 +172,7 @@ class CudaModule : public Module {
     return value;
   }
 
-  const DeviceInfo& device_;
+  Device& device_;
   Queue& queue_;
   std::optional<std::string> ptx_;  ///< where the parameters are still to be checked
   Owned<CUmodule> module_;
@@ -238,12 +189,13 @@ class CudaDevice : public Device {
     return *compiler_;
   }
   std::unique_ptr<Module> load(const Code& code) override {
-    return std::make_unique<CudaModule>(info(), queue_, code);
+    return std::make_unique<CudaModule>(*this, queue_, code);
   }
   std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
     return std::make_unique<CudaBuffer>(queue_, bytes);
   }
   std::uint64_t free_bytes() override { return queue_.free_bytes(); }
+  PinnedMemory allocate_pinned(std::size_t bytes) override { return pinned_memory(queue_, bytes); }
 
   void flush() override {
     // Where the driver batches launches (under WSL), a query sends them off.

@@ -52,7 +52,10 @@ DeviceInfo describe_device(int index) {
                    get(CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z)},
       .has_f64 = true,
       .has_clock = true,
-      .architecture = architecture_of(device)};
+      .architecture = architecture_of(device),
+      .ecc = get(CU_DEVICE_ATTRIBUTE_ECC_ENABLED) != 0,
+      .f64_to_f32 = 1 / static_cast<double>(std::max<std::uint64_t>(
+                            get(CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO), 1))};
 }
 
 }  // namespace

@@ -29,6 +29,7 @@ struct Driver {
   TK_DRIVER(device_attribute, cuDeviceGetAttribute, "cuDeviceGetAttribute");
   TK_DRIVER(destroy_context, cuCtxDestroy, "cuCtxDestroy_v2");
   TK_DRIVER(set_context, cuCtxSetCurrent, "cuCtxSetCurrent");
+  TK_DRIVER(get_context, cuCtxGetCurrent, "cuCtxGetCurrent");
   TK_DRIVER(create_stream, cuStreamCreate, "cuStreamCreate");
   TK_DRIVER(destroy_stream, cuStreamDestroy, "cuStreamDestroy_v2");
   TK_DRIVER(synchronize, cuStreamSynchronize, "cuStreamSynchronize");
@@ -37,6 +38,10 @@ struct Driver {
   TK_DRIVER(variable, cuModuleGetGlobal, "cuModuleGetGlobal_v2");
   TK_DRIVER(allocate, cuMemAlloc, "cuMemAlloc_v2");
   TK_DRIVER(free, cuMemFree, "cuMemFree_v2");
+  TK_DRIVER(allocate_pinned, cuMemAllocHost, "cuMemAllocHost_v2");
+  TK_DRIVER(free_pinned, cuMemFreeHost, "cuMemFreeHost");
+  TK_DRIVER(create_texture, cuTexObjectCreate, "cuTexObjectCreate");
+  TK_DRIVER(destroy_texture, cuTexObjectDestroy, "cuTexObjectDestroy");
   TK_DRIVER(fill, cuMemsetD8Async, "cuMemsetD8Async");
   TK_DRIVER(upload, cuMemcpyHtoDAsync, "cuMemcpyHtoDAsync_v2");
   TK_DRIVER(download, cuMemcpyDtoHAsync, "cuMemcpyDtoHAsync_v2");

@@ -1,5 +1,6 @@
 #include "backends/cuda/queue.hpp"
 
+#include "backends/cuda/cuda.hpp"
 #include "core/errors.hpp"
 
 namespace twinkern::cuda {
@@ -76,3 +77,12 @@ double Queue::time_s(const std::function<void()>& work) {
 }
 
 }  // namespace twinkern::cuda
+
+std::shared_ptr<void> twinkern::keep_cuda_context() {
+  CUcontext theirs = nullptr;
+  cuda::check(cuda::driver().get_context(&theirs), "tell its current context");
+  return {theirs, [](CUcontext context) {
+            cuda::driver().set_context(context);
+            cuda::current = nullptr;
+          }};
+}

@@ -83,9 +83,9 @@ class HostKernel : public Kernel {
         busy_s_(busy_s),
         grid_(launch.grid),
         block_(launch.block),
-        arguments_(launch, [](Buffer& buffer) {
-          return scalar(dynamic_cast<HostBuffer&>(buffer).data());
-        }) {
+        arguments_(
+            launch, [](Buffer& buffer) { return scalar(dynamic_cast<HostBuffer&>(buffer).data()); },
+            [](const Texture& texture) { return scalar(texture.buffer->native()); }) {
     std::vector<std::size_t> sizes;
     for (const unsigned* size = entry.parameter_bytes; *size != 0; ++size) sizes.push_back(*size);
     arguments_.require_sizes(sizes);
@@ -125,15 +125,17 @@ class HostKernel : public Kernel {
 
 class HostModule : public Module {
  public:
-  HostModule(const DeviceInfo& device, SharedLibrary library, double& busy_s)
+  HostModule(Device& device, SharedLibrary library, double& busy_s)
       : device_(device), library_(std::move(library)), busy_s_(busy_s) {}
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
-    require_launch(device_, launch.grid, launch.block, launch.shared_bytes());
+    require_launch(device_.info(), launch.grid, launch.block, launch.shared_bytes());
     const auto* entry = library_.find<const KernelEntry>(exported_name(launch.kernel));
     if (entry == nullptr) throw CompileError("there is no kernel " + launch.kernel);
     return std::make_unique<HostKernel>(*entry, launch, busy_s_);
   }
+
+  Device& device() override { return device_; }
 
   std::unique_ptr<Buffer> variable(const std::string& name) override {
     const auto* entry = library_.find<const VariableEntry>(exported_name('&' + name));
@@ -142,7 +144,7 @@ class HostModule : public Module {
   }
 
  private:
-  const DeviceInfo& device_;
+  Device& device_;
   SharedLibrary library_;
   double& busy_s_;
 };
@@ -157,12 +159,12 @@ class Emulator : public Device {
   }
 
   std::unique_ptr<Module> load(const Code& code) override {
-    if (info().api == host_api) return openmp_module();
+    if (info().api == host_api) return host_module();
     const TempFolder folder;
     write_file(folder.path() / "kernels.so", code.image);
     try {
       return std::make_unique<HostModule>(
-          info(), SharedLibrary(folder.path() / "kernels.so", SharedLibrary::Stay::until_closed),
+          *this, SharedLibrary(folder.path() / "kernels.so", SharedLibrary::Stay::until_closed),
           busy_s_);
     } catch (const Unsupported& error) {
       throw CompileError(std::string("the emulator cannot load the kernels: ") + error.what());
@@ -173,6 +175,10 @@ class Emulator : public Device {
     return std::make_unique<HostBuffer>(bytes);
   }
   std::uint64_t free_bytes() override { return host_available_bytes(); }
+  PinnedMemory allocate_pinned(std::size_t bytes) override {
+    const auto buffer = std::make_shared<HostBuffer>(bytes);
+    return {buffer, static_cast<std::byte*>(buffer->native())};
+  }
 
   // A launch has ended when it returns.
   void flush() override {}

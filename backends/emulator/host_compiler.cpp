@@ -85,6 +85,7 @@ class HostCompiler : public Compiler {
     if (program.path.empty()) return build(exporting, options);
     // Users' code picks its path by __CUDA_ARCH__, and may have inline PTX behind it.
     Strings more = options;
+    more.emplace_back("-DTK_USERS_SOURCE");
     if (const auto headers = runtime_headers())
       more.insert(more.end(), {"-DTK_RUNTIME_HEADERS", "-I" + headers->string()});
     try {

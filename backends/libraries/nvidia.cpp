@@ -1,9 +1,7 @@
-// The few functions used are declared here, so that building needs none of the libraries' headers.
 #include <fmt/core.h>
 
-#include "backends/compilers/toolkit.hpp"
+#include "backends/libraries/calls.hpp"
 #include "backends/libraries/libraries.hpp"
-#include "backends/shared_library.hpp"
 
 namespace twinkern {
 namespace {
@@ -11,47 +9,14 @@ namespace {
 using Handle = std::shared_ptr<void>;
 
 // Values of the libraries' enums.
+constexpr int pointers_on_host = 0;
 constexpr int pointers_on_device = 1;
 constexpr int side_left = 0;
 constexpr int index_32 = 2;
 constexpr int base_zero = 0;
 constexpr int no_transpose = 0;
 constexpr int default_algorithm = 0;
-
-SharedLibrary open_library(const std::string& name, const Strings& versions) {
-  const std::string variable = name == "cublas" ? "TWINKERN_CUBLAS" : "TWINKERN_CUSPARSE";
-  Strings paths;
-  for (const Path& root : toolkit_roots()) {
-    for (const std::string& version : versions) {
-      const std::string file = fmt::format("lib{}.so.{}", name, version);
-      paths.insert(paths.end(),
-                   {root.empty() ? Path(file) : root / "lib64" / file, root / "lib" / file});
-    }
-  }
-  std::erase_if(paths, [](const std::string& path) { return path.starts_with("lib/"); });
-  if (const std::string named = environment(variable.c_str()); !named.empty()) paths = {named};
-  for (const std::string& path : paths) {
-    try {
-      return SharedLibrary(path);
-    } catch (const Unsupported&) {
-      continue;
-    }
-  }
-  throw Unsupported(
-      fmt::format("{} was not found. Install a CUDA toolkit (or conda-forge's lib{}), and name it "
-                  "in CUDA_HOME, or the library in {}",
-                  api_title(name), name, variable));
-}
-
-/// Each argument must have the very type that the function takes.
-template <class... Arguments>
-std::function<void()> bind_call(const SharedLibrary& library, const std::string& name,
-                                Arguments... arguments) {
-  return [=, function = library.get<int(Arguments...)>(name)] {
-    if (const int status = function(arguments...); status != 0)
-      throw std::runtime_error(fmt::format("{} failed with status {}", name, status));
-  };
-}
+constexpr int default_math = 0;  // which for f32 rules out TF32
 
 template <class... Arguments>
 Handle create(const SharedLibrary& library, const std::string& name, const std::string& destroy,
@@ -84,12 +49,12 @@ struct Library {
 
 class Product : public Kernel {
  public:
-  Product(const CudaAccess& access, const Library& sparse, const SparseView& view, Buffer& x,
+  Product(const DeviceAccess& access, const Library& sparse, const SparseView& view, Buffer& x,
           Buffer& y)
       : access_(access), sparse_(sparse), view_(view), x_(x), y_(y) {}
 
   void enqueue() override {
-    access_.stream();
+    access_.queue();
     if (!multiply_) prepare();
     access_.mark();
     multiply_();
@@ -127,7 +92,7 @@ class Product : public Kernel {
     multiply_ = call("cusparseSpMV", work_->native());
   }
 
-  const CudaAccess& access_;
+  const DeviceAccess& access_;
   const Library& sparse_;
   SparseView view_;
   Buffer& x_;
@@ -141,33 +106,34 @@ class Product : public Kernel {
 
 class NvidiaAlgebra : public Algebra {
  public:
-  explicit NvidiaAlgebra(CudaAccess access) : access_(std::move(access)) {}
+  explicit NvidiaAlgebra(DeviceAccess access) : access_(std::move(access)) {}
 
   std::unique_ptr<Kernel> dot(const Vectors& v, Buffer& x, Buffer& y, Place result) override {
-    return in_turn({blas(v, "dot_v2", size_of(v), x.native(), 1, y.native(), 1,
-                         address_of(result, v.precision))});
+    return access_.in_turn({blas(v, "dot_v2", size_of(v), x.native(), 1, y.native(), 1,
+                                 address_of(result, v.precision))});
   }
 
   std::unique_ptr<Kernel> axpy(const Vectors& v, Place a, Buffer& x, Buffer& y) override {
-    return in_turn({add(v, a, x, y)});
+    return access_.in_turn({add(v, a, x, y)});
   }
 
   std::unique_ptr<Kernel> xpay(const Vectors& v, Buffer& x, Place a, Buffer& y) override {
     Buffer& one = *ones_.emplace_back(access_.allocate(sizeof(double)));
     one.write(v.precision == Precision::f32 ? scalar(1.0F) : scalar(1.0));
-    return in_turn({blas(v, "scal_v2", size_of(v), address_of(a, v.precision), y.native(), 1),
-                    add(v, {&one}, x, y)});
+    return access_.in_turn(
+        {blas(v, "scal_v2", size_of(v), address_of(a, v.precision), y.native(), 1),
+         add(v, {&one}, x, y)});
   }
 
   std::unique_ptr<Kernel> multiply(const Vectors& v, Buffer& d, Buffer& x, Buffer& y) override {
-    return in_turn({blas(v, "dgmm", side_left, size_of(v), 1, x.native(), size_of(v), d.native(), 1,
-                         y.native(), size_of(v))});
+    return access_.in_turn({blas(v, "dgmm", side_left, size_of(v), 1, x.native(), size_of(v),
+                                 d.native(), 1, y.native(), size_of(v))});
   }
 
   std::unique_ptr<Kernel> spmv(const SparseView& matrix, Buffer& x, Buffer& y) override {
     if (!sparse_) {
-      const SharedLibrary code = open_library("cusparse", {"12"});
-      void* const stream = access_.stream();
+      const SharedLibrary code = open_cuda_library("cusparse", {"12"});
+      void* const stream = access_.queue();
       sparse_ = std::make_unique<Library>(
           Library{code, create(code, "cusparseCreate", "cusparseDestroy")});
       bind_call(code, "cusparseSetStream", sparse_->handle.get(), stream)();
@@ -175,36 +141,48 @@ class NvidiaAlgebra : public Algebra {
     return std::make_unique<Product>(access_, *sparse_, matrix, x, y);
   }
 
+  std::unique_ptr<Kernel> gemm(const Gemm& product, Buffer& a, Buffer& b, Buffer& c) override {
+    if (environment("NVIDIA_TF32_OVERRIDE") == "1")
+      throw Unsupported("NVIDIA_TF32_OVERRIDE=1 may turn TF32 on in cuBLAS; unset it");
+    const auto kept = std::make_shared<const Gemm>(product);
+    const auto sgemm = blas({Precision::f32}, "gemm_v2", no_transpose, no_transpose, product.m,
+                            product.n, product.k, &kept->alpha, a.native(), product.m, b.native(),
+                            product.k, &kept->beta, c.native(), product.m);
+    return access_.in_turn({setting("cublasSetPointerMode_v2", pointers_on_host),
+                            [kept, sgemm] { sgemm(); },
+                            setting("cublasSetPointerMode_v2", pointers_on_device)});
+  }
+
+  std::unique_ptr<Kernel> fft(const Transform& transform, Buffer& in, Buffer& out) override {
+    return bind_cufft(access_, transform, in, out);
+  }
+
  private:
   template <class... Arguments>
   std::function<void()> blas(const Vectors& v, const char* name, Arguments... arguments) {
     if (!blas_) {
-      const SharedLibrary code = open_library("cublas", {"13", "12"});
-      void* const stream = access_.stream();
+      const SharedLibrary code = open_cuda_library("cublas", {"13", "12"});
+      void* const stream = access_.queue();
       blas_ = std::make_unique<Library>(
           Library{code, create(code, "cublasCreate_v2", "cublasDestroy_v2")});
       bind_call(code, "cublasSetStream_v2", blas_->handle.get(), stream)();
-      bind_call(code, "cublasSetPointerMode_v2", blas_->handle.get(), pointers_on_device)();
+      setting("cublasSetPointerMode_v2", pointers_on_device)();
+      setting("cublasSetMathMode", default_math)();
     }
     return bind_call(blas_->code,
                      fmt::format("cublas{}{}", v.precision == Precision::f32 ? 'S' : 'D', name),
                      blas_->handle.get(), arguments...);
   }
 
+  std::function<void()> setting(const char* name, int value) {
+    return bind_call(blas_->code, name, blas_->handle.get(), value);
+  }
+
   std::function<void()> add(const Vectors& v, Place a, Buffer& x, Buffer& y) {
     return blas(v, "axpy_v2", size_of(v), address_of(a, v.precision), x.native(), 1, y.native(), 1);
   }
 
-  std::unique_ptr<Kernel> in_turn(std::vector<std::function<void()>> calls) {
-    return std::make_unique<LibraryCall>([this, calls = std::move(calls)] {
-      access_.stream();
-      access_.mark();
-      for (const auto& call : calls) call();
-      access_.mark();
-    });
-  }
-
-  CudaAccess access_;
+  DeviceAccess access_;
   std::unique_ptr<Library> blas_;
   std::unique_ptr<Library> sparse_;
   std::vector<std::unique_ptr<Buffer>> ones_;
@@ -212,7 +190,7 @@ class NvidiaAlgebra : public Algebra {
 
 }  // namespace
 
-std::unique_ptr<Algebra> open_nvidia_algebra(CudaAccess access) {
+std::unique_ptr<Algebra> open_nvidia_algebra(DeviceAccess access) {
   return std::make_unique<NvidiaAlgebra>(std::move(access));
 }
 

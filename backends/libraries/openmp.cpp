@@ -102,6 +102,14 @@ class OpenMp : public Module, public Algebra {
       }
     });
   }
+
+  std::unique_ptr<Kernel> gemm(const Gemm& product, Buffer& a, Buffer& b, Buffer& c) override {
+    return bind_openblas(product, a, b, c, omp_get_max_threads());
+  }
+
+  std::unique_ptr<Kernel> fft(const Transform& transform, Buffer& in, Buffer& out) override {
+    return bind_fftw(transform, in, out, omp_get_max_threads());
+  }
 };
 
 }  // namespace
@@ -124,6 +132,6 @@ DeviceInfo host_device() {
           .has_f64 = true};
 }
 
-std::unique_ptr<Module> openmp_module() { return std::make_unique<OpenMp>(); }
+std::unique_ptr<Module> host_module() { return std::make_unique<OpenMp>(); }
 
 }  // namespace twinkern

@@ -2,57 +2,18 @@
 
 #include <algorithm>
 
+#include "backends/libraries/libraries.hpp"
 #include "backends/opencl/compiler.hpp"
 #include "backends/opencl/opencl.hpp"
+#include "backends/opencl/queue.hpp"
 #include "core/host.hpp"
 
 namespace twinkern::opencl {
 namespace {
 
-/// Profiling makes every launch dearer, so it has a queue of its own, used by `time_s` alone.
-class Queue {
- public:
-  Queue(const cl::Context& context, const cl::Device& device) {
-    cl_int status = CL_SUCCESS;
-    plain_ = cl::CommandQueue(context, device, 0, &status);
-    check(status, "create a queue");
-    profiling_ = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, &status);
-    check(status, "create a queue");
-  }
-
-  [[nodiscard]] const cl::CommandQueue& get() const { return recording_ ? profiling_ : plain_; }
-  void finish() const { check(get().finish(), "finish its work"); }
-  /// Where a launch should leave its event, if anywhere.
-  cl::Event* next_event() { return recording_ ? &events_.emplace_back() : nullptr; }
-
-  double time_s(const std::function<void()>& work) {
-    finish();
-    events_.clear();
-    recording_ = true;
-    work();
-    finish();
-    recording_ = false;
-    cl_ulong total_ns = 0;
-    for (const cl::Event& event : events_) {
-      cl_ulong start = 0;
-      cl_ulong end = 0;
-      check(event.getProfilingInfo(CL_PROFILING_COMMAND_START, &start), "read an event");
-      check(event.getProfilingInfo(CL_PROFILING_COMMAND_END, &end), "read an event");
-      total_ns += end - std::min(start, end);
-    }
-    return static_cast<double>(total_ns) * 1e-9;
-  }
-
- private:
-  cl::CommandQueue plain_;
-  cl::CommandQueue profiling_;
-  std::vector<cl::Event> events_;
-  bool recording_ = false;
-};
-
 class ClBuffer : public Buffer {
  public:
-  ClBuffer(const Queue& queue, cl::Buffer memory, std::size_t bytes, std::uint64_t& held_bytes)
+  ClBuffer(Queue& queue, cl::Buffer memory, std::size_t bytes, std::uint64_t& held_bytes)
       : Buffer(bytes), queue_(queue), memory_(std::move(memory)), held_bytes_(held_bytes) {
     held_bytes_ += bytes;
   }
@@ -61,6 +22,7 @@ class ClBuffer : public Buffer {
   ~ClBuffer() override { held_bytes_ -= bytes(); }
 
   [[nodiscard]] const cl::Buffer& memory() const { return memory_; }
+  [[nodiscard]] void* native() const override { return memory_(); }
 
   void fill(std::uint8_t byte) override {
     if (bytes() == 0) return;
@@ -76,7 +38,7 @@ class ClBuffer : public Buffer {
   void copy_from(const Buffer& source) override {
     require_range(0, source.bytes());
     check(queue_.get().enqueueCopyBuffer(dynamic_cast<const ClBuffer&>(source).memory_, memory_, 0,
-                                         0, source.bytes()),
+                                         0, source.bytes(), nullptr, queue_.next_event()),
           "copy a buffer");
   }
 
@@ -92,7 +54,7 @@ class ClBuffer : public Buffer {
   }
 
  private:
-  const Queue& queue_;
+  Queue& queue_;
   cl::Buffer memory_;
   std::uint64_t& held_bytes_;
 };
@@ -102,11 +64,14 @@ cl::NDRange to_range(const Dim3& dim, std::size_t dimensions) {
   return dimensions == 2 ? cl::NDRange(dim[0], dim[1]) : cl::NDRange(dim[0], dim[1], dim[2]);
 }
 
+using Images = std::vector<cl::Image1DBuffer>;
+
 class ClKernel : public Kernel {
  public:
-  ClKernel(Queue& queue, cl::Kernel kernel, const Launch& launch)
+  ClKernel(Queue& queue, cl::Kernel kernel, Images images, const Launch& launch)
       : queue_(queue),
         kernel_(std::move(kernel)),
+        images_(std::move(images)),
         name_(launch.kernel),
         shape_(launch.block),
         threads_(to_range({launch.grid[0] * launch.block[0], launch.grid[1] * launch.block[1],
@@ -131,13 +96,27 @@ class ClKernel : public Kernel {
  private:
   Queue& queue_;
   cl::Kernel kernel_;
+  Images images_;
   std::string name_;
   Dim3 shape_;
   cl::NDRange threads_;
   cl::NDRange block_;
 };
 
-cl_int set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument) {
+cl::Image1DBuffer image_of(const Texture& texture) {
+  const cl::Buffer& memory = dynamic_cast<ClBuffer&>(*texture.buffer).memory();
+  cl_int status = CL_SUCCESS;
+  cl::Image1DBuffer image(
+      memory.getInfo<CL_MEM_CONTEXT>(), CL_MEM_READ_ONLY,
+      {static_cast<cl_channel_order>(texture.texel_words == 1 ? CL_R : CL_RG), CL_UNSIGNED_INT32},
+      texture.buffer->bytes() / sizeof(cl_uint) / texture.texel_words, memory, &status);
+  if (status != CL_SUCCESS) throw Unsupported("the device has no such image: " + describe(status));
+  return image;
+}
+
+cl_int set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument, Images& images) {
+  if (const auto* texture = std::get_if<Texture>(&argument))
+    return kernel.setArg(index, images.emplace_back(image_of(*texture)));
   if (const auto* buffer = std::get_if<Buffer*>(&argument)) {
     return kernel.setArg(index, dynamic_cast<ClBuffer&>(**buffer).memory());
   }
@@ -149,15 +128,15 @@ cl_int set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument)
 
 class ClModule : public Module {
  public:
-  ClModule(const DeviceInfo& info, cl::Device device, Queue& queue, cl::Program program)
-      : info_(info), device_(std::move(device)), queue_(queue), program_(std::move(program)) {}
+  ClModule(Device& owner, cl::Device device, Queue& queue, cl::Program program)
+      : owner_(owner), device_(std::move(device)), queue_(queue), program_(std::move(program)) {}
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
     cl_int status = CL_SUCCESS;
     cl::Kernel kernel(program_, launch.kernel.c_str(), &status);
     if (status == CL_INVALID_KERNEL_NAME) throw CompileError("there is no kernel " + launch.kernel);
     check(status, "find a kernel");
-    require_launch(info_, launch.free_block ? Dim3{1, 1, 1} : launch.grid, launch.block,
+    require_launch(owner_.info(), launch.free_block ? Dim3{1, 1, 1} : launch.grid, launch.block,
                    launch.shared_bytes());
     // NVIDIA gives 256 for kernels that run with 1,024; there the launch itself decides.
     if (!is_nvidia(device_)) {
@@ -169,20 +148,33 @@ class ClModule : public Module {
       throw CompileError(fmt::format("{} takes {} arguments, and is given {}", launch.kernel,
                                      parameters, launch.arguments.size()));
     }
+    Images images;
     for (cl_uint i = 0; i < parameters; ++i) {
-      status = set_argument(kernel, i, launch.arguments[i]);
+      status = set_argument(kernel, i, launch.arguments[i], images);
       if (status == CL_SUCCESS) continue;
       throw CompileError(fmt::format("argument {} of {} does not fit: {}", i + 1, launch.kernel,
                                      describe(status)));
     }
-    return std::make_unique<ClKernel>(queue_, std::move(kernel), launch);
+    return std::make_unique<ClKernel>(queue_, std::move(kernel), std::move(images), launch);
+  }
+
+  Device& device() override { return owner_; }
+
+  Algebra& algebra() override {
+    if (!algebra_) {
+      algebra_ =
+          open_clblast({[this]() -> void* { return queue_.get()(); }, [this] { queue_.mark(); },
+                        [this](std::size_t bytes) { return owner_.allocate(bytes); }});
+    }
+    return *algebra_;
   }
 
  private:
-  const DeviceInfo& info_;
+  Device& owner_;
   cl::Device device_;
   Queue& queue_;
   cl::Program program_;
+  std::unique_ptr<Algebra> algebra_;
 };
 
 cl::Context create_context(const cl::Device& device) {
@@ -204,7 +196,7 @@ class ClDevice : public Device {
 
   const Compiler& compiler() override { return compiler_; }
   std::unique_ptr<Module> load(const Code& code) override {
-    return std::make_unique<ClModule>(info(), device_, queue_, compiler_.load(code));
+    return std::make_unique<ClModule>(*this, device_, queue_, compiler_.load(code));
   }
 
   std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
@@ -226,6 +218,27 @@ class ClDevice : public Device {
     check(status, "allocate memory");
     queue_.finish();
     return std::make_unique<ClBuffer>(queue_, std::move(memory), bytes, held_bytes_);
+  }
+
+  /// OpenCL has no call for this. Drivers pin the mapping of a buffer that is allocated on the
+  /// host.
+  PinnedMemory allocate_pinned(std::size_t bytes) override {
+    cl_int status = CL_SUCCESS;
+    const cl::Buffer memory(context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr,
+                            &status);
+    void* mapped = nullptr;
+    if (status == CL_SUCCESS) {
+      mapped = queue_.get().enqueueMapBuffer(memory, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes,
+                                             nullptr, nullptr, &status);
+    }
+    if (status != CL_SUCCESS) {
+      throw Unsupported(fmt::format("cannot pin {}: {}", format_bytes(static_cast<double>(bytes)),
+                                    describe(status)));
+    }
+    return {static_cast<std::byte*>(mapped), [memory, queue = queue_.get()](std::byte* pinned) {
+              queue.enqueueUnmapMemObject(memory, pinned);
+              queue.finish();
+            }};
   }
 
   /// OpenCL does not tell what other programs hold.

@@ -48,6 +48,8 @@ DeviceInfo describe_device(const cl::Device& device, std::size_t index) {
                   .interpreted = interpreted,
                   .architecture = nvidia ? compute_capability(device) : 0};
   if (interpreted) info.kind = DeviceKind::emulated;
+  if (info.kind == DeviceKind::gpu)
+    info.ecc = device.getInfo<CL_DEVICE_ERROR_CORRECTION_SUPPORT>() != 0;
   const auto sizes = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   std::copy_n(sizes.begin(), std::min(sizes.size(), info.max_block.size()), info.max_block.begin());
   std::array<unsigned char, 16> uuid{};

@@ -41,3 +41,7 @@ template <class T>
 __device__ inline T max(T a, T b) {
   return a < b ? b : a;
 }
+
+__device__ inline unsigned atomicAdd(unsigned* address, unsigned value) {
+  return __nvvm_atom_add_gen_i((int*)address, value);
+}

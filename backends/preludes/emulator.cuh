@@ -2,6 +2,7 @@
 #pragma once
 
 #include <assert.h>
+#include <fenv.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>

@@ -15,6 +15,14 @@ template <class T>
 T __ldg(const T* address) {
   return *address;
 }
+// A texture is the address of its buffer. A user's kernel is given none, so it does not compile.
+#ifndef TK_USERS_SOURCE
+typedef unsigned long long cudaTextureObject_t;
+template <class T>
+T tex1Dfetch(cudaTextureObject_t texture, int i) {
+  return ((const T*)texture)[i];
+}
+#endif
 inline float rsqrtf(float x) { return 1 / sqrtf(x); }
 inline float rsqrt(float x) { return rsqrtf(x); }
 inline double rsqrt(double x) { return 1 / sqrt(x); }
@@ -25,6 +33,9 @@ inline int __float_as_int(float x) { return tk::bits_as<int>(x); }
 inline float __int_as_float(int x) { return tk::bits_as<float>(x); }
 inline long long __double_as_longlong(double x) { return tk::bits_as<long long>(x); }
 inline double __longlong_as_double(long long x) { return tk::bits_as<double>(x); }
+inline double __hiloint2double(int high, int low) {
+  return tk::bits_as<double>(1ULL * unsigned(high) << 32 | unsigned(low));
+}
 inline unsigned __float_as_uint(float x) { return tk::bits_as<unsigned>(x); }
 inline float __uint_as_float(unsigned x) { return tk::bits_as<float>(x); }
 
@@ -77,3 +88,23 @@ inline int __float2int_rz(float x) { return x; }
 inline int __float2int_rd(float x) { return floorf(x); }
 inline int __float2int_ru(float x) { return ceilf(x); }
 inline float __int2float_rn(int x) { return x; }
+
+// `volatile` keeps the operation between the two changes of the mode.
+#define TK_DIRECTED(T, mode, operand, operation) \
+  volatile auto held = operand;                  \
+  fesetround(mode);                              \
+  volatile T result = held operation;            \
+  fesetround(FE_TONEAREST);                      \
+  return result;
+#define TK_DIRECTION(suffix, mode)                                                       \
+  inline float __fadd_##suffix(float a, float b) { TK_DIRECTED(float, mode, a, +b) }     \
+  inline double __dadd_##suffix(double a, double b) { TK_DIRECTED(double, mode, a, +b) } \
+  inline float __ll2float_##suffix(long long x) { TK_DIRECTED(float, mode, x, ) }        \
+  inline double __ll2double_##suffix(long long x) { TK_DIRECTED(double, mode, x, ) }
+TK_DIRECTION(rz, FE_TOWARDZERO)
+TK_DIRECTION(ru, FE_UPWARD)
+TK_DIRECTION(rd, FE_DOWNWARD)
+#undef TK_DIRECTION
+#undef TK_DIRECTED
+inline float __ll2float_rn(long long x) { return x; }
+inline double __ll2double_rn(long long x) { return x; }

@@ -150,6 +150,8 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
   Sections sections(runs);
   sections.add_for_each("verdicts", "Verdicts", verdicts_html);
   sections.add_for_each("problems", "Failed and skipped", problems_html);
+  sections.add_for_each("glance", "At a glance",
+                        [](const Run& run) { return documents_html(run, {add_summaries}); });
   sections.add("across", "Across devices", across_html(runs));
   sections.add_for_each("times", "Times", [](const Run& run) { return families_html(run, true); });
   sections.add_for_each("within", "Variants and settings",

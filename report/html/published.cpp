@@ -116,9 +116,12 @@ std::string published_html(const Run& run) {
   for (const PublishedTimes& times : publication.times) all.push_back(&times);
   for (const Subject& subject : group_by(all, subject_of)) {
     const std::string name = subject_of(*subject[0]);
+    const bool has_curve = std::ranges::any_of(
+        subject, [](const PublishedTimes* each) { return each->sizes.size() > 1; });
     out += element("article", "",
                    text_in("h3", "", name + ": published and measured") +
-                       charts_of(subject, publication, run) +
+                       (has_curve ? charts_of(subject, publication, run) : "") +
+                       to_html(published_notes(publication, name)) +
                        to_html({published_table(publication, name, run.index)}));
   }
   return out;

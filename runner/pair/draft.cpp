@@ -84,7 +84,7 @@ class Draft {
           return name == hint || (hint.size() > 2 && name.find(hint) != std::string::npos);
         });
         if (is_whole_number(either(arg)) && sizes_.size() < dimensions_ && (sounds || !by_name) &&
-            !is_recipe_label(name) && name != "block")
+            !is_reserved_label(name) && name != "real")
           add_unique(sizes_, arg.name);
       }
     }

@@ -113,8 +113,9 @@ TEST_F(InBrowser, HostileNamesStayText) {
   edit([&](Results& results) {
     results.study = {name, Publication{name,
                                        name,
-                                       {{name, name, "cuda", "f64", {18}, {1e-6}}},
-                                       {{name, {}, {}, {}, {}, {}, {}, {}}}}};
+                                       {{name, name, "cuda", "f64", {18}, {1e-6}, name}},
+                                       {{name, {}, {}, {}, {}, {}, {}, {}, {}, {}}}}};
+    results.cases[0].summary = {Rate::bytes, name};
     results.command = {name};
     results.started = results.machine.cpu = results.machine.devices[0].name = name;
     results.explanations[0].sentences = {name};

@@ -232,6 +232,12 @@ TEST_P(PairFormat, InitDraftsAFileThatRunsAsItIs) {
     ASSERT_EQ(run(replace_all("twinkern init @.cl @.cu -o drafts/@.toml", "@", stem)).status, 0);
     expect_verified("run drafts/" + stem + ".toml --size 1000");
   }
+  write("t.cl", "kernel void t(global float* out, int timer) { out[get_global_id(0)] = timer; }");
+  write("t.cu",
+        "__global__ void t(float* out, int timer) { out[blockIdx.x * blockDim.x + threadIdx.x] = "
+        "timer; }");
+  ASSERT_EQ(run("twinkern init t.cu t.cl -o t.toml").status, 0);
+  expect_verified("run t.toml --size 1024");
   write("k.cu", R"(// __global__ void old(int* a) {}
     typedef float Real;
     struct Size { int width, height; };

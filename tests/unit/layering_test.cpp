@@ -20,6 +20,7 @@ TEST(Layering, IncludesPointOneWay) {
       {"report", {"core", "ptx_tools"}},
       {"runner", {"core", "ptx_tools", "backends", "workloads"}},
       {"library", {"core", "workloads", "cli"}},
+      {"capi", {"core", "backends", "workloads"}},
       {"cli", {"core", "report", "runner"}}};
   std::size_t includes = 0;
   for (const auto& [folder, allowed] : may_include) {

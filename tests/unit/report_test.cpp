@@ -80,9 +80,16 @@ TEST(Reports, AWideTableIsContinuedWithinAHundredColumns) {
 Standing standing(FindingTest test, const Selector& where, const std::string& a,
                   const Strings& opcodes = {}) {
   const Results results = crossover();
-  const Finding finding{
-      "",        test,    where, {{"api", {a}}}, {{"api", {a == "cuda" ? "opencl" : "cuda"}}},
-      "fdtd_ez", opcodes, {}};
+  const Finding finding{"",
+                        test,
+                        where,
+                        {{"api", {a}}},
+                        {{"api", {a == "cuda" ? "opencl" : "cuda"}}},
+                        "fdtd_ez",
+                        opcodes,
+                        {},
+                        {},
+                        {}};
   return rule_on(finding, ResultIndex(results)).standing;
 }
 
@@ -112,7 +119,7 @@ TEST(Findings, ARatioHasADirectionAndAGapHasNone) {
   Results results = crossover();
   for (Comparison& comparison : results.comparisons) comparison.ratio = 0.8;
   const auto standing = [&](FindingTest test, const char* a, const char* b) {
-    return rule_on({"", test, {}, {{"api", {a}}}, {{"api", {b}}}, "", {}, {1.2, 1.3}},
+    return rule_on({"", test, {}, {{"api", {a}}}, {{"api", {b}}}, "", {}, {1.2, 1.3}, {}, {}},
                    ResultIndex(results))
         .standing;
   };
@@ -120,6 +127,49 @@ TEST(Findings, ARatioHasADirectionAndAGapHasNone) {
   EXPECT_EQ(standing(FindingTest::ratio, "cuda", "opencl"), Standing::does_not_hold);
   EXPECT_EQ(standing(FindingTest::gap, "cuda", "opencl"), Standing::holds);
   EXPECT_EQ(standing(FindingTest::gap, "cuda", "openmp"), Standing::not_tested);
+}
+
+TEST(Findings, RatesAndObservationsAreHeldAcrossProblemsOnAGpuAlone) {
+  Results results = crossover();
+  for (CaseResult& result : results.cases) {
+    const bool is_large = param_of(result, "size") == "8194";
+    result.metrics = Metrics{is_large ? 400.0 : 100.0, 0, {}};
+    result.observations = {{"count", is_large ? 2 : 7}};
+  }
+  const Selector large{{"size", {"8194"}}};
+  const Selector small{{"size", {"18"}}};
+  const auto standing = [&](const Finding& finding) {
+    return rule_on(finding, ResultIndex(results)).standing;
+  };
+  EXPECT_EQ(standing({"", FindingTest::rate, {}, large, small, "", {}, {3.9, 4.1}, "", {}}),
+            Standing::holds);
+  EXPECT_EQ(standing({"", FindingTest::rate, {}, small, large, "", {}, {3.9, 4.1}, "", {}}),
+            Standing::does_not_hold);
+  EXPECT_EQ(standing({"", FindingTest::spread, {}, {}, {}, "", {}, {3.9, 4.1}, "", {}}),
+            Standing::holds);
+  EXPECT_EQ(standing({"", FindingTest::spread, large, {}, {}, "", {}, {1, 9}, "", {}}),
+            Standing::not_tested);
+  EXPECT_EQ(standing({"", FindingTest::observed, {}, {}, {}, "", {}, {0, 3}, "count", {}}),
+            Standing::in_part);
+  const Finding two{"", FindingTest::observed, large, {}, {}, "", {}, {}, "count", {"2"}};
+  EXPECT_EQ(standing(two), Standing::holds);
+  for (CaseResult& result : results.cases) result.device = DeviceInfo();
+  EXPECT_EQ(standing(two), Standing::not_tested);
+}
+
+TEST(Summary, HasARowForEachVariantWithItsRatesAndObservations) {
+  std::vector<CaseResult> cases{sample_case("cuda", "tuned", 18, 1e-3),
+                                sample_case("opencl", "tuned", 18, 2e-3),
+                                sample_case("clblast", "clblast", 18, 4e-3)};
+  for (CaseResult& result : cases) {
+    result.summary = {Rate::flops, "A caption."};
+    result.metrics = Metrics{0, 4 / result.time.value_or(Timing()).median_s, {}};
+    result.observations = {{"ways", 7}};
+  }
+  const std::string text =
+      report_results(results_from_json(results_to_json(sample_results(cases)), ""), {});
+  EXPECT_THAT(text, ContainsRegex("18 +tuned +7 +1.000 ms +2.000 ms +4,000 +2,000"));
+  EXPECT_THAT(text, ContainsRegex("18 +clblast +7 {12,}4.000 ms +1,000"));
 }
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/algebra.hpp"
-#include "workloads/sparse/reals.hpp"
+#include "workloads/reals.hpp"
 
 namespace twinkern::sparse {
 namespace {
@@ -40,13 +40,6 @@ std::unique_ptr<Kernel> bind_block_sums(const Setup& setup, std::uint64_t size, 
     count = blocks;
   }
   return in_sequence(std::move(kernels));
-}
-
-std::unique_ptr<Kernel> in_sequence(std::vector<std::unique_ptr<Kernel>> kernels) {
-  return std::make_unique<LibraryCall>(
-      [all = std::make_shared<decltype(kernels)>(std::move(kernels))] {
-        for (const auto& kernel : *all) kernel->enqueue();
-      });
 }
 
 }  // namespace twinkern::sparse

@@ -12,7 +12,4 @@ std::unique_ptr<Kernel> bind_block_sums(const Setup& setup, std::uint64_t size, 
                                         const Buffers& buffers, Buffer& x, Buffer& y,
                                         Buffer& total);
 
-/// Several launches as one.
-std::unique_ptr<Kernel> in_sequence(std::vector<std::unique_ptr<Kernel>> kernels);
-
 }  // namespace twinkern::sparse

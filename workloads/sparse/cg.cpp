@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "workloads/reals.hpp"
 #include "workloads/sparse/block_sums.hpp"
 #include "workloads/sparse/cg_solver.hpp"
-#include "workloads/sparse/reals.hpp"
 #include "workloads/sparse/workloads.hpp"
 
 namespace twinkern::sparse {

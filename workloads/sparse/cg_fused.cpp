@@ -1,5 +1,5 @@
+#include "workloads/reals.hpp"
 #include "workloads/sparse/cg_solver.hpp"
-#include "workloads/sparse/reals.hpp"
 
 namespace twinkern::sparse {
 namespace {

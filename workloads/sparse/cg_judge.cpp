@@ -6,8 +6,8 @@
 
 #include "core/random.hpp"
 #include "workloads/matrix/csr.hpp"
+#include "workloads/reals.hpp"
 #include "workloads/sparse/census.hpp"
-#include "workloads/sparse/reals.hpp"
 
 namespace twinkern::sparse {
 namespace {

@@ -1,7 +1,7 @@
 // The solvers that are made of single operations.
+#include "workloads/reals.hpp"
 #include "workloads/sparse/block_sums.hpp"
 #include "workloads/sparse/cg_solver.hpp"
-#include "workloads/sparse/reals.hpp"
 
 namespace twinkern::sparse {
 namespace {

@@ -4,16 +4,15 @@
 
 #include "core/algebra.hpp"
 #include "core/random.hpp"
+#include "workloads/assembled.hpp"
+#include "workloads/reals.hpp"
 #include "workloads/sparse/block_sums.hpp"
-#include "workloads/sparse/reals.hpp"
 #include "workloads/sparse/workloads.hpp"
 
 namespace twinkern::sparse {
 namespace {
 
 constexpr std::uint64_t pack_bytes = 16;
-
-std::uint64_t size_of(const Setup& setup) { return setup.numbers.at("size"); }
 
 std::uint64_t stream_blocks(const Setup& setup) {
   const std::uint64_t run =

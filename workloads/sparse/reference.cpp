@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/random.hpp"
-#include "workloads/sparse/reals.hpp"
+#include "workloads/reals.hpp"
 
 namespace twinkern::sparse {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "workloads/sparse/reals.hpp"
+#include "workloads/reals.hpp"
 #include "workloads/sparse/reference.hpp"
 #include "workloads/sparse/storage.hpp"
 #include "workloads/sparse/workloads.hpp"

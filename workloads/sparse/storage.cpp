@@ -4,8 +4,8 @@
 
 #include <cmath>
 
+#include "workloads/reals.hpp"
 #include "workloads/sparse/block_sums.hpp"
-#include "workloads/sparse/reals.hpp"
 
 namespace twinkern::sparse {
 namespace {

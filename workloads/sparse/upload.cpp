@@ -1,5 +1,5 @@
 // The part of Storage that writes each format.
-#include "workloads/sparse/reals.hpp"
+#include "workloads/reals.hpp"
 #include "workloads/sparse/storage.hpp"
 
 namespace twinkern::sparse {

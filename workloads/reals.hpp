@@ -1,12 +1,14 @@
 #pragma once
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <limits>
 
 #include "core/workload.hpp"
 
 // Buffers of reals whose width is known only at run time.
-namespace twinkern::sparse {
+namespace twinkern {
 
 inline double epsilon_in(Precision precision) {
   return precision == Precision::f32 ? std::numeric_limits<float>::epsilon()
@@ -21,13 +23,15 @@ inline Scalar real_scalar(Precision precision, double value) {
   return precision == Precision::f32 ? scalar(static_cast<float>(value)) : scalar(value);
 }
 
+inline constexpr std::size_t piece_values = 1U << 22U;
+
 /// Fills the buffer with `value_at(i)`, a piece at a time, from several threads.
 template <class T, class ValueAt>
 void fill_with(Buffer& buffer, const ValueAt& value_at) {
   const std::size_t count = buffer.bytes() / sizeof(T);
   std::vector<T> piece;
   for (std::size_t first = 0; first < count; first += piece.size()) {
-    piece.resize(std::min<std::size_t>(count - first, 1U << 22U));
+    piece.resize(std::min(count - first, piece_values));
 #pragma omp parallel for schedule(static) if (piece.size() > (1U << 18U))
     for (std::size_t i = 0; i < piece.size(); ++i) piece[i] = static_cast<T>(value_at(first + i));
     buffer.write(piece, first);
@@ -38,6 +42,43 @@ template <class ValueAt>
 void fill_reals(Buffer& buffer, Precision precision, const ValueAt& value_at) {
   precision == Precision::f32 ? fill_with<float>(buffer, value_at)
                               : fill_with<double>(buffer, value_at);
+}
+
+/// The largest of |value - expected_at(i)| over the whole buffer, which is read a piece at a time.
+template <class T, class ExpectedAt>
+WorstError worst_in(Buffer& buffer, const ExpectedAt& expected_at) {
+  const std::size_t count = buffer.bytes() / sizeof(T);
+  WorstError worst;
+  for (std::size_t first = 0; first < count; first += piece_values) {
+    const std::vector<T> piece = buffer.read<T>(std::min(count - first, piece_values), first);
+#pragma omp parallel if (piece.size() > (1U << 18U))
+    {
+      WorstError own;
+#pragma omp for schedule(static) nowait
+      for (std::size_t i = 0; i < piece.size(); ++i)
+        own.add(piece[i], expected_at(first + i), first + i);
+#pragma omp critical
+      worst.add(own.value, own.expected, own.index);
+    }
+  }
+  return worst;
+}
+
+template <class ExpectedAt>
+WorstError worst_real(Buffer& buffer, Precision precision, const ExpectedAt& expected_at) {
+  return precision == Precision::f32 ? worst_in<float>(buffer, expected_at)
+                                     : worst_in<double>(buffer, expected_at);
+}
+
+/// The error is measured in units of `scale`.
+inline Check check_of(const WorstError& worst, std::string scope, double tolerance = 0,
+                      double scale = 1) {
+  Check check{worst.error / scale, tolerance, std::move(scope)};
+  if (worst.error != 0) {
+    check.worst = fmt::format("value {} is {}, and the reference {}", worst.index, worst.value,
+                              worst.expected);
+  }
+  return check;
 }
 
 inline std::vector<double> read_reals(Buffer& buffer, Precision precision) {
@@ -56,11 +97,8 @@ inline std::uint64_t blocks_over(std::uint64_t count, std::uint64_t each) {
 }
 
 inline bool is_tuned(const Setup& setup) { return setup.variant == "tuned"; }
-inline bool is_library(const Setup& setup) {
-  return setup.variant != "matched" && !is_tuned(setup);
-}
 
-/// With the defines that all three workloads' kernels read.
+/// With TK_REAL, TK_BLOCK and TK_TUNED defined.
 inline Program program_of(const std::string& name, const Setup& setup) {
   Program program = embedded_program(name);
   program.defines = {{"TK_REAL", c_type_of(setup.precision)},
@@ -69,4 +107,9 @@ inline Program program_of(const std::string& name, const Setup& setup) {
   return program;
 }
 
-}  // namespace twinkern::sparse
+/// For a workload whose only own variants are matched and tuned.
+inline bool is_library(const Setup& setup) {
+  return setup.variant != "matched" && !is_tuned(setup);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,79 @@
+#include "backends/cuda/memory.hpp"
+
+#include <fmt/core.h>
+
+namespace twinkern::cuda {
+
+CudaBuffer::CudaBuffer(Queue& queue, std::size_t bytes) : Buffer(bytes), queue_(queue) {
+  queue.enter();
+  const CUresult result = driver().allocate(&address_, std::max<std::size_t>(bytes, 1));
+  if (result == CUDA_ERROR_OUT_OF_MEMORY) {
+    throw Unsupported(fmt::format("cannot allocate {}; the device has {} free",
+                                  format_bytes(static_cast<double>(bytes)),
+                                  format_bytes(static_cast<double>(queue.free_bytes()))));
+  }
+  check(result, "allocate memory");
+}
+
+CudaBuffer::~CudaBuffer() {
+  queue_.enter();
+  if (is_owned_) driver().free(address_);
+}
+
+void CudaBuffer::fill(std::uint8_t byte) {
+  check(driver().fill(address_, byte, bytes(), queue_.stream()), "fill a buffer");
+}
+
+void CudaBuffer::copy_from(const Buffer& source) {
+  require_range(0, source.bytes());
+  queue_.mark();
+  check(driver().copy(address_, dynamic_cast<const CudaBuffer&>(source).address_, source.bytes(),
+                      queue_.stream()),
+        "copy a buffer");
+  queue_.mark();
+}
+
+void CudaBuffer::write_bytes(std::size_t offset, std::span<const std::byte> from) {
+  check(driver().upload(address_ + offset, from.data(), from.size(), queue_.stream()),
+        "write a buffer");
+  queue_.finish();
+}
+
+void CudaBuffer::read_bytes(std::size_t offset, std::span<std::byte> to) {
+  check(driver().download(to.data(), address_ + offset, to.size(), queue_.stream()),
+        "read a buffer");
+  queue_.finish();
+}
+
+PinnedMemory pinned_memory(const Queue& queue, std::size_t bytes) {
+  queue.enter();
+  void* memory = nullptr;
+  const CUresult result = driver().allocate_pinned(&memory, bytes);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY)
+    throw Unsupported("cannot pin " + format_bytes(static_cast<double>(bytes)));
+  check(result, "pin host memory");
+  return {static_cast<std::byte*>(memory), [&queue](std::byte* pinned) {
+            queue.enter();
+            driver().free_pinned(pinned);
+          }};
+}
+
+std::shared_ptr<CUtexObject> texture_object(const Queue& queue, const Texture& texture) {
+  CUDA_RESOURCE_DESC memory{};
+  memory.resType = CU_RESOURCE_TYPE_LINEAR;
+  memory.res.linear = {dynamic_cast<CudaBuffer&>(*texture.buffer).address(),
+                       CU_AD_FORMAT_UNSIGNED_INT32, static_cast<unsigned>(texture.texel_words),
+                       texture.buffer->bytes()};
+  CUDA_TEXTURE_DESC reading{};
+  reading.flags = CU_TRSF_READ_AS_INTEGER;
+  queue.enter();
+  CUtexObject object = 0;
+  check(driver().create_texture(&object, &memory, &reading, nullptr), "create a texture");
+  return {new CUtexObject(object), [&queue](const CUtexObject* made) {
+            queue.enter();
+            driver().destroy_texture(*made);
+            delete made;
+          }};
+}
+
+}  // namespace twinkern::cuda

@@ -1,0 +1,48 @@
+#include "backends/libraries/calls.hpp"
+
+#include "backends/compilers/toolkit.hpp"
+#include "backends/libraries/libraries.hpp"
+
+namespace twinkern {
+
+SharedLibrary open_library(const std::string& name, Strings files, const std::string& remedy) {
+  const std::string variable = "TWINKERN_" + upper(name);
+  if (const std::string named = environment(variable.c_str()); !named.empty()) files = {named};
+  for (const std::string& file : files) {
+    try {
+      return SharedLibrary(file);
+    } catch (const Unsupported&) {
+      continue;
+    }
+  }
+  throw Unsupported(fmt::format("{} was not found. Install {}, or name the library in {}",
+                                api_title(name), remedy, variable));
+}
+
+SharedLibrary open_cuda_library(const std::string& name, const Strings& versions) {
+  Strings files;
+  for (const Path& root : toolkit_roots()) {
+    for (const std::string& version : versions) {
+      const std::string file = fmt::format("lib{}.so.{}", name, version);
+      if (root.empty()) {
+        files.push_back(file);
+      } else {
+        files.insert(files.end(), {root / "lib64" / file, root / "lib" / file});
+      }
+    }
+  }
+  return open_library(
+      name, files,
+      fmt::format("a CUDA toolkit (or conda-forge's lib{}) and name it in CUDA_HOME", name));
+}
+
+std::unique_ptr<Kernel> DeviceAccess::in_turn(std::vector<std::function<void()>> calls) const {
+  return std::make_unique<LibraryCall>([this, calls = std::move(calls)] {
+    queue();
+    mark();
+    for (const auto& each : calls) each();
+    mark();
+  });
+}
+
+}  // namespace twinkern

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "benchmarks/target.hpp"
+#include "core/results.hpp"
+
+namespace twinkern {
+
+struct Goal {
+  std::string group;
+  double least;
+  std::string baseline{};
+};
+
+/// Against the fastest baseline on the same card, or the one that the goal names.
+inline void score_against_baseline(Scorecard& card, const Results& results, const Goal& goal,
+                                   const std::string& api) {
+  const Comparison* hardest = nullptr;
+  for (const Comparison& each : results.comparisons) {
+    const CaseResult& ours = find_case(results, each.a);
+    if (ours.api != api || !ours.group.starts_with(goal.group) ||
+        !is_baseline(find_case(results, each.b).api) || each.reason ||
+        (!goal.baseline.empty() && find_case(results, each.b).api != goal.baseline))
+      continue;
+    if (hardest == nullptr || each.ratio > hardest->ratio) hardest = &each;
+  }
+  const std::string target = fmt::format("{} or more", goal.least);
+  if (hardest == nullptr) return card.add(goal.group + ": no baseline ran", target, false);
+  card.add(fmt::format("{} in {}: {:.3f} ({:.3f} to {:.3f}) times the speed of {}", goal.group, api,
+                       1 / hardest->ratio, 1 / hardest->high, 1 / hardest->low,
+                       find_case(results, hardest->b).variant),
+           target, 1 / hardest->ratio >= goal.least);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+
+#include "workloads/dense/gemm_kernels.hpp"
+
+namespace twinkern::capi {
+
+/// A failure whose code is known. Otherwise the kind of the exception decides it.
+struct Refusal : std::runtime_error {
+  Refusal(int its_code, const std::string& why) : std::runtime_error(why), code(its_code) {}
+  int code;
+};
+
+struct Product {
+  Gemm gemm;
+  bool a_is_transposed = false;
+  bool b_is_transposed = false;
+};
+
+/// One device, with the kernels that it has needed so far.
+class Context {
+ public:
+  explicit Context(const DeviceInfo& info);
+
+  Device& device() { return *device_; }
+  std::unique_ptr<Buffer> allocate(std::size_t bytes);
+
+  /// On host arrays with no gaps.
+  void multiply(const Product& product, const float* a, const float* b, float* c);
+  void enqueue(const Product& product, Buffer& a, Buffer& b, Buffer& c);
+
+ private:
+  Module& module_for(const gemm::Tiling& tiling);
+  Buffer& with_room(std::unique_ptr<Buffer>& scratch, double bytes);
+
+  std::unique_ptr<Device> device_;
+  std::map<gemm::Tiling, std::unique_ptr<Module>> modules_;
+  std::unique_ptr<Buffer> a_panels_;
+  std::unique_ptr<Buffer> b_panels_;
+};
+
+/// A GPU where `name` is empty and there is one.
+DeviceInfo choose_device(const std::string& api, const std::string& name);
+
+}  // namespace twinkern::capi

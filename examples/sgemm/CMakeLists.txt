@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.25)
+project(multiply LANGUAGES C)
+find_package(twinkern REQUIRED)
+
+add_executable(multiply_c multiply.c)
+target_link_libraries(multiply_c PRIVATE twinkern::sgemm)
+
+include(CheckLanguage)
+check_language(Fortran)
+if(CMAKE_Fortran_COMPILER)
+  enable_language(Fortran)
+  get_target_property(headers twinkern::sgemm INTERFACE_INCLUDE_DIRECTORIES)
+  add_executable(multiply_fortran ${headers}/twinkern/twinkern.f90 multiply.f90)
+  target_link_libraries(multiply_fortran PRIVATE twinkern::sgemm)
+endif()

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/workload.hpp"
+
+namespace twinkern {
+
+std::shared_ptr<const Workload> sgemm_workload();
+std::shared_ptr<const Workload> nbody_workload();
+std::shared_ptr<const Workload> fft_workload();
+
+}  // namespace twinkern

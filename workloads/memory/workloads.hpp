@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/workload.hpp"
+
+namespace twinkern {
+
+std::shared_ptr<const Workload> stream_workload();
+std::shared_ptr<const Workload> transfer_workload();
+std::shared_ptr<const Workload> launch_workload();
+std::shared_ptr<const Workload> atomics_workload();
+std::shared_ptr<const Workload> banks_workload();
+std::shared_ptr<const Workload> coalescing_workload();
+std::shared_ptr<const Workload> memspaces_workload();
+
+/// Its high bits are a pattern that kernels can make as well as the host.
+constexpr std::uint32_t scrambled(std::uint32_t i, std::uint32_t seed) {
+  const std::uint32_t mixed = (i + seed) * 0x9e3779b1U;
+  return (mixed ^ mixed >> 15U) * 0x85ebca77U;
+}
+
+}  // namespace twinkern

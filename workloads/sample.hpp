@@ -1,0 +1,26 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "core/random.hpp"
+
+namespace twinkern {
+
+/// About `wanted` of the indices below `count`, in order: all where that is no more, and else the
+/// first few, the last few and random ones.
+inline std::vector<std::size_t> sample_of(std::size_t count, std::size_t wanted,
+                                          std::uint64_t seed) {
+  constexpr std::size_t edge = 8;
+  std::vector<std::size_t> indices(std::min(count, wanted));
+  std::iota(indices.begin(), indices.end(), 0);
+  if (wanted >= count) return indices;
+  for (std::size_t i = edge; i < wanted; ++i)
+    indices[i] = i < 2 * edge ? count - 1 - (i - edge) : random_bits(seed, i) % count;
+  std::ranges::sort(indices);
+  indices.erase(std::ranges::unique(indices).begin(), indices.end());
+  return indices;
+}
+
+}  // namespace twinkern
