@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "core/graphviz.hpp"
 #include "core/process.hpp"
 #include "ptx_tools/graph.hpp"
 #include "ptx_tools/lowering.hpp"
@@ -11,6 +12,7 @@ namespace {
 
 /// Graphviz takes minutes to lay out more, and nobody can read it.
 constexpr std::size_t most_nodes_drawn = 2000;
+constexpr int most_drawing_s = 120;
 
 class Drawing {
  public:
@@ -57,11 +59,11 @@ class Drawing {
     if (!program)
       throw Unsupported(
           "Graphviz was not found. Install it (apt install graphviz), or take --format dot");
-    const TempFolder folder;
-    write_file(folder.path() / "graph.dot", dot);
-    ProcessResult result = run_process({*program, "-T" + format, folder.path() / "graph.dot"});
-    if (result.status != 0) throw InputError("Graphviz failed: " + trim(result.err));
-    return std::move(result.out);
+    if (auto picture = draw_graph(*program, dot, format, most_drawing_s))
+      return std::move(*picture);
+    throw InputError(
+        fmt::format("Graphviz found no layout in {} s; choose with --kernel, or take --format dot",
+                    most_drawing_s));
   }
 
  private:

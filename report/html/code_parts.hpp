@@ -1,6 +1,7 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "core/files.hpp"
 #include "ptx_tools/diff.hpp"
@@ -43,6 +44,7 @@ struct Allowance {
   std::size_t bytes = 0;  ///< of source that is diffed, and again of PTX and SASS
   std::size_t nodes = 0;  ///< of all graphs, with large ones weighing more
   std::size_t nodes_of_one = 0;
+  int seconds_of_one = 4;
 };
 
 /// Lays out data-flow graphs with Graphviz, each distinct one once, within a budget.
@@ -59,6 +61,7 @@ class GraphDrawer {
   std::optional<Path> program_;
   std::size_t spent_ = 0;
   std::unordered_map<std::string, std::string> drawn_;
+  std::unordered_set<std::string> tangled_;
   Strings warnings_;
 };
 

@@ -12,7 +12,7 @@ namespace {
 
 /// A page of many rows has less time left for their code.
 Allowance allowance_for(std::size_t rows, bool all_code) {
-  if (all_code) return {SIZE_MAX, SIZE_MAX, SIZE_MAX};
+  if (all_code) return {SIZE_MAX, SIZE_MAX, SIZE_MAX, 120};
   return rows > 2000 ? Allowance{3U << 20U, 2500, 300} : Allowance{16U << 20U, 24000, 600};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "core/graphviz.hpp"
 #include "core/process.hpp"
 #include "report/html/code_parts.hpp"
 #include "report/html/markup.hpp"
@@ -12,7 +13,11 @@ namespace {
 
 // Graphviz's time grows faster than the nodes, and starting it costs as much as a few dozen.
 constexpr std::size_t start_in_nodes = 50;
+constexpr std::size_t second_in_nodes = 1000;
 constexpr std::size_t most_nodes = 2000;
+
+constexpr const char* too_tangled =
+    "Graphviz found no layout for a graph in time. `twinkern ptx graph --format dot` writes it.";
 
 constexpr std::string_view blank_mark = "¤";
 
@@ -101,17 +106,18 @@ Fragments GraphDrawer::picture(std::vector<ptx::Graph> graphs) {
   }
   if (nodes > most_nodes)
     return refuse("A graph is too large to draw. `twinkern ptx graph --format dot` writes it.");
+  if (tangled_.contains(dot)) return refuse(too_tangled);
   if (nodes > allowance_.nodes_of_one || spent_ > allowance_.nodes)
     return refuse("Some graphs were left out, to keep the report quick. --all-code draws them.");
   spent_ += start_in_nodes + nodes + nodes * nodes / 200;
   try {
-    const TempFolder folder;
-    write_file(folder.path() / "graph.dot", dot);
-    const ProcessResult result = run_process({*program_, "-Tsvg", folder.path() / "graph.dot"});
-    if (result.status != 0) throw InputError(trim(result.err));
-    return image_of(drawn_[dot] = trimmed(result.out), numbers);
+    if (const auto svg = draw_graph(*program_, dot, "svg", allowance_.seconds_of_one))
+      return image_of(drawn_[dot] = trimmed(*svg), numbers);
+    tangled_.insert(dot);
+    spent_ += second_in_nodes * allowance_.seconds_of_one;
+    return refuse(too_tangled);
   } catch (const std::runtime_error& error) {
-    return refuse(fmt::format("Graphviz drew no graph: {}", error.what()));
+    return refuse(fmt::format("No graph was drawn: {}", error.what()));
   }
 }
 

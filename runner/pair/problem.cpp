@@ -113,8 +113,8 @@ class Run : public Instance {
   };
 
   Buffer& variable(Module& module, const std::string& symbol, std::size_t bytes) {
-    if (!(variables_[symbol] = module.variable(symbol)))
-      throw Unsupported("OpenCL cannot reach CUDA's variable " + symbol);
+    variables_[symbol] = module.variable(symbol);
+    if (!variables_[symbol]) throw Unsupported("OpenCL cannot reach CUDA's variable " + symbol);
     Buffer& found = *variables_[symbol];
     if (found.bytes() < bytes)
       throw CompileError(fmt::format("the variable {} has {} bytes, and is given {}", symbol,

@@ -61,6 +61,15 @@ TEST_F(ReportCommand, WhatIsMissingOrDamagedBesideTheResultsIsSaid) {
   EXPECT_THAT(page(), HasSubstr("<svg class=\"chart\""));
 }
 
+TEST_F(ReportCommand, ALayoutThatNeverEndsIsGivenUp) {
+  write_file(path("endless/dot"), "#!/bin/sh\nwhile :; do :; done\n");
+  const ProcessResult result =
+      run("chmod +x endless/dot; PATH=$PWD/endless:$PATH twinkern report new");
+  EXPECT_EQ(result.status, 0) << result.err;
+  EXPECT_THAT(result.err, HasSubstr("found no layout"));
+  EXPECT_THAT(page(), HasSubstr("<svg class=\"chart\""));
+}
+
 TEST_F(ReportCommand, DamagedOrNewerResultsGetStatus2AndLeaveThePageAlone) {
   const std::string good = read_file(path("new/results.json"));
   write_file(path("new/report.html"), "kept");
