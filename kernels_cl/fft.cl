@@ -40,10 +40,24 @@ static inline __attribute__((always_inline)) cplx root(__global const cplx* root
   return times(roots[(1 << 14) + (fine >> 16)], roots[(2 << 14) + (fine & 0xffff)]);
 }
 
+// A row of 2 h reals is transformed as h complex values. This makes value k of its spectrum from
+// their values k and h - k, and root k of the order 2 h.
+static inline __attribute__((always_inline)) cplx unfolded(cplx a, cplx mirror, cplx w) {
+  const cplx even = plus(a, conjugate(mirror));
+  const cplx odd = times(minus(a, conjugate(mirror)), w);
+  return of((even.x + odd.y) / 2, (even.y - odd.x) / 2);
+}
+
+// The way back.
+static inline __attribute__((always_inline)) cplx folded(cplx a, cplx mirror, cplx w) {
+  const cplx even = plus(a, conjugate(mirror));
+  const cplx odd = times(minus(a, conjugate(mirror)), conjugate(w));
+  return of(even.x - odd.y, even.y + odd.x);
+}
+
 #if TK_REAL_SIGNAL
 
-// A row of 2^bits reals is transformed as half as many complex values. This makes the first half of
-// its spectrum, and the middle value, from theirs.
+// These two are for rows of 2^bits reals that no single pass takes whole.
 __kernel void fft_unfold(__global const cplx* in, __global cplx* out, __global const cplx* roots,
                          uint count, int bits) {
   const uint id = get_global_id(0);
@@ -51,14 +65,10 @@ __kernel void fft_unfold(__global const cplx* in, __global cplx* out, __global c
   const uint h = 1u << (bits - 1);
   const uint row = id / (h + 1);
   const uint k = id % (h + 1);
-  const cplx a = in[row * h + (k & (h - 1))];
-  const cplx b = conjugate(in[row * h + ((h - k) & (h - 1))]);
-  const cplx even = plus(a, b);
-  const cplx odd = times(minus(a, b), root(roots, k, bits));
-  out[id] = of((even.x + odd.y) / 2, (even.y - odd.x) / 2);
+  out[id] = unfolded(in[row * h + (k & (h - 1))], in[row * h + ((h - k) & (h - 1))],
+                     root(roots, k, bits));
 }
 
-// The way back.
 __kernel void fft_fold(__global const cplx* in, __global cplx* out, __global const cplx* roots,
                        uint count, int bits) {
   const uint id = get_global_id(0);
@@ -66,11 +76,7 @@ __kernel void fft_fold(__global const cplx* in, __global cplx* out, __global con
   const uint h = 1u << (bits - 1);
   const uint row = id >> (bits - 1);
   const uint k = id & (h - 1);
-  const cplx a = in[row * (h + 1) + k];
-  const cplx b = conjugate(in[row * (h + 1) + h - k]);
-  const cplx even = plus(a, b);
-  const cplx odd = times(minus(a, b), conjugate(root(roots, k, bits)));
-  out[id] = of(even.x - odd.y, even.y + odd.x);
+  out[id] = folded(in[row * (h + 1) + k], in[row * (h + 1) + h - k], root(roots, k, bits));
 }
 
 #endif
@@ -154,12 +160,12 @@ static inline __attribute__((always_inline)) int padded(int at) { return at + (a
 
 // The real parts go first and the imaginary ones after, which halves the shared memory. A place is
 // the thread's part plus the value's. These have no bit in common, so each is padded alone, and a
-// thread's addresses differ by constants.
-static inline __attribute__((always_inline)) void exchange(cplx* v, __local real* from, int t_from,
+// thread's addresses differ by constants. A `mirror` also gets the values counted from the far end.
+static inline __attribute__((always_inline)) void exchange(cplx* v, cplx* mirror,
+                                                           __local real* from, int t_from,
                                                            __local real* to, int t_to, int bits,
                                                            int held, int turn) {
   from += padded(target(0, t_from, bits, held, turn));
-  to += padded(t_to);
   if (turn > 0) barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
@@ -168,7 +174,9 @@ static inline __attribute__((always_inline)) void exchange(cplx* v, __local real
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held) v[i].x = to[padded(i << (bits - held))];
+    if (i >= 1 << held) continue;
+    v[i].x = (to + padded(t_to))[padded(i << (bits - held))];
+    if (mirror) mirror[i].x = to[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
@@ -178,14 +186,17 @@ static inline __attribute__((always_inline)) void exchange(cplx* v, __local real
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held) v[i].y = to[padded(i << (bits - held))];
+    if (i >= 1 << held) continue;
+    v[i].y = (to + padded(t_to))[padded(i << (bits - held))];
+    if (mirror) mirror[i].y = to[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
   }
 }
 
 static inline __attribute__((always_inline)) void pass(__global const cplx* in, __global cplx* out,
                                                        __global const cplx* roots,
                                                        __local real* scratch, uint count, int axis,
-                                                       int done, uint inner, int bits, int held) {
+                                                       int done, uint inner, int bits, int held,
+                                                       bool is_real_row) {
   const uint threads = 1 << (bits - held);
   const uint columns = TK_BLOCK / threads;
   const uint spacing = 1u << (axis - bits);
@@ -205,10 +216,19 @@ static inline __attribute__((always_inline)) void pass(__global const cplx* in, 
   uint id = min(first + column_in, count - 1);
   uint j = id / inner % spacing;
   in += (((id / inner - j) << bits) + j + t_in * spacing) * inner + id % inner;
+  // The spectrum of a real row has one value more.
+  const bool folds = is_real_row && TK_INVERSE;
+  if (folds) in += id;
   cplx v[16];
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held) v[i] = oriented(in[i * threads * spacing * inner]);
+    if (i >= 1 << held) continue;
+    v[i] = in[i * threads * spacing * inner];
+    if (folds) {
+      const int k = t_in + i * threads;
+      v[i] = folded(v[i], in[(1 << bits) - k - t_in], root(roots, k, bits + 1));
+    }
+    v[i] = oriented(v[i]);
   }
   if (done > 0) {
     const uint k = j & ((1u << done) - 1);
@@ -226,37 +246,50 @@ static inline __attribute__((always_inline)) void pass(__global const cplx* in, 
   __local real* const own = scratch + column * pitch;
   transform(v, roots, t_in, bits, held, 0);
   if (bits > held) {
-    exchange(v, scratch + column_in * pitch, t_in, own, t, bits, held, 0);
+    exchange(v, 0, scratch + column_in * pitch, t_in, own, t, bits, held, 0);
     transform(v, roots, t, bits, held, held);
   }
   if (bits > 2 * held) {
-    exchange(v, own, t, own, t, bits, held, held);
+    exchange(v, 0, own, t, own, t, bits, held, held);
     transform(v, roots, t, bits, held, 2 * held);
   }
   if (bits > 3 * held) {
-    exchange(v, own, t, own, t, bits, held, 2 * held);
+    exchange(v, 0, own, t, own, t, bits, held, 2 * held);
     transform(v, roots, t, bits, held, 3 * held);
   }
 
   id = first + column;
+  const int last_turn = (bits - 1) / held * held;
+  if (is_real_row && !TK_INVERSE) {
+    cplx mirror[16];
+    exchange(v, mirror, own, t, own, t, bits, held, last_turn);
+    if (id >= count) return;
+    out += (id << bits) + id;
+#pragma unroll
+    for (int i = 0; i < 16; ++i) {
+      const int k = t + i * threads;
+      if (i < 1 << held) out[k] = unfolded(v[i], mirror[i], root(roots, k, bits + 1));
+    }
+    if (t == 0) out[1 << bits] = of(v[0].x - v[0].y, 0);
+    return;
+  }
   if (id >= count) return;
   j = id / inner % spacing;
   const uint k = j & ((1u << done) - 1);
   out += (((id / inner - k) << bits) + k + ((uint)t << done)) * inner + id % inner;
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held)
-      out[(target(i, 0, bits, held, (bits - 1) / held * held) << done) * inner] = oriented(v[i]);
+    if (i < 1 << held) out[(target(i, 0, bits, held, last_turn) << done) * inner] = oriented(v[i]);
   }
 }
 
 // The host adds one of these to the end of this file for each pass.
-#define FFT_PASS(name, axis, done, inner, bits, held)                       \
-  __kernel __attribute__((reqd_work_group_size(TK_BLOCK, 1, 1))) void name( \
-      __global const cplx* restrict in, __global cplx* restrict out,        \
-      __global const cplx* restrict roots, uint count) {                    \
-    __local real scratch[SCRATCH];                                          \
-    pass(in, out, roots, scratch, count, axis, done, inner, bits, held);    \
+#define FFT_PASS(name, axis, done, inner, bits, held, is_real_row)                    \
+  __kernel __attribute__((reqd_work_group_size(TK_BLOCK, 1, 1))) void name(           \
+      __global const cplx* restrict in, __global cplx* restrict out,                  \
+      __global const cplx* restrict roots, uint count) {                              \
+    __local real scratch[SCRATCH];                                                    \
+    pass(in, out, roots, scratch, count, axis, done, inner, bits, held, is_real_row); \
   }
 
 #endif

@@ -30,10 +30,24 @@ __device__ __forceinline__ cplx root(const cplx* roots, unsigned k, int bits) {
   return times(roots[(1 << 14) + (fine >> 16)], roots[(2 << 14) + (fine & 0xffff)]);
 }
 
+// A row of 2 h reals is transformed as h complex values. This makes value k of its spectrum from
+// their values k and h - k, and root k of the order 2 h.
+__device__ __forceinline__ cplx unfolded(cplx a, cplx mirror, cplx w) {
+  const cplx even = plus(a, conjugate(mirror));
+  const cplx odd = times(minus(a, conjugate(mirror)), w);
+  return of((even.x + odd.y) / 2, (even.y - odd.x) / 2);
+}
+
+// The way back.
+__device__ __forceinline__ cplx folded(cplx a, cplx mirror, cplx w) {
+  const cplx even = plus(a, conjugate(mirror));
+  const cplx odd = times(minus(a, conjugate(mirror)), conjugate(w));
+  return of(even.x - odd.y, even.y + odd.x);
+}
+
 #if TK_REAL_SIGNAL
 
-// A row of 2^bits reals is transformed as half as many complex values. This makes the first half of
-// its spectrum, and the middle value, from theirs.
+// These two are for rows of 2^bits reals that no single pass takes whole.
 extern "C" __global__ void fft_unfold(const cplx* in, cplx* out, const cplx* roots, unsigned count,
                                       int bits) {
   const unsigned id = blockIdx.x * blockDim.x + threadIdx.x;
@@ -41,14 +55,10 @@ extern "C" __global__ void fft_unfold(const cplx* in, cplx* out, const cplx* roo
   const unsigned h = 1u << (bits - 1);
   const unsigned row = id / (h + 1);
   const unsigned k = id % (h + 1);
-  const cplx a = in[row * h + (k & (h - 1))];
-  const cplx b = conjugate(in[row * h + ((h - k) & (h - 1))]);
-  const cplx even = plus(a, b);
-  const cplx odd = times(minus(a, b), root(roots, k, bits));
-  out[id] = of((even.x + odd.y) / 2, (even.y - odd.x) / 2);
+  out[id] = unfolded(in[row * h + (k & (h - 1))], in[row * h + ((h - k) & (h - 1))],
+                     root(roots, k, bits));
 }
 
-// The way back.
 extern "C" __global__ void fft_fold(const cplx* in, cplx* out, const cplx* roots, unsigned count,
                                     int bits) {
   const unsigned id = blockIdx.x * blockDim.x + threadIdx.x;
@@ -56,11 +66,7 @@ extern "C" __global__ void fft_fold(const cplx* in, cplx* out, const cplx* roots
   const unsigned h = 1u << (bits - 1);
   const unsigned row = id >> (bits - 1);
   const unsigned k = id & (h - 1);
-  const cplx a = in[row * (h + 1) + k];
-  const cplx b = conjugate(in[row * (h + 1) + h - k]);
-  const cplx even = plus(a, b);
-  const cplx odd = times(minus(a, b), conjugate(root(roots, k, bits)));
-  out[id] = of(even.x - odd.y, even.y + odd.x);
+  out[id] = folded(in[row * (h + 1) + k], in[row * (h + 1) + h - k], root(roots, k, bits));
 }
 
 #endif
@@ -143,11 +149,10 @@ __device__ __forceinline__ int padded(int at) { return at + (at >> 4); }
 
 // The real parts go first and the imaginary ones after, which halves the shared memory. A place is
 // the thread's part plus the value's. These have no bit in common, so each is padded alone, and a
-// thread's addresses differ by constants.
-__device__ __forceinline__ void exchange(cplx* v, real* from, int t_from, real* to, int t_to,
-                                         int bits, int held, int turn) {
+// thread's addresses differ by constants. A `mirror` also gets the values counted from the far end.
+__device__ __forceinline__ void exchange(cplx* v, cplx* mirror, real* from, int t_from, real* to,
+                                         int t_to, int bits, int held, int turn) {
   from += padded(target(0, t_from, bits, held, turn));
-  to += padded(t_to);
   if (turn > 0) __syncthreads();
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
@@ -156,7 +161,9 @@ __device__ __forceinline__ void exchange(cplx* v, real* from, int t_from, real* 
   __syncthreads();
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held) v[i].x = to[padded(i << (bits - held))];
+    if (i >= 1 << held) continue;
+    v[i].x = (to + padded(t_to))[padded(i << (bits - held))];
+    if (mirror) mirror[i].x = to[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
   }
   __syncthreads();
 #pragma unroll
@@ -166,13 +173,15 @@ __device__ __forceinline__ void exchange(cplx* v, real* from, int t_from, real* 
   __syncthreads();
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held) v[i].y = to[padded(i << (bits - held))];
+    if (i >= 1 << held) continue;
+    v[i].y = (to + padded(t_to))[padded(i << (bits - held))];
+    if (mirror) mirror[i].y = to[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
   }
 }
 
 __device__ __forceinline__ void pass(const cplx* in, cplx* out, const cplx* roots, real* scratch,
                                      unsigned count, int axis, int done, unsigned inner, int bits,
-                                     int held) {
+                                     int held, bool is_real_row) {
   const unsigned threads = 1 << (bits - held);
   const unsigned columns = TK_BLOCK / threads;
   const unsigned spacing = 1u << (axis - bits);
@@ -192,10 +201,19 @@ __device__ __forceinline__ void pass(const cplx* in, cplx* out, const cplx* root
   unsigned id = min(first + column_in, count - 1);
   unsigned j = id / inner % spacing;
   in += (((id / inner - j) << bits) + j + t_in * spacing) * inner + id % inner;
+  // The spectrum of a real row has one value more.
+  const bool folds = is_real_row && TK_INVERSE;
+  if (folds) in += id;
   cplx v[16];
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held) v[i] = oriented(in[i * threads * spacing * inner]);
+    if (i >= 1 << held) continue;
+    v[i] = in[i * threads * spacing * inner];
+    if (folds) {
+      const int k = t_in + i * threads;
+      v[i] = folded(v[i], in[(1 << bits) - k - t_in], root(roots, k, bits + 1));
+    }
+    v[i] = oriented(v[i]);
   }
   if (done > 0) {
     const unsigned k = j & ((1u << done) - 1);
@@ -213,37 +231,50 @@ __device__ __forceinline__ void pass(const cplx* in, cplx* out, const cplx* root
   real* const own = scratch + column * pitch;
   transform(v, roots, t_in, bits, held, 0);
   if (bits > held) {
-    exchange(v, scratch + column_in * pitch, t_in, own, t, bits, held, 0);
+    exchange(v, 0, scratch + column_in * pitch, t_in, own, t, bits, held, 0);
     transform(v, roots, t, bits, held, held);
   }
   if (bits > 2 * held) {
-    exchange(v, own, t, own, t, bits, held, held);
+    exchange(v, 0, own, t, own, t, bits, held, held);
     transform(v, roots, t, bits, held, 2 * held);
   }
   if (bits > 3 * held) {
-    exchange(v, own, t, own, t, bits, held, 2 * held);
+    exchange(v, 0, own, t, own, t, bits, held, 2 * held);
     transform(v, roots, t, bits, held, 3 * held);
   }
 
   id = first + column;
+  const int last_turn = (bits - 1) / held * held;
+  if (is_real_row && !TK_INVERSE) {
+    cplx mirror[16];
+    exchange(v, mirror, own, t, own, t, bits, held, last_turn);
+    if (id >= count) return;
+    out += (id << bits) + id;
+#pragma unroll
+    for (int i = 0; i < 16; ++i) {
+      const int k = t + i * threads;
+      if (i < 1 << held) out[k] = unfolded(v[i], mirror[i], root(roots, k, bits + 1));
+    }
+    if (t == 0) out[1 << bits] = of(v[0].x - v[0].y, 0);
+    return;
+  }
   if (id >= count) return;
   j = id / inner % spacing;
   const unsigned k = j & ((1u << done) - 1);
   out += (((id / inner - k) << bits) + k + ((unsigned)t << done)) * inner + id % inner;
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held)
-      out[(target(i, 0, bits, held, (bits - 1) / held * held) << done) * inner] = oriented(v[i]);
+    if (i < 1 << held) out[(target(i, 0, bits, held, last_turn) << done) * inner] = oriented(v[i]);
   }
 }
 
 // The host adds one of these to the end of this file for each pass.
-#define FFT_PASS(name, axis, done, inner, bits, held)                                           \
+#define FFT_PASS(name, axis, done, inner, bits, held, is_real_row)                              \
   extern "C" __global__ void __launch_bounds__(TK_BLOCK)                                        \
       name(const cplx* __restrict__ in, cplx* __restrict__ out, const cplx* __restrict__ roots, \
            unsigned count) {                                                                    \
     __shared__ real scratch[SCRATCH];                                                           \
-    pass(in, out, roots, scratch, count, axis, done, inner, bits, held);                        \
+    pass(in, out, roots, scratch, count, axis, done, inner, bits, held, is_real_row);           \
   }
 
 #endif

@@ -36,6 +36,14 @@ TEST_P(Dense, FftTransformsInEveryDimensionAndDirection) {
       4);
 }
 
+// In a block of 32, these have no pass, one with no exchange, one whole row, and several passes.
+TEST_P(Dense, RealRowsAreFoldedWithinAPassOrBesideIt) {
+  expect_verified(
+      "run fft --size 2,4,1024,2048 --set batch=3 --set signal=real --set "
+      "direction=forward,inverse --variant tuned --block 32",
+      16);
+}
+
 TEST_P(Dense, BaselinesAreVerifiedOrSkippedWithTheReason) {
   const std::string sgemm =
       "run sgemm --set m=70 --set n=33 --set k=50 --set alpha=2 --set beta=-1 ";

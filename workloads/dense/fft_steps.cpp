@@ -39,21 +39,38 @@ class Chain {
   /// Of an array of `values`, along an axis whose points are `inner` apart.
   void add_axis(std::uint64_t values, std::uint64_t length, std::uint64_t inner) {
     const int axis = bits_of(length);
-    const int whole = bits_of(block_) + most_held;
     for (int done = 0; done < axis;) {
       if (!is_tuned_) {
         add_each("fft_radix2", values / 2, {scalar(axis), scalar(done), as_word(inner)});
         ++done;
-      } else if (inner == 1 && axis <= whole) {
+      } else if (inner == 1 && axis <= whole_bits()) {
         done += add_pass(values, axis, 0, inner, axis, held_along(axis));
       } else {
         // A block takes 8 columns or more, so that it reads and writes 64 bytes in a row.
-        const int passes = static_cast<int>(blocks_over(axis - done, whole - 3));
+        const int passes = static_cast<int>(blocks_over(axis - done, whole_bits() - 3));
         const int bits = static_cast<int>(blocks_over(axis - done, passes));
         done += add_pass(values, axis, done, inner, bits, std::min(bits, most_held));
       }
     }
   }
+
+  /// Between rows of `length` reals and their spectra.
+  void add_real_rows(std::uint64_t reals, std::uint64_t length, bool is_inverse) {
+    const int axis = bits_of(length / 2);
+    if (is_tuned_ && axis > 0 && axis <= whole_bits()) {
+      add_pass(reals / 2, axis, 0, 1, axis, held_along(axis), true);
+      return;
+    }
+    if (is_inverse) add_each("fft_fold", reals / 2, {scalar(axis + 1)});
+    add_axis(reals / 2, length / 2, 1);
+    if (!is_inverse) add_each("fft_unfold", reals / 2 + reals / length, {scalar(axis + 1)});
+  }
+
+  std::vector<Step> steps;
+
+ private:
+  /// Of the longest row that one block holds.
+  [[nodiscard]] int whole_bits() const { return bits_of(block_) + most_held; }
 
   /// One thread for each of `count`.
   void add_each(const char* kernel, std::uint64_t count, std::vector<Argument> more) {
@@ -61,16 +78,14 @@ class Chain {
     steps.push_back({kernel, blocks_over(count, block_), std::move(more)});
   }
 
-  std::vector<Step> steps;
-
- private:
-  int add_pass(std::uint64_t values, int axis, int done, std::uint64_t inner, int bits, int held) {
+  int add_pass(std::uint64_t values, int axis, int done, std::uint64_t inner, int bits, int held,
+               bool is_real_row = false) {
     const std::string name = fmt::format("fft_pass_{}", steps.size() + 1);
-    steps.push_back(
-        {name,
-         blocks_over(values, block_ << held),
-         {as_word(values >> bits)},
-         fmt::format("FFT_PASS({}, {}, {}, {}u, {}, {})\n", name, axis, done, inner, bits, held)});
+    steps.push_back({name,
+                     blocks_over(values, block_ << held),
+                     {as_word(values >> bits)},
+                     fmt::format("FFT_PASS({}, {}, {}, {}u, {}, {}, {})\n", name, axis, done, inner,
+                                 bits, held, is_real_row)});
     return bits;
   }
 
@@ -97,13 +112,11 @@ std::vector<Step> steps_of(const Transform& transform, const Dim3& block, bool i
     chain.add_axis(points, row, 1);
     add_other_axes();
   } else if (!transform.is_inverse) {
-    chain.add_axis(points / 2, row / 2, 1);
-    chain.add_each("fft_unfold", spectrum, {scalar(bits_of(row))});
+    chain.add_real_rows(points, row, false);
     add_other_axes();
   } else {
     add_other_axes();
-    chain.add_each("fft_fold", points / 2, {scalar(bits_of(row))});
-    chain.add_axis(points / 2, row / 2, 1);
+    chain.add_real_rows(points, row, true);
   }
   return chain.steps;
 }

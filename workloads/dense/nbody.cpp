@@ -24,7 +24,7 @@ struct Cloud {
           {random(i, 0, 1), random(i, 1, 1), random(i, 2, 1), rounded(setup.precision, mass)});
       bodies.velocities.push_back({random(i, 4, 0.5), random(i, 5, 0.5), random(i, 6, 0.5), 0});
     }
-    sample = sample_of(count, std::max<std::size_t>(most_pairs / count, 64), setup.seed);
+    sample = sample_of(count, std::max<std::size_t>(most_pairs / size_of(setup), 64), setup.seed);
     pulls.resize(sample.size());
 #pragma omp parallel for schedule(static) if (count > 512)
     for (std::size_t k = 0; k < sample.size(); ++k) pulls[k] = pull_on(bodies.positions[sample[k]]);
