@@ -70,6 +70,15 @@ WorstError worst_real(Buffer& buffer, Precision precision, const ExpectedAt& exp
                                      : worst_in<double>(buffer, expected_at);
 }
 
+/// Keeps the largest error, with what `describe` says of it. A NaN counts as larger than any
+/// number.
+template <class Describe>
+void add_error(Check& check, double error, const Describe& describe) {
+  if (error <= check.error || std::isnan(check.error)) return;
+  check.error = error;
+  check.worst = describe();
+}
+
 /// The error is measured in units of `scale`.
 inline Check check_of(const WorstError& worst, std::string scope, double tolerance = 0,
                       double scale = 1) {

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/errors.hpp"
+#include "workloads/reals.hpp"
 #include "workloads/sample.hpp"
 
 namespace twinkern::gemm {
@@ -106,31 +107,27 @@ Check Reference::check(const std::vector<float>& result) const {
   Check check{0, 8 * std::numeric_limits<float>::epsilon() * std::sqrt(product.k + 1.0),
               row_sums_.empty() ? "every element"
                                 : "sampled elements with the edges, and a signed sum of every row"};
-  const auto is_worse = [&](double value, const Sum& expected) {
-    const double error = value == expected.value
-                             ? 0
-                             : std::abs(value - expected.value) / std::sqrt(expected.squares);
-    if (error <= check.error || std::isnan(check.error)) return false;
-    check.error = error;
-    return true;
+  const auto error_of = [](double value, const Sum& expected) {
+    return value == expected.value ? 0
+                                   : std::abs(value - expected.value) / std::sqrt(expected.squares);
   };
   for (std::size_t at = 0; at < elements_.size(); ++at) {
     const std::size_t i = rows_[at % rows_.size()];
     const std::size_t j = columns_[at / rows_.size()];
-    if (is_worse(result[j * m + i], elements_[at])) {
-      check.worst = fmt::format("C({}, {}) is {}, and the reference {}", i, j, result[j * m + i],
-                                elements_[at].value);
-    }
+    add_error(check, error_of(result[j * m + i], elements_[at]), [&] {
+      return fmt::format("C({}, {}) is {}, and the reference {}", i, j, result[j * m + i],
+                         elements_[at].value);
+    });
   }
   std::vector<double> sums(row_sums_.size());
   for (std::size_t j = 0; j < signs_.size(); ++j) {
     for (std::size_t i = 0; i < m; ++i) sums[i] += signs_[j] * result[j * m + i];
   }
   for (std::size_t i = 0; i < sums.size(); ++i) {
-    if (is_worse(sums[i], row_sums_[i])) {
-      check.worst = fmt::format("the signed sum of row {} is {}, and the reference {}", i, sums[i],
-                                row_sums_[i].value);
-    }
+    add_error(check, error_of(sums[i], row_sums_[i]), [&] {
+      return fmt::format("the signed sum of row {} is {}, and the reference {}", i, sums[i],
+                         row_sums_[i].value);
+    });
   }
   return check;
 }

@@ -75,10 +75,9 @@ class Stepping : public Instance {
                     : "sampled accelerations, the total force and every move, in one step"};
     const auto compare = [&](const char* what, std::size_t i, double value, double expected,
                              double scale) {
-      const double error = value == expected ? 0 : std::abs(value - expected) / scale;
-      if (error <= check.error || std::isnan(check.error)) return;
-      check.error = error;
-      check.worst = fmt::format("the {} {} has {}, and the reference {}", what, i, value, expected);
+      add_error(check, value == expected ? 0 : std::abs(value - expected) / scale, [&] {
+        return fmt::format("the {} {} has {}, and the reference {}", what, i, value, expected);
+      });
     };
     for (std::size_t axis = 0; axis < 3; ++axis) {
       for (std::size_t k = 0; k < cloud_.sample.size(); ++k) {

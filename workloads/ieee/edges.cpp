@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "workloads/ieee/probes.hpp"
+#include "workloads/reals.hpp"
 
 namespace twinkern::ieee {
 namespace {
@@ -78,8 +79,8 @@ template <class T>
 void read_edges(const std::vector<T>& results, Findings& findings) {
   using Limits = std::numeric_limits<T>;
   const auto fault = [&](std::size_t at) {
-    findings.add_error(
-        1, [&] { return fmt::format("probe {} in {} gave {}", at, width_of<T>, results[at]); });
+    add_error(findings.check, 1,
+              [&] { return fmt::format("probe {} in {} gave {}", at, width_of<T>, results[at]); });
   };
   const auto note = [&](const char* name, const std::string& what) {
     findings.observed[fmt::format("{}_{}", width_of<T>, name)] = what;

@@ -14,13 +14,6 @@ inline constexpr std::size_t functions = 6;
 struct Findings {
   Params observed;
   Check check;
-
-  template <class Describe>
-  void add_error(double error, const Describe& describe) {
-    if (error <= check.error || std::isnan(check.error)) return;
-    check.error = error;
-    check.worst = describe();
-  }
 };
 
 template <class T>

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "workloads/assembled.hpp"
 #include "workloads/reals.hpp"
 #include "workloads/sparse/block_sums.hpp"
 #include "workloads/sparse/cg_solver.hpp"
@@ -141,12 +142,8 @@ class Cg : public Workload {
                           "three fused kernels an iteration, and scalars on the device",
                           {256, 1, 1},
                           true},
-                         {"cusparse",
-                          "cuSPARSE and cuBLAS, with scalars on the device",
-                          {1, 1, 1},
-                          false,
-                          "cusparse"},
-                         {"openmp", "OpenMP, with CSR on the host", {1, 1, 1}, false, host_api}},
+                         baseline("cusparse", "cuSPARSE and cuBLAS, with scalars on the device"),
+                         baseline(host_api, "OpenMP, with CSR on the host")},
             .parameters = {
                 matrix_parameter({"laplace2d:100", "laplace3d:200"}, {"laplace3d:10"}),
                 {"iterations", "without a tolerance", 1, 1 << 24, {100}, {100}},

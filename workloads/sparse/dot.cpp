@@ -132,8 +132,8 @@ class Dot : public Workload {
                       {256, 1, 1},
                       true},
                      {"tuned", "wide loads, many in flight, and few blocks", {256, 1, 1}, true},
-                     {"cublas", "cuBLAS", {1, 1, 1}, false, "cublas"},
-                     {"openmp", "OpenMP, on the host", {1, 1, 1}, false, host_api}},
+                     baseline("cublas", "cuBLAS"),
+                     baseline(host_api, "OpenMP, on the host")},
         .parameters = {
             {"size",
              "elements of a vector",

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "workloads/assembled.hpp"
 #include "workloads/reals.hpp"
 #include "workloads/sparse/reference.hpp"
 #include "workloads/sparse/storage.hpp"
@@ -108,7 +109,7 @@ class Spmv : public Workload {
                       true},
                      {"cusparse-csr", "cuSPARSE, with CSR", {1, 1, 1}, false, "cusparse"},
                      {"cusparse-sell", "cuSPARSE, with sliced ELL", {1, 1, 1}, false, "cusparse"},
-                     {"openmp", "OpenMP, with CSR on the host", {1, 1, 1}, false, host_api}},
+                     baseline(host_api, "OpenMP, with CSR on the host")},
         .parameters = {
             matrix_parameter({"laplace3d:200", "powerlaw:2Mi"}, {"laplace3d:20", "powerlaw:4Ki"}),
             tile_parameter()}};

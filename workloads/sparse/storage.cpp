@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "workloads/reals.hpp"
-#include "workloads/sparse/block_sums.hpp"
 
 namespace twinkern::sparse {
 namespace {
