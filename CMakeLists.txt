@@ -17,6 +17,8 @@ endif()
 
 option(TWINKERN_TESTS "Build the tests and benchmarks" ON)
 option(TWINKERN_CUDA "Build the CUDA back end where its headers are found" ON)
+option(TWINKERN_MPI "Build the plugin for several ranks where MPI is found" ON)
+option(TWINKERN_SDL2 "Build the window of `simulate --live` where SDL2's headers are found" ON)
 option(TWINKERN_FUZZER "Build the libFuzzer target alone; see scripts/fuzz" OFF)
 option(TWINKERN_WERROR "Treat warnings as errors" OFF)
 
@@ -37,7 +39,8 @@ endfunction()
 if(twinkern_has_cuda)
   set(unused_backend_files backends/cuda/absent.cpp)
 else()
-  set(unused_backend_files backends/cuda/device.cpp backends/cuda/discovery.cpp
+  set(unused_backend_files backends/cuda/copy_queue.cpp backends/cuda/device.cpp
+    backends/cuda/discovery.cpp
     backends/cuda/driver.cpp backends/cuda/memory.cpp backends/cuda/queue.cpp
     backends/compilers/nvrtc.cpp)
 endif()
@@ -62,12 +65,24 @@ endif()
 
 twinkern_library(backends PUBLIC twinkern_core
   PRIVATE OpenCL::OpenCL Boost::context OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS}
-  EXCLUDE ${unused_backend_files})
+  EXCLUDE ${unused_backend_files} backends/mpi/plugin.cpp)
+if(MPI_CXX_FOUND)
+  add_library(twinkern_mpi MODULE backends/mpi/plugin.cpp)
+  target_include_directories(twinkern_mpi PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(twinkern_mpi PRIVATE MPI::MPI_CXX)
+  set_target_properties(twinkern_mpi PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/twinkern)
+endif()
+if(SDL2_HEADERS)
+  set_source_files_properties(backends/window.cpp PROPERTIES COMPILE_DEFINITIONS TK_HAS_SDL2
+    COMPILE_OPTIONS "-isystem;${SDL2_HEADERS}")
+endif()
+twinkern_library(pictures PUBLIC twinkern_core PRIVATE PNG::PNG OpenMP::OpenMP_CXX)
 twinkern_library(workloads PUBLIC twinkern_core PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB)
 set_source_files_properties(workloads/dense/nbody_openmp.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 target_include_directories(twinkern_workloads SYSTEM PRIVATE ${FAST_FLOAT_HEADERS})
 twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_ptx_tools
-  PRIVATE twinkern_backends tomlplusplus::tomlplusplus PkgConfig::muparser benchmark::benchmark)
+  PRIVATE twinkern_backends twinkern_pictures tomlplusplus::tomlplusplus PkgConfig::muparser benchmark::benchmark)
 twinkern_library(cli PUBLIC twinkern_runner PRIVATE twinkern_report CLI11::CLI11
   EXCLUDE cli/twinkern.cpp)
 if(twinkern_has_cuda)

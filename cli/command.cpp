@@ -8,6 +8,7 @@
 #include "report/html/page.hpp"
 #include "report/progress.hpp"
 #include "report/ptx_report.hpp"
+#include "runner/launcher.hpp"
 #include "runner/stored_diffs.hpp"
 
 namespace twinkern {
@@ -30,8 +31,10 @@ Style style_of(const Arguments& arguments) {
   const std::string colour = arguments.value("color").value_or("auto");
   if (!contains(times, colour))
     throw InputError("--color: " + unknown_name("value", colour, times));
+  // mpirun gives a terminal even where its own output goes to a file.
+  const bool suits_colour = takes_colour(stdout) && !launched().has_launcher;
   return {parse_enum<Format>("format", arguments.value("format").value_or("table")),
-          colour == "always" || (colour == "auto" && takes_colour(stdout))};
+          colour == "always" || (colour == "auto" && suits_colour)};
 }
 
 std::vector<OptionInfo> job_options(const Strings& left_out) {
@@ -61,6 +64,7 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
   job.resume = arguments.flag("resume");
   job.measures_ceilings = !arguments.flag("no-ceilings");
   ProgressPrinter progress;
+  if (const std::optional<int> status = share_job(job, catalogue, progress)) return *status;
   const RunOutcome outcome = run_job(job, catalogue, progress);
   progress.clear();
   print(report_results(outcome.results, style));

@@ -48,6 +48,7 @@ Command init_command();
 Command tune_command();
 Command study_command();
 Command bench_command();
+Command simulate_command();
 Command ptx_command();
 Command matrix_command();
 Command compare_command();

@@ -12,6 +12,7 @@ Command devices_command() {
           .run = [](const Arguments& arguments, const Catalogue& /*catalogue*/) {
             const Style style = style_of(arguments);
             Inventory inventory = survey_machine();
+            add_missing_extras(inventory);
             if (arguments.flag("measure")) measure_f64_ratios(inventory);
             print(report_devices(inventory, style));
             return 0;

@@ -4,6 +4,7 @@
 
 #include "cli/parser.hpp"
 #include "runner/check/watched.hpp"
+#include "runner/launcher.hpp"
 #include "runner/pair/workload.hpp"
 #include "runner/worker.hpp"
 
@@ -16,9 +17,9 @@ int main(int argc, char** argv, const Catalogue& catalogue) {
     if (words.size() == 3 && words[1] == watched_argument)
       return serve_as_watched(words[2], catalogue);
     const std::vector commands{
-        devices_command(), list_command(),    init_command(),  run_command(),   explain_command(),
-        check_command(),   tune_command(),    study_command(), bench_command(), ptx_command(),
-        matrix_command(),  compare_command(), report_command()};
+        devices_command(), list_command(),   init_command(),    run_command(),   explain_command(),
+        check_command(),   tune_command(),   study_command(),   bench_command(), simulate_command(),
+        ptx_command(),     matrix_command(), compare_command(), report_command()};
     const Invocation invocation = parse_command_line(words, commands);
     if (invocation.command == nullptr) return 0;
     const Arguments& arguments = invocation.arguments;
@@ -26,7 +27,7 @@ int main(int argc, char** argv, const Catalogue& catalogue) {
                                                   ? with_pairs(catalogue, arguments.operands)
                                                   : catalogue);
   } catch (const std::exception& error) {
-    std::cerr << "twinkern: " << error.what() << '\n';
+    std::cerr << "twinkern: " << after_rank_0(error.what()) << '\n';
     return 2;
   }
 }

@@ -10,11 +10,26 @@ find_package(ZLIB REQUIRED)
 find_path(FAST_FLOAT_HEADERS fast_float/fast_float.h REQUIRED)
 if(NOT TWINKERN_FUZZER)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
+  find_package(PNG 1.6 REQUIRED)
 endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 find_library(LIBIBERTY iberty REQUIRED)  # for its demangler
+
+if(TWINKERN_MPI AND NOT TWINKERN_FUZZER)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3 COMPONENTS CXX)
+endif()
+
+# SDL2 is opened at run time, so its headers are enough.
+set(SDL2_HEADERS "")
+if(TWINKERN_SDL2)
+  pkg_check_modules(sdl2 QUIET sdl2)
+  if(sdl2_FOUND)
+    set(SDL2_HEADERS ${sdl2_INCLUDEDIR}/SDL2)
+  endif()
+endif()
 
 # Only CUDA's headers are needed: the driver and NVRTC are opened at run time.
 set(twinkern_has_cuda OFF)

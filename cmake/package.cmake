@@ -1,5 +1,8 @@
 include(GNUInstallDirs)
 install(TARGETS twinkern)
+if(TARGET twinkern_mpi)
+  install(TARGETS twinkern_mpi DESTINATION lib/twinkern)
+endif()
 install(TARGETS twinkern_library twinkern_sgemm EXPORT twinkern)
 install(DIRECTORY library/include/twinkern capi/include/twinkern DESTINATION include)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/twinkern)

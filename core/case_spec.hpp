@@ -30,6 +30,8 @@ inline std::string format_value(const Value& value) {
   return number != nullptr ? std::to_string(*number) : std::get<std::string>(value);
 }
 
+class Ranks;
+
 /// Where a case runs. Only pair files read its language, since real ports differ by it, and `ieee`,
 /// which compares the languages' options.
 struct Surroundings {
@@ -37,6 +39,7 @@ struct Surroundings {
   std::uint64_t compute_units = 1;
   bool is_watched = false;  ///< by a tool that must see where each buffer really ends
   int architecture = 0;     ///< as the device's
+  Ranks* ranks = nullptr;   ///< those of a case that is split, in a worker
 
   bool operator==(const Surroundings&) const = default;
 };
@@ -141,6 +144,7 @@ struct CaseSpec {
   std::string outputs_folder{};        ///< where its outputs are saved, if anywhere
   bool is_watched = false;             ///< by `check`
   std::string library{};               ///< of a baseline, which then stands for `api` in results
+  int ranks = 1;                       ///< that run it together
 
   [[nodiscard]] const std::string& code_api() const {
     return recipe.code.empty() ? api : recipe.code;

@@ -20,6 +20,16 @@ Algebra& Module::algebra() { throw Unsupported("this baseline needs an NVIDIA GP
 
 Device& Module::device() { throw std::logic_error("this module has no device"); }
 
+std::unique_ptr<CopyQueue> Device::open_copy_queue() {
+  struct AtOnce : CopyQueue {
+    void follow() override {}
+    void read(Buffer& from, std::span<std::byte> to) override { from.read_into(to); }
+    void write(Buffer& to, std::span<const std::byte> from) override { to.write_from(from); }
+    void finish() override {}
+  };
+  return std::make_unique<AtOnce>();
+}
+
 std::size_t Launch::shared_bytes() const {
   std::size_t total = 0;
   for (const Argument& argument : arguments) {

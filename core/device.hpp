@@ -139,6 +139,18 @@ class Module {
   }
 };
 
+/// Copies between a device and pinned memory, in order, while the device's own queue goes on.
+/// No kernel may use a buffer that is being copied. It must not outlive its device.
+class CopyQueue {
+ public:
+  virtual ~CopyQueue() = default;
+  /// Later copies wait for all that the device has been given so far.
+  virtual void follow() = 0;
+  virtual void read(Buffer& from, std::span<std::byte> to) = 0;
+  virtual void write(Buffer& to, std::span<const std::byte> from) = 0;
+  virtual void finish() = 0;
+};
+
 /// One device with one in-order queue.
 class Device {
  public:
@@ -156,6 +168,8 @@ class Device {
   virtual std::uint64_t free_bytes() = 0;
   /// It must not outlive the device. Throws Unsupported where the memory is not there.
   virtual PinnedMemory allocate_pinned(std::size_t bytes) = 0;
+  /// A device that works only while it is called gives one whose copies are made at once.
+  virtual std::unique_ptr<CopyQueue> open_copy_queue();
 
   /// Hands all enqueued work to the device, without waiting for it.
   virtual void flush() = 0;

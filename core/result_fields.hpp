@@ -154,6 +154,32 @@ void fields(Io& io, Summary& v) {
 }
 
 template <class Io>
+void fields(Io& io, Cost& v) {
+  io("amount", v.amount);
+  io("time_s", v.time_s);
+  io("latency_s", v.latency_s);
+}
+
+template <class Io>
+void fields(Io& io, Breakdown& v) {
+  io("grid", v.grid);
+  io("ranks_y", v.ranks_y);
+  io("ranks_z", v.ranks_z);
+  io("devices", v.devices);
+  io("nodes", v.nodes);
+  io("host_threads", v.host_threads);
+  io("cell_bytes", v.cell_bytes);
+  io("compute_s", v.compute_s);
+  io("copies_s", v.copies_s);
+  io("exchange_s", v.exchange_s);
+  io("waiting_s", v.waiting_s);
+  io("device", v.device);
+  io("host", v.host);
+  io("copies", v.copies);
+  io("exchange", v.exchange);
+}
+
+template <class Io>
 void fields(Io& io, CaseResult& v) {
   io("id", v.id);
   io("workload", v.workload);
@@ -178,6 +204,7 @@ void fields(Io& io, CaseResult& v) {
   io.if_any("execution", v.execution);
   io.if_any("no_execution_reason", v.no_execution_reason);
   io.if_any("summary", v.summary);
+  io.if_any("breakdown", v.breakdown);
 }
 
 template <class Io>

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/breakdown.hpp"
 #include "core/case_spec.hpp"
 #include "core/ceilings.hpp"
 #include "core/check.hpp"
@@ -137,6 +138,7 @@ struct CaseResult {
   std::optional<PairRecord> pair;
   std::vector<OperationTime> operations;
   std::optional<Summary> summary;
+  std::optional<Breakdown> breakdown;
 };
 
 enum class Likeness : std::uint8_t { identical, other_target, different };

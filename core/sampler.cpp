@@ -72,10 +72,12 @@ double Sampler::wall_s(std::size_t iterations) {
   if (consumes_input_) instance_.refresh();
   lead_in();
   instruments_.device().finish();
+  // Ranks start together and end with one time, so that they all decide alike.
+  instance_.longest_s(0);
   const Stopwatch watch;
   iterate(iterations);
   instruments_.device().finish();
-  return watch.elapsed_s();
+  return instance_.longest_s(watch.elapsed_s());
 }
 
 Sample Sampler::gated(std::size_t iterations, double least_s) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/breakdown.hpp"
 #include "core/case_spec.hpp"
 #include "core/check.hpp"
 #include "core/device.hpp"
@@ -56,6 +57,7 @@ struct WorkloadInfo {
   /// Fills in the parameters whose defaults follow from others. False where the variant has no
   /// such case. Throws InputError for values that do not go together.
   std::function<bool(Setup&, bool on_gpu)> settle{};
+  bool splits = false;  ///< over as many ranks as its parameter `ranks` says
 };
 
 inline double total_bytes(const std::map<std::string, double>& buffers) {
@@ -108,6 +110,12 @@ class Instance {
 
   /// Follows `verify`, for an iteration that is more than its kernels.
   virtual std::vector<Operation> operations() { return {}; }
+
+  // These are for a case that is split over ranks, all of which call them together.
+
+  /// The longest of the ranks' times. None returns before all have called.
+  virtual double longest_s(double own_s) { return own_s; }
+  virtual std::optional<Breakdown> break_down() { return std::nullopt; }
 
   // These are for kernels of which nothing is known ahead.
   /// Follows `reset`, and precedes every `verify` of a group in two languages: leaves its outputs

@@ -97,6 +97,14 @@ Row further_row_of(const CaseResult& result, const ResultIndex& index) {
   }
   if (result.execution)
     row["executed_instructions"] = in_full(result.execution->total.instructions);
+  if (const auto& split = result.breakdown) {
+    row.insert({{"compute_s", in_full(split->compute_s)},
+                {"copies_s", in_full(split->copies_s)},
+                {"exchange_s", in_full(split->exchange_s)},
+                {"waiting_s", in_full(split->waiting_s)},
+                {"devices", in_full(split->devices)},
+                {"nodes", in_full(split->nodes)}});
+  }
   for (const auto& [name, value] : result.observations) row[name] = format_value(value);
   return row;
 }

@@ -29,6 +29,10 @@ void add_baseline_tables(Document& document, const ResultIndex& index);
 /// Where an iteration's time goes, for the cases that have timed operations.
 void add_operation_tables(Document& document, const ResultIndex& index);
 
+/// Split cases against one rank, and where their time goes.
+void add_rank_tables(Document& document, const ResultIndex& index);
+/// A model's figures for up to 4,096 GPUs, from those cases' costs.
+void add_projections(Document& document, const ResultIndex& index);
 /// The executed instructions of each case that has them.
 void add_executions(Document& document, const ResultIndex& index);
 /// Those of these cases, side by side.

@@ -56,6 +56,8 @@ std::string report_results(const Results& results, const Style& style) {
   add_baseline_tables(document, index);
   add_operation_tables(document, index);
   add_summaries(document, index);
+  add_rank_tables(document, index);
+  add_projections(document, index);
   add_observations(document, index);
   add_executions(document, index);
   add_publication(document, index);

@@ -209,6 +209,7 @@ CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
   setting += label_of(setup, workload, setup.variant);
   for (const auto& [name, value] : spec.recipe.labels())
     setting += fmt::format("/{}={}", name, value);
+  if (workload.splits) spec.ranks = static_cast<int>(setup.numbers.at("ranks"));
   spec.group = workload.name + what + how;
   spec.id = fmt::format("{}/{}/{}{}{}{}", workload.name, setup.variant,
                         spec.library.empty() ? spec.api : spec.library, what, setting, how);

@@ -89,4 +89,26 @@ DeviceChoice choose_devices(const Inventory& inventory, const std::vector<Reques
   return choice;
 }
 
+RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& leaders, const Seat& seat) {
+  if (leaders.kind != DeviceKind::gpu) return {leaders, seat.ranks_on_node};
+  Devices cards = devices_of(inventory, leaders.api);
+  std::erase_if(cards, [&](const DeviceInfo& card) { return card.name != leaders.name; });
+  if (cards.empty())
+    throw Unsupported(
+        fmt::format("its node has no {} in {}", leaders.name, api_title(leaders.api)));
+  std::ranges::stable_sort(cards, {}, [&](const DeviceInfo& card) {
+    return std::ranges::find_if(inventory.devices,
+                                [&](const DeviceInfo& any) { return same_hardware(any, card); });
+  });
+  // On another node none is rank 0's, and the turn comes round to the first.
+  const auto start = std::ranges::find_if(cards, [&](const DeviceInfo& card) {
+    return seat.node == 0 && card.selector == leaders.selector;
+  });
+  const auto count = static_cast<int>(cards.size());
+  RankDevice own{cards[(start - cards.begin() + seat.rank_on_node) % count],
+                 (seat.ranks_on_node + count - 1) / count};
+  own.device.cache_bytes = leaders.cache_bytes;  // which OpenCL understates
+  return own;
+}
+
 }  // namespace twinkern

@@ -15,6 +15,7 @@ constexpr double set_up_timeout_s = 600;
 
 WorkerProcess& Lab::worker() {
   if (!worker_ || !worker_->alive()) {
+    if (leads_) throw Unsupported("an earlier case has ended the ranks; --resume runs this one");
     free_bytes_.clear();
     worker_ = std::make_unique<WorkerProcess>();
   }
@@ -33,10 +34,12 @@ Result Lab::call(const char* name, const Argument& argument, double timeout_s) {
     }
   }
   const std::string error = answer.at("error");
+  // A leader is left the time to dismiss the others.
+  if (answer.value("ends_all", false)) worker_.reset();
   if (answer.at("kind") == "unsupported") throw Unsupported(error);
   if (answer.at("kind") == "compile") throw CompileError(error);
   if (answer.at("kind") == "input") throw InputError(error);
-  worker_->kill();
+  if (worker_) worker_->kill();
   throw WorkerFault(error);
 }
 
@@ -53,6 +56,12 @@ Result Lab::call_for(const CaseSpec& spec, const char* name, const Argument& arg
   } catch (const WorkerTimeout&) {
     throw WorkerFault(fmt::format("timed out after {:g} s (--timeout)", spec.timeout_s));
   }
+}
+
+int Lab::lead(int ranks) {
+  const int on_node = call<int>("lead", ranks, set_up_timeout_s);
+  leads_ = true;
+  return on_node;
 }
 
 Inventory Lab::inventory() { return call<Inventory>("inventory", nullptr, set_up_timeout_s); }
@@ -110,6 +119,10 @@ std::map<std::string, std::string> Lab::save_outputs(const CaseSpec& spec) {
 
 std::vector<OperationTime> Lab::time_operations(const CaseSpec& spec) {
   return call_for<std::vector<OperationTime>>(spec, "time_operations", spec.id);
+}
+
+std::optional<Breakdown> Lab::break_down(const CaseSpec& spec) {
+  return call_for<std::optional<Breakdown>>(spec, "break_down", spec.id);
 }
 
 void Lab::reset(const CaseSpec& spec) { call_for<void>(spec, "reset", spec.id); }

@@ -21,6 +21,9 @@ class Lab {
   /// Called a few times a second during a long call.
   std::function<void()> waiting = [] {};
 
+  /// Makes the worker the leader of so many ranks, and gives the number on this node. MPI starts
+  /// only once, so all calls after the loss of that worker throw Unsupported.
+  int lead(int ranks);
   Inventory inventory();
   /// Opens the device unless this worker has. Gives the memory that was free then.
   std::uint64_t open(const DeviceInfo& device);
@@ -41,6 +44,7 @@ class Lab {
   Params observe(const CaseSpec& spec);
   Execution count(const CaseSpec& spec);
   std::vector<OperationTime> time_operations(const CaseSpec& spec);
+  std::optional<Breakdown> break_down(const CaseSpec& spec);
   void reset(const CaseSpec& spec);
   std::size_t warm_up(const CaseSpec& spec);
   Sample sample(const CaseSpec& spec, Timer timer, std::size_t iterations);
@@ -55,6 +59,7 @@ class Lab {
   WorkerProcess& worker();
 
   std::unique_ptr<WorkerProcess> worker_;
+  bool leads_ = false;
   std::map<std::string, std::uint64_t> free_bytes_;  ///< of the open devices, by API
   std::map<std::string, double> spent_s_;
 };

@@ -89,7 +89,8 @@ class Measurement {
 
   bool needs_placements() {
     for (std::size_t i = 0; i < trials_.size(); ++i) {
-      if (!placement_matters(trials_[i]->device, trials_[i]->plan.buffer_bytes()) ||
+      if (trials_[i]->spec.ranks > 1 ||
+          !placement_matters(trials_[i]->device, trials_[i]->plan.buffer_bytes()) ||
           sample_s(i, Timer::wall) > longest_placed_iteration_s) {
         return false;
       }

@@ -134,6 +134,7 @@ void fields(Io& io, CaseSpec& v) {
   io("outputs_folder", v.outputs_folder);
   io("is_watched", v.is_watched);
   io("library", v.library);
+  io("ranks", v.ranks);
 }
 
 }  // namespace twinkern

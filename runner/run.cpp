@@ -140,7 +140,7 @@ int RunOutcome::exit_status() const {
 
 RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observer) {
   validate_requests(job.requests, catalogue);
-  Site site(job.requests, observer);
+  Site site(job.requests, observer, job.ranks);
   std::vector<CaseSpec> specs = expand_cases(job.requests, catalogue, site.choice().all_gpus());
   // Some faults of the input show only in a plan, and must precede any change on disk.
   for (const CaseSpec& spec : specs) {

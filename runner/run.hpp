@@ -32,6 +32,7 @@ struct Job {
   bool resume = false;
   std::shared_ptr<Method> method{};
   bool measures_ceilings = true;
+  int ranks = 1;  ///< that were launched to run it together
 };
 
 struct RunOutcome {

@@ -5,7 +5,9 @@
 #include <set>
 #include <thread>
 
+#include "backends/mpi/world.hpp"
 #include "backends/ptx_compilers.hpp"
+#include "backends/window.hpp"
 #include "core/comparison.hpp"
 #include "core/host.hpp"
 #include "runner/recipes.hpp"
@@ -33,6 +35,13 @@ Inventory survey_machine() {
   return ask_inventory(lab);
 }
 
+void add_missing_extras(Inventory& inventory) {
+  for (const auto& [what, obstacle] :
+       {std::pair{"Several ranks", mpi_obstacle()}, {"simulate --live", window_obstacle()}}) {
+    if (obstacle) inventory.missing.push_back({what, *obstacle});
+  }
+}
+
 void measure_f64_ratios(Inventory& inventory) {
   for (DeviceInfo& device : inventory.devices) {
     if (!device.has_f64 || device.interpreted) continue;
@@ -45,9 +54,12 @@ void measure_f64_ratios(Inventory& inventory) {
   }
 }
 
-Site::Site(const std::vector<Request>& requests, Observer& observer) : observer_(observer) {
+Site::Site(const std::vector<Request>& requests, Observer& observer, int ranks)
+    : observer_(observer) {
+  const int on_node = ranks > 1 ? lab_.lead(ranks) : 1;
   choice_ = choose_devices(ask_inventory(lab_), requests);
-  room_.host_bytes = usable_of_host * static_cast<double>(host_available_bytes());
+  choice_.ranks = ranks;
+  room_.host_bytes = usable_of_host * static_cast<double>(host_available_bytes()) / on_node;
   room_.device_bytes[host_api] = room_.host_bytes;
   open_devices();
   if (choice_.devices.size() < 2) return;

@@ -14,7 +14,7 @@ namespace twinkern {
 /// This machine as a run uses it: the chosen devices, their room and their ceilings.
 class Site {
  public:
-  Site(const std::vector<Request>& requests, Observer& observer);
+  Site(const std::vector<Request>& requests, Observer& observer, int ranks = 1);
 
   Lab& lab() { return lab_; }
   [[nodiscard]] const DeviceChoice& choice() const { return choice_; }
@@ -37,6 +37,8 @@ class Site {
 
 /// Asks a worker, so that a broken driver cannot take this process down.
 Inventory survey_machine();
+/// MPI and SDL2, which no plain run loads.
+void add_missing_extras(Inventory& inventory);
 /// Runs the FMA ceilings on each device that has f64 and can be timed.
 void measure_f64_ratios(Inventory& inventory);
 

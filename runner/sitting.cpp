@@ -77,6 +77,17 @@ void time_operations(Lab& lab, const Trials& trials) {
   }
 }
 
+/// A failure here ends the ranks, and so must not pass unseen.
+void break_down(Lab& lab, const Trials& trials) {
+  for (Trial* trial : trials) {
+    if (trial->spec.ranks == 1) continue;
+    lab.forget_time(trial->spec);
+    if (attempt(*trial, [&] { trial->result.breakdown = lab.break_down(trial->spec); }) !=
+        Outcome::done)
+      return;
+  }
+}
+
 /// The trials have their times, which nothing here can cost them.
 void count_executed(Lab& lab, const Trials& trials, const Activity& activity) {
   bool must_pose = false;
@@ -85,6 +96,7 @@ void count_executed(Lab& lab, const Trials& trials, const Activity& activity) {
     try {
       if (trial->device.architecture == 0)
         throw Unsupported("counting takes an NVIDIA GPU, which runs the PTX");
+      if (trial->spec.ranks > 1) throw Unsupported("counting takes one rank");
       activity("counting " + trial->spec.id);
       if (must_pose) {
         lab.pose(trial->spec);
@@ -148,6 +160,7 @@ void run_sitting(Lab& lab, const Trials& trials, const Activity& activity) {
       verify_trial(lab, trial);
     };
     if (!measure_together(lab, ready, prepare_again)) continue;
+    break_down(lab, ready);
     time_operations(lab, ready);
     return count_executed(lab, ready, activity);
   }

@@ -64,6 +64,11 @@ Trial plan_trial(const CaseSpec& spec, const Catalogue& catalogue, const DeviceC
   trial.result.summary = info.summary_table;
   try {
     if (choice.absent.contains(spec.api)) throw Unsupported(choice.absent.at(spec.api));
+    if (spec.ranks > choice.ranks) {
+      throw Unsupported(
+          fmt::format("it takes {0} ranks, and has {1}; start `run` or `study` by mpirun -n {0}",
+                      spec.ranks, choice.ranks));
+    }
     if (spec.api != host_api && !choice.devices.contains(spec.api))
       throw Unsupported(
           fmt::format("it runs on {}'s device, which --api leaves out", api_title(spec.api)));

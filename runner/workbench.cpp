@@ -73,16 +73,27 @@ bool Workbench::next_placement() {
   return true;
 }
 
-void Workbench::pose(const CaseSpec& spec) {
+void Workbench::drop_cases() {
   cases_.clear();
   made_.clear();
   placement_ = 0;
   for (Stations& stations : placements_) {
     for (auto& [api, station] : stations) station.buffers.clear();
   }
+}
+
+void Workbench::clear() {
+  drop_cases();
+  problem_.reset();
+}
+
+void Workbench::pose(const CaseSpec& spec, Ranks* ranks) {
+  drop_cases();
   if (problem_ && group_ == spec.group) return;
   problem_.reset();  // first, so that two references never stand side by side
-  problem_ = workload_of(spec).problem(spec.setup);
+  Setup setup = spec.setup;
+  setup.surroundings.ranks = ranks_ = ranks;
+  problem_ = workload_of(spec).problem(setup);
   group_ = spec.group;
 }
 

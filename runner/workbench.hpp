@@ -26,7 +26,10 @@ class Workbench {
 
   /// Drops all cases with their buffers, makes the problem of `spec`'s group, and goes back to the
   /// first placement.
-  void pose(const CaseSpec& spec);
+  /// `ranks` are those that share it, if it is split.
+  void pose(const CaseSpec& spec, Ranks* ranks = nullptr);
+  /// Drops the problem too.
+  void clear();
   /// Drops all cases, and builds later ones in the placement after the present one. False where
   /// the device has no room for it. Buffers stay, so that the new ones lie elsewhere.
   bool next_placement();
@@ -44,6 +47,10 @@ class Workbench {
   Execution count(const CaseSpec& spec);
   /// Follows `verify`. It leaves the buffers in no useful state.
   std::vector<OperationTime> time_operations(const std::string& id);
+  /// Likewise.
+  std::optional<Breakdown> break_down(const std::string& id) {
+    return cases_.at(id).instance->break_down();
+  }
   void reset(const std::string& id);
   Sampler& sampler(const std::string& id) { return *cases_.at(id).sampler; }
 
@@ -65,9 +72,12 @@ class Workbench {
 
   using Stations = std::map<std::string, Station>;  ///< by API
 
+  void drop_cases();
   const Workload& workload_of(const CaseSpec& spec);
   [[nodiscard]] Setup setup_of(const CaseSpec& spec) const {
-    return spec.setup_on(placements_[0].at(spec.api).device->info());
+    Setup setup = spec.setup_on(placements_[0].at(spec.api).device->info());
+    setup.surroundings.ranks = ranks_;
+    return setup;
   }
   Plan plan_of(const CaseSpec& spec) { return workload_of(spec).plan(setup_of(spec)); }
 
@@ -76,6 +86,7 @@ class Workbench {
   std::deque<Stations> placements_ = std::deque<Stations>(1);
   std::size_t placement_ = 0;
   std::string group_;
+  Ranks* ranks_ = nullptr;
   std::unique_ptr<Problem> problem_;
   std::map<std::string, Made> made_;
   std::map<std::string, Case> cases_;

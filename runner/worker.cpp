@@ -5,68 +5,10 @@
 
 #include <csignal>
 
-#include "backends/registry.hpp"
 #include "runner/channel.hpp"
-#include "runner/messages.hpp"
-#include "runner/workbench.hpp"
+#include "runner/crew.hpp"
 
 namespace twinkern {
-namespace {
-
-Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
-  if (call == "inventory") return encode(take_inventory());
-  if (call == "open") return bench.open(decode<DeviceInfo>(argument));
-  if (call == "ceilings") return encode(bench.ceilings(argument));
-  if (call == "clock") return encode(clock_mhz(decode<DeviceInfo>(argument)));
-  if (call == "next_placement") return bench.next_placement();
-  if (call == "compile") return encode(bench.compile(decode<CaseSpec>(argument)));
-  if (call == "load") return encode(bench.load(decode<CaseSpec>(argument)));
-  if (call == "count") return encode(bench.count(decode<CaseSpec>(argument)));
-  if (call == "observe") return encode(bench.observe(argument));
-  if (call == "ptx") return encode(bench.ptx(decode<PtxOrder>(argument)));
-  if (call == "verify") return encode(bench.verify(argument));
-  if (call == "consumes_input") return bench.consumes_input(argument);
-  if (call == "save_outputs") return encode(bench.save_outputs(decode<CaseSpec>(argument)));
-  if (call == "time_operations") return encode(bench.time_operations(argument));
-  if (call == "warm_up") return bench.sampler(argument).warm_up();
-  if (call == "sample") {
-    const auto order = decode<SampleOrder>(argument);
-    return encode(bench.sampler(order.id).sample(order.timer, order.iterations));
-  }
-  if (call == "pose") {
-    bench.pose(decode<CaseSpec>(argument));
-  } else if (call == "try_recipe") {
-    bench.try_recipe(decode<CaseSpec>(argument));
-  } else if (call == "rehearse") {
-    bench.rehearse(argument);
-  } else if (call == "reset") {
-    bench.reset(argument);
-  } else {
-    throw std::logic_error("the worker has no call " + call);
-  }
-  return {};
-}
-
-Json answer(Workbench& bench, const Json& request) {
-  const auto failure = [](const char* kind, const char* what) {
-    return Json{{"kind", kind}, {"error", what}};
-  };
-  try {
-    return {{"value", dispatch(bench, request.at("call"), request.at("argument"))}};
-  } catch (const Unsupported& error) {
-    return failure("unsupported", error.what());
-  } catch (const CompileError& error) {
-    return failure("compile", error.what());
-  } catch (const InputError& error) {
-    return failure("input", error.what());
-  } catch (const std::bad_alloc&) {
-    return failure("unsupported", "the host ran out of memory");
-  } catch (const std::exception& error) {
-    return failure("fault", error.what());
-  }
-}
-
-}  // namespace
 
 int serve_as_worker(const Catalogue& catalogue) {
   // A kernel that never ends must not outlive a parent that was killed.
@@ -77,11 +19,21 @@ int serve_as_worker(const Catalogue& catalogue) {
   }
   Channel channel(worker_descriptor);
   Workbench bench(catalogue);
+  const auto send = [&](const Json& answer) { channel.send(dump_json(answer)); };
+  std::optional<Leader> leader;
+  const auto answer_alone = [&](const std::string& call, const Json& argument) -> Json {
+    if (call != "lead") return dispatch(bench, call, argument);
+    return leader.emplace(bench, argument, send).seat().ranks_on_node;
+  };
   while (!channel.ended()) {
-    if (const auto line = channel.receive(3600)) {
-      channel.send(dump_json(answer(bench, Json::parse(*line))));
-    }
+    const auto line = channel.receive(3600);
+    if (!line) continue;
+    const Json request = Json::parse(*line);
+    send(leader ? leader->ask_all(request) : answer_from([&] {
+      return answer_alone(request.at("call"), request.at("argument"));
+    }));
   }
+  if (leader) leader->dismiss();
   return 0;
 }
 

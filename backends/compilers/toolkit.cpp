@@ -1,30 +1,13 @@
 #include "backends/compilers/toolkit.hpp"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "backends/own_prefix.hpp"
 #include "core/errors.hpp"
 
 namespace twinkern {
-
-namespace {
-
-/// Above the bin folder of twinkern, or the lib folder of the library that a user's program loaded.
-Path own_prefix() {
-  std::error_code ignored;
-  Dl_info info{};
-  const bool is_library = dladdr(reinterpret_cast<void*>(own_prefix), &info) != 0 &&
-                          Path(info.dli_fname).filename().string().starts_with("libtwinkern");
-  Path prefix = std::filesystem::canonical(is_library ? info.dli_fname : "/proc/self/exe", ignored)
-                    .parent_path() /
-                "..";
-  // As in lib/x86_64-linux-gnu.
-  return is_library && !exists(prefix / "bin", ignored) ? prefix / ".." : prefix;
-}
-
-}  // namespace
 
 std::vector<Path> toolkit_roots(const Path& toolkit) {
   if (!toolkit.empty()) return {toolkit};

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "backends/arguments.hpp"
+#include "backends/cuda/copy_queue.hpp"
 #include "backends/cuda/cuda.hpp"
 #include "backends/cuda/discovery.hpp"
 #include "backends/cuda/memory.hpp"
@@ -196,6 +197,8 @@ class CudaDevice : public Device {
   }
   std::uint64_t free_bytes() override { return queue_.free_bytes(); }
   PinnedMemory allocate_pinned(std::size_t bytes) override { return pinned_memory(queue_, bytes); }
+
+  std::unique_ptr<CopyQueue> open_copy_queue() override { return copy_queue_beside(queue_); }
 
   void flush() override {
     // Where the driver batches launches (under WSL), a query sends them off.

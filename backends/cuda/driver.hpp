@@ -57,6 +57,7 @@ struct Driver {
   TK_DRIVER(create_event, cuEventCreate, "cuEventCreate");
   TK_DRIVER(destroy_event, cuEventDestroy, "cuEventDestroy_v2");
   TK_DRIVER(record_event, cuEventRecord, "cuEventRecord");
+  TK_DRIVER(wait_event, cuStreamWaitEvent, "cuStreamWaitEvent");
   TK_DRIVER(elapsed_ms, cuEventElapsedTime, "cuEventElapsedTime");
 
   /// CUDA 13's header declares only a later form.

@@ -4,6 +4,7 @@
 
 #include "backends/libraries/libraries.hpp"
 #include "backends/opencl/compiler.hpp"
+#include "backends/opencl/copy_queue.hpp"
 #include "backends/opencl/opencl.hpp"
 #include "backends/opencl/queue.hpp"
 #include "core/host.hpp"
@@ -246,6 +247,8 @@ class ClDevice : public Device {
     const std::uint64_t left = info().memory_bytes - held_bytes_;
     return info().kind == DeviceKind::gpu ? left : std::min(left, host_available_bytes());
   }
+
+  std::unique_ptr<CopyQueue> open_copy_queue() override { return copy_queue_beside(queue_); }
 
   void flush() override { check(queue_.get().flush(), "start its work"); }
   void finish() override { queue_.finish(); }

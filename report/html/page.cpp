@@ -160,6 +160,10 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
                         [](const Run& run) { return documents_html(run, {add_baseline_tables}); });
   sections.add_for_each("operations", "Operations",
                         [](const Run& run) { return documents_html(run, {add_operation_tables}); });
+  sections.add_for_each("ranks", "Over ranks",
+                        [](const Run& run) { return documents_html(run, {add_rank_tables}); });
+  sections.add_for_each("projection", "Projection",
+                        [](const Run& run) { return documents_html(run, {add_projections}); });
   sections.add_for_each("roofline", "Roofline", roofline_html);
   sections.add_for_each("why", "Why they differ", explanations_html);
   sections.add_for_each("tuning", "Tuning",

@@ -8,7 +8,7 @@ namespace {
 
 bool is_api_header(const std::string& header) {
   return header.starts_with("CL/") || header.starts_with("cuda") || header.starts_with("nvrtc") ||
-         header.starts_with("nvml");
+         header.starts_with("nvml") || header.starts_with("mpi") || header.starts_with("SDL");
 }
 
 TEST(Layering, IncludesPointOneWay) {
@@ -18,7 +18,8 @@ TEST(Layering, IncludesPointOneWay) {
       {"backends", {"core"}},
       {"workloads", {"core"}},
       {"report", {"core", "ptx_tools"}},
-      {"runner", {"core", "ptx_tools", "backends", "workloads"}},
+      {"pictures", {"core"}},
+      {"runner", {"core", "ptx_tools", "pictures", "backends", "workloads"}},
       {"library", {"core", "workloads", "cli"}},
       {"capi", {"core", "backends", "workloads"}},
       {"cli", {"core", "report", "runner"}}};

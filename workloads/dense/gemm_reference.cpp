@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "core/errors.hpp"
+#include "workloads/real_parameter.hpp"
 #include "workloads/reals.hpp"
 #include "workloads/sample.hpp"
 
@@ -15,13 +16,7 @@ constexpr double most_terms = 1 << 28;
 constexpr std::size_t least_sampled = 96;
 
 float factor_of(const Setup& setup, const std::string& name) {
-  const std::string& text = setup.words.at(name);
-  char* end = nullptr;
-  const double value = std::strtod(text.c_str(), &end);
-  if (*end == '\0' && (value == 0 || (std::abs(value) >= 1e-20 && std::abs(value) <= 1e20)))
-    return static_cast<float>(value);
-  throw InputError(fmt::format(
-      "{} is '{}', and takes 0 or a number of either sign from 1e-20 to 1e20", name, text));
+  return static_cast<float>(real_parameter(setup, name));
 }
 
 std::vector<float> random_matrix(std::size_t count, std::uint64_t seed) {

@@ -1,13 +1,7 @@
 // It is built with -fno-math-errno, without which no square root is vectorised.
 #include "core/algebra.hpp"
 #include "workloads/dense/nbody_solver.hpp"
-
-#if defined(__x86_64__) && !defined(__clang__)
-#define TK_WIDEST_VECTORS \
-  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
-#else
-#define TK_WIDEST_VECTORS
-#endif
+#include "workloads/widest_vectors.hpp"
 
 namespace twinkern::nbody {
 namespace {

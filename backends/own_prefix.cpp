@@ -1,0 +1,19 @@
+#include "backends/own_prefix.hpp"
+
+#include <dlfcn.h>
+
+namespace twinkern {
+
+Path own_prefix() {
+  std::error_code ignored;
+  Dl_info info{};
+  const bool is_library = dladdr(reinterpret_cast<void*>(own_prefix), &info) != 0 &&
+                          Path(info.dli_fname).filename().string().starts_with("libtwinkern");
+  Path prefix = std::filesystem::canonical(is_library ? info.dli_fname : "/proc/self/exe", ignored)
+                    .parent_path() /
+                "..";
+  // As in lib/x86_64-linux-gnu.
+  return is_library && !exists(prefix / "bin", ignored) ? prefix / ".." : prefix;
+}
+
+}  // namespace twinkern

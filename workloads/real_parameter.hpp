@@ -1,0 +1,24 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstdlib>
+
+#include "core/case_spec.hpp"
+#include "core/errors.hpp"
+
+namespace twinkern {
+
+/// A parameter that is a real number, far within the range of f32. Throws InputError.
+inline double real_parameter(const Setup& setup, const std::string& name) {
+  const std::string& text = setup.words.at(name);
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  if (*end == '\0' && (value == 0 || (std::abs(value) >= 1e-20 && std::abs(value) <= 1e20)))
+    return value;
+  throw InputError(fmt::format(
+      "{} is '{}', which is neither 0 nor a number of a size from 1e-20 to 1e20", name, text));
+}
+
+}  // namespace twinkern

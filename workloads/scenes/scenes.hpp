@@ -1,0 +1,43 @@
+#pragma once
+
+#include "core/snapshot.hpp"
+#include "core/workload.hpp"
+
+// What `simulate` runs: a workload's kernels, from a start that is worth looking at.
+
+namespace twinkern {
+
+class Scene {
+ public:
+  virtual ~Scene() = default;
+
+  /// Goes to the start, from which the same steps always give the same states.
+  virtual void rewind() = 0;
+  /// Enqueues one.
+  virtual void step() = 0;
+  /// All but the time.
+  virtual Snapshot snapshot() = 0;
+
+  View view{};
+  double step_time = 1;          ///< in the model's own unit
+  std::int64_t usual_steps = 1;  ///< in which all of interest happens
+  std::string legend{};          ///< what its pictures show
+};
+
+struct SceneInfo {
+  std::string workload;
+  std::int64_t gpu_size;
+  std::int64_t cpu_size;
+  /// The buffers are those of the workload's plan. With `mirrored`, the grid is an eighth of what
+  /// is shown.
+  std::unique_ptr<Scene> (*make)(const Setup& setup, Module& module, const Buffers& buffers,
+                                 bool mirrored);
+  bool can_mirror = false;
+};
+
+SceneInfo pulse_scene();
+SceneInfo diffusion_scene();
+SceneInfo dendrite_scene();
+SceneInfo galaxies_scene();
+
+}  // namespace twinkern

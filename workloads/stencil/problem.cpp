@@ -1,0 +1,204 @@
+#include "workloads/stencil/problem.hpp"
+
+#include <set>
+
+#include "core/random.hpp"
+#include "workloads/reals.hpp"
+#include "workloads/stencil/reference.hpp"
+#include "workloads/stencil/solver.hpp"
+
+namespace twinkern::stencil {
+
+namespace {
+
+/// Enough for each of the two buffers to be read after a step has written it, halos included.
+constexpr std::int64_t checked_steps = 4;
+constexpr std::int64_t band_planes = 32;
+/// A rank's reference holds about this many cells at most; of a larger part, a sample of bands.
+constexpr std::int64_t most_checked_cells = std::int64_t{1} << 27U;
+
+std::int64_t band_count(const Box& owned) {
+  return (owned.z.size() + band_planes - 1) / band_planes;
+}
+
+std::int64_t checked_band_count(const Shape& shape, const Box& owned) {
+  const std::int64_t affordable = most_checked_cells / (shape.nx() * owned.y.size() * band_planes);
+  return std::min(band_count(owned), std::max<std::int64_t>(affordable, 2));
+}
+
+Range band_of(const Box& owned, std::int64_t band) {
+  const std::int64_t first = owned.z.first + band * band_planes;
+  return {first, std::min(first + band_planes, owned.z.end)};
+}
+
+/// What one rank finds.
+struct Finding {
+  WorstError worst{};  ///< in units of its field's scale
+  std::int64_t field = 0;
+  Point cell{};
+  double checked_rows = 0;
+  double weighted_sum = 0;
+};
+
+class Rough : public Problem {
+ public:
+  Rough(Model model, const Setup& setup)
+      : model_(std::move(model)),
+        part_(setup),
+        digits_(setup.precision == Precision::f32 ? 8 : 15) {
+    start_ = [this, precision = setup.precision, seed = setup.seed](const Point& cell) {
+      const std::uint64_t index = 2 * number_of(cell);
+      const Values values =
+          model_.rough_start(cell, {random_real(seed, index), random_real(seed, index + 1)});
+      return Values{rounded(precision, values[0]), rounded(precision, values[1])};
+    };
+    tolerance_ = model_.error_each_step * checked_steps * epsilon_in(setup.precision);
+    const std::int64_t count = band_count(part_.owned);
+    std::set<std::int64_t> bands{0, count - 1};
+    for (std::uint64_t draw = 0; std::ssize(bands) < checked_band_count(part_, part_.owned); ++draw)
+      bands.insert(static_cast<std::int64_t>(random_bits(~setup.seed, draw) % count));
+    for (const std::int64_t band : bands) {
+      expected_[band] = reference_rows(model_, part_, start_, checked_steps,
+                                       {part_.owned.y, band_of(part_.owned, band)});
+    }
+  }
+
+  std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
+                                        const Buffers& buffers) const override;
+
+  [[nodiscard]] const Start& start() const { return start_; }
+
+  /// Of all ranks. The checksum does not depend on how the grid is cut, but for rounding.
+  Check check(Solver& solver, Params& observations) const {
+    for (std::int64_t step = 0; step < checked_steps; ++step) solver.step();
+    Finding all;
+    for (const Finding& each : gather(part_.others, compare(solver))) {
+      if (!(each.worst.error <= all.worst.error) && !std::isnan(all.worst.error))
+        all = {each.worst, each.field, each.cell, all.checked_rows, all.weighted_sum};
+      all.checked_rows += each.checked_rows;
+      all.weighted_sum += each.weighted_sum;
+    }
+    const double rows = static_cast<double>(part_.grid[1]) * static_cast<double>(part_.grid[2]);
+    Check check{all.worst.error, tolerance_};
+    check.scope = fmt::format(
+        "{} after {} steps",
+        all.checked_rows == rows
+            ? "every cell"
+            : fmt::format("a seeded sample of {} of {} rows, with every face of every part,",
+                          all.checked_rows, rows),
+        checked_steps);
+    if (part_.others != nullptr) check.scope += ", against the undivided grid";
+    if (all.checked_rows == rows)
+      observations["checksum"] = fmt::format(
+          "{:.{}g}", all.weighted_sum / rows / static_cast<double>(part_.nx()), digits_);
+    if (all.worst.error == 0) return check;
+    const double scale = model_.scales.at(all.field);
+    check.worst = fmt::format("{} at x = {}, y = {}, z = {} is {}, and the reference {}",
+                              model_.fields.at(all.field), all.cell[0], all.cell[1], all.cell[2],
+                              all.worst.value * scale, all.worst.expected * scale);
+    if (!std::isfinite(all.worst.error))
+      check.worst +=
+          fmt::format("; the field is not finite from step {} on", first_bad_step(solver));
+    return check;
+  }
+
+ private:
+  [[nodiscard]] std::uint64_t number_of(const Point& cell) const {
+    return (cell[2] * part_.grid[1] + cell[1]) * part_.grid[0] + cell[0];
+  }
+
+  [[nodiscard]] Finding compare(const Solver& solver) const {
+    const std::int64_t nx = part_.nx();
+    const std::int64_t fields = std::ssize(model_.fields);
+    Finding found;
+    long double sum = 0;
+    for (const auto& [band, expected] : expected_) {
+      const Box box{part_.owned.y, band_of(part_.owned, band)};
+      const std::vector<double> values = solver.read(box.z);
+      found.checked_rows += static_cast<double>(box.size());
+      for (std::int64_t line = 0; line < box.size() * fields; ++line) {
+        const auto [y, z] = box.row(line / fields);
+        const double unit = 1 / model_.scales.at(line % fields);
+        const double before = found.worst.error;
+        for (std::int64_t x = 0, at = line * nx; x < nx; ++x, ++at) {
+          found.worst.add(values[at] * unit, expected[at] * unit, x);
+          sum += values[at] * unit * (1 + random_real(0, number_of({x, y, z})));
+        }
+        if (found.worst.error == before || std::isnan(before)) continue;
+        found.field = line % fields;
+        found.cell = {static_cast<std::int64_t>(found.worst.index), y, z};
+      }
+    }
+    found.weighted_sum = static_cast<double>(sum);
+    return found;
+  }
+
+  [[nodiscard]] std::int64_t first_bad_step(Solver& solver) const {
+    solver.load(start_);
+    for (std::int64_t step = 1; step < checked_steps; ++step) {
+      solver.step();
+      int bad = 0;
+      for (std::int64_t band = 0; band < band_count(part_.owned); ++band) {
+        for (const double value : solver.read(band_of(part_.owned, band)))
+          bad |= std::isfinite(value) ? 0 : 1;
+      }
+      if (std::ranges::max(gather(part_.others, bad)) == 1) return step;
+    }
+    return checked_steps;
+  }
+
+  Model model_;
+  Part part_;
+  Start start_;
+  double tolerance_ = 0;
+  int digits_;                                            ///< of the checksum
+  std::map<std::int64_t, std::vector<double>> expected_;  ///< by band
+};
+
+class Stepping : public Instance {
+ public:
+  Stepping(const Rough& problem, const Model& model, const Setup& setup, Module& module,
+           const Buffers& buffers)
+      : problem_(problem), solver_(model, setup, module, buffers) {}
+
+  void reset() override { solver_.load(problem_.start()); }
+  void iterate() override { solver_.step(); }
+  std::optional<Check> verify() override { return problem_.check(solver_, observations_); }
+  [[nodiscard]] Params observe(const DeviceInfo& /*device*/) const override {
+    return observations_;
+  }
+  double longest_s(double own_s) override {
+    return std::ranges::max(gather(solver_.part().others, own_s));
+  }
+  std::optional<Breakdown> break_down() override { return solver_.break_down(); }
+
+ private:
+  const Rough& problem_;
+  Solver solver_;
+  Params observations_;
+};
+
+std::unique_ptr<Instance> Rough::instantiate(const Setup& setup, Module& module,
+                                             const Buffers& buffers) const {
+  return std::make_unique<Stepping>(*this, model_, setup, module, buffers);
+}
+
+}  // namespace
+
+std::unique_ptr<Problem> make_problem(Model model, const Setup& setup) {
+  return std::make_unique<Rough>(std::move(model), setup);
+}
+
+double problem_bytes(const Model& model, const Setup& setup) {
+  const Shape shape(setup);
+  const Box owned = shape.owned_by(0);
+  // The bands that are kept, and two more with their margins while one is made.
+  const std::int64_t planes =
+      std::min(checked_band_count(shape, owned) * band_planes, owned.z.size()) +
+      2 * (std::min(band_planes, owned.z.size()) + 2 * checked_steps);
+  return static_cast<double>(planes) *
+         static_cast<double>(shape.widened(owned, 2 * checked_steps).y.size()) *
+         static_cast<double>(shape.grid[0] * model.fields.size() * sizeof(double));
+}
+
+}  // namespace twinkern::stencil

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "workloads/stencil/model.hpp"
+#include "workloads/stencil/shape.hpp"
+
+namespace twinkern::stencil {
+
+/// The box's rows after `steps`, in double precision, as on a grid that is not split. Only the rows
+/// that can reach them in that time are computed.
+std::vector<double> reference_rows(const Model& model, const Part& part, const Start& start,
+                                   std::int64_t steps, const Box& box);
+
+}  // namespace twinkern::stencil

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/workload.hpp"
+
+namespace twinkern {
+
+std::shared_ptr<const Workload> diffusion_workload();
+std::shared_ptr<const Workload> phasefield_workload();
+
+}  // namespace twinkern

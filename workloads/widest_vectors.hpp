@@ -1,0 +1,9 @@
+#pragma once
+
+// Before a function: it is built for AVX-512, AVX2 and the baseline, and the loader picks one.
+#if defined(__x86_64__) && !defined(__clang__)
+#define TK_WIDEST_VECTORS \
+  __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define TK_WIDEST_VECTORS
+#endif
