@@ -28,6 +28,10 @@ add_executable(benchmark_dense dense.cpp)
 target_link_libraries(benchmark_dense PRIVATE twinkern_core)
 add_dependencies(benchmark_dense twinkern)
 
+add_executable(benchmark_stencil stencil.cpp)
+target_link_libraries(benchmark_stencil PRIVATE twinkern_core)
+add_dependencies(benchmark_stencil twinkern)
+
 add_executable(benchmark_explain explain.cpp)
 target_link_libraries(benchmark_explain PRIVATE twinkern_core)
 add_dependencies(benchmark_explain twinkern twinkern_planted)

@@ -8,17 +8,6 @@
 namespace twinkern {
 namespace {
 
-void score_against_ceiling(Scorecard& card, const Results& results, const Goal& goal,
-                           const std::string& api) {
-  const auto found = std::ranges::find_if(results.cases, [&](const CaseResult& each) {
-    return each.workload == goal.group && each.api == api;
-  });
-  const double share =
-      found == results.cases.end() ? 0 : found->metrics.value_or(Metrics()).of_ceiling.value_or(0);
-  card.add(fmt::format("{} in {}: {:.3f} of the ceiling", goal.group, api, share),
-           fmt::format("{} or more", goal.least), share >= goal.least);
-}
-
 void score_transfer(Scorecard& card, const Results& results, const std::string& direction) {
   const auto found = std::ranges::find_if(results.comparisons, [&](const Comparison& each) {
     return each.a.starts_with("transfer/pinned/cuda/direction=" + direction) && !each.reason;

@@ -31,4 +31,15 @@ inline void score_against_baseline(Scorecard& card, const Results& results, cons
            target, 1 / hardest->ratio >= goal.least);
 }
 
+inline void score_against_ceiling(Scorecard& card, const Results& results, const Goal& goal,
+                                  const std::string& api) {
+  const auto found = std::ranges::find_if(results.cases, [&](const CaseResult& each) {
+    return each.workload == goal.group && each.api == api;
+  });
+  const double share =
+      found == results.cases.end() ? 0 : found->metrics.value_or(Metrics()).of_ceiling.value_or(0);
+  card.add(fmt::format("{} in {}: {:.3f} of the ceiling", goal.group, api, share),
+           fmt::format("{} or more", goal.least), share >= goal.least);
+}
+
 }  // namespace twinkern

@@ -27,7 +27,7 @@ int main(int argc, char** argv, const Catalogue& catalogue) {
                                                   ? with_pairs(catalogue, arguments.operands)
                                                   : catalogue);
   } catch (const std::exception& error) {
-    std::cerr << "twinkern: " << after_rank_0(error.what()) << '\n';
+    std::cerr << "twinkern: " + after_rank_0(error.what()) + '\n';
     return 2;
   }
 }

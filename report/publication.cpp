@@ -58,6 +58,7 @@ Document published_notes(const Publication& publication, const std::string& subj
 }
 
 std::string describe_publication(const Publication& publication) {
+  if (publication.hardware.empty()) return publication.source + '.';
   return fmt::format(
       "{}. Columns marked published are its figures, from: {}. The others were measured in this "
       "run, by the timer named.",

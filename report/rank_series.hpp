@@ -22,4 +22,11 @@ inline bool shares_devices(const Breakdown& breakdown) {
   return breakdown.devices < ranks_in(breakdown);
 }
 
+inline bool shares_devices(const CaseResult& result) {
+  return result.breakdown && shares_devices(*result.breakdown);
+}
+
+constexpr const char* sharing_warning =
+    "Where ranks share a device, this is no scaling measurement.";
+
 }  // namespace twinkern

@@ -14,14 +14,14 @@ double wall_s(const CaseResult& result) { return result.time ? result.time->wall
 Table table_of(const RankSeries& series) {
   Table table{{{"ranks"},
                {"overlap", Align::left},
-               {"cut\ny x z"},
+               {"cut"},
                {"devices"},
                {"step"},
                {"compute"},
                {"copies"},
                {"exchange"},
                {"waiting"},
-               {"speed-up"},
+               {"speedup"},
                {"efficiency"}},
               {},
               2};
@@ -62,15 +62,15 @@ void add_rank_tables(Document& document, const ResultIndex& index) {
     document.emplace_back(Heading{series.title + ": over ranks"});
     if (std::ranges::any_of(series.split,
                             [](const auto& each) { return shares_devices(each.second); }))
-      document.emplace_back(
-          Paragraph{"Where ranks share a device, this is no scaling measurement."});
+      document.emplace_back(Paragraph{sharing_warning});
     document.emplace_back(table_of(series));
   }
   if (all.empty()) return;
   document.emplace_back(Paragraph{
-      "A step is that of the slowest rank, by the host's clock. The four shares say what a rank's "
+      "The cut is ranks in y by ranks in z. A step is that of the slowest rank, by the host's "
+      "clock. The four shares say what a rank's "
       "host was doing or waiting for, as a mean over the ranks; what the device does meanwhile is "
-      "hidden behind them. Waiting is for a slower neighbour. Speed-up and efficiency stand only "
+      "hidden behind them. Waiting is for a slower neighbour. Speedup and efficiency stand only "
       "where each rank has a device of its own."});
 }
 

@@ -38,7 +38,7 @@ struct Tally {
 
   /// The second rate leaves out the time of reading and drawing.
   [[nodiscard]] std::string rates(double step_flops) const {
-    return fmt::format("{:.1f} frames/s, {:.1f} GFLOP/s",
+    return fmt::format("{:.2f} frames/s, {:.2f} GFLOP/s",
                        static_cast<double>(frames) / watch.elapsed_s(),
                        steps == 0 ? 0 : static_cast<double>(steps) * step_flops / device_s * 1e-9);
   }

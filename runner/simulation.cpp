@@ -26,11 +26,12 @@ SceneInfo scene_of(const std::string& workload) {
   throw InputError(unknown_name("workload to simulate", workload, names));
 }
 
-/// Unless one is named: CUDA on a GPU, and else OpenCL, which is quicker than the emulator.
+/// Unless only one's device is named: CUDA on a GPU, and else OpenCL, which is quicker than the
+/// emulator.
 std::string usual_api(const Request& request, const DeviceChoice& choice) {
-  for (const std::string& api : api_names()) {
-    if (request.settings.contains(api + "-device")) return api;
-  }
+  const bool names_cuda = request.settings.contains("cuda-device");
+  if (names_cuda != request.settings.contains("opencl-device"))
+    return names_cuda ? "cuda" : "opencl";
   const bool has_card =
       choice.devices.contains("cuda") && choice.devices.at("cuda").kind == DeviceKind::gpu;
   return has_card || !choice.devices.contains("opencl") ? "cuda" : "opencl";

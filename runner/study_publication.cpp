@@ -80,7 +80,8 @@ Finding read_finding(const TomlTable& table) {
 
 Publication read_publication(const TomlTable& table) {
   table.allow_only({"source", "hardware", "times", "finding"});
-  Publication published{table.text("source"), table.text("hardware"), {}, {}};
+  Publication published{table.text("source"), "", {}, {}};
+  if (table.has("hardware") || table.has("times")) published.hardware = table.text("hardware");
   for (const TomlTable& times : table.tables("times")) published.times.push_back(read_times(times));
   for (const TomlTable& finding : table.tables("finding")) {
     published.findings.push_back(read_finding(finding));

@@ -3,7 +3,8 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 # The command line over workloads with faults planted in them.
-add_executable(twinkern_planted support/planted.cpp support/planted_delay.cpp support/probe.cpp)
+add_executable(twinkern_planted support/planted.cpp support/planted_delay.cpp
+  support/planted_ranks.cpp support/probe.cpp)
 target_link_libraries(twinkern_planted PRIVATE twinkern_cli OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 # Built here for the linters and the GPU; the Installation test builds it against the package.
@@ -24,8 +25,11 @@ file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp device/*.cpp program/*.cpp)
 add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp
   fuzz/ptx_fuzzer.cpp)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
-  twinkern_sgemm rapidcheck GTest::gmock_main)
+  twinkern_pictures twinkern_sgemm PNG::PNG rapidcheck GTest::gmock_main)
 add_dependencies(twinkern_tests twinkern twinkern_planted horner multiply_c)
+if(TARGET twinkern_mpi)
+  add_dependencies(twinkern_tests twinkern_mpi)
+endif()
 
 # Tests read their files from the root of the checkout, and keep out of the user's cache.
 set(cache "TWINKERN_CACHE=${PROJECT_BINARY_DIR}/test-cache")

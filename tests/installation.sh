@@ -23,6 +23,12 @@ for prefix in installed unpacked; do
   test "$(grep -c ',ok,' table.csv)" -eq 12
   test -f "$prefix/share/doc/twinkern/LICENSE"
 
+  if [[ -e $build/lib/twinkern/libtwinkern_mpi.so ]] && command -v mpirun >/dev/null; then
+    mpirun --oversubscribe --allow-run-as-root -n 2 "$prefix/bin/twinkern" run diffusion --size 8 \
+      --variant tuned --budget 0.01 --no-ceilings --format csv >table.csv
+    test "$(grep -c 'ranks=2.*,ok,' table.csv)" -eq 2
+  fi
+
   examples=$prefix/share/twinkern/examples
   "$prefix/bin/twinkern" run "$examples/saxpy/saxpy.toml" --size 1000 --no-ceilings --format csv >table.csv
   test "$(grep -c ',ok,' table.csv)" -eq 2

@@ -167,7 +167,9 @@ void sort_labels(Family& family) {
       are_numbers = are_numbers && number;
       numbers.insert(number.value_or(0));
     }
-    const std::size_t weight = name == "size" && numbers.size() > 1 ? SIZE_MAX : numbers.size();
+    std::size_t weight = numbers.size();
+    if (weight > 1 && name == "size") weight = SIZE_MAX - 1;
+    if (weight > 1 && name == "ranks") weight = SIZE_MAX;
     if (are_numbers && weight > most) {
       most = weight;
       family.axis = name;

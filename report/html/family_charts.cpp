@@ -6,6 +6,7 @@
 #include "report/cells.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
+#include "report/rank_series.hpp"
 
 namespace twinkern::html {
 namespace {
@@ -70,6 +71,7 @@ std::string time_chart(const Family& layout, const std::vector<Showing>& showing
   Strings timers;
   Strings iterations;
   bool has_emulated = false;
+  bool has_shared = false;
   bool is_comparable = true;
   for (const auto& [run, family] : showings) {
     for (const Pair& pair : family->pairs)
@@ -79,6 +81,7 @@ std::string time_chart(const Family& layout, const std::vector<Showing>& showing
       // Among devices, an emulator's line would be taken for one of them.
       if (is_emulated(*result) && showings.size() > 1) continue;
       has_emulated = has_emulated || is_emulated(*result);
+      has_shared = has_shared || shares_devices(*result);
       const Timing& time = *result->time;
       add_unique(timers, name_of(time.timer));
       add_unique(iterations, time.iteration);
@@ -90,9 +93,10 @@ std::string time_chart(const Family& layout, const std::vector<Showing>& showing
   }
   return collector.draw_as(
       {layout.title + (is_comparable ? ": time" : ": time, not comparable between the APIs"),
-       fmt::format("{}Medians by {}, with 95% intervals.{}", subtitle_of(layout, showings),
+       fmt::format("{}Medians by {}, with 95% intervals.{}{}", subtitle_of(layout, showings),
                    join(timers, " and "),
-                   has_emulated ? " Emulated times say nothing about a device." : ""),
+                   has_emulated ? " Emulated times say nothing about a device." : "",
+                   has_shared ? std::string(" ") + sharing_warning : ""),
        {layout.axis, Unit::count},
        {"one " + join(iterations, " or "), Unit::seconds}});
 }

@@ -63,7 +63,7 @@ std::string roofline_html(const Run& run) {
   const Machine& machine = run.stored.results.machine;
   Cases cases = run.index.cases();
   std::erase_if(cases, [](const CaseResult* each) {
-    return !each->time || !each->metrics || is_emulated(*each) ||
+    return !each->time || !each->metrics || is_emulated(*each) || each->breakdown ||
            !is_rate(each->metrics->gb_per_s) || !is_rate(each->metrics->gflop_per_s);
   });
   const bool one_card =
@@ -78,7 +78,8 @@ std::string roofline_html(const Run& run) {
   if (charts.empty()) return "";
   return text_in("p", "",
                  "Each point is a case, at the fewest bytes and operations that it declares for an "
-                 "iteration. Emulated cases, and those that declare none, have no point.") +
+                 "iteration. Emulated cases, those split over ranks and those that declare none "
+                 "have no point.") +
          element("div", R"(class="charts")", charts);
 }
 

@@ -5,6 +5,7 @@
 #include "report/cells.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
+#include "report/rank_series.hpp"
 
 namespace twinkern::html {
 namespace {
@@ -58,6 +59,9 @@ std::string warnings_of(const Run& run) {
   Strings warnings;
   if (!run.stored.results.complete)
     warnings.emplace_back("Incomplete: the run was stopped before its last case.");
+  if (std::ranges::any_of(run.index.cases(),
+                          [](const CaseResult* each) { return shares_devices(*each); }))
+    warnings.emplace_back(sharing_warning);
   for (const Family& family : run.families) {
     for (const Pair& pair : family.pairs) {
       if (!pair.no_verdict.empty())

@@ -1,31 +1,15 @@
-// The references and checks of the dense and memory workloads, and the N-body physics.
+// The references and checks of the dense, memory and stencil workloads, and the N-body physics.
 #include <numbers>
 
 #include "tests/support/devices.hpp"
 #include "tests/support/program.hpp"
-#include "workloads/catalogue.hpp"
+#include "tests/support/setups.hpp"
 #include "workloads/dense/fft_reference.hpp"
 #include "workloads/dense/gemm_reference.hpp"
 #include "workloads/dense/nbody_solver.hpp"
 
 namespace twinkern::test {
 namespace {
-
-using Numbers = std::map<std::string, std::int64_t>;
-
-/// A small case, with the rest at its defaults.
-twinkern::Setup setup_of(const WorkloadInfo& info, const std::string& variant,
-                         const Numbers& numbers) {
-  twinkern::Setup setup{variant, Precision::f32,
-                        std::ranges::find(info.variants, variant, &Variant::name)->block, numbers};
-  for (const Parameter& parameter : info.parameters) {
-    if (!parameter.words.empty()) setup.words[parameter.name] = parameter.words[0];
-    if (!parameter.cpu_defaults.empty())
-      setup.numbers.try_emplace(parameter.name, parameter.cpu_defaults[0]);
-  }
-  if (info.settle) info.settle(setup, false);
-  return setup;
-}
 
 struct Mistake {
   std::string workload;
@@ -41,6 +25,11 @@ INSTANTIATE_TEST_SUITE_P(Cpu, PlantedMistakes, testing::Values("cuda_emulator"),
 TEST_P(PlantedMistakes, FailTheirChecks) {
   const Catalogue catalogue = builtin_catalogue();
   const std::vector<Mistake> mistakes{
+      {"diffusion", "matched", {}, "y < ny - 1 ? NX", "y < ny - 2 ? NX"},
+      {"diffusion", "tuned", {}, "nz - 1 - first", "nz - 2 - first"},
+      {"phasefield", "matched", {}, "(n1 - s)", "(n1 - s * 1.001f)"},
+      {"phasefield", "tuned", {}, "ALONG_Z(j, i) + ALONG_Z(j, 1)", "2 * ALONG_Z(j, 1)"},
+      {"phasefield", "tuned", {}, "solute_below[j] = solute_above;", ""},
       {"sgemm", "tuned", {{"size", 67}}, "if (row + k < m)", "if (row + k < m - 1)"},
       {"nbody",
        "tuned",
@@ -61,16 +50,14 @@ TEST_P(PlantedMistakes, FailTheirChecks) {
       {"ieee", "matched", {}, "out[4] = infinite - infinite;", ""}};
   for (const Mistake& mistake : mistakes) {
     const Workload& workload = find_workload(catalogue, mistake.workload);
-    const twinkern::Setup setup = setup_of(workload.info(), mistake.variant, mistake.numbers);
+    const twinkern::Setup setup = setup_of(mistake.workload, mistake.variant, mistake.numbers);
     Plan plan = workload.plan(setup);
     std::string& source = plan.program.sources.at(Language::cuda);
     ASSERT_THAT(source, HasSubstr(mistake.right));
     source = replace_all(source, mistake.right, mistake.wrong);
-    const auto module = device->load(device->compiler().compile(plan.program));
-    Buffers buffers;
-    allocate_buffers(*device, plan, buffers);
+    const Loaded loaded(*device, plan);
     const auto problem = workload.problem(setup);
-    const auto instance = problem->instantiate(setup, *module, buffers);
+    const auto instance = problem->instantiate(setup, *loaded.module, loaded.buffers);
     instance->reset();
     const Check check = present(instance->verify());
     EXPECT_FALSE(check.passed()) << mistake.workload << ": " << mistake.wrong;
@@ -95,8 +82,7 @@ std::vector<float> product_in_f32(const gemm::Reference& reference, std::uint32_
 }
 
 gemm::Reference reference_for(std::int64_t m, std::int64_t n, std::int64_t k) {
-  return gemm::Reference(setup_of(find_workload(builtin_catalogue(), "sgemm").info(), "naive",
-                                  {{"m", m}, {"n", n}, {"k", k}}));
+  return gemm::Reference(setup_of("sgemm", "naive", {{"m", m}, {"n", n}, {"k", k}}));
 }
 
 TEST(GemmReference, TellsTrueF32FromTf32) {
@@ -146,11 +132,8 @@ class Gravity : public OnDevice {
     twinkern::Setup setup{
         variant, Precision::f64, {8, 1, 1}, {{"size", start.positions.size()}, {"bodies", 2}}};
     setup.surroundings.architecture = device->info().architecture;
-    const Plan plan = nbody::plan_of(setup);
-    const auto module = device->load(device->compiler().compile(plan.program));
-    Buffers buffers;
-    allocate_buffers(*device, plan, buffers);
-    nbody::Solver solver(setup, physics, *module, buffers);
+    const Loaded loaded(*device, nbody::plan_of(setup));
+    nbody::Solver solver(setup, physics, *loaded.module, loaded.buffers);
     solver.load(start);
     std::vector<nbody::Bodies> seen;
     while (std::ssize(seen) < looks) {

@@ -56,10 +56,10 @@ TEST_F(GpuExplain, EveryBuiltInWorkloadCrossesAndIsVerified) {
   for (const std::string target :
        {"fdtd --size 130 --variant matched,factored,index64,tuned", "handshake", "dot --size 70001",
         "spmv --matrix laplace3d:11", "cg --matrix laplace2d:9 --set iterations=5",
-        "sgemm --size 200", "nbody --size 1300", "fft --size 512 --set batch=3",
-        "stream --size 70001 --set op=triad", "launch --set mode=queued",
-        "atomics --size 999 --variant atomic", "banks --size 999 --set stride=2",
-        "coalescing --size 999 --set stride=2 --set offset=1",
+        "diffusion --size 40", "phasefield --size 40", "sgemm --size 200", "nbody --size 1300",
+        "fft --size 512 --set batch=3", "stream --size 70001 --set op=triad",
+        "launch --set mode=queued", "atomics --size 999 --variant atomic",
+        "banks --size 999 --set stride=2", "coalescing --size 999 --set stride=2 --set offset=1",
         "memspaces --size 999 --variant shared", "ieee --size 99 --variant matched"}) {
     const ProcessResult process = run("twinkern explain " + target + " --budget 0.05 -o out");
     ASSERT_EQ(process.status, 0) << process.out;

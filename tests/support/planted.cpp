@@ -1,11 +1,13 @@
-// twinkern with workloads for tests: `probe`, a wrong `handshake`, and `planted`, which is fdtd
-// with a fault written into its kernels. A variant whose name ends in an API has it in that API
-// alone.
+// twinkern with workloads for tests: `probe`, `split`, a wrong `handshake` and `diffusion`, and
+// `planted`, which is fdtd with a fault written into its kernels. A variant whose name ends in an
+// API has it in that API alone.
 
 #include "cli/main.hpp"
+#include "tests/support/planted_ranks.hpp"
 #include "tests/support/probe.hpp"
 #include "workloads/fdtd.hpp"
 #include "workloads/handshake.hpp"
+#include "workloads/stencil/workloads.hpp"
 
 namespace twinkern {
 namespace {
@@ -66,13 +68,16 @@ class Planted : public Workload {
   std::shared_ptr<const Workload> fdtd_ = fdtd_workload();
 };
 
-class MuteHandshake : public Workload {
+class Edited : public Workload {
  public:
+  Edited(std::shared_ptr<const Workload> real, Edit edit)
+      : real_(std::move(real)), edit_(std::move(edit)) {}
+
   [[nodiscard]] WorkloadInfo info() const override { return real_->info(); }
   [[nodiscard]] Plan plan(const Setup& setup) const override {
     Plan plan = real_->plan(setup);
     for (auto& [language, source] : plan.program.sources)
-      source = replace_all(source, "token = start + 2 * passes + 2;", "");
+      source = replace_all(source, edit_.first, edit_.second);
     return plan;
   }
   [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& setup) const override {
@@ -80,15 +85,27 @@ class MuteHandshake : public Workload {
   }
 
  private:
-  std::shared_ptr<const Workload> real_ = handshake_workload();
+  std::shared_ptr<const Workload> real_;
+  Edit edit_;
 };
+
+Catalogue planted_catalogue() {
+  const Edit mute{"token = start + 2 * passes + 2;", ""};
+  // Verification starts within 1, and passes. In `simulate` at size 4, the middle cells begin
+  // at 4.97, and the first step takes them to 3.43.
+  const Edit late_nan{"return own + r",
+                      "if (own > 3 && own < 4) return (r - r) / (r - r); return own + r"};
+  return {fdtd_workload(),
+          std::make_shared<Planted>(),
+          test::probe_workload(),
+          test::faulty_split_workload(),
+          std::make_shared<Edited>(handshake_workload(), mute),
+          std::make_shared<Edited>(diffusion_workload(), late_nan)};
+}
 
 }  // namespace
 }  // namespace twinkern
 
 int main(int argc, char** argv) {
-  return twinkern::main(
-      argc, argv,
-      {twinkern::fdtd_workload(), std::make_shared<twinkern::Planted>(),
-       twinkern::test::probe_workload(), std::make_shared<twinkern::MuteHandshake>()});
+  return twinkern::main(argc, argv, twinkern::planted_catalogue());
 }

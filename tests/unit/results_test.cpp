@@ -65,7 +65,8 @@ TEST(ResultFolders, RunsThatStartTogetherGetOneEach) {
 
 // These two stand for files that users hold. A later format gets new files beside them.
 TEST(ReleasedFormats, ResultsOfSchemaOneOpenWhole) {
-  for (const char* name : {"results.json", "results-pair.json", "results-cg.json"}) {
+  for (const char* name :
+       {"results.json", "results-pair.json", "results-cg.json", "results-ranks.json"}) {
     const std::string text = read_file(std::filesystem::path("tests/data/format-1") / name);
     EXPECT_EQ(results_to_json(results_from_json(text, name)), text);
   }

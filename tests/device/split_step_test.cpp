@@ -1,0 +1,118 @@
+// A step over ranks, with threads for MPI and a device that shuffles its two queues.
+#include "tests/support/deferring.hpp"
+#include "tests/support/devices.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/setups.hpp"
+#include "tests/support/thread_ranks.hpp"
+#include "workloads/stencil/reference.hpp"
+#include "workloads/stencil/solver.hpp"
+
+namespace twinkern::test {
+namespace {
+
+struct Trial {
+  std::string workload;
+  std::string overlap;
+  Cut cut{2, 2};
+  Cut rows{9, 8};  ///< ny and nz
+  Laziness lazy{};
+  bool drops_edges = false;
+};
+
+struct Outcome {
+  double error = 0;    ///< the largest of any rank, against the undivided grid
+  int overlapped = 0;  ///< exchanges, of all ranks, beside which a stencil kernel could run
+};
+
+constexpr int steps = 7;
+
+class SplitSteps : public OnDevice {
+ protected:
+  Outcome run(const Trial& trial) {
+    Outcome outcome;
+    ThreadRanks::run(static_cast<int>(trial.cut.y * trial.cut.z),
+                     [&](ThreadRanks& ranks) { run_rank(trial, ranks, outcome); });
+    return outcome;
+  }
+
+ private:
+  void run_rank(const Trial& trial, ThreadRanks& ranks, Outcome& outcome) {
+    twinkern::Setup setup = setup_of(trial.workload, "tuned",
+                                     {{"nx", 5},
+                                      {"ny", trial.rows.y},
+                                      {"nz", trial.rows.z},
+                                      {"ranks", ranks.count()},
+                                      {"ranks_y", trial.cut.y}},
+                                     {{"overlap", trial.overlap}});
+    setup.precision = Precision::f64;
+    setup.block = {4, 2, 1};
+    setup.surroundings.ranks = &ranks;
+    const stencil::Model model = (trial.workload == "diffusion" ? stencil::diffusion_model
+                                                                : stencil::phasefield_model)(setup);
+    const stencil::Start start = [&](const stencil::Point& cell) {
+      const auto number = static_cast<double>(cell[0] + 7 * cell[1] + 131 * cell[2]);
+      return model.rough_start(cell, {std::sin(number * number), std::cos(3 * number)});
+    };
+
+    const Loaded loaded(*device, stencil::plan_of(model, setup));
+    Deferring deferring(*loaded.module, trial.lazy);
+    ranks.before_exchange = [&] {
+      outcome.overlapped += deferring.in_flight(model.name + "_step") > 0 ? 1 : 0;
+    };
+    stencil::Model used = model;
+    used.has_edges = model.has_edges && !trial.drops_edges;
+    stencil::Solver solver(used, setup, deferring, loaded.buffers);
+    solver.load(start);
+    for (int step = 0; step < steps; ++step) solver.step();
+    deferring.finish();
+
+    const stencil::Part& part = solver.part();
+    const std::vector<double> expected = reference_rows(model, part, start, steps, part.owned);
+    const std::vector<double> values = solver.read(part.owned.z);
+    for (std::size_t i = 0; i < expected.size(); ++i) {
+      const double error = std::abs(values.at(i) - expected[i]);
+      outcome.error = std::isnan(error) ? HUGE_VAL : std::max(outcome.error, error);
+    }
+  }
+};
+INSTANTIATE_TEST_SUITE_P(Cpu, SplitSteps, testing::Values("cuda_emulator"), name_by_parameter);
+
+TEST_P(SplitSteps, AreRightForEveryCutDownToOneRowARank) {
+  const std::vector<std::pair<Cut, Cut>> shapes{
+      {{2, 1}, {7, 3}}, {{1, 3}, {2, 10}}, {{3, 3}, {11, 13}}, {{3, 3}, {3, 3}},
+      {{3, 4}, {7, 6}}, {{4, 1}, {9, 1}},  {{2, 3}, {3, 8}}};
+  for (const char* workload : {"diffusion", "phasefield"}) {
+    for (const std::string& overlap : enum_names(Overlap())) {
+      for (const auto& [cut, rows] : shapes) {
+        EXPECT_LT(run({workload, overlap, cut, rows}).error, 1e-13)
+            << workload << ' ' << overlap << ' ' << cut.y << 'x' << cut.z << ' ' << rows.y;
+      }
+    }
+  }
+}
+
+TEST_P(SplitSteps, AreRightWhicheverQueueRunsLate) {
+  for (const std::string& overlap : enum_names(Overlap())) {
+    for (const Laziness lazy : {Laziness{true, false}, {false, true}, {true, true}}) {
+      EXPECT_LT(run({"phasefield", overlap, {3, 3}, {13, 14}, lazy}).error, 1e-13)
+          << overlap << ' ' << lazy.kernels << lazy.copies;
+    }
+  }
+}
+
+TEST_P(SplitSteps, TheHybridsExchangeWhileTheInteriorIsComputed) {
+  const auto overlapped = [&](const std::string& overlap) {
+    return run({.workload = "phasefield", .overlap = overlap, .lazy = {true, true}}).overlapped;
+  };
+  EXPECT_EQ(overlapped("gpu-only"), 0);
+  EXPECT_EQ(overlapped("hybrid-yz"), 4 * steps);
+  EXPECT_EQ(overlapped("hybrid-y"), 4 * steps);
+}
+
+TEST_P(SplitSteps, NineteenPointsNeedTheirEdgeHalos) {
+  EXPECT_GT(run({.workload = "phasefield", .overlap = "gpu-only", .drops_edges = true}).error,
+            1e-6);
+}
+
+}  // namespace
+}  // namespace twinkern::test

@@ -1,0 +1,78 @@
+// `split`: diffusion with a fault on one rank.
+
+#include "tests/support/planted_ranks.hpp"
+
+#include <csignal>
+#include <thread>
+
+#include "core/ranks.hpp"
+#include "workloads/assembled.hpp"
+#include "workloads/stencil/workloads.hpp"
+
+namespace twinkern::test {
+namespace {
+
+bool strikes(const Setup& setup, const std::string& fault) {
+  const Ranks* ranks = setup.surroundings.ranks;
+  return setup.words.at("fault") == fault && ranks != nullptr &&
+         ranks->seat().rank == setup.numbers.at("on");
+}
+
+class Faulty : public Instance {
+ public:
+  Faulty(std::unique_ptr<Instance> real, Setup setup)
+      : real_(std::move(real)), setup_(std::move(setup)) {}
+
+  void reset() override { real_->reset(); }
+  void iterate() override {
+    if (strikes(setup_, "throw")) throw std::runtime_error("the planted fault");
+    if (strikes(setup_, "crash")) std::raise(SIGKILL);
+    if (strikes(setup_, "hang")) std::this_thread::sleep_for(std::chrono::seconds(500));
+    real_->iterate();
+  }
+  std::optional<Check> verify() override { return real_->verify(); }
+  double longest_s(double own_s) override { return real_->longest_s(own_s); }
+  std::optional<Breakdown> break_down() override { return real_->break_down(); }
+
+ private:
+  std::unique_ptr<Instance> real_;
+  Setup setup_;
+};
+
+class FaultyProblem : public Problem {
+ public:
+  explicit FaultyProblem(const Setup& setup) : real_(diffusion_workload()->problem(setup)) {}
+
+  std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
+                                        const Buffers& buffers) const override {
+    if (strikes(setup, "room")) throw Unsupported("the planted lack of room");
+    return std::make_unique<Faulty>(real_->instantiate(setup, module, buffers), setup);
+  }
+
+ private:
+  std::unique_ptr<Problem> real_;
+};
+
+Plan faulty_plan(const Setup& setup) {
+  Plan plan = diffusion_workload()->plan(setup);
+  if (!strikes(setup, "nan")) return plan;
+  // The poison of the other field is then left in the halo, for the second step to read.
+  for (auto& [language, source] : plan.program.sources) {
+    const std::string copy = "to[i] = from[i];";
+    source.replace(source.rfind(copy), copy.size(), ";");
+  }
+  return plan;
+}
+
+}  // namespace
+
+std::shared_ptr<const Workload> faulty_split_workload() {
+  WorkloadInfo info = diffusion_workload()->info();
+  info.name = "split";
+  info.parameters.push_back(
+      choice("fault", "", {"none", "throw", "crash", "hang", "room", "nan"}, {"none"}));
+  info.parameters.push_back({"on", "the rank", 0, 9, {1}, {1}});
+  return assemble<FaultyProblem>(info, faulty_plan);
+}
+
+}  // namespace twinkern::test

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/workload.hpp"
+
+namespace twinkern::test {
+
+std::shared_ptr<const Workload> faulty_split_workload();
+
+}  // namespace twinkern::test
