@@ -126,8 +126,9 @@ TEST_P(MpiOnCpu, ANanIsTracedToItsStepAndALackOfRoomSkipsOneCase) {
 }
 
 TEST_P(MpiOnCpu, ARankThatDiesOrHangsHoldsNoOtherUp) {
+  const std::string command = faulty + "--set fault=";
   for (const std::string fault : {"crash --set on=1", "crash --set on=0", "hang --timeout 15"}) {
-    const ProcessResult process = launch(3, faulty + "--set fault=" + fault);
+    const ProcessResult process = launch(3, command + fault);
     EXPECT_THAT(process.status, testing::AllOf(testing::Ne(0), testing::Ne(124))) << fault;
     EXPECT_THAT(process.out + process.err,
                 testing::ContainsRegex(fault[0] == 'h' ? "timed out after 15 s" : "[Kk]illed"));
