@@ -45,10 +45,6 @@ run = [{ workload = "sgemm", size = 8192, variant = ["tuned", "cublas", "clblast
 }  // namespace
 }  // namespace twinkern
 
-int main(int argc, char** argv) try {
-  if (argc != 2) throw twinkern::InputError("name a folder for the results");
-  return twinkern::score(argv[1]);
-} catch (const std::exception& error) {
-  std::cerr << "benchmark_dense: " << error.what() << '\n';
-  return 2;
+int main(int argc, char** argv) {
+  return twinkern::score_in_folder("benchmark_dense", argc, argv, twinkern::score);
 }

@@ -21,4 +21,14 @@ inline Results run_for_results(Strings command, const Path& folder) {
   return results_from_json(read_file(folder / "results.json"), folder);
 }
 
+/// The `main` of a benchmark whose one argument is the folder for its results.
+inline int score_in_folder(const char* program, int argc, char** argv,
+                           int (*score)(const Path&)) try {
+  if (argc != 2) throw InputError("name one folder for the results");
+  return score(argv[1]);
+} catch (const std::exception& error) {
+  std::cerr << program << ": " << error.what() << '\n';
+  return 2;
+}
+
 }  // namespace twinkern

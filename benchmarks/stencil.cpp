@@ -42,10 +42,6 @@ run = [{ workload = "diffusion", size = 512, precision = "f64", variant = "tuned
 }  // namespace
 }  // namespace twinkern
 
-int main(int argc, char** argv) try {
-  if (argc != 2) throw twinkern::InputError("name a folder for the results");
-  return twinkern::score(argv[1]);
-} catch (const std::exception& error) {
-  std::cerr << "benchmark_stencil: " << error.what() << '\n';
-  return 2;
+int main(int argc, char** argv) {
+  return twinkern::score_in_folder("benchmark_stencil", argc, argv, twinkern::score);
 }

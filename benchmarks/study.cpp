@@ -48,10 +48,6 @@ int score(const Path& folder) {
 }  // namespace
 }  // namespace twinkern
 
-int main(int argc, char** argv) try {
-  if (argc != 2) throw twinkern::InputError("name one folder for the results");
-  return twinkern::score(argv[1]);
-} catch (const std::exception& error) {
-  std::cerr << "benchmark_study: " << error.what() << '\n';
-  return 2;
+int main(int argc, char** argv) {
+  return twinkern::score_in_folder("benchmark_study", argc, argv, twinkern::score);
 }

@@ -116,6 +116,11 @@ std::string count_of(std::size_t number, const std::string& noun) {
   return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 
+bool is_emulated(const CaseResult& result) {
+  return result.device &&
+         (result.device->kind == DeviceKind::emulated || result.device->interpreted);
+}
+
 Cell error_cell(const CaseResult& result) {
   return {result.check ? fmt::format("{:.2g}", result.check->error) : ""};
 }

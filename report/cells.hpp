@@ -35,6 +35,9 @@ std::string with_commas(std::uint64_t number);
 /// "1 case", "1,200 cases"
 std::string count_of(std::size_t number, const std::string& noun);
 
+/// By the emulator or an interpreter, whose times say nothing about a device.
+bool is_emulated(const CaseResult& result);
+
 Cell error_cell(const CaseResult& result);
 Cell ceiling_cell(const CaseResult* result);
 

@@ -26,7 +26,7 @@ void put(std::vector<Series>& all, const std::string& title, std::int64_t size, 
 void add_measured(std::vector<Series>& all, const PublishedTimes& published,
                   const ResultIndex& index) {
   for (const CaseResult* result : index.cases()) {
-    if (!result->time || !result->device || result->device->kind == DeviceKind::emulated ||
+    if (!result->time || !result->device || is_emulated(*result) ||
         result->workload != published.workload || result->variant != published.variant ||
         (result->api != published.api && !is_baseline(result->api)) ||
         param_of(*result, "precision") != published.precision || result->params.contains("cache")) {

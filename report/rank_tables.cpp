@@ -40,8 +40,7 @@ Table table_of(const RankSeries& series) {
     const double all_s = split.compute_s + split.copies_s + split.exchange_s + split.waiting_s;
     for (const double time_s : {split.compute_s, split.copies_s, split.exchange_s, split.waiting_s})
       row.push_back({fmt::format("{:.0f}%", 100 * time_s / all_s)});
-    const bool is_emulated = result->device && result->device->kind == DeviceKind::emulated;
-    if (series.alone != nullptr && !shares_devices(split) && !is_emulated) {
+    if (series.alone != nullptr && !shares_devices(split) && !is_emulated(*result)) {
       const auto ranks = static_cast<double>(ranks_in(split));
       const double speed_up =
           wall_s(*series.alone) / wall_s(*result) * (series.is_weak ? ranks : 1);

@@ -199,9 +199,4 @@ std::optional<double> number_of(const CaseResult& result, const std::string& par
   return static_cast<double>(std::get<std::int64_t>(found->second));
 }
 
-bool is_emulated(const CaseResult& result) {
-  return result.device &&
-         (result.device->kind == DeviceKind::emulated || result.device->interpreted);
-}
-
 }  // namespace twinkern::html

@@ -42,6 +42,5 @@ std::vector<Family> families_of(const ResultIndex& index);
 void sort_labels(Family& family);
 
 std::optional<double> number_of(const CaseResult& result, const std::string& parameter);
-bool is_emulated(const CaseResult& result);
 
 }  // namespace twinkern::html

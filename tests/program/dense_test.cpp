@@ -99,11 +99,7 @@ TEST_P(DenseInput, WhatCannotBeTakenIsRefusedWithTheNearestThatCan) {
       {"transfer --variant pinned --set direction=within", "none of these variants"},
       {"coalescing --size 1Gi --set stride=4 --set offset=0", "the nearest size is 536870912"},
       {"memspaces --variant registers", "--set values=64"}};
-  for (const auto& [target, message] : refusals) {
-    const ProcessResult process = job("run " + target);
-    EXPECT_EQ(process.status, 2) << target;
-    EXPECT_THAT(process.out + process.err, HasSubstr(message));
-  }
+  expect_refusals(refusals);
 }
 
 TEST_P(DenseInput, OclgrindFindsNoRaceOrBadAccess) {
@@ -112,10 +108,7 @@ TEST_P(DenseInput, OclgrindFindsNoRaceOrBadAccess) {
        {"sgemm --size 19 --block 4x4 --set k=35", "nbody --size 70 --block 16",
         "fft --size 256 --set dimensions=2 --set ny=2 --set batch=1 --set signal=real --block 32",
         "stream --size 1203 --set op=triad"}) {
-    const ProcessResult process =
-        run("twinkern check " + target + " --api opencl --format csv" + devices());
-    EXPECT_EQ(process.status, 0) << process.out;
-    EXPECT_THAT(process.out, Not(HasSubstr("Oclgrind,skipped")));
+    expect_clean_under_oclgrind(target);
   }
 }
 

@@ -138,10 +138,7 @@ TEST_P(SparseStudy, OclgrindFindsNoRaceOrBadAccess) {
   for (const std::string target :
        {"dot --size 1003", "spmv --matrix laplace3d:5,powerlaw:200 --set tile=64",
         "cg --matrix laplace2d:3,laplace2d:20 --set iterations=3 --set jacobi=1"}) {
-    const ProcessResult process =
-        run("twinkern check " + target + " --api opencl --format csv" + devices());
-    EXPECT_EQ(process.status, 0) << process.out;
-    EXPECT_THAT(process.out, Not(HasSubstr("Oclgrind,skipped")));
+    expect_clean_under_oclgrind(target);
   }
 }
 

@@ -37,21 +37,13 @@ TEST_P(StencilInput, WhatCannotBeTakenIsRefusedWithTheLimit) {
       {"phasefield --set overlap=hybrid-z", "did you mean"},
       {"phasefield --size 8 --set ranks=2", "mpirun -n 2"},
       {"diffusion --size 1Mi", "no case could run"}};
-  for (const auto& [target, message] : refusals) {
-    const ProcessResult process = job("run " + target);
-    EXPECT_EQ(process.status, 2) << target;
-    EXPECT_THAT(process.out + process.err, HasSubstr(message));
-  }
+  expect_refusals(refusals);
 }
 
 TEST_P(StencilInput, OclgrindFindsNoRaceOrBadAccess) {
   if (!find_program("oclgrind")) GTEST_SKIP() << "oclgrind is not installed";
   for (const std::string target : {"diffusion --set planes=4", "phasefield --set planes=4"}) {
-    const ProcessResult process =
-        run("twinkern check " + target +
-            " --size 5 --set nz=9 --block 4x2 --api opencl --format csv" + devices());
-    EXPECT_EQ(process.status, 0) << process.out << process.err;
-    EXPECT_THAT(process.out, Not(HasSubstr("Oclgrind,skipped")));
+    expect_clean_under_oclgrind(target + " --size 5 --set nz=9 --block 4x2");
   }
 }
 

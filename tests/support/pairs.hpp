@@ -49,6 +49,22 @@ class Pairs : public OnGpu, public testing::WithParamInterface<bool> {
       EXPECT_THAT(present(result.check).scope, Not(HasSubstr("(but"))) << result.id;
     }
   }
+
+  /// `run` must end each target with the status 2 and its message.
+  void expect_refusals(const std::vector<std::pair<std::string, std::string>>& refusals) const {
+    for (const auto& [target, message] : refusals) {
+      const ProcessResult process = job("run " + target);
+      EXPECT_EQ(process.status, 2) << target;
+      EXPECT_THAT(process.out + process.err, HasSubstr(message));
+    }
+  }
+
+  void expect_clean_under_oclgrind(const std::string& target) const {
+    const ProcessResult process =
+        run("twinkern check " + target + " --api opencl --format csv" + devices());
+    EXPECT_EQ(process.status, 0) << process.out << process.err;
+    EXPECT_THAT(process.out, Not(HasSubstr("Oclgrind,skipped")));
+  }
 };
 
 inline const std::string saxpy = "run saxpy/saxpy.toml --size 1000";

@@ -18,7 +18,7 @@ constexpr std::int64_t band_planes = 32;
 constexpr std::int64_t most_checked_cells = std::int64_t{1} << 27U;
 
 std::int64_t band_count(const Box& owned) {
-  return (owned.z.size() + band_planes - 1) / band_planes;
+  return static_cast<std::int64_t>(blocks_over(owned.z.size(), band_planes));
 }
 
 std::int64_t checked_band_count(const Shape& shape, const Box& owned) {
