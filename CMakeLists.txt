@@ -25,6 +25,7 @@ option(TWINKERN_WERROR "Treat warnings as errors" OFF)
 add_compile_options(-Wall -Wextra $<$<BOOL:${TWINKERN_WERROR}>:-Werror>)
 
 include(cmake/dependencies.cmake)
+include(cmake/unity.cmake)
 
 # One static library for each folder. Headers are included by their path from the root.
 function(twinkern_library folder)
@@ -32,6 +33,7 @@ function(twinkern_library folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${folder}/*.cpp)
   list(REMOVE_ITEM sources ${arg_EXCLUDE} "")
   add_library(twinkern_${folder} STATIC ${sources})
+  twinkern_unify(twinkern_${folder})
   target_include_directories(twinkern_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(twinkern_${folder} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()

@@ -28,7 +28,9 @@ constexpr std::array<std::uint8_t, 256> kinds = [] {
   return table;
 }();
 
-bool is(char c, std::uint8_t kind) { return (kinds[static_cast<unsigned char>(c)] & kind) != 0; }
+bool is_of_kind(char c, std::uint8_t kind) {
+  return (kinds[static_cast<unsigned char>(c)] & kind) != 0;
+}
 bool is_break(char c) { return c == '\n' || c == '\r'; }
 
 /// The CR of a CRLF leaves the counting to its LF.
@@ -66,7 +68,7 @@ void Lexer::skip_block_comment() {
 inline void Lexer::skip_blanks() {
   while (at_ < end_) {
     const char c = *at_;
-    if (is(c, blank)) {
+    if (is_of_kind(c, blank)) {
       ++at_;
     } else if (is_break(c)) {
       if (ends_line(c, ahead(1))) ++line_;
@@ -84,18 +86,19 @@ inline void Lexer::skip_blanks() {
 inline void Lexer::scan(std::uint8_t letters) {
   const char* at = at_ + 1;
   while (true) {
-    while (at < end_ && is(*at, letters)) ++at;
-    if (end_ - at < 3 || at[0] != ':' || at[1] != ':' || !is(at[2], word)) break;
+    while (at < end_ && is_of_kind(*at, letters)) ++at;
+    if (end_ - at < 3 || at[0] != ':' || at[1] != ':' || !is_of_kind(at[2], word)) break;
     at += 2;
   }
   at_ = at;
 }
 
 void Lexer::scan_number() {
-  const bool is_decimal = !is(ahead(1), letter) || *at_ != '0';
+  const bool is_decimal = !is_of_kind(ahead(1), letter) || *at_ != '0';
   scan(word | dot);
   const bool has_exponent = is_decimal && (at_[-1] == 'e' || at_[-1] == 'E');
-  if (has_exponent && (ahead(0) == '-' || ahead(0) == '+') && is(ahead(1), digit)) scan(digit);
+  if (has_exponent && (ahead(0) == '-' || ahead(0) == '+') && is_of_kind(ahead(1), digit))
+    scan(digit);
 }
 
 /// As in ptxas, a backslash does not escape a quote: a Windows path may end with one.
@@ -108,7 +111,7 @@ void Lexer::scan_string() {
 
 inline TokenKind Lexer::scan_token() {
   const char c = *at_;
-  if (is(c, letter) || (c == '%' && is(ahead(1), word))) {
+  if (is_of_kind(c, letter) || (c == '%' && is_of_kind(ahead(1), word))) {
     scan(word | dot);
     return TokenKind::name;
   }
@@ -116,17 +119,18 @@ inline TokenKind Lexer::scan_token() {
     skip_line();
     return TokenKind::raw;
   }
-  if (is(c, mark)) {
+  if (is_of_kind(c, mark)) {
     ++at_;
     return TokenKind::mark;
   }
-  if (c == '.' && is(ahead(1), letter)) {
+  if (c == '.' && is_of_kind(ahead(1), letter)) {
     scan(word);
     return TokenKind::directive;
   }
-  if (is(c, digit) || (c == '.' && is(ahead(1), digit))) {
+  if (is_of_kind(c, digit) || (c == '.' && is_of_kind(ahead(1), digit))) {
     scan_number();
-    return c == '.' && is(at_[-1], letter) ? TokenKind::directive : TokenKind::number;  // .2d
+    return c == '.' && is_of_kind(at_[-1], letter) ? TokenKind::directive
+                                                   : TokenKind::number;  // .2d
   }
   if (c == '"') {
     scan_string();

@@ -14,7 +14,7 @@ constexpr std::size_t longest_mangled = 8192;
 /// A name can refer back to its own parts, and so double with every few letters.
 constexpr std::size_t longest_demangled = 1 << 16;
 
-void append(const char* text, std::size_t size, void* demangled) {
+void append_piece(const char* text, std::size_t size, void* demangled) {
   if (static_cast<std::string*>(demangled)->append(text, size).size() > longest_demangled) {
     throw std::length_error("demangled name");
   }
@@ -69,9 +69,9 @@ std::string demangle(std::string_view name) {
   std::string demangled;
   try {
     constexpr int options = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT;
-    const int done = is_rust
-                         ? rust_demangle_callback(mangled.c_str(), 0, append, &demangled)
-                         : cplus_demangle_v3_callback(mangled.c_str(), options, append, &demangled);
+    const int done =
+        is_rust ? rust_demangle_callback(mangled.c_str(), 0, append_piece, &demangled)
+                : cplus_demangle_v3_callback(mangled.c_str(), options, append_piece, &demangled);
     return done != 0 ? demangled : mangled;
   } catch (const std::length_error&) {
     return mangled;

@@ -35,7 +35,7 @@ constexpr std::array<Multiprocessor, 15> multiprocessors{{{60, 64, 32, 64},
 
 constexpr std::uint64_t warp_size = 32;
 constexpr std::uint64_t most_threads = 1024;
-constexpr std::uint64_t register_file = 65536;
+constexpr std::uint64_t registers_per_sm = 65536;
 
 std::uint64_t round_up(std::uint64_t value, std::uint64_t unit) {
   return (value + unit - 1) / unit * unit;
@@ -45,8 +45,8 @@ std::uint64_t round_up(std::uint64_t value, std::uint64_t unit) {
 std::uint64_t blocks_by_registers(std::uint64_t registers, std::uint64_t warps,
                                   std::uint64_t partitions) {
   const std::uint64_t of_warp = round_up(std::max<std::uint64_t>(registers, 1) * warp_size, 256);
-  if (of_warp * round_up(warps, 4) > register_file) return 0;
-  return register_file / partitions / of_warp * partitions / warps;
+  if (of_warp * round_up(warps, 4) > registers_per_sm) return 0;
+  return registers_per_sm / partitions / of_warp * partitions / warps;
 }
 
 }  // namespace

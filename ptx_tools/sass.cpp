@@ -43,7 +43,7 @@ std::size_t result_count(std::string_view root, const std::vector<std::string_vi
   return count;
 }
 
-Jump jump_of(std::string_view root) {
+Jump sass_jump_of(std::string_view root) {
   if (is_any(root, {"BRA", "BRX", "BRXU", "JMP", "JMX", "JMXU"})) return Jump::branch;
   return is_any(root, {"EXIT", "RET"}) ? Jump::leave : Jump::never;
 }
@@ -158,7 +158,7 @@ class SectionReader {
     while (!code.empty()) operands.push_back(strip(take_until(code, ",")));
 
     const OpcodeInfo info = describe_sass_opcode(opcode);
-    LineWriter writer = begin({LineKind::instruction, jump_of(root_of(opcode)), info.group,
+    LineWriter writer = begin({LineKind::instruction, sass_jump_of(root_of(opcode)), info.group,
                                info.bytes, static_cast<std::uint32_t>(*address), source_},
                               guard);
     writer.add(opcode, opcode);

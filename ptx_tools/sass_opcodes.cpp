@@ -8,7 +8,7 @@
 namespace twinkern::ptx {
 namespace {
 
-const std::unordered_map<std::string_view, OpcodeInfo>& roots() {
+const std::unordered_map<std::string_view, OpcodeInfo>& sass_roots() {
   static const auto table = [] {
     std::unordered_map<std::string_view, OpcodeInfo> all;
     const auto add = [&](Class group, std::string_view words, Effect effect = Effect::writes) {
@@ -86,10 +86,11 @@ std::uint32_t access_bytes(std::string_view opcode) {
 
 OpcodeInfo describe_sass_opcode(std::string_view opcode) {
   const std::string_view root = root_of(opcode);
-  auto found = roots().find(root);
+  auto found = sass_roots().find(root);
   // The uniform data path repeats ordinary instructions, with a U before them.
-  if (found == roots().end() && root.starts_with('U')) found = roots().find(root.substr(1));
-  if (found == roots().end()) return {};
+  if (found == sass_roots().end() && root.starts_with('U'))
+    found = sass_roots().find(root.substr(1));
+  if (found == sass_roots().end()) return {};
   OpcodeInfo info = found->second;
   if (info.group.space != Space::none) info.bytes = access_bytes(opcode);
   if (has_modifier(opcode, "MOV")) info.group = {Category::move};  // IMAD.MOV

@@ -109,7 +109,7 @@ std::vector<Cell> row_of(const Cases& twins, const Keys& keys, const Strings& ap
   return row;
 }
 
-Table table_of(const Cases& cases, const Keys& keys, const ResultIndex& index) {
+Table api_table(const Cases& cases, const Keys& keys, const ResultIndex& index) {
   const Strings apis = apis_of(cases);
   const std::size_t marks = most_flags(cases);
   Table table{columns_of(cases, keys, apis), {}, keys.columns.size()};
@@ -136,7 +136,7 @@ void add_api_tables(Document& document, const ResultIndex& index) {
   for (const Cases& cases : group_by(index.tabled_cases(), key)) {
     const Keys keys = keys_of(cases);
     document.emplace_back(Heading{heading_of(cases, keys)});
-    document.emplace_back(table_of(cases, keys, index));
+    document.emplace_back(api_table(cases, keys, index));
   }
 }
 

@@ -22,8 +22,8 @@ std::vector<Cell> speed_cells(const Comparison& comparison, const CaseResult& ou
   return comparison_cells(&comparison);
 }
 
-Table table_of(const Cases& baselines, const Labels& labels, const Comparisons& against,
-               const ResultIndex& index) {
+Table baseline_table(const Cases& baselines, const Labels& labels, const Comparisons& against,
+                     const ResultIndex& index) {
   Table table{{}, {}, labels.varying.size() + 1};
   for (const std::string& label : labels.varying) table.columns.push_back({label});
   table.columns.insert(table.columns.end(), {{"baseline", Align::left},
@@ -71,7 +71,7 @@ void add_baseline_tables(Document& document, const ResultIndex& index) {
     std::erase(labels.varying, "entries");
     labels.fixed.insert(labels.fixed.begin(), key(*cases[0]));
     document.emplace_back(Heading{join(labels.fixed, ", ") + ": against the baselines"});
-    document.emplace_back(table_of(cases, labels, against, index));
+    document.emplace_back(baseline_table(cases, labels, against, index));
   }
 }
 

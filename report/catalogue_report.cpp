@@ -61,7 +61,7 @@ std::string catalogue_to_csv(const std::vector<WorkloadInfo>& workloads, const S
   return out;
 }
 
-std::string describe(const Parameter& parameter, const WorkloadInfo& workload) {
+std::string describe_parameter(const Parameter& parameter, const WorkloadInfo& workload) {
   if (!parameter.words.empty()) {
     return fmt::format(
         "{}{}: {} (default: {}{})", parameter.name == "matrix" ? "--" : "--set ", parameter.name,
@@ -99,7 +99,7 @@ void add_workload(Document& document, const WorkloadInfo& workload) {
   }
   Strings parameters;
   for (const Parameter& parameter : workload.parameters)
-    parameters.push_back(describe(parameter, workload));
+    parameters.push_back(describe_parameter(parameter, workload));
   parameters.push_back(
       fmt::format("--precision: f32 or f64 (default: {})", name_of(workload.precision)));
   document.emplace_back(Heading{workload.name + ": " + workload.summary});

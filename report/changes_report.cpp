@@ -8,11 +8,11 @@
 namespace twinkern {
 namespace {
 
-constexpr std::size_t most_named = 40;
+constexpr std::size_t most_changes_named = 40;
 
 std::string percent_of(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
 
-std::string describe(const char* age, const StoredRun& run) {
+std::string describe_run(const char* age, const StoredRun& run) {
   return fmt::format("{}: {}, of {}, on {}{}", age, run.file.string(), run.results.started,
                      join(device_names(run.results), " and "),
                      run.results.complete ? "" : ". INCOMPLETE: the run was stopped");
@@ -83,9 +83,9 @@ void add_tables(Document& document, const Changes& changes, const std::vector<Co
 }
 
 Strings at_most(Strings lines) {
-  if (lines.size() <= most_named) return lines;
-  const std::size_t more = lines.size() - most_named;
-  lines.resize(most_named);
+  if (lines.size() <= most_changes_named) return lines;
+  const std::size_t more = lines.size() - most_changes_named;
+  lines.resize(most_changes_named);
   lines.push_back(fmt::format("and {} more, which --format json and csv list.", more));
   return lines;
 }
@@ -160,7 +160,7 @@ std::string report_changes(const ComparedRuns& runs, const Style& style) {
   const std::vector<CodeChange> code = code_changes(runs);
   if (style.format == Format::json) return changes_to_json(runs, code);
   if (style.format == Format::csv) return changes_to_csv(runs, code);
-  Document document{Bullets{{describe("old", runs.before), describe("new", runs.after)}}};
+  Document document{Bullets{{describe_run("old", runs.before), describe_run("new", runs.after)}}};
   add_tables(document, runs.changes, code);
   add_code_diffs(document, runs, code);
   add_lists(document, runs.changes, code);

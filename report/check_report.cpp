@@ -31,7 +31,7 @@ std::string to_csv(const std::vector<Audit>& audits) {
   return out;
 }
 
-Cell outcome_of(const Audit& audit) {
+Cell audit_outcome(const Audit& audit) {
   if (!audit.faults.empty()) return {count_of(audit.faults.size(), "fault"), Tone::bad};
   if (audit.status == Status::ok) return {"clean"};
   return {name_of(audit.status), audit.status == Status::failed ? Tone::bad : Tone::quiet};
@@ -67,7 +67,7 @@ Verbatim list_faults(const std::vector<Audit>& audits) {
   return text;
 }
 
-Strings reasons(const std::vector<Audit>& audits, Status status) {
+Strings audit_reasons(const std::vector<Audit>& audits, Status status) {
   std::vector<const Audit*> chosen;
   for (const Audit& audit : audits) {
     if (audit.status == status && audit.faults.empty()) chosen.push_back(&audit);
@@ -89,14 +89,14 @@ std::string report_audits(const std::vector<Audit>& audits, const Style& style) 
   if (style.format == Format::csv) return to_csv(audits);
   Table table{{{"case", Align::left}, {"tool", Align::left}, {"outcome", Align::left}}};
   for (const Audit& audit : audits)
-    table.rows.push_back({{audit.id}, {audit.tool}, outcome_of(audit)});
+    table.rows.push_back({{audit.id}, {audit.tool}, audit_outcome(audit)});
   Document document{Heading{"Races and bad accesses"}, table};
   if (Verbatim faults = list_faults(audits); !faults.lines.empty()) {
     document.emplace_back(Heading{"FAULTS"});
     document.emplace_back(std::move(faults));
   }
-  add_list(document, "Not checked", reasons(audits, Status::skipped));
-  add_list(document, "FAILED", reasons(audits, Status::failed));
+  add_list(document, "Not checked", audit_reasons(audits, Status::skipped));
+  add_list(document, "FAILED", audit_reasons(audits, Status::failed));
   return render(document, style);
 }
 

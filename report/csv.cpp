@@ -127,7 +127,7 @@ void add_splits(Row& row, const Explanation& explanation) {
   }
 }
 
-Row row_of(const CaseResult& result, const ResultIndex& index) {
+Row csv_row(const CaseResult& result, const ResultIndex& index) {
   Row row;
   for (const auto& [name, value] : result.params) row[name] = format_value(value);
   row["id"] = result.id;
@@ -179,7 +179,7 @@ std::string results_to_csv(const Results& results) {
   for (const std::string& name : further_columns) add_unique(columns, name);
   std::string out = csv_line(columns);
   for (const CaseResult& result : results.cases) {
-    Row row = row_of(result, index);
+    Row row = csv_row(result, index);
     row.merge(further[result.id]);
     Strings fields;
     for (const std::string& column : columns) fields.push_back(row[column]);

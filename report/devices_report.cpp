@@ -58,7 +58,7 @@ std::string describe_arithmetic(const DeviceInfo& device) {
                      join(ratios, ", "));
 }
 
-std::string describe(const DeviceInfo& device, const Inventory& inventory) {
+std::string describe_device(const DeviceInfo& device, const Inventory& inventory) {
   std::string text = fmt::format(
       "--{}-device {}: {} ({})\n{}\n{} of memory, {} of cache, {} compute units, {} threads a "
       "block, {}",
@@ -80,7 +80,7 @@ std::string report_devices(const Inventory& inventory, const Style& style) {
   if (style.format == Format::csv) return devices_to_csv(inventory);
   std::map<std::string, Strings> devices;
   for (const DeviceInfo& device : inventory.devices)
-    devices[device.api].push_back(describe(device, inventory));
+    devices[device.api].push_back(describe_device(device, inventory));
   Strings compilers;
   for (const CompilerInfo& compiler : inventory.compilers)
     compilers.push_back(compiler.purpose + ": " + compiler.producer);

@@ -11,7 +11,7 @@ namespace {
 /// A tabular cannot cross a page, so a longer one is continued in another.
 constexpr std::size_t rows_a_page = 45;
 
-std::string escape(const std::string& text) {
+std::string escape_latex(const std::string& text) {
   static const std::map<char, std::string> special{{'\\', "\\textbackslash{}"},
                                                    {'~', "\\textasciitilde{}"},
                                                    {'^', "\\textasciicircum{}"},
@@ -43,13 +43,14 @@ std::string prose(const std::string& text) {
   constexpr std::size_t long_word = 24;
   Strings words;
   for (const std::string& word : split(text, ' '))
-    words.push_back(word.size() < long_word ? escape(word)
-                                            : replace_all(escape(word), "/", "/\\allowbreak{}"));
+    words.push_back(word.size() < long_word
+                        ? escape_latex(word)
+                        : replace_all(escape_latex(word), "/", "/\\allowbreak{}"));
   return join(words, " ");
 }
 
 std::string cell_text(const Cell& cell) {
-  std::string text = escape(trim(cell.text));
+  std::string text = escape_latex(trim(cell.text));
   const auto unit = text.find(" us");
   const bool is_time = unit != std::string::npos && text.find_first_not_of("0123456789.") == unit;
   return is_time ? text.replace(unit, 3, " $\\mu$s") : text;
@@ -62,7 +63,7 @@ std::string head_of(const Table& table) {
     const char side = column.align == Align::right ? 'r' : 'l';
     alignment += side;
     Strings lines = split(column.title, '\n');
-    std::ranges::transform(lines, lines.begin(), escape);
+    std::ranges::transform(lines, lines.begin(), escape_latex);
     titles.push_back(
         fmt::format("\\shortstack[{}]{{\\strut {}}}", side, join(lines, "\\\\\\strut ")));
   }
@@ -76,7 +77,7 @@ std::string head_of(const Table& table) {
 struct LatexWriter {
   std::string operator()(const Heading& heading) const {
     return fmt::format("\\{}section*{{{}}}\n", heading.level == 1 ? "" : "subsub",
-                       escape(heading.text));
+                       escape_latex(heading.text));
   }
   std::string operator()(const Paragraph& paragraph) const { return prose(paragraph.text) + '\n'; }
   std::string operator()(const Bullets& bullets) const {
@@ -87,7 +88,7 @@ struct LatexWriter {
   std::string operator()(const Verbatim& verbatim) const {
     std::string out = "\\begin{flushleft}\\ttfamily\\scriptsize\n";
     for (const std::string& line : verbatim.plain_lines())
-      out += "\\mbox{" + replace_all(escape(line), " ", "~") + "}\\\\\n";
+      out += "\\mbox{" + replace_all(escape_latex(line), " ", "~") + "}\\\\\n";
     return out + "\\end{flushleft}\n";
   }
   std::string operator()(const Table& table) const {

@@ -12,7 +12,7 @@ std::size_t command_length(std::string_view text) {
   return is_closed && !text.substr(end + 1).starts_with('`') ? end + 1 : 0;
 }
 
-std::string escape(std::string_view text) {
+std::string escape_markdown(std::string_view text) {
   constexpr std::string_view special = "\\|*_<[~$`&";
   std::string out;
   while (!text.empty()) {
@@ -30,7 +30,7 @@ std::string escape(std::string_view text) {
 
 /// At the start of a line, more marks have a meaning: a heading, a quotation, a list.
 std::string escape_line(const std::string& text) {
-  std::string out = trim(escape(text));
+  std::string out = trim(escape_markdown(text));
   const std::size_t mark = std::min(out.find_first_not_of("0123456789"), out.size());
   const std::string_view marks = mark == 0 ? "#>+-" : ".)";
   const bool is_number = mark > 0 && mark + 1 < out.size() && out[mark + 1] != ' ';
@@ -43,7 +43,7 @@ std::string line_of(const Strings& cells) { return "| " + join(cells, " | ") + "
 struct MarkdownWriter {
   std::string operator()(const Heading& heading) const {
     return fmt::format("{} {}\n", std::string(heading.level, '#'),
-                       replace_all(escape(heading.text), "#", "\\#"));
+                       replace_all(escape_markdown(heading.text), "#", "\\#"));
   }
   std::string operator()(const Paragraph& paragraph) const {
     return escape_line(paragraph.text) + '\n';
@@ -63,13 +63,13 @@ struct MarkdownWriter {
     Strings titles;
     Strings rules;
     for (const Column& column : table.columns) {
-      titles.push_back(escape(column.title));
+      titles.push_back(escape_markdown(column.title));
       rules.emplace_back(column.align == Align::right ? "---:" : "---");
     }
     std::string out = line_of(titles) + line_of(rules);
     for (const auto& row : table.rows) {
       Strings cells;
-      for (const Cell& cell : row) cells.push_back(escape(trim(cell.text)));
+      for (const Cell& cell : row) cells.push_back(escape_markdown(trim(cell.text)));
       out += line_of(cells);
     }
     return out;

@@ -7,7 +7,7 @@
 namespace twinkern {
 namespace {
 
-void add_rows(Table& table, const CaseResult& result, double total_s) {
+void add_operations(Table& table, const CaseResult& result, double total_s) {
   const auto add = [&](const std::string& name, const std::string& calls, const std::string& each,
                        double all_s) {
     const bool is_first = name == result.operations[0].name;
@@ -46,7 +46,7 @@ void add_operation_tables(Document& document, const ResultIndex& index) {
                 {},
                 3};
     for (const CaseResult* result : group) {
-      if (const auto& time = result->time) add_rows(table, *result, time->median_s);
+      if (const auto& time = result->time) add_operations(table, *result, time->median_s);
     }
     Strings labels = labels_of(group).fixed;
     labels.insert(labels.begin(), {group[0]->workload, conditions_of(*group[0])});

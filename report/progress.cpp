@@ -20,7 +20,7 @@ bool is_terminal(std::FILE* stream) {
   return isatty(fileno(stream)) != 0 && environment("TERM") != "dumb";
 }
 
-std::string describe(const Progress& progress) {
+std::string describe_progress(const Progress& progress) {
   std::string text = fmt::format("{}/{} cases", progress.done, progress.total);
   if (progress.remaining_s && progress.done < progress.total) {
     const auto seconds = static_cast<std::int64_t>(std::ceil(*progress.remaining_s));
@@ -47,7 +47,7 @@ void ProgressPrinter::working(const Progress& progress) {
   if (!on_terminal_ || (shown_ && since_shown_.elapsed_s() < bar_period_s)) return;
   const std::size_t filled = progress.total == 0 ? 0 : bar_width * progress.done / progress.total;
   const std::string line =
-      fmt::format("[{:-<{}}] {}", std::string(filled, '#'), bar_width, describe(progress));
+      fmt::format("[{:-<{}}] {}", std::string(filled, '#'), bar_width, describe_progress(progress));
   std::cerr << '\r' + line.substr(0, terminal_width(stderr).value_or(80) - 1) + "\x1b[K";
   shown_ = true;
   since_shown_ = {};
@@ -58,7 +58,7 @@ void ProgressPrinter::finished(const Progress& progress) {
     working(progress);
   } else if (!shown_ || since_shown_.elapsed_s() >= line_period_s ||
              progress.done == progress.total) {
-    std::cerr << describe(progress) + '\n';
+    std::cerr << describe_progress(progress) + '\n';
     shown_ = true;
     since_shown_ = {};
   }

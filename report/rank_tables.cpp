@@ -11,7 +11,7 @@ namespace {
 /// Split cases are timed by the host's clock, so the one that they are held against must be too.
 double wall_s(const CaseResult& result) { return result.time ? result.time->wall_s : 0; }
 
-Table table_of(const RankSeries& series) {
+Table rank_table(const RankSeries& series) {
   Table table{{{"ranks"},
                {"overlap", Align::left},
                {"cut"},
@@ -62,7 +62,7 @@ void add_rank_tables(Document& document, const ResultIndex& index) {
     if (std::ranges::any_of(series.split,
                             [](const auto& each) { return shares_devices(each.second); }))
       document.emplace_back(Paragraph{sharing_warning});
-    document.emplace_back(table_of(series));
+    document.emplace_back(rank_table(series));
   }
   if (all.empty()) return;
   document.emplace_back(Paragraph{

@@ -8,7 +8,7 @@
 namespace twinkern {
 namespace {
 
-std::string describe(const Ceilings& ceilings) {
+std::string describe_ceilings(const Ceilings& ceilings) {
   std::string text = fmt::format("copy {:.0f} GB/s, f32 {:.0f} GFLOP/s", ceilings.copy_gb_per_s,
                                  ceilings.f32_gflop_per_s);
   if (ceilings.f64_gflop_per_s > 0)
@@ -32,7 +32,7 @@ Strings setting_of(const Results& results) {
     if (measured == machine.ceilings.end() || measured->second.copy_gb_per_s <= 0) continue;
     add_unique(ceilings, fmt::format("Ceilings measured{}: {}",
                                      one_card ? "" : " in " + api_title(device.api),
-                                     describe(measured->second)));
+                                     describe_ceilings(measured->second)));
   }
   lines.insert(lines.end(), ceilings.begin(), ceilings.end());
   lines.push_back(

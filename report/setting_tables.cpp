@@ -29,7 +29,7 @@ void add_row(Table& table, const Labels& labels, const CaseResult& result,
   row.insert(row.end(), cells.begin(), cells.end());
 }
 
-void add_tables(Document& document, const Cases& cases, const ResultIndex& index) {
+void add_settings(Document& document, const Cases& cases, const ResultIndex& index) {
   const Labels labels = labels_of(cases);
   const std::size_t marks = most_flags(cases);
   Table times = keyed_table(
@@ -73,7 +73,7 @@ void add_setting_tables(Document& document, const ResultIndex& index) {
       return index.against_setting(*result) != nullptr ||
              (!result->kernels.empty() && result->kernels[0].ptx_hash);
     };
-    if (std::ranges::any_of(cases, has_setting)) add_tables(document, cases, index);
+    if (std::ranges::any_of(cases, has_setting)) add_settings(document, cases, index);
   }
 }
 

@@ -38,7 +38,7 @@ class Names {
 };
 
 /// `cases` were all compared with cases of one name.
-Table table_of(const Cases& cases, const Names& name, const ResultIndex& index) {
+Table variant_table(const Cases& cases, const Names& name, const ResultIndex& index) {
   const Strings apis = apis_of(cases);
   Table table{{{"variant", Align::left}}, {}, 1 + name.problem.size()};
   for (const std::string& label : name.problem) table.columns.push_back({label});
@@ -82,7 +82,7 @@ void add_variant_tables(Document& document, const ResultIndex& index) {
       document.emplace_back(
           Heading{fmt::format("{}, {}: time over that of {}, within each API", alike[0]->workload,
                               conditions_of(*alike[0]), first(*alike[0]))});
-      document.emplace_back(table_of(alike, name, index));
+      document.emplace_back(variant_table(alike, name, index));
     }
   }
 }

@@ -30,7 +30,7 @@ std::unique_ptr<Window> window_for(const SimulateJob& job) {
 }
 
 /// What has been done since some moment.
-struct Tally {
+struct Pace {
   std::int64_t frames = 0;
   std::int64_t steps = 0;
   double device_s = 0;
@@ -62,7 +62,7 @@ class Show {
     for (std::int64_t frame = 0; is_endless || frame <= frames; ++frame) {
       const std::int64_t more = frame * steps / frames - simulation_->steps_done();
       const double device_s = simulation_->advance(more);
-      for (Tally* tally : {&whole_, &recent_})
+      for (Pace* tally : {&whole_, &recent_})
         *tally = {tally->frames, tally->steps + more, tally->device_s + device_s, tally->watch};
       if (!present()) return;
       if (is_endless) continue;
@@ -108,8 +108,8 @@ class Show {
   std::unique_ptr<Window> window_;
   std::optional<FrameFolder> folder_;
   std::unique_ptr<Simulation> simulation_;
-  Tally whole_;
-  Tally recent_;
+  Pace whole_;
+  Pace recent_;
   std::string rates_;
 };
 

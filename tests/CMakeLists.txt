@@ -5,6 +5,7 @@ include(GoogleTest)
 # The command line over workloads with faults planted in them.
 add_executable(twinkern_planted support/planted.cpp support/planted_delay.cpp
   support/planted_ranks.cpp support/probe.cpp)
+twinkern_unify(twinkern_planted)
 target_link_libraries(twinkern_planted PRIVATE twinkern_cli OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
 # Built here for the linters and the GPU; the Installation test builds it against the package.
@@ -21,9 +22,11 @@ if(CMAKE_Fortran_COMPILER)
   target_link_libraries(multiply_fortran PRIVATE twinkern_sgemm)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp device/*.cpp program/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  unit/*.cpp device/*.cpp program/*.cpp)
 add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp
   fuzz/ptx_fuzzer.cpp)
+twinkern_unify(twinkern_tests)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
   twinkern_pictures twinkern_sgemm PNG::PNG rapidcheck GTest::gmock_main)
 add_dependencies(twinkern_tests twinkern twinkern_planted horner multiply_c)

@@ -5,8 +5,8 @@ namespace twinkern {
 namespace {
 
 // Values of its enums.
-constexpr int column_major = 102;
-constexpr int no_transpose = 111;
+constexpr int clblast_column_major = 102;
+constexpr int clblast_no_transpose = 111;
 
 class ClBlast : public Algebra {
  public:
@@ -22,15 +22,16 @@ class ClBlast : public Algebra {
     const std::size_t start = 0;
     std::size_t bytes = 0;
     queue_ = access_.queue();
-    bind_call(code, "CLBlastSGemmTempBufferSize", column_major, no_transpose, no_transpose, m, n, k,
-              start, m, start, k, start, m, &queue_, &bytes)();
+    bind_call(code, "CLBlastSGemmTempBufferSize", clblast_column_major, clblast_no_transpose,
+              clblast_no_transpose, m, n, k, start, m, start, k, start, m, &queue_, &bytes)();
     const std::shared_ptr<Buffer> scratch = access_.allocate(bytes);
     void** const no_event = nullptr;
     return access_.in_turn(
         {[this, scratch] { queue_ = access_.queue(); },
-         bind_call(code, "CLBlastSgemmWithTempBuffer", column_major, no_transpose, no_transpose, m,
-                   n, k, product.alpha, a.native(), start, m, b.native(), start, k, product.beta,
-                   c.native(), start, m, &queue_, no_event, scratch->native())});
+         bind_call(code, "CLBlastSgemmWithTempBuffer", clblast_column_major, clblast_no_transpose,
+                   clblast_no_transpose, m, n, k, product.alpha, a.native(), start, m, b.native(),
+                   start, k, product.beta, c.native(), start, m, &queue_, no_event,
+                   scratch->native())});
   }
 
  private:

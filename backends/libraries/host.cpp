@@ -6,13 +6,13 @@ namespace twinkern {
 namespace {
 
 // Values of the libraries' enums.
-constexpr int column_major = 102;
-constexpr int no_transpose = 111;
+constexpr int cblas_column_major = 102;
+constexpr int cblas_no_transpose = 111;
 constexpr unsigned fftw_measure = 0;
 
 constexpr double planning_s = 3;
 /// Below this many points, waking the other threads costs more than they save.
-constexpr std::int64_t worth_sharing = 1 << 15;
+constexpr std::int64_t points_worth_sharing = 1 << 15;
 
 struct FftwAxis {
   std::ptrdiff_t length;
@@ -47,8 +47,8 @@ std::unique_ptr<Kernel> bind_openblas(const Gemm& product, Buffer& a, Buffer& b,
   const auto sgemm = code.get<void(int, int, int, int, int, int, float, void*, int, void*, int,
                                    float, void*, int)>("cblas_sgemm");
   return std::make_unique<LibraryCall>([sgemm, p = product, &a, &b, &c] {
-    sgemm(column_major, no_transpose, no_transpose, p.m, p.n, p.k, p.alpha, a.native(), p.m,
-          b.native(), p.k, p.beta, c.native(), p.m);
+    sgemm(cblas_column_major, cblas_no_transpose, cblas_no_transpose, p.m, p.n, p.k, p.alpha,
+          a.native(), p.m, b.native(), p.k, p.beta, c.native(), p.m);
   });
 }
 
@@ -65,7 +65,7 @@ std::unique_ptr<Kernel> bind_fftw(const Transform& transform, Buffer& in, Buffer
   const std::vector<FftwAxis> axes = axes_of(transform);
   call<int>(code, prefix + "init_threads");
   call<void>(code, prefix + "plan_with_nthreads",
-             axes[0].length * axes[0].in_stride >= worth_sharing ? threads : 1);
+             axes[0].length * axes[0].in_stride >= points_worth_sharing ? threads : 1);
   call<void>(code, prefix + "set_timelimit", planning_s);
   const auto plan_with = [&](const char* kind, auto... last) {
     return call<void*>(code, prefix + "plan_guru64_dft" + kind,

@@ -10,7 +10,7 @@ namespace twinkern {
 namespace {
 
 /// Below this many values, waking the other threads costs more than they save.
-constexpr std::int64_t worth_sharing = 1 << 14;
+constexpr std::int64_t values_worth_sharing = 1 << 14;
 
 template <class T>
 T* data_of(const Buffer* buffer) {
@@ -33,7 +33,7 @@ std::unique_ptr<Kernel> update(const Vectors& vectors, Place a, Buffer& x, Buffe
                         const T factor = data_of<T>(a.buffer)[a.index];
                         const T* in = data_of<T>(&x);
                         T* out = data_of<T>(&y);
-#pragma omp parallel for simd schedule(static) if (parallel : n >= worth_sharing)
+#pragma omp parallel for simd schedule(static) if (parallel : n >= values_worth_sharing)
                         for (std::int64_t i = 0; i < n; ++i) out[i] = change(factor, in[i], out[i]);
                       });
 }
@@ -52,7 +52,7 @@ class OpenMp : public Module, public Algebra {
       const T* a = data_of<T>(&x);
       const T* b = data_of<T>(&y);
       long double total = 0;
-#pragma omp parallel for schedule(static) reduction(+ : total) if (n >= worth_sharing)
+#pragma omp parallel for schedule(static) reduction(+ : total) if (n >= values_worth_sharing)
       for (std::int64_t first = 0; first < n; first += run) {
         const std::int64_t end = std::min(first + run, n);
         T sum = 0;
@@ -80,7 +80,7 @@ class OpenMp : public Module, public Algebra {
       const T* a = data_of<T>(&d);
       const T* b = data_of<T>(&x);
       T* out = data_of<T>(&y);
-#pragma omp parallel for simd schedule(static) if (parallel : n >= worth_sharing)
+#pragma omp parallel for simd schedule(static) if (parallel : n >= values_worth_sharing)
       for (std::int64_t i = 0; i < n; ++i) out[i] = a[i] * b[i];
     });
   }
@@ -93,7 +93,7 @@ class OpenMp : public Module, public Algebra {
       const T* values = data_of<T>(matrix.values);
       const T* in = data_of<T>(&x);
       T* out = data_of<T>(&y);
-#pragma omp parallel for schedule(guided, 256) if (matrix.entries >= worth_sharing)
+#pragma omp parallel for schedule(guided, 256) if (matrix.entries >= values_worth_sharing)
       for (std::int64_t row = 0; row < matrix.rows; ++row) {
         T sum = 0;
         for (std::int32_t k = starts[row]; k < starts[row + 1]; ++k)

@@ -40,7 +40,7 @@ std::string cells_of(const Pair* pair, const Family& family) {
   return cells;
 }
 
-std::string table_of(const Family& layout, const std::vector<Showing>& showings) {
+std::string across_table(const Family& layout, const std::vector<Showing>& showings) {
   std::vector<Column> columns;
   std::string above;
   for (const std::string& name : layout.varying) {
@@ -105,7 +105,7 @@ std::string across_html(const Runs& runs) {
     const Family layout = merged(showings);
     out += element("article", "",
                    text_in("h3", "", layout.title) + caution(layout) +
-                       family_charts(layout, showings) + table_of(layout, showings));
+                       family_charts(layout, showings) + across_table(layout, showings));
   }
   return text_in("p", "",
                  out.empty()

@@ -13,7 +13,7 @@ namespace {
 constexpr double room = Canvas::width - 2 * Canvas::margin;
 
 /// Broken between words, and cut off after six lines.
-Strings lines_of(const std::string& text, double most_px) {
+Strings wrapped_lines(const std::string& text, double most_px) {
   Strings lines;
   for (const std::string& word : split(text, ' ')) {
     if (lines.empty() || (lines.size() < 6 && text_width_px(lines.back() + word) > most_px - 7)) {
@@ -29,13 +29,14 @@ Strings lines_of(const std::string& text, double most_px) {
 }  // namespace
 
 Canvas::Canvas(const std::string& title, const std::string& subtitle) : top(4), title_(title) {
-  for (const std::string& line : lines_of(title, room * 0.78)) {
+  for (const std::string& line : wrapped_lines(title, room * 0.78)) {
     top += 17;
     add(text_in("text",
                 fmt::format(R"(x="{}" y="{}" font-size="13" font-weight="bold")", margin, top),
                 line));
   }
-  for (const std::string& line : lines_of(subtitle, room)) text(margin, top += 15, line, "start");
+  for (const std::string& line : wrapped_lines(subtitle, room))
+    text(margin, top += 15, line, "start");
   top += 8;
 }
 

@@ -31,7 +31,7 @@ const char* class_of(char mark) {
   return mark == '~' || mark == 'm' ? R"( class="moved")" : "";
 }
 
-std::string title_of(const ptx::CodeDiff& code) {
+std::string diff_title(const ptx::CodeDiff& code) {
   Strings names;
   for (const ptx::Routine* routine : code.routines) {
     if (routine != nullptr) add_unique(names, ptx::short_title(routine->name));
@@ -63,7 +63,7 @@ void for_each_function(Fragments& out, const ShownDiff& shown,
     for (const ptx::FunctionDiff& function : shown.diff.functions) {
       if (shown.is_launched(function) != launched) continue;
       out.push_back(fmt::format(R"(<details class="function"{}><summary>{}</summary>)",
-                                launched ? " open" : "", escape(title_of(function.ptx))));
+                                launched ? " open" : "", escape(diff_title(function.ptx))));
       add(function);
       out.emplace_back("</details>");
     }

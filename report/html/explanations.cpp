@@ -11,7 +11,7 @@
 namespace twinkern::html {
 namespace {
 
-std::string chart_of(const Split& split, const std::string& title, const Run& run) {
+std::string split_chart(const Split& split, const std::string& title, const Run& run) {
   BarChart chart{
       split.timer == Timer::wall ? "The gap by the host's clock" : "The gap on the device",
       fmt::format("{}, {}. With 95% intervals.", run.name, title),
@@ -51,7 +51,7 @@ std::string explanations_html(const Run& run) {
     const Document whole = explanation_document(explanation, run.index);
     std::string charts;
     for (const auto& split : {explanation.device, explanation.wall}) {
-      if (split) charts += chart_of(*split, title_of(run.index.find(explanation.cuda)), run);
+      if (split) charts += split_chart(*split, title_of(run.index.find(explanation.cuda)), run);
     }
     const Pair* row = rows[{explanation.cuda, explanation.opencl}];
     out += element(

@@ -22,7 +22,7 @@ std::vector<Guide> roof_of(double copy, double peak, double least, double most) 
            {{ridge, peak}, {end, peak}}}};
 }
 
-std::string chart_of(const Cases& cases, const Ceilings& ceilings) {
+std::string roofline_chart(const Cases& cases, const Ceilings& ceilings) {
   const CaseResult& first = *cases[0];
   const std::string precision = param_of(first, "precision");
   PointChart chart{.title = "Roofline, " + precision,
@@ -73,7 +73,8 @@ std::string roofline_html(const Run& run) {
          return param_of(result, "precision") + (one_card ? "" : result.api);
        })) {
     const auto measured = machine.ceilings.find(alike[0]->api);
-    charts += chart_of(alike, measured == machine.ceilings.end() ? Ceilings() : measured->second);
+    charts +=
+        roofline_chart(alike, measured == machine.ceilings.end() ? Ceilings() : measured->second);
   }
   if (charts.empty()) return "";
   return text_in("p", "",

@@ -10,7 +10,7 @@
 namespace twinkern::test {
 namespace {
 
-struct Trial {
+struct Division {
   std::string workload;
   std::string overlap;
   Cut cut{2, 2};
@@ -28,7 +28,7 @@ constexpr int steps = 7;
 
 class SplitSteps : public OnDevice {
  protected:
-  Outcome run(const Trial& trial) {
+  Outcome run(const Division& trial) {
     Outcome outcome;
     ThreadRanks::run(static_cast<int>(trial.cut.y * trial.cut.z),
                      [&](ThreadRanks& ranks) { run_rank(trial, ranks, outcome); });
@@ -36,7 +36,7 @@ class SplitSteps : public OnDevice {
   }
 
  private:
-  void run_rank(const Trial& trial, ThreadRanks& ranks, Outcome& outcome) {
+  void run_rank(const Division& trial, ThreadRanks& ranks, Outcome& outcome) {
     twinkern::Setup setup = setup_of(trial.workload, "tuned",
                                      {{"nx", 5},
                                       {"ny", trial.rows.y},

@@ -1,5 +1,8 @@
 #include <gtest/gtest.h>
 
+#include <regex>
+#include <set>
+
 #include "core/files.hpp"
 #include "core/text.hpp"
 
@@ -41,6 +44,45 @@ TEST(Layering, IncludesPointOneWay) {
     }
   }
   EXPECT_GT(includes, 100U);
+}
+
+/// The functions in a file's unnamed namespaces, each with the namespace around it. It counts on
+/// clang-format, which starts their definitions in the first column.
+std::set<std::string> local_functions(const std::string& text) {
+  std::set<std::string> names;
+  std::string outer;
+  bool is_local = false;
+  for (const std::string& line : split(text, '\n')) {
+    if (line == "namespace {" || line == "}  // namespace") {
+      is_local = line == "namespace {";
+    } else if (line.starts_with("namespace ")) {
+      outer = split(line, ' ')[1];
+    } else if (is_local && !line.empty() && (std::isalpha(line[0]) != 0 || line[0] == '[')) {
+      static const std::regex function(R"(^[^=]*?[ &*]([a-z_0-9]+)\()");
+      if (std::smatch found; std::regex_search(line, found, function))
+        names.insert(outer + "::" + found.str(1));
+    }
+  }
+  return names;
+}
+
+// A folder is compiled as one unit, where such a pair would overload and could take each other's
+// calls.
+TEST(Layering, NoTwoFilesOfAFolderShareALocalFunctionsName) {
+  std::map<std::pair<std::filesystem::path, std::string>, std::filesystem::path> owners;
+  for (const char* top :
+       {"backends", "cli", "core", "pictures", "ptx_tools", "report", "runner", "workloads",
+        "tests/device", "tests/program", "tests/support", "tests/unit"}) {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(top)) {
+      const std::filesystem::path& file = entry.path();
+      if (file.extension() != ".cpp") continue;
+      for (const std::string& name : local_functions(read_file(file))) {
+        const auto [owner, is_new] = owners.try_emplace({file.parent_path(), name}, file);
+        EXPECT_TRUE(is_new) << name << " is in " << owner->second << " and " << file;
+      }
+    }
+  }
+  EXPECT_GT(owners.size(), 500U);
 }
 
 }  // namespace

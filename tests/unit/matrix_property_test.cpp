@@ -6,13 +6,12 @@
 namespace twinkern::test {
 namespace {
 
-int below(int count) { return *rc::gen::resize(100, rc::gen::inRange(0, count)); }
 std::string one_of(const Strings& choices) {
   return choices[below(static_cast<int>(choices.size()))];
 }
 
 /// A file's words, and the matrix that they mean, worked out apart from the reader.
-struct Model {
+struct MatrixModel {
   std::string format = one_of({"coordinate", "array"});
   std::string field = one_of({"real", "integer", format == "array" ? "real" : "pattern"});
   std::string symmetry =
@@ -29,7 +28,7 @@ std::string spell(double value) {
   return replace_all(text, "e", one_of({"e", "E", "d", "D"}));
 }
 
-void add_entry(Model& model, int row, int column) {
+void add_entry(MatrixModel& model, int row, int column) {
   const bool is_skew = model.symmetry == "skew-symmetric";
   if (is_skew && row == column) return;
   double value = model.field == "pattern" ? 1 : below(21) - 10;
@@ -42,8 +41,8 @@ void add_entry(Model& model, int row, int column) {
     model.sums[{column, row}] += is_skew ? -value : value;
 }
 
-Model any_model() {
-  Model model;
+MatrixModel any_matrix() {
+  MatrixModel model;
   const bool is_general = model.symmetry == "general";
   if (model.format == "array") {
     for (int column = 0; column < model.cols; ++column)
@@ -68,7 +67,7 @@ struct Written {
   std::vector<std::size_t> lines{};  ///< of each entry
 };
 
-Written write_model(const Model& model, std::size_t promised) {
+Written write_model(const MatrixModel& model, std::size_t promised) {
   const std::string ending = one_of({"\n", "\r\n", "\r"});
   Written file;
   std::size_t line = 0;
@@ -89,7 +88,7 @@ Written write_model(const Model& model, std::size_t promised) {
   return file;
 }
 
-std::string refusal_of(const std::string& text) {
+std::string objection_to(const std::string& text) {
   RC_LOG() << text;
   try {
     read_bytes(text);
@@ -101,7 +100,7 @@ std::string refusal_of(const std::string& text) {
 
 TEST(MatrixProperty, AnyFileGivesTheMatrixThatItMeans) {
   check_property([] {
-    const Model model = any_model();
+    const MatrixModel model = any_matrix();
     const std::string text = write_model(model, model.entries.size()).text;
     RC_LOG() << text;
     const Matrix matrix = read_bytes(text);
@@ -119,24 +118,24 @@ TEST(MatrixProperty, AnyFileGivesTheMatrixThatItMeans) {
 
 TEST(MatrixProperty, ASpoiltWordIsRefusedAtItsLine) {
   check_property([] {
-    Model model = any_model();
+    MatrixModel model = any_matrix();
     const int entry = below(static_cast<int>(model.entries.size()));
     Strings& words = model.entries[entry];
     words[below(static_cast<int>(words.size()))] += one_of({"x", ",5", "-", " 1 1"});
     const Written file = write_model(model, model.entries.size());
-    const std::string refusal = refusal_of(file.text);
+    const std::string refusal = objection_to(file.text);
     RC_ASSERT(refusal.starts_with(fmt::format("m:{}: ", file.lines[entry])));
   });
 }
 
 TEST(MatrixProperty, AFileThatLacksAnEntryIsTruncated) {
   check_property([] {
-    Model model = any_model();
+    MatrixModel model = any_matrix();
     const std::size_t promised = model.entries.size();
     model.entries.resize(below(static_cast<int>(promised)));
     const std::string cause =
         fmt::format("truncated: it ends after {} of the {} ", model.entries.size(), promised);
-    RC_ASSERT(refusal_of(write_model(model, promised).text).find(cause) != std::string::npos);
+    RC_ASSERT(objection_to(write_model(model, promised).text).find(cause) != std::string::npos);
   });
 }
 

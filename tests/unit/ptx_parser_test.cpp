@@ -23,7 +23,7 @@ std::vector<std::uint64_t> totals(const std::string& text) {
   return all;
 }
 
-std::string error_of(const std::string& text) {
+std::string parse_error_of(const std::string& text) {
   try {
     ptx::parse(text);
   } catch (const ptx::SyntaxError& error) {
@@ -115,7 +115,7 @@ TEST(PtxParser, NamesTheLineAndColumnOfAFault) {
       {start + ".pragma \"open;\n}", "5:9: this string has no closing quote"},
       {start + '\0' + "ret; }", "5:1: unexpected byte 0x00"}};
   for (const auto& [text, message] : faults)
-    EXPECT_THAT(error_of(text), StartsWith(message)) << text;
+    EXPECT_THAT(parse_error_of(text), StartsWith(message)) << text;
 }
 
 TEST(PtxParser, RefusesEveryCutThroughAFunction) {
@@ -124,7 +124,7 @@ TEST(PtxParser, RefusesEveryCutThroughAFunction) {
     const ptx::Module module = ptx::parse(text);
     const std::size_t begin = module.functions.back().head.begin;
     for (std::size_t size = begin + 1; size <= text.find("\n}", begin) + 1; ++size)
-      ASSERT_NE(error_of(text.substr(0, size)), "accepted") << name << " at " << size;
+      ASSERT_NE(parse_error_of(text.substr(0, size)), "accepted") << name << " at " << size;
   }
 }
 
@@ -138,8 +138,8 @@ TEST(PtxParser, TakesNestingUpToItsLimit) {
   };
   EXPECT_THAT(totals(scopes(ptx::max_nesting)), ElementsAre(1));
   EXPECT_THAT(totals(brackets(ptx::max_nesting)), ElementsAre(1));
-  EXPECT_EQ(error_of(scopes(1000000)), "4:267: scopes nest deeper than the limit of 256");
-  EXPECT_EQ(error_of(brackets(1000000)), "5:270: brackets nest deeper than the limit of 256");
+  EXPECT_EQ(parse_error_of(scopes(1000000)), "4:267: scopes nest deeper than the limit of 256");
+  EXPECT_EQ(parse_error_of(brackets(1000000)), "5:270: brackets nest deeper than the limit of 256");
 }
 
 }  // namespace

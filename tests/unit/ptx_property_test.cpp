@@ -39,7 +39,6 @@ struct Model {
   int target = 90;
 };
 
-int below(int limit) { return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, limit)); }
 int other_than(int value, int limit) { return (value + 1 + below(limit - 1)) % limit; }
 
 /// Every register is loaded at the start and rewritten at random; one in ten kernels is long

@@ -9,7 +9,7 @@
 namespace twinkern::sparse {
 namespace {
 
-Format format_of(const Setup& setup) {
+Format solver_format(const Setup& setup) {
   if (setup.variant == "matched") return Format::ell;
   const bool is_even = has_even_rows(census_of(setup));
   if (is_tuned(setup)) return is_even ? Format::sliced : Format::tiled;
@@ -32,7 +32,7 @@ class Solving : public Instance {
       : system_(system),
         judge_(judge),
         buffers_(buffers),
-        storage_(*system.matrix, setup, format_of(setup), buffers) {
+        storage_(*system.matrix, setup, solver_format(setup), buffers) {
     const Parts parts{system, setup, storage_, module, buffers};
     if (is_tuned(setup)) {
       solver_ = fused_solver(parts);
@@ -113,7 +113,7 @@ void plan_solver(Plan& plan, const Setup& setup, bool has_jacobi) {
   Strings& kernels = plan.program.kernels;
   if (is_tuned(setup)) {
     kernels = {"cg_start", "cg_product", "cg_residual", "cg_direction"};
-    if (product_kernels(setup, format_of(setup)).size() > 1) kernels.emplace_back("spmv_join");
+    if (product_kernels(setup, solver_format(setup)).size() > 1) kernels.emplace_back("spmv_join");
     const std::uint64_t most = most_fused_blocks(setup);
     plan.buffers["pq." + std::to_string(most)] = real_bytes(setup, static_cast<double>(most));
     plan.buffers["rz." + std::to_string(most)] = real_bytes(setup, 2 * static_cast<double>(most));
@@ -167,7 +167,7 @@ class Cg : public Workload {
           fmt::format("the matrix is not square, which CG needs: it has {} rows and {} columns",
                       shape.rows, shape.cols));
     Plan plan{joined_program(setup, has_jacobi, has_jacobi && has_tolerance)};
-    plan_storage(plan, setup, format_of(setup));
+    plan_storage(plan, setup, solver_format(setup));
     const auto rows = static_cast<double>(shape.rows);
     for (const char* name : {"b", "x", "r", "p", "q"}) plan.buffers[name] = real_bytes(setup, rows);
     if (has_jacobi) plan.buffers["d"] = real_bytes(setup, rows);

@@ -9,7 +9,7 @@ namespace twinkern::stencil {
 
 namespace {
 
-Values reference(const Around& f, const Coefficients& k) {
+Values diffusion_reference(const Around& f, const Coefficients& k) {
   double change = 0;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     for (const std::int64_t side : {-1, 1}) {
@@ -22,7 +22,7 @@ Values reference(const Around& f, const Coefficients& k) {
 }
 
 template <class T>
-TK_WIDEST_VECTORS void update(const Row<T>& row, const Coefficients& k) {
+TK_WIDEST_VECTORS void diffuse(const Row<T>& row, const Coefficients& k) {
   const T* f = row.old[1][1];
   const T* south = row.old[1][0];
   const T* north = row.old[1][2];
@@ -57,10 +57,10 @@ Model diffusion_model(const Setup& setup) {
           // to under 3; the last product and sum add 1.5.
           .error_each_step = 4.5,
           .coefficients = {rounded(setup.precision, r)},
-          .reference = reference,
+          .reference = diffusion_reference,
           .rough_start = [](const Point& /*cell*/, const Values& noise) { return noise; },
-          .update_f32 = update<float>,
-          .update_f64 = update<double>};
+          .update_f32 = diffuse<float>,
+          .update_f64 = diffuse<double>};
 }
 
 Start cosine_bell(const Dim3& grid) {
