@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "backends/compilers/external.hpp"
 #include "backends/compilers/nvrtc.hpp"
 #include "core/embedded.hpp"
@@ -14,7 +16,7 @@ constexpr const char* cuda_prelude = "backends/preludes/clang.cuh";
 constexpr const char* vector_types = "backends/preludes/vector_types.cuh";
 
 Path find_libclc() {
-  const std::string named = environment("TWINKERN_LIBCLC");
+  std::string named = environment("TWINKERN_LIBCLC");
   if (!named.empty()) {
     if (std::filesystem::exists(named)) return named;
     throw Unsupported("TWINKERN_LIBCLC names " + named + ", which is not there");
@@ -36,6 +38,27 @@ std::string ptx_feature(const std::string& architecture) {
   return fmt::format("+ptx{}", version);
 }
 
+/// From version 21, clang moves an OpenCL kernel's body to a function whose name starts so, and
+/// marks it as not to be inlined. The kernel would count as one call.
+constexpr std::string_view kernel_body = "__clang_ocl_kern_imp_";
+
+/// Has each such body inlined into its callers, and then dropped.
+std::string with_bodies_inlined(const std::string& llvm_ir) {
+  const std::string name = '@' + std::string(kernel_body);
+  std::string edited;
+  for (std::string line : split(llvm_ir, '\n')) {
+    if (const std::size_t at = line.find(name); at != std::string::npos) {
+      if (line.starts_with("define dso_local "))
+        line = replace_all(line, "define dso_local ", "define internal ");
+      else if (const std::size_t end = line.rfind(") #");
+               line.rfind("call ", at) < at && end != std::string::npos)
+        line.insert(end + 1, " alwaysinline");
+    }
+    edited += line + '\n';
+  }
+  return edited;
+}
+
 class Clang : public Compiler {
  public:
   Clang(ExternalCompiler clang, Language language) : clang_(std::move(clang)), language_(language) {
@@ -55,7 +78,9 @@ class Clang : public Compiler {
   [[nodiscard]] bool emits_ptx() const override { return true; }
 
   [[nodiscard]] std::string other_inputs() const override {
-    if (language_ == Language::opencl) return clang_.banner + read_file(libclc_);
+    // The name retires cache entries that hold such a body.
+    if (language_ == Language::opencl)
+      return clang_.banner + read_file(libclc_) + std::string(kernel_body);
     return clang_.banner + embedded_file(cuda_prelude) + embedded_file(vector_types);
   }
 
@@ -98,12 +123,26 @@ class Clang : public Compiler {
 
   [[nodiscard]] std::string translate(const Program& program,
                                       const Strings& options) const override {
-    return clang_.run_on(
+    std::string ptx = clang_.run_on(
         options, program, language_,
         {{cuda_prelude, embedded_file(cuda_prelude)}, {vector_types, embedded_file(vector_types)}});
+    if (language_ == Language::cuda || ptx.find(kernel_body) == std::string::npos) return ptx;
+    return translate_inlining(program, options);
   }
 
  private:
+  /// Stops before the optimiser to edit the LLVM IR, which has libclc's code in it by then.
+  [[nodiscard]] std::string translate_inlining(const Program& program, Strings options) const {
+    Strings front = options;
+    front.insert(front.end(), {"-emit-llvm", "-Xclang", "-disable-llvm-passes"});
+    const std::string llvm_ir = clang_.run_on(front, program, language_, {});
+    const auto linking = std::ranges::find(options, "-mlink-builtin-bitcode");
+    options.erase(linking - 1, linking + 3);
+    options.insert(options.end(), {"-x", "ir"});
+    return clang_.run(options, {{"kernels.ll", with_bodies_inlined(llvm_ir)}}, "kernels.ll",
+                      program.path);
+  }
+
   ExternalCompiler clang_;
   Language language_;
   Path libclc_;

@@ -93,6 +93,33 @@ TEST_F(PtxCommands, AWorkloadIsDiffedWithItsSourceLines) {
       HasSubstr("B has 64-bit index arithmetic where A has 32-bit"));
 }
 
+TEST_F(PtxCommands, EveryClangCountsAnOpenclKernelsOwnBody) {
+  write_file(path("k.cl"), R"(
+    __attribute__((noinline)) float twice(float x) { return 2 * x; }
+    __kernel void flip(__global float* a) {
+      __local float tile[64];
+      tile[get_local_id(0)] = twice(a[get_global_id(0)]);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      a[get_global_id(0)] = tile[63 - get_local_id(0)];
+    })");
+  int versions = 0;
+  for (int version = 15; version <= 24; ++version) {
+    const std::string clang = "clang-" + std::to_string(version);
+    if (!find_program(clang)) continue;
+    ++versions;
+    const ProcessResult result =
+        run("TWINKERN_CLANG=" + clang + " twinkern ptx count k.cl --compiler clang --format json");
+    ASSERT_EQ(result.status, 0) << result.err;
+    const json functions = json::parse(result.out)["files"][0]["functions"];
+    ASSERT_EQ(functions.size(), 2U) << clang;
+    EXPECT_EQ(functions[0]["name"], "twice") << clang;
+    EXPECT_EQ(functions[1]["name"], "flip") << clang;
+    for (const char* group : {"load.global", "store.shared", "load.shared", "store.global"})
+      EXPECT_EQ(functions[1]["classes"][group], 1) << clang << ' ' << group;
+  }
+  if (versions == 0) GTEST_SKIP() << "no clang has its version in its name";
+}
+
 TEST_F(PtxCommands, GraphDrawsBothApis) {
   ASSERT_EQ(run("twinkern ptx graph fdtd --kernel fdtd_ez -o ez.svg").status, 0);
   const std::string svg = read_file(path("ez.svg"));
