@@ -28,7 +28,7 @@ add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp
   fuzz/ptx_fuzzer.cpp)
 twinkern_unify(twinkern_tests)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
-  twinkern_pictures twinkern_sgemm PNG::PNG rapidcheck GTest::gmock_main)
+  twinkern_pictures twinkern_sgemm PNG::PNG OpenMP::OpenMP_CXX rapidcheck GTest::gmock_main)
 add_dependencies(twinkern_tests twinkern twinkern_planted horner multiply_c)
 if(TARGET twinkern_mpi)
   add_dependencies(twinkern_tests twinkern_mpi)

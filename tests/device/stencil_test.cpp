@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "tests/support/devices.hpp"
+#include "tests/support/flushing.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/setups.hpp"
 #include "workloads/stencil/solver.hpp"
@@ -57,7 +58,9 @@ class Stencils : public OnDevice {
     setup.precision = precision;
     setup.surroundings.architecture = device->info().architecture;
     const stencil::Model model = make(setup);
-    const Loaded loaded(*device, stencil::plan_of(model, setup));
+    Plan plan = stencil::plan_of(model, setup);
+    plan.program.options = options;
+    const Loaded loaded(*device, plan);
     stencil::Solver solver(model, setup, *loaded.module, loaded.buffers);
     const stencil::Box& box = solver.part().owned;
     const auto now = [&] {
@@ -84,6 +87,8 @@ class Stencils : public OnDevice {
                   setup_of("phasefield", variant, {{"size", size}}, words), precision,
                   stencil::crystal_seed({centre, centre, centre}), steps);
   }
+
+  Strings options;
 };
 ON_EVERY_BACK_END(Stencils);
 
@@ -160,6 +165,9 @@ double swapped_axes_gap(const Grid& grid) {
 }
 
 TEST_P(Stencils, ADendriteGrowsToItsKnownShape) {
+  // Ahead of the front, phi falls through the subnormals, which makes a CPU three times slower.
+  const FlushingSubnormals flushing;
+  if (GetParam() == "opencl_cpu") options = {"-cl-denorms-are-zero"};
   const auto [seed, crystal] = grow("tuned", 64, Precision::f32, 0, 3000);
   const Grid& grid = crystal;
   EXPECT_NEAR(radius(grid, 1), 51.18, 0.01);

@@ -1,0 +1,27 @@
+#pragma once
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+namespace twinkern::test {
+
+/// While it lives, the emulator's host threads take subnormal numbers for zero, on x86.
+class FlushingSubnormals {
+ public:
+  FlushingSubnormals() { flush(true); }
+  ~FlushingSubnormals() { flush(false); }
+  FlushingSubnormals(const FlushingSubnormals&) = delete;
+  FlushingSubnormals& operator=(const FlushingSubnormals&) = delete;
+
+ private:
+  static void flush([[maybe_unused]] bool is_on) {
+#ifdef __SSE__
+    constexpr unsigned in_and_out = 0x8040;  // MXCSR's bits DAZ and FTZ
+#pragma omp parallel
+    _mm_setcsr(is_on ? _mm_getcsr() | in_and_out : _mm_getcsr() & ~in_and_out);
+#endif
+  }
+};
+
+}  // namespace twinkern::test
