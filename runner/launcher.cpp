@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <charconv>
 #include <thread>
 
 #include "runner/axes.hpp"
@@ -9,15 +10,25 @@
 #include "runner/crew.hpp"
 
 namespace twinkern {
+namespace {
+
+/// -1 where the variable holds no number.
+int number_in(const char* variable) {
+  const std::string text = environment(variable);
+  int number = -1;
+  std::from_chars(text.data(), text.data() + text.size(), number);
+  return number;
+}
+
+}  // namespace
 
 Launched launched() {
   // Open MPI's mpirun, srun --mpi=pmix, and launchers that speak PMI.
   for (const auto& [rank, count] : {std::pair{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
                                     {"PMIX_RANK", "SLURM_STEP_NUM_TASKS"},
                                     {"PMI_RANK", "PMI_SIZE"}}) {
-    const Launched found{std::atoi(environment(rank).c_str()),
-                         std::atoi(environment(count).c_str()), true};
-    if (!environment(rank).empty() && found.rank >= 0 && found.rank < found.count) return found;
+    const Launched found{number_in(rank), number_in(count), true};
+    if (found.rank >= 0 && found.rank < found.count) return found;
   }
   return {};
 }

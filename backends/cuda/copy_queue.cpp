@@ -22,6 +22,7 @@ class CudaCopies : public CopyQueue {
   }
   CudaCopies(const CudaCopies&) = delete;
   CudaCopies& operator=(const CudaCopies&) = delete;
+  // NOLINTNEXTLINE(bugprone-exception-escape): the driver has started
   ~CudaCopies() override { driver().synchronize(stream()); }
 
   void follow() override {

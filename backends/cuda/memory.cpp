@@ -15,6 +15,7 @@ CudaBuffer::CudaBuffer(Queue& queue, std::size_t bytes) : Buffer(bytes), queue_(
   check(result, "allocate memory");
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the driver has started
 CudaBuffer::~CudaBuffer() {
   queue_.enter();
   if (is_owned_) driver().free(address_);

@@ -24,11 +24,13 @@ Queue::Queue(CUdevice device) : context_(nullptr, driver().destroy_context) {
   check(driver().create_stream(&stream_, CU_STREAM_NON_BLOCKING), "create a stream");
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the driver has started
 Queue::~Queue() {
   driver().destroy_stream(stream());
   current = nullptr;
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): the driver has started
 void Queue::enter() const noexcept {
   if (current == this) return;
   driver().set_context(context_.get());  // a failure shows in the call that follows
