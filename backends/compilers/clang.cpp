@@ -123,11 +123,11 @@ class Clang : public Compiler {
 
   [[nodiscard]] std::string translate(const Program& program,
                                       const Strings& options) const override {
-    std::string ptx = clang_.run_on(
+    if (language_ == Language::opencl && std::stoi(clang_.version) >= 21)
+      return translate_inlining(program, options);
+    return clang_.run_on(
         options, program, language_,
         {{cuda_prelude, embedded_file(cuda_prelude)}, {vector_types, embedded_file(vector_types)}});
-    if (language_ == Language::cuda || ptx.find(kernel_body) == std::string::npos) return ptx;
-    return translate_inlining(program, options);
   }
 
  private:
