@@ -1,4 +1,4 @@
-// The tuned sparse kernels against NVIDIA's libraries, in f64: benchmark_sparse DIR BCSSTK18.mtx
+// Uneven and small matrices against NVIDIA's libraries, in f64: benchmark_sparse DIR BCSSTK18.mtx
 //
 // Each figure comes from cases that were sampled side by side. The results go to DIR.
 
@@ -11,19 +11,14 @@ namespace {
 int score(const Path& folder, const Path& bcsstk18) {
   const Path study = folder / "study.toml";
   write_file(study, fmt::format(R"(title = "The tuned sparse kernels against NVIDIA's libraries"
-run = [{{ workload = "dot", size = "128Mi", variant = ["tuned", "cublas"] }},
-       {{ workload = "spmv", matrix = ["laplace3d:200", "powerlaw:2Mi"], variant = ["tuned", "cusparse-csr", "cusparse-sell"] }},
-       {{ workload = "cg", matrix = ["laplace3d:200", '{}'], variant = ["tuned", "cusparse"] }}]
+run = [{{ workload = "spmv", matrix = "powerlaw:2Mi", variant = ["tuned", "cusparse-csr", "cusparse-sell"] }},
+       {{ workload = "cg", matrix = '{}', variant = ["tuned", "cusparse"] }}]
 )",
                                 relative(bcsstk18, folder).string()));
   const Results results = run_for_results({"twinkern", "study", study}, folder);
   std::cout << results.machine.devices.at(0).name << '\n';
   Scorecard card;
-  for (const Goal& goal : std::vector<Goal>{{"dot", 0.98},
-                                            {"spmv/matrix=laplace3d:200", 1},
-                                            {"spmv/matrix=powerlaw", 0.8},
-                                            {"cg/matrix=laplace3d:200", 1.3},
-                                            {"cg/matrix=bcsstk18", 2}}) {
+  for (const Goal& goal : std::vector<Goal>{{"spmv", 0.8}, {"cg", 2}}) {
     for (const char* api : {"cuda", "opencl"}) score_against_baseline(card, results, goal, api);
   }
   return card.exit_status();

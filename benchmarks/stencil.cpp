@@ -1,4 +1,4 @@
-// Diffusion and the phase field against their targets: benchmark_stencil DIR
+// The stencils, at one step a pass, against their targets: benchmark_stencil DIR
 //
 // All figures come from one run, whose results go to DIR.
 
@@ -26,13 +26,15 @@ void score_phasefield(Scorecard& card, const Results& results, const std::string
 int score(const Path& folder) {
   const Path study = folder / "study.toml";
   write_file(study, R"(title = "The stencils against their targets"
-run = [{ workload = "diffusion", size = 512, precision = "f64", variant = "tuned" },
+run = [{ workload = "fdtd", size = 8194, variant = "tuned", block = "128x2", set = { fuse = 1 } },
+       { workload = "diffusion", size = 512, variant = "tuned", set = { fuse = 1 } },
        { workload = "phasefield", size = 512, precision = "f32", variant = ["matched", "tuned"] }]
 )");
   const Results results = run_for_results({"twinkern", "study", study}, folder);
   std::cout << results.machine.devices.at(0).name << '\n';
   Scorecard card;
   for (const char* api : {"cuda", "opencl"}) {
+    score_against_ceiling(card, results, {"fdtd", 0.85}, api);
     score_against_ceiling(card, results, {"diffusion", 0.85}, api);
     score_phasefield(card, results, api);
   }

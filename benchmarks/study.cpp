@@ -1,4 +1,4 @@
-// The time, memory and speed of `twinkern study fdtd-apis`: benchmark_study DIR
+// The time and memory of `twinkern study fdtd-apis`: benchmark_study DIR
 //
 // No compiler cache helps it. The results go to DIR, with the report as report.md.
 
@@ -6,19 +6,12 @@
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/target.hpp"
-#include "core/host.hpp"
 
 namespace twinkern {
 namespace {
 
 int score(const Path& folder) {
-  const TempFolder cache;
-  const Stopwatch watch;
-  const Results results = run_for_results(
-      {"TWINKERN_CACHE=" + cache.path().string(),
-       "CUDA_CACHE_PATH=" + (cache.path() / "driver").string(), "twinkern", "study", "fdtd-apis"},
-      folder);
-  const double seconds = watch.elapsed_s();
+  const auto [results, seconds] = run_study_afresh("fdtd-apis", folder);
 
   // This is the largest process, the worker. Its parent holds little more than the results.
   rusage usage{};
@@ -32,16 +25,6 @@ int score(const Path& folder) {
            ok == std::ssize(results.cases));
   card.add(fmt::format("{:.0f} s", seconds), "under 180", seconds < 180);
   card.add(fmt::format("{:.1f} GB of host memory", gigabytes), "under 20", gigabytes < 20);
-  for (const std::string api : {"cuda", "opencl"}) {
-    const auto tuned = std::ranges::find(
-        results.cases, "fdtd/tuned/" + api + "/size=8194/precision=f64", &CaseResult::id);
-    const Metrics metrics =
-        tuned == results.cases.end() ? Metrics() : tuned->metrics.value_or(Metrics());
-    const double share = metrics.gb_per_s / results.machine.ceilings.at(api).copy_gb_per_s;
-    card.add(fmt::format("tuned at 8194 in {}: {:.0f} GB/s, {:.3f} of the copy ceiling", api,
-                         metrics.gb_per_s, share),
-             "0.85 or more", share >= 0.85);
-  }
   return card.exit_status();
 }
 

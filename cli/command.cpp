@@ -10,6 +10,7 @@
 #include "report/ptx_report.hpp"
 #include "runner/launcher.hpp"
 #include "runner/stored_diffs.hpp"
+#include "runner/values.hpp"
 
 namespace twinkern {
 
@@ -22,8 +23,20 @@ std::optional<std::string> Arguments::value(const std::string& option) const {
   return setting.values[0];
 }
 
+std::optional<std::int64_t> Arguments::number(const std::string& option, std::int64_t least,
+                                              std::int64_t most) const {
+  const std::optional<std::string> text = value(option);
+  if (!text) return std::nullopt;
+  return with_origin("--" + option, [&] {
+    const std::vector<std::int64_t> values = parse_integers({*text}, least, most);
+    if (values.size() > 1) throw InputError("takes one value");
+    return values[0];
+  });
+}
+
 OptionInfo format_option() {
-  return {"format", "FORMAT", "table (default), json, csv, markdown or latex"};
+  return {"format", "FORMAT", "table (default), json, csv, markdown or latex", 0,
+          enum_names(Format())};
 }
 
 Style style_of(const Arguments& arguments) {

@@ -21,6 +21,8 @@ struct Arguments {
 
   /// The value of an option that takes only one.
   [[nodiscard]] std::optional<std::string> value(const std::string& option) const;
+  [[nodiscard]] std::optional<std::int64_t> number(const std::string& option, std::int64_t least,
+                                                   std::int64_t most = INT64_MAX) const;
   [[nodiscard]] bool flag(const std::string& option) const { return value(option) == "true"; }
 };
 
@@ -53,6 +55,7 @@ Command ptx_command();
 Command matrix_command();
 Command compare_command();
 Command report_command();
+Command completion_command();
 
 OptionInfo format_option();
 Style style_of(const Arguments& arguments);

@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "cli/completer.hpp"
 #include "cli/parser.hpp"
 #include "runner/check/watched.hpp"
 #include "runner/launcher.hpp"
@@ -16,10 +17,15 @@ int main(int argc, char** argv, const Catalogue& catalogue) {
     if (words.size() == 2 && words[1] == worker_argument) return serve_as_worker(catalogue);
     if (words.size() == 3 && words[1] == watched_argument)
       return serve_as_watched(words[2], catalogue);
-    const std::vector commands{
-        devices_command(), list_command(),   init_command(),    run_command(),   explain_command(),
-        check_command(),   tune_command(),   study_command(),   bench_command(), simulate_command(),
-        ptx_command(),     matrix_command(), compare_command(), report_command()};
+    const std::vector commands{devices_command(),  list_command(),    init_command(),
+                               run_command(),      explain_command(), check_command(),
+                               tune_command(),     study_command(),   bench_command(),
+                               simulate_command(), ptx_command(),     matrix_command(),
+                               compare_command(),  report_command(),  completion_command()};
+    if (words.size() == 3 && words[1] == complete_argument) {
+      for (const std::string& word : complete(words[2], commands, catalogue)) print(word + '\n');
+      return 0;
+    }
     const Invocation invocation = parse_command_line(words, commands);
     if (invocation.command == nullptr) return 0;
     const Arguments& arguments = invocation.arguments;

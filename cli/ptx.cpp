@@ -4,7 +4,6 @@
 #include "report/progress.hpp"
 #include "report/ptx_report.hpp"
 #include "runner/ptx_jobs.hpp"
-#include "runner/values.hpp"
 
 namespace twinkern {
 namespace {
@@ -37,16 +36,6 @@ int count(const Arguments& arguments, const Catalogue& catalogue) {
   return 0;
 }
 
-std::size_t number_of(const Arguments& arguments, const std::string& option, std::int64_t least,
-                      std::size_t fallback) {
-  const auto text = arguments.value(option);
-  if (!text) return fallback;
-  const std::int64_t value = with_origin("--" + option, [&] { return parse_integer(*text); });
-  if (value < least)
-    throw InputError("--" + option + ": must be at least " + std::to_string(least));
-  return value;
-}
-
 DiffLayout layout_of(const Arguments& arguments, const Style& style) {
   if (arguments.flag("unified") && arguments.flag("side-by-side"))
     throw InputError("--unified and --side-by-side exclude each other");
@@ -56,8 +45,9 @@ DiffLayout layout_of(const Arguments& arguments, const Style& style) {
   layout.summary_only = arguments.flag("summary");
   layout.context = arguments.value("context") == "all"
                        ? SIZE_MAX
-                       : number_of(arguments, "context", 0, layout.context);
-  layout.width = number_of(arguments, "width", 40, terminal_width(stdout).value_or(layout.width));
+                       : arguments.number("context", 0).value_or(layout.context);
+  layout.width =
+      arguments.number("width", 40).value_or(terminal_width(stdout).value_or(layout.width));
   return layout;
 }
 
@@ -123,16 +113,17 @@ Command ptx_command() {
   const Command diffing{
       .name = "diff",
       .summary = "What differs between two modules, whatever their names; exits with 1 if any does",
-      .options = {kernel_option(),
-                  sass,
-                  ptxas,
-                  {"unified", "", "one column (the default for markdown and latex)", 'u'},
-                  {"side-by-side", "", "two columns (the default for table)", 'y'},
-                  {"summary", "", "the findings and classes, without the instructions"},
-                  {"context", "N", "unchanged lines around a change, or all (default: 3)"},
-                  {"width", "N", "of the two columns together (default: the terminal's, or 160)"},
-                  {"color", "WHEN", "auto (default), always or never"},
-                  format_option()},
+      .options =
+          {kernel_option(),
+           sass,
+           ptxas,
+           {"unified", "", "one column (the default for markdown and latex)", 'u'},
+           {"side-by-side", "", "two columns (the default for table)", 'y'},
+           {"summary", "", "the findings and classes, without the instructions"},
+           {"context", "N", "unchanged lines around a change, or all (default: 3)"},
+           {"width", "N", "of the two columns together (default: the terminal's, or 160)"},
+           {"color", "WHEN", "auto (default), always or never", 0, {"auto", "always", "never"}},
+           format_option()},
       .examples =
           "  twinkern ptx diff old.ptx new.ptx\n"
           "  twinkern ptx diff saxpy.cu saxpy.cl --line-info --sass\n"
@@ -143,9 +134,12 @@ Command ptx_command() {
       .name = "graph",
       .summary = "Draw the data flow or the control flow; two modules stand side by side",
       .options = {kernel_option(),
-                  {"kind", "KIND", "dataflow (default) or cfg"},
-                  {"format", "FORMAT",
-                   "dot, svg, png or pdf (default: by the ending of -o, or dot)"},
+                  {"kind", "KIND", "dataflow (default) or cfg", 0, {"dataflow", "cfg"}},
+                  {"format",
+                   "FORMAT",
+                   "dot, svg, png or pdf (default: by the ending of -o, or dot)",
+                   0,
+                   {"dot", "svg", "png", "pdf"}},
                   {"output", "FILE", "in place of standard output", 'o'}},
       .examples =
           "  twinkern ptx graph fdtd --kernel fdtd_ez -o ez.svg\n"

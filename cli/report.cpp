@@ -15,7 +15,20 @@ void refuse_to_replace(const Path& output, const std::vector<StoredRun>& runs) {
     throw InputError("--output: " + output.string() + " is for results; name an HTML file");
 }
 
+/// What the run itself printed, in any format.
+int print_tables(const Arguments& arguments) {
+  const Style style = style_of(arguments);
+  for (const std::string option : {"output", "all-code"}) {
+    if (arguments.settings.contains(option))
+      throw InputError("--" + option + ": is for the HTML report; tables go to standard output");
+  }
+  if (arguments.operands.size() > 1) throw InputError("--format: prints one run at a time");
+  print(report_results(load_run(arguments.operands[0]).results, style));
+  return 0;
+}
+
 int report(const Arguments& arguments, const Catalogue& /*catalogue*/) {
+  if (arguments.value("format")) return print_tables(arguments);
   std::vector<StoredRun> runs;
   runs.reserve(arguments.operands.size());
   for (const std::string& operand : arguments.operands) runs.push_back(load_run(operand));
@@ -38,9 +51,13 @@ Command report_command() {
           .most_operands = SIZE_MAX,
           .options = {{"output", "FILE", "the HTML file (default: report.html beside the results)",
                        'o'},
-                      {"all-code", "", "hold every row's diffs and graphs, however many"}},
+                      {"all-code", "", "hold every row's diffs and graphs, however many"},
+                      {"format", "FORMAT",
+                       "print the tables instead: table, json, csv, markdown or latex", 0,
+                       enum_names(Format())}},
           .examples =
               "  twinkern report results\n"
+              "  twinkern report results --format latex > tables.tex\n"
               "  twinkern report h100 a100 rtx4090 -o gpus.html",
           .run = report};
 }

@@ -2,27 +2,15 @@
 
 #include "cli/command.hpp"
 #include "report/progress.hpp"
-#include "runner/values.hpp"
 
 namespace twinkern {
 
 namespace {
 
-std::optional<std::int64_t> count_in(const Arguments& arguments, const std::string& option,
-                                     std::int64_t most) {
-  const std::optional<std::string> text = arguments.value(option);
-  if (!text) return std::nullopt;
-  return with_origin("--" + option, [&] {
-    const std::vector<std::int64_t> values = parse_integers({*text}, 1, most);
-    if (values.size() > 1) throw InputError("takes one value");
-    return values[0];
-  });
-}
-
 int run(const Arguments& arguments, const Catalogue& catalogue) {
   const SimulateJob job{.request = {arguments.operands.at(0), "", axes_of(arguments)},
-                        .steps = count_in(arguments, "steps", 1000000000),
-                        .frames = count_in(arguments, "frames", 9999),
+                        .steps = arguments.number("steps", 1, 1000000000),
+                        .frames = arguments.number("frames", 1, 9999),
                         .output = arguments.value("output"),
                         .with_vtk = arguments.flag("vtk"),
                         .is_live = arguments.flag("live"),

@@ -25,7 +25,7 @@ Command study_command() {
           .options = options,
           .examples =
               "  twinkern study fdtd-apis -o results       also writes results/report.html\n"
-              "  twinkern study fdtd-apis -o results --resume --format latex > tables.tex\n"
+              "  twinkern study speed                      the tuned kernels beside the libraries\n"
               "  twinkern study mine.toml --quick",
           .run = study,
           .takes_pairs = false};

@@ -10,6 +10,11 @@ install(EXPORT twinkern NAMESPACE twinkern:: FILE twinkernConfig.cmake DESTINATI
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(twinkernConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/twinkernConfigVersion.cmake DESTINATION ${package_folder})
+install(FILES cli/completions/twinkern.bash RENAME twinkern
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES cli/completions/twinkern.zsh RENAME _twinkern
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+install(FILES cli/completions/twinkern.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY examples studies kernels_cuda kernels_cl DESTINATION ${CMAKE_INSTALL_DATADIR}/twinkern)

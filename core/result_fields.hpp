@@ -82,6 +82,7 @@ void fields(Io& io, Metrics& v) {
   io("gb_per_s", v.gb_per_s);
   io("gflop_per_s", v.gflop_per_s);
   io("of_ceiling", v.of_ceiling);
+  io.if_any("fused", v.fused);
 }
 
 template <class Io>

@@ -58,6 +58,7 @@ struct Metrics {
   double gb_per_s = 0;
   double gflop_per_s = 0;
   std::optional<double> of_ceiling;
+  std::optional<std::uint64_t> fused{};  ///< where several iterations are one pass over memory
 };
 
 /// A kernel's machine code, by the toolkit's ptxas.

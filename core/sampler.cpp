@@ -34,10 +34,19 @@ Sampler::Sampler(Instruments& instruments, Instance& instance, const Plan& plan,
     : instruments_(instruments),
       instance_(instance),
       launches_(std::max<std::size_t>(plan.launches, 1)),
+      fused_(plan.fused),
       consumes_input_(plan.consumes_input),
       cache_flush_(cold ? &instruments.cache_flush() : nullptr) {}
 
-std::size_t Sampler::warm_up() {
+std::size_t Sampler::warm_up() { return usual_batch() * fused_; }
+
+Sample Sampler::sample(Timer timer, std::size_t iterations) {
+  Sample pass = take(timer, (iterations + fused_ - 1) / fused_);
+  pass.iteration_s /= static_cast<double>(fused_);
+  return pass;
+}
+
+std::size_t Sampler::usual_batch() {
   consumes_input_ = consumes_input_ || instance_.consumes_input();
   double iteration_s = wall_s(1);
   if (iteration_s < slow_iteration_s) iteration_s = std::min({iteration_s, wall_s(1), wall_s(1)});
@@ -114,7 +123,7 @@ Sample Sampler::stamps(std::size_t iterations) {
   return {sum.iteration_s / shots, sum.discarded};
 }
 
-Sample Sampler::sample(Timer timer, std::size_t iterations) {
+Sample Sampler::take(Timer timer, std::size_t iterations) {
   if (timer == Timer::stamps) return stamps(iterations);
   if (timer == Timer::wall) return {wall_s(iterations) / static_cast<double>(iterations)};
   if (consumes_input_) instance_.refresh();

@@ -27,6 +27,9 @@ class Sampler {
   Sample sample(Timer timer, std::size_t iterations);
 
  private:
+  // These count a pass of fused iterations as one.
+  std::size_t usual_batch();
+  Sample take(Timer timer, std::size_t iterations);
   void lead_in();
   void iterate(std::size_t iterations);
   double wall_s(std::size_t iterations);
@@ -37,6 +40,7 @@ class Sampler {
   Instruments& instruments_;
   Instance& instance_;
   std::size_t launches_;
+  std::size_t fused_;
   bool consumes_input_;
   Kernel* cache_flush_;
   bool slow_ = false;

@@ -40,6 +40,7 @@ struct Parameter {
   Strings cpu_words{};                     ///< where they differ on a CPU
   Strings choices{};                       ///< the only words that it takes, if it has such a list
   bool is_power_of_two = false;
+  bool follows = false;  ///< a tuning whose default `settle` works out, on any device alike
 };
 
 struct WorkloadInfo {
@@ -82,6 +83,8 @@ struct Plan {
   std::map<std::string, std::string> files{};  ///< further sources to keep with the results
   /// False where the time goes to a bus, shared memory or launches, which no ceiling describes.
   bool has_roof = true;
+  /// The iterations that one `iterate` does, in a single pass over memory.
+  std::size_t fused = 1;
 
   [[nodiscard]] double buffer_bytes() const { return total_bytes(buffers); }
 };
@@ -101,7 +104,7 @@ class Instance {
   virtual ~Instance() = default;
   /// Writes fresh inputs and poisons pure outputs. Never timed.
   virtual void reset() = 0;
-  /// Enqueues one iteration.
+  /// Enqueues one iteration, or as many as the plan fuses.
   virtual void iterate() = 0;
   /// Follows `reset`: iterates and compares. Nothing, where there is no reference.
   virtual std::optional<Check> verify() = 0;

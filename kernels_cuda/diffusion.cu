@@ -28,7 +28,7 @@ extern "C" __global__ void diffusion_step(const real* from, real* to, int ny, in
                     f[z > 0 ? -plane : 0] + f[z < nz - 1 ? plane : 0], r);
 }
 
-#else
+#elif TK_FUSE == 1
 
 // A column of TK_PLANES cells a thread, which is read once and kept in registers. The neighbours in
 // x and y are other threads' columns, and so in the cache.
@@ -64,6 +64,88 @@ extern "C" __global__ void diffusion_step(const real* __restrict__ from, real* _
   for (int k = 0; k < TK_PLANES; ++k, f += plane, next += plane) {
     *next = diffused(column[k + 1], f[west] + f[east], f[south] + f[north],
                      column[k] + column[k + 2], r);
+  }
+}
+
+#else
+
+#define TILE_X TK_BLOCK_X
+#define TILE_Y (TK_BLOCK_Y * TK_ROWS)
+
+// A closed wall is a mirror, so cells beyond it can be stepped like any others.
+__device__ inline int mirrored(int i, int n) {
+  while (i < 0 || i >= n) i = i < 0 ? -1 - i : 2 * n - 1 - i;
+  return i;
+}
+
+// TK_FUSE time steps in one pass. A block marches a tile through TK_PLANES planes, with TK_ROWS
+// cells in y a thread, and each step trails the one before by a plane. Each also spoils one more
+// ring of the tile, so tiles overlap.
+extern "C" __global__ void __launch_bounds__(TK_BLOCK_X* TK_BLOCK_Y)
+    diffusion_step(const real* __restrict__ from, real* __restrict__ to, int ny, int nz, int y0,
+                   int y1, int z0, int z1, real r) {
+  __shared__ real tiles[TK_FUSE][TILE_Y * TILE_X];
+  const int tile_x = threadIdx.x;
+  const int tile_y = threadIdx.y * TK_ROWS;
+  const int x = (int)blockIdx.x * (TILE_X - 2 * TK_FUSE) - TK_FUSE + tile_x;
+  const int y = y0 + (int)blockIdx.y * (TILE_Y - 2 * TK_FUSE) - TK_FUSE + tile_y;
+  const int first = z0 + (int)blockIdx.z * TK_PLANES;
+  const int end = min(first + TK_PLANES, z1);
+  const long long plane = ny * NX;
+  const int cell = tile_y * TILE_X + tile_x;
+  const int west = tile_x > 0 ? cell - 1 : cell;
+  const int east = tile_x < TILE_X - 1 ? cell + 1 : cell;
+  const int south = tile_y > 0 ? cell - TILE_X : cell;
+  const int north = cell + (tile_y + TK_ROWS < TILE_Y ? TK_ROWS : 0) * TILE_X;
+
+  int places[TK_ROWS];
+  bool is_kept[TK_ROWS];
+  real ahead[TK_ROWS];
+  real own[TK_FUSE][TK_ROWS] = {{0}};
+  real below[TK_FUSE][TK_ROWS] = {{0}};
+#pragma unroll
+  for (int j = 0; j < TK_ROWS; ++j) {
+    places[j] = mirrored(y + j, ny) * NX + mirrored(x, NX);
+    is_kept[j] = tile_x >= TK_FUSE && tile_x < TILE_X - TK_FUSE && x < NX &&
+                 tile_y + j >= TK_FUSE && tile_y + j < TILE_Y - TK_FUSE && y + j < y1;
+    ahead[j] = from[mirrored(first - TK_FUSE, nz) * plane + places[j]];
+  }
+
+#pragma unroll 3
+  for (int z = first - TK_FUSE; z < end + TK_FUSE; ++z) {
+    const real* coming = from + mirrored(z + 1, nz) * plane;
+    real above[TK_ROWS];
+#pragma unroll
+    for (int j = 0; j < TK_ROWS; ++j) {
+      above[j] = ahead[j];
+      ahead[j] = coming[places[j]];
+#pragma unroll
+      for (int step = 0; step < TK_FUSE; ++step) tiles[step][cell + j * TILE_X] = own[step][j];
+    }
+    __syncthreads();
+#pragma unroll
+    for (int step = 0; step < TK_FUSE; ++step) {
+      const real* tile = tiles[step];
+      real next[TK_ROWS];
+#pragma unroll
+      for (int j = 0; j < TK_ROWS; ++j) {
+        const real along_y = (j > 0 ? own[step][j - 1] : tile[south]) +
+                             (j + 1 < TK_ROWS ? own[step][j + 1] : tile[north]);
+        next[j] = diffused(own[step][j], tile[west + j * TILE_X] + tile[east + j * TILE_X], along_y,
+                           below[step][j] + above[j], r);
+      }
+#pragma unroll
+      for (int j = 0; j < TK_ROWS; ++j) {
+        below[step][j] = own[step][j];
+        own[step][j] = above[j];
+        above[j] = next[j];
+      }
+    }
+#pragma unroll
+    for (int j = 0; j < TK_ROWS; ++j) {
+      if (is_kept[j] && z - TK_FUSE >= first) to[(z - TK_FUSE) * plane + places[j]] = above[j];
+    }
+    __syncthreads();
   }
 }
 

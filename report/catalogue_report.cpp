@@ -78,10 +78,10 @@ std::string describe_parameter(const Parameter& parameter, const WorkloadInfo& w
           ? ""
           : fmt::format(", {}from {} to {}", parameter.is_power_of_two ? "a power of two " : "",
                         parameter.min, parameter.max);
-  return fmt::format("{}: {}{}{}{}",
-                     parameter.name == workload.size ? "--size" : "--set " + parameter.name,
-                     parameter.summary, parameter.variant.empty() ? "" : " in " + parameter.variant,
-                     range, defaults.empty() ? "" : " (default: " + defaults + ')');
+  return fmt::format(
+      "{}{}: {}{}{}", parameter.name == workload.size ? "--size" : "--set " + parameter.name,
+      parameter.variant.empty() ? "" : ", for " + parameter.variant, parameter.summary, range,
+      defaults.empty() ? "" : " (default: " + defaults + ')');
 }
 
 void add_workload(Document& document, const WorkloadInfo& workload) {

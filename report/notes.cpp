@@ -39,6 +39,7 @@ void note_timers(Strings& notes, const ResultIndex& index) {
   std::set<Timer> timers;
   std::set<Flag> flags;
   bool has_roof = false;
+  bool has_fused = false;
   std::set<std::size_t> placements;
   for (const CaseResult* result : index.cases()) {
     if (result->time) {
@@ -47,6 +48,7 @@ void note_timers(Strings& notes, const ResultIndex& index) {
     }
     flags.insert(result->flags.begin(), result->flags.end());
     has_roof = has_roof || !ceiling_cell(result).text.empty();
+    has_fused = has_fused || (result->metrics && result->metrics->fused);
   }
   const std::map<Timer, std::string> meanings{
       {Timer::stamps, "the device's own clock around a queued batch, the same in both APIs."},
@@ -67,6 +69,11 @@ void note_timers(Strings& notes, const ResultIndex& index) {
     notes.push_back(fmt::format("{} after a time: {}", flag_mark(flag), flag_meaning(flag)));
   if (has_roof)
     notes.emplace_back("roof: the share of the copy or FMA ceiling reached, whichever is larger.");
+  if (has_fused) {
+    notes.emplace_back(
+        "With fuse above 1, that many steps are one pass over memory. Times and rates are still "
+        "for one step, so they can pass the copy ceiling; PTX is that of a whole pass.");
+  }
 }
 
 void note_ptx(Strings& notes, const ResultIndex& index) {

@@ -126,6 +126,10 @@ void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
                                                  : parameter.cpu_words);
     }
   }
+  // Ranks cannot fuse steps, so the one rank that they are set against does not either.
+  if (axes.workload.splits && axes.numbers.contains("fuse") && axes.numbers.at("fuse").empty() &&
+      std::ranges::max(axes.numbers.at("ranks")) > 1)
+    axes.numbers["fuse"] = {1};
 }
 
 }  // namespace

@@ -38,6 +38,20 @@ std::vector<Setup> points_of(const Axes& axes, const std::string& variant, const
   return points;
 }
 
+/// Takes out, in turn, each tuning that `settle` would fill in alike from the rest.
+Setup without_followers(const Setup& setup, const WorkloadInfo& workload) {
+  Setup stated = setup;
+  for (const Parameter& parameter : workload.parameters) {
+    if (!parameter.follows) continue;
+    Setup fewer = stated;
+    if (fewer.numbers.erase(parameter.name) == 0) continue;
+    Setup usual = fewer;
+    workload.settle(usual, false);
+    if (usual.numbers == setup.numbers) stated = std::move(fewer);
+  }
+  return stated;
+}
+
 /// The part of an id that the same parameters make.
 std::string label_of(const Setup& setup, const WorkloadInfo& workload, const std::string& variant) {
   std::string label;
@@ -206,7 +220,7 @@ CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
   std::string setting;
   if (setup.block != std::ranges::find(workload.variants, setup.variant, &Variant::name)->block)
     setting = "/block=" + format_dim(setup.block);
-  setting += label_of(setup, workload, setup.variant);
+  setting += label_of(without_followers(setup, workload), workload, setup.variant);
   for (const auto& [name, value] : spec.recipe.labels())
     setting += fmt::format("/{}={}", name, value);
   if (workload.splits) spec.ranks = static_cast<int>(setup.numbers.at("ranks"));

@@ -34,11 +34,13 @@ CountingModule::CountingModule(const Made& made, Device& device)
       {ptx::counter_reader, {instrumented_.counters, 1, 1}, {1, 1, 1}, {counts_.get()}});
 }
 
-Execution CountingModule::count(const std::function<void()>& work) {
+Execution CountingModule::count(const std::function<void()>& work, std::uint64_t iterations) {
   reader_->enqueue();
   work();
   reader_->enqueue();
-  return tally(instrumented_, counts_->read<std::uint64_t>(instrumented_.counters));
+  std::vector<std::uint64_t> counts = counts_->read<std::uint64_t>(instrumented_.counters);
+  for (std::uint64_t& count : counts) count = (count + iterations / 2) / iterations;
+  return tally(instrumented_, counts);
 }
 
 Execution tally(const ptx::Instrumented& instrumented, const std::vector<std::uint64_t>& counts) {

@@ -12,8 +12,8 @@ class CountingModule {
   CountingModule(const Made& made, Device& device);
 
   Module& module() { return *module_; }
-  /// What its kernels execute during `work`.
-  Execution count(const std::function<void()>& work);
+  /// What its kernels execute during `work`, on average over its iterations.
+  Execution count(const std::function<void()>& work, std::uint64_t iterations = 1);
 
  private:
   ptx::Instrumented instrumented_;

@@ -14,7 +14,8 @@ struct OptionInfo {
   std::string name;
   std::string value;  ///< its placeholder in the help; none for a flag
   std::string help;
-  char letter = 0;  ///< of its short form, if any
+  char letter = 0;    ///< of its short form, if any
+  Strings choices{};  ///< the values that a shell offers
 };
 
 const std::vector<OptionInfo>& run_options();

@@ -37,6 +37,18 @@ std::string usual_api(const Request& request, const DeviceChoice& choice) {
   return has_card || !choice.devices.contains("opencl") ? "cuda" : "opencl";
 }
 
+/// Any step may be a frame's, or the one at which a field turns NaN.
+void step_singly(Request& request, const Axes& axes) {
+  if (!axes.numbers.contains("fuse") ||
+      std::ranges::count(axes.variants, "tuned", &Variant::name) == 0)
+    return;
+  if (!contains(axes.given_numbers, "fuse")) {
+    override_settings(request, {{"set", {{"fuse=1"}, "--set"}}});
+  } else if (axes.numbers.at("fuse") != std::vector<std::int64_t>{1}) {
+    throw InputError("--set: simulate looks at single steps, so it takes only fuse=1");
+  }
+}
+
 /// "phi at x = 1, y = 2, z = 3 is nan"
 std::optional<std::string> first_not_finite(const Snapshot& snapshot) {
   const Dim3& grid = snapshot.grid;
@@ -60,6 +72,7 @@ Simulation::Simulation(Request request, const Catalogue& catalogue, bool mirrore
   request.settings.try_emplace("variant", Setting{{"tuned"}, "--variant"});
   const Axes axes = read_axes(request, catalogue, false);
   refuse_baselines(axes, "simulate");
+  step_singly(request, axes);
 
   const Inventory inventory = take_inventory();
   request.settings.try_emplace(

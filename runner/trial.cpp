@@ -95,10 +95,15 @@ void assess(Trial& trial, const Ceilings& ceilings) {
       trial.plan.bytes / time.median_s * 1e-9, trial.plan.flops / time.median_s * 1e-9, {}};
   const double peak = trial.spec.setup.precision == Precision::f32 ? ceilings.f32_gflop_per_s
                                                                    : ceilings.f64_gflop_per_s;
+  if (trial.plan.fused > 1) metrics.fused = trial.plan.fused;
+  double of_possible = 0;
   if (trial.plan.has_roof && ceilings.copy_gb_per_s > 0 && peak > 0 &&
       trial.plan.bytes + trial.plan.flops > 0) {
-    metrics.of_ceiling =
-        std::max(metrics.gb_per_s / ceilings.copy_gb_per_s, metrics.gflop_per_s / peak);
+    const double of_copy = metrics.gb_per_s / ceilings.copy_gb_per_s;
+    metrics.of_ceiling = std::max(of_copy, metrics.gflop_per_s / peak);
+    // Fused iterations move their bytes once between them, and each does all its operations.
+    of_possible =
+        std::max(of_copy / static_cast<double>(trial.plan.fused), metrics.gflop_per_s / peak);
   }
   result.metrics = metrics;
   // What crosses a bus does so whether or not it stays in the cache afterwards.
@@ -112,7 +117,7 @@ void assess(Trial& trial, const Ceilings& ceilings) {
     result.flags.push_back(Flag::clock_dropped);
   }
   if (trial.plan.consumes_input && trial.spec.pair) result.flags.push_back(Flag::in_place);
-  if (metrics.of_ceiling.value_or(0) > ceiling_slack) result.flags.push_back(Flag::above_ceiling);
+  if (of_possible > ceiling_slack) result.flags.push_back(Flag::above_ceiling);
 }
 
 }  // namespace twinkern

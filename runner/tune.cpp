@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-#include <fmt/core.h>
-
 #include "core/group_by.hpp"
 #include "runner/axes.hpp"
 #include "runner/cases.hpp"

@@ -152,7 +152,7 @@ Execution Workbench::count(const CaseSpec& spec) {
   allocate_buffers(*station.device, plan_of(spec), station.buffers);
   const auto instance = problem_->instantiate(setup_of(spec), counting.module(), station.buffers);
   instance->reset();
-  Execution execution = counting.count([&] { instance->iterate(); });
+  Execution execution = counting.count([&] { instance->iterate(); }, plan_of(spec).fused);
   instance->reset();
   const std::optional<Check> check = instance->verify();
   station.device->finish();

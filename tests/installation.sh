@@ -22,6 +22,7 @@ for prefix in installed unpacked; do
   "$prefix/bin/twinkern" study fdtd-apis --quick --size 18 -o "$prefix/out" --format csv >table.csv
   test "$(grep -c ',ok,' table.csv)" -eq 12
   test -f "$prefix/share/doc/twinkern/LICENSE"
+  "$prefix/bin/twinkern" completion bash | cmp - "$prefix/share/bash-completion/completions/twinkern"
 
   if [[ -e $build/lib/twinkern/libtwinkern_mpi.so ]] && command -v mpirun >/dev/null; then
     mpirun --oversubscribe --allow-run-as-root -n 2 "$prefix/bin/twinkern" run diffusion --size 8 \

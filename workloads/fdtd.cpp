@@ -7,7 +7,9 @@
 #include <set>
 
 #include "core/random.hpp"
+#include "workloads/assembled.hpp"
 #include "workloads/fdtd_solver.hpp"
+#include "workloads/fusion.hpp"
 
 namespace twinkern::fdtd {
 namespace {
@@ -35,7 +37,7 @@ std::vector<std::size_t> checked_bands(std::size_t size, std::uint64_t seed) {
 class RandomFields : public Problem {
  public:
   explicit RandomFields(const Setup& setup)
-      : size_(setup.numbers.at("size")), steps_(size_ <= 1026 ? 16 : 4) {
+      : size_(setup.numbers.at("size")), steps_(size_ <= 1026 ? 4 * most_fused : most_fused) {
     const bool single = setup.precision == Precision::f32;
     start_ = [size = size_, seed = setup.seed, single](std::size_t field, std::size_t i,
                                                        std::size_t j) {
@@ -64,7 +66,7 @@ class RandomFields : public Problem {
   [[nodiscard]] const Start& start() const { return start_; }
 
   Check check(Solver& solver) const {
-    for (std::size_t step = 0; step < steps_; ++step) solver.step();
+    for (std::size_t step = 0; step < steps_; step += solver.fused()) solver.pass();
     WorstError worst;
     std::size_t rows = 0;
     for (const Rows& band : expected_) {
@@ -104,7 +106,7 @@ class Stepping : public Instance {
   Stepping(const RandomFields& problem, Solver solver)
       : problem_(problem), solver_(std::move(solver)) {}
   void reset() override { solver_.load(problem_.start()); }
-  void iterate() override { solver_.step(); }
+  void iterate() override { solver_.pass(); }
   std::optional<Check> verify() override { return problem_.check(solver_); }
 
  private:
@@ -117,44 +119,45 @@ std::unique_ptr<Instance> RandomFields::instantiate(const Setup& setup, Module& 
   return std::make_unique<Stepping>(*this, Solver(setup, module, buffers));
 }
 
-class Fdtd : public Workload {
- public:
-  [[nodiscard]] WorkloadInfo info() const override {
-    return {
-        .name = "fdtd",
-        .summary = "2D electromagnetic waves (TM mode) with absorbing boundaries",
-        .iteration = "time step",
-        .precision = Precision::f64,
-        .block_dimensions = 2,
-        .variants = {{"matched", "three kernels a step, the same in both APIs", {16, 16, 1}, true},
-                     {"factored", "matched, with Ez + 0.5 (dHy - dHx)", {16, 16, 1}},
-                     {"index64", "matched, with 64-bit index arithmetic", {16, 16, 1}},
-                     {"tuned", "one fused pass a step, in twice the memory", {128, 2, 1}, true}},
-        .parameters = {{"size",
-                        "cells along each side, boundary included",
-                        3,
-                        std::numeric_limits<int>::max(),
-                        {18, 130, 1026, 8194},
-                        {18, 130, 514}},
-                       {"rows", "cells that a thread takes", 1, 16, {1}, {1}, "tuned"}}};
-  }
+WorkloadInfo fdtd_info() {
+  return {
+      .name = "fdtd",
+      .summary = "2D electromagnetic waves (TM mode) with absorbing boundaries",
+      .iteration = "time step",
+      .precision = Precision::f64,
+      .block_dimensions = 2,
+      .variants = {{"matched", "three kernels a step, the same in both APIs", {16, 16, 1}, true},
+                   {"factored", "matched, with Ez + 0.5 (dHy - dHx)", {16, 16, 1}},
+                   {"index64", "matched, with 64-bit index arithmetic", {16, 16, 1}},
+                   {"tuned", "several steps in one pass, in twice the memory", {32, 8, 1}, true}},
+      .parameters = {{"size",
+                      "cells along each side, boundary included",
+                      3,
+                      std::numeric_limits<int>::max(),
+                      {18, 130, 1026, 8194},
+                      {18, 130, 514}},
+                     {.name = "rows",
+                      .summary = "cells that a thread takes (default: 4, or 1 with fuse=1)",
+                      .max = 16,
+                      .gpu_defaults = {},
+                      .cpu_defaults = {},
+                      .variant = "tuned",
+                      .follows = true},
+                     fuse_parameter()},
+      .settle = settle};
+}
 
-  [[nodiscard]] Plan plan(const Setup& setup) const override {
-    Plan plan = make_plan(setup);
-    const auto size = static_cast<std::size_t>(setup.numbers.at("size"));
-    const std::size_t rows = std::min(size, checked_band_count(size) * band_rows);
-    plan.host_bytes = static_cast<double>(rows * size * field_names.size() * sizeof(double));
-    return plan;
-  }
-
-  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& setup) const override {
-    return std::make_unique<RandomFields>(setup);
-  }
-};
+Plan fdtd_plan(const Setup& setup) {
+  Plan plan = make_plan(setup);
+  const auto size = static_cast<std::size_t>(setup.numbers.at("size"));
+  const std::size_t rows = std::min(size, checked_band_count(size) * band_rows);
+  plan.host_bytes = static_cast<double>(rows * size * field_names.size() * sizeof(double));
+  return plan;
+}
 
 }  // namespace
 }  // namespace twinkern::fdtd
 
 std::shared_ptr<const twinkern::Workload> twinkern::fdtd_workload() {
-  return std::make_shared<fdtd::Fdtd>();
+  return assemble<fdtd::RandomFields>(fdtd::fdtd_info(), fdtd::fdtd_plan);
 }

@@ -3,10 +3,27 @@
 #include <algorithm>
 #include <limits>
 
+#include "workloads/fusion.hpp"
+
 namespace twinkern::fdtd {
 namespace {
 
-bool is_fused(const Setup& setup) { return setup.variant == "tuned"; }
+constexpr std::int64_t usual_fused_rows = 4;
+
+/// Shared memory holds the old Ez and the new.
+Tile tile_of(const Setup& setup, std::int64_t rows, std::int64_t steps) {
+  const auto x = static_cast<std::int64_t>(setup.block[0]);
+  const auto y = static_cast<std::int64_t>(setup.block[1]) * rows;
+  return {x, y, steps, real_bytes(setup, 2 * static_cast<double>(x) * static_cast<double>(y))};
+}
+
+Dim3 tuned_grid(const Setup& setup) {
+  const auto size = static_cast<std::uint64_t>(setup.numbers.at("size"));
+  const std::int64_t rows = setup.numbers.at("rows");
+  const Tile tile = tile_of(setup, rows, fused_steps(setup));
+  if (tile.steps == 1) return blocks_for({size, blocks_over(size, rows), 1}, setup.block);
+  return {blocks_over(size, tile.kept_x()), blocks_over(size, tile.kept_y()), 1};
+}
 
 std::array<Buffer*, 3> field_buffers(const Buffers& buffers, const std::string& suffix) {
   std::array<Buffer*, 3> fields{};
@@ -36,6 +53,16 @@ void upload(Buffer& buffer, std::size_t size, std::size_t field, const Start& st
 
 }  // namespace
 
+bool settle(Setup& setup, bool /*on_gpu*/) {
+  if (!is_tuned(setup)) return true;
+  auto& numbers = setup.numbers;
+  const std::int64_t rows = numbers.contains("rows") ? numbers.at("rows") : usual_fused_rows;
+  numbers.try_emplace("fuse",
+                      usual_fuse([&](std::int64_t steps) { return tile_of(setup, rows, steps); }));
+  numbers.try_emplace("rows", fused_steps(setup) > 1 ? rows : 1);
+  return true;
+}
+
 Plan make_plan(const Setup& setup) {
   const std::int64_t size = setup.numbers.at("size");
   const double cells = static_cast<double>(size) * static_cast<double>(size);
@@ -49,14 +76,19 @@ Plan make_plan(const Setup& setup) {
       {"TK_BLOCK_X", std::to_string(setup.block[0])},
       {"TK_BLOCK_Y", std::to_string(setup.block[1])},
       {"TK_INDEX64", index64 ? "1" : "0"},
-      {"TK_FACTORED", setup.variant == "factored" || is_fused(setup) ? "1" : "0"},
-      {"TK_FUSED", is_fused(setup) ? "1" : "0"}};
+      {"TK_FACTORED", setup.variant == "factored" || is_tuned(setup) ? "1" : "0"},
+      {"TK_TUNED", is_tuned(setup) ? "1" : "0"}};
   for (const std::string name : field_names) {
     plan.buffers[name] = field_bytes;
-    if (is_fused(setup)) plan.buffers[name + "_next"] = field_bytes;
+    if (is_tuned(setup)) plan.buffers[name + "_next"] = field_bytes;
   }
-  if (is_fused(setup)) {
+  if (is_tuned(setup)) {
     plan.program.defines["TK_ROWS"] = std::to_string(setup.numbers.at("rows"));
+    plan.fused = fused_steps(setup);
+    if (plan.fused > 1)
+      tile_of(setup, setup.numbers.at("rows"), fused_steps(setup)).require_usable();
+    plan.program.defines["TK_CARD"] = std::to_string(setup.surroundings.architecture);
+    plan.program.defines["TK_FUSE"] = std::to_string(plan.fused);
     plan.program.kernels = {"fdtd_step"};
   } else {
     plan.program.kernels = {"fdtd_h", "fdtd_mur", "fdtd_ez"};
@@ -68,13 +100,13 @@ Plan make_plan(const Setup& setup) {
 }
 
 Solver::Solver(const Setup& setup, Module& module, const Buffers& buffers)
-    : size_(setup.numbers.at("size")), precision_(setup.precision) {
+    : size_(setup.numbers.at("size")), precision_(setup.precision), fused_(fused_steps(setup)) {
   const auto bind = [&](Phase& phase, const char* name, const Dim3& threads, const Dim3& block,
                         const std::vector<Argument>& arguments) {
     phase.kernels.push_back(module.bind({name, blocks_for(threads, block), block, arguments}));
   };
   phases_.push_back({field_buffers(buffers, "")});
-  if (!is_fused(setup)) {
+  if (!is_tuned(setup)) {
     Phase& phase = phases_[0];
     const std::vector<Argument> fields(phase.fields.begin(), phase.fields.end());
     const Dim3 line{setup.block[0] * setup.block[1], 1, 1};
@@ -84,11 +116,11 @@ Solver::Solver(const Setup& setup, Module& module, const Buffers& buffers)
     return;
   }
   phases_.push_back({field_buffers(buffers, "_next")});
-  const auto rows = static_cast<std::size_t>(setup.numbers.at("rows"));
   for (std::size_t from = 0; from < 2; ++from) {
     std::vector<Argument> fields(phases_[from].fields.begin(), phases_[from].fields.end());
     for (Buffer* output : phases_[1 - from].fields) fields.emplace_back(output);
-    bind(phases_[from], "fdtd_step", {size_, (size_ + rows - 1) / rows, 1}, setup.block, fields);
+    phases_[from].kernels.push_back(
+        module.bind({"fdtd_step", tuned_grid(setup), setup.block, fields}));
   }
 }
 
@@ -101,7 +133,7 @@ void Solver::load(const Start& start) {
   }
 }
 
-void Solver::step() {
+void Solver::pass() {
   for (const auto& kernel : phases_[phase_].kernels) kernel->enqueue();
   phase_ = (phase_ + 1) % phases_.size();
 }

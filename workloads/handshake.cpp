@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/random.hpp"
+#include "workloads/assembled.hpp"
 
 namespace twinkern::handshake {
 namespace {
@@ -13,11 +14,11 @@ constexpr std::size_t outputs = 3;
 
 class Exchange : public Instance {
  public:
-  Exchange(const Setup& setup, Module& module, Buffer& out)
-      : out_(out),
+  Exchange(const Setup& setup, Module& module, const Buffers& buffers)
+      : out_(*buffers.at("out")),
         passes_(setup.numbers.at("size")),
         start_(static_cast<std::int32_t>(random_bits(setup.seed, 0) >> 34U)),
-        kernel_(module.bind({"handshake", {1, 1, 1}, setup.block, {&out, scalar(start_)}})) {}
+        kernel_(module.bind({"handshake", {1, 1, 1}, setup.block, {&out_, scalar(start_)}})) {}
 
   void reset() override { out_.poison(); }
   void iterate() override { kernel_->enqueue(); }
@@ -58,46 +59,32 @@ class Exchange : public Instance {
   std::int64_t received_ = 0;
 };
 
-class TwoLanes : public Problem {
- public:
-  std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
-                                        const Buffers& buffers) const override {
-    return std::make_unique<Exchange>(setup, module, *buffers.at("out"));
-  }
-};
+WorkloadInfo handshake_info() {
+  // The least patience is well over what a waiting lane takes to yield, and the most keeps a
+  // launch under a second.
+  return {.name = "handshake",
+          .summary = "which warp scheduling is in force: two lanes pass a token",
+          .iteration = "exchange",
+          .variants = {{"matched", "one block, the same in both APIs", {32, 1, 1}, true}},
+          .parameters = {
+              {"size", "passes in each direction", 1, 1 << 16, {8}, {8}},
+              {"patience", "looks before a lane gives up", 1 << 10, 1 << 22, {4096}, {4096}}}};
+}
 
-class Handshake : public Workload {
- public:
-  [[nodiscard]] WorkloadInfo info() const override {
-    // The least patience is well over what a waiting lane takes to yield, and the most keeps a
-    // launch under a second.
-    return {.name = "handshake",
-            .summary = "which warp scheduling is in force: two lanes pass a token",
-            .iteration = "exchange",
-            .variants = {{"matched", "one block, the same in both APIs", {32, 1, 1}, true}},
-            .parameters = {
-                {"size", "passes in each direction", 1, 1 << 16, {8}, {8}},
-                {"patience", "looks before a lane gives up", 1 << 10, 1 << 22, {4096}, {4096}}}};
-  }
-
-  [[nodiscard]] Plan plan(const Setup& setup) const override {
-    if (setup.block[0] < 2) throw Unsupported("a handshake takes a block of two threads or more");
-    Plan plan{embedded_program("handshake")};
-    plan.program.kernels = {"handshake"};
-    plan.program.defines = {{"TK_SIZE", std::to_string(setup.numbers.at("size"))},
-                            {"TK_PATIENCE", std::to_string(setup.numbers.at("patience"))}};
-    plan.bytes = plan.buffers["out"] = outputs * sizeof(std::int32_t);
-    return plan;
-  }
-
-  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& /*setup*/) const override {
-    return std::make_unique<TwoLanes>();
-  }
-};
+Plan handshake_plan(const Setup& setup) {
+  if (setup.block[0] < 2) throw Unsupported("a handshake takes a block of two threads or more");
+  Plan plan{embedded_program("handshake")};
+  plan.program.kernels = {"handshake"};
+  plan.program.defines = {{"TK_SIZE", std::to_string(setup.numbers.at("size"))},
+                          {"TK_PATIENCE", std::to_string(setup.numbers.at("patience"))}};
+  plan.bytes = plan.buffers["out"] = outputs * sizeof(std::int32_t);
+  return plan;
+}
 
 }  // namespace
 }  // namespace twinkern::handshake
 
 std::shared_ptr<const twinkern::Workload> twinkern::handshake_workload() {
-  return std::make_shared<handshake::Handshake>();
+  return assemble<Separate<handshake::Exchange>>(handshake::handshake_info(),
+                                                 handshake::handshake_plan);
 }

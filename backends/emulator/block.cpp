@@ -10,6 +10,10 @@
 #include <stdexcept>
 #include <vector>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace twinkern::emulator {
 namespace {
 
@@ -22,7 +26,13 @@ class StackPool {
   StackPool(const StackPool&) = delete;
   StackPool& operator=(const StackPool&) = delete;
   ~StackPool() {
-    for (context::stack_context& stack : spare_) source_.deallocate(stack);
+    for (context::stack_context& stack : spare_) {
+#ifdef __SANITIZE_ADDRESS__
+      // A fiber ends without returning, and its marks would outlive the mapping.
+      ASAN_UNPOISON_MEMORY_REGION(static_cast<char*>(stack.sp) - stack.size, stack.size);
+#endif
+      source_.deallocate(stack);
+    }
   }
 
   struct Allocator {

@@ -39,7 +39,7 @@ std::string roofline_chart(const Cases& cases, const Ceilings& ceilings) {
     const std::string group = result->workload + ' ' + result->variant;
     const auto [place, is_new] = places.try_emplace(group + result->api, chart.series.size());
     if (is_new) chart.series.push_back({group, result->api});
-    intensities.push_back(rate / metrics.gb_per_s);
+    intensities.push_back(rate / metrics.gb_per_s * static_cast<double>(metrics.fused.value_or(1)));
     chart.series[place->second].points.push_back(
         {intensities.back(),
          {rate, rate, rate},
@@ -79,7 +79,8 @@ std::string roofline_html(const Run& run) {
   if (charts.empty()) return "";
   return text_in("p", "",
                  "Each point is a case, at the fewest bytes and operations that it declares for an "
-                 "iteration. Emulated cases, those split over ranks and those that declare none "
+                 "iteration; fused steps share their bytes. Emulated cases, those split over ranks "
+                 "and those that declare none "
                  "have no point.") +
          element("div", R"(class="charts")", charts);
 }

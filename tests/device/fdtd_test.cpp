@@ -64,14 +64,16 @@ class Fdtd : public OnDevice {
   }
 
   void expect_match(const std::string& variant, Precision precision, std::int64_t size,
-                    const Dim3& block, std::int64_t rows) {
-    const twinkern::Setup setup{variant, precision, block, {{"size", size}, {"rows", rows}}};
+                    const Dim3& block, std::int64_t rows, std::int64_t fuse = 1) {
+    const twinkern::Setup setup{
+        variant, precision, block, {{"size", size}, {"rows", rows}, {"fuse", fuse}}};
     prepare(setup);
     const auto problem = fdtd_workload()->problem(setup);
     const auto instance = problem->instantiate(setup, *module, buffers);
     instance->reset();
     const Check check = present(instance->verify());
-    EXPECT_TRUE(check.passed()) << variant << " at " << size << ": " << check.worst;
+    EXPECT_TRUE(check.passed()) << variant << " at " << size << ", fuse=" << fuse << ": "
+                                << check.worst;
     EXPECT_LT(check.tolerance, precision == Precision::f32 ? 2e-5 : 3e-14);
   }
 
@@ -83,14 +85,16 @@ TEST_P(Fdtd, EveryVariantAbsorbsAPulse) {
   for (const Variant& variant : fdtd_workload()->info().variants) {
     for (const Precision precision : {Precision::f32, Precision::f64}) {
       SCOPED_TRACE(variant.name + ' ' + name_of(precision));
-      const twinkern::Setup setup{
-          variant.name, precision, variant.block, {{"size", std::int64_t{side}}, {"rows", 2}}};
+      const twinkern::Setup setup{variant.name,
+                                  precision,
+                                  variant.block,
+                                  {{"size", std::int64_t{side}}, {"rows", 2}, {"fuse", 2}}};
       prepare(setup);
       fdtd::Solver solver(setup, *module, buffers);
       solver.load(pulse);
       std::size_t done = 0;
       expect_absorption([&](std::size_t steps) {
-        for (; done < steps; ++done) solver.step();
+        for (; done < steps; done += solver.fused()) solver.pass();
         return interior_energy(
             {solver.read(0, 0, side), solver.read(1, 0, side), solver.read(2, 0, side)});
       });
@@ -112,6 +116,15 @@ TEST_P(Fdtd, AnyBlockAndAnyRowsGiveTheSameAnswer) {
   expect_match("tuned", Precision::f64, 37, {7, 3, 1}, 5);
   expect_match("tuned", Precision::f32, 33, {32, 1, 1}, 16);
   expect_match("tuned", Precision::f64, 34, {1, 8, 1}, 1);
+}
+
+TEST_P(Fdtd, FusedStepsGiveTheSameAnswerWhereverTheTilesEnd) {
+  // The usual tile keeps 24 lines, so at 25 and 49 the last tile has the boundary alone.
+  for (const std::int64_t size : {3, 24, 25, 26, 49, 131})
+    expect_match("tuned", Precision::f64, size, {32, 8, 1}, 4, 4);
+  expect_match("tuned", Precision::f32, 57, {32, 8, 1}, 4, 2);
+  expect_match("tuned", Precision::f64, 13, {10, 1, 1}, 10, 4);
+  expect_match("tuned", Precision::f64, 22, {7, 9, 1}, 1, 2);
 }
 
 ON_EVERY_BACK_END(Fdtd);

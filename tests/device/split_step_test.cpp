@@ -63,7 +63,7 @@ class SplitSteps : public OnDevice {
     used.has_edges = model.has_edges && !trial.drops_edges;
     stencil::Solver solver(used, setup, deferring, loaded.buffers);
     solver.load(start);
-    for (int step = 0; step < steps; ++step) solver.step();
+    for (int step = 0; step < steps; ++step) solver.pass();
     deferring.finish();
 
     const stencil::Part& part = solver.part();

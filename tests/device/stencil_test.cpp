@@ -70,7 +70,8 @@ class Stencils : public OnDevice {
     };
     solver.load(start);
     Grid first = now();
-    for (int step = 0; step < steps; ++step) solver.step();
+    EXPECT_EQ(steps % solver.fused(), 0);
+    for (std::int64_t pass = 0; pass < steps / solver.fused(); ++pass) solver.pass();
     return {std::move(first), now()};
   }
 
@@ -123,6 +124,24 @@ TEST_P(Stencils, DiffusionFollowsTheExactDiscreteSolution) {
       }),
                 tolerance)
           << variant;
+    }
+  }
+}
+
+TEST_P(Stencils, FusedStepsFollowItOnGridsThinnerThanTheirOverlap) {
+  for (const std::int64_t fuse : {1, 2, 4}) {
+    for (const Dim3& sides : {Dim3{25, 3, 2}, Dim3{2, 49, 7}}) {
+      const Numbers numbers{
+          {"nx", sides[0]}, {"ny", sides[1]}, {"nz", sides[2]}, {"fuse", fuse}, {"planes", 3}};
+      const Grid grid =
+          evolve(stencil::diffusion_model, setup_of("diffusion", "tuned", numbers, {{"r", "0.1"}}),
+                 Precision::f64, stencil::cosine_bell(sides), 12)
+              .second;
+      EXPECT_LT(grid.largest([&](const Point& cell) {
+        return grid.at(cell) - discrete_bell(cell, grid.sides, 0.1, 12);
+      }),
+                1e-13)
+          << fuse << " on " << format_dim(sides);
     }
   }
 }

@@ -92,6 +92,9 @@ TEST_F(MatrixCommand, UnpacksOnlyUpToTheLimit) {
 }
 
 TEST_F(MatrixCommand, AllocatesNothingForAHeadersClaim) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "ASan cannot start under a limit on its address space";
+#endif
   write_file(path("x.mtx"), banner + "2000000000 2000000000 2000000000\n1 1 1\n");
   write_file(path("y.mtx"), banner + "2000000000 1 0\n");
   const std::string limited = "ulimit -v 500000; twinkern matrix ";

@@ -101,6 +101,15 @@ TEST_F(ReportCommand, ItNeverReplacesResults) {
   EXPECT_TRUE(read_file(path("new/results.json")) == before);
 }
 
+TEST_F(ReportCommand, StoredResultsPrintAsTheirRunDid) {
+  const ProcessResult first = run("twinkern run fdtd --size 18 --format latex -o out" + on_cpu);
+  EXPECT_THAT(first.out, HasSubstr("toprule"));
+  EXPECT_EQ(run("twinkern report out --format latex").out, first.out);
+  EXPECT_FALSE(exists(path("out/report.html")));
+  EXPECT_THAT(run("twinkern report out old --format csv").err, HasSubstr("one run at a time"));
+  EXPECT_THAT(run("twinkern report out --format csv -o a.csv").err, HasSubstr("standard output"));
+}
+
 TEST_F(ReportCommand, TheFirstFormatAndTheWholeStudyAreReported) {
   const auto report = [&](const char* folder) {
     return shell(std::string("twinkern report ") + folder + " -o " +

@@ -119,6 +119,7 @@ TEST_P(SimulateOnCpu, BadInputIsNamedAndWritesNothing) {
       {"fdtd --mirror", "is for phasefield"},
       {"fdtd --size 18,34", "one value for each option"},
       {"fdtd --steps 0", "--steps"},
+      {"fdtd --set fuse=2", "takes only fuse=1"},
       {"fdtd --size 18 -o file/frames", "file/frames"},
       {"nbody --variant openmp", "openmp"},
       {"phasefield --set dt=14", "is unstable"},

@@ -26,7 +26,7 @@ class Pulse : public Scene {
     });
   }
 
-  void step() override { solver_.step(); }
+  void step() override { solver_.pass(); }
 
   Snapshot snapshot() override {
     Snapshot taken{.grid = {size_, size_, 1}, .precision = precision_};

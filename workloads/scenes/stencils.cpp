@@ -16,7 +16,7 @@ class OnGrid : public Scene {
         solver_(model, setup, module, buffers) {}
 
   void rewind() override { solver_.load(start); }
-  void step() override { solver_.step(); }
+  void step() override { solver_.pass(); }
 
   /// A closed wall is a mirror, so an eighth of a symmetric field stands for all of it.
   Snapshot snapshot() override {

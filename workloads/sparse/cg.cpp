@@ -128,69 +128,62 @@ void plan_solver(Plan& plan, const Setup& setup, bool has_jacobi) {
   plan_block_sums(plan, setup, census_of(setup).shape.rows);
 }
 
-class Cg : public Workload {
- public:
-  [[nodiscard]] WorkloadInfo info() const override {
-    return {.name = "cg",
-            .summary = "conjugate gradients, on a symmetric positive definite matrix",
-            .iteration = "solve",
-            .variants = {{"matched",
-                          "ELL, one operation a launch, and scalars by way of the host",
-                          {256, 1, 1},
-                          true},
-                         {"tuned",
-                          "three fused kernels an iteration, and scalars on the device",
-                          {256, 1, 1},
-                          true},
-                         baseline("cusparse", "cuSPARSE and cuBLAS, with scalars on the device"),
-                         baseline(host_api, "OpenMP, with CSR on the host")},
-            .parameters = {
-                matrix_parameter({"laplace2d:100", "laplace3d:200"}, {"laplace3d:10"}),
-                {"iterations", "without a tolerance", 1, 1 << 24, {100}, {100}},
-                {.name = "tolerance",
-                 .summary = "the residual, relative to b, at which to stop; 0 for none",
-                 .gpu_defaults = {},
-                 .cpu_defaults = {},
-                 .words = {"0"}},
-                {"limit", "the most iterations with a tolerance", 1, 1 << 24, {10000}, {10000}},
-                {"jacobi", "1 scales by the diagonal", 0, 1, {0}, {0}},
-                tile_parameter(),
-                {"blocks", "at most, for each multiprocessor", 1, 64, {4}, {4}, "tuned"}}};
-  }
+WorkloadInfo cg_info() {
+  return {.name = "cg",
+          .summary = "conjugate gradients, on a symmetric positive definite matrix",
+          .iteration = "solve",
+          .variants = {{"matched",
+                        "ELL, one operation a launch, and scalars by way of the host",
+                        {256, 1, 1},
+                        true},
+                       {"tuned",
+                        "three fused kernels an iteration, and scalars on the device",
+                        {256, 1, 1},
+                        true},
+                       baseline("cusparse", "cuSPARSE and cuBLAS, with scalars on the device"),
+                       baseline(host_api, "OpenMP, with CSR on the host")},
+          .parameters = {
+              matrix_parameter({"laplace2d:100", "laplace3d:200"}, {"laplace3d:10"}),
+              {"iterations", "without a tolerance", 1, 1 << 24, {100}, {100}},
+              {.name = "tolerance",
+               .summary = "the residual, relative to b, at which to stop; 0 for none",
+               .gpu_defaults = {},
+               .cpu_defaults = {},
+               .words = {"0"}},
+              {"limit", "the most iterations with a tolerance", 1, 1 << 24, {10000}, {10000}},
+              {"jacobi", "1 scales by the diagonal", 0, 1, {0}, {0}},
+              tile_parameter(),
+              {"blocks", "at most, for each multiprocessor", 1, 64, {4}, {4}, "tuned"}}};
+}
 
-  [[nodiscard]] Plan plan(const Setup& setup) const override {
-    const bool has_tolerance = tolerance_of(setup) > 0;
-    const bool has_jacobi = setup.numbers.at("jacobi") != 0;
-    const MatrixShape& shape = census_of(setup).shape;
-    if (shape.rows != shape.cols)
-      throw Unsupported(
-          fmt::format("the matrix is not square, which CG needs: it has {} rows and {} columns",
-                      shape.rows, shape.cols));
-    Plan plan{joined_program(setup, has_jacobi, has_jacobi && has_tolerance)};
-    plan_storage(plan, setup, solver_format(setup));
-    const auto rows = static_cast<double>(shape.rows);
-    for (const char* name : {"b", "x", "r", "p", "q"}) plan.buffers[name] = real_bytes(setup, rows);
-    if (has_jacobi) plan.buffers["d"] = real_bytes(setup, rows);
-    plan.buffers["scalars"] = real_bytes(setup, at::end);
-    plan_solver(plan, setup, has_jacobi);
-    // At the least, x, r and p are each read and written. With a tolerance the count is not known
-    // ahead.
-    const auto iterations = static_cast<double>(has_tolerance ? 0 : setup.numbers.at("iterations"));
-    plan.bytes = iterations * (plan.bytes + real_bytes(setup, (has_jacobi ? 7 : 6) * rows));
-    plan.flops = iterations * (plan.flops + (has_jacobi ? 11 : 10) * rows);
-    plan.host_bytes += 48 * 8 * rows;
-    plan.waits_on_host = true;
-    return plan;
-  }
-
-  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& setup) const override {
-    return std::make_unique<OneSystem>(setup);
-  }
-};
+Plan cg_plan(const Setup& setup) {
+  const bool has_tolerance = tolerance_of(setup) > 0;
+  const bool has_jacobi = setup.numbers.at("jacobi") != 0;
+  const MatrixShape& shape = census_of(setup).shape;
+  if (shape.rows != shape.cols)
+    throw Unsupported(
+        fmt::format("the matrix is not square, which CG needs: it has {} rows and {} columns",
+                    shape.rows, shape.cols));
+  Plan plan{joined_program(setup, has_jacobi, has_jacobi && has_tolerance)};
+  plan_storage(plan, setup, solver_format(setup));
+  const auto rows = static_cast<double>(shape.rows);
+  for (const char* name : {"b", "x", "r", "p", "q"}) plan.buffers[name] = real_bytes(setup, rows);
+  if (has_jacobi) plan.buffers["d"] = real_bytes(setup, rows);
+  plan.buffers["scalars"] = real_bytes(setup, at::end);
+  plan_solver(plan, setup, has_jacobi);
+  // At the least, x, r and p are each read and written. With a tolerance the count is not known
+  // ahead.
+  const auto iterations = static_cast<double>(has_tolerance ? 0 : setup.numbers.at("iterations"));
+  plan.bytes = iterations * (plan.bytes + real_bytes(setup, (has_jacobi ? 7 : 6) * rows));
+  plan.flops = iterations * (plan.flops + (has_jacobi ? 11 : 10) * rows);
+  plan.host_bytes += 48 * 8 * rows;
+  plan.waits_on_host = true;
+  return plan;
+}
 
 }  // namespace
 }  // namespace twinkern::sparse
 
 std::shared_ptr<const twinkern::Workload> twinkern::cg_workload() {
-  return std::make_shared<sparse::Cg>();
+  return assemble<sparse::OneSystem>(sparse::cg_info(), sparse::cg_plan);
 }

@@ -120,60 +120,52 @@ std::unique_ptr<Instance> Inputs::instantiate(const Setup& setup, Module& module
   return std::make_unique<Summing>(*this, setup, module, buffers);
 }
 
-class Dot : public Workload {
- public:
-  [[nodiscard]] WorkloadInfo info() const override {
-    return {
-        .name = "dot",
-        .summary = "the dot product of two vectors, left on the device",
-        .iteration = "dot product",
-        .variants = {{"matched",
-                      "one thread an element; sums by blocks in shared memory",
-                      {256, 1, 1},
-                      true},
-                     {"tuned", "wide loads, many in flight, and few blocks", {256, 1, 1}, true},
-                     baseline("cublas", "cuBLAS"),
-                     baseline(host_api, "OpenMP, on the host")},
-        .parameters = {
-            {"size",
-             "elements of a vector",
-             1,
-             std::int64_t{1} << 40U,
-             {1 << 10, 1 << 20, 1 << 27},
-             {1000, 1 << 18}},
-            {"unroll", "loads of 16 bytes from each vector at a time", 1, 16, {4}, {4}, "tuned"},
-            {"blocks", "at most, for each multiprocessor", 1, 256, {32}, {32}, "tuned"}}};
-  }
+WorkloadInfo dot_info() {
+  return {.name = "dot",
+          .summary = "the dot product of two vectors, left on the device",
+          .iteration = "dot product",
+          .variants = {{"matched",
+                        "one thread an element; sums by blocks in shared memory",
+                        {256, 1, 1},
+                        true},
+                       {"tuned", "wide loads, many in flight, and few blocks", {256, 1, 1}, true},
+                       baseline("cublas", "cuBLAS"),
+                       baseline(host_api, "OpenMP, on the host")},
+          .parameters = {
+              {"size",
+               "elements of a vector",
+               1,
+               std::int64_t{1} << 40U,
+               {1 << 10, 1 << 20, 1 << 27},
+               {1000, 1 << 18}},
+              {"unroll", "loads of 16 bytes from each vector at a time", 1, 16, {4}, {4}, "tuned"},
+              {"blocks", "at most, for each multiprocessor", 1, 256, {32}, {32}, "tuned"}}};
+}
 
-  [[nodiscard]] Plan plan(const Setup& setup) const override {
-    Plan plan{program_of("dot", setup)};
-    const auto size = static_cast<double>(size_of(setup));
-    plan.buffers = {{"x", real_bytes(setup, size)},
-                    {"y", real_bytes(setup, size)},
-                    {"total", real_bytes(setup, 1)}};
-    plan.bytes = real_bytes(setup, 2 * size);
-    plan.flops = 2 * size;
-    plan.launches = 2;
-    if (is_tuned(setup)) {
-      plan.program.kernels = {"dot_stream", "dot_finish"};
-      plan.program.defines["TK_UNROLL"] = std::to_string(setup.numbers.at("unroll"));
-      plan.program.defines["TK_LANES"] = std::to_string(pack_bytes / bytes_of(setup.precision));
-      plan.buffers[partials_name(setup)] =
-          real_bytes(setup, static_cast<double>(stream_blocks(setup)));
-    } else if (!is_library(setup)) {
-      plan.launches = plan_block_sums(plan, setup, size_of(setup));
-    }
-    return plan;
+Plan dot_plan(const Setup& setup) {
+  Plan plan{program_of("dot", setup)};
+  const auto size = static_cast<double>(size_of(setup));
+  plan.buffers = {{"x", real_bytes(setup, size)},
+                  {"y", real_bytes(setup, size)},
+                  {"total", real_bytes(setup, 1)}};
+  plan.bytes = real_bytes(setup, 2 * size);
+  plan.flops = 2 * size;
+  plan.launches = 2;
+  if (is_tuned(setup)) {
+    plan.program.kernels = {"dot_stream", "dot_finish"};
+    plan.program.defines["TK_UNROLL"] = std::to_string(setup.numbers.at("unroll"));
+    plan.program.defines["TK_LANES"] = std::to_string(pack_bytes / bytes_of(setup.precision));
+    plan.buffers[partials_name(setup)] =
+        real_bytes(setup, static_cast<double>(stream_blocks(setup)));
+  } else if (!is_library(setup)) {
+    plan.launches = plan_block_sums(plan, setup, size_of(setup));
   }
-
-  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& setup) const override {
-    return std::make_unique<Inputs>(setup);
-  }
-};
+  return plan;
+}
 
 }  // namespace
 }  // namespace twinkern::sparse
 
 std::shared_ptr<const twinkern::Workload> twinkern::dot_workload() {
-  return std::make_shared<sparse::Dot>();
+  return assemble<sparse::Inputs>(sparse::dot_info(), sparse::dot_plan);
 }

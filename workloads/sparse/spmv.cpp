@@ -95,49 +95,41 @@ class OneProduct : public Problem {
   Given given_;
 };
 
-class Spmv : public Workload {
- public:
-  [[nodiscard]] WorkloadInfo info() const override {
-    return {
-        .name = "spmv",
-        .summary = "a sparse matrix times a vector",
-        .iteration = "product",
-        .variants = {{"matched", "column-major ELL, one thread a row", {256, 1, 1}, true},
-                     {"tuned",
-                      "sliced ELL for even rows, else CSR in tiles of equal work",
-                      {256, 1, 1},
-                      true},
-                     {"cusparse-csr", "cuSPARSE, with CSR", {1, 1, 1}, false, "cusparse"},
-                     {"cusparse-sell", "cuSPARSE, with sliced ELL", {1, 1, 1}, false, "cusparse"},
-                     baseline(host_api, "OpenMP, with CSR on the host")},
-        .parameters = {
-            matrix_parameter({"laplace3d:200", "powerlaw:2Mi"}, {"laplace3d:20", "powerlaw:4Ki"}),
-            tile_parameter()}};
-  }
+WorkloadInfo spmv_info() {
+  return {.name = "spmv",
+          .summary = "a sparse matrix times a vector",
+          .iteration = "product",
+          .variants = {{"matched", "column-major ELL, one thread a row", {256, 1, 1}, true},
+                       {"tuned",
+                        "sliced ELL for even rows, else CSR in tiles of equal work",
+                        {256, 1, 1},
+                        true},
+                       {"cusparse-csr", "cuSPARSE, with CSR", {1, 1, 1}, false, "cusparse"},
+                       {"cusparse-sell", "cuSPARSE, with sliced ELL", {1, 1, 1}, false, "cusparse"},
+                       baseline(host_api, "OpenMP, with CSR on the host")},
+          .parameters = {
+              matrix_parameter({"laplace3d:200", "powerlaw:2Mi"}, {"laplace3d:20", "powerlaw:4Ki"}),
+              tile_parameter()}};
+}
 
-  [[nodiscard]] Plan plan(const Setup& setup) const override {
-    Plan plan{program_of("spmv", setup)};
-    const MatrixShape& shape = census_of(setup).shape;
-    plan_storage(plan, setup, format_of(setup));
-    plan.program.kernels = product_kernels(setup, format_of(setup));
-    plan.buffers["x"] = real_bytes(setup, static_cast<double>(shape.cols));
-    plan.buffers["y"] = real_bytes(setup, static_cast<double>(shape.rows));
-    // An x that no entry reads is not moved.
-    plan.bytes +=
-        real_bytes(setup, static_cast<double>(shape.rows + std::min(shape.cols, shape.entries)));
-    plan.host_bytes += static_cast<double>(8 * (shape.cols + 4 * shape.rows));
-    plan.launches = is_library(setup) ? 4 : plan.program.kernels.size();
-    return plan;
-  }
-
-  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& setup) const override {
-    return std::make_unique<OneProduct>(setup);
-  }
-};
+Plan spmv_plan(const Setup& setup) {
+  Plan plan{program_of("spmv", setup)};
+  const MatrixShape& shape = census_of(setup).shape;
+  plan_storage(plan, setup, format_of(setup));
+  plan.program.kernels = product_kernels(setup, format_of(setup));
+  plan.buffers["x"] = real_bytes(setup, static_cast<double>(shape.cols));
+  plan.buffers["y"] = real_bytes(setup, static_cast<double>(shape.rows));
+  // An x that no entry reads is not moved.
+  plan.bytes +=
+      real_bytes(setup, static_cast<double>(shape.rows + std::min(shape.cols, shape.entries)));
+  plan.host_bytes += static_cast<double>(8 * (shape.cols + 4 * shape.rows));
+  plan.launches = is_library(setup) ? 4 : plan.program.kernels.size();
+  return plan;
+}
 
 }  // namespace
 }  // namespace twinkern::sparse
 
 std::shared_ptr<const twinkern::Workload> twinkern::spmv_workload() {
-  return std::make_shared<sparse::Spmv>();
+  return assemble<sparse::OneProduct>(sparse::spmv_info(), sparse::spmv_plan);
 }

@@ -11,7 +11,9 @@ namespace {
 
 Values diffusion_reference(const Around& f, const Coefficients& k) {
   double change = 0;
+#pragma GCC unroll 3
   for (std::size_t axis = 0; axis < 3; ++axis) {
+#pragma GCC unroll 2
     for (const std::int64_t side : {-1, 1}) {
       Point offset{};
       offset[axis] = side;

@@ -1,13 +1,46 @@
 #include "workloads/stencil/kernels.hpp"
 
 #include "core/algebra.hpp"
-#include "workloads/reals.hpp"
+#include "workloads/fusion.hpp"
 #include "workloads/stencil/host_rows.hpp"
 #include "workloads/stencil/layout.hpp"
 
 namespace twinkern::stencil {
 
 namespace {
+
+constexpr std::int64_t fused_rows = 4;
+/// Unfused, a thread's column of planes is in registers.
+constexpr std::int64_t usual_column = 8;
+constexpr std::int64_t longest_column = 32;
+
+/// Shared memory holds one plane of the tile for each step.
+Tile tile_of(const Setup& setup, std::int64_t steps) {
+  const auto x = static_cast<std::int64_t>(setup.block[0]);
+  const auto y = static_cast<std::int64_t>(setup.block[1]) * fused_rows;
+  return {x, y, steps, real_bytes(setup, static_cast<double>(x * y * steps))};
+}
+
+/// A march starts and ends with planes that it does not keep, so it is as long as leaves blocks
+/// enough to fill a large GPU several times.
+std::int64_t usual_march(const Shape& shape, const Tile& tile) {
+  const std::uint64_t tiles = blocks_over(shape.grid[0], std::max<std::int64_t>(tile.kept_x(), 1)) *
+                              blocks_over(shape.grid[1], std::max<std::int64_t>(tile.kept_y(), 1));
+  std::int64_t planes = 128;
+  while (planes > 16 && tiles * blocks_over(shape.grid[2], planes) < 1024) planes /= 2;
+  return planes;
+}
+
+void require_fusable(const Setup& setup, const Shape& shape) {
+  if (fused_steps(setup) == 1) {
+    if (setup.numbers.at("planes") <= longest_column) return;
+    throw Unsupported(fmt::format("with fuse=1, a thread takes {} planes at most", longest_column));
+  }
+  if (shape.ranks() > 1)
+    throw Unsupported("ranks exchange their halos after every step, so they take only fuse=1");
+  if (setup.block[2] > 1) throw Unsupported("with fuse above 1, a block is one thread deep in z");
+  tile_of(setup, fused_steps(setup)).require_usable();
+}
 
 /// The cases of a group share buffers by name. Split ones must not: each has rows on the host too.
 std::string buffer_name(const Setup& setup, std::string name) {
@@ -36,6 +69,15 @@ Program program_for(const Model& model, const Setup& setup, const Shape& shape) 
                             {"TK_F32", setup.precision == Precision::f32 ? "1" : "0"},
                             {"TK_CARD", std::to_string(setup.surroundings.architecture)}});
   }
+  if (is_tuned(setup) && setup.numbers.contains("fuse")) {
+    require_fusable(setup, shape);
+    program.defines["TK_FUSE"] = std::to_string(fused_steps(setup));
+  }
+  if (fused_steps(setup) > 1) {
+    program.defines["TK_ROWS"] = std::to_string(fused_rows);
+    program.defines["TK_BLOCK_X"] = std::to_string(setup.block[0]);
+    program.defines["TK_BLOCK_Y"] = std::to_string(setup.block[1]);
+  }
   if (shape.ranks() == 1) return program;
   for (auto& [language, source] : program.sources)
     source += '\n' + embedded_program("halo").source(language);
@@ -45,6 +87,17 @@ Program program_for(const Model& model, const Setup& setup, const Shape& shape) 
 }
 
 }  // namespace
+
+void settle_fusion(Setup& setup) {
+  if (!is_tuned(setup)) return;
+  const Shape shape(setup);
+  const auto tile_for = [&](std::int64_t steps) { return tile_of(setup, steps); };
+  setup.numbers.try_emplace("fuse",
+                            shape.ranks() > 1 || setup.block[2] > 1 ? 1 : usual_fuse(tile_for));
+  const std::int64_t steps = fused_steps(setup);
+  setup.numbers.try_emplace("planes",
+                            steps == 1 ? usual_column : usual_march(shape, tile_for(steps)));
+}
 
 Plan plan_of(const Model& model, const Setup& setup) {
   const Shape shape(setup);
@@ -67,6 +120,7 @@ Plan plan_of(const Model& model, const Setup& setup) {
                        static_cast<double>(shape.grid[2]);
   plan.bytes = real_bytes(setup, 2 * cells * static_cast<double>(model.fields.size()));
   plan.flops = cells * model.flops;
+  plan.fused = fused_steps(setup);
   if (!is_split) return plan;
 
   const auto copied = static_cast<double>(most_copied_rows(shape));
@@ -120,8 +174,12 @@ std::unique_ptr<Kernel> Kernels::step(const Box& box, std::size_t from) const {
     arguments.emplace_back(real_scalar(setup.precision, value));
   const Dim3 threads{part.grid[0], blocks_over(box.y.size(), each_thread(setup, "rows")),
                      blocks_over(box.z.size(), each_thread(setup, "planes"))};
-  return module_.bind(
-      {model.name + "_step", blocks_for(threads, setup.block), setup.block, std::move(arguments)});
+  Dim3 grid = blocks_for(threads, setup.block);
+  if (const Tile tile = tile_of(setup, fused_steps(setup)); tile.steps > 1) {
+    grid[0] = blocks_over(part.grid[0], tile.kept_x());
+    grid[1] = blocks_over(box.y.size(), tile.kept_y());
+  }
+  return module_.bind({model.name + "_step", grid, setup.block, std::move(arguments)});
 }
 
 std::unique_ptr<Kernel> Kernels::move_rows(const char* kernel, std::size_t which, Buffer& packed,

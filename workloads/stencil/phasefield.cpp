@@ -74,10 +74,12 @@ Values fluxes(const Around& f, const Point& low, const Point& high, std::size_t 
     return up - f.at(0, at);
   };
   std::array<double, 3> g{f.at(0, high) - f.at(0, low)};
+#pragma GCC unroll 2
   for (std::size_t i = 1; i < 3; ++i)
     g[i] = (difference(low, (axis + i) % 3) + difference(high, (axis + i) % 3)) / 4;
   const double length = g[0] * g[0] + g[1] * g[1] + g[2] * g[2] + 1e-20;
   std::array<double, 3> n{};
+#pragma GCC unroll 3
   for (std::size_t i = 0; i < 3; ++i) n[i] = g[i] * g[i] / length;
   const double s = n[0] * n[0] + n[1] * n[1] + n[2] * n[2];
   const double alpha = 1 - 3 * k.gamma + 4 * k.gamma * s;
@@ -87,9 +89,11 @@ Values fluxes(const Around& f, const Point& low, const Point& high, std::size_t 
       (k.d_liquid + (k.d_solid - k.d_liquid) * solid) * (liquid(f, high, k) - liquid(f, low, k))};
 }
 
-Values reference(const Around& f, const Coefficients& coefficients) {
+/// Inlined and unrolled, its offsets are constants, and it is several times as fast.
+[[gnu::flatten]] Values reference(const Around& f, const Coefficients& coefficients) {
   const Terms k(coefficients);
   Values next{f.at(0), f.at(1)};
+#pragma GCC unroll 3
   for (std::size_t axis = 0; axis < 3; ++axis) {
     Point down{};
     Point up{};

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/random.hpp"
-#include "workloads/reals.hpp"
+#include "workloads/fusion.hpp"
 #include "workloads/stencil/reference.hpp"
 #include "workloads/stencil/solver.hpp"
 
@@ -11,8 +11,9 @@ namespace twinkern::stencil {
 
 namespace {
 
-/// Enough for each of the two buffers to be read after a step has written it, halos included.
+/// Unfused, each of the two buffers is read after a step has written it, halos included.
 constexpr std::int64_t checked_steps = 4;
+static_assert(checked_steps % most_fused == 0);
 constexpr std::int64_t band_planes = 32;
 /// A rank's reference holds about this many cells at most; of a larger part, a sample of bands.
 constexpr std::int64_t most_checked_cells = std::int64_t{1} << 27U;
@@ -38,6 +39,12 @@ struct Finding {
   Point cell{};
   double checked_rows = 0;
   double weighted_sum = 0;
+
+  /// A NaN is worse than any number.
+  void take_if_worse(const Finding& other) {
+    if (other.worst.error <= worst.error || std::isnan(worst.error)) return;
+    *this = {other.worst, other.field, other.cell, checked_rows, weighted_sum};
+  }
 };
 
 class Rough : public Problem {
@@ -70,11 +77,10 @@ class Rough : public Problem {
 
   /// Of all ranks. The checksum does not depend on how the grid is cut, but for rounding.
   Check check(Solver& solver, Params& observations) const {
-    for (std::int64_t step = 0; step < checked_steps; ++step) solver.step();
+    for (std::int64_t step = 0; step < checked_steps; step += solver.fused()) solver.pass();
     Finding all;
     for (const Finding& each : gather(part_.others, compare(solver))) {
-      if (!(each.worst.error <= all.worst.error) && !std::isnan(all.worst.error))
-        all = {each.worst, each.field, each.cell, all.checked_rows, all.weighted_sum};
+      all.take_if_worse(each);
       all.checked_rows += each.checked_rows;
       all.weighted_sum += each.weighted_sum;
     }
@@ -96,15 +102,30 @@ class Rough : public Problem {
     check.worst = fmt::format("{} at x = {}, y = {}, z = {} is {}, and the reference {}",
                               model_.fields.at(all.field), all.cell[0], all.cell[1], all.cell[2],
                               all.worst.value * scale, all.worst.expected * scale);
-    if (!std::isfinite(all.worst.error))
-      check.worst +=
-          fmt::format("; the field is not finite from step {} on", first_bad_step(solver));
+    if (std::isfinite(all.worst.error)) return check;
+    check.worst += fmt::format("; the field is not finite from step {} on", first_bad_step(solver));
+    if (solver.fused() > 1) check.worst += ", or sooner: --set fuse=1 sees every step";
     return check;
   }
 
  private:
   [[nodiscard]] std::uint64_t number_of(const Point& cell) const {
     return (cell[2] * part_.grid[1] + cell[1]) * part_.grid[0] + cell[0];
+  }
+
+  [[nodiscard]] Finding compare_line(const double* values, const double* expected,
+                                     std::int64_t field,
+                                     const std::pair<std::int64_t, std::int64_t>& row) const {
+    const auto [y, z] = row;
+    const double unit = 1 / model_.scales.at(field);
+    WorstError worst;
+    long double sum = 0;
+    for (std::int64_t x = 0; x < part_.nx(); ++x) {
+      worst.add(values[x] * unit, expected[x] * unit, x);
+      sum += values[x] * unit * (1 + random_real(0, number_of({x, y, z})));
+    }
+    const Point cell{static_cast<std::int64_t>(worst.index), y, z};
+    return {worst, field, cell, 0, static_cast<double>(sum)};
   }
 
   [[nodiscard]] Finding compare(const Solver& solver) const {
@@ -116,17 +137,16 @@ class Rough : public Problem {
       const Box box{part_.owned.y, band_of(part_.owned, band)};
       const std::vector<double> values = solver.read(box.z);
       found.checked_rows += static_cast<double>(box.size());
-      for (std::int64_t line = 0; line < box.size() * fields; ++line) {
-        const auto [y, z] = box.row(line / fields);
-        const double unit = 1 / model_.scales.at(line % fields);
-        const double before = found.worst.error;
-        for (std::int64_t x = 0, at = line * nx; x < nx; ++x, ++at) {
-          found.worst.add(values[at] * unit, expected[at] * unit, x);
-          sum += values[at] * unit * (1 + random_real(0, number_of({x, y, z})));
-        }
-        if (found.worst.error == before || std::isnan(before)) continue;
-        found.field = line % fields;
-        found.cell = {static_cast<std::int64_t>(found.worst.index), y, z};
+      const std::vector<double>& wanted = expected;  // OpenMP cannot capture a binding
+      std::vector<Finding> lines(box.size() * fields);
+#pragma omp parallel for schedule(static) \
+    num_threads(part_.threads) if (values.size() > (1U << 16U))
+      for (std::int64_t line = 0; line < std::ssize(lines); ++line)
+        lines[line] = compare_line(&values[line * nx], &wanted[line * nx], line % fields,
+                                   box.row(line / fields));
+      for (const Finding& line : lines) {
+        found.take_if_worse(line);
+        sum += line.weighted_sum;
       }
     }
     found.weighted_sum = static_cast<double>(sum);
@@ -135,8 +155,8 @@ class Rough : public Problem {
 
   [[nodiscard]] std::int64_t first_bad_step(Solver& solver) const {
     solver.load(start_);
-    for (std::int64_t step = 1; step < checked_steps; ++step) {
-      solver.step();
+    for (std::int64_t step = solver.fused(); step < checked_steps; step += solver.fused()) {
+      solver.pass();
       int bad = 0;
       for (std::int64_t band = 0; band < band_count(part_.owned); ++band) {
         for (const double value : solver.read(band_of(part_.owned, band)))
@@ -162,7 +182,7 @@ class Stepping : public Instance {
       : problem_(problem), solver_(model, setup, module, buffers) {}
 
   void reset() override { solver_.load(problem_.start()); }
-  void iterate() override { solver_.step(); }
+  void iterate() override { solver_.pass(); }
   std::optional<Check> verify() override { return problem_.check(solver_, observations_); }
   [[nodiscard]] Params observe(const DeviceInfo& /*device*/) const override {
     return observations_;

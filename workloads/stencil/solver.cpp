@@ -1,6 +1,6 @@
 #include "workloads/stencil/solver.hpp"
 
-#include "workloads/reals.hpp"
+#include "workloads/fusion.hpp"
 #include "workloads/stencil/start_rows.hpp"
 
 namespace twinkern::stencil {
@@ -53,7 +53,9 @@ void Solver::load(const Start& start) {
   if (split_) split_->load();
 }
 
-void Solver::step() {
+std::int64_t Solver::fused() const { return fused_steps(kernels_.setup); }
+
+void Solver::pass() {
   split_ ? split_->step(from_) : whole_[from_]->enqueue();
   from_ = 1 - from_;
 }

@@ -13,7 +13,9 @@ class Solver {
   ~Solver() = default;
 
   void load(const Start& start);
-  void step();
+  /// Takes `fused()` time steps.
+  void pass();
+  [[nodiscard]] std::int64_t fused() const;
   /// The rank's own rows in these of its planes.
   [[nodiscard]] std::vector<double> read(const Range& planes) const;
   /// Nothing on one rank. The fields must be loaded again afterwards.

@@ -1,6 +1,7 @@
 #include "workloads/stencil/workloads.hpp"
 
 #include "workloads/assembled.hpp"
+#include "workloads/fusion.hpp"
 #include "workloads/stencil/kernels.hpp"
 #include "workloads/stencil/problem.hpp"
 
@@ -31,13 +32,15 @@ class Stencil : public Workload {
     info_.iteration = "time step";
     info_.block_dimensions = 3;
     info_.splits = true;
-    info_.settle = [model](Setup& setup, bool /*on_gpu*/) {
+    const bool fuses = std::ranges::count(info_.parameters, "fuse", &Parameter::name) > 0;
+    info_.settle = [model, fuses](Setup& setup, bool /*on_gpu*/) {
       auto& numbers = setup.numbers;
       if (numbers.contains("nx") && numbers.contains("ny") && numbers.contains("nz"))
         numbers.erase("size");
       // One rank has nothing to exchange, so the three methods are one case.
       if (Shape(setup).ranks() == 1) setup.words["overlap"] = name_of(Overlap::gpu_only);
       model(setup);
+      if (fuses) settle_fusion(setup);
       return true;
     };
   }
@@ -71,9 +74,17 @@ std::shared_ptr<const twinkern::Workload> twinkern::diffusion_workload() {
           .summary = "3D diffusion by the seven-point stencil, on one rank or many",
           .iteration = "",
           .variants = {{"matched", "one thread a cell", {64, 4, 1}, true},
-                       {"tuned", "a column in z a thread, kept in registers", {64, 4, 1}, true}},
+                       {"tuned", "marches in z, with several steps in one pass", {32, 8, 1}, true}},
           .parameters = {choice("r", "the time step, as kappa dt / h^2", {}, {"0.125"}),
-                         {"planes", "cells in z that a thread takes", 1, 32, {8}, {8}, "tuned"}},
+                         {.name = "planes",
+                          .summary = "cells in z that a thread takes (default: 16 to 128 by the "
+                                     "grid, or 8 with fuse=1)",
+                          .max = 256,
+                          .gpu_defaults = {},
+                          .cpu_defaults = {},
+                          .variant = "tuned",
+                          .follows = true},
+                         fuse_parameter()},
           .summary_table =
               Summary{Rate::bytes, "A step counts as one read and one write of the field."}},
       stencil::diffusion_model);
@@ -88,10 +99,10 @@ std::shared_ptr<const twinkern::Workload> twinkern::phasefield_workload() {
           .precision = Precision::f32,
           .variants =
               {{"matched", "one thread a cell, with all six of its faces", {64, 4, 1}, true},
-               {"tuned", "marches in z, and shares faces in registers", {64, 2, 1}, true}},
+               {"tuned", "marches in z, and shares faces in registers", {128, 1, 1}, true}},
           .parameters = {choice("dt", "the time step, in ns", {}, {"8"}),
                          choice("gamma", "the anisotropy, from 0 to 0.06", {}, {"0.04"}),
-                         {"rows", "cells in y that a thread takes", 1, 8, {4}, {4}, "tuned"},
+                         {"rows", "cells in y that a thread takes", 1, 8, {3}, {3}, "tuned"},
                          {"planes", "planes that it marches through", 1, 256, {32}, {32}, "tuned"}},
           .summary_table =
               Summary{Rate::flops,

@@ -1,0 +1,40 @@
+// How soon the program answers: benchmark_start DIR
+//
+// Each figure is the median of several runs, after one that fills the caches.
+
+#include "benchmarks/program.hpp"
+#include "benchmarks/target.hpp"
+
+namespace twinkern {
+namespace {
+
+void score_command(Scorecard& card, Strings words, int runs, double limit_s) {
+  const std::string title = join(words, " ");
+  words.insert(words.begin(), programs_folder() / "twinkern");
+  std::vector<double> times_s;
+  for (int run = 0; run <= runs; ++run) {
+    const Stopwatch watch;
+    const ProcessResult process = run_process(words);
+    if (run > 0) times_s.push_back(watch.elapsed_s());
+    if (process.status != 0) throw InputError(title + " failed:\n" + process.err);
+  }
+  std::ranges::sort(times_s);
+  const double median_s = times_s[times_s.size() / 2];
+  card.add(title + ": " + format_seconds(median_s), "under " + format_seconds(limit_s),
+           median_s < limit_s);
+}
+
+int score(const Path& folder) {
+  Scorecard card;
+  score_command(card, {"--help"}, 21, 0.05);
+  score_command(card, {"list"}, 21, 0.05);
+  score_command(card, {"run", "fdtd", "--size", "130", "-o", folder}, 3, 3);
+  return card.exit_status();
+}
+
+}  // namespace
+}  // namespace twinkern
+
+int main(int argc, char** argv) {
+  return twinkern::score_in_folder("benchmark_start", argc, argv, twinkern::score);
+}

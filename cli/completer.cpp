@@ -1,0 +1,147 @@
+#include "cli/completer.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "runner/pair/workload.hpp"
+#include "runner/study.hpp"
+
+namespace twinkern {
+namespace {
+
+template <class Named>
+Strings names_in(const std::vector<Named>& all, const std::string& suffix = "") {
+  Strings names;
+  names.reserve(all.size());
+  for (const Named& each : all) names.push_back(each.name + suffix);
+  return names;
+}
+
+/// Each choice that goes on from `typed`, after `kept`.
+Strings going_on(const std::string& typed, const Strings& choices, const std::string& kept = "") {
+  Strings offers;
+  for (const std::string& choice : choices) {
+    if (choice.starts_with(typed)) offers.push_back(kept + choice);
+  }
+  return offers;
+}
+
+/// Of the last item of a list.
+Strings going_on_list(const std::string& typed, const Strings& choices, const std::string& kept) {
+  const std::size_t last = typed.rfind(',') + 1;
+  return going_on(typed.substr(last), choices, kept + typed.substr(0, last));
+}
+
+/// The words before the last, read as the parser would.
+class TypedLine {
+ public:
+  TypedLine(const Strings& words, const std::vector<Command>& commands, const Catalogue& catalogue)
+      : inner_(&commands), catalogue_(catalogue) {
+    for (const std::string& word : words) {
+      if (awaited_ != nullptr) {
+        awaited_ = nullptr;
+      } else if (word.starts_with('-')) {
+        awaited_ = option_with_value(word);
+      } else if (const auto found = std::ranges::find(*inner_, word, &Command::name);
+                 found != inner_->end()) {
+        command_ = &*found;
+        inner_ = &found->subcommands;
+      } else {
+        operands_.push_back(word);
+      }
+    }
+  }
+
+  [[nodiscard]] Strings offers(const std::string& typed) const {
+    if (awaited_ != nullptr) return values(*awaited_, typed, "");
+    if (typed.starts_with('-')) return options(typed);
+    if (!inner_->empty()) return operands_.empty() ? going_on(typed, names_in(*inner_)) : Strings();
+    return operands_.size() < command_->most_operands ? operands(typed) : Strings();
+  }
+
+ private:
+  [[nodiscard]] const OptionInfo* option_with_value(const std::string& word) const {
+    if (command_ == nullptr) return nullptr;
+    for (const OptionInfo& option : command_->options) {
+      if (!option.value.empty() &&
+          (word == "--" + option.name || word == std::string{'-', option.letter}))
+        return &option;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] Strings options(const std::string& typed) const {
+    if (const std::size_t sign = typed.find('='); sign != std::string::npos) {
+      const OptionInfo* option = option_with_value(typed.substr(0, sign));
+      if (option == nullptr) return {};
+      return values(*option, typed.substr(sign + 1), typed.substr(0, sign + 1));
+    }
+    Strings names = command_ == nullptr ? Strings{"version"} : names_in(command_->options);
+    names.emplace_back("help");
+    return going_on(typed, going_on("", names, "--"));
+  }
+
+  [[nodiscard]] Strings operands(const std::string& typed) const {
+    const std::string& kind = command_->operand;
+    Strings names;
+    if (kind == "SHELL") return going_on(typed, shell_names());
+    if (kind == "STUDY") {
+      for (const auto& [name, title] : builtin_studies()) names.push_back(name);
+    } else if (contains({"TARGET", "WORKLOAD", "INPUT"}, kind)) {
+      for (const auto& workload : catalogue_) names.push_back(workload->info().name);
+    }
+    names = going_on(typed, names);
+    if (names.empty()) return names;
+    // The shell adds no files to an offer, so those that a name would hide join it.
+    std::error_code ignored;
+    for (const auto& entry : std::filesystem::directory_iterator(".", ignored)) {
+      const std::string name = entry.path().filename();
+      const bool suits = name.ends_with(".toml") || (kind == "INPUT" && name.ends_with(".ptx")) ||
+                         (!typed.empty() && entry.is_directory(ignored));
+      if (suits && name.starts_with(typed)) add_unique(names, name);
+    }
+    return names;
+  }
+
+  [[nodiscard]] WorkloadInfo workload() const {
+    if (operands_.empty() || command_->operand == "STUDY") return {};
+    try {
+      return find_workload(with_pairs(catalogue_, Strings{operands_[0]}), operands_[0]).info();
+    } catch (const InputError&) {
+      return {};  // the command will say what is wrong with it
+    }
+  }
+
+  [[nodiscard]] Strings values(const OptionInfo& option, const std::string& typed,
+                               const std::string& kept) const {
+    if (option.name == "variant") return going_on_list(typed, names_in(workload().variants), kept);
+    if (option.name != "set") return going_on_list(typed, option.choices, kept);
+    const std::vector<Parameter> parameters = workload().parameters;
+    for (const Parameter& parameter : parameters) {
+      if (const std::string start = parameter.name + '='; typed.starts_with(start))
+        return going_on_list(typed.substr(start.size()), parameter.choices, kept + start);
+    }
+    return going_on(typed, names_in(parameters, "="), kept);
+  }
+
+  const Command* command_ = nullptr;
+  const std::vector<Command>* inner_;
+  const Catalogue& catalogue_;
+  const OptionInfo* awaited_ = nullptr;  ///< whose value comes next
+  Strings operands_;
+};
+
+}  // namespace
+
+Strings complete(const std::string& line, const std::vector<Command>& commands,
+                 const Catalogue& catalogue) {
+  const std::size_t last = line.find_last_of(" \t") + 1;
+  std::istringstream before(line.substr(0, last));
+  Strings words;
+  std::string word;
+  before >> word;  // the program
+  while (before >> word) words.push_back(word);
+  return TypedLine(words, commands, catalogue).offers(line.substr(last));
+}
+
+}  // namespace twinkern

@@ -1,0 +1,136 @@
+#!/usr/bin/env python3
+"""Writes the manual's measured tables from docs/results: doc_tables.py PROGRAM [--check]
+
+A page asks for one between the lines `<!-- table: KIND FOLDER -->` and `<!-- end -->`. Each
+folder's report.md is written too. With --check, a page that differs is named and left alone.
+"""
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parent.parent
+RESULTS = ROOT / "docs/results"
+BLOCK = re.compile(r"(<!-- table: (\S+) (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+APIS = ("cuda", "opencl")
+Record = dict[str, Any]
+
+
+@dataclass
+class Run:
+    program: str
+    folder: Path
+
+    def report(self, form: str) -> str:
+        command = [self.program, "report", str(self.folder), "--format", form]
+        return subprocess.run(command, check=True, capture_output=True, text=True).stdout
+
+    def results(self) -> Record:
+        results: Record = json.loads(self.report("json"))
+        return results
+
+
+def table(rows: list[list[str]]) -> str:
+    lines = [rows[0], ["---"] * len(rows[0]), *rows[1:]]
+    return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+
+def seconds(time_s: float) -> str:
+    return f"{time_s * 1e6:#.4g} us" if time_s < 1e-3 else f"{time_s * 1e3:#.4g} ms"
+
+
+def findings(run: Run) -> str:
+    rulings = re.findall(r"^- ([A-Z][a-z ]+): (.*) \(here: (.*)\)\.$", run.report("markdown"), re.M)
+    if len(rulings) != len(run.results()["study"]["published"]["findings"]):
+        raise ValueError(f"{run.folder}: not every finding was found in the report")
+    rows = [[claim, standing.lower(), evidence] for standing, claim, evidence in rulings]
+    return table([["published", "on the H100 it", "measured"], *rows])
+
+
+def first_table(run: Run) -> str:
+    return "```\n" + run.report("table").split("\n\n")[2] + "\n```\n"
+
+
+def speed_rows(run: Run) -> Iterator[list[str]]:
+    """Each workload against its fastest baseline, or else its ceiling."""
+    results = run.results()
+    cases = {case["id"]: case for case in results["cases"]}
+    ratios = {(each["a"], each["b"]): each["ratio"] for each in results["comparisons"]}
+    for group in dict.fromkeys(case["group"] for case in cases.values()):
+        members = [case for case in cases.values() if case["group"] == group]
+        ours = [next(case for case in members if case["api"] == api) for api in APIS]
+        libraries = [case for case in members if case["api"] not in APIS]
+        if libraries:
+            best = min(libraries, key=lambda case: float(case["time"]["median_s"]))
+            against = f"`{best['variant']}`, {seconds(best['time']['median_s'])}"
+            speeds = [1 / ratios[case["id"], best["id"]] for case in ours]
+        else:
+            metrics = ours[0]["metrics"]
+            copy = max(each["copy_gb_per_s"] for each in results["machine"]["ceilings"].values())
+            by_bytes = abs(metrics["gb_per_s"] / copy - metrics["of_ceiling"]) < 1e-6
+            against = "the copy ceiling" if by_bytes else "the FMA ceiling"
+            speeds = [case["metrics"]["of_ceiling"] for case in ours]
+        params = ours[0]["params"]
+        size = f"{params.get('matrix', params.get('size'))}"
+        size += f" x {params['batch']}" if "batch" in params else ""
+        yield [
+            f"{ours[0]['workload']}, {size}, {params['precision']}",
+            against,
+            *(f"{speed:.3f}" for speed in speeds),
+            *(seconds(case["time"]["median_s"]) for case in ours),
+            f"{ratios[ours[0]['id'], ours[1]['id']]:.3f}",
+        ]
+
+
+SPEED_HEADS = ["`tuned`", "against", "CUDA's speed", "OpenCL's speed"]
+
+
+def speed(run: Run) -> str:
+    return table([[*SPEED_HEADS, "CUDA's time", "OpenCL's time", "their ratio"], *speed_rows(run)])
+
+
+def speed_in_brief(run: Run) -> str:
+    return table([SPEED_HEADS, *(row[: len(SPEED_HEADS)] for row in speed_rows(run))])
+
+
+KINDS: dict[str, Callable[[Run], str]] = {
+    "findings": findings,
+    "first": first_table,
+    "speed": speed,
+    "speed-in-brief": speed_in_brief,
+}
+
+
+def pages(program: str) -> Iterator[tuple[Path, str]]:
+    def filled(match: re.Match[str]) -> str:
+        return match[1] + KINDS[match[2]](Run(program, RESULTS / match[3])) + match[4]
+
+    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+        yield page, BLOCK.sub(filled, page.read_text(encoding="utf-8"))
+    for file in sorted(RESULTS.glob("*/results.json")):
+        yield file.parent / "report.md", Run(program, file.parent).report("markdown")
+
+
+def main() -> int:
+    if len(sys.argv) < 2 or sys.argv[2:] not in ([], ["--check"]):
+        print(__doc__, file=sys.stderr)
+        return 2
+    status = 0
+    for page, text in pages(sys.argv[1]):
+        if page.exists() and page.read_text(encoding="utf-8") == text:
+            continue
+        if sys.argv[2:]:
+            print(f"{page.relative_to(ROOT)} differs from its results; run without --check")
+            status = 1
+        else:
+            page.write_text(text, encoding="utf-8")
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())
