@@ -36,7 +36,8 @@ std::vector<std::int64_t> usual_values(const Parameter& parameter) {
   std::vector<std::int64_t> values{parameter.min};
   while (values.back() < parameter.max) {
     const std::int64_t last = values.back();
-    const bool by_one = parameter.max - parameter.min < 8 || last < 1;
+    const bool by_one =
+        !parameter.is_power_of_two && (parameter.max - parameter.min < 8 || last < 1);
     const std::uint64_t next =
         by_one ? last + 1 : std::bit_floor(static_cast<std::uint64_t>(last)) * 2;
     values.push_back(by_one

@@ -43,4 +43,6 @@ gtest_discover_tests(twinkern_tests TEST_FILTER "Gpu*" ${discovery}
   PROPERTIES ENVIRONMENT ${cache} TIMEOUT 600 LABELS gpu RESOURCE_LOCK gpu)
 
 add_test(NAME Installation COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installation.sh ${PROJECT_BINARY_DIR})
-set_tests_properties(Installation PROPERTIES TIMEOUT 600)
+add_test(NAME Readme COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/readme.sh $<TARGET_FILE_DIR:twinkern>)
+add_test(NAME DocTables COMMAND ${PROJECT_SOURCE_DIR}/scripts/doc_tables.py $<TARGET_FILE:twinkern> --check)
+set_tests_properties(Installation Readme PROPERTIES TIMEOUT 900)

@@ -26,7 +26,10 @@ TEST_P(PlantedMistakes, FailTheirChecks) {
   const Catalogue catalogue = builtin_catalogue();
   const std::vector<Mistake> mistakes{
       {"diffusion", "matched", {}, "y < ny - 1 ? NX", "y < ny - 2 ? NX"},
-      {"diffusion", "tuned", {}, "nz - 1 - first", "nz - 2 - first"},
+      {"diffusion", "tuned", {{"fuse", 1}}, "nz - 1 - first", "nz - 2 - first"},
+      {"diffusion", "tuned", {}, "2 * n - 1 - i", "2 * n - 2 - i"},
+      {"fdtd", "tuned", {{"size", 49}}, "(kept < L - 2 ? kept : L - 2)", "kept"},
+      {"fdtd", "tuned", {{"size", 49}}, "(TILE_X - 2 * TK_FUSE)", "(TILE_X - 2 * TK_FUSE + 1)"},
       {"phasefield", "matched", {}, "(n1 - s)", "(n1 - s * 1.001f)"},
       {"phasefield", "tuned", {}, "ALONG_Z(j, i) + ALONG_Z(j, 1)", "2 * ALONG_Z(j, 1)"},
       {"phasefield", "tuned", {}, "solute_below[j] = solute_above;", ""},

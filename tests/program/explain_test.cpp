@@ -84,8 +84,9 @@ TEST_F(Tune, TheWinnerIsVerifiedAndItsOptionsReproduceIt) {
   ASSERT_EQ(process.status, 0) << process.err;
   const Results all = results();
   const Tuning& tuning = all.tunings.at(0);
-  ASSERT_EQ(tuning.tried.size(), 6U);
-  EXPECT_THAT(present(tuning.tried.back().reason), HasSubstr("16384"));
+  ASSERT_EQ(tuning.tried.size(), 18U) << "fuse is 1, 2 or 4";
+  EXPECT_THAT(tuning.tried, testing::Contains(testing::Field(
+                                &Candidate::reason, testing::Optional(HasSubstr("16384")))));
   EXPECT_TRUE(present(find_case(all, tuning.best).check).passed());
   const std::string command = trim(process.out.substr(process.out.rfind("twinkern run")));
   ASSERT_EQ(run(command + " --budget 0.01 -o out").status, 0) << command;
