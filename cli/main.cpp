@@ -1,5 +1,6 @@
 #include "cli/main.hpp"
 
+#include <algorithm>
 #include <iostream>
 
 #include "cli/completer.hpp"
@@ -7,9 +8,26 @@
 #include "runner/check/watched.hpp"
 #include "runner/launcher.hpp"
 #include "runner/pair/workload.hpp"
+#include "runner/study.hpp"
 #include "runner/worker.hpp"
 
 namespace twinkern {
+namespace {
+
+/// Names the right command for what newcomers take for a workload.
+void refuse_mistaken_target(const Command& command, const Strings& operands,
+                            const Catalogue& catalogue) {
+  if (operands.empty() || !contains({"TARGET", "WORKLOAD"}, command.operand)) return;
+  const std::string& name = operands[0];
+  if (std::ranges::any_of(catalogue, [&](const auto& each) { return each->info().name == name; }))
+    return;
+  if (name.ends_with(".cu") || name.ends_with(".cl"))
+    throw InputError(name + " needs a pair file to run; `twinkern init " + name + "` drafts one");
+  if (builtin_studies().contains(name))
+    throw InputError("'" + name + "' is a study, and no workload: `twinkern study " + name + '`');
+}
+
+}  // namespace
 
 int main(int argc, char** argv, const Catalogue& catalogue) {
   try {
@@ -29,6 +47,7 @@ int main(int argc, char** argv, const Catalogue& catalogue) {
     const Invocation invocation = parse_command_line(words, commands);
     if (invocation.command == nullptr) return 0;
     const Arguments& arguments = invocation.arguments;
+    refuse_mistaken_target(*invocation.command, arguments.operands, catalogue);
     return invocation.command->run(arguments, invocation.command->takes_pairs
                                                   ? with_pairs(catalogue, arguments.operands)
                                                   : catalogue);

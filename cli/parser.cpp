@@ -90,7 +90,8 @@ Invocation find_invocation(const CLI::App& app, const std::vector<Command>& comm
     if (!command.subcommands.empty()) return find_invocation(sub, command.subcommands, words);
     return {&command, read_arguments(sub, command, words)};
   }
-  throw InputError("a command is needed\n\n" + trim(app.help()));
+  throw InputError("a command is needed\n\n" +
+                   trim(app.help(app.get_parent() == nullptr ? "" : "twinkern")));
 }
 
 /// Last first, as CLI11 takes them. It would give `--name=` the next word for its value.
@@ -106,6 +107,10 @@ Strings words_to_parse(const Strings& words) {
     } else {
       parts.push_back(word);
     }
+  }
+  if (!parts.empty() && (parts[0] == "help" || parts[0] == "version")) {
+    parts.push_back("--" + parts[0]);
+    parts.erase(parts.begin());
   }
   std::ranges::reverse(parts);
   return parts;
@@ -128,7 +133,10 @@ Invocation parse_command_line(const Strings& words, const std::vector<Command>& 
     print(answer.str());
     return {};
   } catch (const CLI::ParseError& error) {
-    throw InputError(error.what());
+    const std::string message = error.what();
+    const std::size_t lack = message.find(": 1 required ");
+    throw InputError(lack == std::string::npos ? message
+                                               : message.substr(0, lack) + ": needs a value");
   }
   return find_invocation(app, commands, words);
 }

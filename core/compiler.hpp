@@ -35,6 +35,8 @@ struct Program {
   Strings variables{};     ///< CUDA's `__constant__` and `__device__` ones that the host reaches
   /// CUDA's `kernels` are C++ names, which are instantiated and noted in the PTX.
   bool has_cpp_names = false;
+  /// A thread's most, for NVIDIA's OpenCL, where no attribute can say it; 0 for no limit.
+  int opencl_registers = 0;
 
   /// Throws Unsupported where the program is not written in the language.
   [[nodiscard]] const std::string& source(Language language) const;

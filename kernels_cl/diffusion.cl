@@ -83,10 +83,10 @@ static inline int mirrored(int i, int n) {
 
 // TK_FUSE time steps in one pass. A block marches a tile through TK_PLANES planes, with TK_ROWS
 // cells in y a thread, and each step trails the one before by a plane. Each also spoils one more
-// ring of the tile, so tiles overlap.
-__kernel __attribute__((reqd_work_group_size(TK_BLOCK_X, TK_BLOCK_Y, 1))) void diffusion_step(
-    __global const real* restrict from, __global real* restrict to, int ny, int nz, int y0, int y1,
-    int z0, int z1, real r) {
+// ring of the tile, so tiles overlap. A required group size would void the host's limit on
+// registers.
+__kernel void diffusion_step(__global const real* restrict from, __global real* restrict to, int ny,
+                             int nz, int y0, int y1, int z0, int z1, real r) {
   __local real tiles[TK_FUSE][TILE_Y * TILE_X];
   const int tile_x = get_local_id(0);
   const int tile_y = (int)get_local_id(1) * TK_ROWS;

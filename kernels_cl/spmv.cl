@@ -58,7 +58,8 @@ static inline real sliced_row(MATRIX, __global const real* restrict x, unsigned 
 
 #ifndef TK_IN_CG
 __kernel void spmv_sliced(MATRIX, __global const real* restrict x, __global real* restrict y) {
-  const unsigned row = (uint)get_group_id(0) * TK_BLOCK + get_local_id(0);
+  // In 64 bits this costs NVIDIA's OpenCL eight registers, and so a quarter of the threads.
+  const unsigned row = (uint)get_group_id(0) * TK_BLOCK + (uint)get_local_id(0);
   if (row < (unsigned)rows) y[row] = sliced_row(starts, bases, offsets, values, rows, x, row);
 }
 #endif

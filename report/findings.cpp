@@ -78,10 +78,12 @@ Ruling rule_on_range(const Finding& finding, const std::vector<double>& figures)
   if (figures.empty()) return {Standing::not_tested, "this run has no comparable cases for it"};
   const std::size_t within = std::ranges::count_if(
       figures, [&](double each) { return each >= finding.range[0] && each <= finding.range[1]; });
-  return {standing_of(within, figures.size() - within, 0),
-          fmt::format("{} of {} lie in {:g} to {:g}; measured {:.3f} to {:.3f}", within,
-                      figures.size(), finding.range[0], finding.range[1], std::ranges::min(figures),
-                      std::ranges::max(figures))};
+  const Standing standing = standing_of(within, figures.size() - within, 0);
+  const std::string range = fmt::format("{:g} to {:g}", finding.range[0], finding.range[1]);
+  const auto [least, most] = std::ranges::minmax(figures);
+  if (figures.size() == 1) return {standing, fmt::format("{:.3f}, against {}", least, range)};
+  return {standing, fmt::format("{:.3f} to {:.3f}, with {} of {} in {}", least, most, within,
+                                figures.size(), range)};
 }
 
 Ruling rule_on_ratios(const Finding& finding, const ResultIndex& index) {

@@ -74,6 +74,7 @@ void fields(Io& io, PtxOrder& v) {
   io("line_info", v.program.line_info);
   io("prologue", v.program.prologue);
   io("has_cpp_names", v.program.has_cpp_names);
+  io("opencl_registers", v.program.opencl_registers);
 }
 
 template <class Io>

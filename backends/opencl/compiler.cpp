@@ -50,6 +50,10 @@ std::string runtime_name(const cl::Device& device) {
 Strings DriverCompiler::options(const Program& program) const {
   Strings options{"-cl-std=CL1.2"};
   if (program.line_info && emits_ptx()) options.emplace_back("-nv-line-info");
+  const std::string limit = "-cl-nv-maxrregcount";
+  if (program.opencl_registers > 0 && emits_ptx() &&
+      join(program.options, " ").find(limit) == std::string::npos)
+    options.push_back(fmt::format("{}={}", limit, program.opencl_registers));
   for (const std::string& option : program.options) {
     if (!emits_ptx() && (option.starts_with("-cl-nv-") || option.starts_with("-nv-")))
       throw Unsupported(option + " is for NVIDIA's OpenCL, and this is " + producer());

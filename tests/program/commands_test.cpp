@@ -4,6 +4,7 @@
 #include "ptx_tools/parser.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/program.hpp"
+#include "workloads/catalogue.hpp"
 
 namespace twinkern::test {
 namespace {
@@ -76,6 +77,26 @@ TEST_F(Commands, TheBuiltInStudyFitsAHundredColumnsAndLabelsWhatIsPublished) {
   EXPECT_THAT(process.out, HasSubstr("GTX 1080"));
   EXPECT_THAT(process.out, HasSubstr("Not tested: CUDA is faster"));
   EXPECT_THAT(process.err, HasSubstr(" left"));
+}
+
+TEST_F(Commands, ANewcomersGuessesAreTakenOrPutRight) {
+  EXPECT_THAT(run("twinkern help ptx diff").out, HasSubstr("--side-by-side"));
+  EXPECT_EQ(run("twinkern help").out, run("twinkern --help").out);
+  EXPECT_THAT(run("twinkern version").out, testing::StartsWith("twinkern 0."));
+  EXPECT_THAT(run("twinkern run speed").err, HasSubstr("`twinkern study speed`"));
+  EXPECT_THAT(run("twinkern check a.cu").err, HasSubstr("`twinkern init a.cu`"));
+  EXPECT_EQ(run("twinkern run fdtd --size").err, "twinkern: --size: needs a value\n");
+}
+
+TEST_F(Commands, TheSpeedStudyHasEveryTunedWorkloadAndNothingOnTheHost) {
+  ASSERT_EQ(run("twinkern study speed --quick --no-ceilings -o out" + on_cpu).status, 0);
+  const Results all = results();
+  for (const auto& workload : builtin_catalogue()) {
+    const WorkloadInfo info = workload->info();
+    const auto timed = std::ranges::count_if(
+        all.cases, [&](const CaseResult& each) { return each.workload == info.name && each.time; });
+    EXPECT_EQ(timed, 2 * std::ranges::count(info.variants, "tuned", &Variant::name)) << info.name;
+  }
 }
 
 TEST_F(Commands, BenchTakesGoogleBenchmarksFlags) {

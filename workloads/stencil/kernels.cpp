@@ -31,6 +31,13 @@ std::int64_t usual_march(const Shape& shape, const Tile& tile) {
   return planes;
 }
 
+/// Left alone, NVIDIA's OpenCL takes 136, and a multiprocessor then holds one block of 256 threads
+/// and not two. Each of its four parts has 16,384, which a warp takes in eights for each lane.
+int fused_registers(const Dim3& block) {
+  const std::uint64_t warps_of_a_part = blocks_over(block[0] * block[1], 128);
+  return static_cast<int>(std::min<std::uint64_t>(128, 64 / warps_of_a_part * 8));
+}
+
 void require_fusable(const Setup& setup, const Shape& shape) {
   if (fused_steps(setup) == 1) {
     if (setup.numbers.at("planes") <= longest_column) return;
@@ -77,6 +84,7 @@ Program program_for(const Model& model, const Setup& setup, const Shape& shape) 
     program.defines["TK_ROWS"] = std::to_string(fused_rows);
     program.defines["TK_BLOCK_X"] = std::to_string(setup.block[0]);
     program.defines["TK_BLOCK_Y"] = std::to_string(setup.block[1]);
+    program.opencl_registers = fused_registers(setup.block);
   }
   if (shape.ranks() == 1) return program;
   for (auto& [language, source] : program.sources)
