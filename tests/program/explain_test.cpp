@@ -111,7 +111,7 @@ using GpuTune = OnGpu;
 
 TEST_F(GpuTune, BothApisAreSearchedAndMeasuredAfresh) {
   const ProcessResult process =
-      run("twinkern tune fdtd --size 2050 --block 4x8,128x2 --set rows=1 -o out");
+      run("twinkern tune fdtd --size 2050 --block 4x8,128x2 --set rows=1 --set fuse=1 -o out");
   ASSERT_EQ(process.status, 0) << process.err;
   const Results all = results();
   ASSERT_EQ(all.tunings.size(), 2U);

@@ -194,7 +194,8 @@ TEST_F(GpuSettings, HandshakeTellsThemApartByRetargetingAndInCubins) {
 TEST_F(GpuSettings, OptionsForTheAssemblerReachTheLoadedKernel) {
   // Launch bounds override a limit on registers, so one file is edited to have none.
   const ProcessResult process =
-      run("twinkern ptx dump fdtd --api cuda --variant tuned --size 130 --set rows=8 -o d "
+      run("twinkern ptx dump fdtd --api cuda --variant tuned --size 130 --block 128x2 "
+          "--set rows=8 --set fuse=1 -o d "
           "--cuda-options -maxrregcount=32 "
           "--cuda-options -Xptxas=-O0 --cuda-options -Xptxas=-dlcm=cg && sed -i /maxntid/d "
           "d/*maxrreg*.ptx && "

@@ -1,0 +1,136 @@
+// y = A x for a sparse matrix. Twin: kernels_cl/spmv.cl. workloads/sparse/storage.hpp has the
+// formats.
+
+#ifndef TK_IN_CG
+typedef TK_REAL real;
+#endif
+
+#if !TK_TUNED
+
+// ELL, column-major, one thread a row.
+extern "C" __global__ void spmv_ell(const int* columns, const real* values, int rows, int width,
+                                    const real* x, real* y) {
+  const size_t row = (size_t)blockIdx.x * TK_BLOCK + threadIdx.x;
+  if (row >= (size_t)rows) return;
+  real sum = 0;
+  for (int k = 0; k < width; ++k) {
+    const size_t at = (size_t)k * rows + row;
+    sum += values[at] * x[columns[at]];
+  }
+  y[row] = sum;
+}
+
+#elif TK_SLICED
+
+#if TK_SHORT
+typedef unsigned short offset_t;
+#else
+typedef int offset_t;
+#endif
+
+#define MATRIX                                                   \
+  const int* __restrict__ starts, const int* __restrict__ bases, \
+      const offset_t* __restrict__ offsets, const real* __restrict__ values, int rows
+
+// TK_BATCH entries at a time, with no branch between their loads. Past its end a row reads its last
+// entry again, and drops it.
+__device__ inline real sliced_row(MATRIX, const real* __restrict__ x, unsigned row) {
+  const int end = starts[row / 32 + 1];
+  real sum = 0;
+  for (int first = starts[row / 32]; first < end; first += TK_BATCH) {
+    real value[TK_BATCH];
+    int column[TK_BATCH];
+#pragma unroll
+    for (int k = 0; k < TK_BATCH; ++k) {
+      const int step = min(first + k, end - 1);
+      const size_t at = (size_t)step * 32 + row % 32;
+      value[k] = values[at];
+      column[k] = bases[step] + offsets[at];
+    }
+#pragma unroll
+    for (int k = 0; k < TK_BATCH; ++k) sum += (first + k < end ? value[k] : 0) * x[column[k]];
+  }
+  return sum;
+}
+
+#ifndef TK_IN_CG
+extern "C" __global__ void spmv_sliced(MATRIX, const real* __restrict__ x, real* __restrict__ y) {
+  const unsigned row = blockIdx.x * TK_BLOCK + threadIdx.x;
+  if (row < (unsigned)rows) y[row] = sliced_row(starts, bases, offsets, values, rows, x, row);
+}
+#endif
+
+#else
+
+#define MATRIX                                                                                     \
+  const int4* __restrict__ tiles, const int* __restrict__ starts, const int* __restrict__ columns, \
+      const real* __restrict__ values, real* __restrict__ pieces, int tile_count
+
+// Products lie in runs of 16, each followed by its sum. The odd stride also spreads them over the
+// banks.
+#define PRODUCTS (TK_TILE / 16 * 17)
+
+// A block multiplies a tile's entries, whatever rows they are in, and then a thread adds up each
+// row. It gives the thread's share of x . y, if that is asked for.
+__device__ inline real multiply_tile(MATRIX, const real* __restrict__ x, real* __restrict__ y,
+                                     real* products, int index, bool with_dot) {
+  const int4 tile = tiles[index];  // first row, rows or minus the piece, first entry, entries
+#pragma unroll 8
+  for (int first = 0; first < TK_TILE; first += TK_BLOCK) {
+    const int k = first + threadIdx.x;
+    const int at = tile.z + max(min(k, tile.w - 1), 0);
+    const real product = values[at] * x[columns[at]];
+    if (k < TK_TILE) products[k + k / 16] = product;
+  }
+  __syncthreads();
+  for (int run = threadIdx.x; run < tile.w / 16; run += TK_BLOCK) {
+    real sum = 0;
+    for (int k = 0; k < 16; ++k) sum += products[run * 17 + k];
+    products[run * 17 + 16] = sum;
+  }
+  __syncthreads();
+  const bool is_piece = tile.y <= 0;
+  real share = 0;
+  for (int i = threadIdx.x; i < max(tile.y, 1); i += TK_BLOCK) {
+    const int row = tile.x + i;
+    const int end = is_piece ? tile.w : starts[row + 1] - tile.z;
+    real sum = 0;
+    for (int k = is_piece ? 0 : starts[row] - tile.z; k < end;) {
+      const bool is_run = k % 16 == 0 && k + 16 <= end;
+      sum += products[k + k / 16 + (is_run ? 16 : 0)];
+      k += is_run ? 16 : 1;
+    }
+    if (is_piece) {
+      pieces[-tile.y] = sum;
+    } else {
+      y[row] = sum;
+    }
+    if (with_dot) share += x[row] * sum;
+  }
+  return share;
+}
+
+#ifndef TK_IN_CG
+extern "C" __global__ void spmv_tiled(MATRIX, const real* __restrict__ x, real* __restrict__ y) {
+  __shared__ real products[PRODUCTS];
+  multiply_tile(tiles, starts, columns, values, pieces, tile_count, x, y, products, blockIdx.x,
+                false);
+}
+#endif
+
+#if TK_LONG_ROWS
+// One thread for each row that is longer than a tile: row, first piece, pieces.
+extern "C" __global__ void spmv_join(const int4* __restrict__ long_rows,
+                                     const real* __restrict__ pieces, int count,
+                                     real* __restrict__ y) {
+  const int i = blockIdx.x * TK_BLOCK + threadIdx.x;
+  if (i >= count) return;
+  const int4 row = long_rows[i];
+  real sum = 0;
+#pragma unroll 8
+  for (int k = 0; k < row.z; ++k) sum += pieces[row.y + k];
+  y[row.x] = sum;
+}
+#endif
+
+#endif
