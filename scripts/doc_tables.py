@@ -53,7 +53,7 @@ def findings(run: Run) -> str:
 
 
 def first_table(run: Run) -> str:
-    return "```\n" + run.report("table").split("\n\n")[2] + "\n```\n"
+    return "```\n" + run.report("table").split("\n\n")[1] + "\n```\n"
 
 
 def speed_rows(run: Run) -> Iterator[list[str]]:

@@ -30,9 +30,11 @@ twinkern_unify(twinkern_tests)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
   twinkern_pictures twinkern_sgemm PNG::PNG OpenMP::OpenMP_CXX rapidcheck GTest::gmock_main)
 add_dependencies(twinkern_tests twinkern twinkern_planted horner multiply_c)
-if(TARGET twinkern_mpi)
-  add_dependencies(twinkern_tests twinkern_mpi)
-endif()
+foreach(optional twinkern_mpi multiply_fortran)
+  if(TARGET ${optional})
+    add_dependencies(twinkern_tests ${optional})
+  endif()
+endforeach()
 
 # Tests read their files from the root of the checkout, and keep out of the user's cache.
 set(cache "TWINKERN_CACHE=${PROJECT_BINARY_DIR}/test-cache")

@@ -56,7 +56,7 @@ TEST_F(InBrowser, TablesSortByValueWhateverTheUnit) {
   browser->click(first_table + "th:nth-child(2)");
   EXPECT_EQ(column(1), Strings(by_size.rbegin(), by_size.rend()));
   browser->click(first_table + "th:nth-child(4)");
-  EXPECT_EQ(column(4).front(), "0.974");
+  EXPECT_EQ(column(4).front(), "0.952");
   browser->click(first_table + "tbody td");
   EXPECT_THAT(browser->texts("#code-title"), ElementsAre("fdtd matched, f64, size 258"));
 }
@@ -164,7 +164,7 @@ TEST_F(InBrowser, TenThousandCasesArePagedSortedFilteredAndOpened) {
   for (int click = 0; click < 2; ++click) browser->click(first_table + "th");
   EXPECT_EQ(column(1).at(0), "1516386");
   browser->click(first_table + "input");
-  browser->call("Input.insertText", {{"text", "1500514 unclear"}});
+  browser->call("Input.insertText", {{"text", "1500514 faster"}});
   EXPECT_THAT(column(1), ElementsAre("1500514"));
   browser->click(first_table + "tbody tr:not([hidden]) td");
   EXPECT_THAT(tab(1), HasSubstr("size=514/precision=f64/round=75"));

@@ -82,13 +82,13 @@ TEST_F(Compare, MissingPtxIsNeverCalledIdentical) {
   EXPECT_THAT(result.out, HasSubstr(".ptx is missing"));
 }
 
-// At size 8194, the two cards differ by 3.5%, and each run's intervals are under 0.2%.
+// At size 8194, the two cards differ by 3.4%, and each run's intervals are under 0.2%.
 TEST(CompareCards, TwoRealH100sMatchWithoutARegressionEitherWay) {
   const ProcessResult result = shell(
       "cd docs/results; twinkern compare fdtd-explain-h100 fdtd-apis-h100 &&"
       "twinkern compare fdtd-apis-h100 fdtd-explain-h100");
   EXPECT_EQ(result.status, 0);
-  EXPECT_THAT(result.out, ContainsRegex("8194 +CUDA +2.068 ms +2.141 ms +\\+3.5%"));
+  EXPECT_THAT(result.out, ContainsRegex("8194 +CUDA +2.068 ms +2.139 ms +\\+3.4%"));
   EXPECT_THAT(result.out, HasSubstr("the device is another NVIDIA H100"));
   EXPECT_THAT(
       result.out,

@@ -7,9 +7,6 @@
 
 namespace twinkern::stencil {
 
-/// Fills in `fuse` and `planes`, for a model whose tuned kernel takes both.
-void settle_fusion(Setup& setup);
-
 /// The same on every rank: its buffers take the largest part.
 Plan plan_of(const Model& model, const Setup& setup);
 

@@ -1,9 +1,9 @@
 #include "workloads/stencil/workloads.hpp"
 
 #include "workloads/assembled.hpp"
-#include "workloads/fusion.hpp"
 #include "workloads/stencil/kernels.hpp"
 #include "workloads/stencil/problem.hpp"
+#include "workloads/stencil/tiles.hpp"
 
 namespace twinkern::stencil {
 
