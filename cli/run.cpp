@@ -13,7 +13,7 @@ Command run_command() {
               "  twinkern run fdtd\n"
               "  twinkern run saxpy.toml --size 1000,1Mi --save-outputs outputs\n"
               "  twinkern run fdtd --variant matched,factored --size 18,1026 --precision f32,f64\n"
-              "  twinkern run fdtd --variant tuned --block 128x2,256 --set rows=1,2,4 --size 1Ki\n"
+              "  twinkern run fdtd --variant tuned --block 32x8,64x4 --set fuse=1,2,4 --size 1Ki\n"
               "  twinkern run handshake --api cuda --arch compute_60,compute_70\n"
               "  twinkern run fdtd --size 1026 --cuda-options '' --cuda-options -fmad=false\n"
               "  twinkern ptx dump fdtd --size 1026 -o mine; twinkern run fdtd --ptx mine\n"

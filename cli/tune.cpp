@@ -24,7 +24,7 @@ Command tune_command() {
       .options = options,
       .examples =
           "  twinkern tune fdtd --size 4098\n"
-          "  twinkern tune fdtd --api opencl --block 128x2,64x4,32x8 --set rows=1:4 --budget 60",
+          "  twinkern tune fdtd --api opencl --block 64x4,32x8,32x16 --set rows=2:6 --budget 60",
       .run = [](const Arguments& arguments, const Catalogue& catalogue) {
         const Request request{arguments.operands.at(0), "", axes_of(arguments)};
         return run_and_report(tune_job(request, catalogue), arguments, catalogue);

@@ -9,7 +9,8 @@ cp -r "$checkout/examples" .
 export PATH=$1:$PATH TWINKERN_CACHE=$scratch/cache
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 
-mapfile -t lines < <(sed -n '/^```sh$/,/^```$/p' "$checkout/README.md" | grep -E '^(twinkern|mpirun) ')
+fence='```'
+mapfile -t lines < <(sed -n "/^${fence}sh$/,/^$fence$/p" "$checkout/README.md" | grep -E '^(twinkern|mpirun) ')
 ((${#lines[@]} > 10))
 for line in "${lines[@]}"; do
   if [[ $line == mpirun* ]] && twinkern devices | grep 'Several ranks'; then continue; fi
