@@ -9,7 +9,7 @@ add_executable(benchmark_fairness fairness.cpp)
 target_link_libraries(benchmark_fairness PRIVATE twinkern_runner)
 
 # These run the program, or read its results.
-foreach(name compare explain report sparse speed start stencil study transfer)
+foreach(name compare dense explain report sparse speed start stencil study)
   add_executable(benchmark_${name} ${name}.cpp)
   target_link_libraries(benchmark_${name} PRIVATE twinkern_core)
   add_dependencies(benchmark_${name} twinkern)
