@@ -4,6 +4,7 @@
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/target.hpp"
+#include "core/statistics.hpp"
 
 namespace twinkern {
 namespace {
@@ -18,8 +19,7 @@ void score_command(Scorecard& card, Strings words, int runs, double limit_s) {
     if (run > 0) times_s.push_back(watch.elapsed_s());
     if (process.status != 0) throw InputError(title + " failed:\n" + process.err);
   }
-  std::ranges::sort(times_s);
-  const double median_s = times_s[times_s.size() / 2];
+  const double median_s = estimate_median(times_s).median;
   card.add(title + ": " + format_seconds(median_s), "under " + format_seconds(limit_s),
            median_s < limit_s);
 }

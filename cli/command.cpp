@@ -39,8 +39,12 @@ OptionInfo format_option() {
           enum_names(Format())};
 }
 
+OptionInfo colour_option() {
+  return {"color", "WHEN", "auto (default), always or never", 0, {"auto", "always", "never"}};
+}
+
 Style style_of(const Arguments& arguments) {
-  const Strings times{"auto", "always", "never"};
+  const Strings times = colour_option().choices;
   const std::string colour = arguments.value("color").value_or("auto");
   if (!contains(times, colour))
     throw InputError("--color: " + unknown_name("value", colour, times));

@@ -58,6 +58,7 @@ Command report_command();
 Command completion_command();
 
 OptionInfo format_option();
+OptionInfo colour_option();
 Style style_of(const Arguments& arguments);
 
 /// The axes, with --output, --resume, --no-ceilings and --format, less those `left_out`.

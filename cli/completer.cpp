@@ -9,14 +9,6 @@
 namespace twinkern {
 namespace {
 
-template <class Named>
-Strings names_in(const std::vector<Named>& all, const std::string& suffix = "") {
-  Strings names;
-  names.reserve(all.size());
-  for (const Named& each : all) names.push_back(each.name + suffix);
-  return names;
-}
-
 /// Each choice that goes on from `typed`, after `kept`.
 Strings going_on(const std::string& typed, const Strings& choices, const std::string& kept = "") {
   Strings offers;
@@ -78,7 +70,8 @@ class TypedLine {
     }
     Strings names = command_ == nullptr ? Strings{"version"} : names_in(command_->options);
     names.emplace_back("help");
-    return going_on(typed, going_on("", names, "--"));
+    for (std::string& name : names) name.insert(0, "--");
+    return going_on(typed, names);
   }
 
   [[nodiscard]] Strings operands(const std::string& typed) const {
@@ -96,7 +89,7 @@ class TypedLine {
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(".", ignored)) {
       const std::string name = entry.path().filename();
-      const bool suits = name.ends_with(".toml") || (kind == "INPUT" && name.ends_with(".ptx")) ||
+      const bool suits = is_pair_path(name) || (kind == "INPUT" && name.ends_with(".ptx")) ||
                          (!typed.empty() && entry.is_directory(ignored));
       if (suits && name.starts_with(typed)) add_unique(names, name);
     }
@@ -116,12 +109,13 @@ class TypedLine {
                                const std::string& kept) const {
     if (option.name == "variant") return going_on_list(typed, names_in(workload().variants), kept);
     if (option.name != "set") return going_on_list(typed, option.choices, kept);
-    const std::vector<Parameter> parameters = workload().parameters;
-    for (const Parameter& parameter : parameters) {
-      if (const std::string start = parameter.name + '='; typed.starts_with(start))
+    Strings starts;
+    for (const WorkloadInfo info = workload(); const Parameter& parameter : info.parameters) {
+      const std::string& start = starts.emplace_back(parameter.name + '=');
+      if (typed.starts_with(start))
         return going_on_list(typed.substr(start.size()), parameter.choices, kept + start);
     }
-    return going_on(typed, names_in(parameters, "="), kept);
+    return going_on(typed, starts, kept);
   }
 
   const Command* command_ = nullptr;

@@ -19,6 +19,7 @@ void refuse_mistaken_target(const Command& command, const Strings& operands,
                             const Catalogue& catalogue) {
   if (operands.empty() || !contains({"TARGET", "WORKLOAD"}, command.operand)) return;
   const std::string& name = operands[0];
+  if (is_pair_path(name)) return;
   if (std::ranges::any_of(catalogue, [&](const auto& each) { return each->info().name == name; }))
     return;
   if (name.ends_with(".cu") || name.ends_with(".cl"))

@@ -77,8 +77,7 @@ Arguments read_arguments(const CLI::App& sub, const Command& command, const Stri
 
 Invocation find_invocation(const CLI::App& app, const std::vector<Command>& commands,
                            const Strings& words) {
-  Strings names;
-  for (const Command& command : commands) names.push_back(command.name);
+  const Strings names = names_in(commands);
   if (const Strings extras = app.remaining(); !extras.empty()) {
     if (!extras[0].starts_with('-')) throw InputError(unknown_name("command", extras[0], names));
     throw InputError("unexpected " + extras[0] + "; options follow the command (" +

@@ -113,17 +113,16 @@ Command ptx_command() {
   const Command diffing{
       .name = "diff",
       .summary = "What differs between two modules, whatever their names; exits with 1 if any does",
-      .options =
-          {kernel_option(),
-           sass,
-           ptxas,
-           {"unified", "", "one column (the default for markdown and latex)", 'u'},
-           {"side-by-side", "", "two columns (the default for table)", 'y'},
-           {"summary", "", "the findings and classes, without the instructions"},
-           {"context", "N", "unchanged lines around a change, or all (default: 3)"},
-           {"width", "N", "of the two columns together (default: the terminal's, or 160)"},
-           {"color", "WHEN", "auto (default), always or never", 0, {"auto", "always", "never"}},
-           format_option()},
+      .options = {kernel_option(),
+                  sass,
+                  ptxas,
+                  {"unified", "", "one column (the default for markdown and latex)", 'u'},
+                  {"side-by-side", "", "two columns (the default for table)", 'y'},
+                  {"summary", "", "the findings and classes, without the instructions"},
+                  {"context", "N", "unchanged lines around a change, or all (default: 3)"},
+                  {"width", "N", "of the two columns together (default: the terminal's, or 160)"},
+                  colour_option(),
+                  format_option()},
       .examples =
           "  twinkern ptx diff old.ptx new.ptx\n"
           "  twinkern ptx diff saxpy.cu saxpy.cl --line-info --sass\n"
@@ -134,12 +133,10 @@ Command ptx_command() {
       .name = "graph",
       .summary = "Draw the data flow or the control flow; two modules stand side by side",
       .options = {kernel_option(),
-                  {"kind", "KIND", "dataflow (default) or cfg", 0, {"dataflow", "cfg"}},
-                  {"format",
-                   "FORMAT",
-                   "dot, svg, png or pdf (default: by the ending of -o, or dot)",
-                   0,
-                   {"dot", "svg", "png", "pdf"}},
+                  {"kind", "KIND", "dataflow (default) or cfg", 0, drawing_kinds()},
+                  {"format", "FORMAT",
+                   "dot, svg, png or pdf (default: by the ending of -o, or dot)", 0,
+                   drawing_formats()},
                   {"output", "FILE", "in place of standard output", 'o'}},
       .examples =
           "  twinkern ptx graph fdtd --kernel fdtd_ez -o ez.svg\n"

@@ -20,6 +20,14 @@ std::string upper(std::string_view text);
 bool contains(const Strings& list, std::string_view value);
 void add_unique(Strings& list, const std::string& value);
 
+template <class Named>
+Strings names_in(const std::vector<Named>& all) {
+  Strings names;
+  names.reserve(all.size());
+  for (const Named& each : all) names.push_back(each.name);
+  return names;
+}
+
 /// "a, b, c and 7 more"
 std::string some_of(Strings items, std::size_t most);
 

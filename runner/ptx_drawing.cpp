@@ -17,7 +17,7 @@ constexpr int most_drawing_s = 120;
 class Drawing {
  public:
   explicit Drawing(const PtxRequest& request) : selection_(request.selection()) {
-    const Strings kinds{"dataflow", "cfg"};
+    const Strings kinds = drawing_kinds();
     const std::string kind = request.has("kind") ? request.value("kind") : kinds[0];
     if (!contains(kinds, kind)) throw InputError("--kind: " + unknown_name("kind", kind, kinds));
     is_data_flow_ = kind == kinds[0];
@@ -83,7 +83,7 @@ class Drawing {
 
 std::string draw_ptx(const PtxRequest& request, const Catalogue& catalogue,
                      const std::string& format) {
-  const Strings formats{"dot", "svg", "png", "pdf"};
+  const Strings formats = drawing_formats();
   if (!contains(formats, format)) throw InputError(unknown_name("format", format, formats));
   Drawing drawing(request);
   std::vector<PtxInput> inputs = load_ptx(request, catalogue);

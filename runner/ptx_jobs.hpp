@@ -20,6 +20,9 @@ struct PtxDiffs {
 
 PtxDiffs diff_ptx(const PtxRequest& request, const Catalogue& catalogue);
 
+inline Strings drawing_kinds() { return {"dataflow", "cfg"}; }
+inline Strings drawing_formats() { return {"dot", "svg", "png", "pdf"}; }
+
 /// DOT, or a picture in `format`. Two modules stand side by side, function by function.
 std::string draw_ptx(const PtxRequest& request, const Catalogue& catalogue,
                      const std::string& format);

@@ -83,10 +83,11 @@ Plan make_plan(const Setup& setup) {
     if (is_tuned(setup)) plan.buffers[name + "_next"] = field_bytes;
   }
   if (is_tuned(setup)) {
-    plan.program.defines["TK_ROWS"] = std::to_string(setup.numbers.at("rows"));
-    plan.fused = fused_steps(setup);
-    if (plan.fused > 1)
-      tile_of(setup, setup.numbers.at("rows"), fused_steps(setup)).require_usable();
+    const std::int64_t rows = setup.numbers.at("rows");
+    const Tile tile = tile_of(setup, rows, fused_steps(setup));
+    if (tile.steps > 1) tile.require_usable();
+    plan.fused = tile.steps;
+    plan.program.defines["TK_ROWS"] = std::to_string(rows);
     plan.program.defines["TK_CARD"] = std::to_string(setup.surroundings.architecture);
     plan.program.defines["TK_FUSE"] = std::to_string(plan.fused);
     plan.program.kernels = {"fdtd_step"};

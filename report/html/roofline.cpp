@@ -80,8 +80,7 @@ std::string roofline_html(const Run& run) {
   return text_in("p", "",
                  "Each point is a case, at the fewest bytes and operations that it declares for an "
                  "iteration; fused steps share their bytes. Emulated cases, those split over ranks "
-                 "and those that declare none "
-                 "have no point.") +
+                 "and those that declare none have no point.") +
          element("div", R"(class="charts")", charts);
 }
 

@@ -29,8 +29,7 @@ ByLanguage<std::string> first_twins(const SourceScan& cuda, const SourceScan& op
 
 void choose_kernel(Half& half, const std::string& wanted, bool has_twin) {
   const std::vector<SourceKernel>& kernels = half.scan.kernels;
-  Strings names;
-  for (const SourceKernel& kernel : kernels) names.push_back(kernel.name);
+  const Strings names = names_in(kernels);
   const auto found = std::ranges::find_if(kernels, [&](const SourceKernel& each) {
     return each.name == wanted || short_name(each) == wanted;
   });

@@ -87,8 +87,7 @@ void read_arguments(LaunchLine& launch, const Levels& levels, const std::vector<
   }
   launch.args_origin = table->origin("args");
   if (table->has_empty_list("args")) return;
-  Strings names;
-  for (const Arg& arg : args) names.push_back(arg.name);
+  const Strings names = names_in(args);
   for (const std::string& name : table->values("args")) {
     if (!contains(names, name))
       throw InputError(launch.args_origin + ": " + unknown_name("argument", name, names));
