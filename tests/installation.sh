@@ -2,6 +2,7 @@
 # The installed program and the packaged one run the main job from a strange folder, and a
 # user's program builds against each.
 set -euo pipefail
+trap 'echo "$0:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 build=$1
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
@@ -35,7 +36,7 @@ for prefix in installed unpacked; do
   test "$(grep -c ',ok,' table.csv)" -eq 2
   cmake -S "$examples/library" -B "$prefix-user" -DCMAKE_PREFIX_PATH="$scratch/$prefix" >/dev/null
   cmake --build "$prefix-user" >/dev/null
-  ldd "$prefix-user/horner" | grep -qF "$scratch/$prefix/"
+  ldd "$prefix-user/horner" | grep -F "$scratch/$prefix/"
   "$prefix-user/horner" run horner --size 1000 --no-ceilings --format csv >table.csv
   test "$(grep -c ',ok,' table.csv)" -eq 2
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs the twinkern commands of the README's sh blocks in turn, as they stand: readme.sh PROGRAM_FOLDER
 set -euo pipefail
+trap 'echo "$0:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 checkout=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
