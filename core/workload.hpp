@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <optional>
@@ -41,6 +42,7 @@ struct Parameter {
   Strings choices{};                       ///< the only words that it takes, if it has such a list
   bool is_power_of_two = false;
   bool follows = false;  ///< a tuning whose default `settle` works out, on any device alike
+  bool fuses = false;    ///< counts the steps in one pass: ranks and `simulate` need it to be 1
 };
 
 struct WorkloadInfo {
@@ -60,6 +62,12 @@ struct WorkloadInfo {
   std::function<bool(Setup&, bool on_gpu)> settle{};
   bool splits = false;  ///< over as many ranks as its parameter `ranks` says
 };
+
+/// Null where every pass is one step.
+inline const Parameter* fusing_parameter(const WorkloadInfo& info) {
+  const auto found = std::ranges::find_if(info.parameters, &Parameter::fuses);
+  return found == info.parameters.end() ? nullptr : &*found;
+}
 
 inline double total_bytes(const std::map<std::string, double>& buffers) {
   double total = 0;

@@ -127,9 +127,10 @@ void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
     }
   }
   // Ranks cannot fuse steps, so the one rank that they are set against does not either.
-  if (axes.workload.splits && axes.numbers.contains("fuse") && axes.numbers.at("fuse").empty() &&
+  const Parameter* fuse = fusing_parameter(axes.workload);
+  if (axes.workload.splits && fuse != nullptr && axes.numbers.at(fuse->name).empty() &&
       std::ranges::max(axes.numbers.at("ranks")) > 1)
-    axes.numbers["fuse"] = {1};
+    axes.numbers[fuse->name] = {1};
 }
 
 }  // namespace

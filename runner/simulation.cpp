@@ -39,13 +39,14 @@ std::string usual_api(const Request& request, const DeviceChoice& choice) {
 
 /// Any step may be a frame's, or the one at which a field turns NaN.
 void step_singly(Request& request, const Axes& axes) {
-  if (!axes.numbers.contains("fuse") ||
-      std::ranges::count(axes.variants, "tuned", &Variant::name) == 0)
+  const Parameter* fuse = fusing_parameter(axes.workload);
+  if (fuse == nullptr || std::ranges::count(axes.variants, fuse->variant, &Variant::name) == 0)
     return;
-  if (!contains(axes.given_numbers, "fuse")) {
-    override_settings(request, {{"set", {{"fuse=1"}, "--set"}}});
-  } else if (axes.numbers.at("fuse") != std::vector<std::int64_t>{1}) {
-    throw InputError("--set: simulate looks at single steps, so it takes only fuse=1");
+  const std::string singly = fuse->name + "=1";
+  if (!contains(axes.given_numbers, fuse->name)) {
+    override_settings(request, {{"set", {{singly}, "--set"}}});
+  } else if (axes.numbers.at(fuse->name) != std::vector<std::int64_t>{1}) {
+    throw InputError("--set: simulate looks at single steps, so it takes only " + singly);
   }
 }
 

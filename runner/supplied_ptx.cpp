@@ -155,9 +155,10 @@ class Supply {
     request.settings["block"] = {{stamp.block}, "block"};
     Params params(stamp.numbers.begin(), stamp.numbers.end());
     params.insert(stamp.words.begin(), stamp.words.end());
-    // A stamp without `fuse` is on a kernel that takes one step.
-    if (stamp.variant == "tuned" && axes_.numbers.contains("fuse"))
-      params.try_emplace("fuse", std::int64_t{1});
+    // A stamp that gives no count of steps is on a kernel that takes one.
+    const Parameter* fuse = fusing_parameter(axes_.workload);
+    if (fuse != nullptr && stamp.variant == fuse->variant)
+      params.try_emplace(fuse->name, std::int64_t{1});
     for (const auto& [name, value] : params)
       request.settings.try_emplace("set", Setting{{}, "numbers"})
           .first->second.values.push_back(fmt::format("{}={}", name, format_value(value)));

@@ -18,7 +18,8 @@ inline Parameter fuse_parameter() {
           .cpu_defaults = {},
           .variant = "tuned",
           .is_power_of_two = true,
-          .follows = true};
+          .follows = true,
+          .fuses = true};
 }
 
 inline std::int64_t fused_steps(const Setup& setup) {

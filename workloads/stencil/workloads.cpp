@@ -32,7 +32,7 @@ class Stencil : public Workload {
     info_.iteration = "time step";
     info_.block_dimensions = 3;
     info_.splits = true;
-    const bool fuses = std::ranges::count(info_.parameters, "fuse", &Parameter::name) > 0;
+    const bool fuses = fusing_parameter(info_) != nullptr;
     info_.settle = [model, fuses](Setup& setup, bool /*on_gpu*/) {
       auto& numbers = setup.numbers;
       if (numbers.contains("nx") && numbers.contains("ny") && numbers.contains("nz"))
