@@ -55,7 +55,7 @@ class GraphDrawer {
   [[nodiscard]] const Strings& warnings() const { return warnings_; }
 
  private:
-  Fragments picture(std::vector<ptx::Graph> graphs);
+  Fragments picture(const std::string& kernel, std::vector<ptx::Graph> graphs);
 
   Allowance allowance_;
   std::optional<Path> program_;

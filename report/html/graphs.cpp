@@ -16,9 +16,6 @@ constexpr std::size_t start_in_nodes = 50;
 constexpr std::size_t second_in_nodes = 1000;
 constexpr std::size_t most_nodes = 2000;
 
-constexpr const char* too_tangled =
-    "Graphviz found no layout for a graph in time. `twinkern ptx graph --format dot` writes it.";
-
 constexpr std::string_view blank_mark = "¤";
 
 /// The sizes of one kernel give graphs that differ only in their numbers, and can share a layout.
@@ -90,7 +87,7 @@ Fragments image_of(std::string_view svg, const Strings& numbers) {
 GraphDrawer::GraphDrawer(const Allowance& allowance)
     : allowance_(allowance), program_(find_program("dot")) {}
 
-Fragments GraphDrawer::picture(std::vector<ptx::Graph> graphs) {
+Fragments GraphDrawer::picture(const std::string& kernel, std::vector<ptx::Graph> graphs) {
   const Strings numbers = take_numbers(graphs);
   const std::string dot = ptx::to_dot(graphs);
   if (drawn_.contains(dot)) return image_of(drawn_.at(dot), numbers);
@@ -104,10 +101,17 @@ Fragments GraphDrawer::picture(std::vector<ptx::Graph> graphs) {
     return refuse(
         "There are no data-flow graphs: Graphviz was not found where this report was written.");
   }
-  if (nodes > most_nodes)
-    return refuse("A graph is too large to draw. `twinkern ptx graph --format dot` writes it.");
-  if (tangled_.contains(dot)) return refuse(too_tangled);
-  if (nodes > allowance_.nodes_of_one || spent_ > allowance_.nodes)
+  const auto leave_out = [&](std::string_view why, std::string_view remedy) {
+    return refuse(
+        fmt::format("The data-flow graph of {} is left out: {}. {}", kernel, why, remedy));
+  };
+  constexpr std::string_view as_text = "`twinkern ptx graph --format dot` writes it.";
+  const auto too_tangled = [&] { return leave_out("Graphviz found no layout in time", as_text); };
+  if (nodes > most_nodes) return leave_out("it is too large to draw", as_text);
+  if (tangled_.contains(dot)) return too_tangled();
+  if (nodes > allowance_.nodes_of_one)
+    return leave_out("it is slow to draw", "`twinkern report --all-code` tries it.");
+  if (spent_ > allowance_.nodes)
     return refuse("Some graphs were left out, to keep the report quick. --all-code draws them.");
   spent_ += start_in_nodes + nodes + nodes * nodes / 200;
   try {
@@ -115,7 +119,7 @@ Fragments GraphDrawer::picture(std::vector<ptx::Graph> graphs) {
       return image_of(drawn_[dot] = trimmed(*svg), numbers);
     tangled_.insert(dot);
     spent_ += second_in_nodes * allowance_.seconds_of_one;
-    return refuse(too_tangled);
+    return too_tangled();
   } catch (const std::runtime_error& error) {
     return refuse(fmt::format("No graph was drawn: {}", error.what()));
   }
@@ -130,14 +134,16 @@ Fragments GraphDrawer::tab(const ShownDiff& shown) {
   for (const ptx::FunctionDiff& function : shown.diff.functions) {
     if (!shown.is_launched(function)) continue;
     std::vector<ptx::Graph> graphs;
+    std::string kernel;
     for (int side = 0; side < (shown.is_single ? 1 : 2); ++side) {
       const ptx::Routine* routine = function.ptx.routines[side];
       if (routine == nullptr) continue;
       ptx::Graph& graph = graphs.emplace_back(ptx::data_flow_graph(*routine));
-      graph.title = ptx::short_title(routine->name) + '\n' + shown.diff.names[side];
+      kernel = ptx::short_title(routine->name);
+      graph.title = kernel + '\n' + shown.diff.names[side];
     }
     if (graphs.size() == 2) ptx::mark_differences(graphs[0], graphs[1], function.ptx.rows);
-    std::ranges::move(picture(std::move(graphs)), std::back_inserter(out));
+    std::ranges::move(picture(kernel, std::move(graphs)), std::back_inserter(out));
   }
   return out;
 }

@@ -66,8 +66,18 @@ TEST_F(ReportCommand, ALayoutThatNeverEndsIsGivenUp) {
   const ProcessResult result =
       run("chmod +x endless/dot; PATH=$PWD/endless:$PATH twinkern report new");
   EXPECT_EQ(result.status, 0) << result.err;
-  EXPECT_THAT(result.err, HasSubstr("found no layout"));
+  EXPECT_THAT(result.err, HasSubstr("graph of fdtd_h is left out: Graphviz found no layout"));
   EXPECT_THAT(page(), HasSubstr("<svg class=\"chart\""));
+}
+
+TEST_F(ReportCommand, AGraphThatIsSlowToDrawIsNamed) {
+  const ProcessResult result =
+      run("twinkern run fdtd --variant tuned --size 18 --set rows=6 -o out" + on_cpu +
+          " && twinkern report out");
+  EXPECT_EQ(result.status, 0) << result.err;
+  const char* words = "graph of fdtd_step is left out: it is slow to draw";
+  EXPECT_THAT(result.err, HasSubstr(words));
+  EXPECT_THAT(read_file(path("out/report.html")), HasSubstr(words));
 }
 
 TEST_F(ReportCommand, DamagedOrNewerResultsGetStatus2AndLeaveThePageAlone) {
