@@ -98,9 +98,49 @@ def speed_in_brief(run: Run) -> str:
     return table([SPEED_HEADS, *(row[: len(SPEED_HEADS)] for row in speed_rows(run))])
 
 
+CLOCKS = (("device", "device", "median_s"), ("wall", "host's clock", "wall_s"))
+PARTS = {
+    "gap": "gap",
+    "code": "code",
+    "runtime": "runtime",
+    "launch": "launch cost",
+    "remainder": "remainder",
+}
+
+
+def share(split: Record, part: str) -> str:
+    """In percent of OpenCL's time, with its interval. The main cause is bold."""
+    if split[part] is None:
+        return ""
+    mean, low, high = (
+        f"{100 * split[part][key] / split['opencl_s']:+z.2f}"
+        for key in ("mean_s", "low_s", "high_s")
+    )
+    return (f"**{mean}**" if part == split["cause"] else mean) + f" ({low} to {high})"
+
+
+def gaps(run: Run) -> str:
+    """What `explain` found, with a column for each size and clock."""
+    results = run.results()
+    cases = {case["id"]: case for case in results["cases"]}
+    columns = [["one time step", "CUDA; OpenCL", *PARTS.values()]]
+    for each in results["explanations"]:
+        pair = [cases[each[api]] for api in APIS]
+        for clock, head, field in CLOCKS:
+            columns.append(
+                [
+                    f"{pair[0]['params']['size']}, {head}",
+                    "; ".join(seconds(case["time"][field]) for case in pair),
+                    *(share(each[clock], part) for part in PARTS),
+                ]
+            )
+    return table([list(row) for row in zip(*columns)])
+
+
 KINDS: dict[str, Callable[[Run], str]] = {
     "findings": findings,
     "first": first_table,
+    "gaps": gaps,
     "speed": speed,
     "speed-in-brief": speed_in_brief,
 }
