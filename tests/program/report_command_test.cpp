@@ -130,6 +130,7 @@ TEST_F(ReportCommand, TheFirstFormatAndTheWholeStudyAreReported) {
   EXPECT_EQ(study.status, 0);
   // The fused kernel's graph is past the limit on nodes; no row's code is.
   EXPECT_THAT(study.err, Not(HasSubstr("code of some rows")));
+  EXPECT_THAT(study.err, Not(testing::ContainsRegex("graph of fdtd_(h|mur|ez)")));
   EXPECT_THAT(page(), HasSubstr("published and measured ratio"));
 }
 
