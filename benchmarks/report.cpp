@@ -1,6 +1,7 @@
 // The time that a report of 10,000 cases takes to write, and to use in Chromium:
 // benchmark_report [DIR], from the root of the checkout. DIR keeps the cases and the report.
 
+#include "benchmarks/program.hpp"
 #include "benchmarks/target.hpp"
 #include "core/host.hpp"
 #include "tests/support/browser.hpp"
@@ -34,7 +35,7 @@ void score_in_browser(Scorecard& card, const Path& page) {
 
 int score(const Path& folder) {
   test::write_many_cases(folder, 10000, true);
-  const Path program = std::filesystem::read_symlink("/proc/self/exe").replace_filename("twinkern");
+  const Path program = programs_folder() / "twinkern";
   const auto run = [&](const Strings& command) {
     const ProcessResult result = run_process(command);
     if (result.status != 0) throw InputError(result.err);

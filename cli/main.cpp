@@ -1,6 +1,5 @@
 #include "cli/main.hpp"
 
-#include <algorithm>
 #include <iostream>
 
 #include "cli/completer.hpp"
@@ -19,9 +18,7 @@ void refuse_mistaken_target(const Command& command, const Strings& operands,
                             const Catalogue& catalogue) {
   if (operands.empty() || !contains({"TARGET", "WORKLOAD"}, command.operand)) return;
   const std::string& name = operands[0];
-  if (is_pair_path(name)) return;
-  if (std::ranges::any_of(catalogue, [&](const auto& each) { return each->info().name == name; }))
-    return;
+  if (is_pair_path(name) || has_workload(catalogue, name)) return;
   if (name.ends_with(".cu") || name.ends_with(".cl"))
     throw InputError(name + " needs a pair file to run; `twinkern init " + name + "` drafts one");
   if (builtin_studies().contains(name))

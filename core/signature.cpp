@@ -39,9 +39,8 @@ void require_fit(const Signature& declared, const Signature& compiled, Language 
   const std::string kernel = fmt::format("{}'s {}", language_title(language), declared.kernel);
   if (declared.parameters.size() != compiled.parameters.size()) {
     Strings taken;
-    Strings given;
     for (const Formal& each : compiled.parameters) taken.push_back(as_in_source(each));
-    for (const Formal& each : declared.parameters) given.push_back(each.name);
+    const Strings given = names_in(declared.parameters);
     throw CompileError(fmt::format("{}: {} takes {} arguments ({}), and is given {} ({})",
                                    declared.origin, kernel, taken.size(), join(taken, ", "),
                                    given.size(), join(given, ", ")));

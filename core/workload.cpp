@@ -14,6 +14,11 @@ const Workload& find_workload(const Catalogue& catalogue, const std::string& nam
   throw InputError(unknown_name("workload", name, names));
 }
 
+bool has_workload(const Catalogue& catalogue, const std::string& name) {
+  return std::ranges::any_of(catalogue,
+                             [&](const auto& each) { return each->info().name == name; });
+}
+
 void allocate_buffers(Device& device, const Plan& plan, Buffers& buffers) {
   for (const auto& [name, size] : plan.buffers) {
     const auto bytes = static_cast<std::size_t>(size);

@@ -162,6 +162,7 @@ using Catalogue = std::vector<std::shared_ptr<const Workload>>;
 
 /// By its name, or the path of its pair file. Throws InputError, with the nearest name.
 const Workload& find_workload(const Catalogue& catalogue, const std::string& name);
+bool has_workload(const Catalogue& catalogue, const std::string& name);
 
 /// Adds those of the plan's buffers that are not there yet.
 void allocate_buffers(Device& device, const Plan& plan, Buffers& buffers);

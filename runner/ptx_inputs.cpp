@@ -47,8 +47,7 @@ class Loader {
     if (is_pair_path(operand)) return true;
     std::error_code ignored;
     if (std::filesystem::is_regular_file(operand, ignored)) return false;
-    return std::ranges::any_of(catalogue_,
-                               [&](const auto& each) { return each->info().name == operand; });
+    return has_workload(catalogue_, operand);
   }
 
   void check_options() const {
