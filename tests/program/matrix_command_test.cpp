@@ -116,8 +116,7 @@ TEST_F(MatrixCommand, AFolderGivesItsMatrixFilesByName) {
 class SharedMatrices : public MatrixCommand {
  protected:
   void SetUp() override {
-    const std::string named = environment("TWINKERN_SHARED");
-    data = std::filesystem::absolute(named.empty() ? "../shared" : named) / "data";
+    data = shared_data();
     if (!exists(data / "matrices"))
       GTEST_SKIP() << "there is no " << data << "; set TWINKERN_SHARED";
   }

@@ -122,8 +122,8 @@ TEST_P(Sparse, BaselinesAreVerifiedAndComparedOrSkippedWithTheReason) {
 }
 
 TEST_P(Sparse, EveryRealMatrixIsMultipliedAndSolvedOrRefused) {
-  const Path folder = absolute(Path("../shared/data/matrices"));
-  if (!exists(folder)) GTEST_SKIP() << "the real matrices are not beside the checkout";
+  const Path folder = shared_data() / "matrices";
+  if (!exists(folder)) GTEST_SKIP() << "there is no " << folder << "; set TWINKERN_SHARED";
   expect_verified("run spmv --api opencl --variant tuned --matrix " + shell_word(folder), 11);
   const Results solved =
       results_of("run cg --api opencl --variant tuned --matrix " + shell_word(folder));

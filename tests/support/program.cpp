@@ -4,6 +4,11 @@
 
 namespace twinkern::test {
 
+Path shared_data() {
+  const std::string named = environment("TWINKERN_SHARED");
+  return std::filesystem::absolute(named.empty() ? "../shared" : named) / "data";
+}
+
 ProcessResult shell(const std::string& line) {
   const Path programs = std::filesystem::read_symlink("/proc/self/exe").parent_path();
   return run_process(

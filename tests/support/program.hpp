@@ -18,6 +18,9 @@ inline const std::string on_cpu = " --cuda-device emulator --opencl-device cpu -
 /// Runs a line of bash, with the built programs first on PATH.
 ProcessResult shell(const std::string& line);
 
+/// The large test data, which lies beside the checkout or in TWINKERN_SHARED.
+Path shared_data();
+
 class InFolder : public testing::Test {
  protected:
   [[nodiscard]] ProcessResult run(const std::string& line) const;

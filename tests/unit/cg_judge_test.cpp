@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "core/files.hpp"
+#include "tests/support/program.hpp"
 
 namespace twinkern::sparse {
 namespace {
@@ -112,8 +113,8 @@ TEST(CgJudge, LikewiseWhereItConvergesAtOnce) {
 }
 
 TEST(CgJudge, LikewiseOnIllConditionedMatrices) {
-  const Path folder = "../shared/data/matrices";
-  if (!exists(folder)) GTEST_SKIP() << "the real matrices are not beside the checkout";
+  const Path folder = test::shared_data() / "matrices";
+  if (!exists(folder)) GTEST_SKIP() << "there is no " << folder << "; set TWINKERN_SHARED";
   for (const char* name :
        {"bcsstk14.mtx", "bcsstk18.mtx", "1138_bus.mtx", "nos3.mtx", "mesh3e1.mtx"})
     expect_judged_rightly(folder / name, early_mistakes);
