@@ -13,6 +13,7 @@ namespace twinkern {
 class Instruments {
  public:
   explicit Instruments(Device& device) : device_(device) {}
+  virtual ~Instruments() = default;
 
   Device& device() { return device_; }
   Module& module();
@@ -23,8 +24,8 @@ class Instruments {
   };
   /// Holds the queue for `hold_s` and enqueues `lead_in`, a stamp, `work` and a stamp behind it.
   /// The time includes `stamp_cost_s`.
-  Gated time_gated(double hold_s, const std::function<void()>& lead_in,
-                   const std::function<void()>& work);
+  virtual Gated time_gated(double hold_s, const std::function<void()>& lead_in,
+                           const std::function<void()>& work);
   /// Enqueues a kernel that does nothing of note, where the device has a clock. The first kernel
   /// after another context's waits for the card to switch, about 90 us on an H100.
   void wake();

@@ -13,6 +13,8 @@ constexpr double sample_goal_s = 2e-3;
 constexpr double shots_goal_s = 8e-3;
 constexpr double slow_iteration_s = 50e-3;  // beyond this, cache and clock state are noise
 constexpr double max_hold_s = 0.5;
+/// Bare stamps that lie this much further apart than usual had another program's turn between them.
+constexpr double interruption_s = 20e-6;
 constexpr std::size_t max_attempts = 16;
 
 }  // namespace
@@ -89,7 +91,7 @@ double Sampler::wall_s(std::size_t iterations) {
   return instance_.longest_s(watch.elapsed_s());
 }
 
-Sample Sampler::gated(std::size_t iterations, double least_s) {
+Sample Sampler::gated(std::size_t iterations, double least_s, double most_s) {
   for (std::size_t attempt = 0; attempt < max_attempts; ++attempt) {
     if (consumes_input_ && iterations > 0) instance_.refresh();
     instruments_.device().finish();
@@ -97,11 +99,13 @@ Sample Sampler::gated(std::size_t iterations, double least_s) {
         instruments_.time_gated(hold_s_, [&] { lead_in(); }, [&] { iterate(iterations); });
     if (iterations > 0 || !gated.work_s)
       hold_s_ = std::min(2 * gated.enqueue_s + 200e-6, max_hold_s);
-    if (gated.work_s && *gated.work_s > least_s) return {*gated.work_s, attempt};
+    if (gated.work_s && *gated.work_s > least_s && *gated.work_s < most_s)
+      return {*gated.work_s, attempt};
   }
   throw Unsupported(
-      "no gated sample could be taken: enqueueing waits for the device, or the work is shorter "
-      "than a tick of its clock; use --timer events or --timer wall");
+      "no gated sample could be taken: enqueueing waits for the device, another program keeps "
+      "interrupting it, or the work is shorter than a tick of its clock; use --timer events or "
+      "--timer wall");
 }
 
 Sample Sampler::stamps(std::size_t iterations) {
@@ -115,8 +119,9 @@ Sample Sampler::stamps(std::size_t iterations) {
   double shots = 0;
   for (const Stopwatch watch; shots == 0 || watch.elapsed_s() < shots_goal_s; ++shots) {
     const Sample shot = gated(1, cost_s);
-    sum.iteration_s += shot.iteration_s - gated(0, -1).iteration_s;
-    sum.discarded += shot.discarded;
+    const Sample bare = gated(0, -1, cost_s + interruption_s);
+    sum.iteration_s += shot.iteration_s - bare.iteration_s;
+    sum.discarded += shot.discarded + bare.discarded;
   }
   if (sum.iteration_s <= 0)
     throw Unsupported("the work is shorter than a tick of the device's clock; use --timer wall");

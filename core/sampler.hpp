@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <limits>
 
 #include "core/instruments.hpp"
 #include "core/workload.hpp"
@@ -14,7 +15,7 @@ Timer resolve_timer(Timer requested, const Plan& plan, const DeviceInfo& device)
 
 struct Sample {
   double iteration_s = 0;
-  std::size_t discarded = 0;  ///< attempts whose gate opened early
+  std::size_t discarded = 0;  ///< attempts whose gate opened early, or that were interrupted
 };
 
 /// Takes single samples of one case. `run`, `study` and `bench` all measure through it.
@@ -33,8 +34,9 @@ class Sampler {
   void lead_in();
   void iterate(std::size_t iterations);
   double wall_s(std::size_t iterations);
-  /// The whole time between the stamps, which must be over `least_s`.
-  Sample gated(std::size_t iterations, double least_s);
+  /// The whole time between the stamps, which must lie between the two limits.
+  Sample gated(std::size_t iterations, double least_s,
+               double most_s = std::numeric_limits<double>::infinity());
   Sample stamps(std::size_t iterations);
 
   Instruments& instruments_;
