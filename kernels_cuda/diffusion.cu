@@ -69,19 +69,21 @@ extern "C" __global__ void diffusion_step(const real* __restrict__ from, real* _
 
 #else
 
+#define THREADS (TK_BLOCK_X * TK_BLOCK_Y)
 #define TILE_X TK_BLOCK_X
 #define TILE_Y (TK_BLOCK_Y * TK_ROWS)
 
-// A closed wall is a mirror, so cells beyond it can be stepped like any others.
+// A closed wall is a mirror, so cells beyond it can be stepped like any others. Their indices run
+// up and down again, with a period of 2 n.
+__device__ inline int folded(int i, int n) { return min(i, 2 * n - 1 - i); }
 __device__ inline int mirrored(int i, int n) {
-  while (i < 0 || i >= n) i = i < 0 ? -1 - i : 2 * n - 1 - i;
-  return i;
+  return folded((int)((unsigned)(i < 0 ? -1 - i : i) % (2 * n)), n);
 }
 
 // TK_FUSE time steps in one pass. A block marches a tile through TK_PLANES planes, with TK_ROWS
 // cells in y a thread, and each step trails the one before by a plane. Each also spoils one more
 // ring of the tile, so tiles overlap.
-extern "C" __global__ void __launch_bounds__(TK_BLOCK_X* TK_BLOCK_Y)
+extern "C" __global__ void __launch_bounds__(THREADS, THREADS <= 256 ? 2 : 1)
     diffusion_step(const real* __restrict__ from, real* __restrict__ to, int ny, int nz, int y0,
                    int y1, int z0, int z1, real r) {
   __shared__ real tiles[TK_FUSE][TILE_Y * TILE_X];
@@ -111,9 +113,14 @@ extern "C" __global__ void __launch_bounds__(TK_BLOCK_X* TK_BLOCK_Y)
     ahead[j] = from[mirrored(first - TK_FUSE, nz) * plane + places[j]];
   }
 
+  // The loop carries its place in that period and in the output. Working them out for each plane
+  // is much slower in NVIDIA's OpenCL.
+  int turn = (first + TK_FUSE * (2 * nz - 1)) % (2 * nz);
+  real* kept = to + (first - 2 * TK_FUSE) * plane + (y * NX + x);
 #pragma unroll 3
-  for (int z = first - TK_FUSE; z < end + TK_FUSE; ++z) {
-    const real* coming = from + mirrored(z + 1, nz) * plane;
+  for (int z = first - TK_FUSE; z < end + TK_FUSE; ++z, kept += plane) {
+    turn = turn + 1 < 2 * nz ? turn + 1 : 0;
+    const real* coming = from + folded(turn, nz) * plane;
     real above[TK_ROWS];
 #pragma unroll
     for (int j = 0; j < TK_ROWS; ++j) {
@@ -143,7 +150,7 @@ extern "C" __global__ void __launch_bounds__(TK_BLOCK_X* TK_BLOCK_Y)
     }
 #pragma unroll
     for (int j = 0; j < TK_ROWS; ++j) {
-      if (is_kept[j] && z - TK_FUSE >= first) to[(z - TK_FUSE) * plane + places[j]] = above[j];
+      if (is_kept[j] && z - TK_FUSE >= first) kept[j * NX] = above[j];
     }
     __syncthreads();
   }
