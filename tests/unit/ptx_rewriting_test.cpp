@@ -1,5 +1,7 @@
+#include "core/files.hpp"
 #include "ptx_tools/canonical.hpp"
 #include "ptx_tools/crossing.hpp"
+#include "runner/assembling.hpp"
 #include "runner/counting.hpp"
 #include "tests/support/ptx.hpp"
 
@@ -105,6 +107,30 @@ TEST(Counters, BlocksAndGuardsAreCountedApart) {
   EXPECT_EQ(execution.total.bytes.at("store.global"), 24U);
   EXPECT_EQ(execution.hottest.at(0).first_line, 7U);
   EXPECT_EQ(execution.hottest.at(0).last_line, 10U);
+}
+
+TEST(Counters, TheTunedStencilsOfBothCompilersAssembleWithThemAndCrossed) {
+  std::vector<Route> routes;
+  try {
+    routes = routes_to("sm_90", true, {});
+    assemble_ptx(".version 9.0\n.target sm_90\n.address_size 64\n.entry k() { ret; }", routes, {});
+  } catch (const std::runtime_error& missing) {
+    GTEST_SKIP() << missing.what();
+  }
+  int files = 0;
+  for (const Path& file : std::filesystem::directory_iterator("docs/results/speed-h100/ptx")) {
+    const std::string name = file.filename();
+    const std::string workload = name.substr(0, name.find('-'));
+    if (workload != "diffusion" && workload != "phasefield") continue;
+    const ptx::Module module = ptx::parse(read_file(file));
+    const auto cross =
+        name.find("-opencl-") == std::string::npos ? ptx::cross_to_opencl : ptx::cross_to_cuda;
+    const std::vector<ptx::Call> calls{{workload + "_step", {32, 8, 1}, {buffer, buffer}}};
+    EXPECT_NO_THROW(assemble_ptx(ptx::add_counters(module).text, routes, {})) << name;
+    EXPECT_NO_THROW(assemble_ptx(cross(module, calls).text, routes, {})) << name;
+    ++files;
+  }
+  EXPECT_EQ(files, 4);
 }
 
 TEST(CanonicalForm, PassesOverNamesAndTheTargetAlone) {

@@ -75,10 +75,11 @@ __kernel void diffusion_step(__global const real* restrict from, __global real* 
 #define TILE_X TK_BLOCK_X
 #define TILE_Y (TK_BLOCK_Y * TK_ROWS)
 
-// A closed wall is a mirror, so cells beyond it can be stepped like any others.
+// A closed wall is a mirror, so cells beyond it can be stepped like any others. Their indices run
+// up and down again, with a period of 2 n.
+static inline int folded(int i, int n) { return min(i, 2 * n - 1 - i); }
 static inline int mirrored(int i, int n) {
-  while (i < 0 || i >= n) i = i < 0 ? -1 - i : 2 * n - 1 - i;
-  return i;
+  return folded((int)((unsigned)(i < 0 ? -1 - i : i) % (2 * n)), n);
 }
 
 // TK_FUSE time steps in one pass. A block marches a tile through TK_PLANES planes, with TK_ROWS
@@ -114,9 +115,14 @@ __kernel void diffusion_step(__global const real* restrict from, __global real* 
     ahead[j] = from[mirrored(first - TK_FUSE, nz) * plane + places[j]];
   }
 
+  // The loop carries its place in that period and in the output. Working them out for each plane
+  // is much slower in NVIDIA's OpenCL.
+  int turn = (first + TK_FUSE * (2 * nz - 1)) % (2 * nz);
+  __global real* kept = to + (first - 2 * TK_FUSE) * plane + (y * NX + x);
 #pragma unroll 3
-  for (int z = first - TK_FUSE; z < end + TK_FUSE; ++z) {
-    __global const real* coming = from + mirrored(z + 1, nz) * plane;
+  for (int z = first - TK_FUSE; z < end + TK_FUSE; ++z, kept += plane) {
+    turn = turn + 1 < 2 * nz ? turn + 1 : 0;
+    __global const real* coming = from + folded(turn, nz) * plane;
     real above[TK_ROWS];
 #pragma unroll
     for (int j = 0; j < TK_ROWS; ++j) {
@@ -146,7 +152,7 @@ __kernel void diffusion_step(__global const real* restrict from, __global real* 
     }
 #pragma unroll
     for (int j = 0; j < TK_ROWS; ++j) {
-      if (is_kept[j] && z - TK_FUSE >= first) to[(z - TK_FUSE) * plane + places[j]] = above[j];
+      if (is_kept[j] && z - TK_FUSE >= first) kept[j * NX] = above[j];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
   }

@@ -120,6 +120,18 @@ __device__ inline Patch patch_of(const real* __restrict__ plane, const int* rows
   return p;
 }
 
+// Too few warps fit a multiprocessor to hide the wait for memory, and a fourth patch fits no
+// registers. It waits in the cache.
+__device__ inline void prefetch_patch(const real* plane, const int* rows) {
+#ifdef __CUDA_ARCH__
+#pragma unroll
+  for (int j = 0; j < ROWS + 2; ++j) {
+    asm volatile("prefetch.L1 [%0];" : : "l"(plane + rows[j]));
+    asm volatile("prefetch.L1 [%0];" : : "l"(plane + rows[j] + NX));
+  }
+#endif
+}
+
 #define ALONG_X(p, j) (p.phi[j][2] - p.phi[j][0])
 #define ALONG_Y(p, j, i) (p.phi[j + 1][i] - p.phi[j - 1][i])
 #define ALONG_Z(j, i) (above.phi[j][i] - below.phi[j][i])
@@ -158,7 +170,15 @@ extern "C" __global__ void phasefield_step(const real* __restrict__ from, real* 
 
   const int end = min(first + TK_PLANES, z1);
   for (int z = first; z < end; ++z) {
+    real c_beside[ROWS + 1][3];
+#pragma unroll
+    for (int j = 1; j <= ROWS; ++j) {
+      const real* c = from + z * plane + rows[j] + NX;
+      c_beside[j][0] = west ? c[-1] : own.c[j];
+      c_beside[j][2] = east ? c[1] : own.c[j];
+    }
     const Patch above = patch_of(from + min(z + 1, nz - 1) * plane, rows, west, east, rejected);
+    prefetch_patch(from + min(z + 2, nz - 1) * plane, rows);
     // Face j lies between the rows j and j + 1.
     real phase_y[ROWS + 1];
     real solute_y[ROWS + 1];
@@ -171,8 +191,6 @@ extern "C" __global__ void phasefield_step(const real* __restrict__ from, real* 
     }
 #pragma unroll
     for (int j = 1; j <= ROWS; ++j) {
-      const real* c = from + z * plane + rows[j] + NX;
-      const real c_beside[3] = {west ? c[-1] : own.c[j], 0, east ? c[1] : own.c[j]};
       const real phi = own.phi[j][1];
       const real phase_above = PHASE_Z(own, above, j);
       const real solute_above = SOLUTE_Z(own, above, j);
@@ -186,8 +204,9 @@ extern "C" __global__ void phasefield_step(const real* __restrict__ from, real* 
         const real other = own.phi[j][i];
         phase += phase_flux(other - phi, ALONG_Y(own, j, i) + ALONG_Y(own, j, 1),
                             ALONG_Z(j, i) + ALONG_Z(j, 1), gamma);
-        solute += solute_flux(other + phi, liquid(other, c_beside[i], rejected) - own.c_liquid[j],
-                              d_liquid, d_solid);
+        solute +=
+            solute_flux(other + phi, liquid(other, c_beside[j][i], rejected) - own.c_liquid[j],
+                        d_liquid, d_solid);
       }
       if (y + j <= y1) {
         real* next = to + z * plane + rows[j];
