@@ -52,7 +52,7 @@ double copy_gb_per_s(Instruments& instruments) {
 
 template <class Real>
 double fma_gflop_per_s(Instruments& instruments, const char* name) {
-  constexpr double flops_a_turn = 2 * 64;  // see the kernel
+  constexpr double flops_a_turn = 2 * multiply_adds_a_turn;
   Device& device = instruments.device();
   const bool gpu = device.info().kind == DeviceKind::gpu;
   const std::uint64_t blocks = device.info().compute_units * (gpu ? 32 : 4);

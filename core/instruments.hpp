@@ -8,6 +8,9 @@
 
 namespace twinkern {
 
+/// What one thread of `tk_fma_f32` or `tk_fma_f64` does in each turn of its loop.
+inline constexpr int multiply_adds_a_turn = 64;
+
 /// The measuring kernels of one device: gate, clock stamps and cache flush.
 /// They are built, and launched once, on first use: loading code behind a gate can deadlock.
 class Instruments {
