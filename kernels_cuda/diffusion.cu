@@ -82,7 +82,8 @@ __device__ inline int mirrored(int i, int n) {
 
 // TK_FUSE time steps in one pass. A block marches a tile through TK_PLANES planes, with TK_ROWS
 // cells in y a thread, and each step trails the one before by a plane. Each also spoils one more
-// ring of the tile, so tiles overlap.
+// ring of the tile, so tiles overlap. The bounds keep two blocks on a multiprocessor, as the
+// host's register limit does for OpenCL.
 extern "C" __global__ void __launch_bounds__(THREADS, THREADS <= 256 ? 2 : 1)
     diffusion_step(const real* __restrict__ from, real* __restrict__ to, int ny, int nz, int y0,
                    int y1, int z0, int z1, real r) {

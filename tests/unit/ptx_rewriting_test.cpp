@@ -1,4 +1,3 @@
-#include "core/files.hpp"
 #include "ptx_tools/canonical.hpp"
 #include "ptx_tools/crossing.hpp"
 #include "runner/assembling.hpp"
@@ -111,7 +110,7 @@ TEST(Counters, BlocksAndGuardsAreCountedApart) {
 
 TEST(Counters, TheTunedStencilsOfBothCompilersAssembleWithThemAndCrossed) {
   std::vector<Route> routes;
-  try {
+  try {  // The stored PTX is too new for CUDA 12's ptxas.
     routes = routes_to("sm_90", true, {});
     assemble_ptx(".version 9.0\n.target sm_90\n.address_size 64\n.entry k() { ret; }", routes, {});
   } catch (const std::runtime_error& missing) {

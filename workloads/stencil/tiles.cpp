@@ -20,8 +20,8 @@ std::int64_t usual_march(const Shape& shape, const Tile& tile) {
   return planes;
 }
 
-/// Left alone, NVIDIA's OpenCL takes over 128, and a multiprocessor holds one block of 256 threads
-/// and not two. Each of its four parts has 16,384, which a warp takes in eights for each lane.
+/// Above 128 registers a thread, a multiprocessor holds one block of 256 threads and not two.
+/// Each of its four parts has 16,384, which a warp takes in eights for each lane.
 int fused_registers(const Dim3& block) {
   const std::uint64_t warps_of_a_part = blocks_over(block[0] * block[1], 128);
   return static_cast<int>(std::min<std::uint64_t>(128, 64 / warps_of_a_part * 8));
