@@ -35,13 +35,6 @@ class Conformance : public OnDevice {
     return module_->bind(launch);
   }
 
-  template <class T>
-  std::unique_ptr<Buffer> holding(const std::vector<T>& values) {
-    auto buffer = device->allocate(values.size() * sizeof(T));
-    buffer->write(values);
-    return buffer;
-  }
-
  private:
   std::unique_ptr<Module> module_;
 };

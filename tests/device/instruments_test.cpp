@@ -25,12 +25,6 @@ class Measuring : public OnDevice {
     device->finish();
   }
 
-  std::unique_ptr<Buffer> holding(const std::vector<std::uint32_t>& values) {
-    auto buffer = device->allocate(values.size() * sizeof(std::uint32_t));
-    buffer->write(values);
-    return buffer;
-  }
-
   /// With a factor of 1, each multiply-add adds 1 to its thread's sum.
   template <class Real>
   std::vector<Real> multiply_adds(const std::string& kernel, int turns) {

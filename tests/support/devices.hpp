@@ -18,6 +18,13 @@ class OnDevice : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;
 
+  template <class T>
+  std::unique_ptr<Buffer> holding(const std::vector<T>& values) {
+    auto buffer = device->allocate(values.size() * sizeof(T));
+    buffer->write(values);
+    return buffer;
+  }
+
   std::unique_ptr<Device> device;
 };
 
