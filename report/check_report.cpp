@@ -87,7 +87,8 @@ Strings audit_reasons(const std::vector<Audit>& audits, Status status) {
 std::string report_audits(const std::vector<Audit>& audits, const Style& style) {
   if (style.format == Format::json) return dump_json({{"checks", encode(audits)}}, 1) + '\n';
   if (style.format == Format::csv) return to_csv(audits);
-  Table table{{{"case", Align::left}, {"tool", Align::left}, {"outcome", Align::left}}};
+  // All are keys, so that a long id never parts a tool from its outcome.
+  Table table{{{"case", Align::left}, {"tool", Align::left}, {"outcome", Align::left}}, {}, 3};
   for (const Audit& audit : audits)
     table.rows.push_back({{audit.id}, {audit.tool}, audit_outcome(audit)});
   Document document{Heading{"Races and bad accesses"}, table};

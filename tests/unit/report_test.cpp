@@ -1,5 +1,6 @@
 #include "report/report.hpp"
 
+#include "report/check_report.hpp"
 #include "report/csv.hpp"
 #include "report/findings.hpp"
 #include "tests/support/program.hpp"
@@ -34,6 +35,14 @@ TEST(Reports, TheHostsShareIsWhatTheOperationsLeaveAndNeverNegative) {
   EXPECT_THAT(report_results(results, {}), ContainsRegex("launches and waits +4.000 us +40%"));
   results.cases[0].operations[0].calls = 6;
   EXPECT_THAT(report_results(results, {}), ContainsRegex("launches and waits +unresolved *\n"));
+}
+
+TEST(Reports, AChecksOutcomeStaysBesideItsToolHoweverLongTheId) {
+  Audit audit;
+  audit.id = "fft/tuned/cuda/size=4096/dimensions=1/batch=3/direction=inverse/signal=real";
+  audit.tool = "compute-sanitizer racecheck";
+  audit.status = Status::ok;
+  EXPECT_THAT(report_audits({audit}, {}), HasSubstr(audit.id + "  " + audit.tool + "  clean\n"));
 }
 
 TEST(Reports, LatexMayBreakALongIdButNoUnit) {
