@@ -15,6 +15,11 @@ namespace twinkern {
 
 using Json = nlohmann::ordered_json;
 
+/// JSON holds only UTF-8, and a path may hold any byte. A byte that is no part of a character is
+/// written as U+EF00 plus its value, so that it is read back as it was.
+std::string escape_bytes(std::string_view bytes);
+std::string unescape_bytes(std::string_view text);
+
 template <class T>
 Json encode(const T& value);
 template <class T>
@@ -73,10 +78,12 @@ Json encode(const T& value) {
     return json;
   } else if constexpr (IsMap<T>) {
     Json json = Json::object();
-    for (const auto& [key, item] : value) json[key] = encode(item);
+    for (const auto& [key, item] : value) json[escape_bytes(key)] = encode(item);
     return json;
   } else if constexpr (std::is_same_v<T, Value>) {
-    return std::visit([](const auto& item) { return Json(item); }, value);
+    return std::visit([](const auto& item) { return encode(item); }, value);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    return escape_bytes(value);
   } else {
     return value;
   }
@@ -98,10 +105,12 @@ T decode(const Json& json) {
     }
   } else if constexpr (IsMap<T>) {
     for (const auto& [key, item] : json.get_ref<const Json::object_t&>()) {
-      value[key] = decode<typename T::mapped_type>(item);
+      value[unescape_bytes(key)] = decode<typename T::mapped_type>(item);
     }
   } else if constexpr (std::is_same_v<T, Value>) {
-    value = json.is_string() ? Value(json.get<std::string>()) : Value(json.get<std::int64_t>());
+    value = json.is_string() ? Value(decode<std::string>(json)) : Value(json.get<std::int64_t>());
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    value = unescape_bytes(json.get_ref<const std::string&>());
   } else if constexpr (std::is_same_v<T, double>) {
     // JSON has no NaN or infinity; both are written as null.
     value = json.is_null() ? std::numeric_limits<double>::quiet_NaN() : json.get<double>();
@@ -111,7 +120,7 @@ T decode(const Json& json) {
   return value;
 }
 
-/// Compiler logs and paths need not be valid UTF-8.
+/// Text that has not been through `encode` need not be valid UTF-8.
 inline std::string dump_json(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
