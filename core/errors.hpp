@@ -1,6 +1,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace twinkern {
 
@@ -18,6 +19,22 @@ struct Unsupported : std::runtime_error {
 /// Any other exception fails the case and also ends the worker, whose context may be ruined.
 struct CompileError : std::runtime_error {
   using std::runtime_error::runtime_error;
+};
+
+/// A program that twinkern started has run past its time limit, and was killed.
+struct ProcessTimeout : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// The machine is at fault, as with a full disk: the command ends with exit status 2. It is no
+/// runtime_error, so that no handler takes it for a limit of a kernel or a missing tool.
+class MachineFault : public std::exception {
+ public:
+  explicit MachineFault(const std::string& message) : message_(message) {}
+  [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
+
+ private:
+  std::runtime_error message_;  ///< unlike a string, it is copied without throwing
 };
 
 }  // namespace twinkern

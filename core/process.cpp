@@ -2,15 +2,100 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <spawn.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <cerrno>
+#include <csignal>
 #include <cstring>
 #include <stdexcept>
 
+#include "core/errors.hpp"
+#include "core/host.hpp"
+#include "core/process_guard.hpp"
+
 namespace twinkern {
+namespace {
+
+Strings environment_with(const Strings& variables) {
+  Strings all = variables;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view variable = *entry;
+    const auto has_its_name = [&](const std::string& given) {
+      return given.starts_with(variable.substr(0, variable.find('=') + 1));
+    };
+    if (std::ranges::none_of(variables, has_its_name)) all.emplace_back(variable);
+  }
+  return all;
+}
+
+/// Its output goes to the files `out` and `err` of the folder.
+pid_t spawn_in_group(const Strings& command, const Path& start, const Strings& variables,
+                     const Path& folder, pid_t group) {
+  const Path out = folder / "out";
+  const Path err = folder / "err";
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
+  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
+  if (!start.empty()) posix_spawn_file_actions_addchdir_np(&actions, start.c_str());
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  posix_spawnattr_setpgroup(&attributes, group);
+  pid_t child = 0;
+  const int error =
+      posix_spawnp(&child, command.at(0).c_str(), &actions, &attributes,
+                   argument_pointers(command).data(), argument_pointers(variables).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error == 0) return child;
+  const std::string message = fmt::format("cannot run {}: {}", command[0], std::strerror(error));
+  if (is_storage_error(error) || error == EAGAIN || error == ENOMEM || error == EMFILE)
+    throw MachineFault(message);
+  throw std::runtime_error(message);
+}
+
+/// Gives the wait status. Where it throws, it has killed the child.
+int wait_for_child(pid_t child, const std::string& name, double limit_s) {
+  // Kernels before 5.3 have no descriptor for a process, and poll then only sleeps.
+  const Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
+  int status = 0;
+  try {
+    for (const Stopwatch watch; waitpid(child, &status, WNOHANG) == 0;) {
+      process_policy().waiting();
+      if (watch.elapsed_s() > limit_s)
+        throw ProcessTimeout(
+            fmt::format("{} timed out after {:g} s, and was killed", name, limit_s));
+      pollfd wanted{handle.get(), POLLIN, 0};
+      poll(&wanted, 1, handle.get() < 0 ? 2 : 100);
+    }
+  } catch (...) {
+    kill(child, SIGKILL);
+    while (waitpid(child, nullptr, 0) < 0 && errno == EINTR) {
+    }
+    throw;
+  }
+  return status;
+}
+
+}  // namespace
+
+ProcessPolicy& process_policy() {
+  static ProcessPolicy policy;
+  return policy;
+}
+
+bool is_crash_signal(int signal) {
+  return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS},
+                            signal) > 0;
+}
 
 std::vector<char*> argument_pointers(const Strings& command) {
   std::vector<char*> pointers;
@@ -20,28 +105,17 @@ std::vector<char*> argument_pointers(const Strings& command) {
   return pointers;
 }
 
-ProcessResult run_process(const Strings& command, const Path& start) {
+ProcessResult run_process(const Strings& command, const Path& start,
+                          const ProcessOptions& options) {
   const TempFolder folder;
-  const Path out = folder.path() / "out";
-  const Path err = folder.path() / "err";
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
-  if (!start.empty()) posix_spawn_file_actions_addchdir_np(&actions, start.c_str());
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, command.at(0).c_str(), &actions, nullptr,
-                                 argument_pointers(command).data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw std::runtime_error(fmt::format("cannot run {}: {}", command[0], std::strerror(error)));
-  }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
-  }
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read_file(out),
-          read_file(err)};
+  const ProcessGuard guard(ProcessGuard::Group::fresh);
+  const pid_t child = spawn_in_group(command, start, environment_with(options.variables),
+                                     folder.path(), guard.pid());
+  const int status = wait_for_child(child, Path(command[0]).filename(),
+                                    options.limit_s.value_or(process_policy().limit_s));
+  const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+  return {signal == 0 ? WEXITSTATUS(status) : 128 + signal, read_file(folder.path() / "out"),
+          read_file(folder.path() / "err"), signal};
 }
 
 std::optional<Path> find_program(const std::string& name) {

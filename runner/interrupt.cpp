@@ -14,6 +14,9 @@ void catch_interrupts() {
   action.sa_handler = [](int number) { received = number; };
   action.sa_flags = SA_RESTART;
   for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+  // Under nohup it is ignored, and must stay so.
+  if (struct sigaction old{}; sigaction(SIGHUP, nullptr, &old) == 0 && old.sa_handler != SIG_IGN)
+    sigaction(SIGHUP, &action, nullptr);
 }
 
 void throw_if_interrupted() {

@@ -9,7 +9,8 @@ struct Interrupted : std::exception {
   int signal;
 };
 
-/// From here on SIGINT and SIGTERM only raise a flag, which every wait for a worker looks at.
+/// From here on SIGINT, SIGTERM and SIGHUP only raise a flag, which every wait for a worker looks
+/// at.
 void catch_interrupts();
 void throw_if_interrupted();
 

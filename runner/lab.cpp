@@ -33,12 +33,13 @@ Result Lab::call(const char* name, const Argument& argument, double timeout_s) {
       return decode<Result>(answer["value"]);
     }
   }
-  const std::string error = answer.at("error");
+  const auto error = decode<std::string>(answer.at("error"));
   // A leader is left the time to dismiss the others.
   if (answer.value("ends_all", false)) worker_.reset();
   if (answer.at("kind") == "unsupported") throw Unsupported(error);
   if (answer.at("kind") == "compile") throw CompileError(error);
   if (answer.at("kind") == "input") throw InputError(error);
+  if (answer.at("kind") == "machine") throw MachineFault(error);
   if (worker_) worker_->kill();
   throw WorkerFault(error);
 }

@@ -4,7 +4,10 @@
 #include <sys/prctl.h>
 
 #include <csignal>
+#include <limits>
 
+#include "core/process.hpp"
+#include "core/process_guard.hpp"
 #include "runner/channel.hpp"
 #include "runner/crew.hpp"
 
@@ -17,6 +20,11 @@ int serve_as_worker(const Catalogue& catalogue) {
   if (fcntl(worker_descriptor, F_SETFD, FD_CLOEXEC) != 0) {
     throw InputError(std::string(worker_argument) + " is for twinkern's own use");
   }
+  // A driver starts programs of its own, which are in this process's group.
+  std::optional<ProcessGuard> guard;
+  if (getpgrp() == getpid()) guard.emplace(ProcessGuard::Group::own);
+  // The parent holds each call to a time limit, which may be longer than any default.
+  process_policy().limit_s = std::numeric_limits<double>::infinity();
   Channel channel(worker_descriptor);
   Workbench bench(catalogue);
   const auto send = [&](const Json& answer) { channel.send(dump_json(answer)); };
