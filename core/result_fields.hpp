@@ -206,6 +206,8 @@ void fields(Io& io, CaseResult& v) {
   io.if_any("no_execution_reason", v.no_execution_reason);
   io.if_any("summary", v.summary);
   io.if_any("breakdown", v.breakdown);
+  io.if_any("inputs", v.inputs);
+  io.if_any("killed_by", v.killed_by);
 }
 
 template <class Io>

@@ -140,6 +140,9 @@ struct CaseResult {
   std::vector<OperationTime> operations;
   std::optional<Summary> summary;
   std::optional<Breakdown> breakdown;
+  std::optional<std::vector<SuppliedFile>> inputs;  ///< what it read, besides a pair file's sources
+  /// The signal by which its worker was killed from outside. --resume runs such a case again.
+  std::optional<int> killed_by;
 };
 
 enum class Likeness : std::uint8_t { identical, other_target, different };

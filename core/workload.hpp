@@ -93,6 +93,7 @@ struct Plan {
   bool has_roof = true;
   /// The iterations that one `iterate` does, in a single pass over memory.
   std::size_t fused = 1;
+  Strings data_files{};  ///< that the problem reads, and that --resume must find unchanged
 
   [[nodiscard]] double buffer_bytes() const { return total_bytes(buffers); }
 };

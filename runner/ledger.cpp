@@ -17,45 +17,44 @@ std::string identity(const DeviceInfo& device) {
                      device.uuid.empty() ? "" : ", " + device.uuid);
 }
 
-[[noreturn]] void refuse(const std::string& why) {
+}  // namespace
+
+void refuse_to_resume(const std::string& why) {
   throw InputError("cannot resume: " + why +
                    ". Name another folder with -o, or leave out --resume");
 }
-
-}  // namespace
 
 Ledger::Ledger(const ResultFolder& folder, Results header, const std::vector<CaseSpec>& specs)
     : folder_(folder), results_(std::move(header)) {
   for (const CaseSpec& spec : specs) rank_.emplace(spec.id, rank_.size());
 }
 
-void Ledger::resume(Results earlier, const std::vector<CaseSpec>& specs) {
+void Ledger::resume(Results earlier, const std::vector<CaseSpec>& specs, CaseInputs& inputs) {
   for (const DeviceInfo& device : results_.machine.devices) {
     const auto before = std::ranges::find(earlier.machine.devices, device.api, &DeviceInfo::api);
     if (before == earlier.machine.devices.end()) {
       earlier.machine.devices.push_back(device);
     } else if (identity(*before) != identity(device)) {
-      refuse(fmt::format("the results are from {}, and this is {}", identity(*before),
-                         identity(device)));
+      refuse_to_resume(fmt::format("the results are from {}, and this is {}", identity(*before),
+                                   identity(device)));
     }
   }
   std::erase_if(earlier.cases, [&](const CaseResult& result) {
-    return result.status == Status::skipped && rank_.contains(result.id);
+    return (result.status == Status::skipped || result.killed_by) && rank_.contains(result.id);
   });
   for (const CaseResult& result : earlier.cases) {
     held_.insert(result.id);
     if (!rank_.contains(result.id)) continue;
     const CaseResult wanted = blank_result(specs[rank_[result.id]]);
     if (result.seed != wanted.seed) {
-      refuse(
+      refuse_to_resume(
           fmt::format("the results have the seed {}, and this run {}", result.seed, wanted.seed));
     }
-    if (result.params != wanted.params) refuse(result.id + " had other defaults");
-    if (result.pair && wanted.pair && result.pair->file.hash != wanted.pair->file.hash)
-      refuse(wanted.pair->file.path + " or one of its files has changed since it was timed");
+    if (result.params != wanted.params) refuse_to_resume(result.id + " had other defaults");
     if (result.supplied && wanted.supplied && result.supplied->hash != wanted.supplied->hash)
-      refuse(wanted.supplied->path + " has changed since it was timed");
+      refuse_to_resume(wanted.supplied->path + " has changed since it was timed");
   }
+  inputs.require_unchanged(earlier.cases, specs, earlier.started);
   const auto is_gone = [&](const std::string& id) { return !has(id); };
   std::erase_if(earlier.tunings,
                 [&](const Tuning& each) { return is_gone(each.start) || is_gone(each.best); });

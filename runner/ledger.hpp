@@ -7,9 +7,13 @@
 #include <vector>
 
 #include "core/host.hpp"
+#include "runner/case_inputs.hpp"
 #include "runner/result_folder.hpp"
 
 namespace twinkern {
+
+/// Throws InputError.
+[[noreturn]] void refuse_to_resume(const std::string& why);
 
 /// The results of a run so far, kept in step with its folder.
 class Ledger {
@@ -17,9 +21,9 @@ class Ledger {
   /// `header` has all but the cases.
   Ledger(const ResultFolder& folder, Results header, const std::vector<CaseSpec>& specs);
 
-  /// Takes over the finished cases of an earlier command; skipped ones are tried again.
-  /// Throws InputError where they could not stand beside the new ones.
-  void resume(Results earlier, const std::vector<CaseSpec>& specs);
+  /// Takes over the finished cases of an earlier command. Those that were skipped, or killed from
+  /// outside, are tried again. Throws InputError where they could not stand beside the new ones.
+  void resume(Results earlier, const std::vector<CaseSpec>& specs, CaseInputs& inputs);
 
   [[nodiscard]] bool has(const std::string& id) const { return held_.contains(id); }
   void add(CaseResult result);

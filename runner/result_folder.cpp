@@ -5,8 +5,12 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <regex>
+
+#include "core/file_kinds.hpp"
 
 namespace twinkern {
 namespace {
@@ -18,10 +22,28 @@ bool is_taken(const Descriptor& folder) {
   return flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
+/// report.2.html for report.html.
+Path numbered(const Path& path, int number) {
+  return Path(path).replace_extension(fmt::format(".{}{}", number, path.extension().string()));
+}
+
+/// Those that have not been set aside.
+std::vector<Path> current_reports(const Path& folder) {
+  static const std::regex unnumbered_page(R"((?!.*\.\d+\.html?$).*\.html?)", std::regex::icase);
+  std::vector<Path> reports;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (std::regex_match(entry.path().filename().string(), unnumbered_page) &&
+        is_file_of_kind(entry.path(), "report"))
+      reports.push_back(entry.path());
+  }
+  return reports;
+}
+
 }  // namespace
 
-ResultFolder::ResultFolder(Path path, const std::string& key) : path_(std::move(path)) {
-  if (path_.empty()) {
+ResultFolder::ResultFolder(Path path, const std::string& key)
+    : path_(std::move(path)), is_in_cache_(path_.empty()) {
+  if (is_in_cache_) {
     const std::string name = content_hash(key).substr(0, 12);
     path_ = cache_folder() / "runs" / name;
     for (int copy = 2; !take(); ++copy) path_.replace_filename(fmt::format("{}-{}", name, copy));
@@ -51,14 +73,35 @@ std::optional<Results> ResultFolder::load() const {
   return results_from_json(read_file(file), file);
 }
 
-std::optional<Path> ResultFolder::set_aside(bool keep_all) const {
-  if (!exists(path_ / file_name)) return std::nullopt;
-  for (int number = 1;; ++number) {
-    Path older = path_ / fmt::format("results.{}.json", number);
-    if (keep_all && exists(older)) continue;
-    rename(path_ / file_name, older);
-    return older;
+Strings ResultFolder::set_aside(bool is_resumed) const {
+  const Path results = path_ / file_name;
+  // Without results, a report in the folder is of another folder's.
+  if (!exists(results)) return {};
+  if (!is_in_cache_) require_replaceable(results, "results");
+  std::vector<Path> files = current_reports(path_);
+  if (!is_resumed) files.insert(files.begin(), results);
+  int number = 1;
+  const auto is_used = [&](const Path& file) {
+    return exists(symlink_status(numbered(file, number)));
+  };
+  const Path report = path_ / "report.html";
+  if (is_in_cache_) {
+    if (!is_resumed) remove(numbered(report, number));
+  } else {
+    while (is_used(results) || is_used(report) || std::ranges::any_of(files, is_used)) ++number;
   }
+  Strings notes;
+  for (const Path& file : files) {
+    const Path older = numbered(file, number);
+    rename(file, older);
+    if (file != results) {
+      notes.push_back(
+          fmt::format("the earlier {} is now {}", file.filename().string(), older.string()));
+    } else if (!is_in_cache_) {
+      notes.push_back("the earlier results are now " + older.string());
+    }
+  }
+  return notes;
 }
 
 void ResultFolder::save(const Results& results) const {

@@ -18,9 +18,10 @@ class ResultFolder {
   [[nodiscard]] const Path& path() const { return path_; }
   /// Nothing, where there is no results.json yet.
   [[nodiscard]] std::optional<Results> load() const;
-  /// Renames a results.json that is there, so that a new run loses nothing. Gives the new name.
-  /// Unless `keep_all`, it replaces the one set aside before.
-  [[nodiscard]] std::optional<Path> set_aside(bool keep_all) const;
+  /// Gives the earlier results and their reports a number, so that a new run loses nothing and no
+  /// stale report stands beside it. A resumed run keeps its results. A folder in the cache keeps
+  /// only the run before. Gives what the user is to be told.
+  [[nodiscard]] Strings set_aside(bool is_resumed) const;
   void save(const Results& results) const;
   /// Stores a file under a name that follows from its content. Gives the path within the folder.
   [[nodiscard]] std::string store(const std::string& folder, const Path& name,
@@ -31,6 +32,7 @@ class ResultFolder {
   bool take();
 
   Path path_;
+  bool is_in_cache_;
   Descriptor lock_;
 };
 

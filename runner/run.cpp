@@ -40,8 +40,13 @@ std::string key_of(const Job& job, const std::vector<CaseSpec>& specs, const Sit
 class Sweep {
  public:
   Sweep(const Catalogue& catalogue, Site& site, const ResultFolder& folder, Ledger& ledger,
-        Observer& observer)
-      : catalogue_(catalogue), site_(site), folder_(folder), ledger_(ledger), observer_(observer) {}
+        CaseInputs& inputs, Observer& observer)
+      : catalogue_(catalogue),
+        site_(site),
+        folder_(folder),
+        ledger_(ledger),
+        inputs_(inputs),
+        observer_(observer) {}
 
   void run(std::span<const CaseSpec> specs, bool measures_ceilings) {
     progress_.total = specs.size();
@@ -79,6 +84,8 @@ class Sweep {
         ledger_.add(std::move(trial.result));
       } else {
         forecast_.expect(trial);
+        // They are taken before any case runs, so that a change during the run is a change.
+        inputs_by_id_[spec.id] = inputs_.of(trial);
         pending.push_back(spec);
       }
     }
@@ -111,6 +118,7 @@ class Sweep {
       if ((trial->live() && !timed) || ledger_.has(trial->spec.id)) continue;
       assess(*trial, ledger_.ceilings(trial->spec.api));
       record_kernels(*trial, folder_);
+      trial->result.inputs = inputs_by_id_.at(trial->spec.id);
       ledger_.add(trial->result);
       forecast_.finish(*trial);
       ++progress_.done;
@@ -122,7 +130,9 @@ class Sweep {
   Site& site_;
   const ResultFolder& folder_;
   Ledger& ledger_;
+  CaseInputs& inputs_;
   Observer& observer_;
+  std::map<std::string, std::vector<SuppliedFile>> inputs_by_id_;
   Forecast forecast_;
   Progress progress_;
 };
@@ -150,19 +160,18 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
   const ResultFolder folder(job.output, key_of(job, specs, site));
   if (job.method) specs = job.method->choose_cases(std::move(specs), site, observer);
   Ledger ledger(folder, make_header(job, site), specs);
-  if (!job.resume) {
-    const auto older = folder.set_aside(!job.output.empty());
-    if (older && !job.output.empty())
-      observer.note("the earlier results are now " + older->string());
-  } else if (auto earlier = folder.load()) {
-    ledger.resume(std::move(*earlier), specs);
-  } else {
+  CaseInputs inputs(catalogue);
+  std::optional<Results> earlier = job.resume ? folder.load() : std::nullopt;
+  if (earlier) {
+    ledger.resume(std::move(*earlier), specs, inputs);
+  } else if (job.resume) {
     observer.note("there is nothing to resume in " + folder.path().string() + "; starting anew");
   }
+  for (const std::string& note : folder.set_aside(job.resume)) observer.note(note);
   catch_interrupts();
   int signal = 0;
   try {
-    Sweep(catalogue, site, folder, ledger, observer).run(specs, job.measures_ceilings);
+    Sweep(catalogue, site, folder, ledger, inputs, observer).run(specs, job.measures_ceilings);
   } catch (const Interrupted& interrupted) {
     signal = interrupted.signal;
   }

@@ -15,13 +15,21 @@ Trials live_ones(Trials trials) {
   return trials;
 }
 
+void note_if_killed(Trial& trial, const std::exception& error) {
+  if (const auto* killed = dynamic_cast<const WorkerKilled*>(&error))
+    trial.result.killed_by = killed->signal;
+}
+
 /// The reference belongs to no one case, so its failure is that of all.
 bool pose(Lab& lab, const Trials& trials) {
   Trial& first = *trials[0];
   if (attempt(first, [&] { lab.pose(first.spec); }) == Outcome::done) return true;
   const std::string reason = (first.result.status == Status::skipped ? "" : "in the reference: ") +
                              first.result.reason.value_or("");
-  for (Trial* trial : trials) trial->end(first.result.status, reason);
+  for (Trial* trial : trials) {
+    trial->end(first.result.status, reason);
+    trial->result.killed_by = first.result.killed_by;
+  }
   return false;
 }
 
@@ -71,8 +79,8 @@ void time_operations(Lab& lab, const Trials& trials) {
       trial->result.operations = lab.time_operations(trial->spec);
     } catch (const Unsupported&) {
       continue;
-    } catch (const std::runtime_error&) {
-      return;
+    } catch (const std::runtime_error& error) {
+      return note_if_killed(*trial, error);
     }
   }
 }
@@ -106,6 +114,7 @@ void count_executed(Lab& lab, const Trials& trials, const Activity& activity) {
       trial->result.execution = lab.count(trial->spec);
     } catch (const std::runtime_error& error) {
       trial->result.no_execution_reason = error.what();
+      note_if_killed(*trial, error);
       must_pose = true;
     }
   }
@@ -138,6 +147,7 @@ Outcome attempt(Trial& trial, const std::function<void()>& step) {
     trial.end(Status::failed, error.what());
   } catch (const WorkerFault& error) {
     trial.end(Status::failed, error.what());
+    note_if_killed(trial, error);
     return Outcome::worker_lost;
   }
   return Outcome::case_ended;

@@ -16,20 +16,28 @@
 
 #include "core/host.hpp"
 #include "core/process.hpp"
+#include "core/temp_folders.hpp"
 #include "runner/interrupt.hpp"
 #include "runner/worker.hpp"
 
 namespace twinkern {
 namespace {
 
-std::string describe_end(int status) {
+[[noreturn]] void throw_for_end(int status) {
   if (!WIFSIGNALED(status))
-    return fmt::format("the worker ended with status {}", WEXITSTATUS(status));
-  if (WTERMSIG(status) == SIGKILL) return "the worker was killed, perhaps for want of memory";
-  return fmt::format("the worker crashed: {}", strsignal(WTERMSIG(status)));
+    throw WorkerFault(fmt::format("the worker ended with status {}", WEXITSTATUS(status)));
+  if (!is_crash_signal(WTERMSIG(status))) throw WorkerKilled(WTERMSIG(status));
+  throw WorkerFault(fmt::format("the worker crashed: {}", strsignal(WTERMSIG(status))));
 }
 
 }  // namespace
+
+WorkerKilled::WorkerKilled(int number)
+    : WorkerFault(fmt::format("the worker was killed, {}; --resume runs the case again",
+                              number == SIGKILL
+                                  ? "perhaps for want of memory"
+                                  : fmt::format("by signal {} ({})", number, strsignal(number)))),
+      signal(number) {}
 
 WorkerProcess::WorkerProcess() : channel_(spawn()) {}
 
@@ -78,6 +86,7 @@ int WorkerProcess::kill() {
   while (waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
   }
   pid_ = 0;
+  remove_abandoned_temp_folders();
   return status;
 }
 
@@ -91,7 +100,7 @@ std::string WorkerProcess::ask(const std::string& line, double timeout_s,
       if (auto answer = channel_.receive(std::min(left_s, 0.2))) return std::move(*answer);
       if (channel_.ended()) {
         throw_if_interrupted();  // a batch system signals every process of a job
-        throw WorkerFault(describe_end(kill()));
+        throw_for_end(kill());
       }
       waiting();
     }

@@ -20,6 +20,12 @@ struct WorkerTimeout : WorkerFault {
   using WorkerFault::WorkerFault;
 };
 
+/// A signal from outside ended the worker, so the fault is not the case's.
+struct WorkerKilled : WorkerFault {
+  explicit WorkerKilled(int number);
+  int signal;
+};
+
 /// This executable, started again as a worker.
 class WorkerProcess {
  public:

@@ -131,8 +131,8 @@ void require_outputs_passed(const PairFile& file, const Side& side, Language lan
   }
 }
 
-/// A data file counts by its size and time, since it may be large. One named by a parameter does
-/// not.
+/// Stored results hold this hash, so its form must stay. Each case's `inputs` cover what it misses:
+/// the content of data files, and headers that no plain #include names.
 std::string fingerprint(const PairFile& file) {
   std::string all = file.text;
   for (const std::optional<Side>& side : file.sides) {

@@ -29,6 +29,9 @@ class PairWorkload : public Workload {
       if (!slot.is_variable) plan.buffers[slot.key()] = bytes;
       // Its start and a copy read back; of an output, also both languages' and what is expected.
       plan.host_bytes += bytes * (slot.arg->is_output ? 6 : 2);
+      for (const Path& data : {slot.init_file, slot.expect_file}) {
+        if (!data.empty()) add_unique(plan.data_files, data);
+      }
     }
     plan.bytes = amount(file_->bytes, layout);
     plan.flops = amount(file_->flops, layout);

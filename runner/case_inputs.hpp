@@ -1,0 +1,38 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "runner/headers.hpp"
+#include "runner/trial.hpp"
+
+namespace twinkern {
+
+/// Records what each case reads, so that --resume can tell whether a stored result still holds.
+/// A file is hashed once, when it is first asked for.
+class CaseInputs {
+ public:
+  explicit CaseInputs(const Catalogue& catalogue) : catalogue_(catalogue) {}
+
+  /// Its matrix, data files and headers, and kernels that come from no file.
+  std::vector<SuppliedFile> of(const Trial& trial);
+
+  /// Throws InputError where an input of a stored case has changed. `specs` are those of this
+  /// command, which need not include it, and `started` is when the stored run began.
+  void require_unchanged(const std::vector<CaseResult>& stored, const std::vector<CaseSpec>& specs,
+                         const std::string& started);
+
+ private:
+  const std::string& hash_of(const Path& path);
+  void add_headers_of(const Trial& trial, std::vector<SuppliedFile>& inputs);
+  std::optional<std::string> change_in(const CaseResult& stored, const CaseSpec& spec,
+                                       const std::string& started);
+  std::optional<std::string> change_at_stored_paths(const CaseResult& stored);
+
+  const Catalogue& catalogue_;
+  HeaderFinder finder_;
+  std::map<Path, std::string> hashes_;
+};
+
+}  // namespace twinkern
