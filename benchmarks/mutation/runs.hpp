@@ -1,0 +1,45 @@
+#pragma once
+
+#include "benchmarks/mutation/mistakes.hpp"
+#include "runner/pair/array.hpp"
+
+namespace twinkern::mutation {
+
+using Outputs = std::map<std::string, pair::Array>;
+
+enum class Ending : std::uint8_t {
+  unknown,  ///< nothing was saved, and the results do not blame the kernel
+  saved,
+  not_compiled,
+  fault  ///< a crash, a hang or an overrun
+};
+
+struct SideRun {
+  Ending ending = Ending::unknown;
+  Outputs outputs{};
+};
+
+/// What one `twinkern run` gave.
+struct Run {
+  int status = 0;
+  std::string reason{};  ///< the first that twinkern gave for a status other than 0
+  std::array<SideRun, 2> sides{};
+
+  [[nodiscard]] bool has_both_outputs() const {
+    return sides[0].ending == Ending::saved && sides[1].ending == Ending::saved;
+  }
+};
+
+/// The program under test. A pair of fixed types is run without a precision.
+struct Program {
+  Path path;
+  double timeout_s = 0;
+  Strings arguments{};
+
+  [[nodiscard]] Run run_right(const Pair& pair, const std::string& precision) const;
+  [[nodiscard]] Run run_mutant_in_f32(const Pair& pair, const Mistake& mistake) const;
+  /// It runs the mistaken side alone.
+  [[nodiscard]] Run run_mutant_in_f64(const Pair& pair, const Mistake& mistake) const;
+};
+
+}  // namespace twinkern::mutation
