@@ -47,6 +47,12 @@ struct DeviceInfo {
   std::optional<double>
       f64_to_f32{};  ///< the one's arithmetic rate over the other's, by the driver
   std::optional<double> f64_to_f32_measured{};  ///< by `devices --measure`
+  /// The whole card's UUID, where this device is a MIG instance. An API may give either of the two.
+  std::string card_uuid{};
+  /// This GPU has no memory of its own, so its buffers take the host's.
+  bool integrated = false;
+  /// The last-level cache may be far larger than `cache_bytes`.
+  bool cache_understated = false;
 };
 
 /// One card seen through two APIs, or one device named twice.

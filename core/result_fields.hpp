@@ -28,6 +28,9 @@ void fields(Io& io, DeviceInfo& v) {
   io.if_any("ecc", v.ecc);
   io.if_any("f64_to_f32", v.f64_to_f32);
   io.if_any("f64_to_f32_measured", v.f64_to_f32_measured);
+  io.if_any("card_uuid", v.card_uuid);
+  io.if_any("integrated", v.integrated);
+  io.if_any("cache_understated", v.cache_understated);
 }
 
 template <class Io>
@@ -75,6 +78,7 @@ void fields(Io& io, Timing& v) {
   io("clock_high_mhz", v.clock_high_mhz);
   io.if_any("wall_samples_s", v.wall_samples_s);
   io.if_any("wall_placements_s", v.wall_placements_s);
+  io.if_any("resolution_s", v.resolution_s);
 }
 
 template <class Io>

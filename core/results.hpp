@@ -52,6 +52,8 @@ struct Timing {
   /// As `samples_s` and `placements_s`, where the host's clock was sampled in rounds too.
   std::vector<double> wall_samples_s;
   std::vector<double> wall_placements_s;
+  /// How far the ticks of the device's clock may have moved the median. It is 0 for the host's.
+  double resolution_s = 0;
 };
 
 struct Metrics {

@@ -16,6 +16,7 @@ Timer resolve_timer(Timer requested, const Plan& plan, const DeviceInfo& device)
 struct Sample {
   double iteration_s = 0;
   std::size_t discarded = 0;  ///< attempts whose gate opened early, or that were interrupted
+  double resolution_s = 0;    ///< how far the ticks of the device's clock may have moved it
 };
 
 /// Takes single samples of one case. `run`, `study` and `bench` all measure through it.

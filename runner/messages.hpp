@@ -88,6 +88,7 @@ template <class Io>
 void fields(Io& io, Sample& v) {
   io("iteration_s", v.iteration_s);
   io("discarded", v.discarded);
+  io("resolution_s", v.resolution_s);
 }
 
 template <class Io>
