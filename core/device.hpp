@@ -177,6 +177,8 @@ class Device {
   /// Runs `work`, and adds up what the API's own events report for each kernel, device copy
   /// and library call in it.
   virtual double time_with_events_s(const std::function<void()>& work) = 0;
+  /// The step of the events' clock, or 0 where the API does not tell it.
+  [[nodiscard]] virtual double event_tick_s() const { return 0; }
 
  private:
   DeviceInfo info_;

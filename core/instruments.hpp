@@ -3,7 +3,9 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <random>
 
+#include "core/case_spec.hpp"
 #include "core/device.hpp"
 
 namespace twinkern {
@@ -26,7 +28,8 @@ class Instruments {
     std::optional<double> work_s{};  ///< nothing, where the gate opened before that had ended
   };
   /// Holds the queue for `hold_s` and enqueues `lead_in`, a stamp, `work` and a stamp behind it.
-  /// The time includes `stamp_cost_s`.
+  /// The time includes `stamp_cost_s`. The first stamp falls at a random place within a tick, so
+  /// that the mean of many times is finer than the clock.
   virtual Gated time_gated(double hold_s, const std::function<void()>& lead_in,
                            const std::function<void()>& work);
   /// Enqueues a kernel that does nothing of note, where the device has a clock. The first kernel
@@ -34,6 +37,8 @@ class Instruments {
   void wake();
   /// What two stamps with nothing between them measure.
   double stamp_cost_s();
+  /// The step in which this timer's readings rise. It is 0 for the host's clock.
+  double tick_s(Timer timer);
 
   /// Gives a kernel that evicts everything else from the last-level cache.
   Kernel& cache_flush();
@@ -42,6 +47,8 @@ class Instruments {
   /// That of the gate and the stamps, which need no compiler.
   Module& clock();
   void prepare_stamps();
+  /// The gate's argument for a hold of about `hold_s`.
+  std::uint64_t dithered_hold_ns(double hold_s);
 
   Device& device_;
   std::unique_ptr<Module> module_;
@@ -50,6 +57,8 @@ class Instruments {
   std::unique_ptr<Kernel> first_stamp_;
   std::unique_ptr<Kernel> second_stamp_;
   std::optional<double> stamp_cost_s_;
+  std::uint64_t tick_ns_ = 0;
+  std::minstd_rand dither_{std::random_device()()};
   std::unique_ptr<Buffer> flush_buffer_;
   std::unique_ptr<Kernel> flush_;
 };

@@ -1,6 +1,7 @@
 #include "core/placements.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace twinkern {
 
@@ -11,7 +12,7 @@ bool placement_matters(const DeviceInfo& device, double buffer_bytes) {
   return device.kind == DeviceKind::gpu && buffer_bytes <= static_cast<double>(limit);
 }
 
-Timing combine_placements(const std::vector<std::vector<double>>& samples_s) {
+Timing combine_placements(const std::vector<std::vector<double>>& samples_s, double resolution_s) {
   Timing time;
   time.samples_s.resize(std::ranges::min(samples_s, {}, &std::vector<double>::size).size());
   for (const std::vector<double>& placement : samples_s) {
@@ -20,7 +21,9 @@ Timing combine_placements(const std::vector<std::vector<double>>& samples_s) {
       time.samples_s[k] += placement[k] / static_cast<double>(samples_s.size());
     }
   }
-  const Estimate within = estimate_median(time.samples_s);
+  Estimate within = estimate_median(time.samples_s);
+  if (resolution_s > 0) within = no_finer_than(within, resolution_s / within.median);
+  time.resolution_s = resolution_s;
   time.median_s = within.median;
   time.low_s = within.low;
   time.high_s = within.high;
@@ -33,10 +36,12 @@ Timing combine_placements(const std::vector<std::vector<double>>& samples_s) {
 }
 
 Estimate timing_ratio(const Timing& a, const Timing& b) {
-  if (a.placements_s.size() < 2) return paired_ratio(a.samples_s, b.samples_s);
+  const double share = std::hypot(a.resolution_s / a.median_s, b.resolution_s / b.median_s);
+  if (a.placements_s.size() < 2)
+    return no_finer_than(paired_ratio(a.samples_s, b.samples_s), share);
   std::vector<double> ratios = a.placements_s;
   for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] /= b.placements_s.at(i);
-  return estimate_geometric_mean(ratios);
+  return no_finer_than(estimate_geometric_mean(ratios), share);
 }
 
 }  // namespace twinkern

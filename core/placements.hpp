@@ -15,10 +15,13 @@ constexpr std::size_t max_placements = 10;
 bool placement_matters(const DeviceInfo& device, double buffer_bytes);
 
 /// A case's time, from its samples in each placement. Sample k of the result is the mean of the
-/// placements' sample k. With several placements, the interval comes from their differences.
-Timing combine_placements(const std::vector<std::vector<double>>& samples_s);
+/// placements' sample k. With several placements, the interval comes from their differences. It
+/// reaches at least `resolution_s` on each side.
+Timing combine_placements(const std::vector<std::vector<double>>& samples_s,
+                          double resolution_s = 0);
 
-/// a over b, where both were sampled in the same rounds.
+/// a over b, where both were sampled in the same rounds. The interval is no finer than their
+/// clocks.
 Estimate timing_ratio(const Timing& a, const Timing& b);
 
 }  // namespace twinkern

@@ -16,6 +16,33 @@ constexpr double max_hold_s = 0.5;
 /// Bare stamps that lie this much further apart than usual had another program's turn between them.
 constexpr double interruption_s = 20e-6;
 constexpr std::size_t max_attempts = 16;
+/// The share of a sample that the clock's ticks may leave open. That of a ratio then stays within
+/// the margin of a verdict.
+constexpr double resolution_goal = 0.0025;
+/// This many make a clock of 1 us as fine as one of 32 ns, and take about 20 ms.
+constexpr double max_shots = 32;
+
+/// One reading is within a tick of the truth. The mean of n moves in steps of a tick over n, and
+/// the median of such means is within half a step.
+double shots_needed(double tick_s, double work_s) {
+  if (tick_s <= resolution_goal * std::max(work_s, 0.0)) return 1;
+  if (work_s <= 0) return max_shots;
+  return std::clamp(std::ceil(tick_s / (2 * resolution_goal * work_s)), 2.0, max_shots);
+}
+
+/// Repeated readings of one length of time.
+struct Readings {
+  double sum_s = 0;
+  double least_s = std::numeric_limits<double>::infinity();
+  double most_s = 0;
+
+  void add(double reading_s) {
+    sum_s += reading_s;
+    least_s = std::min(least_s, reading_s);
+    most_s = std::max(most_s, reading_s);
+  }
+  [[nodiscard]] bool differ(double tick_s) const { return most_s - least_s > tick_s / 2; }
+};
 
 }  // namespace
 
@@ -32,6 +59,13 @@ Timer resolve_timer(Timer requested, const Plan& plan, const DeviceInfo& device)
   return device.kind == DeviceKind::emulated ? Timer::wall : Timer::events;
 }
 
+// A few shots often agree by chance, and locked shots differ only when they are interrupted. The
+// lower quartile tells the two apart.
+double resolution_of(std::vector<double> resolutions_s) {
+  std::ranges::sort(resolutions_s);
+  return resolutions_s.at(resolutions_s.size() / 4);
+}
+
 Sampler::Sampler(Instruments& instruments, Instance& instance, const Plan& plan, bool cold)
     : instruments_(instruments),
       instance_(instance),
@@ -45,6 +79,7 @@ std::size_t Sampler::warm_up() { return usual_batch() * fused_; }
 Sample Sampler::sample(Timer timer, std::size_t iterations) {
   Sample pass = take(timer, (iterations + fused_ - 1) / fused_);
   pass.iteration_s /= static_cast<double>(fused_);
+  pass.resolution_s /= static_cast<double>(fused_);
   return pass;
 }
 
@@ -91,7 +126,7 @@ double Sampler::wall_s(std::size_t iterations) {
   return instance_.longest_s(watch.elapsed_s());
 }
 
-Sample Sampler::gated(std::size_t iterations, double least_s, double most_s) {
+Sample Sampler::gated(std::size_t iterations, double most_s) {
   for (std::size_t attempt = 0; attempt < max_attempts; ++attempt) {
     if (consumes_input_ && iterations > 0) instance_.refresh();
     instruments_.device().finish();
@@ -99,44 +134,70 @@ Sample Sampler::gated(std::size_t iterations, double least_s, double most_s) {
         instruments_.time_gated(hold_s_, [&] { lead_in(); }, [&] { iterate(iterations); });
     if (iterations > 0 || !gated.work_s)
       hold_s_ = std::min(2 * gated.enqueue_s + 200e-6, max_hold_s);
-    if (gated.work_s && *gated.work_s > least_s && *gated.work_s < most_s)
-      return {*gated.work_s, attempt};
+    if (gated.work_s && *gated.work_s < most_s) return {*gated.work_s, attempt};
   }
   throw Unsupported(
-      "no gated sample could be taken: enqueueing waits for the device, another program keeps "
-      "interrupting it, or the work is shorter than a tick of its clock; use --timer events or "
-      "--timer wall");
+      "no gated sample could be taken: enqueueing waits for the device, or another program keeps "
+      "interrupting it; use --timer events or --timer wall");
 }
 
-Sample Sampler::stamps(std::size_t iterations) {
-  const double cost_s = instruments_.stamp_cost_s();
-  if (!consumes_input_) {
-    const Sample all = gated(iterations, cost_s);
-    return {(all.iteration_s - cost_s) / static_cast<double>(iterations), all.discarded};
-  }
-  // One iteration may be a few ticks of the clock. Means of it, and of the stamps alone, are finer.
-  Sample sum;
-  double shots = 0;
-  for (const Stopwatch watch; shots == 0 || watch.elapsed_s() < shots_goal_s; ++shots) {
-    const Sample shot = gated(1, cost_s);
-    const Sample bare = gated(0, -1, cost_s + interruption_s);
-    sum.iteration_s += shot.iteration_s - bare.iteration_s;
-    sum.discarded += shot.discarded + bare.discarded;
-  }
-  if (sum.iteration_s <= 0)
-    throw Unsupported("the work is shorter than a tick of the device's clock; use --timer wall");
-  return {sum.iteration_s / shots, sum.discarded};
-}
-
-Sample Sampler::take(Timer timer, std::size_t iterations) {
-  if (timer == Timer::stamps) return stamps(iterations);
-  if (timer == Timer::wall) return {wall_s(iterations) / static_cast<double>(iterations)};
+double Sampler::events_s(std::size_t iterations) {
   if (consumes_input_) instance_.refresh();
   lead_in();
   instruments_.device().finish();
-  const double total_s = instruments_.device().time_with_events_s([&] { iterate(iterations); });
-  if (total_s <= 0) throw Unsupported("the API's events report no time; use --timer wall");
-  return {total_s / static_cast<double>(iterations)};
+  return instruments_.device().time_with_events_s([&] { iterate(iterations); });
+}
+
+Sample Sampler::mean_of_shots(Timer timer, std::size_t iterations) {
+  const double tick_s = instruments_.tick_s(timer);
+  const double least_s = consumes_input_ && timer == Timer::stamps ? shots_goal_s : 0;
+  Readings whole;
+  Readings bare;
+  Sample mean;
+  double shots = 0;
+  for (const Stopwatch watch;
+       shots < shots_needed(tick_s, mean.iteration_s) || watch.elapsed_s() < least_s;) {
+    if (timer == Timer::stamps) {
+      // The stamps' cost is a few ticks too, so it is averaged beside the work.
+      const Sample shot = gated(iterations);
+      const Sample empty = gated(0, instruments_.stamp_cost_s() + interruption_s);
+      whole.add(shot.iteration_s);
+      bare.add(empty.iteration_s);
+      mean.discarded += shot.discarded + empty.discarded;
+    } else {
+      whole.add(events_s(iterations));
+    }
+    mean.iteration_s = (whole.sum_s - bare.sum_s) / ++shots;
+  }
+  // Shots that all read the same may be locked to the tick, and their mean is then no finer.
+  mean.resolution_s = whole.differ(tick_s) || bare.differ(tick_s) ? tick_s / (2 * shots) : tick_s;
+  return mean;
+}
+
+Sample Sampler::on_device(Timer timer, std::size_t iterations) {
+  const double tick_s = instruments_.tick_s(timer);
+  Sample all;
+  bool needs_mean = is_few_ticks_ || (consumes_input_ && timer == Timer::stamps);
+  if (!needs_mean) {
+    all = timer == Timer::stamps ? gated(iterations) : Sample{events_s(iterations)};
+    if (timer == Timer::stamps) all.iteration_s -= instruments_.stamp_cost_s();
+    all.resolution_s = tick_s;
+    needs_mean = shots_needed(tick_s, all.iteration_s) > 1;
+  }
+  if (needs_mean) all = mean_of_shots(timer, iterations);
+  is_few_ticks_ = shots_needed(tick_s, all.iteration_s) > 1;
+  if (all.iteration_s > 0) return all;
+  throw Unsupported(timer == Timer::stamps
+                        ? "the work is shorter than a tick of the device's clock; use --timer wall"
+                        : "the API's events report no time; use --timer wall");
+}
+
+Sample Sampler::take(Timer timer, std::size_t iterations) {
+  if (timer == Timer::stamps && consumes_input_) iterations = 1;
+  const Sample all =
+      timer == Timer::wall ? Sample{wall_s(iterations)} : on_device(timer, iterations);
+  const auto count = static_cast<double>(iterations);
+  return {all.iteration_s / count, all.discarded, all.resolution_s / count};
 }
 
 }  // namespace twinkern

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <limits>
+#include <vector>
 
 #include "core/instruments.hpp"
 #include "core/workload.hpp"
@@ -19,6 +20,9 @@ struct Sample {
   double resolution_s = 0;    ///< how far the ticks of the device's clock may have moved it
 };
 
+/// The resolution of a case's time, from those of its samples.
+double resolution_of(std::vector<double> resolutions_s);
+
 /// Takes single samples of one case. `run`, `study` and `bench` all measure through it.
 class Sampler {
  public:
@@ -35,10 +39,13 @@ class Sampler {
   void lead_in();
   void iterate(std::size_t iterations);
   double wall_s(std::size_t iterations);
-  /// The whole time between the stamps, which must lie between the two limits.
-  Sample gated(std::size_t iterations, double least_s,
-               double most_s = std::numeric_limits<double>::infinity());
-  Sample stamps(std::size_t iterations);
+  /// The whole time between the stamps, which must be less than `most_s`.
+  Sample gated(std::size_t iterations, double most_s = std::numeric_limits<double>::infinity());
+  double events_s(std::size_t iterations);
+  /// The whole time of the iterations, as the mean of as many shots as the clock's tick calls for.
+  Sample mean_of_shots(Timer timer, std::size_t iterations);
+  /// The whole time of the iterations, by a clock of the device's.
+  Sample on_device(Timer timer, std::size_t iterations);
 
   Instruments& instruments_;
   Instance& instance_;
@@ -47,6 +54,7 @@ class Sampler {
   bool consumes_input_;
   Kernel* cache_flush_;
   bool slow_ = false;
+  bool is_few_ticks_ = false;  ///< the last sample was too short for one reading of the clock
   double hold_s_ = 1e-3;
 };
 

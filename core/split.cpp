@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <valarray>
 
 namespace twinkern {
@@ -28,9 +29,13 @@ Repeats repeats_of(const Timing& time, bool wall) {
   return repeats;
 }
 
-Difference estimate(const Repeats& repeats) {
+/// The interval is no finer than the device's clock was for the times that the repeats come from.
+Difference estimate(const Repeats& repeats, const std::vector<const Timing*>& by_device = {}) {
   const Estimate mean = estimate_mean({std::begin(repeats), std::end(repeats)});
-  return {mean.median, mean.low, mean.high};
+  double least_s = 0;
+  for (const Timing* time : by_device) least_s = std::hypot(least_s, time->resolution_s);
+  return {mean.median, std::min(mean.low, mean.median - least_s),
+          std::max(mean.high, mean.median + least_s)};
 }
 
 Cause cause_of(const Split& split) {
@@ -50,19 +55,25 @@ Cause cause_of(const Split& split) {
 Split split_by(const CrossedTimes& times, bool wall) {
   const Repeats opencl = repeats_of(*times.opencl, wall);
   const Repeats gap = repeats_of(*times.cuda, wall) - opencl;
-  Split split{wall ? Timer::wall : times.cuda->timer, estimate(opencl).mean_s, estimate(gap)};
+  const auto part = [&](const Repeats& repeats, const std::vector<const Timing*>& sources) {
+    return wall ? estimate(repeats) : estimate(repeats, sources);
+  };
+  Split split{wall ? Timer::wall : times.cuda->timer, estimate(opencl).mean_s,
+              part(gap, {times.cuda, times.opencl})};
   if (times.cuda_under_opencl != nullptr && times.opencl_under_cuda != nullptr) {
     const Repeats code = repeats_of(*times.cuda_under_opencl, wall) - opencl;
     const Repeats runtime = repeats_of(*times.opencl_under_cuda, wall) - opencl;
-    split.code = estimate(code);
-    split.runtime = estimate(runtime);
+    split.code = part(code, {times.cuda_under_opencl, times.opencl});
+    split.runtime = part(runtime, {times.opencl_under_cuda, times.opencl});
     if (wall && times.cuda->timer != Timer::wall) {
       const Repeats on_device =
           repeats_of(*times.opencl_under_cuda, false) - repeats_of(*times.opencl, false);
-      split.runtime = estimate(on_device);
-      split.launch = estimate(runtime - on_device);
+      split.runtime = estimate(on_device, {times.opencl_under_cuda, times.opencl});
+      split.launch = estimate(runtime - on_device, {times.opencl_under_cuda, times.opencl});
     }
-    const Difference rest = split.remainder.emplace(estimate(gap - code - runtime));
+    const Difference rest = split.remainder.emplace(
+        part(gap - code - runtime,
+             {times.cuda, times.opencl, times.cuda_under_opencl, times.opencl_under_cuda}));
     split.accounted = (rest.low_s <= 0 && rest.high_s >= 0) ||
                       std::abs(rest.mean_s) <= split.gap.high_s - split.gap.mean_s;
   }

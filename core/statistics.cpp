@@ -60,6 +60,13 @@ Estimate paired_ratio(const std::vector<double>& a, const std::vector<double>& b
   return {std::exp(estimate.median), std::exp(estimate.low), std::exp(estimate.high)};
 }
 
+Estimate no_finer_than(Estimate estimate, double share) {
+  // Times and ratios are positive, and are drawn on logarithmic axes.
+  estimate.low = std::min(estimate.low, estimate.median * std::max(1 - share, 0.01));
+  estimate.high = std::max(estimate.high, estimate.median * (1 + share));
+  return estimate;
+}
+
 bool is_precise(const Estimate& estimate) {
   return estimate.low >= estimate.median * (1 - precision_goal) &&
          estimate.high <= estimate.median * (1 + precision_goal);

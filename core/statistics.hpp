@@ -28,6 +28,9 @@ Estimate estimate_geometric_mean(const std::vector<double>& values);
 /// a over b, from the log-ratios of samples taken in the same rounds.
 Estimate paired_ratio(const std::vector<double>& a, const std::vector<double>& b);
 
+/// Widens the interval to reach at least this share of the median on each side.
+Estimate no_finer_than(Estimate estimate, double share);
+
 /// The interval lies within 0.5% of the median: more samples would change no verdict.
 bool is_precise(const Estimate& estimate);
 

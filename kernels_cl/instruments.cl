@@ -7,12 +7,36 @@ static inline ulong now_ns(void) {
   return time;
 }
 
+static inline uint now_cycles(void) {
+  uint cycles;
+  asm volatile("mov.u32 %0, %%clock;" : "=r"(cycles));
+  return cycles;
+}
+
 // Keeps the queue busy. A turn takes over a nanosecond, so counting them ends the wait even
-// if the clock stands still, and never before it is due.
+// if the clock stands still, and never before it is due. That wait ends on a tick of the clock,
+// so the hold's last 14 bits then count cycles, which puts later kernels anywhere within a tick.
 __kernel void tk_gate(ulong hold_ns) {
   const ulong start = now_ns();
   for (ulong turn = 0; turn < hold_ns && now_ns() - start < hold_ns; ++turn) {
   }
+  const uint first = now_cycles();
+  while (now_cycles() - first < (uint)hold_ns % 16384) {
+  }
+}
+
+// Gives the smallest of the clock's next 16 steps, or 0 if it stands still.
+__kernel void tk_tick(__global ulong* tick_ns) {
+  ulong last = now_ns();
+  ulong least = 0;
+  for (int turn = 0, steps = 0; turn < 1000000 && steps < 16; ++turn) {
+    const ulong step = now_ns() - last;
+    if (step == 0) continue;
+    if (least == 0 || step < least) least = step;
+    last += step;
+    ++steps;
+  }
+  *tick_ns = least;
 }
 
 __kernel void tk_stamp(__global ulong* stamps, int slot) { stamps[slot] = now_ns(); }

@@ -7,12 +7,36 @@ __device__ inline unsigned long long now_ns() {
   return time;
 }
 
+__device__ inline unsigned now_cycles() {
+  unsigned cycles;
+  asm volatile("mov.u32 %0, %%clock;" : "=r"(cycles));
+  return cycles;
+}
+
 // Keeps the queue busy. A turn takes over a nanosecond, so counting them ends the wait even
-// if the clock stands still, and never before it is due.
+// if the clock stands still, and never before it is due. That wait ends on a tick of the clock,
+// so the hold's last 14 bits then count cycles, which puts later kernels anywhere within a tick.
 extern "C" __global__ void tk_gate(unsigned long long hold_ns) {
   const unsigned long long start = now_ns();
   for (unsigned long long turn = 0; turn < hold_ns && now_ns() - start < hold_ns; ++turn) {
   }
+  const unsigned first = now_cycles();
+  while (now_cycles() - first < (unsigned)hold_ns % 16384) {
+  }
+}
+
+// Gives the smallest of the clock's next 16 steps, or 0 if it stands still.
+extern "C" __global__ void tk_tick(unsigned long long* tick_ns) {
+  unsigned long long last = now_ns();
+  unsigned long long least = 0;
+  for (int turn = 0, steps = 0; turn < 1000000 && steps < 16; ++turn) {
+    const unsigned long long step = now_ns() - last;
+    if (step == 0) continue;
+    if (least == 0 || step < least) least = step;
+    last += step;
+    ++steps;
+  }
+  *tick_ns = least;
 }
 
 extern "C" __global__ void tk_stamp(unsigned long long* stamps, int slot) {

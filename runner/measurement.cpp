@@ -27,6 +27,7 @@ struct TrialEnded : std::exception {};
 struct Tally {
   std::vector<std::vector<double>> samples_s;  ///< by placement
   std::vector<std::vector<double>> walls_s;    ///< likewise
+  std::vector<double> resolutions_s;           ///< of each sample by the trial's own timer
   std::uint64_t batch = 1;
   std::uint64_t discarded = 0;
   std::optional<std::uint64_t> clock_low_mhz;
@@ -84,6 +85,7 @@ class Measurement {
     Sample sample;
     step(i, [&] { sample = lab_.sample(trials_[i]->spec, timer, tallies_[i].batch); });
     tallies_[i].discarded += sample.discarded;
+    if (timer == trials_[i]->timer) tallies_[i].resolutions_s.push_back(sample.resolution_s);
     return sample.iteration_s;
   }
 
@@ -161,7 +163,7 @@ class Measurement {
 
   [[nodiscard]] Timing summarise(std::size_t i, const std::string& sitting) const {
     const Tally& tally = tallies_[i];
-    Timing time = combine_placements(tally.samples_s);
+    Timing time = combine_placements(tally.samples_s, resolution_of(tally.resolutions_s));
     time.wall_s = time.median_s;
     if (!tally.walls_s.empty()) {
       Timing wall = combine_placements(tally.walls_s);
