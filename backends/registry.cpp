@@ -19,6 +19,9 @@ void share_cuda_figures(std::vector<DeviceInfo>& devices) {
     for (const DeviceInfo& other : devices) {
       if (other.api == "cuda" && same_hardware(device, other)) {
         device.cache_bytes = other.cache_bytes;
+        device.cache_understated = false;
+        device.integrated = other.integrated;
+        device.card_uuid = other.card_uuid;
         device.f64_to_f32 = other.f64_to_f32;
       }
     }
@@ -97,7 +100,7 @@ std::unique_ptr<Device> open_device(const DeviceInfo& info) {
 
 std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device) {
   if (device.kind != DeviceKind::gpu || device.uuid.empty()) return std::nullopt;
-  return nvml_clock_mhz(device.uuid);
+  return nvml_clock_mhz(device.card_uuid.empty() ? device.uuid : device.card_uuid);
 }
 
 }  // namespace twinkern

@@ -32,7 +32,12 @@ Dim3 blocks_for(const Dim3& threads, const Dim3& block) {
 
 bool same_hardware(const DeviceInfo& a, const DeviceInfo& b) {
   if (a.api == b.api) return a.selector == b.selector;
-  return !a.uuid.empty() && a.uuid == b.uuid;
+  if (a.uuid.empty() || b.uuid.empty()) return false;
+  return a.uuid == b.uuid || a.card_uuid == b.uuid || a.uuid == b.card_uuid;
+}
+
+bool uses_host_memory(const DeviceInfo& device) {
+  return device.kind != DeviceKind::gpu || device.integrated;
 }
 
 void require_block(const DeviceInfo& device, const Dim3& block) {

@@ -57,6 +57,8 @@ struct DeviceInfo {
 
 /// One card seen through two APIs, or one device named twice.
 bool same_hardware(const DeviceInfo& a, const DeviceInfo& b);
+/// Whether the device's buffers take from the host's memory.
+bool uses_host_memory(const DeviceInfo& device);
 /// These throw Unsupported, with the numbers.
 void require_block(const DeviceInfo& device, const Dim3& block);
 void require_launch(const DeviceInfo& device, const Dim3& grid, const Dim3& block,

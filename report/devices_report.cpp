@@ -60,10 +60,11 @@ std::string describe_arithmetic(const DeviceInfo& device) {
 
 std::string describe_device(const DeviceInfo& device, const Inventory& inventory) {
   std::string text = fmt::format(
-      "--{}-device {}: {} ({})\n{}\n{} of memory, {} of cache, {} compute units, {} threads a "
+      "--{}-device {}: {} ({})\n{}\n{} of memory{}, {}{} of cache, {} compute units, {} threads a "
       "block, {}",
       device.api, device.selector, device.name, name_of(device.kind), device.runtime,
       format_bytes(static_cast<double>(device.memory_bytes)),
+      device.integrated ? " shared with the host" : "", device.cache_understated ? "at least " : "",
       format_bytes(static_cast<double>(device.cache_bytes)), device.compute_units,
       device.max_block_threads, device.has_f64 ? "f64" : "no f64");
   text += '\n' + describe_arithmetic(device);

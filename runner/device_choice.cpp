@@ -108,6 +108,7 @@ RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& leaders,
   RankDevice own{cards[(start - cards.begin() + seat.rank_on_node) % count],
                  (seat.ranks_on_node + count - 1) / count};
   own.device.cache_bytes = leaders.cache_bytes;  // which OpenCL understates
+  own.device.cache_understated = leaders.cache_understated;
   return own;
 }
 

@@ -28,7 +28,7 @@ std::optional<std::string> shortage(const Trials& trials, const Room& room) {
     host_bytes = std::max(host_bytes, trial->plan.host_bytes);
   }
   for (const auto& [api, demand] : demands) {
-    if (demand.device->kind != DeviceKind::gpu) host_bytes += total_bytes(demand.buffers);
+    if (uses_host_memory(*demand.device)) host_bytes += total_bytes(demand.buffers);
     double bytes = 0;
     double free = room.device_bytes.at(api);
     for (const auto& [other_api, other] : demands) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
@@ -17,16 +18,23 @@ int architecture_of(CUdevice device) {
          attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }
 
+std::string uuid_by(Driver::Uuid* ask, CUdevice device) {
+  CUuuid uuid{};
+  check(ask(&uuid, device), "identify the device");
+  return format_uuid(std::bit_cast<std::array<unsigned char, 16>>(uuid));
+}
+
 DeviceInfo describe_device(int index) {
   const CUdevice device = device_at(index);
   const auto get = [&](CUdevice_attribute which) {
     return static_cast<std::uint64_t>(attribute(device, which));
   };
   std::array<char, 256> name{};
-  CUuuid uuid{};
   std::size_t memory = 0;
   check(driver().device_name(name.data(), name.size() - 1, device), "name the device");
-  check(driver().device_uuid(&uuid, device), "identify the device");
+  const std::string card = uuid_by(driver().device_uuid, device);
+  const std::string uuid =
+      driver().instance_uuid == nullptr ? card : uuid_by(driver().instance_uuid, device);
   check(driver().device_memory(&memory, device), "tell the device's memory");
   const int version = cuda_driver_version();
   std::string runtime = fmt::format("CUDA {}.{}", version / 1000, version % 1000 / 10);
@@ -36,7 +44,7 @@ DeviceInfo describe_device(int index) {
       .selector = std::to_string(index),
       .name = name.data(),
       .kind = DeviceKind::gpu,
-      .uuid = format_uuid(std::bit_cast<std::array<unsigned char, 16>>(uuid)),
+      .uuid = uuid,
       .runtime = runtime,
       .memory_bytes = memory,
       .max_buffer_bytes = memory,
@@ -55,7 +63,18 @@ DeviceInfo describe_device(int index) {
       .architecture = architecture_of(device),
       .ecc = get(CU_DEVICE_ATTRIBUTE_ECC_ENABLED) != 0,
       .f64_to_f32 = 1 / static_cast<double>(std::max<std::uint64_t>(
-                            get(CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO), 1))};
+                            get(CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO), 1)),
+      .card_uuid = card == uuid ? "" : card,
+      .integrated = get(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0};
+}
+
+/// A card's UUID does not tell which of its instances OpenCL means, where several are in view.
+void forget_shared_cards(std::vector<DeviceInfo>& devices) {
+  const std::vector<DeviceInfo> found = devices;
+  for (DeviceInfo& device : devices) {
+    if (std::ranges::count(found, device.card_uuid, &DeviceInfo::card_uuid) > 1)
+      device.card_uuid.clear();
+  }
 }
 
 }  // namespace
@@ -97,4 +116,5 @@ void twinkern::add_cuda_devices(Inventory& inventory) {
       inventory.missing.push_back({purpose, error.what(), "cuda"});
     }
   }
+  cuda::forget_shared_cards(inventory.devices);
 }

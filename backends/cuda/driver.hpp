@@ -64,6 +64,11 @@ struct Driver {
   using CreateContext = CUresult(CUcontext*, unsigned flags, CUdevice);
   CreateContext* create_context = library.get<CreateContext>("cuCtxCreate_v2");
 
+  /// Under MIG it names the instance, and `device_uuid` the whole card. It is null before
+  /// CUDA 11.4.
+  using Uuid = CUresult(CUuuid*, CUdevice);
+  Uuid* instance_uuid = library.find<Uuid>("cuDeviceGetUuid_v2");
+
   /// Null before CUDA 12.4.
   using ParameterInfo = CUresult(CUfunction, size_t index, size_t* offset, size_t* bytes);
   ParameterInfo* parameter_info = library.find<ParameterInfo>("cuFuncGetParamInfo");

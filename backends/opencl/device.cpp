@@ -245,7 +245,7 @@ class ClDevice : public Device {
   /// OpenCL does not tell what other programs hold.
   std::uint64_t free_bytes() override {
     const std::uint64_t left = info().memory_bytes - held_bytes_;
-    return info().kind == DeviceKind::gpu ? left : std::min(left, host_available_bytes());
+    return uses_host_memory(info()) ? std::min(left, host_available_bytes()) : left;
   }
 
   std::unique_ptr<CopyQueue> open_copy_queue() override { return copy_queue_beside(queue_); }
@@ -254,6 +254,9 @@ class ClDevice : public Device {
   void finish() override { queue_.finish(); }
   double time_with_events_s(const std::function<void()>& work) override {
     return queue_.time_s(work);
+  }
+  [[nodiscard]] double event_tick_s() const override {
+    return static_cast<double>(device_.getInfo<CL_DEVICE_PROFILING_TIMER_RESOLUTION>()) * 1e-9;
   }
 
  private:

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sys/utsname.h>
 
 #include <algorithm>
 #include <limits>
@@ -48,8 +49,12 @@ DeviceInfo describe_device(const cl::Device& device, std::size_t index) {
                   .interpreted = interpreted,
                   .architecture = nvidia ? compute_capability(device) : 0};
   if (interpreted) info.kind = DeviceKind::emulated;
-  if (info.kind == DeviceKind::gpu)
+  if (info.kind == DeviceKind::gpu) {
     info.ecc = device.getInfo<CL_DEVICE_ERROR_CORRECTION_SUPPORT>() != 0;
+    info.integrated = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != 0;
+    // OpenCL does not say which level it reports, and AMD's and NVIDIA's report the first.
+    info.cache_understated = true;
+  }
   const auto sizes = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
   std::copy_n(sizes.begin(), std::min(sizes.size(), info.max_block.size()), info.max_block.begin());
   std::array<unsigned char, 16> uuid{};
@@ -58,6 +63,13 @@ DeviceInfo describe_device(const cl::Device& device, std::size_t index) {
     info.uuid = format_uuid(uuid);
   }
   return info;
+}
+
+/// A container under WSL has its kernel, and not its variable.
+bool is_under_wsl() {
+  utsname names{};
+  return !environment("WSL_DISTRO_NAME").empty() ||
+         (uname(&names) == 0 && lower(names.release).find("microsoft") != std::string::npos);
 }
 
 }  // namespace
@@ -75,8 +87,13 @@ void twinkern::add_opencl_devices(Inventory& inventory) {
   }
   const std::string hint = user_chose ? "unset OCL_ICD_VENDORS, or " : "";
   if (has_card && std::ranges::none_of(devices, opencl::is_nvidia)) {
-    inventory.missing.push_back({"OpenCL on the NVIDIA GPU",
-                                 hint + "install the driver's libnvidia-opencl.so.1", "opencl"});
+    std::string remedy = hint + "install the driver's libnvidia-opencl.so.1";
+    if (opencl::is_under_wsl()) {
+      remedy = "NVIDIA has no OpenCL for WSL2, so timing both APIs on this card takes native Linux";
+      if (devices.empty())
+        remedy += ". To verify on the CPU, " + hint + "apt install pocl-opencl-icd";
+    }
+    inventory.missing.push_back({"OpenCL on the NVIDIA GPU", remedy, "opencl"});
   } else if (devices.empty()) {
     inventory.missing.push_back(
         {"OpenCL", hint + "install a driver; for the CPU: apt install pocl-opencl-icd", "opencl"});
