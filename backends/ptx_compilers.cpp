@@ -27,10 +27,10 @@ Strings names_of(const CompilerChoice& choice) {
 
 /// Opening a further NVRTC takes a while, so `every` is for where the first may not do.
 Compilers find_compilers(const std::string& name, const CompilerChoice& choice, bool every) {
-  if (name == "nvcc") return find_every_nvcc(choice.toolkit);
   NvrtcNeed need{
       choice.architecture > 0 ? choice.architecture : listing_architecture, {}, choice.toolkit};
-  if (choice.architecture > 0 && name == "nvrtc") need.driver_version = cuda_driver_version();
+  if (choice.architecture > 0 && name != "clang") need.driver_version = cuda_driver_version();
+  if (name == "nvcc") return find_every_nvcc(choice.toolkit, need.driver_version);
   if (name == "nvrtc" && every) return find_every_nvrtc(need);
   Compilers one;
   one.push_back(name == "nvrtc" ? find_nvrtc(need) : find_clang(Language::cuda));

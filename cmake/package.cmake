@@ -40,6 +40,7 @@ function(install_fetched destination)
 endfunction()
 install_fetched(lib/twinkern .toolkit .toolkit-utilities)
 install_fetched(lib/twinkern/cuda-12 .toolkit-12)
+install_fetched(lib/twinkern/cuda-11 .toolkit-11)
 
 set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};twinkern;Unspecified;/")
 set(CPACK_GENERATOR TGZ)

@@ -40,6 +40,18 @@ std::vector<Route> routes_to(const std::string& wanted, bool exactly, const Path
   return routes;
 }
 
+std::vector<Route> routes_for_driver(std::vector<Route> routes, int driver_version) {
+  const std::string first = routes.at(0).assembler->ptxas.version;
+  std::erase_if(routes, [&](const Route& route) {
+    return std::stoi(route.assembler->ptxas.version) > driver_version / 1000;
+  });
+  if (!routes.empty()) return routes;
+  throw Unsupported(
+      fmt::format("ptxas {} makes cubins that a driver of CUDA {} cannot load. Install a CUDA "
+                  "toolkit that suits the driver, as scripts/setup does, and name it in CUDA_HOME",
+                  first, driver_version / 1000));
+}
+
 Assembled assemble_ptx(const std::string& ptx, const std::vector<Route>& routes,
                        const Strings& compiler_options) {
   Strings refusals;

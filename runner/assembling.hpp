@@ -15,6 +15,10 @@ struct Route {
 /// has the architecture.
 std::vector<Route> routes_to(const std::string& wanted, bool exactly, const Path& toolkit);
 
+/// The routes to a cubin for a driver of this version, 13000 for CUDA 13.0. It loads none of a
+/// later major release. Throws Unsupported where that leaves no route.
+std::vector<Route> routes_for_driver(std::vector<Route> routes, int driver_version);
+
 struct Assembled {
   Cubin cubin;
   std::string assembler;  ///< "ptxas 13.0.88"

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "ptx_tools/count.hpp"
 #include "ptx_tools/occupancy.hpp"
 #include "ptx_tools/parser.hpp"
@@ -20,7 +22,15 @@ std::vector<Route> routes_for(const Trial& trial, const Built& built, const Code
   const std::string cubin = built.cubin_architecture.empty()
                                 ? parse_architecture(recipe.arch).of_cubin
                                 : built.cubin_architecture;
-  if (!cubin.empty()) return routes_to(cubin, true, recipe.toolkit);
+  if (!cubin.empty()) {
+    // The ptxas whose cubin was loaded comes first. The driver may have ruled out a newer one.
+    std::vector<Route> routes = routes_to(cubin, true, recipe.toolkit);
+    std::ranges::stable_partition(routes, [&](const Route& route) {
+      return built.build.compiler.find("ptxas " + route.assembler->ptxas.version) !=
+             std::string::npos;
+    });
+    return routes;
+  }
   const std::string target = ptx::parse(ptx.image).target;
   const int card = trial.device.architecture > 0 ? trial.device.architecture : stand_in_card;
   return routes_to(ptx::architecture_number(target) < card ? fmt::format("sm_{}", card) : target,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "backends/cuda/cuda.hpp"
 #include "backends/ptx_compilers.hpp"
 #include "ptx_tools/crossing.hpp"
 #include "ptx_tools/occupancy.hpp"
@@ -171,8 +172,10 @@ class Maker {
     if (cubin.empty() && others.empty()) return;
     if (spec_.api != "cuda") refuse_to_cross("it is assembled ahead, and OpenCL loads no cubin");
     if (cubin.empty()) cubin = fmt::format("sm_{}", device_.architecture);
-    Assembled assembled =
-        assemble_ptx(code.image, routes_to(cubin, true, recipe_.toolkit), code.options);
+    Assembled assembled = assemble_ptx(
+        code.image,
+        routes_for_driver(routes_to(cubin, true, recipe_.toolkit), cuda_driver_version()),
+        code.options);
     code.cubin = std::move(assembled.cubin.image);
     made_.built.cubin_architecture = cubin;
     made_.built.build.compiler += fmt::format("; {} for {}", assembled.assembler, cubin);

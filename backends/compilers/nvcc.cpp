@@ -46,9 +46,10 @@ class Nvcc : public Compiler {
 
 }  // namespace
 
-std::vector<std::unique_ptr<Compiler>> find_every_nvcc(const Path& toolkit) {
+std::vector<std::unique_ptr<Compiler>> find_every_nvcc(const Path& toolkit,
+                                                       std::optional<int> driver_version) {
   std::vector<std::unique_ptr<Compiler>> found;
-  for (ExternalCompiler& nvcc : find_toolkit_programs("nvcc", toolkit))
+  for (ExternalCompiler& nvcc : find_toolkit_compilers("nvcc", toolkit, driver_version))
     found.push_back(std::make_unique<Nvcc>(std::move(nvcc)));
   return found;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nvrtc.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "backends/compilers/toolkit.hpp"
@@ -15,15 +16,16 @@
 namespace twinkern {
 namespace {
 
+bool names_dialect(const std::string& option) {
+  return option.starts_with("--std") || option.starts_with("-std");
+}
+
 class Nvrtc : public Compiler {
  public:
   Nvrtc(const Path& path, const NvrtcNeed& need) : library_(path) {
     check(TK_NVRTC(nvrtcVersion)(&major_, &minor_));
-    if (need.driver_version && major_ * 1000 + minor_ * 10 > *need.driver_version) {
-      throw Unsupported(fmt::format("NVRTC {}.{} is newer than the driver's CUDA {}.{}", major_,
-                                    minor_, *need.driver_version / 1000,
-                                    *need.driver_version % 1000 / 10));
-    }
+    if (need.driver_version)
+      require_driver_reads("NVRTC", fmt::format("{}.{}", major_, minor_), *need.driver_version);
     int count = 0;
     check(TK_NVRTC(nvrtcGetNumSupportedArchs)(&count));
     architectures_.resize(count);
@@ -57,6 +59,8 @@ class Nvrtc : public Compiler {
 
   [[nodiscard]] Strings options(const Program& program) const override {
     Strings options{"--gpu-architecture=compute_" + target_of(program)};
+    // This is the default from CUDA 12 on, and NVRTC 11 would take an older one.
+    if (std::ranges::none_of(program.options, names_dialect)) options.emplace_back("--std=c++17");
     if (program.line_info) options.emplace_back("-lineinfo");
     options = program.with_own_options(options);
     // For cuda_fp16.h and the like, which nvcc finds by itself.

@@ -18,8 +18,9 @@ std::vector<Path> toolkit_roots(const Path& toolkit) {
   const Path prefix = own_prefix();
   roots.insert(roots.end(), {prefix / "lib/twinkern", prefix / "../.toolkit",
                              prefix / "../.toolkit-utilities", "/usr/local/cuda", "/opt/cuda"});
-  // The PATH and the loader's folders; then the copy that is only there for old architectures.
-  roots.insert(roots.end(), {"", prefix / "lib/twinkern/cuda-12", prefix / "../.toolkit-12"});
+  // The PATH and the loader's folders; then the copies for old architectures and old drivers.
+  roots.insert(roots.end(), {"", prefix / "lib/twinkern/cuda-12", prefix / "../.toolkit-12",
+                             prefix / "lib/twinkern/cuda-11", prefix / "../.toolkit-11"});
   return roots;
 }
 
@@ -48,6 +49,32 @@ std::vector<ExternalCompiler> find_toolkit_programs(const std::string& name, con
       "{} was not found. Install a CUDA toolkit (or conda-forge's cuda-{}, as scripts/setup does), "
       "and name it in CUDA_HOME",
       name, name == "ptxas" ? "nvcc-tools" : name));
+}
+
+void require_driver_reads(const std::string& compiler, const std::string& version,
+                          int driver_version) {
+  const Strings parts = split(version, '.');
+  if (std::stoi(parts.at(0)) * 1000 + std::stoi(parts.at(1)) * 10 <= driver_version) return;
+  throw Unsupported(fmt::format("{} {} is newer than the driver's CUDA {}.{}", compiler, version,
+                                driver_version / 1000, driver_version % 1000 / 10));
+}
+
+std::vector<ExternalCompiler> find_toolkit_compilers(const std::string& name, const Path& toolkit,
+                                                     std::optional<int> driver_version) {
+  std::vector<ExternalCompiler> suitable;
+  Strings reasons;
+  for (ExternalCompiler& compiler : find_toolkit_programs(name, toolkit)) {
+    try {
+      if (driver_version) require_driver_reads(name, compiler.version, *driver_version);
+      suitable.push_back(std::move(compiler));
+    } catch (const Unsupported& error) {
+      reasons.emplace_back(error.what());
+    }
+  }
+  if (!suitable.empty()) return suitable;
+  throw Unsupported(join(reasons, "; ") +
+                    ". Install a CUDA toolkit that suits the driver, as scripts/setup does, and "
+                    "name it in CUDA_HOME");
 }
 
 }  // namespace twinkern

@@ -16,4 +16,13 @@ std::vector<Path> toolkit_roots(const Path& toolkit = {});
 std::vector<ExternalCompiler> find_toolkit_programs(const std::string& name,
                                                     const Path& toolkit = {});
 
+/// Throws Unsupported where a compiler of this version, "12.9" or "12.9.86", makes PTX that the
+/// driver refuses. The driver's version is 13000 for CUDA 13.0.
+void require_driver_reads(const std::string& compiler, const std::string& version,
+                          int driver_version);
+
+/// Those of `find_toolkit_programs` whose PTX the driver reads, where its version is given.
+std::vector<ExternalCompiler> find_toolkit_compilers(const std::string& name, const Path& toolkit,
+                                                     std::optional<int> driver_version);
+
 }  // namespace twinkern
