@@ -129,7 +129,8 @@ class CudaModule : public Module {
     if (!algebra_) {
       algebra_ = open_nvidia_algebra(
           {[this] { return queue_.stream(); }, [this] { queue_.mark(); },
-           [this](std::size_t bytes) { return std::make_unique<CudaBuffer>(queue_, bytes); }});
+           [this](std::size_t bytes) { return std::make_unique<CudaBuffer>(queue_, bytes); },
+           device_.info().architecture, cuda_driver_version()});
     }
     return *algebra_;
   }

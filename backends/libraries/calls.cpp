@@ -1,6 +1,5 @@
 #include "backends/libraries/calls.hpp"
 
-#include "backends/compilers/toolkit.hpp"
 #include "backends/libraries/libraries.hpp"
 
 namespace twinkern {
@@ -17,23 +16,6 @@ SharedLibrary open_library(const std::string& name, Strings files, const std::st
   }
   throw Unsupported(fmt::format("{} was not found. Install {}, or name the library in {}",
                                 api_title(name), remedy, variable));
-}
-
-SharedLibrary open_cuda_library(const std::string& name, const Strings& versions) {
-  Strings files;
-  for (const Path& root : toolkit_roots()) {
-    for (const std::string& version : versions) {
-      const std::string file = fmt::format("lib{}.so.{}", name, version);
-      if (root.empty()) {
-        files.push_back(file);
-      } else {
-        files.insert(files.end(), {root / "lib64" / file, root / "lib" / file});
-      }
-    }
-  }
-  return open_library(
-      name, files,
-      fmt::format("a CUDA toolkit (or conda-forge's lib{}) and name it in CUDA_HOME", name));
 }
 
 std::unique_ptr<Kernel> DeviceAccess::in_turn(std::vector<std::function<void()>> calls) const {

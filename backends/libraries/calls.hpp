@@ -15,8 +15,6 @@ namespace twinkern {
 /// Opens the first of the files that is there, or the one that TWINKERN_<NAME> names. Throws
 /// Unsupported, with the `remedy`.
 SharedLibrary open_library(const std::string& name, Strings files, const std::string& remedy);
-/// Looks in every toolkit.
-SharedLibrary open_cuda_library(const std::string& name, const Strings& versions);
 
 /// For a function that returns a status. Each argument must have the very type that it takes.
 template <class... Arguments>

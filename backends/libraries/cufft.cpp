@@ -1,5 +1,5 @@
 #include "backends/libraries/calls.hpp"
-#include "backends/libraries/libraries.hpp"
+#include "backends/libraries/cuda_libraries.hpp"
 
 namespace twinkern {
 namespace {
@@ -18,10 +18,10 @@ std::pair<int, std::string> type_of(const Transform& transform) {
 
 std::unique_ptr<Kernel> bind_cufft(const DeviceAccess& access, const Transform& transform,
                                    Buffer& in, Buffer& out) {
-  const SharedLibrary code = open_cuda_library("cufft", {"12", "11"});
   void* const stream = access.queue();
   int plan = 0;
-  bind_call(code, "cufftCreate", &plan)();
+  const SharedLibrary code = open_cuda_library(
+      "cufft", access, [&](const SharedLibrary& each) { bind_call(each, "cufftCreate", &plan)(); });
   const std::shared_ptr<void> owner(nullptr, [code, plan, &access](void* /*none*/) {
     access.queue();
     call<int>(code, "cufftDestroy", plan);

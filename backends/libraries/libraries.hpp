@@ -12,6 +12,9 @@ struct DeviceAccess {
       queue;                   ///< CUDA's stream, whose context it makes current, or OpenCL's queue
   std::function<void()> mark;  ///< before and after each call, for the events timer
   std::function<std::unique_ptr<Buffer>(std::size_t)> allocate;
+  // These two decide which of NVIDIA's libraries can run.
+  int architecture = 0;    ///< 90 for compute capability 9.0
+  int driver_version = 0;  ///< 13000 for CUDA 13.0
 
   /// An operation that makes these calls.
   [[nodiscard]] std::unique_ptr<Kernel> in_turn(std::vector<std::function<void()>> calls) const;

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "backends/libraries/calls.hpp"
-#include "backends/libraries/libraries.hpp"
+#include "backends/libraries/cuda_libraries.hpp"
 
 namespace twinkern {
 namespace {
@@ -46,6 +46,18 @@ struct Library {
   SharedLibrary code;
   Handle handle;
 };
+
+/// `suffix` ends the names of its functions that make and set up a handle.
+std::unique_ptr<Library> start_library(const std::string& name, const std::string& suffix,
+                                       const DeviceAccess& access) {
+  void* const stream = access.queue();
+  Handle handle;
+  const SharedLibrary code = open_cuda_library(name, access, [&](const SharedLibrary& each) {
+    handle = create(each, name + "Create" + suffix, name + "Destroy" + suffix);
+    bind_call(each, name + "SetStream" + suffix, handle.get(), stream)();
+  });
+  return std::make_unique<Library>(Library{code, handle});
+}
 
 class Product : public Kernel {
  public:
@@ -131,13 +143,9 @@ class NvidiaAlgebra : public Algebra {
   }
 
   std::unique_ptr<Kernel> spmv(const SparseView& matrix, Buffer& x, Buffer& y) override {
-    if (!sparse_) {
-      const SharedLibrary code = open_cuda_library("cusparse", {"12"});
-      void* const stream = access_.queue();
-      sparse_ = std::make_unique<Library>(
-          Library{code, create(code, "cusparseCreate", "cusparseDestroy")});
-      bind_call(code, "cusparseSetStream", sparse_->handle.get(), stream)();
-    }
+    if (!sparse_) sparse_ = start_library("cusparse", "", access_);
+    if (matrix.slice_rows > 0 && sparse_->code.find<void>("cusparseCreateSlicedEll") == nullptr)
+      throw Unsupported("this cuSPARSE has no sliced ELL, which came with CUDA 12.1");
     return std::make_unique<Product>(access_, *sparse_, matrix, x, y);
   }
 
@@ -161,11 +169,7 @@ class NvidiaAlgebra : public Algebra {
   template <class... Arguments>
   std::function<void()> blas(const Vectors& v, const char* name, Arguments... arguments) {
     if (!blas_) {
-      const SharedLibrary code = open_cuda_library("cublas", {"13", "12"});
-      void* const stream = access_.queue();
-      blas_ = std::make_unique<Library>(
-          Library{code, create(code, "cublasCreate_v2", "cublasDestroy_v2")});
-      bind_call(code, "cublasSetStream_v2", blas_->handle.get(), stream)();
+      blas_ = start_library("cublas", "_v2", access_);
       setting("cublasSetPointerMode_v2", pointers_on_device)();
       setting("cublasSetMathMode", default_math)();
     }

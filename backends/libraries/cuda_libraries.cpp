@@ -1,0 +1,102 @@
+#include "backends/libraries/cuda_libraries.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+#include "backends/compilers/toolkit.hpp"
+
+namespace twinkern {
+namespace {
+
+/// A library as one major release of CUDA ships it.
+struct Release {
+  int cuda = 0;
+  int major = 0;  ///< the library's own, which ends its file's name
+  int first_minor = 0;
+};
+
+/// The newest comes first.
+const std::vector<Release>& releases_of(const std::string& name) {
+  static const std::map<std::string, std::vector<Release>> releases{
+      {"cublas", {{13, 13}, {12, 12}, {11, 11}}},
+      {"cusparse", {{13, 12, 6}, {12, 12}, {11, 11}}},
+      {"cufft", {{13, 12}, {12, 11}, {11, 10}}}};
+  return releases.at(name);
+}
+
+Strings library_files(const std::string& name) {
+  Strings files;
+  for (const Path& root : toolkit_roots()) {
+    for (const Release& release : releases_of(name)) {
+      const std::string file = fmt::format("lib{}.so.{}", name, release.major);
+      if (root.empty()) {
+        add_unique(files, file);
+      } else {
+        for (const char* folder : {"lib64", "lib"}) add_unique(files, root / folder / file);
+      }
+    }
+  }
+  return files;
+}
+
+/// The major release of CUDA that a library is from, by its own word or else by its file's name.
+std::optional<int> cuda_release_of(const std::string& name, const SharedLibrary& library,
+                                   const std::string& file) {
+  int major = 0;
+  int minor = 0;
+  const auto property = library.find<int(int, int*)>(name + "GetProperty");
+  const bool tells = property != nullptr && property(0, &major) == 0 && property(1, &minor) == 0;
+  for (const Release& release : releases_of(name)) {
+    const bool is_it =
+        tells ? major == release.major && minor >= release.first_minor
+              : release.first_minor == 0 && file.ends_with(fmt::format(".so.{}", release.major));
+    if (is_it) return release.cuda;
+  }
+  return std::nullopt;
+}
+
+/// A library runs on any driver of its major release, and has code for the cards of its time.
+void require_release_suits(int cuda, const DeviceAccess& access) {
+  if (cuda > access.driver_version / 1000) {
+    throw Unsupported(fmt::format("it is CUDA {}'s, and the driver has CUDA {}.{}", cuda,
+                                  access.driver_version / 1000, access.driver_version % 1000 / 10));
+  }
+  const int card = access.architecture;
+  if ((cuda >= 13 && card < 75) || (cuda == 12 && card < 50) || (cuda == 11 && card > 90))
+    throw Unsupported(fmt::format("it is CUDA {}'s, which has no code for sm_{}", cuda, card));
+}
+
+}  // namespace
+
+SharedLibrary open_cuda_library(const std::string& name, const DeviceAccess& access,
+                                const std::function<void(const SharedLibrary&)>& start) {
+  const std::string variable = "TWINKERN_" + upper(name);
+  const std::string named = environment(variable.c_str());
+  Strings reasons;
+  for (const std::string& file : named.empty() ? library_files(name) : Strings{named}) {
+    try {
+      // A copy that is passed over is closed, or the loader would give it for the next of its name.
+      const SharedLibrary trial(file, SharedLibrary::Stay::until_closed);
+      if (const auto cuda = cuda_release_of(name, trial, file))
+        require_release_suits(*cuda, access);
+      SharedLibrary library(file);
+      start(library);
+      return library;
+    } catch (const std::runtime_error& error) {
+      const std::string why = error.what();
+      if (why.starts_with(file + ": cannot open shared object file")) continue;
+      // One copy is often reached by several paths, and is named once.
+      const std::string copy = Path(file).filename();
+      add_unique(reasons, why.starts_with(file) ? why : fmt::format("{}: {}", copy, why));
+    }
+  }
+  throw Unsupported(fmt::format(
+      "{} {}. Install a CUDA toolkit that suits the driver and the card (or conda-forge's lib{}) "
+      "and name it in CUDA_HOME, or name the library in {}",
+      api_title(name),
+      reasons.empty() ? "was not found" : "cannot run here: " + join(reasons, "; "), name,
+      variable));
+}
+
+}  // namespace twinkern
