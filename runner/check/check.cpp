@@ -4,11 +4,11 @@
 
 #include <utility>
 
-#include "backends/compilers/toolkit.hpp"
 #include "core/process.hpp"
 #include "runner/axes.hpp"
 #include "runner/cases.hpp"
 #include "runner/check/logs.hpp"
+#include "runner/check/sanitizer.hpp"
 #include "runner/check/watched.hpp"
 #include "runner/site.hpp"
 
@@ -17,17 +17,6 @@ namespace {
 
 /// The tools are thousands of times slower than a device, so larger usual sizes are left out.
 constexpr double most_usual_bytes = 4 << 20U;
-
-std::optional<Path> find_sanitizer() {
-  const std::string named = environment("TWINKERN_COMPUTE_SANITIZER");
-  if (!named.empty()) return find_program(named);
-  for (const Path& root : toolkit_roots()) {
-    if (auto program =
-            find_program(root.empty() ? Path("compute-sanitizer") : root / "bin/compute-sanitizer"))
-      return program;
-  }
-  return std::nullopt;
-}
 
 void add_source_text(SourcePlace& place, const Program& program, Language language) {
   std::error_code ignored;
@@ -170,33 +159,11 @@ class Checker {
     const std::vector<DeviceInfo> devices = card_for(spec);
     if (devices.empty())
       throw Unsupported("compute-sanitizer needs an NVIDIA GPU; see `twinkern devices`");
-    const auto program = find_sanitizer();
-    if (!program)
-      throw Unsupported(
-          "compute-sanitizer was not found. Install a CUDA toolkit, and name it in CUDA_HOME");
     if (spec.api != "cuda") spec.recipe.code = std::exchange(spec.api, "cuda");
     spec.inspect = true;
     const TempFolder folder;
     const Path path = folder.path() / "log";
-    Strings command{*program,
-                    "--tool",
-                    tool,
-                    "--log-file",
-                    path,
-                    "--print-limit",
-                    "1000",
-                    "--show-backtrace",
-                    "no",
-                    "--report-api-errors",
-                    "no",
-                    "--demangle",
-                    "simple",
-                    "--strip-paths",
-                    "no",
-                    "--target-processes",
-                    "application-only"};
-    if (tool == "memcheck") command.insert(command.end(), {"--padding", "4096"});
-    Watched watched = run_watched(command, spec, devices);
+    Watched watched = run_watched(sanitizer_command(tool, path), spec, devices);
     const std::string log = exists(path) ? read_file(path) : "";
     std::vector<Fault> faults = read_sanitizer_log(log);
     // Silence counts only where the tool itself says that it found nothing.

@@ -74,7 +74,9 @@ std::vector<Fault> read_oclgrind_log(const std::string& log) {
 }
 
 std::vector<Fault> read_sanitizer_log(const std::string& log) {
-  static const std::regex place(R"(\bat .*?0x[0-9a-f]+ in (.+?):(\d{1,9})( \[\d+ hazards?\])?$)");
+  // Older releases put the function after the line, as in "at 0x70 in file.cu:6:kernel()".
+  static const std::regex place(
+      R"(\bat .*?0x[0-9a-f]+ in (.+?):(\d{1,9})(:.*| \[\d+ hazards?\])?$)");
   static const std::regex hazards(R"(\[(\d{1,18}) hazards?\]$)");
   const std::string mark = "========= ";
   std::vector<Fault> all;
