@@ -42,11 +42,14 @@ std::string ptx_feature(const std::string& architecture) {
 /// marks it as not to be inlined. The kernel would count as one call.
 constexpr std::string_view kernel_body = "__clang_ocl_kern_imp_";
 
-/// Has each such body inlined into its callers, and then dropped.
+/// Has each such body inlined into its callers, and then dropped. A plain `inline` function gets a
+/// body of its own: by C99's rule it has one only for inlining, and a call would lead nowhere.
 std::string with_bodies_inlined(const std::string& llvm_ir) {
   const std::string name = '@' + std::string(kernel_body);
   std::string edited;
   for (std::string line : split(llvm_ir, '\n')) {
+    if (line.starts_with("define available_externally "))
+      line = replace_all(line, "define available_externally ", "define internal ");
     if (const std::size_t at = line.find(name); at != std::string::npos) {
       if (line.starts_with("define dso_local "))
         line = replace_all(line, "define dso_local ", "define internal ");
@@ -57,6 +60,13 @@ std::string with_bodies_inlined(const std::string& llvm_ir) {
     edited += line + '\n';
   }
   return edited;
+}
+
+/// The functions that LLVM IR calls and does not define, other than LLVM's own.
+std::ptrdiff_t undefined_functions(const std::string& llvm_ir) {
+  return std::ranges::count_if(split(llvm_ir, '\n'), [](const std::string& line) {
+    return line.starts_with("declare ") && line.find("@llvm.") == std::string::npos;
+  });
 }
 
 class Clang : public Compiler {
@@ -115,6 +125,8 @@ class Clang : public Compiler {
                  "-mlink-builtin-bitcode",
                  "-Xclang",
                  libclc_};
+      // NVIDIA's driver inlines an `inline` function however long it is.
+      options.insert(options.end(), {"-mllvm", "-inlinehint-threshold=1000000"});
       if (program.matching_math) options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
     }
     if (program.line_info) options.emplace_back("-gline-directives-only");
@@ -123,11 +135,15 @@ class Clang : public Compiler {
 
   [[nodiscard]] std::string translate(const Program& program,
                                       const Strings& options) const override {
-    if (language_ == Language::opencl && std::stoi(clang_.version) >= 21)
-      return translate_inlining(program, options);
-    return clang_.run_on(
+    const bool is_opencl = language_ == Language::opencl;
+    if (is_opencl && std::stoi(clang_.version) >= 21) return translate_inlining(program, options);
+    const std::string ptx = clang_.run_on(
         options, program, language_,
         {{cuda_prelude, embedded_file(cuda_prelude)}, {vector_types, embedded_file(vector_types)}});
+    // Only where a function is left over can its body be missing.
+    return is_opencl && ptx.find(".func ") != std::string::npos
+               ? translate_inlining(program, options)
+               : ptx;
   }
 
  private:
@@ -135,7 +151,14 @@ class Clang : public Compiler {
   [[nodiscard]] std::string translate_inlining(const Program& program, Strings options) const {
     Strings front = options;
     front.insert(front.end(), {"-emit-llvm", "-Xclang", "-disable-llvm-passes"});
-    const std::string llvm_ir = clang_.run_on(front, program, language_, {});
+    std::string llvm_ir = clang_.run_on(front, program, language_, {});
+    if (const auto undefined = undefined_functions(llvm_ir); undefined > 0) {
+      // A newer clang gives no body at all to an `inline` function that is also marked noinline.
+      // By GNU's older rule every plain `inline` function has one.
+      front.emplace_back("-fgnu89-inline");
+      std::string by_gnu_rule = clang_.run_on(front, program, language_, {});
+      if (undefined_functions(by_gnu_rule) < undefined) llvm_ir = std::move(by_gnu_rule);
+    }
     const auto linking = std::ranges::find(options, "-mlink-builtin-bitcode");
     options.erase(linking - 1, linking + 3);
     options.insert(options.end(), {"-x", "ir"});
