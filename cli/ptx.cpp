@@ -20,7 +20,7 @@ std::vector<OptionInfo> with_input_options(std::vector<OptionInfo> options) {
 }
 
 OptionInfo kernel_option() {
-  return {"kernel", "LIST", "only these functions, by plain or mangled name; * is any text"};
+  return {"kernel", "LIST", "these functions and all that they use, by name; * is any text"};
 }
 
 int count(const Arguments& arguments, const Catalogue& catalogue) {
@@ -56,7 +56,11 @@ int diff(const Arguments& arguments, const Catalogue& catalogue) {
   const DiffLayout layout = layout_of(arguments, style);
   const PtxDiffs result = diff_ptx(request_of(arguments), catalogue);
   print(report_diffs(result.diffs, layout, style));
-  return std::ranges::any_of(result.diffs, &ptx::ModuleDiff::differs) ? 1 : 0;
+  if (std::ranges::any_of(result.diffs, &ptx::ModuleDiff::differs)) return 1;
+  // A binary often has an empty module beside those that hold its kernels.
+  if (std::ranges::any_of(result.diffs, &ptx::ModuleDiff::is_complete)) return 0;
+  if (style.format == Format::csv) ProgressPrinter().note("no code of this kind was compared");
+  return 3;
 }
 
 int graph(const Arguments& arguments, const Catalogue& catalogue) {

@@ -26,7 +26,9 @@ std::optional<Likeness> ptx_likeness(const CaseResult& a, const CaseResult& b) {
   const KernelRecord& x = a.kernels[0];
   const KernelRecord& y = b.kernels[0];
   if (!x.ptx_hash || !y.ptx_hash) return std::nullopt;
-  if (x.ptx_hash != y.ptx_hash) return Likeness::different;
+  // The hash is of the whole module, of which two variants may launch different kernels.
+  if (x.ptx_hash != y.ptx_hash || names_in(a.kernels) != names_in(b.kernels))
+    return Likeness::different;
   return x.target == y.target ? Likeness::identical : Likeness::other_target;
 }
 

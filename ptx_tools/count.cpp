@@ -3,6 +3,7 @@
 #include "ptx_tools/directives.hpp"
 #include "ptx_tools/lexer.hpp"
 #include "ptx_tools/lowering.hpp"
+#include "ptx_tools/uses.hpp"
 
 namespace twinkern::ptx {
 namespace {
@@ -40,12 +41,11 @@ Count count_routine(const Routine& routine) {
 std::vector<FunctionCount> count_functions(const Module& module, const Selection& selection) {
   const Globals globals = globals_of(module);
   std::vector<FunctionCount> counts;
-  for (const Function& function : module.functions) {
-    if (!function.has_body || !selection.takes(module.view(function.name))) continue;
-    const Routine routine = lower_function(module, globals, function);
+  for (const Function* function : chosen_functions(module, selection)) {
+    const Routine routine = lower_function(module, globals, *function);
     counts.push_back({routine.name, routine.is_entry, count_routine(routine),
-                      threads_of(module, function, ".reqntid"),
-                      threads_of(module, function, ".maxntid")});
+                      threads_of(module, *function, ".reqntid"),
+                      threads_of(module, *function, ".maxntid")});
   }
   return counts;
 }

@@ -34,7 +34,7 @@ struct FunctionCount {
 
 Count count_routine(const Routine& routine);
 
-/// Functions without a body are left out.
+/// The chosen functions and those that they call. Functions without a body are left out.
 std::vector<FunctionCount> count_functions(const Module& module, const Selection& selection = {});
 
 Histogram unknown_directives(const Module& module);

@@ -40,23 +40,11 @@ SassVerdict judge(const CodeDiff& sass) {
   return same_instructions ? SassVerdict::rescheduled : SassVerdict::different;
 }
 
-/// The names that the functions mention, and those that these variables' initialisers mention.
-std::unordered_set<std::string_view> mentioned(const std::vector<FunctionDiff>& functions, int side,
-                                               const Routine& outside) {
-  std::unordered_set<std::string_view> names;
-  for (const FunctionDiff& function : functions) {
-    if (function.ptx.routines[side] == nullptr) continue;
-    for (const Symbol& symbol : function.ptx.routines[side]->symbols) {
-      if (symbol.kind == SymbolKind::global) names.insert(symbol.name);
-    }
-  }
-  // An initialiser names only what is declared above it.
-  for (auto line = outside.lines.rbegin(); line != outside.lines.rend(); ++line) {
-    const std::string* variable = variable_of(outside, *line);
-    if (variable == nullptr || !names.contains(*variable)) continue;
-    for (const Ref& ref : line->refs) names.insert(outside.symbols[ref.symbol].name);
-  }
-  return names;
+/// The variable or the function of another module that a line declares; empty for other lines.
+std::string_view declared_by(const Routine& outside, const Line& line) {
+  if (line.kind != LineKind::declaration) return "";
+  const std::string* variable = variable_of(outside, line);
+  return variable != nullptr ? std::string_view(*variable) : line.field(first_operand_field);
 }
 
 }  // namespace
@@ -67,6 +55,63 @@ bool CodeDiff::differs() const {
 
 bool ModuleDiff::differs() const {
   return outside.differs() || std::ranges::any_of(functions, &FunctionDiff::differs);
+}
+
+bool ModuleDiff::compares_ptx() const {
+  return std::ranges::any_of(functions, [](const FunctionDiff& each) {
+    return each.ptx.routines[0] != nullptr && each.ptx.routines[1] != nullptr;
+  });
+}
+
+bool ModuleDiff::compares_sass() const {
+  return std::ranges::any_of(functions,
+                             [](const FunctionDiff& each) { return each.sass.has_value(); });
+}
+
+bool ModuleDiff::wants_sass() const {
+  return std::ranges::all_of(listings, [](const Listing* listing) {
+    return listing->assembly && listing->assembly->sass;
+  });
+}
+
+bool ModuleDiff::is_complete() const {
+  return compares_ptx() && (compares_sass() || !wants_sass());
+}
+
+Both<NameSet> ModuleDiff::names_used_from(const FunctionDiff& function) const {
+  Both<NameSet> used;
+  for (const int side : {0, 1}) {
+    if (const Routine* routine = function.ptx.routines[side])
+      used[side] = names_used_by(listings[side]->module, {routine->name});
+  }
+  return used;
+}
+
+std::vector<const FunctionDiff*> ModuleDiff::with_callees(const FunctionDiff& function) const {
+  const Both<NameSet> used = names_used_from(function);
+  std::vector<const FunctionDiff*> reached;
+  for (const FunctionDiff& each : functions) {
+    const auto is_used = [&](int side) {
+      return each.ptx.routines[side] != nullptr &&
+             used[side].contains(each.ptx.routines[side]->name);
+    };
+    if (is_used(0) || is_used(1)) reached.push_back(&each);
+  }
+  return reached;
+}
+
+bool ModuleDiff::reaches_difference(const FunctionDiff& function) const {
+  if (std::ranges::any_of(with_callees(function),
+                          [](const FunctionDiff* each) { return each->ptx.differs(); }))
+    return true;
+  const Both<NameSet> used = names_used_from(function);
+  return std::ranges::any_of(outside.rows, [&](const Row& row) {
+    const auto is_used = [&](int side) {
+      return row.lines[side] != none && used[side].contains(declared_by(
+                                            outside_[side], outside_[side].lines[row.lines[side]]));
+    };
+    return row.change != Change::same && (is_used(0) || is_used(1));
+  });
 }
 
 ModuleDiff::ModuleDiff(const Listing& a, const Listing& b, Both<std::string> side_names,
@@ -81,8 +126,10 @@ ModuleDiff::ModuleDiff(const Listing& a, const Listing& b, Both<std::string> sid
     }
   }
   pair_variables();
-  for (const auto& pair : pair_functions(selection)) functions.push_back(diff_functions(pair));
-  diff_outside(selection);
+  std::vector<Both<std::uint32_t>> pairs = pair_functions(selection);
+  if (!selection.patterns.empty()) keep_declarations(keep_used(pairs, selection));
+  for (const auto& pair : pairs) functions.push_back(diff_functions(pair));
+  diff_outside();
 }
 
 void ModuleDiff::add_identity(const std::string& a, const std::string& b) {
@@ -146,13 +193,34 @@ std::vector<Both<std::uint32_t>> ModuleDiff::pair_functions(const Selection& sel
       taken[b] = true;
       add_identity(routines_[0][a].name, routines_[1][b].name);
     }
-    if (is_chosen(routines_[0][a]) || (b != none && is_chosen(routines_[1][b])))
-      pairs.push_back({a, b});
+    pairs.push_back({a, b});
   }
   for (std::uint32_t b = 0; b < taken.size(); ++b) {
-    if (!taken[b] && is_chosen(routines_[1][b])) pairs.push_back({none, b});
+    if (!taken[b]) pairs.push_back({none, b});
   }
   return pairs;
+}
+
+Both<NameSet> ModuleDiff::keep_used(std::vector<Both<std::uint32_t>>& pairs,
+                                    const Selection& selection) const {
+  const auto has = [&](const Both<std::uint32_t>& pair, const auto& test) {
+    return (pair[0] != none && test(0, routines_[0][pair[0]].name)) ||
+           (pair[1] != none && test(1, routines_[1][pair[1]].name));
+  };
+  Both<std::vector<std::string_view>> roots;
+  for (const auto& pair : pairs) {
+    if (!has(pair, [&](int /*side*/, const std::string& name) { return selection.takes(name); }))
+      continue;
+    for (const int side : {0, 1}) {
+      if (pair[side] != none) roots[side].push_back(routines_[side][pair[side]].name);
+    }
+  }
+  Both<NameSet> used{names_used_by(listings[0]->module, roots[0]),
+                     names_used_by(listings[1]->module, roots[1])};
+  std::erase_if(pairs, [&](const auto& pair) {
+    return !has(pair, [&](int side, const std::string& name) { return used[side].contains(name); });
+  });
+  return used;
 }
 
 FunctionDiff ModuleDiff::diff_functions(const Both<std::uint32_t>& pair) const {
@@ -177,20 +245,19 @@ FunctionDiff ModuleDiff::diff_functions(const Both<std::uint32_t>& pair) const {
   return diff;
 }
 
-void ModuleDiff::diff_outside(const Selection& selection) {
+void ModuleDiff::keep_declarations(const Both<NameSet>& used) {
+  for (const int side : {0, 1}) {
+    std::erase_if(outside_[side].lines, [&](const Line& line) {
+      return line.kind == LineKind::declaration &&
+             !used[side].contains(declared_by(outside_[side], line));
+    });
+  }
+  std::erase_if(renamed_variables, [&](const auto& pair) { return !used[0].contains(pair[0]); });
+}
+
+void ModuleDiff::diff_outside() {
   for (const int side : {0, 1}) {
     Routine& routine = outside_[side];
-    if (!selection.patterns.empty()) {
-      const auto wanted = mentioned(functions, side, routine);
-      std::erase_if(routine.lines, [&](const Line& line) {
-        const std::string* variable = variable_of(routine, line);
-        return line.kind == LineKind::declaration &&
-               (variable == nullptr || !wanted.contains(*variable));
-      });
-      if (side == 0)
-        std::erase_if(renamed_variables,
-                      [&](const auto& pair) { return !wanted.contains(pair[0]); });
-    }
     // The order of declarations means nothing, so both sides are given the same.
     std::ranges::stable_sort(routine.lines, {}, [&](const Line& line) {
       using Key = std::pair<std::int64_t, std::string_view>;

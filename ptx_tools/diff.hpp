@@ -2,7 +2,7 @@
 
 #include "ptx_tools/findings.hpp"
 #include "ptx_tools/listing.hpp"
-#include "ptx_tools/names.hpp"
+#include "ptx_tools/uses.hpp"
 
 namespace twinkern::ptx {
 
@@ -38,7 +38,7 @@ struct FunctionDiff {
 /// It points into the listings, which must outlive it.
 class ModuleDiff {
  public:
-  /// With patterns, only the chosen functions and the variables that they name are compared. Where
+  /// With patterns, only the chosen functions and all that they use are compared. Where
   /// each side has just one chosen function, or one kernel, they are paired whatever their names.
   ModuleDiff(const Listing& a, const Listing& b, Both<std::string> side_names,
              const Selection& selection = {});
@@ -46,6 +46,18 @@ class ModuleDiff {
   ModuleDiff& operator=(const ModuleDiff&) = delete;
 
   [[nodiscard]] bool differs() const;
+  /// Whether any function stands on both sides.
+  [[nodiscard]] bool compares_ptx() const;
+  /// Whether any function has machine code on both sides.
+  [[nodiscard]] bool compares_sass() const;
+  /// Whether SASS was asked for, as it is where the listings have some.
+  [[nodiscard]] bool wants_sass() const;
+  /// Whether it compared every kind of code that was asked for.
+  [[nodiscard]] bool is_complete() const;
+  /// The function and all that it calls on either side, in the order of `functions`.
+  [[nodiscard]] std::vector<const FunctionDiff*> with_callees(const FunctionDiff& function) const;
+  /// Whether the PTX differs in the function, in one that it calls, or in a variable of theirs.
+  [[nodiscard]] bool reaches_difference(const FunctionDiff& function) const;
 
   Both<const Listing*> listings;
   Both<std::string> names;  ///< what the sides are called: "A" and "B"
@@ -55,8 +67,13 @@ class ModuleDiff {
 
  private:
   std::vector<Both<std::uint32_t>> pair_functions(const Selection& selection);
+  /// Keeps the pairs with a chosen function and the pairs that those use, and gives all used names.
+  Both<NameSet> keep_used(std::vector<Both<std::uint32_t>>& pairs,
+                          const Selection& selection) const;
+  [[nodiscard]] Both<NameSet> names_used_from(const FunctionDiff& function) const;
   void pair_variables();
-  void diff_outside(const Selection& selection);
+  void keep_declarations(const Both<NameSet>& used);
+  void diff_outside();
   void add_identity(const std::string& a, const std::string& b);
   [[nodiscard]] FunctionDiff diff_functions(const Both<std::uint32_t>& pair) const;
 

@@ -208,6 +208,7 @@ std::string diffs_to_json(const std::deque<ptx::ModuleDiff>& diffs) {
     for (const ptx::FunctionDiff& function : module.functions)
       functions.push_back(json_of(function, module));
     all.push_back({{"differs", module.differs()},
+                   {"compared", module.is_complete()},
                    {"a", json_of(*module.listings[0])},
                    {"b", json_of(*module.listings[1])},
                    {"changes", changes_of(module.outside, module)},
@@ -215,7 +216,9 @@ std::string diffs_to_json(const std::deque<ptx::ModuleDiff>& diffs) {
                    {"functions", std::move(functions)}});
   }
   const bool differs = std::ranges::any_of(diffs, &ptx::ModuleDiff::differs);
-  return dump_json({{"differs", differs}, {"diffs", std::move(all)}}, 1) + '\n';
+  const bool compared = std::ranges::any_of(diffs, &ptx::ModuleDiff::is_complete);
+  return dump_json({{"differs", differs}, {"compared", compared}, {"diffs", std::move(all)}}, 1) +
+         '\n';
 }
 
 std::string diffs_to_csv(const std::deque<ptx::ModuleDiff>& diffs) {

@@ -222,7 +222,17 @@ class ModuleReport {
 
   [[nodiscard]] std::string conclusion() const {
     const auto& functions = diff_.functions;
-    if (!diff_.differs()) return "No difference.";
+    if (functions.empty()) {
+      return std::string("No instruction was compared: neither side defines a function. ") +
+             (diff_.differs() ? "The PTX differs outside the functions."
+                              : "A template is compiled only where it is instantiated.");
+    }
+    if (!diff_.differs()) {
+      return diff_.is_complete()
+                 ? "No difference."
+                 : "The PTX is the same. No SASS was compared, since a function's is part of its "
+                   "callers'; choose a kernel.";
+    }
     const auto count = [&](const auto& test) { return std::ranges::count_if(functions, test); };
     const auto differing = count([](const auto& each) { return each.ptx.differs(); });
     std::string text =

@@ -4,6 +4,7 @@
 #include "core/process.hpp"
 #include "ptx_tools/graph.hpp"
 #include "ptx_tools/lowering.hpp"
+#include "ptx_tools/uses.hpp"
 #include "runner/ptx_choice.hpp"
 #include "runner/ptx_jobs.hpp"
 
@@ -26,10 +27,8 @@ class Drawing {
   void add_module(const ptx::Listing& listing) {
     const ptx::Module& module = listing.module;
     const ptx::Globals globals = ptx::globals_of(module);
-    for (const ptx::Function& function : module.functions) {
-      if (function.has_body && selection_.takes(module.view(function.name)))
-        add(ptx::lower_function(module, globals, function), listing);
-    }
+    for (const ptx::Function* function : ptx::chosen_functions(module, selection_))
+      add(ptx::lower_function(module, globals, *function), listing);
   }
 
   void add_pair(const PtxInput& a, const PtxInput& b) {

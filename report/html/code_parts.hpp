@@ -30,7 +30,7 @@ Strings facts_of(const CaseResult& result);
 struct ShownDiff {
   const ptx::ModuleDiff& diff;
   bool is_single = false;
-  Strings launched{};  ///< the kernels of either side, by name
+  Strings launched{};  ///< the kernels of either side and all that they call, by name
 
   [[nodiscard]] bool is_launched(const ptx::FunctionDiff& function) const;
 };

@@ -44,7 +44,13 @@ void with_diff(const Present& sides, const ptx::Both<std::string>& names, const 
   const std::size_t first = sides[0] != nullptr ? 0 : 1;
   const std::size_t last = sides[1] != nullptr ? 1 : 0;
   const ptx::ModuleDiff diff(*sides.at(first), *sides.at(last), {names.at(first), names.at(last)});
-  use({diff, first == last, launched});
+  Strings ran = launched;
+  for (const ptx::Listing* listing : diff.listings) {
+    for (const std::string_view name :
+         ptx::names_used_by(listing->module, {launched.begin(), launched.end()}))
+      ran.emplace_back(name);
+  }
+  use({diff, first == last, ran});
 }
 
 void append(Fragments& out, const Fragments& more) {
