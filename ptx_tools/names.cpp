@@ -1,6 +1,7 @@
 #include "ptx_tools/names.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <stdexcept>
 
 #define HAVE_DECL_BASENAME 1  // or libiberty declares its own
@@ -96,6 +97,24 @@ std::string plain_name(std::string_view demangled) {
 }
 
 std::string source_name(std::string_view name) { return without_signature(demangle(name)); }
+
+std::string with_source_names(std::string_view text) {
+  const auto is_in_name = [](char c) {
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$';
+  };
+  std::string plain;
+  while (!text.empty()) {
+    const std::size_t length = std::ranges::find_if_not(text, is_in_name) - text.begin();
+    const std::string_view word = text.substr(0, std::max<std::size_t>(length, 1));
+    // PTX names a parameter after its function.
+    const std::string_view name =
+        demangle(word) == word ? word.substr(0, word.rfind("_param_")) : word;
+    plain += (name.starts_with('_') ? source_name(name) : std::string(name));
+    plain += word.substr(name.size());
+    text.remove_prefix(word.size());
+  }
+  return plain;
+}
 
 std::string short_title(std::string_view name) {
   constexpr std::size_t room = 48;

@@ -18,6 +18,8 @@ std::string plain_name(std::string_view demangled);
 
 /// "ns::scale<float>" of the mangled name.
 std::string source_name(std::string_view name);
+/// The text with `source_name` in place of each mangled name.
+std::string with_source_names(std::string_view text);
 /// The demangled name, shortened until it fits into a table or a picture.
 std::string short_title(std::string_view name);
 

@@ -24,6 +24,36 @@ void add_rows(Table& table, const std::vector<Counts>& sides, const std::string&
   }
 }
 
+/// A kernel's row is named after the first case's kernel of the same place among the launches,
+/// which is how twins are paired. Any other function goes by its own name.
+std::string row_name(const std::string& symbol, const CaseResult& result, const CaseResult& first) {
+  const auto kernel = std::ranges::find(result.kernels, symbol, &KernelRecord::name);
+  const bool has_twin =
+      kernel != result.kernels.end() && result.kernels.size() == first.kernels.size();
+  return ptx::source_name(has_twin ? first.kernels[kernel - result.kernels.begin()].name : symbol);
+}
+
+/// A side that has no such function gets no figure, since it may do that work in another.
+void add_function_rows(Table& table, const Cases& cases) {
+  std::map<std::string, std::vector<std::optional<std::uint64_t>>> rows;
+  bool is_split = false;
+  for (std::size_t side = 0; side < cases.size(); ++side) {
+    const Execution execution = execution_of(*cases[side]);
+    is_split = is_split || execution.functions.size() > 1;
+    for (const auto& [symbol, work] : execution.functions) {
+      auto& count = rows.try_emplace(row_name(symbol, *cases[side], *cases[0]), cases.size())
+                        .first->second[side];
+      count = count.value_or(0) + work.instructions;
+    }
+  }
+  if (!is_split) return;
+  for (const auto& [name, counts] : rows) {
+    std::vector<Cell>& row =
+        table.rows.emplace_back(std::vector<Cell>{{"instructions in " + name}});
+    for (const auto& count : counts) row.push_back({count ? with_commas(*count) : ""});
+  }
+}
+
 Table hottest_table(const Cases& cases) {
   Table table{{{"API", Align::left},
                {"hottest blocks", Align::left},
@@ -40,7 +70,7 @@ Table hottest_table(const Cases& cases) {
       const double share = static_cast<double>(block.length * block.entries) /
                            static_cast<double>(execution.total.instructions);
       table.rows.push_back({{api_title(result->api)},
-                            {block.function},
+                            {ptx::source_name(block.function)},
                             {fmt::format("{}-{}", block.first_line, block.last_line)},
                             {std::to_string(block.length)},
                             {with_commas(block.entries)},
@@ -72,17 +102,7 @@ Table execution_table(const Cases& cases) {
   add_rows(table, sides([](const Execution& each) { return each.total.operations; }),
            "operations in ");
   add_rows(table, sides([](const Execution& each) { return each.total.bytes; }), "bytes of ");
-  const bool is_split = std::ranges::any_of(cases, [](const CaseResult* each) {
-    return each->execution && each->execution->functions.size() > 1;
-  });
-  add_rows(table, sides([&](const Execution& each) {
-             Counts counts;
-             for (const auto& [name, work] : each.functions) {
-               if (is_split) counts[ptx::source_name(name)] += work.instructions;
-             }
-             return counts;
-           }),
-           "instructions in ");
+  add_function_rows(table, cases);
   return table;
 }
 

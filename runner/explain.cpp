@@ -5,6 +5,7 @@
 
 #include "core/comparison.hpp"
 #include "core/split.hpp"
+#include "ptx_tools/count.hpp"
 #include "runner/axes.hpp"
 #include "runner/cases.hpp"
 #include "runner/explanation_text.hpp"
@@ -14,25 +15,57 @@
 namespace twinkern {
 namespace {
 
-std::vector<KernelDifference> differences(const CaseResult& cuda, const CaseResult& opencl,
-                                          const Path& folder) {
+KernelDifference difference_of(const ptx::FunctionDiff& function, const ptx::ModuleDiff& diff) {
+  const auto [first, second] = function.ptx.routines;
+  KernelDifference kernel{first->name, !diff.reaches_difference(function)};
+  if (second->name != first->name) kernel.opencl_name = second->name;
+  if (function.sass) kernel.sass = ptx::name_of_verdict(function.verdict);
+  for (const ptx::FunctionDiff* part : diff.with_callees(function)) {
+    for (const ptx::Finding& finding : part->findings) {
+      kernel.findings.push_back(part == &function
+                                    ? finding.text
+                                    : finding.text + ", in " +
+                                          ptx::source_name(part->ptx.routines[0]->name));
+    }
+  }
+  return kernel;
+}
+
+std::uint64_t called_instructions(const ptx::Listing& listing) {
+  std::uint64_t instructions = 0;
+  for (const ptx::FunctionCount& each : ptx::count_functions(listing.module, {listing.launched})) {
+    if (!each.is_entry) instructions += each.count.instructions;
+  }
+  return instructions;
+}
+
+/// Adds the kernels, and gives the instructions of the functions that each side's kernels call.
+CalledInstructions add_kernels(Explanation& explanation, const CaseResult& cuda,
+                               const CaseResult& opencl, const Path& folder) {
   const auto a = stored_listing(cuda, folder);
   const auto b = stored_listing(opencl, folder);
   if (!a || !b) return {};
-  ptx::Selection launched;
-  for (const KernelRecord& kernel : cuda.kernels) launched.patterns.push_back(kernel.name);
-  const ptx::ModuleDiff diff(*a, *b, {"CUDA", "OpenCL"}, launched);
-  std::vector<KernelDifference> kernels;
+  const ptx::ModuleDiff diff(*a, *b, {"CUDA", "OpenCL"}, {a->launched});
   for (const ptx::FunctionDiff& function : diff.functions) {
     const auto [first, second] = function.ptx.routines;
-    if (first == nullptr || second == nullptr || !first->is_entry) continue;
-    KernelDifference& kernel =
-        kernels.emplace_back(KernelDifference{first->name, !function.ptx.differs()});
-    if (second->name != first->name) kernel.opencl_name = second->name;
-    if (function.sass) kernel.sass = ptx::name_of_verdict(function.verdict);
-    for (const ptx::Finding& finding : function.findings) kernel.findings.push_back(finding.text);
+    if (first != nullptr && second != nullptr && contains(a->launched, first->name) &&
+        contains(b->launched, second->name))
+      explanation.kernels.push_back(difference_of(function, diff));
   }
-  return kernels;
+  return {called_instructions(*a), called_instructions(*b)};
+}
+
+/// Drivers and the PTX tools know a kernel by its symbol, and a reader by its name in the source.
+void demangle_messages(CaseResult& result) {
+  for (std::optional<std::string>* message : {&result.reason, &result.no_execution_reason}) {
+    if (*message) *message = ptx::with_source_names(**message);
+  }
+  for (KernelRecord& kernel : result.kernels) {
+    if (kernel.no_sass_reason)
+      kernel.no_sass_reason = ptx::with_source_names(*kernel.no_sass_reason);
+  }
+  if (!result.build) return;
+  for (std::string& change : result.build->crossing) change = ptx::with_source_names(change);
 }
 
 /// Why the case's time cannot stand beside that of plain CUDA, if it cannot.
@@ -89,11 +122,14 @@ class Explaining : public Method {
 
   void conclude(Results& results, const Path& folder) const override {
     for (Explanation explanation : planned_) {
+      for (CaseResult& result : results.cases) {
+        if (contains(explanation.ids(), result.id)) demangle_messages(result);
+      }
       add_splits(explanation, results);
       const CaseResult& cuda = find_case(results, explanation.cuda);
       const CaseResult& opencl = find_case(results, explanation.opencl);
-      explanation.kernels = differences(cuda, opencl, folder);
-      explanation.sentences = put_into_words(explanation, cuda, opencl);
+      const CalledInstructions called = add_kernels(explanation, cuda, opencl, folder);
+      explanation.sentences = put_into_words(explanation, cuda, opencl, called);
       std::erase_if(results.explanations,
                     [&](const Explanation& earlier) { return earlier.ids() == explanation.ids(); });
       results.explanations.push_back(std::move(explanation));

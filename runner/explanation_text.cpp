@@ -6,6 +6,7 @@
 #include <array>
 
 #include "core/split.hpp"
+#include "ptx_tools/names.hpp"
 
 namespace twinkern {
 namespace {
@@ -77,33 +78,60 @@ void add_split(Strings& sentences, const Split& split, std::vector<Cause>& said)
                                   with_interval(*split.remainder, split)));
 }
 
-/// The function and class in which the two execute most differently, in favour of `fewer`.
-std::string largest_excess(const Execution& more, const Execution& fewer) {
+/// What CUDA and OpenCL executed in one part of the code. `where` is empty for the whole.
+struct TwinWork {
+  std::string where;
+  std::array<Work, 2> sides;
+};
+
+/// A part for each kernel and its twin. Where anything else ran, as a function does that only one
+/// side inlines, its work cannot be laid to a kernel, and the whole is the one part.
+std::vector<TwinWork> twin_work(const std::vector<KernelDifference>& kernels, const Execution& cuda,
+                                const Execution& opencl) {
+  std::array<std::map<std::string, Work>, 2> left{cuda.functions, opencl.functions};
+  const auto take = [&](std::size_t side, const std::string& symbol) {
+    auto entry = left.at(side).extract(symbol);
+    return entry ? std::move(entry.mapped()) : Work();
+  };
+  std::vector<TwinWork> parts;
+  parts.reserve(kernels.size());
+  for (const KernelDifference& kernel : kernels) {
+    parts.push_back({" in " + ptx::source_name(kernel.name),
+                     {take(0, kernel.name), take(1, kernel.opencl_name.value_or(kernel.name))}});
+  }
+  if (left[0].empty() && left[1].empty()) return parts;
+  return {{"", {cuda.total, opencl.total}}};
+}
+
+/// The part and class in which the side `more` executes most beyond the other.
+std::string largest_excess(const std::vector<TwinWork>& parts, std::size_t more) {
   std::string place;
   std::uint64_t largest = 0;
-  for (const auto& [function, work] : more.functions) {
-    const Work other = fewer.functions.contains(function) ? fewer.functions.at(function) : Work();
-    for (const auto& [name, count] : work.classes) {
+  for (const TwinWork& part : parts) {
+    const Work& other = part.sides.at(1 - more);
+    for (const auto& [name, count] : part.sides.at(more).classes) {
       const std::uint64_t against = other.classes.contains(name) ? other.classes.at(name) : 0;
       if (count <= against + largest) continue;
       largest = count - against;
-      place = fmt::format("; its largest excess is {} in {}, {} against {}", name, function, count,
+      place = fmt::format("; its largest excess is {}{}, {} against {}", name, part.where, count,
                           against);
     }
   }
   return place;
 }
 
-std::string execution_sentence(const Execution& cuda, const Execution& opencl) {
+std::string execution_sentence(const std::vector<KernelDifference>& kernels, const Execution& cuda,
+                               const Execution& opencl) {
   const std::uint64_t a = cuda.total.instructions;
   const std::uint64_t b = opencl.total.instructions;
   if (a == b) return fmt::format("Both execute {} PTX instructions.", a);
   return fmt::format("{} executes more PTX instructions, {} against {}{}.",
                      a > b ? "CUDA" : "OpenCL", std::max(a, b), std::min(a, b),
-                     a > b ? largest_excess(cuda, opencl) : largest_excess(opencl, cuda));
+                     largest_excess(twin_work(kernels, cuda, opencl), a > b ? 0 : 1));
 }
 
-std::string count_sentence(const CaseResult& cuda, const CaseResult& opencl) {
+std::string count_sentence(const CaseResult& cuda, const CaseResult& opencl,
+                           const CalledInstructions& called) {
   const auto totals = [](const CaseResult& result) {
     std::array<std::uint64_t, 2> sums{};
     for (const KernelRecord& kernel : result.kernels) {
@@ -115,12 +143,14 @@ std::string count_sentence(const CaseResult& cuda, const CaseResult& opencl) {
   const auto a = totals(cuda);
   const auto b = totals(opencl);
   return fmt::format(
-      "CUDA's kernels have {} PTX instructions and OpenCL's {}{}.", a[0], b[0],
+      "{}CUDA's kernels have {} PTX instructions and OpenCL's {}{}.",
+      called.cuda + called.opencl > 0 ? "With the functions that they call, " : "",
+      a[0] + called.cuda, b[0] + called.opencl,
       a[1] > 0 && b[1] > 0 ? fmt::format(", which become {} and {} in SASS", a[1], b[1]) : "");
 }
 
 void add_code(Strings& sentences, const Explanation& explanation, const CaseResult& cuda,
-              const CaseResult& opencl) {
+              const CaseResult& opencl, const CalledInstructions& called) {
   if (explanation.kernels.empty()) return;
   const std::optional<Split>& split = explanation.device ? explanation.device : explanation.wall;
   if (split && split->code && !is_real(split->code, *split)) {
@@ -131,30 +161,34 @@ void add_code(Strings& sentences, const Explanation& explanation, const CaseResu
                                     with_interval(*split->code, *split)));
     return;
   }
-  sentences.push_back(cuda.execution && opencl.execution
-                          ? execution_sentence(*cuda.execution, *opencl.execution)
-                          : count_sentence(cuda, opencl));
+  sentences.push_back(
+      cuda.execution && opencl.execution
+          ? execution_sentence(explanation.kernels, *cuda.execution, *opencl.execution)
+          : count_sentence(cuda, opencl, called));
   Strings differing;
   for (const KernelDifference& kernel : explanation.kernels) {
     if (kernel.sass ? kernel.sass == "different" : !kernel.same_ptx)
-      differing.push_back(kernel.name);
+      differing.push_back(ptx::source_name(kernel.name));
   }
   const char* level = explanation.kernels[0].sass ? "machine" : "PTX";
+  const bool all_have_twins =
+      explanation.kernels.size() >= std::max(cuda.kernels.size(), opencl.kernels.size());
   sentences.push_back(
       differing.empty()
-          ? fmt::format("Every kernel has the same {} instructions in both.", level)
+          ? fmt::format("Every kernel {}has the same {} instructions in both.",
+                        all_have_twins ? "" : "with a twin ", level)
           : fmt::format("The {} instructions differ in {}.", level, join(differing, ", ")));
 }
 
 }  // namespace
 
 Strings put_into_words(const Explanation& explanation, const CaseResult& cuda,
-                       const CaseResult& opencl) {
+                       const CaseResult& opencl, const CalledInstructions& called) {
   Strings sentences;
   std::vector<Cause> said;
   if (explanation.device) add_split(sentences, *explanation.device, said);
   if (explanation.wall) add_split(sentences, *explanation.wall, said);
-  add_code(sentences, explanation, cuda, opencl);
+  add_code(sentences, explanation, cuda, opencl, called);
   if (!opencl.kernels.empty() && opencl.kernels[0].producer.value_or("").starts_with("clang"))
     sentences.emplace_back(
         "This OpenCL PTX is clang's. NVIDIA's driver makes other PTX, and needs the GPU for it.");
