@@ -8,6 +8,14 @@ add_executable(twinkern_planted support/planted.cpp support/planted_delay.cpp
 twinkern_unify(twinkern_planted)
 target_link_libraries(twinkern_planted PRIVATE twinkern_cli OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
+# Drivers that play other people's machines. The loader seeks CUDA's by its file's name.
+add_library(fake_cuda MODULE fakes/cuda_driver.cpp)
+add_library(fake_opencl MODULE fakes/opencl_driver.cpp)
+target_include_directories(fake_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
+set_target_properties(fake_cuda fake_opencl PROPERTIES
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes)
+
 # Built here for the linters and the GPU; the Installation test builds it against the package.
 add_executable(horner ../examples/library/horner.cpp)
 target_link_libraries(horner PRIVATE twinkern_library)
@@ -29,7 +37,7 @@ add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp
 twinkern_unify(twinkern_tests)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
   twinkern_pictures twinkern_sgemm PNG::PNG OpenMP::OpenMP_CXX rapidcheck GTest::gmock_main)
-add_dependencies(twinkern_tests twinkern twinkern_planted horner multiply_c)
+add_dependencies(twinkern_tests twinkern twinkern_planted horner multiply_c fake_cuda fake_opencl)
 foreach(optional twinkern_mpi multiply_fortran)
   if(TARGET ${optional})
     add_dependencies(twinkern_tests ${optional})
