@@ -11,10 +11,11 @@ target_link_libraries(twinkern_planted PRIVATE twinkern_cli OpenCL::OpenCL ${CMA
 # Drivers that play other people's machines. The loader seeks CUDA's by its file's name.
 add_library(fake_cuda MODULE fakes/cuda_driver.cpp)
 add_library(fake_opencl MODULE fakes/opencl_driver.cpp)
-target_include_directories(fake_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
-set_target_properties(fake_cuda fake_opencl PROPERTIES
+# clang-tidy borrows these targets' flags for a test file that it reads alone, hence the includes.
+set_target_properties(fake_cuda fake_opencl PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes)
+target_include_directories(fake_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 
 # Built here for the linters and the GPU; the Installation test builds it against the package.
 add_executable(horner ../examples/library/horner.cpp)
