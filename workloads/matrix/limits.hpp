@@ -27,6 +27,20 @@ constexpr std::uint64_t csr_bytes(std::uint64_t rows, std::uint64_t entries) {
   return sizeof(std::int32_t) * (rows + 1 + entries) + sizeof(double) * entries;
 }
 
+/// Every row takes memory, and in a product so does every column. A file has to earn that by its
+/// entries, or a size line alone could claim gigabytes.
+inline void require_filled(std::int64_t count, const char* what, std::int64_t entries) {
+  constexpr std::int64_t most_without_entries = std::int64_t{4} << 20U;
+  constexpr std::int64_t most_for_an_entry = 64;
+  if (count <= most_without_entries + most_for_an_entry * entries) return;
+  throw Refusal(fmt::format(
+      "the matrix needs at least {} of memory for its {} {}, nearly all of which are empty; with "
+      "{} "
+      "{}, the most is {}",
+      format_bytes(static_cast<double>(csr_bytes(count, 0))), count, what, entries,
+      entries == 1 ? "entry" : "entries", most_without_entries + most_for_an_entry * entries));
+}
+
 inline void require_memory(std::uint64_t bytes, const Limits& limits) {
   if (bytes <= limits.memory_bytes) return;
   throw Refusal(fmt::format("the matrix needs at least {} of memory, and {} is free",

@@ -57,8 +57,10 @@ MatrixShape shape_of(const std::string& name) {
   const std::scoped_lock lock(mutex);
   if (const auto found = known.find(name); found != known.end()) return found->second;
   const MatrixShape shape = naming(name, [&] {
-    return sparse::is_generator(name) ? sparse::parse_generator(name).shape
-                                      : sparse::measure(load_matrix(name));
+    if (sparse::is_generator(name)) return sparse::parse_generator(name).shape;
+    const MatrixShape measured = sparse::measure(load_matrix(name));
+    sparse::require_filled(measured.cols, "columns", measured.entries);
+    return measured;
   });
   return known[name] = shape;
 }

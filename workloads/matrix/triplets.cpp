@@ -43,6 +43,7 @@ Matrix Triplets::by_rows(Symmetry symmetry) const {
     throw Refusal(fmt::format("mirrored, the matrix has {} entries, and the most is {}", entries,
                               most_count));
   }
+  require_filled(header_.rows, "rows", entries);
   require_memory(sizeof(Entry) * held_ + csr_bytes(header_.rows, entries), limits_);
   Matrix matrix{header_.rows, header_.cols, std::vector<std::int32_t>(header_.rows + 1L),
                 std::vector<std::int32_t>(entries), std::vector<double>(entries)};
