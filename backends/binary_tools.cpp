@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "backends/compilers/tool_process.hpp"
 #include "backends/compilers/toolkit.hpp"
 #include "core/errors.hpp"
-#include "core/process.hpp"
 
 namespace twinkern {
 namespace {
@@ -52,10 +52,10 @@ Cubin Assembler::assemble(const std::string& ptx, const std::string& architectur
   Strings command{
       absolute(ptxas.program), "-v", "-arch", architecture, "module.ptx", "-o", "cubin"};
   command.insert(command.end(), options.begin(), options.end());
-  ProcessResult result = run_process(command, folder.path());
+  ProcessResult result = run_tool(command, folder, folder.path());
   if (result.status != 0 && result.err.find("Unresolved extern") != std::string::npos) {
     command.emplace_back("--compile-only");  // it was compiled with -rdc
-    result = run_process(command, folder.path());
+    result = run_tool(command, folder, folder.path());
   }
   if (result.status != 0) {
     throw CompileError(fmt::format("ptxas {} refused it for {}:\n{}", ptxas.version, architecture,
@@ -69,7 +69,7 @@ std::vector<Assembler> find_assemblers(const Path& toolkit) {
   const bool has_own = !toolkit.empty() && find_program(toolkit / "bin/ptxas");
   for (ExternalCompiler& ptxas : find_toolkit_programs("ptxas", has_own ? toolkit : Path())) {
     Strings architectures;
-    for (const std::string& word : split(run_process({ptxas.program, "--help"}).out, '\'')) {
+    for (const std::string& word : split(ask_tool({ptxas.program, "--help"}).out, '\'')) {
       if (word.starts_with("sm_") && word.find(' ') == std::string::npos)
         add_unique(architectures, word);
     }
@@ -103,7 +103,7 @@ std::string disassemble(const Cubin& cubin) {
   Strings refusals;
   for (const ExternalCompiler& nvdisasm : find_toolkit_programs("nvdisasm")) {
     ProcessResult result =
-        run_process({absolute(nvdisasm.program), "-hex", "-g", "cubin"}, folder.path());
+        run_tool({absolute(nvdisasm.program), "-hex", "-g", "cubin"}, folder, folder.path());
     if (result.status == 0) return std::move(result.out);
     refusals.push_back(fmt::format("nvdisasm {}: {}", nvdisasm.version, first_lines(result.err)));
   }
@@ -115,8 +115,9 @@ std::vector<std::pair<std::string, std::string>> extract_ptx(const Path& binary)
   std::string log;
   for (const ExternalCompiler& cuobjdump : find_toolkit_programs("cuobjdump")) {
     const TempFolder folder;
-    const ProcessResult result = run_process(
-        {absolute(cuobjdump.program), "--extract-ptx", "all", absolute(binary)}, folder.path());
+    const ProcessResult result =
+        run_tool({absolute(cuobjdump.program), "--extract-ptx", "all", absolute(binary)}, folder,
+                 folder.path());
     auto modules = read_extracted(result.out, folder.path());
     if (result.status == 0 && !modules.empty()) return modules;
     log = first_lines(result.err);

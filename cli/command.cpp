@@ -5,10 +5,12 @@
 #include <cstdio>
 #include <cstring>
 
+#include "core/file_kinds.hpp"
 #include "report/html/page.hpp"
 #include "report/progress.hpp"
 #include "report/ptx_report.hpp"
 #include "runner/launcher.hpp"
+#include "runner/result_folder.hpp"
 #include "runner/stored_diffs.hpp"
 #include "runner/values.hpp"
 
@@ -80,6 +82,9 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
   job.output = arguments.value("output").value_or("");
   job.resume = arguments.flag("resume");
   job.measures_ceilings = !arguments.flag("no-ceilings");
+  // A study's report is written last, when a refusal would come too late.
+  if (job.study && !job.output.empty())
+    require_replaceable(result_folder_of(job.output) / report_file_name, "report");
   ProgressPrinter progress;
   if (const std::optional<int> status = share_job(job, catalogue, progress)) return *status;
   const RunOutcome outcome = run_job(job, catalogue, progress);
@@ -108,6 +113,7 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
 }
 
 void write_report(const std::vector<StoredRun>& runs, const Path& output, bool all_code) {
+  require_replaceable(output, "report");
   const html::Page page = html::write_page(runs, {stored_listing, all_code});
   write_file(output, page.text);
   ProgressPrinter progress;

@@ -1,10 +1,13 @@
 #include "cli/main.hpp"
 
+#include <csignal>
 #include <iostream>
 
 #include "cli/completer.hpp"
+#include "cli/housekeeping.hpp"
 #include "cli/parser.hpp"
 #include "runner/check/watched.hpp"
+#include "runner/interrupt.hpp"
 #include "runner/launcher.hpp"
 #include "runner/pair/workload.hpp"
 #include "runner/study.hpp"
@@ -25,11 +28,19 @@ void refuse_mistaken_target(const Command& command, const Strings& operands,
     throw InputError("'" + name + "' is a study, and no workload: `twinkern study " + name + '`');
 }
 
+/// The others add nothing to the cache, and may be reading the very results that it would lose.
+bool compiles(const Command& command) {
+  return !contains({"list", "init", "matrix", "compare", "report", "completion"}, command.name);
+}
+
 }  // namespace
 
 int main(int argc, char** argv, const Catalogue& catalogue) {
   try {
     const Strings words(argv, argv + argc);
+    // A write past `ulimit -f` then fails with a cause to report, and does not kill the process.
+    std::signal(SIGXFSZ, SIG_IGN);
+    limit_child_processes({});
     if (words.size() == 2 && words[1] == worker_argument) return serve_as_worker(catalogue);
     if (words.size() == 3 && words[1] == watched_argument)
       return serve_as_watched(words[2], catalogue);
@@ -46,9 +57,14 @@ int main(int argc, char** argv, const Catalogue& catalogue) {
     if (invocation.command == nullptr) return 0;
     const Arguments& arguments = invocation.arguments;
     refuse_mistaken_target(*invocation.command, arguments.operands, catalogue);
+    limit_child_processes(arguments.settings);
+    std::optional<CacheUpkeep> upkeep;
+    if (compiles(*invocation.command)) upkeep.emplace();
     return invocation.command->run(arguments, invocation.command->takes_pairs
                                                   ? with_pairs(catalogue, arguments.operands)
                                                   : catalogue);
+  } catch (const Interrupted& interrupted) {
+    return 128 + interrupted.signal;
   } catch (const std::exception& error) {
     std::cerr << "twinkern: " + after_rank_0(error.what()) + '\n';
     return 2;

@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "cli/command.hpp"
+#include "core/file_kinds.hpp"
 #include "report/progress.hpp"
 #include "report/ptx_report.hpp"
 #include "runner/ptx_jobs.hpp"
@@ -74,6 +75,7 @@ int graph(const Arguments& arguments, const Catalogue& catalogue) {
   if (output.empty()) {
     print(picture);
   } else {
+    require_replaceable(output, format, {arguments.operands.begin(), arguments.operands.end()});
     write_file(output, picture);
   }
   return 0;

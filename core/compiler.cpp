@@ -4,23 +4,28 @@
 
 #include <optional>
 
+#include "core/cache.hpp"
 #include "core/embedded.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "core/signature.hpp"
 
 namespace twinkern {
+
 namespace {
 
-// An entry is the hash of the image, then the image, so that a damaged one is compiled anew.
-std::optional<std::string> read_entry(const Path& path) {
-  if (!exists(path)) return std::nullopt;
-  const std::string entry = read_file(path);
-  const auto end = entry.find('\n');
-  if (end == std::string::npos) return std::nullopt;
-  std::string image = entry.substr(end + 1);
-  if (entry.substr(0, end) != content_hash(image)) return std::nullopt;
-  return image;
+/// With line information, compilers name the source in a way that PTX cannot hold: its strings have
+/// no escaped quote, and clang's comments take a line break in the path as it is.
+std::string with_readable_paths(std::string ptx, const std::string& path) {
+  if (path.find('\n') != std::string::npos)
+    ptx = replace_all(std::move(ptx), path, replace_all(path, "\n", "\\n"));
+  if (ptx.find("\\\"") == std::string::npos) return ptx;
+  Strings lines = split(ptx, '\n');
+  for (std::string& line : lines) {
+    if (trim(line).starts_with(".file"))
+      line = replace_all(replace_all(line, "\\\\", "\\134"), "\\\"", "\\042");
+  }
+  return join(lines, "\n");
 }
 
 }  // namespace
@@ -75,15 +80,14 @@ Code Compiler::compile(const Program& program) const {
     auto& [last_key, image] = last_by_producer[code.producer];
     if (last_key != key) image = translate(program, code.options);
     last_key = key;
-    code.image = image;
+    code.image = code.is_ptx ? with_readable_paths(image, program.path) : image;
     return code;
   }
-  const Path path = cache_folder() / "code" / content_hash(key);
-  if (auto cached = read_entry(path)) {
+  if (auto cached = read_cached_code(key)) {
     code.image = std::move(*cached);
   } else {
     code.image = translate(program, code.options);
-    write_file(path, content_hash(code.image) + '\n' + code.image);
+    write_cached_code(key, code.image);
   }
   return code;
 }

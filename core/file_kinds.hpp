@@ -7,8 +7,9 @@
 // Tells by its content whether a file is one that twinkern may replace.
 namespace twinkern {
 
-/// `kind` is results, report, ptx, dot, svg, png, pdf, vtk or npy. A report is twinkern's own
-/// HTML page, and a drawing is one that Graphviz made. False for anything but a regular file.
+/// `kind` is results, report, ptx, dot, svg, png, pdf, vtk, npy or benchmark. A report is
+/// twinkern's own HTML page, and a drawing is one that Graphviz made. False for anything but a
+/// regular file.
 bool is_file_of_kind(const Path& path, const std::string& kind);
 
 /// Throws InputError where writing to `output` would replace one of `inputs`, or a file of another

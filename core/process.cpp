@@ -18,6 +18,7 @@
 #include "core/errors.hpp"
 #include "core/host.hpp"
 #include "core/process_guard.hpp"
+#include "core/temp_folders.hpp"
 
 namespace twinkern {
 namespace {
@@ -113,6 +114,10 @@ ProcessResult run_process(const Strings& command, const Path& start,
                                      folder.path(), guard.pid());
   const int status = wait_for_child(child, Path(command[0]).filename(),
                                     options.limit_s.value_or(process_policy().limit_s));
+  // A signal to a whole job may have ended the child, and is then no fault of the child's.
+  process_policy().waiting();
+  // What a program prints is cut short on a full disk, and few programs notice.
+  if (!has_room(folder.path(), 1)) require_room_to_compile(folder.path());
   const int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   return {signal == 0 ? WEXITSTATUS(status) : 128 + signal, read_file(folder.path() / "out"),
           read_file(folder.path() / "err"), signal};

@@ -16,11 +16,12 @@
 #include <regex>
 
 #include "core/errors.hpp"
+#include "core/folders.hpp"
 
 namespace twinkern {
 namespace {
 
-/// nvcc's intermediate files for a source that includes Thrust take about half of this.
+/// nvcc's intermediate files take several MiB even for a small source.
 constexpr std::uint64_t compiler_room_bytes = std::uint64_t{32} << 20U;
 constexpr std::time_t foreign_folder_life_s = std::time_t{24} * 3600;
 
@@ -57,18 +58,17 @@ std::string prefix_in(const TempPlace& place) {
   return place.folder / (place.stem + boot_tag() + process_tag + '-');
 }
 
-bool suits_compilers(const Path& folder) {
-  struct statvfs disk{};
-  return is_plain_path(folder) && statvfs(folder.c_str(), &disk) == 0 &&
-         (disk.f_flag & ST_NOEXEC) == 0 && has_room(folder, compiler_room_bytes);
-}
-
 /// Those that suit compilers come first. Any other still serves for a small file.
 std::vector<TempPlace> places_in_order() {
   std::vector<TempPlace> places = temp_places();
   const auto best = std::ranges::find_if(places, suits_compilers, &TempPlace::folder);
   if (best != places.end()) std::rotate(places.begin(), best, best + 1);
   return places;
+}
+
+bool takes_a_folder(const Path& folder) {
+  std::string name = folder / "twinkern-probe-XXXXXX";
+  return mkdtemp(name.data()) != nullptr && rmdir(name.c_str()) == 0;
 }
 
 bool is_still_there(const Path& path, const Descriptor& folder) {
@@ -105,16 +105,25 @@ bool has_room(const Path& folder, std::uint64_t bytes) {
   };
   if (rlimit limit{}; getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur < bytes)
     return refuse(EFBIG);
-  if (access(folder.c_str(), W_OK | X_OK) != 0) return false;
+  if (access((folder / "").c_str(), W_OK | X_OK) != 0) return false;
   struct statvfs disk{};
   const bool tells = statvfs(folder.c_str(), &disk) == 0;
+  // A file system that tells no size may be one like /proc, which takes nothing even from root.
+  if (tells && disk.f_blocks == 0 && !takes_a_folder(folder)) return false;
   if (tells && disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < bytes) return refuse(ENOSPC);
   if (tells && disk.f_files > 0 && disk.f_favail < 100) return refuse(ENOSPC);
   // A quota shows only in a write. One page finds a spent one, and costs next to nothing.
   const Descriptor probe(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
   const std::string page(4096, 'x');
   if (probe.get() >= 0 && write(probe.get(), page.data(), page.size()) >= 0) return true;
-  return !is_storage_error(errno);
+  // Only these two mean that the file system has no unnamed files.
+  return errno == EOPNOTSUPP || errno == EISDIR;
+}
+
+bool suits_compilers(const Path& folder) {
+  struct statvfs disk{};
+  return is_plain_path(folder) && statvfs(folder.c_str(), &disk) == 0 &&
+         (disk.f_flag & ST_NOEXEC) == 0 && has_room(folder, compiler_room_bytes);
 }
 
 void require_room_to_compile(const Path& folder) {
@@ -122,7 +131,7 @@ void require_room_to_compile(const Path& folder) {
   const std::string cause = std::strerror(errno);
   throw MachineFault(
       fmt::format("there is no room to compile in {}: {}. Free {}, or name another folder in "
-                  "TWINKERN_CACHE",
+                  "TMPDIR",
                   folder.string(), cause, format_bytes(static_cast<double>(compiler_room_bytes))));
 }
 
@@ -135,15 +144,12 @@ Strings own_temp_prefixes() {
 void remove_abandoned_temp_folders() {
   static const std::regex ending("[0-9a-f]{14}-[0-9A-Za-z]{6}");
   for (const TempPlace& place : temp_places()) {
-    std::error_code error;
-    for (std::filesystem::directory_iterator entry(place.folder, error), end;
-         !error && entry != end; entry.increment(error)) {
-      const std::string name = entry->path().filename();
+    for (const Path& path : entries_of(place.folder)) {
+      const std::string name = path.filename();
       if (!name.starts_with(place.stem)) continue;
       const std::string rest = name.substr(place.stem.size());
       // TWINKERN_CACHE may name a folder in which a user has a tmp-backup of their own.
-      if (std::regex_match(rest, ending))
-        remove_if_abandoned(entry->path(), rest.starts_with(boot_tag()));
+      if (std::regex_match(rest, ending)) remove_if_abandoned(path, rest.starts_with(boot_tag()));
     }
   }
 }

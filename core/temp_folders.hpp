@@ -16,6 +16,9 @@ bool is_plain_path(const Path& path);
 /// system reports, this heeds quotas and `ulimit -f`. Where it cannot, `errno` has the cause.
 bool has_room(const Path& folder, std::uint64_t bytes);
 
+/// Whether the folder has a plain path and room for a compiler, and code can be loaded from it.
+bool suits_compilers(const Path& folder);
+
 /// Throws MachineFault where the folder has too little room for a compiler. A compiler that fails
 /// for that reason ends like one that refuses its source.
 void require_room_to_compile(const Path& folder);

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/file_kinds.hpp"
 #include "core/process.hpp"
 #include "core/version.hpp"
 #include "runner/cases.hpp"
@@ -63,6 +64,16 @@ class Benchmarks {
   std::set<Status> seen_;
 };
 
+/// Google Benchmark empties whatever file it is told to write to.
+void require_replaceable_output(const Strings& flags) {
+  const std::string flag = "--benchmark_out=";
+  std::string output = environment("BENCHMARK_OUT");
+  for (const std::string& word : flags) {
+    if (word.starts_with(flag)) output = word.substr(flag.size());
+  }
+  with_origin("--benchmark_out", [&] { require_replaceable(output, "benchmark"); });
+}
+
 void initialise(const Strings& flags) {
   // The library keeps a pointer to the program's name.
   static Strings command;
@@ -98,6 +109,7 @@ std::vector<Request> requests_for_all(const Settings& axes, const Catalogue& cat
 int run_benchmarks(const std::vector<Request>& requests, const Strings& flags,
                    const Catalogue& catalogue, Observer& observer) {
   validate_requests(requests, catalogue);
+  require_replaceable_output(flags);
   initialise(flags);
   Site site(requests, observer);
   benchmark::AddCustomContext("twinkern", tool_version() + ' ' + tool_commit());

@@ -2,13 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "core/file_kinds.hpp"
 #include "pictures/pictures.hpp"
 
 namespace twinkern {
 
 FrameFolder::FrameFolder(Path folder, std::string name, bool with_vtk, bool replaces)
     : folder_(std::move(folder)), name_(std::move(name)), with_vtk_(with_vtk) {
-  if (replaces || earlier_files().empty()) return;
+  const std::vector<Path> earlier = earlier_files();
+  for (const Path& file : earlier)
+    require_replaceable(file, file.extension() == ".png" ? "png" : "vtk");
+  if (replaces || earlier.empty()) return;
   throw InputError(
       fmt::format("{} already holds frames of {}; name another folder with -o, or add --replace",
                   folder_.string(), name_));

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/errors.hpp"
+#include "core/folders.hpp"
 
 namespace twinkern {
 namespace {
@@ -63,16 +64,6 @@ bool is_made_of(const std::string& name, const std::set<std::string>& words) {
     }
   }
   return ends_word.back();
-}
-
-Strings sorted_names_in(const Path& folder) {
-  Strings names;
-  std::error_code error;
-  for (std::filesystem::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error))
-    names.push_back(entry->path().filename());
-  std::ranges::sort(names);
-  return names;
 }
 
 /// The search for the headers of one program.
@@ -219,12 +210,12 @@ class HeaderSearch {
                          std::set<Path>& visited) {
     std::error_code error;
     if (!is_directory(folder, error) || !visited.insert(canonical(folder, error)).second) return;
-    Strings names = sorted_names_in(folder);
-    if (words.contains("..")) names.emplace_back("..");
-    for (const std::string& name : names) {
-      if (!is_made_of(name, words)) continue;
-      add_file(folder / name);
-      if (words.contains("/")) add_files_made_of(words, folder / name, visited);
+    std::vector<Path> paths = entries_of(folder);
+    if (words.contains("..")) paths.push_back(folder / "..");
+    for (const Path& path : paths) {
+      if (!is_made_of(path.filename(), words)) continue;
+      add_file(path);
+      if (words.contains("/")) add_files_made_of(words, path, visited);
     }
   }
 

@@ -2,6 +2,8 @@
 
 #include <csignal>
 
+#include "core/process.hpp"
+
 namespace twinkern {
 namespace {
 
@@ -17,10 +19,15 @@ void catch_interrupts() {
   // Under nohup it is ignored, and must stay so.
   if (struct sigaction old{}; sigaction(SIGHUP, nullptr, &old) == 0 && old.sa_handler != SIG_IGN)
     sigaction(SIGHUP, &action, nullptr);
+  process_policy().waiting = throw_if_interrupted;
 }
 
 void throw_if_interrupted() {
-  if (received != 0) throw Interrupted(received);
+  const int number = received;
+  if (number == 0) return;
+  // What was done so far is still reported, which may take further programs.
+  received = 0;
+  throw Interrupted(number);
 }
 
 }  // namespace twinkern

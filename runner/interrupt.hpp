@@ -9,7 +9,7 @@ struct Interrupted : std::exception {
   int signal;
 };
 
-/// From here on SIGINT, SIGTERM and SIGHUP only raise a flag, which every wait for a worker looks
+/// From here on SIGINT, SIGTERM and SIGHUP only raise a flag, which every wait for a process looks
 /// at.
 void catch_interrupts();
 void throw_if_interrupted();

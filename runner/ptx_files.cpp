@@ -5,9 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include <regex>
+#include <set>
 
 #include "backends/binary_tools.hpp"
 #include "core/errors.hpp"
+#include "core/folders.hpp"
+#include "core/results.hpp"
 #include "ptx_tools/limits.hpp"
 #include "ptx_tools/parser.hpp"
 #include "ptx_tools/text_lines.hpp"
@@ -38,6 +42,34 @@ bool is_binary(const Path& path) {
   return contains({"\177ELF", "!<ar", "\x50\xED\x55\xBA"}, {magic.data(), magic.size()});
 }
 
+/// A result folder keeps the PTX of the results that were set aside, which is not this run's.
+void drop_ptx_of_earlier_results(const Path& results_folder, Strings& files) {
+  static const std::regex earlier_name(R"(results\.\d+\.json)");
+  const auto ptx_named_in = [](const Path& file) {
+    std::set<std::string> names;
+    try {
+      for (const CaseResult& result : results_from_json(read_file(file), file).cases) {
+        for (const KernelRecord& kernel : result.kernels)
+          names.insert(Path(kernel.ptx.value_or("")).filename());
+      }
+    } catch (const InputError&) {
+      names.clear();  // such a file says nothing about the folder
+    }
+    return names;
+  };
+  const std::set<std::string> current = ptx_named_in(results_folder / "results.json");
+  if (current.empty()) return;
+  for (const Path& path : entries_of(results_folder)) {
+    if (!std::regex_match(path.filename().string(), earlier_name)) continue;
+    const std::set<std::string> earlier = ptx_named_in(path);
+    std::erase_if(files, [&](const Path& file) {
+      // A file that was edited no longer has the hash in its name, and is the user's own.
+      return earlier.contains(file.filename()) && !current.contains(file.filename()) &&
+             file.stem().string().find(file_hash(file).substr(0, 8)) != std::string::npos;
+    });
+  }
+}
+
 /// Those of a dump, or of a result folder.
 Strings ptx_files_in(const Path& folder) {
   Strings files;
@@ -49,6 +81,8 @@ Strings ptx_files_in(const Path& folder) {
     if (error && place == folder)
       throw InputError("cannot read " + folder.string() + ": " + error.message());
   }
+  drop_ptx_of_earlier_results(folder, files);
+  drop_ptx_of_earlier_results(folder / "..", files);
   if (files.empty()) throw InputError(folder.string() + " is a folder with no .ptx file");
   std::ranges::sort(files);
   return files;

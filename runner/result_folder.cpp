@@ -11,6 +11,7 @@
 #include <regex>
 
 #include "core/file_kinds.hpp"
+#include "core/folders.hpp"
 
 namespace twinkern {
 namespace {
@@ -31,15 +32,21 @@ Path numbered(const Path& path, int number) {
 std::vector<Path> current_reports(const Path& folder) {
   static const std::regex unnumbered_page(R"((?!.*\.\d+\.html?$).*\.html?)", std::regex::icase);
   std::vector<Path> reports;
-  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    if (std::regex_match(entry.path().filename().string(), unnumbered_page) &&
-        is_file_of_kind(entry.path(), "report"))
-      reports.push_back(entry.path());
+  for (const Path& path : entries_of(folder)) {
+    if (std::regex_match(path.filename().string(), unnumbered_page) &&
+        is_file_of_kind(path, "report"))
+      reports.push_back(path);
   }
   return reports;
 }
 
 }  // namespace
+
+Path result_folder_of(const Path& output) {
+  std::error_code ignored;
+  const bool names_file = output.filename() == file_name && !is_directory(output, ignored);
+  return names_file ? absolute(output).parent_path() : output;
+}
 
 ResultFolder::ResultFolder(Path path, const std::string& key)
     : path_(std::move(path)), is_in_cache_(path_.empty()) {
@@ -49,10 +56,7 @@ ResultFolder::ResultFolder(Path path, const std::string& key)
     for (int copy = 2; !take(); ++copy) path_.replace_filename(fmt::format("{}-{}", name, copy));
     return;
   }
-  std::error_code ignored;
-  if (path_.filename() == file_name && !is_directory(path_, ignored)) {
-    path_ = absolute(path_).parent_path();
-  }
+  path_ = result_folder_of(path_);
   if (!take()) throw InputError("another twinkern is writing to " + path_.string());
 }
 
@@ -75,11 +79,9 @@ std::optional<Results> ResultFolder::load() const {
 
 Strings ResultFolder::set_aside(bool is_resumed) const {
   const Path results = path_ / file_name;
-  // Without results, a report in the folder is of another folder's.
-  if (!exists(results)) return {};
   if (!is_in_cache_) require_replaceable(results, "results");
   std::vector<Path> files = current_reports(path_);
-  if (!is_resumed) files.insert(files.begin(), results);
+  if (!is_resumed && exists(results)) files.insert(files.begin(), results);
   int number = 1;
   const auto is_used = [&](const Path& file) {
     return exists(symlink_status(numbered(file, number)));
@@ -110,11 +112,16 @@ void ResultFolder::save(const Results& results) const {
 
 std::string ResultFolder::store(const std::string& folder, const Path& name,
                                 const std::string& content) const {
-  std::string relative = fmt::format("{}/{}-{}{}", folder, name.stem().string(),
-                                     content_hash(content).substr(0, 8), name.extension().string());
-  const Path path = path_ / relative;
-  if (!exists(path) || read_file(path) != content) write_file(path, content);
-  return relative;
+  const std::string stem =
+      fmt::format("{}/{}-{}", folder, name.stem().string(), content_hash(content).substr(0, 8));
+  // A file of that name with other content has been edited, perhaps to be given to --ptx.
+  for (int copy = 1;; ++copy) {
+    std::string relative =
+        stem + (copy == 1 ? "" : fmt::format("-{}", copy)) + name.extension().string();
+    const Path path = path_ / relative;
+    if (!exists(symlink_status(path))) write_file(path, content);
+    if (is_regular_file(path) && read_file(path) == content) return relative;
+  }
 }
 
 }  // namespace twinkern

@@ -8,6 +8,9 @@
 
 namespace twinkern {
 
+/// The folder that -o means: that of a results.json, where it names one.
+Path result_folder_of(const Path& output);
+
 /// The folder of one run: results.json, and the source and PTX that it names.
 class ResultFolder {
  public:

@@ -5,6 +5,7 @@
 #include "backends/libraries/libraries.hpp"
 #include "core/sampler.hpp"
 #include "runner/cases.hpp"
+#include "runner/saved_outputs.hpp"
 
 namespace twinkern {
 namespace {
@@ -77,6 +78,7 @@ Trial plan_trial(const CaseSpec& spec, const Catalogue& catalogue, const DeviceC
     if (!spec.library.empty() && spec.api == "cuda" && trial.device.kind == DeviceKind::emulated)
       throw Unsupported(api_title(spec.library) + " needs an NVIDIA GPU; see `twinkern devices`");
     trial.plan = workload.plan(spec.setup_on(trial.device));
+    require_outputs_savable(spec, trial.plan);
     if (spec.api == host_api) trial.plan.waits_on_host = true;
     require_capable(trial);
     require_crossable(trial, choice);

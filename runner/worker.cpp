@@ -23,8 +23,7 @@ int serve_as_worker(const Catalogue& catalogue) {
   // A driver starts programs of its own, which are in this process's group.
   std::optional<ProcessGuard> guard;
   if (getpgrp() == getpid()) guard.emplace(ProcessGuard::Group::own);
-  // The parent holds each call to a time limit, which may be longer than any default.
-  process_policy().limit_s = std::numeric_limits<double>::infinity();
+  const double tool_limit_s = process_policy().limit_s;
   Channel channel(worker_descriptor);
   Workbench bench(catalogue);
   const auto send = [&](const Json& answer) { channel.send(dump_json(answer)); };
@@ -37,6 +36,11 @@ int serve_as_worker(const Catalogue& catalogue) {
     const auto line = channel.receive(3600);
     if (!line) continue;
     const Json request = Json::parse(*line);
+    // The parent holds the steps of a case to that case's own timeout, which may be the longer one.
+    const bool is_of_no_case =
+        contains({"inventory", "ptx", "try_recipe"}, request.at("call").get<std::string>());
+    process_policy().limit_s =
+        is_of_no_case ? tool_limit_s : std::numeric_limits<double>::infinity();
     send(leader ? leader->ask_all(request) : answer_from([&] {
       return answer_alone(request.at("call"), request.at("argument"));
     }));

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "backends/compilers/include_links.hpp"
+#include "backends/compilers/tool_process.hpp"
 #include "core/errors.hpp"
-#include "core/process.hpp"
 
 namespace twinkern {
 std::string ExternalCompiler::run(const Strings& options,
@@ -17,21 +17,23 @@ std::string ExternalCompiler::run(const Strings& options,
   const Path& folder = temporary.path();
   const IncludeLinks links(options);
   // Logs and PTX name the files, and must not depend on where they were compiled.
-  const auto restore = [&](const std::string& text) {
-    return links.restore(replace_all(text, folder.string() + '/', ""));
+  const auto without_folder = [&](const std::string& text) {
+    return replace_all(text, folder.string() + '/', "");
   };
   for (const auto& [name, content] : files) write_file(folder / name, content);
   Strings command{program, "-I", folder};
   command.insert(command.end(), links.options().begin(), links.options().end());
   command.insert(command.end(), {folder / main, "-o", folder / "output"});
-  const ProcessResult result = run_process(command);
+  const ProcessResult result = run_tool(command, temporary);
   if (result.status != 0) {
-    throw CompileError(fmt::format("{} refused {}: {}", program.filename().string(),
-                                   title.empty() ? main : title,
-                                   restore(trim(result.err + result.out))));
+    const std::string log = links.restore(without_folder(trim(result.err + result.out)));
+    throw CompileError(
+        fmt::format("{} refused {}: {}", program.filename().string(), title.empty() ? main : title,
+                    log.empty() ? fmt::format("it ended with status {}", result.status) : log));
   }
   const std::string output = read_file(folder / "output");
-  return output.find('\0') == std::string::npos ? restore(output) : output;
+  return output.find('\0') == std::string::npos ? links.restore_in_code(without_folder(output))
+                                                : output;
 }
 
 std::string ExternalCompiler::run_on(const Strings& options, const Program& source,
@@ -46,7 +48,7 @@ std::string ExternalCompiler::run_on(const Strings& options, const Program& sour
 std::vector<int> ExternalCompiler::list_architectures(Strings options,
                                                       const std::string& prefix) const {
   options.insert(options.begin(), program);
-  const ProcessResult result = run_process(options);
+  const ProcessResult result = ask_tool(options);
   std::set<int> numbers;
   for (const std::string& line : split(result.out + result.err, '\n')) {
     const std::string word = trim(line);
@@ -60,7 +62,7 @@ std::optional<ExternalCompiler> find_external(const char* variable, const String
   for (const std::string& name : named.empty() ? names : Strings{named}) {
     const auto program = find_program(name);
     if (!program) continue;
-    const ProcessResult result = run_process({*program, "--version"});
+    const ProcessResult result = ask_tool({*program, "--version"});
     std::smatch version;
     if (result.status == 0 &&
         std::regex_search(result.out, version, std::regex(R"(\d+\.\d+\.\d+)"))) {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "backends/compilers/toolkit.hpp"
 #include "core/errors.hpp"
 
@@ -30,7 +32,9 @@ class Nvcc : public Compiler {
 
   [[nodiscard]] std::string translate(const Program& program,
                                       const Strings& options) const override {
+    bool is_folder = false;
     for (const std::string& option : options) {
+      if (std::exchange(is_folder, option == "-I")) continue;
       const auto has = [&](const char* letters) {
         return option.find_first_of(letters) != std::string::npos;
       };

@@ -15,6 +15,7 @@
 #include "backends/shared_library.hpp"
 #include "core/files.hpp"
 #include "core/host.hpp"
+#include "core/temp_folders.hpp"
 
 // Declared here, since the omp.h of g++ is of no use to clang's tools.
 extern "C" int omp_get_max_threads() noexcept;
@@ -167,6 +168,11 @@ class Emulator : public Device {
           *this, SharedLibrary(folder.path() / "kernels.so", SharedLibrary::Stay::until_closed),
           busy_s_);
     } catch (const Unsupported& error) {
+      if (!suits_compilers(folder.path())) {
+        throw MachineFault(
+            std::string("no temporary folder lets code be loaded; name one in TMPDIR. ") +
+            error.what());
+      }
       throw CompileError(std::string("the emulator cannot load the kernels: ") + error.what());
     }
   }

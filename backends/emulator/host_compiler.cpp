@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <tuple>
+#include <utility>
+
 #include "backends/compilers/kernel_notes.hpp"
 #include "backends/compilers/toolkit.hpp"
 #include "backends/emulator/host_text.hpp"
@@ -38,6 +41,34 @@ std::optional<Path> runtime_headers() {
   return std::nullopt;
 }
 
+/// Of a user's options for CUDA, only the preprocessor's mean anything to the host's compiler.
+Strings preprocessor_options(const Strings& options) {
+  static const std::map<std::string, std::string> flags{{"-D", "-D"},
+                                                        {"--define-macro", "-D"},
+                                                        {"-U", "-U"},
+                                                        {"--undefine-macro", "-U"},
+                                                        {"-I", "-I"},
+                                                        {"--include-path", "-I"},
+                                                        {"-isystem", "-I"},
+                                                        {"--system-include", "-I"},
+                                                        {"-include", "-include"},
+                                                        {"--pre-include", "-include"}};
+  Strings kept;
+  for (std::size_t i = 0; i < options.size(); ++i) {
+    const std::string& option = options[i];
+    const std::string name = option.substr(0, option.find('='));
+    const auto flag = flags.find(name);
+    if (flag == flags.end()) {
+      if (flags.contains(option.substr(0, 2))) kept.push_back(option);
+    } else if (name != option) {
+      kept.push_back(flag->second + option.substr(name.size() + 1));
+    } else if (i + 1 < options.size()) {
+      kept.push_back(flag->second + options[++i]);
+    }
+  }
+  return kept;
+}
+
 class HostCompiler : public Compiler {
  public:
   explicit HostCompiler(ExternalCompiler compiler) : compiler_(std::move(compiler)) {}
@@ -57,15 +88,12 @@ class HostCompiler : public Compiler {
   }
 
   [[nodiscard]] Strings options(const Program& program) const override {
-    // Of a user's options for CUDA, only the preprocessor's mean anything here.
     Program plain = program;
-    plain.options.clear();
-    bool is_value = false;
-    for (const std::string& option : program.options) {
-      const bool is_kept = contains({"-D", "-U", "-I"}, option.substr(0, 2));
-      if (is_kept || is_value) plain.options.push_back(option);
-      is_value = is_kept && option.size() == 2;
-    }
+    plain.options = preprocessor_options(program.options);
+    // A built-in kernel needs no further header, and one that is meant for a GPU would not compile.
+    if (program.path.empty())
+      std::erase_if(plain.options,
+                    [](const std::string& each) { return each.starts_with("-include"); });
     Strings options{"-x", "c++"};
     options.insert(options.end(), code_options.begin(), code_options.end());
     options.insert(options.end(), {"-include", prelude});
@@ -74,6 +102,32 @@ class HostCompiler : public Compiler {
 
   [[nodiscard]] std::string translate(const Program& program,
                                       const Strings& options) const override {
+    try {
+      return build_with_exports(program, options);
+    } catch (const CompileError&) {
+      require_working_compiler();
+      throw;
+    }
+  }
+
+ private:
+  /// A compiler that lacks its headers or its linker refuses every kernel, and must not make one
+  /// look faulty or beyond the emulator.
+  void require_working_compiler() const {
+    if (std::exchange(is_known_to_work_, true)) return;
+    const Program empty{"empty", {{language(), "__global__ void empty() {}\n"}}, {"empty"}};
+    try {
+      std::ignore = build_with_exports(empty, options(empty));
+    } catch (const CompileError& error) {
+      throw MachineFault(fmt::format(
+          "the emulator's C++ compiler cannot build even an empty kernel. Repair it, or name "
+          "another in TWINKERN_CXX. {}",
+          error.what()));
+    }
+  }
+
+  [[nodiscard]] std::string build_with_exports(const Program& program,
+                                               const Strings& options) const {
     Program exporting = program;
     std::string& source = exporting.sources.at(language());
     source += "\n\n" + line_directive(kernel_names_file);
@@ -97,7 +151,6 @@ class HostCompiler : public Compiler {
     }
   }
 
- private:
   /// The rewrites must reach included files too, so they come between two runs of the compiler.
   [[nodiscard]] std::string build(const Program& program, Strings options) const {
     auto files = prelude_files();
@@ -126,6 +179,7 @@ class HostCompiler : public Compiler {
   }
 
   ExternalCompiler compiler_;
+  mutable bool is_known_to_work_ = false;
 };
 
 }  // namespace

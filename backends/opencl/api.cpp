@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <tuple>
 
+#include "backends/opencl/pocl_cache.hpp"
 #include "backends/opencl/vendors.hpp"
 
 namespace twinkern::opencl {
@@ -14,6 +15,7 @@ namespace {
 
 std::vector<cl::Device> find_devices() {
   register_nvidia_opencl();
+  provide_pocl_cache();
   std::vector<cl::Platform> platforms;
   cl::Platform::get(&platforms);
   std::vector<cl::Device> devices;

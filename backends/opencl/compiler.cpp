@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include "backends/compilers/include_links.hpp"
+#include "backends/opencl/pocl_cache.hpp"
 #include "backends/opencl/signatures.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
+#include "core/temp_folders.hpp"
 
 namespace twinkern::opencl {
 
@@ -80,7 +82,12 @@ std::string DriverCompiler::build(const cl::Program& program, const Strings& opt
     if (option.find(' ') != std::string::npos)
       option = option.substr(0, 2) + " \"" + option.substr(2) + '"';
   }
+  const auto require_room = [&] {
+    if (producer().starts_with("PoCL")) require_room_to_compile(nearest_pocl_cache());
+  };
+  require_room();
   cl_int status = program.build({device_}, join(quoted, " ").c_str());
+  if (status != CL_SUCCESS) require_room();
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS ||
       status == CL_INVALID_BINARY) {
     const std::string log = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device_));
@@ -97,7 +104,7 @@ std::string DriverCompiler::build(const cl::Program& program, const Strings& opt
   std::string image(binaries.at(0).begin(), binaries.at(0).end());
   if (!emits_ptx()) return image;
   image.erase(image.find_last_not_of('\0') + 1);
-  return links.restore(replace_all(image, nameless, what));
+  return links.restore_in_code(replace_all(image, nameless, escaped_path(what)));
 }
 
 cl::Program DriverCompiler::from_text(const std::string& text) const {

@@ -28,6 +28,24 @@ std::map<std::string, std::string> system_vendors() {
   return vendors;
 }
 
+/// In the cache, and where that cannot be written, in a folder that lasts as long as the process.
+Path store_vendors(const std::map<std::string, std::string>& vendors) {
+  const auto write_to = [&](const Path& folder) {
+    for (const auto& [name, content] : vendors) {
+      if (!exists(folder / name)) write_file(folder / name, content + '\n');
+    }
+    return folder;
+  };
+  std::string key;
+  for (const auto& [name, content] : vendors) key += content_hash(name) + content_hash(content);
+  try {
+    return write_to(cache_folder() / "vendors" / content_hash(key));
+  } catch (const std::exception&) {
+    static const TempFolder folder;
+    return write_to(folder.path());
+  }
+}
+
 }  // namespace
 
 void register_nvidia_opencl() {
@@ -47,12 +65,7 @@ void register_nvidia_opencl() {
     return vendor.second.find("libnvidia-opencl") != std::string::npos;
   });
   vendors["twinkern-nvidia.icd"] = library;
-  std::string key;
-  for (const auto& [name, content] : vendors) key += content_hash(name) + content_hash(content);
-  const Path folder = cache_folder() / "vendors" / content_hash(key);
-  for (const auto& [name, content] : vendors) {
-    if (!exists(folder / name)) write_file(folder / name, content + '\n');
-  }
+  const Path folder = store_vendors(vendors);
   // Older Khronos loaders append the file name with no slash between.
   setenv("OCL_ICD_VENDORS", (folder / "").c_str(), 1);
 }
