@@ -1,10 +1,10 @@
 #include "runner/case_inputs.hpp"
 
 #include <fmt/core.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <chrono>
 #include <ctime>
 
 #include "runner/ledger.hpp"
@@ -34,11 +34,14 @@ std::optional<std::string> difference_between(const std::vector<SuppliedFile>& b
   return changed_since(fresh->path);
 }
 
-bool was_written_after(const std::string& path, const std::string& utc) {
+/// A file that was written after this time may differ from the one that the stored run read.
+/// `started` has whole seconds, and a short run is saved before that second is over.
+std::filesystem::file_time_type inputs_read_by(const Results& stored, const Path& folder) {
+  const auto saved = last_write_time(folder / "results.json");
   std::tm time{};
-  struct stat status{};
-  return strptime(utc.c_str(), "%Y-%m-%dT%H:%M:%SZ", &time) != nullptr &&
-         stat(path.c_str(), &status) == 0 && status.st_mtime > timegm(&time);
+  if (strptime(stored.started.c_str(), "%Y-%m-%dT%H:%M:%SZ", &time) == nullptr) return saved;
+  const auto started = std::chrono::system_clock::from_time_t(timegm(&time) + 1);
+  return std::min(saved, std::chrono::file_clock::from_sys(started));
 }
 
 /// The stored case of a pair file, made from another case of the same problem.
@@ -101,7 +104,7 @@ std::vector<SuppliedFile> CaseInputs::of(const Trial& trial) {
 }
 
 std::optional<std::string> CaseInputs::change_in(const CaseResult& stored, const CaseSpec& spec,
-                                                 const std::string& started) {
+                                                 std::filesystem::file_time_type read_by) {
   // The stored case's own device is used, since this command may leave out its API.
   Trial trial;
   trial.spec = spec;
@@ -115,8 +118,9 @@ std::optional<std::string> CaseInputs::change_in(const CaseResult& stored, const
   if (stored.inputs) return difference_between(*stored.inputs, now);
   // Without recorded inputs, a file's time decides. The pair's own hash covers the plan's files.
   for (const SuppliedFile& input : now) {
+    std::error_code ignored;
     if (!trial.plan.files.contains(Path(input.path).lexically_normal()) &&
-        was_written_after(input.path, started))
+        std::filesystem::last_write_time(input.path, ignored) > read_by)
       return changed_since(input.path);
   }
   return std::nullopt;
@@ -130,8 +134,9 @@ std::optional<std::string> CaseInputs::change_at_stored_paths(const CaseResult& 
   return std::nullopt;
 }
 
-void CaseInputs::require_unchanged(const std::vector<CaseResult>& stored,
-                                   const std::vector<CaseSpec>& specs, const std::string& started) {
+void CaseInputs::require_unchanged(const Results& stored, const Path& folder,
+                                   const std::vector<CaseSpec>& specs) {
+  const auto read_by = inputs_read_by(stored, folder);
   std::map<std::string, const CaseSpec*> by_id;
   std::map<std::string, const CaseSpec*> pair_by_group;
   std::map<std::string, SuppliedFile> pair_by_name;
@@ -141,16 +146,16 @@ void CaseInputs::require_unchanged(const std::vector<CaseResult>& stored,
     pair_by_group.emplace(spec.group, &spec);
     pair_by_name.emplace(spec.workload, *spec.pair);
   }
-  for (const CaseResult& result : stored) {
+  for (const CaseResult& result : stored.cases) {
     if (result.status == Status::skipped) continue;
     std::optional<std::string> change;
     if (const auto pair = pair_by_name.find(result.workload);
         pair != pair_by_name.end() && result.pair && result.pair->file.hash != pair->second.hash) {
       change = changed_since(pair->second.path + " or one of its files");
     } else if (by_id.contains(result.id)) {
-      change = change_in(result, *by_id.at(result.id), started);
+      change = change_in(result, *by_id.at(result.id), read_by);
     } else if (result.pair && pair_by_group.contains(result.group)) {
-      change = change_in(result, spec_of_stored(result, *pair_by_group.at(result.group)), started);
+      change = change_in(result, spec_of_stored(result, *pair_by_group.at(result.group)), read_by);
     } else {
       change = change_at_stored_paths(result);
     }

@@ -18,16 +18,16 @@ class CaseInputs {
   /// Its matrix, data files and headers, and kernels that come from no file.
   std::vector<SuppliedFile> of(const Trial& trial);
 
-  /// Throws InputError where an input of a stored case has changed. `specs` are those of this
-  /// command, which need not include it, and `started` is when the stored run began.
-  void require_unchanged(const std::vector<CaseResult>& stored, const std::vector<CaseSpec>& specs,
-                         const std::string& started);
+  /// Throws InputError where an input of a case in the folder's results has changed. `specs` are
+  /// those of this command, which need not include it.
+  void require_unchanged(const Results& stored, const Path& folder,
+                         const std::vector<CaseSpec>& specs);
 
  private:
   const std::string& hash_of(const Path& path);
   void add_headers_of(const Trial& trial, std::vector<SuppliedFile>& inputs);
   std::optional<std::string> change_in(const CaseResult& stored, const CaseSpec& spec,
-                                       const std::string& started);
+                                       std::filesystem::file_time_type read_by);
   std::optional<std::string> change_at_stored_paths(const CaseResult& stored);
 
   const Catalogue& catalogue_;

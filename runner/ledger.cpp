@@ -54,7 +54,7 @@ void Ledger::resume(Results earlier, const std::vector<CaseSpec>& specs, CaseInp
     if (result.supplied && wanted.supplied && result.supplied->hash != wanted.supplied->hash)
       refuse_to_resume(wanted.supplied->path + " has changed since it was timed");
   }
-  inputs.require_unchanged(earlier.cases, specs, earlier.started);
+  inputs.require_unchanged(earlier, folder_.path(), specs);
   const auto is_gone = [&](const std::string& id) { return !has(id); };
   std::erase_if(earlier.tunings,
                 [&](const Tuning& each) { return is_gone(each.start) || is_gone(each.best); });

@@ -103,7 +103,7 @@ TEST_F(ResumeInputs, ResultsWithoutRecordedInputsGoByTheTimeOfTheFile) {
   released.cases.at(0).inputs.reset();
   write_file(path("out/results.json"), results_to_json(released));
   EXPECT_EQ(job("src/k.toml --resume").status, 0);
-  ASSERT_EQ(run("touch -d '1 minute' inc/v.h").status, 0);
+  ASSERT_EQ(run("sleep 0.02; touch inc/v.h").status, 0);
   EXPECT_THAT(job("src/k.toml --resume").err, HasSubstr("inc/v.h has changed"));
 }
 
