@@ -28,6 +28,15 @@ void write_keeping(const Path& path, const std::string& content, Observer& obser
   write_file(path, content);
 }
 
+/// Writes none where one of them is refused.
+void write_modules(const std::map<Path, std::string>& modules, const std::vector<Path>& inputs,
+                   Observer& observer) {
+  for (const auto& [path, text] : modules) {
+    if (holds_other_text(path, text)) require_replaceable(path, "ptx", inputs);
+  }
+  for (const auto& [path, text] : modules) write_keeping(path, text, observer);
+}
+
 /// A source of that name may be the user's own, and stays where it is.
 void write_source(const Path& path, const std::string& content, Observer& observer) {
   std::error_code ignored;
@@ -59,7 +68,7 @@ std::string dump_ptx(const PtxRequest& request, const Catalogue& catalogue, cons
   Strings taken;
   std::map<Path, std::string> modules;
   std::map<Path, std::string> sources;
-  std::vector<Path> read_from;
+  std::vector<Path> read_from(request.operands.begin(), request.operands.end());
   for (const PtxInput& input : inputs) {
     // a.cu and a.cl, or two files of one name in different folders
     std::string stem = input.stem;
@@ -79,11 +88,7 @@ std::string dump_ptx(const PtxRequest& request, const Catalogue& catalogue, cons
     lines += fmt::format("{}: {}{}{}\n", path.string(), listing.module.target,
                          listing.producer.empty() ? "" : ", by ", listing.producer);
   }
-  read_from.insert(read_from.end(), request.operands.begin(), request.operands.end());
-  for (const auto& [path, text] : modules) {
-    if (holds_other_text(path, text)) require_replaceable(path, "ptx", read_from);
-  }
-  for (const auto& [path, text] : modules) write_keeping(path, text, observer);
+  write_modules(modules, read_from, observer);
   for (const auto& [path, text] : sources) write_source(path, text, observer);
   return lines;
 }
