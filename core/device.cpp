@@ -12,6 +12,10 @@ void Buffer::require_range(std::size_t offset, std::size_t count) const {
       fmt::format("{} bytes at offset {} lie outside a buffer of {}", count, offset, bytes_));
 }
 
+std::unique_ptr<Buffer> Buffer::from_offset(std::size_t /*offset*/) {
+  throw std::logic_error("this buffer has no parts");
+}
+
 void Kernel::set_first(const Scalar& /*value*/) {
   throw std::logic_error("this operation has no argument to set");
 }

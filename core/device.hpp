@@ -17,6 +17,8 @@ namespace twinkern {
 /// Host memory that stays in place, so that a device reaches it without a staging copy.
 using PinnedMemory = std::shared_ptr<std::byte>;
 
+enum class Rounding : std::uint8_t { up, down };
+
 /// Device memory. Transfers follow all enqueued work, and have ended when they return.
 class Buffer {
  public:
@@ -52,6 +54,9 @@ class Buffer {
 
   /// For a library on its own device: its address, or in OpenCL its cl_mem.
   [[nodiscard]] virtual void* native() const { return nullptr; }
+
+  /// The same memory from `offset` on, which is a multiple of 4 KiB. It must not outlive this.
+  virtual std::unique_ptr<Buffer> from_offset(std::size_t offset);
 
   /// Enqueued, like a launch.
   virtual void fill(std::uint8_t byte) = 0;
@@ -163,6 +168,12 @@ class Device {
   /// The compiler whose output `load` takes. Throws Unsupported, saying how to get it.
   virtual const Compiler& compiler() = 0;
   virtual std::unique_ptr<Module> load(const Code& code) = 0;
+  /// The program, whose code is not PTX, with all its arithmetic rounding one way. Null where the
+  /// device cannot do that.
+  virtual std::unique_ptr<Module> load_rounding(const Program& /*program*/, const Code& /*code*/,
+                                                Rounding /*rounding*/) {
+    return nullptr;
+  }
   /// Throws Unsupported where the memory is not there.
   virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
   virtual std::uint64_t free_bytes() = 0;

@@ -8,7 +8,7 @@ namespace twinkern::cuda {
 class CudaBuffer : public Buffer {
  public:
   CudaBuffer(Queue& queue, std::size_t bytes);
-  /// A module's variable.
+  /// Memory that it does not own: a module's variable, or part of another buffer.
   CudaBuffer(Queue& queue, CUdeviceptr address, std::size_t bytes)
       : Buffer(bytes), queue_(queue), address_(address), is_owned_(false) {}
   CudaBuffer(const CudaBuffer&) = delete;
@@ -19,6 +19,10 @@ class CudaBuffer : public Buffer {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): libraries take a device address as a pointer
   [[nodiscard]] void* native() const override { return reinterpret_cast<void*>(address_); }
 
+  std::unique_ptr<Buffer> from_offset(std::size_t offset) override {
+    require_range(offset, 0);
+    return std::make_unique<CudaBuffer>(queue_, address_ + offset, bytes() - offset);
+  }
   void fill(std::uint8_t byte) override;
   void copy_from(const Buffer& source) override;
 

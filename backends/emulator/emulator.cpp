@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cfenv>
 #include <cstdlib>
 #include <cstring>
 #include <exception>
@@ -11,6 +12,7 @@
 #include "backends/arguments.hpp"
 #include "backends/emulator/block.hpp"
 #include "backends/emulator/host_compiler.hpp"
+#include "backends/host_rounding.hpp"
 #include "backends/libraries/libraries.hpp"
 #include "backends/shared_library.hpp"
 #include "core/files.hpp"
@@ -38,6 +40,10 @@ class HostSpan : public Buffer {
 
   [[nodiscard]] char* data() const { return data_; }
   [[nodiscard]] void* native() const override { return data_; }
+  std::unique_ptr<Buffer> from_offset(std::size_t offset) override {
+    require_range(offset, 0);
+    return std::make_unique<HostSpan>(data_ + offset, bytes() - offset);
+  }
   void fill(std::uint8_t byte) override { std::memset(data(), byte, bytes()); }
   void copy_from(const Buffer& source) override {
     require_range(0, source.bytes());
@@ -79,13 +85,14 @@ class HostBuffer : public HostSpan {
 
 class HostKernel : public Kernel {
  public:
-  HostKernel(const KernelEntry& entry, const Launch& launch, double& busy_s)
+  HostKernel(const KernelEntry& entry, const Launch& launch, int rounding_mode, double& busy_s)
       : entry_(entry),
+        rounding_mode_(rounding_mode),
         busy_s_(busy_s),
         grid_(launch.grid),
         block_(launch.block),
         arguments_(
-            launch, [](Buffer& buffer) { return scalar(dynamic_cast<HostBuffer&>(buffer).data()); },
+            launch, [](Buffer& buffer) { return scalar(dynamic_cast<HostSpan&>(buffer).data()); },
             [](const Texture& texture) { return scalar(texture.buffer->native()); }) {
     std::vector<std::size_t> sizes;
     for (const unsigned* size = entry.parameter_bytes; *size != 0; ++size) sizes.push_back(*size);
@@ -104,6 +111,7 @@ class HostKernel : public Kernel {
 #pragma omp parallel for schedule(guided) num_threads(host_threads()) if (worth_sharing)
     for (std::uint64_t k = 0; k < blocks; ++k) {
       if (failed) continue;
+      if (rounding_mode_ != FE_TONEAREST) std::fesetround(rounding_mode_);
       try {
         run_block({&entry_, arguments_.pointers(),
                    to_index({k % grid_[0], k / grid_[0] % grid_[1], k / grid_[0] / grid_[1]}),
@@ -111,6 +119,7 @@ class HostKernel : public Kernel {
       } catch (const std::exception&) {
         if (!failed.exchange(true)) failure = std::current_exception();
       }
+      if (rounding_mode_ != FE_TONEAREST) std::fesetround(FE_TONEAREST);
     }
     busy_s_ += watch.elapsed_s();
     if (failure) std::rethrow_exception(failure);
@@ -118,6 +127,7 @@ class HostKernel : public Kernel {
 
  private:
   const KernelEntry& entry_;
+  int rounding_mode_;
   double& busy_s_;
   Dim3 grid_;
   Dim3 block_;
@@ -126,14 +136,17 @@ class HostKernel : public Kernel {
 
 class HostModule : public Module {
  public:
-  HostModule(Device& device, SharedLibrary library, double& busy_s)
-      : device_(device), library_(std::move(library)), busy_s_(busy_s) {}
+  HostModule(Device& device, SharedLibrary library, int rounding_mode, double& busy_s)
+      : device_(device),
+        library_(std::move(library)),
+        rounding_mode_(rounding_mode),
+        busy_s_(busy_s) {}
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
     require_launch(device_.info(), launch.grid, launch.block, launch.shared_bytes());
     const auto* entry = library_.find<const KernelEntry>(exported_name(launch.kernel));
     if (entry == nullptr) throw CompileError("there is no kernel " + launch.kernel);
-    return std::make_unique<HostKernel>(*entry, launch, busy_s_);
+    return std::make_unique<HostKernel>(*entry, launch, rounding_mode_, busy_s_);
   }
 
   Device& device() override { return device_; }
@@ -147,6 +160,7 @@ class HostModule : public Module {
  private:
   Device& device_;
   SharedLibrary library_;
+  int rounding_mode_;
   double& busy_s_;
 };
 
@@ -161,20 +175,13 @@ class Emulator : public Device {
 
   std::unique_ptr<Module> load(const Code& code) override {
     if (info().api == host_api) return host_module();
-    const TempFolder folder;
-    write_file(folder.path() / "kernels.so", code.image);
-    try {
-      return std::make_unique<HostModule>(
-          *this, SharedLibrary(folder.path() / "kernels.so", SharedLibrary::Stay::until_closed),
-          busy_s_);
-    } catch (const Unsupported& error) {
-      if (!suits_compilers(folder.path())) {
-        throw MachineFault(
-            std::string("no temporary folder lets code be loaded; name one in TMPDIR. ") +
-            error.what());
-      }
-      throw CompileError(std::string("the emulator cannot load the kernels: ") + error.what());
-    }
+    return load_in_mode(code, FE_TONEAREST);
+  }
+
+  std::unique_ptr<Module> load_rounding(const Program& program, const Code& code,
+                                        Rounding rounding) override {
+    if (rounds_to_whole_numbers(program.source(Language::cuda))) return nullptr;
+    return load_in_mode(code, rounding == Rounding::up ? FE_UPWARD : FE_DOWNWARD);
   }
 
   std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
@@ -196,6 +203,23 @@ class Emulator : public Device {
   }
 
  private:
+  std::unique_ptr<Module> load_in_mode(const Code& code, int rounding_mode) {
+    const TempFolder folder;
+    write_file(folder.path() / "kernels.so", code.image);
+    try {
+      return std::make_unique<HostModule>(
+          *this, SharedLibrary(folder.path() / "kernels.so", SharedLibrary::Stay::until_closed),
+          rounding_mode, busy_s_);
+    } catch (const Unsupported& error) {
+      if (!suits_compilers(folder.path())) {
+        throw MachineFault(
+            std::string("no temporary folder lets code be loaded; name one in TMPDIR. ") +
+            error.what());
+      }
+      throw CompileError(std::string("the emulator cannot load the kernels: ") + error.what());
+    }
+  }
+
   std::unique_ptr<Compiler> compiler_;
   double busy_s_ = 0;  ///< each launch adds its time
 };

@@ -7,6 +7,7 @@
 #include "backends/opencl/copy_queue.hpp"
 #include "backends/opencl/opencl.hpp"
 #include "backends/opencl/queue.hpp"
+#include "backends/opencl/rounding.hpp"
 #include "core/host.hpp"
 
 namespace twinkern::opencl {
@@ -14,16 +15,29 @@ namespace {
 
 class ClBuffer : public Buffer {
  public:
-  ClBuffer(Queue& queue, cl::Buffer memory, std::size_t bytes, std::uint64_t& held_bytes)
+  /// `held_bytes` is null for a part of another buffer, which takes no memory of its own.
+  ClBuffer(Queue& queue, cl::Buffer memory, std::size_t bytes, std::uint64_t* held_bytes)
       : Buffer(bytes), queue_(queue), memory_(std::move(memory)), held_bytes_(held_bytes) {
-    held_bytes_ += bytes;
+    if (held_bytes_ != nullptr) *held_bytes_ += bytes;
   }
   ClBuffer(const ClBuffer&) = delete;
   ClBuffer& operator=(const ClBuffer&) = delete;
-  ~ClBuffer() override { held_bytes_ -= bytes(); }
+  ~ClBuffer() override {
+    if (held_bytes_ != nullptr) *held_bytes_ -= bytes();
+  }
 
   [[nodiscard]] const cl::Buffer& memory() const { return memory_; }
   [[nodiscard]] void* native() const override { return memory_(); }
+
+  std::unique_ptr<Buffer> from_offset(std::size_t offset) override {
+    require_range(offset, 0);
+    const cl_buffer_region region{offset, bytes() - offset};
+    cl_int status = CL_SUCCESS;
+    cl::Buffer part =
+        memory_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    check(status, "make a sub-buffer");
+    return std::make_unique<ClBuffer>(queue_, std::move(part), region.size, nullptr);
+  }
 
   void fill(std::uint8_t byte) override {
     if (bytes() == 0) return;
@@ -57,7 +71,7 @@ class ClBuffer : public Buffer {
  private:
   Queue& queue_;
   cl::Buffer memory_;
-  std::uint64_t& held_bytes_;
+  std::uint64_t* held_bytes_;
 };
 
 cl::NDRange to_range(const Dim3& dim, std::size_t dimensions) {
@@ -200,6 +214,12 @@ class ClDevice : public Device {
     return std::make_unique<ClModule>(*this, device_, queue_, compiler_.load(code));
   }
 
+  std::unique_ptr<Module> load_rounding(const Program& program, const Code& /*code*/,
+                                        Rounding rounding) override {
+    const std::optional<Program> changed = with_rounding(program, info(), rounding);
+    return changed ? load(compiler_.compile(*changed)) : nullptr;
+  }
+
   std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
     const std::uint64_t room = std::min(info().max_buffer_bytes, free_bytes());
     const std::string wanted = "cannot allocate " + format_bytes(static_cast<double>(bytes));
@@ -218,7 +238,7 @@ class ClDevice : public Device {
     }
     check(status, "allocate memory");
     queue_.finish();
-    return std::make_unique<ClBuffer>(queue_, std::move(memory), bytes, held_bytes_);
+    return std::make_unique<ClBuffer>(queue_, std::move(memory), bytes, &held_bytes_);
   }
 
   /// OpenCL has no call for this. Drivers pin the mapping of a buffer that is allocated on the

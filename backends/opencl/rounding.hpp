@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "core/device.hpp"
+
+namespace twinkern::opencl {
+
+/// The program with its arithmetic rounding one way. OpenCL C has no such choice, so this works
+/// only on PoCL for x86, where a kernel can set the processor's mode. Elsewhere it gives nothing.
+std::optional<Program> with_rounding(Program program, const DeviceInfo& device, Rounding rounding);
+
+}  // namespace twinkern::opencl
