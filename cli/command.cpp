@@ -6,6 +6,8 @@
 #include <cstring>
 
 #include "core/file_kinds.hpp"
+#include "core/missing_comparisons.hpp"
+#include "core/mixed_precision.hpp"
 #include "report/html/page.hpp"
 #include "report/progress.hpp"
 #include "report/ptx_report.hpp"
@@ -104,6 +106,14 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
     progress.note(resumes ? "interrupted; the same command with --resume goes on" : "interrupted");
   } else if (outcome.exit_status() == 2) {
     progress.note("no case could run: " + cases.at(0).reason.value_or(""));
+  }
+  if (outcome.exit_status() == not_compared_status) {
+    const MissingComparison first = missing_comparisons(cases).at(0);
+    progress.note("NOT VERIFIED: " + first.result->id + ": " + first.reason);
+  }
+  // The other formats have these sentences in their text.
+  if (style.format == Format::json || style.format == Format::csv) {
+    for (const std::string& sentence : mixed_precisions(outcome.results)) progress.note(sentence);
   }
   progress.note("results, source and PTX are in " + outcome.folder.string());
   if (job.study && !job.output.empty())

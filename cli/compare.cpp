@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "core/missing_comparisons.hpp"
 #include "report/changes_report.hpp"
 #include "runner/stored_diffs.hpp"
 
@@ -17,7 +18,8 @@ int compare(const Arguments& arguments, const Catalogue& /*catalogue*/) {
   print(report_changes({before, after, changes, stored_listing}, style));
   // A gate that compared nothing must not pass.
   if (changes.cases.empty()) throw InputError("the two results have no case in common");
-  return changes.regressions() > 0 ? 1 : 0;
+  if (changes.regressions() > 0) return 1;
+  return changes.gaps.empty() ? 0 : not_compared_status;
 }
 
 }  // namespace

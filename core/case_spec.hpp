@@ -145,6 +145,7 @@ struct CaseSpec {
   bool is_watched = false;             ///< by `check`
   std::string library{};               ///< of a baseline, which then stands for `api` in results
   int ranks = 1;                       ///< that run it together
+  bool times_only = false;             ///< its pair file asks for no verification
 
   [[nodiscard]] const std::string& code_api() const {
     return recipe.code.empty() ? api : recipe.code;

@@ -72,6 +72,13 @@ void note_ceiling(CaseChange& change, const Machine& before, const Machine& afte
   }
 }
 
+std::optional<std::string> why_no_longer_verified(const CaseResult& a, const CaseResult& b) {
+  if (a.status != Status::ok || !a.check || b.status == Status::failed || b.check)
+    return std::nullopt;
+  if (b.status == Status::skipped) return "it was skipped";
+  return b.unverified.value_or("it had nothing to be compared with");
+}
+
 void judge_change(CaseChange& change, std::size_t judged, double threshold) {
   const CaseResult& a = *change.before;
   const CaseResult& b = *change.after;
@@ -124,6 +131,12 @@ Changes compare_runs(const Results& before, const Results& after, double thresho
   for (CaseChange& change : changes.cases) {
     note_ceiling(change, before.machine, after.machine);
     judge_change(change, judged, threshold);
+    if (const auto why = why_no_longer_verified(*change.before, *change.after))
+      changes.gaps.push_back(change.after->id + " was verified, and no longer is: " + *why);
+  }
+  for (const auto& [results, age] : {std::pair(&before, "old"), std::pair(&after, "new")}) {
+    if (!results->complete)
+      changes.gaps.push_back(fmt::format("the {} run was stopped before its last case", age));
   }
   return changes;
 }

@@ -25,6 +25,8 @@ struct Changes {
   std::vector<CaseChange> cases{};  ///< in the order of the new run
   std::vector<const CaseResult*> only_before{};
   std::vector<const CaseResult*> only_after{};
+  /// Why the comparison falls short: a run was stopped, or a case is no longer verified.
+  Strings gaps{};
 
   [[nodiscard]] std::size_t count(Regression regression) const;
   [[nodiscard]] std::size_t regressions() const {

@@ -43,6 +43,9 @@ void fields(Io& io, Mismatch& v) {
   io("count", v.count);
   io("of", v.of);
   io("max_ulps", v.max_ulps);
+  io.if_any("pattern", v.pattern);
+  io.if_any("launch", v.launch);
+  io.if_any("next", v.next);
 }
 
 template <class Io>
@@ -52,6 +55,9 @@ void fields(Io& io, Check& v) {
   io("scope", v.scope);
   io("worst", v.worst);
   io.if_any("mismatch", v.mismatch);
+  io.if_any("unit", v.unit);
+  io.if_any("ulp", v.ulp);
+  io.if_any("inconclusive", v.inconclusive);
 }
 
 template <class Io>
@@ -150,6 +156,8 @@ void fields(Io& io, PairRecord& v) {
   fields(io, v.file);
   io("copies", v.copies);
   io.if_any("outputs", v.outputs);
+  io.if_any("times_only", v.times_only);
+  io.if_any("ruled_out", v.ruled_out);
 }
 
 template <class Io>
@@ -212,6 +220,7 @@ void fields(Io& io, CaseResult& v) {
   io.if_any("breakdown", v.breakdown);
   io.if_any("inputs", v.inputs);
   io.if_any("killed_by", v.killed_by);
+  io.if_any("unverified", v.unverified);
 }
 
 template <class Io>

@@ -115,6 +115,8 @@ struct PairRecord {
   SuppliedFile file;  ///< the hash covers its sources and data too
   Strings copies{};   ///< of it and the headers that it includes, in the result folder
   std::map<std::string, std::string> outputs{};  ///< where each was saved
+  bool times_only = false;                       ///< the file says `verify = false`
+  bool ruled_out = false;                        ///< the file itself excludes this case
 };
 
 struct CaseResult {
@@ -145,6 +147,8 @@ struct CaseResult {
   std::optional<std::vector<SuppliedFile>> inputs;  ///< what it read, besides a pair file's sources
   /// The signal by which its worker was killed from outside. --resume runs such a case again.
   std::optional<int> killed_by;
+  /// Why the comparison that it passed verifies nothing. It then has no `check`.
+  std::optional<std::string> unverified;
 };
 
 enum class Likeness : std::uint8_t { identical, other_target, different };

@@ -14,6 +14,7 @@ struct Candidate {
   /// Its time over the start's, from a few rounds. It guides the search, and is no result.
   std::optional<double> ratio{};
   std::optional<std::string> reason{};  ///< why it has none
+  bool is_wrong = false;                ///< it ran, and failed its check
 };
 
 struct Tuning {
@@ -30,6 +31,7 @@ void fields(Io& io, Candidate& v) {
   io("params", v.params);
   io("ratio", v.ratio);
   io("reason", v.reason);
+  io.if_any("wrong", v.is_wrong);
 }
 
 template <class Io>

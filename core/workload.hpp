@@ -11,10 +11,16 @@
 #include "core/case_spec.hpp"
 #include "core/check.hpp"
 #include "core/device.hpp"
+#include "core/errors.hpp"
 #include "core/files.hpp"
 #include "core/signature.hpp"
 
 namespace twinkern {
+
+/// A case that the workload's own author has excluded, so that nobody expects a result of it.
+struct RuledOut : Unsupported {
+  using Unsupported::Unsupported;
+};
 
 struct Variant {
   std::string name;
@@ -60,7 +66,8 @@ struct WorkloadInfo {
   /// Fills in the parameters whose defaults follow from others. False where the variant has no
   /// such case. Throws InputError for values that do not go together.
   std::function<bool(Setup&, bool on_gpu)> settle{};
-  bool splits = false;  ///< over as many ranks as its parameter `ranks` says
+  bool splits = false;   ///< over as many ranks as its parameter `ranks` says
+  bool verifies = true;  ///< false where a pair file asks for times only
 };
 
 /// Null where every pass is one step.
@@ -107,6 +114,9 @@ struct Operation {
   std::function<void()> enqueue{};
 };
 
+/// Loads a case's code again, with its arithmetic rounding one way. Gives null where it cannot.
+using RoundingLoader = std::function<std::unique_ptr<Module>(Rounding)>;
+
 /// One case, ready to run on one device.
 class Instance {
  public:
@@ -130,8 +140,10 @@ class Instance {
   virtual std::optional<Breakdown> break_down() { return std::nullopt; }
 
   // These are for kernels of which nothing is known ahead.
-  /// Follows `reset`, and precedes every `verify` of a group in two languages: leaves its outputs
-  /// with the problem, for the other language's to be compared with.
+  /// Precedes all other calls. The id is the same for each instance of one case.
+  virtual void identify(const std::string& /*id*/, const RoundingLoader& /*load_rounding*/) {}
+  /// Follows `reset`, and precedes every `verify` of a group: leaves its outputs with the problem,
+  /// for those of the other cases to be compared with.
   virtual void rehearse() {}
   /// As the plan's, but found out by running.
   [[nodiscard]] virtual bool consumes_input() const { return false; }

@@ -122,7 +122,7 @@ bool is_emulated(const CaseResult& result) {
 }
 
 Cell error_cell(const CaseResult& result) {
-  return {result.check ? fmt::format("{:.2g}", result.check->error) : ""};
+  return {result.check ? result.check->in_unit(result.check->error) : ""};
 }
 
 Cell ceiling_cell(const CaseResult* result) {

@@ -70,6 +70,7 @@ std::string changes_to_json(const ComparedRuns& runs, const std::vector<CodeChan
                   {"new", run_json(runs.after)},
                   {"fail_above", changes.threshold},
                   {"regressions", changes.regressions()},
+                  {"not_compared", changes.gaps},
                   {"cases", cases},
                   {"only_old", ids_of(changes.only_before)},
                   {"only_new", ids_of(changes.only_after)}};

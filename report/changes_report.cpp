@@ -129,6 +129,7 @@ void add_lists(Document& document, const Changes& changes, const std::vector<Cod
   add_list(document, "PTX that could not be read", tallied(problems));
   add_list(document, "Times without a verdict", tallied(unjudged));
   add_list(document, "Cautions", tallied(differences));
+  add_list(document, "NOT COMPARED", at_most(changes.gaps));
   add_list(document, "REGRESSIONS", at_most(regressions));
 }
 
@@ -142,10 +143,11 @@ std::string conclusion(const Changes& changes) {
     ++judged;
     may_hide += !change.regression && change.ratio->high > 1 + changes.threshold ? 1 : 0;
   }
-  std::string text = fmt::format(
-      "{}: of {} in both runs, {} newly failed. ",
-      changes.regressions() == 0 ? "No regression" : count_of(changes.regressions(), "regression"),
-      count_of(changes.cases.size(), "case"), changes.count(Regression::fails));
+  const char* none = changes.gaps.empty() ? "No regression" : "Not all could be compared";
+  std::string text =
+      fmt::format("{}: of {} in both runs, {} newly failed. ",
+                  changes.regressions() == 0 ? none : count_of(changes.regressions(), "regression"),
+                  count_of(changes.cases.size(), "case"), changes.count(Regression::fails));
   if (judged == 0) return text + "No times could be compared.";
   text += fmt::format("Of {} with comparable times, {} slowed by more than both {} and the noise.",
                       judged, changes.count(Regression::slower), threshold);

@@ -95,6 +95,7 @@ Row further_row_of(const CaseResult& result, const ResultIndex& index) {
     if (first->ptx) row["first_ptx"] = name_of(*first->ptx);
     if (first->sass) row["first_sass"] = name_of(*first->sass);
   }
+  if (result.unverified) row["unverified"] = *result.unverified;
   if (result.execution)
     row["executed_instructions"] = in_full(result.execution->total.instructions);
   if (const auto& split = result.breakdown) {

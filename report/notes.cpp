@@ -10,13 +10,6 @@
 namespace twinkern {
 namespace {
 
-constexpr std::size_t most_named = 4;
-constexpr std::size_t most_reasons = 40;
-
-std::string counted(std::size_t cases) {
-  return fmt::format("{} case{}", cases, cases == 1 ? "" : "s");
-}
-
 void note_comparisons(Strings& notes, const ResultIndex& index) {
   for (const Comparison& comparison : index.results().comparisons) {
     const std::string& a = index.find(comparison.a).api;
@@ -158,50 +151,6 @@ void note_settings(Strings& notes, const ResultIndex& index) {
   }
 }
 
-Strings verification(const ResultIndex& index) {
-  Cases ok = index.cases();
-  std::erase_if(ok, [](const CaseResult* result) { return result->status != Status::ok; });
-  const auto key = [](const CaseResult& result) {
-    return result.check ? fmt::format("{} {}, {}", result.workload, param_of(result, "precision"),
-                                      result.check->scope)
-                        : "";
-  };
-  Strings lines;
-  for (const Cases& alike : group_by(ok, key)) {
-    const Check* worst = nullptr;
-    Strings ids;
-    for (const CaseResult* result : alike) {
-      ids.push_back(result->id);
-      if (result->check && (worst == nullptr || result->check->error > worst->error))
-        worst = &*result->check;
-    }
-    lines.push_back(worst == nullptr
-                        ? "NOT VERIFIED, for want of a reference: " + some_of(ids, most_named)
-                        : fmt::format("{}: {}, largest error {:.2g} (tolerance {:.2g}).",
-                                      key(*alike[0]), counted(alike.size()), worst->error,
-                                      worst->tolerance));
-  }
-  return lines;
-}
-
-Strings reasons(const ResultIndex& index, Status status) {
-  Cases cases = index.cases();
-  std::erase_if(cases, [&](const CaseResult* result) { return result->status != status; });
-  Strings lines;
-  for (const Cases& alike :
-       group_by(cases, [](const CaseResult& result) { return result.reason.value_or(""); })) {
-    Strings ids;
-    for (const CaseResult* result : alike) ids.push_back(result->id);
-    lines.push_back(some_of(ids, most_named) + ":\n" + trim(alike[0]->reason.value_or("")));
-  }
-  if (lines.size() > most_reasons) {
-    const std::size_t more = lines.size() - most_reasons;
-    lines.resize(most_reasons);
-    lines.push_back(fmt::format("{} more reasons are in results.json.", more));
-  }
-  return lines;
-}
-
 }  // namespace
 
 void add_notes(Document& document, const ResultIndex& index) {
@@ -211,12 +160,6 @@ void add_notes(Document& document, const ResultIndex& index) {
   note_ptx(notes, index);
   note_settings(notes, index);
   add_list(document, "How to read this", notes);
-  const bool has_pairs = std::ranges::any_of(
-      index.cases(), [](const CaseResult* each) { return each->pair.has_value(); });
-  add_list(document, has_pairs ? "Checked" : "Checked against the CPU reference",
-           verification(index));
-  add_list(document, "Skipped", reasons(index, Status::skipped));
-  add_list(document, "FAILED", reasons(index, Status::failed));
 }
 
 }  // namespace twinkern

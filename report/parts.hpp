@@ -49,8 +49,10 @@ std::string subject_of(const PublishedTimes& times);
 Table published_table(const Publication& publication, const std::string& subject,
                       const ResultIndex& index);
 
-/// How to read the tables, what was verified, and why cases have no time.
+/// How to read the tables.
 void add_notes(Document& document, const ResultIndex& index);
+/// What was verified, what was not, and why cases have no time.
+void add_verification(Document& document, const ResultIndex& index);
 
 // These two are conclusions, and stand last.
 void add_explanations(Document& document, const ResultIndex& index);

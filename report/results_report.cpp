@@ -62,6 +62,7 @@ std::string report_results(const Results& results, const Style& style) {
   add_executions(document, index);
   add_publication(document, index);
   add_notes(document, index);
+  add_verification(document, index);
   add_explanations(document, index);
   add_tunings(document, index);
   return render(document, style);

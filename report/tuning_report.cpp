@@ -28,6 +28,18 @@ Table leaders_table(std::vector<Candidate> tried) {
   return table;
 }
 
+Strings wrong_settings(const Tuning& tuning) {
+  Strings lines;
+  for (const Candidate& candidate : tuning.tried) {
+    if (!candidate.is_wrong || lines.size() == most_shown) continue;
+    Strings params;
+    for (const auto& [name, value] : candidate.params)
+      params.push_back(name + '=' + format_value(value));
+    lines.push_back(join(params, ", ") + ": " + split(candidate.reason.value_or(""), '\n')[0]);
+  }
+  return lines;
+}
+
 std::string outcome_of(const CaseResult& start, const CaseResult& best, const ResultIndex& index) {
   if (!best.time)
     return "The best has no time: it " +
@@ -70,6 +82,7 @@ void add_tunings(Document& document, const ResultIndex& index) {
             ? ""
             : fmt::format("; {} could not run or were wrong, as results.json says", refused),
         outcome_of(start, best, index))});
+    add_list(document, "WRONG, and passed over", wrong_settings(tuning));
     if (!best.time) continue;
     std::string command = "twinkern run";
     for (const std::string& word : tuning.options) command += ' ' + shell_word(word);

@@ -31,6 +31,8 @@ Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
     bench.pose(decode<CaseSpec>(argument));
   } else if (call == "try_recipe") {
     bench.try_recipe(decode<CaseSpec>(argument));
+  } else if (call == "clear") {
+    bench.clear();
   } else if (call == "rehearse") {
     bench.rehearse(id());
   } else if (call == "reset") {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/file_kinds.hpp"
+#include "core/missing_comparisons.hpp"
 #include "core/process.hpp"
 #include "core/version.hpp"
 #include "runner/cases.hpp"
@@ -17,7 +18,8 @@ namespace {
 /// The library calls a benchmark several times over, so the latest case stays prepared.
 class Benchmarks {
  public:
-  Benchmarks(const Catalogue& catalogue, Site& site) : catalogue_(catalogue), site_(site) {}
+  Benchmarks(const Catalogue& catalogue, Site& site, const std::vector<CaseSpec>& specs)
+      : catalogue_(catalogue), site_(site), specs_(specs) {}
 
   void run(benchmark::State& state, const CaseSpec& spec) {
     if (trial_.spec.id != spec.id) prepare(spec);
@@ -31,14 +33,35 @@ class Benchmarks {
 
   [[nodiscard]] int exit_status() const {
     if (seen_.contains(Status::failed)) return 1;
-    return seen_.contains(Status::skipped) && !seen_.contains(Status::ok) ? 2 : 0;
+    if (seen_.contains(Status::skipped) && !seen_.contains(Status::ok)) return 2;
+    return lacks_comparison_ ? not_compared_status : 0;
   }
 
  private:
   void prepare(const CaseSpec& spec) {
-    trial_ = plan_trial(spec, catalogue_, site_.choice());
-    seat_trials({&trial_}, site_.room());
-    prepare_trials(site_.lab(), {&trial_}, [](const std::string&) {});
+    // A pair file's case is verified beside the first of its group in each language.
+    std::vector<Trial> trials;
+    Strings apis;
+    for (const CaseSpec& other : specs_) {
+      const bool is_first = spec.pair && other.group == spec.group && !contains(apis, other.api);
+      if (is_first) apis.push_back(other.api);
+      if (is_first || other.id == spec.id)
+        trials.push_back(plan_trial(other, catalogue_, site_.choice()));
+    }
+    Trials all;
+    for (Trial& trial : trials) all.push_back(&trial);
+    Trial& own =
+        **std::ranges::find_if(all, [&](const Trial* each) { return each->spec.id == spec.id; });
+    std::vector<Trials> sittings = seat_trials(all, site_.room());
+    // Its own sitting comes last, so that it stays on the device.
+    std::ranges::stable_partition(
+        sittings, [&](const Trials& sitting) { return std::ranges::count(sitting, &own) == 0; });
+    for (const Trials& sitting : sittings)
+      prepare_trials(site_.lab(), sitting, [](const std::string&) {});
+    trial_ = own;
+    const bool is_asked = apis.size() > 1 && !spec.times_only;
+    if (trial_.live() && (own.result.unverified || (is_asked && !own.result.check)))
+      lacks_comparison_ = true;
     if (trial_.live()) attempt(trial_, [&] { batch_ = site_.lab().warm_up(spec); });
   }
 
@@ -59,6 +82,8 @@ class Benchmarks {
 
   const Catalogue& catalogue_;
   Site& site_;
+  const std::vector<CaseSpec>& specs_;
+  bool lacks_comparison_ = false;
   Trial trial_;
   std::size_t batch_ = 1;
   std::set<Status> seen_;
@@ -116,9 +141,9 @@ int run_benchmarks(const std::vector<Request>& requests, const Strings& flags,
   for (const auto& [api, device] : site.choice().devices) {
     benchmark::AddCustomContext(api + "_device", device.name + " (" + device.runtime + ")");
   }
-  Benchmarks benchmarks(catalogue, site);
   const std::vector<CaseSpec> specs = expand_cases(requests, catalogue, site.choice().all_gpus());
   site.try_recipes(specs);
+  Benchmarks benchmarks(catalogue, site, specs);
   for (const CaseSpec& spec : specs) {
     const auto body = [&benchmarks, spec](benchmark::State& state) { benchmarks.run(state, spec); };
     benchmark::RegisterBenchmark(spec.id.c_str(), body)

@@ -10,6 +10,9 @@ namespace {
 class NoBuffer : public Buffer {
  public:
   using Buffer::Buffer;
+  std::unique_ptr<Buffer> from_offset(std::size_t offset) override {
+    return std::make_unique<NoBuffer>(bytes() - offset);
+  }
   void fill(std::uint8_t /*byte*/) override {}
   void copy_from(const Buffer& /*source*/) override {}
 

@@ -60,6 +60,7 @@ CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
   for (const auto& [name, value] : spec.recipe.labels())
     setting += fmt::format("/{}={}", name, value);
   if (workload.splits) spec.ranks = static_cast<int>(setup.numbers.at("ranks"));
+  spec.times_only = !workload.verifies;
   spec.group = workload.name + what + how;
   spec.id = fmt::format("{}/{}/{}{}{}{}", workload.name, setup.variant,
                         spec.library.empty() ? spec.api : spec.library, what, setting, how);
@@ -76,7 +77,7 @@ CaseResult blank_result(const CaseSpec& spec) {
   result.seed = spec.setup.seed;
   result.params.insert(spec.setup.numbers.begin(), spec.setup.numbers.end());
   result.params.insert(spec.setup.words.begin(), spec.setup.words.end());
-  if (spec.pair) result.pair = {*spec.pair};
+  if (spec.pair) result.pair = {.file = *spec.pair, .times_only = spec.times_only};
   result.params["precision"] = name_of(spec.setup.precision);
   if (spec.library.empty()) result.params["block"] = format_dim(spec.setup.block);
   if (const auto matrix = spec.setup.words.find("matrix");

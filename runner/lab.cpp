@@ -108,6 +108,8 @@ std::optional<Check> Lab::verify(const CaseSpec& spec) {
   return call_for<std::optional<Check>>(spec, "verify", spec.id);
 }
 
+void Lab::forget_problem() { call<void>("clear", nullptr, set_up_timeout_s); }
+
 void Lab::rehearse(const CaseSpec& spec) { call_for<void>(spec, "rehearse", spec.id); }
 
 bool Lab::consumes_input(const CaseSpec& spec) {

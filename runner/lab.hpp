@@ -37,6 +37,8 @@ class Lab {
   // The time that these take counts toward the case's timeout, from its `compile` on.
   Built compile(const CaseSpec& spec);
   KernelUses load(const CaseSpec& spec);
+  /// The next `pose` starts anew, with no outputs of earlier cases.
+  void forget_problem();
   void rehearse(const CaseSpec& spec);
   bool consumes_input(const CaseSpec& spec);
   std::map<std::string, std::string> save_outputs(const CaseSpec& spec);

@@ -26,6 +26,7 @@ class Ledger {
   void resume(Results earlier, const std::vector<CaseSpec>& specs, CaseInputs& inputs);
 
   [[nodiscard]] bool has(const std::string& id) const { return held_.contains(id); }
+  [[nodiscard]] const std::vector<CaseResult>& cases() const { return results_.cases; }
   void add(CaseResult result);
   /// One file has one set of ceilings, so those of an earlier command stand.
   void offer_ceilings(const std::map<std::string, Ceilings>& ceilings);

@@ -6,6 +6,7 @@
 #include <ctime>
 #include <span>
 
+#include "core/missing_comparisons.hpp"
 #include "core/version.hpp"
 #include "runner/cases.hpp"
 #include "runner/forecast.hpp"
@@ -14,6 +15,7 @@
 #include "runner/ledger.hpp"
 #include "runner/site.hpp"
 #include "runner/sitting.hpp"
+#include "runner/stored_trials.hpp"
 
 namespace twinkern {
 namespace {
@@ -94,13 +96,13 @@ class Sweep {
   }
 
   void run_group(std::span<const CaseSpec> specs) {
-    std::vector<Trial> trials;
-    trials.reserve(specs.size());
+    std::vector<Trial> trials = stored_trials(ledger_.cases(), specs[0], catalogue_, site_);
+    for (const CaseSpec& spec : specs)
+      trials.push_back(plan_trial(spec, catalogue_, site_.choice()));
     Trials group;
-    for (const CaseSpec& spec : specs) {
-      group.push_back(&trials.emplace_back(plan_trial(spec, catalogue_, site_.choice())));
-    }
+    for (Trial& trial : trials) group.push_back(&trial);
     for (const Trials& sitting : seat_trials(group, site_.room())) {
+      rehearse_firsts(group, sitting);
       run_sitting(site_.lab(), sitting, [&](const std::string& activity) {
         record(sitting, false);
         show(activity);
@@ -112,9 +114,25 @@ class Sweep {
     }
   }
 
+  /// Every case of a pair file is compared with the first in each language, wherever those sit.
+  void rehearse_firsts(const Trials& group, const Trials& sitting) {
+    Strings seen;
+    for (const Trial* trial : group) {
+      if (!trial->spec.pair || !trial->live() || contains(seen, trial->spec.code_api())) continue;
+      seen.push_back(trial->spec.code_api());
+      if (std::ranges::count(sitting, trial) == 0) rehearse_apart(site_.lab(), *trial);
+    }
+  }
+
   /// Saves the trials that have ended; once `timed`, the live ones too.
   void record(const Trials& trials, bool timed) {
     for (Trial* trial : trials) {
+      if (!trial->is_timed && (timed || !trial->live())) {
+        ledger_.amend([&](Results& results) {
+          take_verification(*std::ranges::find(results.cases, trial->spec.id, &CaseResult::id),
+                            trial->result);
+        });
+      }
       if ((trial->live() && !timed) || ledger_.has(trial->spec.id)) continue;
       assess(*trial, ledger_.ceilings(trial->spec.api));
       record_kernels(*trial, folder_);
@@ -145,7 +163,8 @@ int RunOutcome::exit_status() const {
     return std::ranges::count(results.cases, status, &CaseResult::status) > 0;
   };
   if (any(Status::failed)) return 1;
-  return any(Status::ok) ? 0 : 2;
+  if (!any(Status::ok)) return 2;
+  return missing_comparisons(results.cases).empty() ? 0 : not_compared_status;
 }
 
 RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observer) {

@@ -44,6 +44,8 @@ class Search {
   }
 
   Found run(double budget_s) {
+    // The twin is no longer on its device. It is compared in the run that follows the searches.
+    if (best_.spec.pair) lab_.forget_problem();
     prepare_best();
     note(best_, 1);
     const Stopwatch watch;
@@ -98,6 +100,7 @@ class Search {
     }
     if (trial.live()) candidate.ratio = ratio;
     candidate.reason = trial.result.reason;
+    candidate.is_wrong = trial.result.check && !trial.result.check->passed();
   }
 
   Estimate race(const Trial& trial, std::size_t batch) {
@@ -123,10 +126,13 @@ class Search {
     std::size_t batch = 1;
     const Outcome outcome = attempt(trial, [&] {
       build_trial(lab_, trial);
+      // A user's settings are all verified, since a wrong one is worth knowing of even where slow.
+      if (trial.spec.pair) verify_trial(lab_, trial);
+      if (!trial.live()) return;
       lab_.reset(trial.spec);
       batch = lab_.warm_up(trial.spec);
       ratio = race(trial, batch);
-      if (judge(ratio) == Verdict::faster) verify_trial(lab_, trial);
+      if (!trial.spec.pair && judge(ratio) == Verdict::faster) verify_trial(lab_, trial);
     });
     note(trial, best_ratio_ * ratio.median);
     if (outcome == Outcome::worker_lost) prepare_best();

@@ -71,6 +71,21 @@ Site::Site(const std::vector<Request>& requests, Observer& observer, int ranks)
   }
 }
 
+void Site::add_device(const DeviceInfo& device) {
+  if (choice_.absent.contains(device.api) || choice_.devices.contains(device.api)) return;
+  // A stored device may have another number by now, or be gone.
+  const std::vector<DeviceInfo> all = ask_inventory(lab_).devices;
+  const auto found = std::ranges::find_if(all, [&](const DeviceInfo& each) {
+    return each.api == device.api && each.name == device.name && each.uuid == device.uuid;
+  });
+  if (found == all.end()) {
+    choice_.absent[device.api] = device.name + " is no longer there";
+    return;
+  }
+  choice_.devices[device.api] = *found;
+  open_devices();
+}
+
 void Site::open_devices() {
   for (const auto& [api, device] : choice_.devices) {
     try {

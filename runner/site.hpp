@@ -19,6 +19,8 @@ class Site {
   Lab& lab() { return lab_; }
   [[nodiscard]] const DeviceChoice& choice() const { return choice_; }
   [[nodiscard]] const Room& room() const { return room_; }
+  /// Opens it, unless its API has a device already. Where it fails, the API counts as absent.
+  void add_device(const DeviceInfo& device);
   /// Throws InputError for an architecture, option or toolkit that no kernel could be made with.
   void try_recipes(const std::vector<CaseSpec>& specs);
   /// By API. It must precede any case.

@@ -37,9 +37,6 @@ bool pose(Lab& lab, const Trials& trials) {
 bool prepare_once(Lab& lab, const Trials& trials, const Activity& activity) {
   activity("reference for " + trials[0]->spec.group);
   if (!pose(lab, trials)) return true;
-  const bool rehearses = std::ranges::any_of(trials, [&](const Trial* trial) {
-    return trial->spec.pair && trial->spec.code_api() != trials[0]->spec.code_api();
-  });
   const auto for_each_live = [&](const std::function<void(Trial&)>& step) {
     return std::ranges::all_of(live_ones(trials), [&](Trial* trial) {
       return attempt(*trial, [&] { step(*trial); }) != Outcome::worker_lost;
@@ -48,7 +45,10 @@ bool prepare_once(Lab& lab, const Trials& trials, const Activity& activity) {
   const auto build = [&](Trial& trial) {
     activity("building " + trial.spec.id);
     build_trial(lab, trial);
-    if (rehearses) lab.rehearse(trial.spec);
+  };
+  // All are built first, so that any two can be run again when their outputs are compared.
+  const auto rehearse = [&](const Trial& trial) {
+    if (trial.spec.pair) lab.rehearse(trial.spec);
   };
   const auto verify = [&](Trial& trial) {
     activity("verifying " + trial.spec.id);
@@ -59,9 +59,9 @@ bool prepare_once(Lab& lab, const Trials& trials, const Activity& activity) {
     trial.result.observations = lab.observe(trial.spec);
     if (trial.spec.pair && lab.consumes_input(trial.spec)) trial.plan.consumes_input = true;
   };
-  if (!for_each_live(build) || !for_each_live(verify)) return false;
-  // Buffers are shared, and a wrong kernel may have left NaN in them.
-  return live_ones(trials).size() == trials.size() ||
+  if (!for_each_live(build) || !for_each_live(rehearse) || !for_each_live(verify)) return false;
+  // Buffers are shared, and a wrong kernel may have left NaN in them, or a comparison other inputs.
+  return (live_ones(trials).size() == trials.size() && !trials[0]->spec.pair) ||
          for_each_live([&](const Trial& trial) { lab.reset(trial.spec); });
 }
 
@@ -69,6 +69,18 @@ Built compile(Lab& lab, const Trial& trial) {
   lab.open(trial.device);
   if (trial.compiling_device) lab.open(*trial.compiling_device);
   return lab.compile(trial.spec);
+}
+
+/// "twinkern check k.toml --set n=1000", for the case and its twin alike.
+std::string command_on(const std::string& name, const CaseSpec& spec) {
+  const Setup& setup = spec.setup;
+  std::string command = fmt::format("twinkern {} {} --precision {}", name,
+                                    shell_word(spec.pair ? spec.pair->path : spec.workload),
+                                    name_of(setup.precision));
+  if (setup.block != own_blocks) command += " --block " + format_dim(setup.block);
+  for (const auto& [key, value] : setup.numbers) command += fmt::format(" --set {}={}", key, value);
+  for (const auto& [key, word] : setup.words) command += fmt::format(" --set {}={}", key, word);
+  return command;
 }
 
 /// The trials have their times, which a failure here does not cost them.
@@ -130,11 +142,30 @@ void build_trial(Lab& lab, Trial& trial) {
 }
 
 void verify_trial(Lab& lab, Trial& trial) {
-  const std::optional<Check> check = trial.result.check = lab.verify(trial.spec);
-  if (!check || check->passed()) return;
-  const std::string error =
-      fmt::format(" (error {:.3g}, tolerance {:.3g})", check->error, check->tolerance);
-  trial.end(Status::failed, "wrong answer: " + check->worst + (check->mismatch ? "" : error));
+  std::optional<Check>& check = trial.result.check = lab.verify(trial.spec);
+  if (!check) return;
+  if (check->passed()) {
+    if (check->inconclusive.empty()) return;
+    trial.result.unverified = check->inconclusive;
+    return check.reset();
+  }
+  std::string reason = "wrong answer: " + check->worst;
+  if (!check->mismatch) {
+    reason += fmt::format(" (error {}, tolerance {})", check->in_unit(check->error),
+                          check->in_unit(check->tolerance));
+  } else if (std::string& next = check->mismatch->next; !next.empty()) {
+    next = command_on(next, trial.spec);
+    reason += "\nNext: " + next;
+  }
+  trial.end(Status::failed, reason);
+}
+
+void rehearse_apart(Lab& lab, Trial trial) {
+  attempt(trial, [&] {
+    lab.pose(trial.spec);
+    build_trial(lab, trial);
+    lab.rehearse(trial.spec);
+  });
 }
 
 Outcome attempt(Trial& trial, const std::function<void()>& step) {
@@ -162,12 +193,14 @@ void prepare_trials(Lab& lab, const Trials& trials, const Activity& activity) {
 void run_sitting(Lab& lab, const Trials& trials, const Activity& activity) {
   for (;;) {
     prepare_trials(lab, trials, activity);
-    const Trials ready = live_ones(trials);
+    Trials ready = live_ones(trials);
+    std::erase_if(ready, [](const Trial* trial) { return !trial->is_timed; });
     if (ready.empty()) return;
     activity("timing " + ready[0]->spec.group);
     const auto prepare_again = [&](Trial& trial) {
       lab.load(trial.spec);
       verify_trial(lab, trial);
+      if (trial.spec.pair && trial.live()) lab.reset(trial.spec);
     };
     if (!measure_together(lab, ready, prepare_again)) continue;
     break_down(lab, ready);

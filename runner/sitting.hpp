@@ -15,6 +15,10 @@ void build_trial(Lab& lab, Trial& trial);
 /// Ends the trial where its answer is wrong. Likewise.
 void verify_trial(Lab& lab, Trial& trial);
 
+/// Leaves the outputs of a pair file's case with the worker and frees its memory again, for cases
+/// that do not fit beside it to be compared with.
+void rehearse_apart(Lab& lab, Trial trial);
+
 /// Builds and verifies trials of one group in one worker. Those still live afterwards can be
 /// sampled. A trial that takes the worker down fails alone: the others start again in a new one.
 void prepare_trials(Lab& lab, const Trials& trials, const Activity& activity);

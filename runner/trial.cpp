@@ -83,6 +83,9 @@ Trial plan_trial(const CaseSpec& spec, const Catalogue& catalogue, const DeviceC
     require_capable(trial);
     require_crossable(trial, choice);
     trial.timer = resolve_timer(spec.timer, trial.plan, trial.device);
+  } catch (const RuledOut& error) {
+    trial.end(Status::skipped, error.what());
+    if (trial.result.pair) trial.result.pair->ruled_out = true;
   } catch (const Unsupported& error) {
     trial.end(Status::skipped, error.what());
   }

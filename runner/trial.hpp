@@ -20,6 +20,7 @@ struct Trial {
   std::string iteration;
   std::optional<Built> built;
   CaseResult result;
+  bool is_timed = true;  ///< false for one that is only there for others to be compared with
 
   /// Neither skipped nor failed so far.
   [[nodiscard]] bool live() const { return result.status == Status::ok; }

@@ -8,6 +8,9 @@
 #include "runner/calls.hpp"
 #include "runner/counting.hpp"
 #include "runner/pair/workload.hpp"
+#include "runner/recipes.hpp"
+#include "runner/rounding_loader.hpp"
+#include "runner/saved_outputs.hpp"
 
 namespace twinkern {
 
@@ -119,6 +122,13 @@ Built Workbench::compile(const CaseSpec& spec) {
   return made.built;
 }
 
+void Workbench::identify(Instance& instance, const CaseSpec& spec, const Plan& plan,
+                         Device& device) const {
+  if (!spec.pair) return;
+  instance.identify(
+      spec.id, rounding_loader(made_.at(spec.id), with_recipe(plan.program, spec.recipe), device));
+}
+
 KernelUses Workbench::load(const CaseSpec& spec) {
   Station& station = placements_[placement_].at(spec.api);
   Device& device = *station.device;
@@ -133,6 +143,7 @@ KernelUses Workbench::load(const CaseSpec& spec) {
   ready.module = made.load(device);
   allocate_buffers(device, plan, station.buffers);
   ready.instance = problem_->instantiate(setup_of(spec), *ready.module, station.buffers);
+  identify(*ready.instance, spec, plan, device);
   ready.sampler = std::make_unique<Sampler>(*station.instruments, *ready.instance, plan, spec.cold);
   KernelUses uses = made.built.kernels;
   for (auto& [kernel, use] : uses)
@@ -151,6 +162,7 @@ Execution Workbench::count(const CaseSpec& spec) {
   CountingModule counting(made_.at(spec.id), *station.device);
   allocate_buffers(*station.device, plan_of(spec), station.buffers);
   const auto instance = problem_->instantiate(setup_of(spec), counting.module(), station.buffers);
+  identify(*instance, spec, plan_of(spec), *station.device);
   instance->reset();
   Execution execution = counting.count([&] { instance->iterate(); }, plan_of(spec).fused);
   instance->reset();
@@ -180,7 +192,7 @@ void Workbench::rehearse(const std::string& id) {
 }
 
 std::map<std::string, std::string> Workbench::save_outputs(const CaseSpec& spec) {
-  return cases_.at(spec.id).instance->save_outputs(Path(spec.outputs_folder) / file_stem(spec.id));
+  return cases_.at(spec.id).instance->save_outputs(saved_outputs_folder(spec));
 }
 
 std::optional<Check> Workbench::verify(const std::string& id) {

@@ -73,6 +73,7 @@ class Workbench {
   using Stations = std::map<std::string, Station>;  ///< by API
 
   void drop_cases();
+  void identify(Instance& instance, const CaseSpec& spec, const Plan& plan, Device& device) const;
   const Workload& workload_of(const CaseSpec& spec);
   [[nodiscard]] Setup setup_of(const CaseSpec& spec) const {
     Setup setup = spec.setup_on(placements_[0].at(spec.api).device->info());

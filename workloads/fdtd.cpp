@@ -80,6 +80,7 @@ class RandomFields : public Problem {
       }
     }
     Check check{worst.error, tolerance_};
+    check.unit = "absolute";
     if (worst.error != 0) {
       check.worst = fmt::format("{} at column {}, row {} is {}, and the reference {}",
                                 field_names.at(worst.index / size_ / size_), worst.index % size_,

@@ -35,6 +35,7 @@ class Exchange : public Instance {
         first >= 0 && second <= passes_ && (second == first || second == first + 1);
     const std::int64_t sent = std::min(first + 1, passes_) + second;
     Check check{in_step && moves == sent ? 0.0 : 1.0, 0, "the token against both lanes' counts"};
+    check.unit = "absolute";
     if (!check.passed()) {
       check.worst =
           fmt::format("the lanes count {} and {} of {} passes, and the token moved {} times", first,

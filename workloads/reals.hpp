@@ -83,6 +83,7 @@ void add_error(Check& check, double error, const Describe& describe) {
 inline Check check_of(const WorstError& worst, std::string scope, double tolerance = 0,
                       double scale = 1) {
   Check check{worst.error / scale, tolerance, std::move(scope)};
+  check.unit = scale == 1 ? "absolute" : "relative";
   if (worst.error != 0) {
     check.worst = fmt::format("value {} is {}, and the reference {}", worst.index, worst.value,
                               worst.expected);

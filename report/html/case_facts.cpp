@@ -21,9 +21,11 @@ std::string sampling_of(const Timing& time) {
 }
 
 std::string check_of(const CaseResult& result) {
+  if (result.unverified) return "not verified: " + *result.unverified;
   if (!result.check) return result.time ? "not verified" : "";
-  return fmt::format("error {:.2g}, tolerance {:.2g}: {}", result.check->error,
-                     result.check->tolerance, result.check->scope);
+  const Check& check = *result.check;
+  return fmt::format("error {}, tolerance {}: {}", check.in_unit(check.error),
+                     check.in_unit(check.tolerance), check.scope);
 }
 
 }  // namespace

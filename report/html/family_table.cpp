@@ -19,15 +19,16 @@ Cell rate_cell(const CaseResult* result, double Metrics::* rate) {
 }
 
 Cell check_cell(const Pair& pair) {
-  std::optional<double> worst;
+  const Check* worst = nullptr;
   for (const CaseResult* side : pair.sides) {
     if (side == nullptr) continue;
     if (side->time && !side->check) return {"not verified", Tone::bad};
     if (!side->check) continue;
     if (!side->check->passed()) return {error_cell(*side).text, Tone::bad};
-    worst = std::max(worst.value_or(0), side->check->error);
+    if (worst == nullptr || side->check->shown_error() > worst->shown_error())
+      worst = &*side->check;
   }
-  return {worst ? fmt::format("{:.2g}", *worst) : ""};
+  return {worst != nullptr ? worst->in_unit(worst->error) : ""};
 }
 
 /// Has a column for each side.

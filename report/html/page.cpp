@@ -173,8 +173,9 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
   });
   sections.add_for_each("published", "Published figures", published_html);
   sections.add_for_each("machine", "Machine and command", machine_html);
-  sections.add_for_each("notes", "Notes",
-                        [](const Run& run) { return documents_html(run, {add_notes}); });
+  sections.add_for_each("notes", "Notes", [](const Run& run) {
+    return documents_html(run, {add_notes, add_verification});
+  });
   if (!views.warnings.empty())
     sections.add("lacking", "Left out", to_html({Bullets{views.warnings}}));
 

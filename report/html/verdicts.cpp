@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/mixed_precision.hpp"
 #include "report/cells.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
@@ -62,6 +63,13 @@ std::string warnings_of(const Run& run) {
   if (std::ranges::any_of(run.index.cases(),
                           [](const CaseResult* each) { return shares_devices(*each); }))
     warnings.emplace_back(sharing_warning);
+  for (const CaseResult* result : run.index.cases()) {
+    if (result->unverified && warnings.size() < most_reasons)
+      add_unique(warnings,
+                 fmt::format("{} is not verified: {}.", result->workload, *result->unverified));
+  }
+  for (const std::string& sentence : mixed_precisions(run.stored.results))
+    warnings.push_back(sentence);
   for (const Family& family : run.families) {
     for (const Pair& pair : family.pairs) {
       if (!pair.no_verdict.empty())

@@ -79,15 +79,24 @@ void copy_elements(const Array& from, std::size_t from_lanes, Array& to, std::si
                 std::min(from_lanes, to_lanes) * width);
 }
 
+/// Numbers that differ between buffers, so that neither a copy nor arithmetic leaves them as they
+/// are.
+Generator guard_values(const Slot& slot, std::uint64_t seed) {
+  const Number number = slot.type.number;
+  return uniform(number, is_real(number) ? 1000 : least_of(number),
+                 is_real(number) ? 2000 : most_of(number), stream_of(slot.arg->name, ~seed));
+}
+
 Number total_type(const Slot& slot) {
   return is_real(slot.type.number) ? Number::f64 : Number::i64;
 }
 
 }  // namespace
 
-Scalar pack_value(const Arg& arg, const Setup& setup, const Variables& variables) {
+PackedValue pack_value(const Arg& arg, const Setup& setup, const Variables& variables) {
   const Language language = setup.surroundings.language;
   Scalar packed;
+  std::vector<PackedValue::Run> runs;
   std::size_t alignment = 1;
   const auto pad_to = [&](std::size_t unit) {
     packed.resize((packed.size() + unit - 1) / unit * unit);
@@ -100,10 +109,11 @@ Scalar pack_value(const Arg& arg, const Setup& setup, const Variables& variables
     Array values = Array::of_size(type.number, std::max(type.stored_lanes(language), given.size()));
     for (std::size_t i = 0; i < (given.size() == 1 ? type.lanes : given.size()); ++i)
       values.set(i, given[i % given.size()].value(variables, type.number));
+    runs.push_back({type.number, packed.size(), values.data.size()});
     packed.insert(packed.end(), values.data.begin(), values.data.end());
   }
   pad_to(alignment);
-  return packed;
+  return {std::move(packed), std::move(runs)};
 }
 
 std::byte poison_of(Number number, Language language) {
@@ -133,15 +143,18 @@ Array initial_image(const Slot& slot, Language language, std::uint64_t seed) {
     image.data.resize(bytes);
     copy_elements(values, slot.lanes, image, slot.stored_lanes, values.size() / slot.lanes);
   }
-  // Numbers that differ between buffers, so that neither a copy nor arithmetic leaves them as they
-  // are.
-  const Generator guard =
-      uniform(number, is_real(number) ? 1000 : least_of(number),
-              is_real(number) ? 2000 : most_of(number), stream_of(slot.arg->name, ~seed));
+  const Generator guard = guard_values(slot, seed);
   image.data.resize(bytes + slot.guard_count * slot.element_bytes());
   for (std::size_t i = slot.count * slot.stored_lanes; i < image.size(); ++i)
     image.set(i, guard(i));
   return image;
+}
+
+Array front_guard(const Slot& slot, std::uint64_t seed) {
+  Array zone{slot.type.number, std::vector<std::byte>(slot.front_bytes)};
+  const Generator guard = guard_values(slot, seed);
+  for (std::size_t i = 0, size = zone.size(); i < size; ++i) zone.set(i, guard(~i));
+  return zone;
 }
 
 Array values_in(Array image, const Slot& slot) {

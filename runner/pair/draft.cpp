@@ -32,6 +32,17 @@ bool is_whole_number(const SourceParameter& parameter) {
          parameter.type.find('x') == std::string::npos && !parameter.type.ends_with('8');
 }
 
+/// 2 for the usual name of a size, 1 for a name that holds one, and 0 for any other.
+int likeness_to_size(const std::string& name) {
+  const Strings hints{"n",     "size", "count", "len", "length", "total", "num", "width", "height",
+                      "depth", "nx",   "ny",    "nz",  "cols",   "rows",  "w",   "h",     "m"};
+  if (contains(hints, name)) return 2;
+  const auto is_held = [&](const std::string& hint) {
+    return hint.size() > 2 && name.find(hint) != std::string::npos;
+  };
+  return std::ranges::any_of(hints, is_held) ? 1 : 0;
+}
+
 std::string usual_value(const SourceParameter& parameter) {
   const std::string one = parameter.is_integer() ? "1" : "1.5";
   return parameter.length == 1 ? one : '[' + join(Strings(parameter.length, one), ", ") + ']';
@@ -75,16 +86,11 @@ class Draft {
 
   /// The integer arguments that sound most like sizes.
   void choose_sizes() {
-    const Strings hints{"n",  "size", "count", "len",  "num",  "width", "height", "depth",
-                        "nx", "ny",   "nz",    "cols", "rows", "w",     "h",      "m"};
-    for (const bool by_name : {true, false}) {
+    for (const int likeness : {2, 1, 0}) {
       for (const Shared& arg : outline_.args) {
         const std::string name = lower(arg.name);
-        const bool sounds = std::ranges::any_of(hints, [&](const std::string& hint) {
-          return name == hint || (hint.size() > 2 && name.find(hint) != std::string::npos);
-        });
-        if (is_whole_number(either(arg)) && sizes_.size() < dimensions_ && (sounds || !by_name) &&
-            !is_reserved_label(name) && name != "real")
+        if (is_whole_number(either(arg)) && sizes_.size() < dimensions_ &&
+            likeness_to_size(name) == likeness && !is_reserved_label(name) && name != "real")
           add_unique(sizes_, arg.name);
       }
     }

@@ -79,7 +79,7 @@ class Arranger {
     for (std::uint64_t pass = 0; pass < repeats; ++pass) {
       Variables variables = outer;
       if (line.repeat) variables.emplace("pass", pass);
-      Step step{shape(line, variables)};
+      Step step{shape(line, variables), line.place, pass};
       if (layout_.steps.empty()) layout_.variables = variables;
       Signature declared{step.launch.kernel, {}, line.args_origin};
       for (const std::size_t index : line.args)
@@ -122,11 +122,17 @@ class Arranger {
     Formal formal{arg.kind, arg.name, type.name(), type, 0, arg.origin};
     std::vector<Argument>& arguments = step.launch.arguments;
     if (arg.kind == Kind::buffer) {
-      step.slots[arguments.size()] = slot_of(arg, variables);
+      const std::size_t index = step.slots[arguments.size()] = slot_of(arg, variables);
+      Slot& slot = layout_.slots[index];
+      const Launch& launch = step.launch;
+      const bool is_one_each = launch.dimensions == 1 && !launch.free_block &&
+                               launch.grid == blocks_for({slot.count, 1, 1}, launch.block);
+      slot.block_elements = is_one_each ? launch.block[0] : 0;
       arguments.emplace_back(nullptr);
     } else if (arg.kind == Kind::value) {
-      formal.bytes =
-          std::get<Scalar>(arguments.emplace_back(pack_value(arg, setup_, variables))).size();
+      const PackedValue& value = step.values[arguments.size()] = pack_value(arg, setup_, variables);
+      arguments.emplace_back(value.bytes);
+      formal.bytes = value.bytes.size();
       if (arg.is_struct) formal.element.reset();
     } else if (!line.shared_bytes) {
       arguments.emplace_back(
@@ -161,9 +167,21 @@ class Arranger {
     slot.init_file = file_of(arg.init, slot, true);
     slot.expect_file = file_of(arg.expect, slot, !arg.compares_sum);
     slot.guard_count = guard_of(slot) / slot.element_bytes();
+    if (!slot.is_variable && !setup_.surroundings.is_watched) slot.front_bytes = guard_bytes;
+    slot.compared_count = part_of(arg.compare_count, slot);
+    slot.written_count = part_of(arg.writes, slot);
     require_fillable(slot);
     slots.push_back(std::move(slot));
     return slots.size() - 1;
+  }
+
+  static std::optional<std::uint64_t> part_of(const std::optional<Expression>& expression,
+                                              const Slot& slot) {
+    if (!expression) return std::nullopt;
+    const std::uint64_t count = expression->count(slot.variables);
+    if (count <= slot.count) return count;
+    throw InputError(fmt::format("{}: is {}, and '{}' has only {} elements", expression->origin,
+                                 count, slot.arg->name, slot.count));
   }
 
   Path file_of(const Content& content, Slot& slot, bool must_fit) const {
@@ -224,16 +242,16 @@ Layout lay_out(const PairFile& file, const Setup& setup) {
   const Language language = setup.surroundings.language;
   const std::optional<Side>& side = file.sides[language];
   if (!side)
-    throw Unsupported(fmt::format("the pair file has no source for {}", language_title(language)));
+    throw RuledOut(fmt::format("the pair file has no source for {}", language_title(language)));
   if (!file.follows_precision && setup.precision != file.info.precision)
-    throw Unsupported(
+    throw RuledOut(
         "the pair file's types are fixed; write `real` for those that follow --precision");
   const auto require = [&](const Variables& variables, bool of_launch) {
     for (const Expression& rule : file.requirements) {
       const bool names_launch = rule.text.find("block") != std::string::npos ||
                                 rule.text.find("grid_") != std::string::npos;
       if (names_launch == of_launch && rule.value(variables, Number::i64) == 0)
-        throw Unsupported("the pair file requires " + rule.text);
+        throw RuledOut("the pair file requires " + rule.text);
     }
   };
   // First what needs no launch, since the sizes of a case that breaks it may not work out.

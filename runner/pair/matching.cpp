@@ -3,204 +3,280 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
-#include <span>
+#include <limits>
 
-#include "runner/pair/contents.hpp"
+#include "runner/pair/patterns.hpp"
+#include "runner/pair/rounding_rule.hpp"
 
 namespace twinkern::pair {
 namespace {
 
-/// Room for FMA, for OpenCL's looser functions (16 ulps for pow) and for sums in another order.
-constexpr double usual_epsilons = 64;
+constexpr const char* unwritten_hint =
+    " It was never written, or was read first. If the kernel is meant to add to it, or to write "
+    "only a part, it needs an init.";
 
-std::string place_of(const Slot& slot, std::uint64_t index, std::size_t lanes) {
-  return fmt::format("{}[{}]{}", slot.arg->name, index / lanes,
-                     lanes == 1 ? "" : fmt::format(" lane {}", index % lanes));
+/// OpenCL lets a device flush subnormal numbers to 0, and so do CUDA's fast functions.
+bool is_subnormal(Number number, Wide size) {
+  return (number == Number::f32 && size < std::numeric_limits<float>::min()) ||
+         (number == Number::f64 && size < std::numeric_limits<double>::min());
 }
 
-/// The median size of the values that are not 0. A value near 0 is often a difference of such ones.
-Wide typical_size(const Array& array) {
-  std::vector<Wide> sizes;
-  for (std::size_t i = 0, step = array.size() / 4096 | 1U; i < array.size(); i += step) {
-    if (std::isfinite(array.at(i)) && array.at(i) != 0) sizes.push_back(std::abs(array.at(i)));
-  }
-  std::ranges::sort(sizes);
-  return sizes.empty() ? 0 : sizes[(sizes.size() - 1) / 2];
+void append_sentence(std::string& text, const std::string& sentence) {
+  if (!sentence.empty()) text += (text.empty() ? "" : " ") + sentence;
 }
 
-bool is_poison(const Array& values, std::size_t index, Language language) {
-  const std::size_t width = bytes_of(values.number);
-  return std::ranges::all_of(
-      std::span(values.data).subspan(index * width, width),
-      [&](std::byte byte) { return byte == poison_of(values.number, language); });
-}
-
-std::string poison_hint(const Slot& slot, Language language, const Array& values,
-                        std::size_t index) {
-  if (slot.arg->init.kind != Content::Kind::none || !is_poison(values, index, language)) return {};
-  return ". It was never written, or was read first; a buffer that is added to, or written in "
-         "part, needs an init";
-}
-
-/// Gathers the differences of one buffer.
-class Tally {
+class Matcher {
  public:
-  Tally(const Slot& slot, Number number, Wide typical, const std::string& against)
-      : number_(number),
-        typical_(typical),
-        tolerance_(slot.arg->tolerance.value_or(Tolerance{usual_epsilons * epsilon_of(number)})),
-        mismatch_{slot.arg->name, against} {
-    check_.tolerance = static_cast<double>(allowed(0));
-  }
+  Matcher(const Operands& operands, const Matching& how)
+      : operands_(operands),
+        how_(how),
+        first_(operands[0].values),
+        second_(operands[1].values),
+        output_(*operands[1].output),
+        slot_(output_.slot),
+        number_(std::max(second_.array().number, first_.array().number,
+                         [](Number a, Number b) { return epsilon_of(a) < epsilon_of(b); })) {}
 
-  void add(Wide value, Wide expected, std::uint64_t index) {
-    if (value == expected || (std::isnan(value) && std::isnan(expected))) return;
-    const Wide error = std::abs(value - expected);
-    const Wide most = std::isfinite(expected) ? allowed(expected) : 0;
-    const bool passes = error <= most;
-    const Wide share = most > 0 && std::isfinite(error) ? error / most : Wide{INFINITY};
-    if (share > worst_share_ || (share == worst_share_ && error > check_.error)) {
-      worst_share_ = share;
-      // Rounding to double must not turn a failure into a pass.
-      check_.tolerance = static_cast<double>(most);
-      check_.error =
-          passes ? static_cast<double>(error)
-                 : std::max(static_cast<double>(error), std::nextafter(check_.tolerance, INFINITY));
+  Check run(const Stopwatch& watch) {
+    census_.all = std::min(first_.size(), second_.size());
+    if (slot_.compared_count) {
+      census_.all = std::min<std::uint64_t>(census_.all, *slot_.compared_count * slot_.lanes);
+    } else if (first_.size() != second_.size()) {
+      return lengths_differ();
     }
-    if (passes) return;
-    if (mismatch_.count++ == 0) {
-      mismatch_.index = index;
-      mismatch_.value = format_number(number_, value);
-      mismatch_.expected = format_number(number_, expected);
-    }
-    mismatch_.max_ulps = std::max<double>(
-        mismatch_.max_ulps,
-        std::isfinite(error)
-            ? static_cast<double>(error /
-                                  ulp_of(number_, std::max(std::abs(value), std::abs(expected))))
-            : INFINITY);
-  }
-
-  /// With `mismatch`, where any value failed; its index still counts values.
-  Check finish(std::uint64_t values) {
-    mismatch_.of = values;
-    if (mismatch_.count > 0) check_.mismatch = mismatch_;
-    return check_;
+    find_differences();
+    RoundingFinding finding;
+    if (!slot_.arg->tolerance)
+      finding = allow_for_rounding(differences_, operands_, number_, census_, watch);
+    for (const Difference& each : differences_) note_if_worst(each);
+    Check check{std::abs(worst_.error), worst_.allowed, scope()};
+    check.unit = "absolute";
+    check.ulp = is_real(number_) && check.error > 0 ? worst_.ulp : 0;
+    if (!finding.inconclusive.empty()) check.inconclusive = subject() + ' ' + finding.inconclusive;
+    std::erase_if(differences_, std::mem_fn(&Difference::passes));
+    if (!differences_.empty()) describe_failure(check, finding.cause);
+    return check;
   }
 
  private:
-  [[nodiscard]] Wide allowed(Wide expected) const {
-    const Wide ulps = tolerance_.ulps > 0 ? tolerance_.ulps * ulp_of(number_, expected) : 0;
-    return std::max({Wide{tolerance_.absolute},
-                     tolerance_.relative * std::max(std::abs(expected), typical_), ulps});
+  [[nodiscard]] std::string subject() const {
+    return (slot_.arg->compares_sum ? "the sum of " : "") + output_.name();
   }
 
-  Number number_;
-  Wide typical_;
-  Tolerance tolerance_;
-  Mismatch mismatch_;
-  Check check_;
-  Wide worst_share_ = 0;
+  [[nodiscard]] std::string against() const {
+    return operands_[0].title + (operands_[0].output == nullptr ? "" : "'s");
+  }
+
+  [[nodiscard]] std::string scope() const {
+    const std::string what = subject() + " against " + against();
+    if (slot_.arg->compares_sum) return what;
+    if (census_.all == std::max(first_.size(), second_.size())) return what + ", every value";
+    return fmt::format("{}, the first {} values", what, census_.all);
+  }
+
+  [[nodiscard]] Check lengths_differ() const {
+    Mismatch found{output_.name(), against(), census_.all / slot_.lanes};
+    found.of = std::max(first_.size(), second_.size());
+    found.count = found.of - census_.all;
+    return {static_cast<double>(found.count),
+            0,
+            "the length of " + output_.name(),
+            fmt::format("{} has {} values in {}, and {} in {}. If that is meant, give it "
+                        "compare_count, compare = \"sum\" or scratch = true.",
+                        output_.name(), first_.size(), operands_[0].title, second_.size(),
+                        operands_[1].title),
+            found,
+            "values"};
+  }
+
+  void find_differences() {
+    const Array& a = first_.array();
+    const Array& b = second_.array();
+    if (slot_.arg->compares_sum && slot_.arg->tolerance) {
+      for (std::size_t i = 0; i < b.size(); ++i)
+        sum_of_sizes_ += std::isfinite(b.at(i)) ? std::abs(b.at(i)) / slot_.lanes : 0;
+    }
+    const std::size_t width = bytes_of(a.number);
+    constexpr std::size_t run = 1024;
+    for (std::size_t first = 0; first < census_.all; first += run) {
+      const std::size_t end = std::min(first + run, census_.all);
+      if (!slot_.arg->compares_sum && a.number == b.number &&
+          std::memcmp(&a.data[first * width], &b.data[first * width], (end - first) * width) == 0)
+        continue;
+      for (std::size_t i = first; i < end; ++i) add(i);
+    }
+  }
+
+  void add(std::uint64_t index) {
+    const Wide expected = first_.at(index);
+    const Wide value = second_.at(index);
+    if (value == expected || (std::isnan(value) && std::isnan(expected))) return;
+    if (how_.is_midway && output_.is_unchanged(index) && operands_[0].output->is_unchanged(index))
+      return;
+    const Wide size = std::max(std::abs(value), std::abs(expected));
+    Difference found{index, static_cast<double>(value - expected), static_cast<double>(size),
+                     static_cast<double>(ulp_of(number_, size))};
+    bool needs_judging = !std::isfinite(found.error);
+    if (const std::optional<Tolerance>& tolerance = slot_.arg->tolerance) {
+      const Wide most = needs_judging ? 0 : allowed_by(*tolerance, expected);
+      found.allowed = static_cast<double>(most);
+      needs_judging = needs_judging || std::abs(value - expected) > most;
+      // Rounding to double must not turn a failure into a pass.
+      if (needs_judging && found.passes()) found.allowed = std::nextafter(std::abs(found.error), 0);
+    } else if (!needs_judging && is_real(number_)) {
+      if (is_subnormal(number_, size) && (value == 0 || expected == 0)) return;
+      found.allowed = least_allowed_ulps * found.ulp;
+      needs_judging = found.ulps() > negligible_ulps;
+    } else {
+      needs_judging = true;
+    }
+    ++census_.unequal;
+    if (needs_judging) {
+      differences_.push_back(found);
+    } else {
+      note_if_worst(found);
+    }
+  }
+
+  [[nodiscard]] Wide allowed_by(const Tolerance& tolerance, Wide expected) const {
+    return std::max({Wide{tolerance.absolute},
+                     tolerance.relative * std::max(std::abs(expected), sum_of_sizes_),
+                     tolerance.ulps * ulp_of(number_, expected)});
+  }
+
+  void note_if_worst(const Difference& each) {
+    const auto rank = [](const Difference& one) {
+      return std::pair(!one.passes(), std::isfinite(one.error) ? one.ulps() : INFINITY);
+    };
+    if (rank(each) > rank(worst_)) worst_ = each;
+  }
+
+  [[nodiscard]] std::string largest_error(const Check& check) const {
+    if (!std::isfinite(worst_.error)) return "One of the two is not a finite number.";
+    if (!is_real(number_)) {
+      const auto size = [](const Difference& each) { return std::abs(each.error); };
+      return fmt::format("The largest difference is {:.0f}.",
+                         size(std::ranges::max(differences_, {}, size)));
+    }
+    return fmt::format("The largest error is {}, where {} allows {}.", check.in_unit(check.error),
+                       slot_.arg->tolerance ? "the tolerance" : "rounding",
+                       check.in_unit(check.tolerance));
+  }
+
+  void add_pattern(Mismatch& found, const std::string& cause) const {
+    found.pattern = cause;
+    // Races and bad accesses give gross errors, and small ones come from the arithmetic.
+    const bool is_small = is_real(number_) && 10 * std::abs(worst_.error) < worst_.size;
+    found.next = is_small || !cause.empty() ? "ptx diff" : "check";
+    const double usual_ulps = differences_[differences_.size() / 2].ulps();
+    if (cause.empty() && number_ == Number::f64 && usual_ulps > 0x1p22 && usual_ulps < 0x1p31)
+      found.pattern =
+          "The errors are about as large as f32's: look for a float, or a constant such as 0.1f.";
+    if (slot_.arg->compares_sum) return;
+    std::vector<std::uint64_t> indices;
+    for (const Difference& each : differences_) indices.push_back(each.index);
+    append_sentence(found.pattern, pattern_of_places(indices, slot_));
+    std::string values = pattern_of_nan(differences_, operands_);
+    if (values.empty()) values = pattern_of_indexing(differences_, operands_);
+    if (values.empty()) values = pattern_of_arithmetic(differences_, operands_);
+    append_sentence(found.pattern, values);
+    // Errors with a rule to them come from the code as written, and not from a race.
+    if (!values.empty()) found.next = "ptx diff";
+  }
+
+  void describe_failure(Check& check, const std::string& cause) const {
+    const std::uint64_t index = differences_[0].index;
+    Mismatch& found = check.mismatch.emplace(
+        Mismatch{output_.name(), against(), slot_.arg->compares_sum ? index : index / slot_.lanes,
+                 format_number(number_, second_.at(index)),
+                 format_number(number_, first_.at(index)), differences_.size(), census_.all});
+    for (const Difference& each : differences_)
+      found.max_ulps = std::isfinite(each.error) ? std::max(found.max_ulps, each.ulps()) : INFINITY;
+    add_pattern(found, cause);
+
+    std::string& text = check.worst;
+    text = subject() + (how_.are_twins ? fmt::format(" differs between {} and {}",
+                                                     operands_[0].title, operands_[1].title)
+                                       : " differs from " + against());
+    if (!slot_.arg->compares_sum) text += fmt::format(" in {} of {} values", found.count, found.of);
+    text += how_.are_twins ? ". Either may be the wrong one.\n" : ".\n";
+    if (!slot_.arg->compares_sum) {
+      text += "The first is " + output_.place_of(index) + ": ";
+    } else {
+      text += slot_.lanes == 1 ? "It is " : fmt::format("In lane {} it is ", index);
+    }
+    text += how_.are_twins ? fmt::format("{} in {}, and {} in {}.", found.expected,
+                                         operands_[0].title, found.value, operands_[1].title)
+                           : fmt::format("{} against {}.", found.value, found.expected);
+    if (!slot_.arg->compares_sum && slot_.arg->init.kind == Content::Kind::none &&
+        output_.is_unchanged(index))
+      text += unwritten_hint;
+    append_sentence(text, largest_error(check));
+    if (!found.pattern.empty()) text += '\n' + found.pattern;
+    if (!slot_.arg->is_output)
+      text += fmt::format(
+          "\n{} is compared because a kernel writes it. If its content does not "
+          "matter, give it scratch = true.",
+          output_.name());
+  }
+
+  const Operands& operands_;
+  const Matching& how_;
+  const Values& first_;
+  const Values& second_;
+  const Output& output_;
+  const Slot& slot_;
+  Number number_;  ///< the coarser of the two types
+  Census census_;
+  Wide sum_of_sizes_ = 0;
+  Differences differences_;
+  Difference worst_;
 };
-
-std::string ulps_of(const Mismatch& mismatch) {
-  return std::isinf(mismatch.max_ulps)
-             ? "infinitely many ulps"
-             : fmt::format("{:.{}f} ulps", mismatch.max_ulps, mismatch.max_ulps < 10 ? 1 : 0);
-}
-
-Check match_sums(const Slot& slot, const Array& values, const Array& reference,
-                 const std::string& against) {
-  std::vector<Wide> ours(slot.lanes);
-  std::vector<Wide> theirs(slot.lanes);
-  Wide size = 0;
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    ours[i % slot.lanes] += values.at(i);
-    if (std::isfinite(values.at(i))) size += std::abs(values.at(i)) / slot.lanes;
-  }
-  for (std::size_t i = 0; i < reference.size(); ++i) theirs[i % slot.lanes] += reference.at(i);
-  Tally tally(slot, values.number, size, against);
-  for (std::size_t lane = 0; lane < slot.lanes; ++lane) tally.add(ours[lane], theirs[lane], lane);
-  Check check = tally.finish(slot.lanes);
-  check.scope = fmt::format("the sum of {} against {}", slot.arg->name, against);
-  if (const auto& found = check.mismatch) {
-    check.worst = fmt::format("the sum of {}{} is {}, and {} is {}: an error of {}", slot.arg->name,
-                              slot.lanes == 1 ? "" : fmt::format(" in lane {}", found->index),
-                              found->value, against, found->expected, ulps_of(*found));
-  }
-  return check;
-}
 
 }  // namespace
 
-Check match(const Slot& slot, Language language, const Array& values, const Array& reference,
-            const std::string& against) {
-  if (slot.arg->compares_sum) return match_sums(slot, values, reference, against);
-  const Number coarser =
-      epsilon_of(reference.number) > epsilon_of(values.number) ? reference.number : values.number;
-  Tally tally(slot, coarser, typical_size(reference), against);
-  const std::size_t size = std::min(values.size(), reference.size());
-  const std::size_t width = bytes_of(values.number);
-  constexpr std::size_t run = 1024;
-  for (std::size_t first = 0; first < size; first += run) {
-    const std::size_t end = std::min(first + run, size);
-    if (values.number == reference.number &&
-        std::memcmp(&values.data[first * width], &reference.data[first * width],
-                    (end - first) * width) == 0)
-      continue;
-    for (std::size_t i = first; i < end; ++i) tally.add(values.at(i), reference.at(i), i);
-  }
-  Check check = tally.finish(size);
-  const bool is_whole = values.size() == reference.size();
-  check.scope = fmt::format("{} against {}, {}", slot.arg->name, against,
-                            is_whole ? "every value" : "as far as both go");
-  if (auto& found = check.mismatch) {
-    check.worst = fmt::format(
-        "{} differs from {} in {} of {} values. The first is {}: {} against {}{}. The largest "
-        "error is {}{}",
-        slot.arg->name, against, found->count, size, place_of(slot, found->index, slot.lanes),
-        found->value, found->expected, poison_hint(slot, language, values, found->index),
-        ulps_of(*found),
-        is_whole ? "" : ". Their lengths differ; partial sums need compare = \"sum\"");
-    found->index /= slot.lanes;
-  }
-  return check;
+Check match(const Operands& operands, const Matching& how, const Stopwatch& watch) {
+  return Matcher(operands, how).run(watch);
 }
 
-std::optional<Check> find_nan(const Slot& slot, Language language, const Array& values) {
-  Mismatch found{slot.arg->name, "a number", 0, "NaN", "", 0, values.size(), INFINITY};
-  for (std::size_t i = 0, size = is_real(values.number) ? values.size() : 0; i < size; ++i) {
-    if (std::isnan(values.at(i)) && found.count++ == 0) found.index = i;
+std::optional<Check> find_nan(const Output& output) {
+  if (!is_real(output.slot.type.number)) return std::nullopt;
+  const Slot& slot = output.slot;
+  const auto values = output.values();
+  const std::uint64_t size =
+      std::min(slot.compared_count.value_or(slot.count), slot.count) * slot.lanes;
+  std::vector<std::uint64_t> indices;
+  for (std::size_t i = 0; i < size; ++i) {
+    if (std::isnan(values->at(i))) indices.push_back(i);
   }
-  if (found.count == 0) return std::nullopt;
-  const std::string worst = fmt::format(
-      "{} is NaN in {} of {} values. The first is {}{}", slot.arg->name, found.count, found.of,
-      place_of(slot, found.index, slot.lanes), poison_hint(slot, language, values, found.index));
-  found.index /= slot.lanes;
-  return Check{NAN, 0, slot.arg->name + " for NaN", worst, found};
+  if (indices.empty()) return std::nullopt;
+  Mismatch found{
+      output.name(), "a number", indices[0] / slot.lanes,          "NaN", "",     indices.size(),
+      size,          INFINITY,   pattern_of_places(indices, slot), "",    "check"};
+  const bool is_poison =
+      slot.arg->init.kind == Content::Kind::none && output.is_unchanged(indices[0]);
+  const std::string worst =
+      fmt::format("{} is NaN in {} of {} values. The first is {}.{}{}", output.name(), found.count,
+                  found.of, output.place_of(indices[0]), is_poison ? unwritten_hint : "",
+                  found.pattern.empty() ? "" : '\n' + found.pattern);
+  return Check{NAN, 0, output.name() + " for NaN", worst, found};
 }
 
-std::optional<Check> find_overrun(const Slot& slot, const Array& image, const Array& initial) {
-  const std::size_t width = bytes_of(image.number);
-  const std::size_t first = slot.count * slot.stored_lanes;
-  Mismatch found{slot.arg->name, "the guard zone", 0, "", "", 0, image.size() - first};
-  for (std::size_t i = first; i < image.size(); ++i) {
-    if (std::memcmp(&image.data[i * width], &initial.data[i * width], width) == 0 ||
-        found.count++ > 0)
-      continue;
-    found.index = i / slot.stored_lanes;
-    found.value = format_number(image.number, image.at(i));
-    found.expected = format_number(image.number, initial.at(i));
+std::optional<Check> combine(const std::vector<Check>& checks) {
+  if (checks.empty()) return std::nullopt;
+  if (const auto failed = std::ranges::find(checks, false, &Check::passed); failed != checks.end())
+    return *failed;
+  Check worst = std::ranges::max(checks, {}, &Check::shown_error);
+  Strings scopes;
+  Strings doubts;
+  for (const Check& check : checks) {
+    if (!check.scope.empty()) scopes.push_back(check.scope);
+    if (!check.inconclusive.empty()) add_unique(doubts, check.inconclusive);
   }
-  if (found.count == 0) return std::nullopt;
-  return Check{static_cast<double>(found.count), 0, "the guard zone of " + slot.arg->name,
-               fmt::format("a write past the end of {0}, which has {1} elements: {2} value{4} of "
-                           "its guard zone changed, the first at {0}[{3}]",
-                           slot.arg->name, slot.count, found.count, found.index,
-                           found.count == 1 ? "" : "s"),
-               found};
+  worst.scope = join(scopes, "; ");
+  worst.inconclusive = join(doubts, "; ");
+  return worst;
 }
 
 }  // namespace twinkern::pair

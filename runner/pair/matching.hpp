@@ -1,20 +1,27 @@
 #pragma once
 
 #include "core/check.hpp"
-#include "runner/pair/array.hpp"
-#include "runner/pair/layout.hpp"
+#include "core/host.hpp"
+#include "runner/pair/difference.hpp"
 
 namespace twinkern::pair {
 
-/// Holds an output against a reference, as far as both go: value by value, or by their sums.
-/// `against` names the reference: "OpenCL's", "y.npy". A NaN passes only where one is expected.
-Check match(const Slot& slot, Language language, const Array& values, const Array& reference,
-            const std::string& against);
+struct Matching {
+  /// Twins are named as equals, since either may be the wrong one.
+  bool are_twins = false;
+  /// In the middle of a sequence, a value that neither side has written yet is no difference.
+  bool is_midway = false;
+};
+
+/// Holds the second operand, which must be an output, against the first: value by value or by their
+/// sums, and by the buffer's tolerance or else the default rule. A NaN equals only a NaN. `watch`
+/// has timed all the measuring of rounding for this case so far.
+Check match(const Operands& operands, const Matching& how, const Stopwatch& watch);
 
 /// A failed check, where the output holds a NaN.
-std::optional<Check> find_nan(const Slot& slot, Language language, const Array& values);
+std::optional<Check> find_nan(const Output& output);
 
-/// A failed check, where the guard zone of `image` is no longer that of `initial`.
-std::optional<Check> find_overrun(const Slot& slot, const Array& image, const Array& initial);
+/// The first that failed; else the one with the largest error, with the scopes of all.
+std::optional<Check> combine(const std::vector<Check>& checks);
 
 }  // namespace twinkern::pair

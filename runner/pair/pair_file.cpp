@@ -174,14 +174,16 @@ PairFile read_pair_file(const Path& path) {
   if (root.has("run"))
     throw InputError(root.origin("run") + ": this is a study; run it with `twinkern study`");
   Strings known = launch_keys;
-  known.insert(known.end(), {"name", "cuda", "opencl", "params", "tune", "precision", "require",
-                             "bytes", "flops", "defines", "includes", "tolerance", "launch"});
+  known.insert(known.end(),
+               {"name", "cuda", "opencl", "params", "tune", "precision", "require", "bytes",
+                "flops", "defines", "includes", "tolerance", "launch", "verify"});
   root.allow_only(known);
 
   WorkloadInfo& info = file.info;
   info.name = root.has("name") ? root.text("name") : path.stem().string();
   if (info.name.empty() || info.name.find_first_of("/\n") != std::string::npos)
     throw InputError(root.origin() + ": the name must be one line without a slash");
+  info.verifies = !root.has("verify") || root.flag("verify");
   read_parameters(root, info);
   file.args = read_args(root, path.parent_path());
   for (const Language language : {Language::opencl, Language::cuda}) {

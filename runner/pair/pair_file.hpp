@@ -64,6 +64,9 @@ struct Arg {
   Content init{};
   Expressions range{};
   bool is_output = false;
+  bool is_scratch = false;  ///< kernels may write it, and it is not compared
+  std::optional<Expression> compare_count{};
+  std::optional<Expression> writes{};
   Content expect{};
   bool compares_sum = false;
   std::optional<Tolerance> tolerance{};
@@ -80,6 +83,7 @@ struct LaunchLine {
   bool free_block = false;
   std::optional<Expression> shared_bytes{};
   std::optional<Expression> repeat{};
+  std::size_t place = 0;  ///< among the file's launches, of both languages
 
   [[nodiscard]] std::size_t dimensions() const { return std::max(extent.size(), block.size()); }
 };

@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 
-#include <cstring>
-#include <set>
-
-#include "runner/pair/contents.hpp"
-#include "runner/pair/witnesses.hpp"
+#include "runner/pair/agreement.hpp"
+#include "runner/pair/empty_pass.hpp"
 
 namespace twinkern::pair {
 namespace {
@@ -14,163 +11,136 @@ namespace {
 /// What the cases of a group share.
 struct Common {
   std::shared_ptr<const PairFile> file;
-  std::map<std::string, Array> images{};
-  Witnesses witnesses{};
+  Images images{};
+  Agreement agreement{};
   /// The inputs that any case has changed. All cases write them anew, so that all are timed alike.
   std::set<const Arg*> changed{};
+  /// Of the cases that have passed, by id. A small case is verified again in each placement.
+  std::map<std::string, std::optional<Check>> verdicts{};
+  Agreement::Shared latest{};  ///< the answer that was judged last
 };
 
-/// Why a pass may mean little.
-std::string caution(const Output& output, bool is_changed) {
-  const std::string& name = output.slot.arg->name;
-  if (!is_changed) return name + " is as it was before the launch";
-  const auto is_zero = [](std::byte byte) { return byte == std::byte{}; };
-  return std::ranges::all_of(output.values.data, is_zero) ? name + " is all zeros" : "";
+bool has_failed(const std::optional<Check>& check) { return check && !check->passed(); }
+
+/// Names what a pass does not cover, and says where it covers nothing.
+void add_reservations(Check& check, const Outputs& outputs, bool has_twin) {
+  EmptyOutputs empty = find_empty_outputs(outputs);
+  if (empty.prevail) check.inconclusive = join(empty.reasons, "; ");
+  Strings scratch;
+  for (const Output& output : outputs) {
+    const Arg& arg = *output.slot.arg;
+    if (arg.is_scratch) {
+      scratch.push_back(arg.name);
+    } else if (!has_twin && arg.expect.kind == Content::Kind::none &&
+               (arg.is_output || output.changed > 0)) {
+      empty.reasons.push_back(arg.name + " is NOT VERIFIED");
+    }
+  }
+  if (!scratch.empty()) check.scope += "; not compared, as scratch: " + join(scratch, ", ");
+  if (!empty.reasons.empty()) check.scope += " (but " + join(empty.reasons, ", and ") + ')';
 }
 
 class Run : public Instance {
  public:
   Run(std::shared_ptr<Common> common, const Setup& setup, Module& module, const Buffers& buffers)
-      : common_(std::move(common)), layout_(lay_out(*common_->file, setup)), seed_(setup.seed) {
-    for (const Slot& slot : layout_.slots) {
-      buffers_.push_back(
-          slot.is_variable ? &variable(module, slot.arg->symbol, slot.count * slot.element_bytes())
-                           : buffers.at(slot.key()).get());
-    }
-    for (const auto& [symbol, value] : layout_.constants) variable(module, symbol, value.size());
-    for (Step step : layout_.steps) {
-      for (const auto& [place, slot] : step.slots) step.launch.arguments[place] = buffers_[slot];
-      kernels_.push_back(module.bind(step.launch));
-    }
+      : common_(std::move(common)),
+        compares_(common_->file->info.verifies && !setup.surroundings.is_watched),
+        bound_(lay_out(*common_->file, setup), setup.seed, common_->images, module, buffers) {}
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+  ~Run() override { common_->agreement.leave(bound_); }
+
+  void identify(const std::string& id, const RoundingLoader& load_rounding) override {
+    common_->agreement.enter(id_ = id, bound_);
+    bound_.offer_rounding(load_rounding);
   }
 
-  void reset() override {
-    for (std::size_t i = 0; i < buffers_.size(); ++i) buffers_[i]->write(image(i).data);
-    for (const auto& [symbol, value] : layout_.constants) variables_.at(symbol)->write(value);
-  }
-
-  void refresh() override {
-    for (std::size_t i = 0; i < buffers_.size(); ++i) {
-      if (common_->changed.contains(layout_.slots[i].arg)) buffers_[i]->write(image(i).data);
-    }
-  }
-
+  void reset() override { bound_.reset(); }
+  void refresh() override { bound_.write_anew(common_->changed); }
   [[nodiscard]] bool consumes_input() const override { return !common_->changed.empty(); }
-
-  void iterate() override {
-    for (const auto& kernel : kernels_) kernel->enqueue();
-  }
+  void iterate() override { bound_.enqueue(); }
 
   void rehearse() override {
-    const Findings found = run_once();
-    if (!found.nan && std::ranges::all_of(found.checks, &Check::passed))
-      common_->witnesses.add(layout_.language, found.outputs);
+    const Stopwatch watch;
+    common_->verdicts.erase(id_);
+    if (!has_failed(run_alone(watch)) && compares_) common_->agreement.add(common_->latest, watch);
   }
 
   std::optional<Check> verify() override {
-    Findings found = run_once();
-    std::vector<Check>& checks = found.checks;
-    Witnesses& witnesses = common_->witnesses;
-    const Language ours = layout_.language;
-    const Language theirs = ours == Language::cuda ? Language::opencl : Language::cuda;
-    std::ranges::move(witnesses.ask(theirs, ours, found.outputs), std::back_inserter(checks));
-    if (found.nan) checks.push_back(*found.nan);
-    std::optional<Check> check = combine(checks);
-    if (check && !check->passed()) return check;
-    if (!witnesses.has(theirs)) {
-      // Agreeing with another setting proves nothing, but differing from it does.
-      std::optional<Check> own = combine(witnesses.ask(ours, ours, found.outputs));
-      if (own && !own->passed()) return own;
-      for (const auto& [name, output] : found.outputs) {
-        if (output.slot.arg->expect.kind == Content::Kind::none)
-          found.cautions.push_back(name + " is NOT VERIFIED");
-      }
+    const Stopwatch watch;
+    std::optional<Check> alone = run_alone(watch);
+    if (has_failed(alone) || !compares_) return alone;
+    Agreement& agreement = common_->agreement;
+    // The twin may not be on its device yet in this placement, and the first setting always is.
+    if (const auto earlier = common_->verdicts.find(id_); earlier != common_->verdicts.end()) {
+      std::optional<Check> again = agreement.against_first_setting(*common_->latest, watch);
+      return has_failed(again) ? again : earlier->second;
     }
-    if (!witnesses.has(ours)) witnesses.add(ours, found.outputs);
-    if (check && !found.cautions.empty())
-      check->scope += " (but " + join(found.cautions, ", and ") + ')';
-    return check;
+    // An answer may vary from run to run, and twins must be judged by the same two.
+    std::optional<Check> check = agreement.against_first_setting(*common_->latest, watch);
+    if (has_failed(check)) return check;
+    if (const Agreement::Shared rehearsed = agreement.kept(id_)) common_->latest = rehearsed;
+    check = judge(*common_->latest, alone, check ? check->inconclusive : "", watch);
+    if (has_failed(check)) return check;
+    return common_->verdicts[id_] = check;
   }
 
   std::map<std::string, std::string> save_outputs(const Path& folder) override {
     std::map<std::string, std::string> paths;
-    for (std::size_t i = 0; i < buffers_.size(); ++i) {
-      const Slot& slot = layout_.slots[i];
-      if (!slot.arg->is_output) continue;
-      const Path path = folder / (file_stem(slot.arg->name) + ".npy");
-      write_npy(path, values_in(read(i), slot), slot.lanes);
-      paths[slot.arg->name] = path;
+    Strings taken;
+    for (const Output& output : common_->latest->outputs) {
+      if (!output.slot.arg->is_output && (output.changed == 0 || output.slot.arg->is_scratch))
+        continue;
+      // Names may differ only in what a file's name cannot hold, or in their capitals.
+      std::string stem = file_stem(output.name());
+      for (int copy = 2; contains(taken, lower(stem)); ++copy)
+        stem = fmt::format("{}-{}", file_stem(output.name()), copy);
+      taken.push_back(lower(stem));
+      write_npy(paths[output.name()] = folder / (stem + ".npy"), *output.values(),
+                output.slot.lanes);
     }
     return paths;
   }
 
  private:
-  struct Findings {
-    Outputs outputs{};
-    std::vector<Check> checks{};  ///< overruns first, then what is expected
-    std::optional<Check> nan{};
-    Strings cautions{};
-  };
-
-  Buffer& variable(Module& module, const std::string& symbol, std::size_t bytes) {
-    variables_[symbol] = module.variable(symbol);
-    if (!variables_[symbol]) throw Unsupported("OpenCL cannot reach CUDA's variable " + symbol);
-    Buffer& found = *variables_[symbol];
-    if (found.bytes() < bytes)
-      throw CompileError(fmt::format("the variable {} has {} bytes, and is given {}", symbol,
-                                     found.bytes(), bytes));
-    return found;
-  }
-
-  const Array& image(std::size_t index) {
-    const Slot& slot = layout_.slots[index];
-    const bool is_poisoned = slot.arg->init.kind == Content::Kind::none;
-    const std::string key =
-        slot.key() + (is_poisoned && layout_.language == Language::cuda ? " cuda" : "");
-    if (!common_->images.contains(key))
-      common_->images.emplace(key, initial_image(slot, layout_.language, seed_));
-    return common_->images.at(key);
-  }
-
-  Array read(std::size_t index) {
-    const Array& initial = image(index);
-    return {initial.number, buffers_[index]->read<std::byte>(initial.data.size())};
-  }
-
-  Findings run_once() {
-    iterate();
-    Findings found;
-    for (std::size_t i = 0; i < buffers_.size(); ++i) {
-      const Slot& slot = layout_.slots[i];
-      const Arg& arg = *slot.arg;
-      Array now = read(i);
-      if (const auto overrun = find_overrun(slot, now, image(i)))
-        found.checks.insert(found.checks.begin(), *overrun);
-      const bool is_changed = std::memcmp(now.data.data(), image(i).data.data(),
-                                          slot.count * slot.element_bytes()) != 0;
-      if (is_changed && arg.init.kind != Content::Kind::none) common_->changed.insert(&arg);
-      if (!arg.is_output) continue;
-      const Output& output = found.outputs[arg.name] = {slot, values_in(std::move(now), slot)};
-      if (arg.expect.kind != Content::Kind::none) {
-        const std::string against =
-            slot.expect_file.empty() ? "what is expected" : slot.expect_file.filename().string();
-        found.checks.push_back(
-            match(slot, layout_.language, output.values, expected_values(slot), against));
-      } else if (!found.nan) {
-        found.nan = find_nan(slot, layout_.language, output.values);
-      }
-      if (const std::string text = caution(output, is_changed); !text.empty())
-        found.cautions.push_back(text);
+  /// Launches, and checks all that needs no other case.
+  std::optional<Check> run_alone(const Stopwatch& watch) {
+    bound_.enqueue();
+    const auto answer = common_->latest = std::make_shared<Answer>(read_answer(id_, bound_));
+    for (const Output& output : answer->outputs) {
+      if (output.written && output.slot.arg->init.kind != Content::Kind::none)
+        common_->changed.insert(output.slot.arg);
     }
-    return found;
+    std::optional<Check> overrun = bound_.find_overrun();
+    if (overrun || !compares_) return overrun;
+    if (answer->hash != expected_hash_)
+      expected_ =
+          compare_with_expected({answer.get(), &bound_, language_title(answer->language)}, watch);
+    expected_hash_ = answer->hash;
+    return expected_;
+  }
+
+  /// Agreeing with the first setting proves nothing, but a doubt about that is one about the case.
+  std::optional<Check> judge(const Answer& answer, const std::optional<Check>& alone,
+                             const std::string& doubt, const Stopwatch& watch) {
+    const std::optional<Check> twin = common_->agreement.against_twin(answer, watch);
+    std::vector<Check> checks;
+    for (const std::optional<Check>& each : {alone, twin}) {
+      if (each) checks.push_back(*each);
+    }
+    std::optional<Check> check = combine(checks);
+    if (!doubt.empty() && !check) return Check{.inconclusive = doubt};
+    if (check && check->inconclusive.empty()) check->inconclusive = doubt;
+    if (check && check->passed()) add_reservations(*check, answer.outputs, twin.has_value());
+    return check;
   }
 
   std::shared_ptr<Common> common_;
-  Layout layout_;
-  std::uint64_t seed_;
-  std::map<std::string, std::unique_ptr<Buffer>> variables_;
-  std::vector<Buffer*> buffers_;  ///< by slot
-  std::vector<std::unique_ptr<Kernel>> kernels_;
+  bool compares_;
+  BoundCase bound_;
+  std::string id_;
+  std::string expected_hash_;  ///< of the answer that `expected_` is about
+  std::optional<Check> expected_;
 };
 
 class PairProblem : public Problem {

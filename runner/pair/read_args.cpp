@@ -84,7 +84,8 @@ void refuse_keys(const TomlTable& table, const Strings& keys, const std::string&
   }
 }
 
-const Strings buffer_keys{"init", "range", "output", "expect", "compare", "tolerance"};
+const Strings buffer_keys{"init",      "range",   "output",        "expect", "compare",
+                          "tolerance", "scratch", "compare_count", "writes"};
 
 void read_value(const TomlTable& table, Arg& arg) {
   refuse_keys(table, {"count", "local"}, "is for a buffer, and with a value this is a scalar");
@@ -105,7 +106,12 @@ void read_value(const TomlTable& table, Arg& arg) {
 void read_checks(const TomlTable& table, Arg& arg, const Path& folder) {
   arg.is_output = table.flag("output") || (table.has("expect") && !table.has("output"));
   if (!arg.is_output)
-    refuse_keys(table, {"expect", "compare", "tolerance"}, "is for a buffer with output = true");
+    refuse_keys(table, {"expect", "compare", "tolerance", "compare_count", "writes"},
+                "is for a buffer with output = true");
+  if (arg.is_output && table.flag("scratch"))
+    throw InputError(table.origin("scratch") + ": an output is compared, so it cannot be scratch");
+  arg.compare_count = read_expression(table, "compare_count");
+  arg.writes = read_expression(table, "writes");
   if (table.has("expect")) arg.expect = read_content(table, "expect", folder);
   if (table.has("compare")) {
     const std::string how = table.text("compare");
@@ -114,6 +120,7 @@ void read_checks(const TomlTable& table, Arg& arg, const Path& folder) {
                        unknown_name("value", how, {"each", "sum"}));
     arg.compares_sum = how == "sum";
   }
+  if (arg.compares_sum) refuse_keys(table, {"compare_count"}, "does not go with compare = \"sum\"");
   arg.tolerance = read_tolerance(table);
 }
 
@@ -127,6 +134,9 @@ void read_buffer(const TomlTable& table, Arg& arg, const Path& folder) {
     read_checks(table, arg, folder);
     if (!arg.is_output || table.has("range")) arg.init.kind = Content::Kind::random;
     if (table.has("init")) arg.init = read_content(table, "init", folder);
+    // A buffer that is neither filled nor an output can only be scratch.
+    arg.is_scratch = table.has("scratch") ? table.flag("scratch")
+                                          : !arg.is_output && arg.init.kind == Content::Kind::none;
   }
   if (table.has("range")) {
     arg.range = read_expressions(table, "range");
@@ -153,7 +163,8 @@ std::vector<Arg> read_args(const TomlTable& root, const Path& folder) {
   std::vector<Arg> args;
   for (const TomlTable& table : root.tables("args")) {
     table.allow_only({"name", "type", "count", "value", "init", "range", "output", "expect",
-                      "compare", "tolerance", "local", "symbol", "fields"});
+                      "compare", "tolerance", "local", "symbol", "fields", "scratch",
+                      "compare_count", "writes"});
     Arg arg{.name = table.text("name"), .origin = table.origin()};
     if (arg.name.empty()) throw InputError(table.origin("name") + ": is empty");
     if (std::ranges::count(args, arg.name, &Arg::name) > 0)

@@ -116,10 +116,13 @@ LaunchLine read_launch(const Levels& levels, const TomlTable& named, Language la
 std::vector<LaunchLine> read_launches(const TomlTable& root, Language language,
                                       const std::vector<Arg>& args) {
   std::vector<LaunchLine> launches;
+  std::size_t place = 0;
   const auto add = [&](Levels levels) {
     levels.add_beneath(root, language);
     const TomlTable* named = levels.with({"kernel"});
-    if (named != nullptr) launches.push_back(read_launch(levels, *named, language, args));
+    if (named != nullptr)
+      launches.emplace_back(read_launch(levels, *named, language, args)).place = place;
+    ++place;
     return named != nullptr;
   };
   if (!root.has("launch")) add({});

@@ -26,7 +26,8 @@ class PairWorkload : public Workload {
     for (const Slot& slot : layout.slots) {
       const double bytes = static_cast<double>(slot.count + slot.guard_count) *
                            static_cast<double>(slot.element_bytes());
-      if (!slot.is_variable) plan.buffers[slot.key()] = bytes;
+      if (!slot.is_variable)
+        plan.buffers[slot.key()] = bytes + static_cast<double>(slot.front_bytes);
       // Its start and a copy read back; of an output, also both languages' and what is expected.
       plan.host_bytes += bytes * (slot.arg->is_output ? 6 : 2);
       for (const Path& data : {slot.init_file, slot.expect_file}) {

@@ -18,9 +18,13 @@ TEST_P(PairFaults, AMismatchFailsBothAndSaysWhereAndHowMuch) {
   change("saxpy/saxpy.toml", "\"random\"", "\"ones\"");
   change("saxpy/saxpy.cl", "+ y[i];", "+ y[i] + (i >= 990 ? (i - 989) / 1024.0f : 0);");
   const Results all = results_of(saxpy, 1);
-  EXPECT_EQ(reason_in(all, "opencl"),
-            "wrong answer: y differs from CUDA's in 10 of 1000 values. The first is y[990]: "
-            "3.5009766 against 3.5. The largest error is 40960 ulps");
+  EXPECT_EQ(
+      reason_in(all, "opencl"),
+      "wrong answer: y differs between CUDA and OpenCL in 10 of 1000 values. Either may be the "
+      "wrong one.\nThe first is y[990]: 3.5 in CUDA, and 3.5009766 in OpenCL. The largest error "
+      "is 40960 ulps, where rounding allows 4 ulps.\nThey all lie in the last, partial block, "
+      "from index 768 on.\nNext: twinkern check saxpy/saxpy.toml --precision f32 --block 256 "
+      "--set n=1000");
   const CaseResult& cuda = case_of(all, "matched", "cuda");
   EXPECT_FALSE(cuda.time);
   const Mismatch found = present(present(cuda.check).mismatch);
@@ -31,7 +35,7 @@ TEST_P(PairFaults, AMismatchFailsBothAndSaysWhereAndHowMuch) {
   expect_verified(saxpy);
   change("saxpy/saxpy.toml", "40960", "40959");
   EXPECT_THAT(reason_in(results_of(saxpy, 1), "cuda"),
-              HasSubstr("1 of 1000 values. The first is y[999]"));
+              testing::ContainsRegex("in 1 of 1000 values.*The first is y.999"));
 }
 
 TEST_P(PairFaults, AWrongSettingFailsAlone) {
@@ -161,7 +165,7 @@ TEST_P(PairInput, AHangCostsOneCase) {
 
 TEST_P(PairInput, WhatTheEmulatorLacksIsSkippedAndKeepsItsPtx) {
   change("saxpy/saxpy.cu", "  if (i < n)", "  asm(\"membar.gl;\");\n  if (i < n)");
-  const CaseResult cuda = case_of(results_of(saxpy), "matched", "cuda");
+  const CaseResult cuda = case_of(results_of(saxpy, 3), "matched", "cuda");
   EXPECT_EQ(cuda.status, Status::skipped);
   EXPECT_THAT(present(cuda.reason), HasSubstr("beyond the emulator"));
   EXPECT_EQ(cuda.kernels.at(0).opcodes.at("membar.gl"), 1U);

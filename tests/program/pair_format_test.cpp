@@ -230,8 +230,13 @@ TEST_P(PairFormat, EditedPtxOfAPairIsCheckedAgainstItsOriginal) {
 TEST_P(PairFormat, InitDraftsAFileThatRunsAsItIs) {
   for (const std::string stem : {"saxpy/saxpy", "reduction/sum"}) {
     ASSERT_EQ(run(replace_all("twinkern init @.cl @.cu -o drafts/@.toml", "@", stem)).status, 0);
-    expect_verified("run drafts/" + stem + ".toml --size 1000");
   }
+  expect_verified("run drafts/saxpy/saxpy.toml --size 1000");
+  // A draft cannot know that a reduction writes one value for each block.
+  EXPECT_THAT(results_of("run drafts/reduction/sum.toml --size 1000", 3)
+                  .cases.at(0)
+                  .unverified.value_or(""),
+              HasSubstr("partial is hardly written: 4 of its 1000 values changed"));
   write("t.cl", "kernel void t(global float* out, int timer) { out[get_global_id(0)] = timer; }");
   write("t.cu",
         "__global__ void t(float* out, int timer) { out[blockIdx.x * blockDim.x + threadIdx.x] = "

@@ -102,6 +102,7 @@ Check Reference::check(const std::vector<float>& result) const {
   Check check{0, 8 * std::numeric_limits<float>::epsilon() * std::sqrt(product.k + 1.0),
               row_sums_.empty() ? "every element"
                                 : "sampled elements with the edges, and a signed sum of every row"};
+  check.unit = "relative";
   const auto error_of = [](double value, const Sum& expected) {
     return value == expected.value ? 0
                                    : std::abs(value - expected.value) / std::sqrt(expected.squares);

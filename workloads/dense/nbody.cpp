@@ -73,6 +73,7 @@ class Stepping : public Instance {
                 cloud_.sample.size() == count
                     ? "every acceleration and every move, in one step"
                     : "sampled accelerations, the total force and every move, in one step"};
+    check.unit = "relative";
     const auto compare = [&](const char* what, std::size_t i, double value, double expected,
                              double scale) {
       add_error(check, value == expected ? 0 : std::abs(value - expected) / scale, [&] {

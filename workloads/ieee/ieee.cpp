@@ -107,6 +107,7 @@ class Probing : public Instance {
     findings_ = {{}, {0, loosest_error, "every result is one that some option allows"}};
     singles_.read(findings_);
     if (doubles_) doubles_->read(findings_);
+    findings_.check.unit = "relative";
     return findings_.check;
   }
 

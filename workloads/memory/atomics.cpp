@@ -25,6 +25,7 @@ class Counting : public Instance {
     Check check{static_cast<double>(std::abs(count_ - std::clamp(count_, least, threads_))), 0,
                 is_racy_ ? "a racy count lies between 1 and the threads"
                          : "an atomic count is that of the threads"};
+    check.unit = "absolute";
     if (!check.passed()) check.worst = fmt::format("{} threads counted to {}", threads_, count_);
     return check;
   }

@@ -58,6 +58,7 @@ class Copying : public Instance {
     }
     Check check{std::abs(static_cast<double>(bytes_.bytes()) - static_cast<double>(right)), 0,
                 "every byte, where it arrives"};
+    check.unit = "bytes";
     if (!check.passed())
       check.worst = fmt::format("{} of {} bytes are right", right, bytes_.bytes());
     return check;

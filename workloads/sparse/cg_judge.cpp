@@ -197,6 +197,7 @@ Check Judge::check(const Vector& early_x, const Solution& last, double& true_res
               fmt::format("x after {} iteration{}, then the last residual and progress, as shares "
                           "of their tolerances",
                           early_iterations_, early_iterations_ == 1 ? "" : "s")};
+  check.unit = "relative";
   const auto weigh = [&](double error, double tolerance, const std::string& what) {
     if (!check.passed() || error / tolerance <= check.error) return;
     check.error = error / tolerance;

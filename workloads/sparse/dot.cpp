@@ -100,6 +100,7 @@ class Summing : public Instance {
     iterate();
     const double total = read_reals(total_, precision_)[0];
     Check check{std::abs(total - inputs_.expected()), 0, "the exact sum of whole numbers"};
+    check.unit = "absolute";
     if (!check.passed())
       check.worst = fmt::format("the sum is {}, and the reference {}", total, inputs_.expected());
     return check;

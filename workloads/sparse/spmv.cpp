@@ -38,6 +38,7 @@ Check check_rows(const Given& given, const Vector& y) {
     worst.add((y[row] - given.expected.y[row]) / room, 0, row);
   }
   Check check{worst.error, epsilon_in(given.precision), "every row, relative to its own terms"};
+  check.unit = "relative";
   if (worst.error != 0)
     check.worst = fmt::format("row {} is {}, and the reference {}", worst.index, y[worst.index],
                               given.expected.y[worst.index]);

@@ -86,6 +86,7 @@ class Rough : public Problem {
     }
     const double rows = static_cast<double>(part_.grid[1]) * static_cast<double>(part_.grid[2]);
     Check check{all.worst.error, tolerance_};
+    check.unit = "absolute";
     check.scope = fmt::format(
         "{} after {} steps",
         all.checked_rows == rows

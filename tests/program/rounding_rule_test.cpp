@@ -1,0 +1,132 @@
+#include "tests/support/small_pairs.hpp"
+
+namespace twinkern::test {
+namespace {
+
+using RoundingRule = SmallPairs;
+ON_CPU_AND_GPU(RoundingRule);
+
+TEST_P(RoundingRule, SumsOfBothSignsPassInAnotherOrder) {
+  const std::string term = "s += (x[(i + j) % n] - 0.5f) * (x[(3 * i + 7 * j) % n] - 0.5f);";
+  bodies("float s = 0; for (int j = 0; j < 256; ++j) " + term + " y[i] = s;",
+         "float s = 0; for (int j = 255; j >= 0; --j) " + term + " y[i] = s;");
+  expect_verified("run k.toml");
+  const Check check = present(results().cases.at(0).check);
+  EXPECT_GT(check.error / check.ulp, 4);
+}
+
+TEST_P(RoundingRule, ALongSerialSumPassesBesideAnExactOneWithNoRealInputToDisturb) {
+  bodies("double s = 0; for (int j = 0; j < 4000; ++j) s += 1.0 / (i + j + 1); y[i] = s;",
+         "float s = 0; for (int j = 0; j < 4000; ++j) s += 1.0f / (i + j + 1); y[i] = s;");
+  const ProcessResult process = job("run k.toml --format markdown");
+  EXPECT_EQ(process.status, 0) << process.out;
+  EXPECT_THAT(process.out, HasSubstr("CUDA's PTX has f64 arithmetic, and OpenCL's has f32"));
+}
+
+TEST_P(RoundingRule, TheLibrariesOwnFunctionsPassWhereTheyCancel) {
+  bodies("y[i] = sinf(0.01f * (i + 1)) - sinf(0.01f * i) + (expf(x[i] / 64) - 1) / 1024;",
+         "y[i] = sin(0.01f * (i + 1)) - sin(0.01f * i) + (exp(x[i] / 64) - 1) / 1024;");
+  const ProcessResult process = job("run k.toml");
+  EXPECT_EQ(process.status, 0) << process.out;
+  EXPECT_THAT(process.out, Not(HasSubstr("like for like")));
+}
+
+TEST_P(RoundingRule, AValueIsNotJudgedByItsLargeNeighbours) {
+  bodies("y[i] = x[i] < 0.6f ? 1e30f : x[i];", "y[i] = x[i] < 0.6f ? 1e30f : -1000000.0f;");
+  EXPECT_THAT(failure(), HasSubstr("All of them are -1000000 in OpenCL."));
+  append("tolerance = 1e-5\n");
+  EXPECT_THAT(failure(), HasSubstr("the tolerance allows"));
+}
+
+TEST_P(RoundingRule, SmallRatesThatAreZeroedFailBesideLargeOnes) {
+  bodies("y[i] = expf(-40 * x[i] * x[i] * x[i]);",
+         "y[i] = x[i] > 0.9f ? 0 : exp(-40 * x[i] * x[i] * x[i]);");
+  EXPECT_THAT(failure(), HasSubstr("All of them are 0 in OpenCL."));
+}
+
+TEST_P(RoundingRule, AHeatStencilPassesRegroupedAndFailsWithTheWrongSign) {
+  change("k.toml", R"("x", type = "f32",)", R"("x", range = [330, 330.002], type = "f32",)");
+  const std::string cells = "const float l = x[(i + n - 1) % n], c = x[i], r = x[(i + 1) % n]; ";
+  const std::string plain = cells + "y[i] = c + 0.2f * (l + r - 2 * c);";
+  bodies(plain, cells + "y[i] = 0.6f * c + 0.2f * l + 0.2f * r;");
+  expect_verified("run k.toml");
+  bodies(plain, cells + "y[i] = c - 0.2f * ((l - c) + (r - c));");
+  EXPECT_THAT(failure(), HasSubstr("y differs between CUDA and OpenCL"));
+}
+
+TEST_P(RoundingRule, ErrorsThatEachPassFailWhereAllLeanOneWay) {
+  bodies("y[i] = 1 + x[i];", "y[i] = as_float(as_int(1 + x[i]) + 4);");
+  EXPECT_THAT(failure(), HasSubstr("they lean one way"));
+  bodies("y[i] = 1 + x[i];", "y[i] = as_float(as_int(1 + x[i]) + (i % 2 ? 4 : -4));");
+  expect_verified("run k.toml");
+}
+
+TEST_P(RoundingRule, OneTermMissingFromALongSumFails) {
+  const std::string rest = "; j < 6000; ++j) s += x[(i + j) % n]; y[i] = s;";
+  bodies("float s = 0; for (int j = 0" + rest, "float s = 0; for (int j = 1" + rest);
+  EXPECT_THAT(failure(), HasSubstr("y differs"));
+}
+
+TEST_P(RoundingRule, ASmallFactorOnALongSumIsNeverVerified) {
+  const std::string sum = "float s = 0; for (int j = 0; j < 20000; ++j) s += x[(i + j) % n]; ";
+  bodies(sum + "y[i] = s / 20000;", sum + "y[i] = s / 19999;");
+  EXPECT_THAT(job("run k.toml").status, testing::AnyOf(1, 3));
+  EXPECT_FALSE(results().cases.at(0).check.value_or(Check{1, 0}).passed());
+}
+
+TEST_P(RoundingRule, TheBiasOfRegroupedConstantsPassesOverManyLaunches) {
+  bodies("y[i] = x[i] = x[i] / 1.001f;", "y[i] = x[i] = x[i] * (1 / 1.001f);");
+  append("repeat = 300\n");
+  expect_verified("run k.toml");
+}
+
+TEST_P(RoundingRule, AFewValuesThatRintTipsPassAndTruncationFails) {
+  bodies("y[i] = rintf(x[i] / 0.0001f);", "y[i] = rint(x[i] * 10000);");
+  expect_verified("run k.toml --size 30000");
+  EXPECT_EQ(present(results().cases.at(0).check).error, 1);
+  bodies("y[i] = rintf(x[i] * 10000);",
+         "y[i] = i < 20 ? trunc(x[i] * 10000) : rint(x[i] * 10000);");
+  EXPECT_THAT(failure(" --size 30000"), HasSubstr("y differs"));
+}
+
+TEST_P(RoundingRule, AFaultAtOneExactInputIsNoNoise) {
+  change("k.toml", R"("x", type = "f32",)", R"("x", init = "iota", type = "f32",)");
+  bodies("y[i] = x[i] < 500 ? 1.5f : 2.5f;", "y[i] = x[i] <= 500 ? 1.5f : 2.5f;");
+  EXPECT_THAT(failure(), HasSubstr("in 1 of 1000 values"));
+}
+
+TEST_P(RoundingRule, SinglePrecisionInsideADoubleKernelFails) {
+  change("k.toml", R"("y", type = "f32")", R"("y", type = "f64")");
+  bodies("y[i] = sqrt(x[i] + 0.1);", "y[i] = sqrt((float)(x[i] + 0.1));", "double");
+  EXPECT_THAT(failure(), HasSubstr("y differs"));
+}
+
+TEST_P(RoundingRule, HalfPrecisionIsHeldToItsLastBits) {
+  write("k.toml", R"(opencl = "k.cl"
+    kernel = "k"
+    threads = [256]
+    args = [{ name = "y", type = "f16", count = 256, expect = 1 }])");
+  write("k.cl", "kernel void k(global half* y) { vstore_half(1.01f, get_global_id(0), y); }");
+  EXPECT_THAT(reason_in(results_of("run k.toml", 1), "opencl"),
+              HasSubstr("The largest error is 10 ulps, where rounding allows 4 ulps."));
+}
+
+TEST_P(RoundingRule, AnIntegerMayDifferOnlyWhereRoundingTipsIt) {
+  change("k.toml", R"("y", type = "f32")", R"("y", type = "i32")");
+  const std::string size = " --size 20000";
+  bodies("y[i] = x[i] * 100000 / 3;", "y[i] = x[i] / 3 * 100000;", "int");
+  expect_verified("run k.toml" + size);
+  EXPECT_EQ(present(results().cases.at(0).check).error, 1);
+  bodies("y[i] = x[i] * 100000 / 3;", "y[i] = x[i] * 100000 / 3 + (i == 77 ? 3 : 0);", "int");
+  EXPECT_THAT(failure(size),
+              testing::AllOf(HasSubstr("The largest difference is 3."), Not(HasSubstr("ulp"))));
+}
+
+TEST_P(RoundingRule, ChaosIsNeitherVerifiedNorWrong) {
+  const std::string start = "float v = x[i]; for (int j = 0; j < 200; ++j) v = ";
+  bodies(start + "3.99f * v * (1 - v); y[i] = v;", start + "3.99f * (v - v * v); y[i] = v;");
+  EXPECT_THAT(doubt(), HasSubstr("rounding alone moves it as far"));
+}
+
+}  // namespace
+}  // namespace twinkern::test
