@@ -21,7 +21,7 @@ __kernel void tk_gate(ulong hold_ns) {
   for (ulong turn = 0; turn < hold_ns && now_ns() - start < hold_ns; ++turn) {
   }
   const uint first = now_cycles();
-  while (now_cycles() - first < (uint)hold_ns % 16384) {
+  for (int turn = 0; turn < 16384 && now_cycles() - first < (uint)hold_ns % 16384; ++turn) {
   }
 }
 

@@ -21,7 +21,7 @@ extern "C" __global__ void tk_gate(unsigned long long hold_ns) {
   for (unsigned long long turn = 0; turn < hold_ns && now_ns() - start < hold_ns; ++turn) {
   }
   const unsigned first = now_cycles();
-  while (now_cycles() - first < (unsigned)hold_ns % 16384) {
+  for (int turn = 0; turn < 16384 && now_cycles() - first < (unsigned)hold_ns % 16384; ++turn) {
   }
 }
 
