@@ -144,23 +144,22 @@ std::string pattern_of_arithmetic(const Differences& failed, const Operands& ope
                          format_number(operand->values.array().number, usual), operand->title);
   }
   if (!are_varied(failed, operands[0].values) || !are_varied(failed, operands[1].values)) return {};
-  // Values that lie close together would fit a factor and an offset alike.
-  const auto [least, most] = std::ranges::minmax(failed, {}, &Difference::size);
-  if (most.size < 1.25 * least.size) return {};
   const Wide factor =
       median_of(failed, [&](const Difference& each) { return second(each) / first(each); });
   const auto scaled = how_many(failed, [&](const Difference& each) {
     return is_near(second(each), factor * first(each), each);
   });
+  const Wide offset = median_of(failed, [](const Difference& each) { return each.error; });
+  const auto moved = how_many(failed, [&](const Difference& each) {
+    return is_near(second(each), first(each) + offset, each);
+  });
+  // Values that lie close together may fit both, and then neither is known.
+  if (scaled && moved) return {};
   if (scaled) {
     return fmt::format(
         "{} of them differ by a constant factor: in {} they are {:.7g} times those in {}.", *scaled,
         operands[1].title, static_cast<double>(factor), operands[0].title);
   }
-  const Wide offset = median_of(failed, [](const Difference& each) { return each.error; });
-  const auto moved = how_many(failed, [&](const Difference& each) {
-    return is_near(second(each), first(each) + offset, each);
-  });
   if (!moved) return {};
   return fmt::format("{} of them differ by a constant: in {} they are {:.4g} {} than in {}.",
                      *moved, operands[1].title, static_cast<double>(std::abs(offset)),
