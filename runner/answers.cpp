@@ -33,6 +33,8 @@ Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
     bench.try_recipe(decode<CaseSpec>(argument));
   } else if (call == "clear") {
     bench.clear();
+  } else if (call == "run_once") {
+    bench.run_once(decode<std::string>(argument));
   } else if (call == "rehearse") {
     bench.rehearse(id());
   } else if (call == "reset") {

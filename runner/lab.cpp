@@ -10,6 +10,8 @@ namespace {
 
 /// For the steps that belong to no case.
 constexpr double set_up_timeout_s = 600;
+/// A comparison runs both sides again, which must not use up the time of a slow case.
+constexpr double most_reruns = 200;
 
 }  // namespace
 
@@ -59,6 +61,18 @@ Result Lab::call_for(const CaseSpec& spec, const char* name, const Argument& arg
   }
 }
 
+template <class Result>
+Result Lab::call_comparing(const CaseSpec& spec, const char* name) {
+  if (!spec.pair) return call_for<Result>(spec, name, spec.id);
+  const double limit_s = spec.timeout_s + most_reruns * longest_run_s_;
+  try {
+    return call<Result>(name, spec.id, limit_s);
+  } catch (const WorkerTimeout&) {
+    throw WorkerFault(
+        fmt::format("timed out after {:.0f} s, while it was run again to be compared", limit_s));
+  }
+}
+
 int Lab::lead(int ranks) {
   const int on_node = call<int>("lead", ranks, set_up_timeout_s);
   leads_ = true;
@@ -89,6 +103,7 @@ Code Lab::ptx(const PtxOrder& order) { return call<Code>("ptx", order, set_up_ti
 
 void Lab::pose(const CaseSpec& spec) {
   spent_s_.clear();
+  longest_run_s_ = 0;
   call<void>("pose", spec, std::max(set_up_timeout_s, spec.timeout_s));
 }
 
@@ -105,12 +120,18 @@ Params Lab::observe(const CaseSpec& spec) { return call_for<Params>(spec, "obser
 Execution Lab::count(const CaseSpec& spec) { return call_for<Execution>(spec, "count", spec); }
 
 std::optional<Check> Lab::verify(const CaseSpec& spec) {
-  return call_for<std::optional<Check>>(spec, "verify", spec.id);
+  return call_comparing<std::optional<Check>>(spec, "verify");
 }
 
 void Lab::forget_problem() { call<void>("clear", nullptr, set_up_timeout_s); }
 
-void Lab::rehearse(const CaseSpec& spec) { call_for<void>(spec, "rehearse", spec.id); }
+void Lab::rehearse(const CaseSpec& spec) { call_comparing<void>(spec, "rehearse"); }
+
+void Lab::run_once(const CaseSpec& spec) {
+  const Stopwatch watch;
+  call_for<void>(spec, "run_once", spec.id);
+  longest_run_s_ = std::max(longest_run_s_, watch.elapsed_s());
+}
 
 bool Lab::consumes_input(const CaseSpec& spec) {
   return call_for<bool>(spec, "consumes_input", spec.id);

@@ -39,6 +39,8 @@ class Lab {
   KernelUses load(const CaseSpec& spec);
   /// The next `pose` starts anew, with no outputs of earlier cases.
   void forget_problem();
+  /// Finds a kernel that hangs within its own timeout, before the comparisons get a longer one.
+  void run_once(const CaseSpec& spec);
   void rehearse(const CaseSpec& spec);
   bool consumes_input(const CaseSpec& spec);
   std::map<std::string, std::string> save_outputs(const CaseSpec& spec);
@@ -59,11 +61,14 @@ class Lab {
   template <class Result, class Argument>
   Result call_for(const CaseSpec& spec, const char* name, const Argument& argument);
   WorkerProcess& worker();
+  template <class Result>
+  Result call_comparing(const CaseSpec& spec, const char* name);
 
   std::unique_ptr<WorkerProcess> worker_;
   bool leads_ = false;
   std::map<std::string, std::uint64_t> free_bytes_;  ///< of the open devices, by API
   std::map<std::string, double> spent_s_;
+  double longest_run_s_ = 0;  ///< of the posed problem's cases
 };
 
 }  // namespace twinkern

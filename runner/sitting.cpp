@@ -139,6 +139,7 @@ void build_trial(Lab& lab, Trial& trial) {
   const bool executed = std::exchange(built.executed, false);
   built.kernels = lab.load(trial.spec);
   built.executed = executed;
+  if (trial.spec.pair) lab.run_once(trial.spec);
 }
 
 void verify_trial(Lab& lab, Trial& trial) {

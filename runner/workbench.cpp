@@ -184,6 +184,13 @@ void Workbench::reset(const std::string& id) {
   ready.device->finish();
 }
 
+void Workbench::run_once(const std::string& id) {
+  reset(id);
+  const Case& ready = cases_.at(id);
+  ready.instance->iterate();
+  ready.device->finish();
+}
+
 void Workbench::rehearse(const std::string& id) {
   reset(id);
   const Case& ready = cases_.at(id);

@@ -37,6 +37,7 @@ class Workbench {
   Built compile(const CaseSpec& spec);
   /// Follows `compile`, once in each placement.
   KernelUses load(const CaseSpec& spec);
+  void run_once(const std::string& id);
   void rehearse(const std::string& id);
   std::optional<Check> verify(const std::string& id);
   Params observe(const std::string& id);

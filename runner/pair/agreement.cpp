@@ -79,6 +79,8 @@ std::optional<Check> Agreement::against_first_setting(const Answer& answer,
                                                       const Stopwatch& watch) {
   const Shared reference = reference_in(answer.language);
   if (!reference || reference->hash == answer.hash) return std::nullopt;
+  // A case by itself is only timed, so its answer may vary, as the order of atomics does.
+  if (reference->id == answer.id && !first_in(other_than(answer.language))) return std::nullopt;
   return compare(*reference, answer, watch);
 }
 

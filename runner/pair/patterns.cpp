@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 #include <set>
 
 namespace twinkern::pair {
@@ -139,7 +140,12 @@ std::string pattern_of_arithmetic(const Differences& failed, const Operands& ope
     const Wide usual = operand->values.at(failed[failed.size() / 2].index);
     const auto all = how_many(
         failed, [&](const Difference& each) { return operand->values.at(each.index) == usual; });
-    if (all && operand->output != nullptr && failed.size() >= fewest_for_pattern)
+    // A side that has this number everywhere, also where the two agree, shows nothing by it.
+    const auto is_usual = [&](std::size_t i) { return operand->values.at(i) == usual; };
+    const std::size_t size = operand->values.size();
+    if (all && operand->output != nullptr && failed.size() >= fewest_for_pattern &&
+        (failed.size() == size ||
+         !std::ranges::all_of(std::views::iota(std::size_t{0}, size), is_usual)))
       return fmt::format("{} of them are {} in {}.", *all,
                          format_number(operand->values.array().number, usual), operand->title);
   }

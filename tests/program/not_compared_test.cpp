@@ -105,6 +105,12 @@ TEST_P(NotCompared, ASkippedTwinIsStatusThreeUnlessOnlyTimesWereAskedFor) {
   EXPECT_THAT(process.out, HasSubstr("NOT VERIFIED, as the pair file asks"));
 }
 
+TEST_P(NotCompared, AnAnswerThatVariesFromRunToRunIsStillTimedInOneApi) {
+  bodies("y[i] = atomicAdd(&runs, 1);", "");
+  write("k.cu", "__device__ int runs;\n" + read_file(path("k.cu")));
+  EXPECT_TRUE(results_of("run k.toml --api cuda").cases.at(0).time);
+}
+
 TEST_P(NotCompared, TwinsOfDifferentCommandsAreComparedOnResume) {
   bodies(doubled, doubled);
   const double time = present(results_of("run k.toml --api cuda").cases.at(0).time).median_s;

@@ -23,7 +23,7 @@ TEST_P(PairFaults, AMismatchFailsBothAndSaysWhereAndHowMuch) {
       "wrong answer: y differs between CUDA and OpenCL in 10 of 1000 values. Either may be the "
       "wrong one.\nThe first is y[990]: 3.5 in CUDA, and 3.5009766 in OpenCL. The largest error "
       "is 40960 ulps, where rounding allows 4 ulps.\nThey all lie in the last, partial block, "
-      "from index 768 on.\nNext: twinkern check saxpy/saxpy.toml --precision f32 --block 256 "
+      "from index 768 on.\nNext: twinkern ptx diff saxpy/saxpy.toml --precision f32 --block 256 "
       "--set n=1000");
   const CaseResult& cuda = case_of(all, "matched", "cuda");
   EXPECT_FALSE(cuda.time);
