@@ -27,7 +27,8 @@ std::string describe_checks(const Cases& alike) {
       worst = &*result->check;
   }
   if (worst == nullptr) {
-    const bool is_asked = alike[0]->pair && alike[0]->pair->times_only;
+    const std::optional<PairRecord>& pair = alike[0]->pair;
+    const bool is_asked = pair && pair->times_only;
     return fmt::format("NOT VERIFIED, {}: {}",
                        is_asked ? "as the pair file asks" : "for want of a reference",
                        ids_in(alike));

@@ -69,7 +69,7 @@ class Matcher {
   }
 
   [[nodiscard]] std::string scope() const {
-    const std::string what = subject() + " against " + against();
+    std::string what = subject() + " against " + against();
     if (slot_.arg->compares_sum) return what;
     if (census_.all == std::max(first_.size(), second_.size())) return what + ", every value";
     return fmt::format("{}, the first {} values", what, census_.all);
