@@ -33,7 +33,7 @@ std::string why_empty(const Output& output, std::uint64_t meant) {
                        : has_zero    ? "all zeros or infinite"
                                      : "all infinite");
   }
-  if (output.slot.arg->compares_sum || output.changed * values_for_each_written >= meant) return {};
+  if (output.changed * values_for_each_written >= meant) return {};
   return fmt::format(
       "{} is hardly written: {} of its {} values changed. Check its count and the arguments that "
       "bound the kernel, or say how many elements it `writes`",

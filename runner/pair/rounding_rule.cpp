@@ -91,8 +91,12 @@ class RealRule {
       before = failing;
       failing = follow_lines();
     }
-    if (failing == 0) return {"", doubt_of_chaos()};
-    return cause_.empty() ? weigh_failures() : RoundingFinding{cause_};
+    if (!cause_.empty()) return {cause_};
+    RoundingFinding finding = failing == 0 ? RoundingFinding() : weigh_failures();
+    // Values without a digit in common verify nothing, by whichever rule the last of them passed.
+    if (finding.inconclusive.empty() && std::ranges::all_of(differences_, &Difference::passes))
+      finding.inconclusive = doubt_of_chaos();
+    return finding;
   }
 
  private:

@@ -84,6 +84,9 @@ TEST_P(NotCompared, AnEmptyPassIsNotVerified) {
   EXPECT_EQ(doubt(), "y is as it was before the launch");
   bodies("if (i < 3) " + doubled, "if (i < 3) " + doubled);
   EXPECT_THAT(doubt(), HasSubstr("y is hardly written: 3 of its 1000 values changed"));
+  change("k.toml", "output = true", "output = true, compare = \"sum\"");
+  EXPECT_THAT(doubt(), HasSubstr("y is hardly written"));
+  change("k.toml", ", compare = \"sum\"", "");
   change("k.toml", "output = true", "output = true, writes = 3");
   expect_verified("run k.toml");
 }
