@@ -1,9 +1,7 @@
 #include "core/process.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -18,6 +16,7 @@
 #include "core/errors.hpp"
 #include "core/host.hpp"
 #include "core/process_guard.hpp"
+#include "core/spawner.hpp"
 #include "core/temp_folders.hpp"
 
 namespace twinkern {
@@ -38,24 +37,15 @@ Strings environment_with(const Strings& variables) {
 /// Its output goes to the files `out` and `err` of the folder.
 pid_t spawn_in_group(const Strings& command, const Path& start, const Strings& variables,
                      const Path& folder, pid_t group) {
-  const Path out = folder / "out";
-  const Path err = folder / "err";
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, out.c_str(), O_WRONLY | O_CREAT, 0600);
-  posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, err.c_str(), O_WRONLY | O_CREAT, 0600);
-  if (!start.empty()) posix_spawn_file_actions_addchdir_np(&actions, start.c_str());
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  posix_spawnattr_setpgroup(&attributes, group);
+  Spawner spawner;
+  spawner.read_from(STDIN_FILENO, "/dev/null");
+  spawner.write_to(STDOUT_FILENO, folder / "out");
+  spawner.write_to(STDERR_FILENO, folder / "err");
+  if (!start.empty()) spawner.start_in(start);
+  spawner.join_group(group);
   pid_t child = 0;
   const int error =
-      posix_spawnp(&child, command.at(0).c_str(), &actions, &attributes,
-                   argument_pointers(command).data(), argument_pointers(variables).data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
+      spawner.start(child, command.at(0), command, argument_pointers(variables).data());
   if (error == 0) return child;
   const std::string message = fmt::format("cannot run {}: {}", command[0], std::strerror(error));
   if (is_storage_error(error) || error == EAGAIN || error == ENOMEM || error == EMFILE)
@@ -96,14 +86,6 @@ ProcessPolicy& process_policy() {
 bool is_crash_signal(int signal) {
   return std::ranges::count(std::array{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS},
                             signal) > 0;
-}
-
-std::vector<char*> argument_pointers(const Strings& command) {
-  std::vector<char*> pointers;
-  pointers.reserve(command.size() + 1);
-  for (const std::string& word : command) pointers.push_back(const_cast<char*>(word.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
 }
 
 ProcessResult run_process(const Strings& command, const Path& start,

@@ -41,7 +41,4 @@ bool is_crash_signal(int signal);
 /// A name with a slash is taken as a path; any other is looked up on PATH.
 std::optional<Path> find_program(const std::string& name);
 
-/// The null-terminated form that exec takes. It points into `command`.
-std::vector<char*> argument_pointers(const Strings& command);
-
 }  // namespace twinkern

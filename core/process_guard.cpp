@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -12,7 +11,7 @@
 #include <cstring>
 
 #include "core/errors.hpp"
-#include "core/process.hpp"
+#include "core/spawner.hpp"
 #include "core/temp_folders.hpp"
 
 namespace twinkern {
@@ -35,20 +34,13 @@ ProcessGuard::ProcessGuard(Group group) : group_(group) {
   if (pipe2(ends.data(), O_CLOEXEC) != 0) fail_to_guard(errno);
   const Descriptor theirs(ends[0]);
   pipe_.reset(ends[1]);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDIN_FILENO);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  if (group == Group::fresh) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  Spawner spawner;
+  spawner.duplicate(theirs.get(), STDIN_FILENO);
+  spawner.write_to(STDOUT_FILENO, "/dev/null");
+  spawner.duplicate(STDOUT_FILENO, STDERR_FILENO);
+  if (group == Group::fresh) spawner.join_group(0);
   // With no variables, no preloaded tool takes the shell for part of the program.
-  std::array<char*, 1> no_variables{};
-  const int error = posix_spawn(&pid_, command[0].c_str(), &actions, &attributes,
-                                argument_pointers(command).data(), no_variables.data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
+  const int error = spawner.start(pid_, command[0], command, argument_pointers({}).data());
   if (error != 0) fail_to_guard(error);
 }
 

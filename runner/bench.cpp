@@ -6,7 +6,7 @@
 
 #include "core/file_kinds.hpp"
 #include "core/missing_comparisons.hpp"
-#include "core/process.hpp"
+#include "core/spawner.hpp"
 #include "core/version.hpp"
 #include "runner/cases.hpp"
 #include "runner/site.hpp"

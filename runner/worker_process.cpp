@@ -1,8 +1,6 @@
 #include "runner/worker_process.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -16,6 +14,7 @@
 
 #include "core/host.hpp"
 #include "core/process.hpp"
+#include "core/spawner.hpp"
 #include "core/temp_folders.hpp"
 #include "runner/interrupt.hpp"
 #include "runner/worker.hpp"
@@ -47,21 +46,14 @@ int WorkerProcess::spawn() {
     throw std::system_error(errno, std::generic_category(), "cannot make a socket for the worker");
   }
   const Descriptor theirs(ends[1]);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, theirs.get(), worker_descriptor);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  Spawner spawner;
+  spawner.duplicate(theirs.get(), worker_descriptor);
+  spawner.read_from(STDIN_FILENO, "/dev/null");
   // Whatever a kernel or a driver prints must stay out of the results.
-  posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  spawner.duplicate(STDERR_FILENO, STDOUT_FILENO);
   // In a group of its own, Ctrl-C does not reach it, and so is never taken for a crash.
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  const Strings command{"twinkern", worker_argument};
-  const int error = posix_spawn(&pid_, "/proc/self/exe", &actions, &attributes,
-                                argument_pointers(command).data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
+  spawner.join_group(0);
+  const int error = spawner.start(pid_, "/proc/self/exe", {"twinkern", worker_argument}, environ);
   if (error != 0) {
     close(ends[0]);
     throw std::system_error(error, std::generic_category(), "cannot start the worker");

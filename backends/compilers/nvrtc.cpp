@@ -9,7 +9,7 @@
 #include "backends/compilers/toolkit.hpp"
 #include "backends/shared_library.hpp"
 #include "core/files.hpp"
-#include "core/process.hpp"
+#include "core/spawner.hpp"
 
 #define TK_NVRTC(function) library_.get<decltype(function)>(#function)
 

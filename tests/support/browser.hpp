@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,6 +10,7 @@
 
 #include "core/json.hpp"
 #include "core/process.hpp"
+#include "core/spawner.hpp"
 
 namespace twinkern::test {
 
@@ -128,17 +128,11 @@ class Browser {
                           "--no-proxy-server",
                           "--host-resolver-rules=MAP * ~NOTFOUND",
                           "--user-data-dir=" + (folder_.path() / "profile").string()};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (const int end : {3, 4}) posix_spawn_file_actions_adddup2(&actions, socket.get(), end);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    const int error = posix_spawnp(&process_, "chromium", &actions, &attributes,
-                                   argument_pointers(command).data(), environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
+    Spawner spawner;
+    for (const int end : {3, 4}) spawner.duplicate(socket.get(), end);
+    spawner.write_to(STDERR_FILENO, "/dev/null");
+    spawner.join_group(0);
+    const int error = spawner.start(process_, "chromium", command, environ);
     if (error != 0) throw std::runtime_error("Chromium does not start");
   }
 
