@@ -15,14 +15,18 @@ Strings precisions_of(const CaseResult& result) {
   const Strings arithmetic{"add", "sub", "mul",  "fma",   "mad", "div", "rcp",
                            "ex2", "lg2", "sqrt", "rsqrt", "sin", "cos", "tanh"};
   std::map<std::string, std::int64_t> counts;
-  for (const KernelRecord& kernel : result.kernels) {
-    for (const auto& [opcode, count] : kernel.opcodes) {
+  const auto add = [&](const std::map<std::string, std::uint64_t>& opcodes) {
+    for (const auto& [opcode, count] : opcodes) {
       const Strings parts = split(opcode, '.');
       if (contains(arithmetic, parts[0]))
         counts[replace_all(parts.back(), "x2", "")] += static_cast<std::int64_t>(count);
       // NVIDIA's sinf and cosf reduce a huge argument by one such conversion and one f64 product.
       if (opcode == "cvt.rn.f64.s64") counts["f64"] -= static_cast<std::int64_t>(count);
     }
+  };
+  for (const KernelRecord& kernel : result.kernels) {
+    add(kernel.opcodes);
+    add(kernel.called_opcodes);
   }
   Strings types;
   for (const char* type : {"bf16", "f16", "f32", "f64"}) {

@@ -124,6 +124,7 @@ void fields(Io& io, KernelRecord& v) {
   io("executed", v.executed);
   io("options", v.options);
   io("opcodes", v.opcodes);
+  io.if_any("called_opcodes", v.called_opcodes);
   io("no_ptx_reason", v.no_ptx_reason);
   io.if_any("ptx_hash", v.ptx_hash);
   io.if_any("sass", v.sass);

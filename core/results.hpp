@@ -90,6 +90,7 @@ struct KernelRecord {
   bool executed = false;  ///< the PTX is the code that was timed
   Strings options;        ///< given to the producer
   std::map<std::string, std::uint64_t> opcodes;
+  std::map<std::string, std::uint64_t> called_opcodes;  ///< of the functions that it calls
   std::optional<std::string> no_ptx_reason;
   /// Of the module. It leaves out names, comments, `.version` and `.target`.
   std::optional<std::string> ptx_hash;

@@ -7,11 +7,23 @@
 #include "ptx_tools/canonical.hpp"
 #include "ptx_tools/count.hpp"
 #include "ptx_tools/parser.hpp"
+#include "ptx_tools/uses.hpp"
 #include "runner/inspection.hpp"
 #include "runner/stamp.hpp"
 
 namespace twinkern {
 namespace {
+
+ptx::Histogram opcodes_called_by(const std::string& kernel, const ptx::Module& module,
+                                 const std::vector<ptx::FunctionCount>& functions) {
+  const ptx::NameSet used = ptx::names_used_by(module, {kernel});
+  ptx::Histogram called;
+  for (const ptx::FunctionCount& function : functions) {
+    if (function.name == kernel || !used.contains(function.name)) continue;
+    for (const auto& [opcode, times] : function.count.opcodes) called[opcode] += times;
+  }
+  return called;
+}
 
 void count(std::vector<KernelRecord>& records, const std::string& text, bool with_hash) {
   const std::string refusal = "the PTX cannot be counted: ";
@@ -34,6 +46,7 @@ void count(std::vector<KernelRecord>& records, const std::string& text, bool wit
     } else {
       record.instructions = function->count.instructions;
       record.opcodes = function->count.opcodes;
+      record.called_opcodes = opcodes_called_by(record.name, module, functions);
     }
   }
 }

@@ -12,7 +12,6 @@
 #include "backends/arguments.hpp"
 #include "backends/emulator/block.hpp"
 #include "backends/emulator/host_compiler.hpp"
-#include "backends/host_rounding.hpp"
 #include "backends/libraries/libraries.hpp"
 #include "backends/shared_library.hpp"
 #include "core/files.hpp"
@@ -178,9 +177,8 @@ class Emulator : public Device {
     return load_in_mode(code, FE_TONEAREST);
   }
 
-  std::unique_ptr<Module> load_rounding(const Program& program, const Code& code,
+  std::unique_ptr<Module> load_rounding(const Program& /*program*/, const Code& code,
                                         Rounding rounding) override {
-    if (rounds_to_whole_numbers(program.source(Language::cuda))) return nullptr;
     return load_in_mode(code, rounding == Rounding::up ? FE_UPWARD : FE_DOWNWARD);
   }
 

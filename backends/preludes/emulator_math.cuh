@@ -71,6 +71,30 @@ inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b)
 inline float __fdividef(float a, float b) { return a / b; }
 inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 
+// The host's rint follows the rounding mode, which verification switches, and a GPU's does not.
+#define TK_TO_NEAREST(name, OfFloat, OfDouble)                   \
+  inline OfFloat tk_##name##f(float x) { return roundevenf(x); } \
+  inline OfFloat tk_##name(float x) { return roundevenf(x); }    \
+  template <class T>                                             \
+  OfDouble tk_##name(T x) {                                      \
+    return roundeven(x);                                         \
+  }                                                              \
+  namespace std {                                                \
+  using ::tk_##name, ::tk_##name##f;                             \
+  }
+TK_TO_NEAREST(rint, float, double)
+TK_TO_NEAREST(lrint, long, long)
+TK_TO_NEAREST(llrint, long long, long long)
+#undef TK_TO_NEAREST
+#define rint tk_rint
+#define rintf tk_rintf
+#define nearbyint tk_rint
+#define nearbyintf tk_rintf
+#define lrint tk_lrint
+#define lrintf tk_lrintf
+#define llrint tk_llrint
+#define llrintf tk_llrintf
+
 #define TK_ROUNDED(T, letter)                             \
   inline T __##letter##add_rn(T a, T b) { return a + b; } \
   inline T __##letter##sub_rn(T a, T b) { return a - b; } \
@@ -92,9 +116,10 @@ inline float __int2float_rn(int x) { return x; }
 // `volatile` keeps the operation between the two changes of the mode.
 #define TK_DIRECTED(T, mode, operand, operation) \
   volatile auto held = operand;                  \
+  const int before = fegetround();               \
   fesetround(mode);                              \
   volatile T result = held operation;            \
-  fesetround(FE_TONEAREST);                      \
+  fesetround(before);                            \
   return result;
 #define TK_DIRECTION(suffix, mode)                                                       \
   inline float __fadd_##suffix(float a, float b) { TK_DIRECTED(float, mode, a, +b) }     \

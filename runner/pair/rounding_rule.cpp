@@ -221,10 +221,11 @@ class RealRule {
         (2 * found.size() <= census_.unequal || census_.are_few(found.size())))
       return false;
     const auto& sides = measure_.at(found[0]).sides;
-    return refuse(found, bound,
-                  fmt::format("Rounding moves the values in {} far more than it need: look there "
-                              "for a narrower type, or a formula that loses digits.",
-                              operands_.at(sides[1].span > sides[0].span ? 1 : 0).title));
+    return refuse(
+        found, bound,
+        fmt::format("The values in {} are far more sensitive to rounding than the other side's. "
+                    "Look there for a narrower type, or a formula that loses digits.",
+                    operands_.at(sides[1].span > sides[0].span ? 1 : 0).title));
   }
 
   bool refuse_lean() {

@@ -45,12 +45,11 @@ RoundingFinding allow_for_thresholds(Differences& differences, const Operands& o
   // Integers have no finer steps by which the rule for reals could have measured them.
   const bool are_spanned = !is_real(number) && count(is_spanned) == all;
   const bool vanish = are_few && count(recurs) == 0;
-  const bool can_switch = measure.has_switched(0) || measure.has_switched(1);
-  const bool is_certain = are_spanned || (vanish && (!can_switch || 4 * count(moves) >= all));
+  const bool is_certain = are_spanned || (vanish && 4 * count(moves) >= all);
   if (!is_certain && !vanish && !(are_few && !is_real(number) && 2 * count(moves) > all)) {
     const bool is_by_one =
         count([&](std::size_t i) { return std::abs(failing[i].error) == 1; }) == all;
-    if (can_switch || !is_by_one) return {};
+    if (measure.has_switched(0) || measure.has_switched(1) || !is_by_one) return {};
     return {
         "These are few and differ by 1, so rounding may have tipped them. It could not be "
         "switched here; on an NVIDIA GPU it can."};
@@ -58,10 +57,10 @@ RoundingFinding allow_for_thresholds(Differences& differences, const Operands& o
 
   for (Difference& each : differences) each.allowed = std::max(each.allowed, std::abs(each.error));
   if (is_certain) return {};
-  return {"", fmt::format("differs in {} of {} values, the first at index {}, which lie on a "
-                          "threshold. Rounding may "
-                          "tip them, or a comparison may be < on one side and <= on the other",
-                          all, census.all, failing[0].index)};
+  return {"", fmt::format(
+                  "differs in {} of {} values, the first at index {}, which lie on a threshold. "
+                  "Rounding may tip them, or a comparison may be < on one side and <= on the other",
+                  all, census.all, failing[0].index)};
 }
 
 }  // namespace twinkern::pair

@@ -89,6 +89,44 @@ TEST_P(RoundingRule, AFewValuesThatRintTipsPassAndTruncationFails) {
   EXPECT_THAT(failure(" --size 30000"), HasSubstr("y differs"));
 }
 
+TEST_P(RoundingRule, RoundingToAnIntegerMayTipAValueWithNoRealInputToDisturb) {
+  change("k.toml", R"("y", type = "f32")", R"("y", type = "i32")");
+  // A side in f64 hardly moves, so the other side's rounding alone must explain the difference.
+  for (const auto& [cuda, opencl] :
+       {std::pair{"__float2int_rn(i / 0.3137f)", "convert_int_sat_rte(i / (double)0.3137f)"},
+        {"llrint(i / (double)0.3137f)", "convert_int2_rte((float2)(1, i / 0.3137f)).y"},
+        {"nearbyint(i / (double)0.3137f)", "rint(rint(i / 0.3137f))"}}) {
+    bodies(fmt::format("y[i] = {};", cuda), fmt::format("y[i] = {};", opencl), "int");
+    expect_verified("run k.toml --size 20000");
+    EXPECT_EQ(present(results().cases.at(0).check).error, 1) << cuda;
+  }
+}
+
+TEST_P(RoundingRule, RintInAHeaderLeavesNoRoomForAnErrorOfOne) {
+  change("k.toml", R"("y", type = "f32")", R"("y", type = "i32")");
+  write("whole.h", "#define WHOLE(v) rint(v)\n");
+  bodies("y[i] = WHOLE(x[i] * 100);", "y[i] = WHOLE(x[i] * 100) + (i % 500 == 7);", "int");
+  for (const char* source : {"k.cu", "k.cl"})
+    write(source, "#include \"whole.h\"\n" + read_file(path(source)));
+  EXPECT_THAT(failure(), HasSubstr("in 2 of 1000 values"));
+}
+
+TEST_P(RoundingRule, ATieOfAComparisonIsNotVerifiedBesideRint) {
+  change("k.toml", R"("x", type = "f32",)", R"("x", init = 0.3, type = "f32",)");
+  const std::string left = "y[i] = (i == 5 ? x[i] : 0) ";
+  const std::string right = " 0.3f ? rint(x[i] + i) : 0.5f;";
+  bodies(left + "<" + right, left + "<=" + right);
+  EXPECT_THAT(doubt(), HasSubstr("the first at index 5, which lie on a threshold"));
+}
+
+TEST_P(RoundingRule, ThePrecisionOfACalledFunctionIsNamed) {
+  bodies("y[i] = tenth(x[i]);", "y[i] = x[i] * 0.1f;");
+  write("k.cu", "__device__ __noinline__ float tenth(float v) { return v * 0.1; }\n" +
+                    read_file(path("k.cu")));
+  EXPECT_THAT(job("run k.toml --format markdown").out,
+              HasSubstr("CUDA's PTX has f64 arithmetic, and OpenCL's has f32"));
+}
+
 TEST_P(RoundingRule, AFaultAtOneExactInputIsNoNoise) {
   change("k.toml", R"("x", type = "f32",)", R"("x", init = "iota", type = "f32",)");
   bodies("y[i] = x[i] < 500 ? 1.5f : 2.5f;", "y[i] = x[i] <= 500 ? 1.5f : 2.5f;");
