@@ -84,8 +84,9 @@ std::map<std::string, std::vector<Comparison>> collect(const Catalogue& catalogu
     const Request request{
         "fdtd", "", {{"size", {{sizes}, "SIZES"}}, {"seed", {{std::to_string(seed)}, ""}}}};
     NotesOnly observer;
+    // Both a temporary folder and a result folder are locked, so they cannot be the same one.
     const RunOutcome outcome =
-        run_job({.requests = {request}, .output = folder.path()}, catalogue, observer);
+        run_job({.requests = {request}, .output = folder.path() / "results"}, catalogue, observer);
     for (const CaseResult& result : outcome.results.cases) {
       if (result.reason) throw InputError(result.id + ": " + *result.reason);
     }
