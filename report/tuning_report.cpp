@@ -80,7 +80,8 @@ void add_tunings(Document& document, const ResultIndex& index) {
         tuning.search_s,
         refused == 0
             ? ""
-            : fmt::format("; {} could not run or were wrong, as results.json says", refused),
+            : fmt::format("; {} could not run, were wrong or were in doubt, as results.json says",
+                          refused),
         outcome_of(start, best, index))});
     add_list(document, "WRONG, and passed over", wrong_settings(tuning));
     if (!best.time) continue;

@@ -128,6 +128,9 @@ class Search {
       build_trial(lab_, trial);
       // A user's settings are all verified, since a wrong one is worth knowing of even where slow.
       if (trial.spec.pair) verify_trial(lab_, trial);
+      // A setting whose answer is in doubt must not win over one whose answer is not.
+      if (trial.result.unverified && !best_.result.unverified)
+        trial.end(Status::skipped, "not verified: " + *trial.result.unverified);
       if (!trial.live()) return;
       lab_.reset(trial.spec);
       batch = lab_.warm_up(trial.spec);

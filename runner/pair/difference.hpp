@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <functional>
@@ -35,5 +36,15 @@ struct Difference {
 };
 
 using Differences = std::vector<Difference>;
+
+/// Lets every difference pass, and gives the most ulps of those that did not before.
+inline double allow_all(Differences& differences) {
+  double most = 0;
+  for (Difference& each : differences) {
+    if (!each.passes()) most = std::max(most, each.ulps());
+    each.allowed = std::max(each.allowed, std::abs(each.error));
+  }
+  return most;
+}
 
 }  // namespace twinkern::pair

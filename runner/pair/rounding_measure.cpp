@@ -1,5 +1,7 @@
 #include "runner/pair/rounding_measure.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace twinkern::pair {
@@ -67,6 +69,18 @@ void RoundingMeasure::switch_rounding() {
   }
   for (std::size_t i = 0; i < movements_.size(); ++i)
     raise_to(movements_[i].off_centre, std::abs(off_centre[i]));
+}
+
+std::optional<std::string> RoundingMeasure::why_unmeasured() const {
+  for (std::size_t side = 0; side < 2; ++side) {
+    const Operand& operand = operands_.at(side);
+    if (operand.output != nullptr && !has_switched_.at(side))
+      return fmt::format(
+          "Rounding may explain that, but could not be switched in {} to measure it. Give the "
+          "buffer a tolerance",
+          operand.title);
+  }
+  return std::nullopt;
 }
 
 std::vector<int> RoundingMeasure::count_recurrences(int inputs) const {

@@ -38,6 +38,9 @@ class RoundingMeasure {
   [[nodiscard]] bool has_switched(std::size_t side) const { return has_switched_.at(side); }
   [[nodiscard]] std::uint64_t lines() const { return lines_; }
 
+  /// After `switch_rounding`, why a small error cannot be judged, if a kernel's was not switched.
+  [[nodiscard]] std::optional<std::string> why_unmeasured() const;
+
   void repeat();
   void switch_rounding();
   /// Follows one more line of disturbed inputs, in four steps. Third differences along it take out

@@ -91,7 +91,6 @@ class RealRule {
       before = failing;
       failing = follow_lines();
     }
-    if (!cause_.empty()) return {cause_};
     RoundingFinding finding = failing == 0 ? RoundingFinding() : weigh_failures();
     // Values without a digit in common verify nothing, by whichever rule the last of them passed.
     if (finding.inconclusive.empty() && std::ranges::all_of(differences_, &Difference::passes))
@@ -259,6 +258,14 @@ class RealRule {
   }
 
   RoundingFinding weigh_failures() {
+    // Disturbed inputs may miss roundings, so only switching can show that a small error is none.
+    const auto is_small = [&](const Difference& each, const Movement& /*movement*/) {
+      return each.ulps() <= most_loss(number_);
+    };
+    if (const auto why = measure_.why_unmeasured(); why && all_failing(is_small))
+      return {"",
+              fmt::format("differs by up to {}. {}", format_ulps(allow_all(differences_)), *why)};
+    if (!cause_.empty()) return {cause_};
     const std::size_t failing = std::ranges::count(differences_, false, &Difference::passes);
     RoundingFinding tipped = allow_for_thresholds(differences_, operands_, number_, census_);
     if (std::ranges::all_of(differences_, &Difference::passes) || !are_doubtful()) return tipped;
@@ -267,11 +274,7 @@ class RealRule {
                            all_failing([](const Difference& /*each*/, const Movement& movement) {
                              return is_undisturbed(movement);
                            });
-    double most = 0;
-    for (Difference& each : differences_) {
-      if (!each.passes()) most = std::max(most, each.ulps());
-      each.allowed = std::max(each.allowed, std::abs(each.error));
-    }
+    const double most = allow_all(differences_);
     if (is_chance) return {};
     return {"",
             fmt::format("differs by up to {}. That is more than rounding was measured to do, and "

@@ -46,17 +46,17 @@ RoundingFinding allow_for_thresholds(Differences& differences, const Operands& o
   const bool are_spanned = !is_real(number) && count(is_spanned) == all;
   const bool vanish = are_few && count(recurs) == 0;
   const bool is_certain = are_spanned || (vanish && 4 * count(moves) >= all);
-  if (!is_certain && !vanish && !(are_few && !is_real(number) && 2 * count(moves) > all)) {
-    const bool is_by_one =
-        count([&](std::size_t i) { return std::abs(failing[i].error) == 1; }) == all;
-    if (measure.has_switched(0) || measure.has_switched(1) || !is_by_one) return {};
-    return {
-        "These are few and differ by 1, so rounding may have tipped them. It could not be "
-        "switched here; on an NVIDIA GPU it can."};
-  }
+  const bool may_be_tipped =
+      is_certain || vanish || (are_few && !is_real(number) && 2 * count(moves) > all);
+  const bool is_by_one =
+      count([&](std::size_t i) { return std::abs(failing[i].error) == 1; }) == all;
+  const std::optional<std::string> unmeasured = is_by_one ? measure.why_unmeasured() : std::nullopt;
+  if (!may_be_tipped && !unmeasured) return {};
 
-  for (Difference& each : differences) each.allowed = std::max(each.allowed, std::abs(each.error));
+  allow_all(differences);
   if (is_certain) return {};
+  if (unmeasured)
+    return {"", fmt::format("differs by 1 in {} of {} values. {}", all, census.all, *unmeasured)};
   return {"", fmt::format(
                   "differs in {} of {} values, the first at index {}, which lie on a threshold. "
                   "Rounding may tip them, or a comparison may be < on one side and <= on the other",

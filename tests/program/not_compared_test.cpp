@@ -67,6 +67,18 @@ TEST_P(NotCompared, ASettingThatIsWrongInBothLanguagesFailsInRunAndTune) {
   }
 }
 
+TEST_P(NotCompared, TunePassesOverASettingThatIsNotVerified) {
+  const std::string step = "TK_FORM == 1 ? 3.99f * v * (1 - v) : 3.99f * (v - v * v)";
+  const std::string body =
+      "float v = x[i]; for (int j = 0; j < 200; ++j) v = " + step + "; y[i] = v;";
+  bodies(body, body);
+  append("tune = { form = [1, 2] }\n");
+  const Tuning tuning =
+      results_of("tune k.toml --api opencl --block 256 --budget 100", 0).tunings.at(0);
+  EXPECT_EQ(tuning.best, tuning.start);
+  EXPECT_THAT(tuning.tried.at(1).reason.value_or(""), HasSubstr("not verified: y differs"));
+}
+
 TEST_P(NotCompared, AnEmptyPassIsNotVerified) {
   bodies("y[i] = 0;", "y[i] = 0;");
   EXPECT_EQ(doubt(), "y is all zeros");

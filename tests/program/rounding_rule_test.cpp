@@ -127,6 +127,29 @@ TEST_P(RoundingRule, ThePrecisionOfACalledFunctionIsNamed) {
               HasSubstr("CUDA's PTX has f64 arithmetic, and OpenCL's has f32"));
 }
 
+TEST_P(RoundingRule, ASideThatCannotBeSwitchedIsNotFailedForASmallError) {
+  if (GetParam()) GTEST_SKIP() << "only PoCL's way of switching can be refused by a source";
+  const auto bodies_unswitched = [&](const std::string& cuda, const std::string& opencl,
+                                     const std::string& type) {
+    bodies(cuda, opencl, type);
+    write("k.cl", "#ifdef TK_SET_ROUNDING\n#error\n#endif\n" + read_file(path("k.cl")));
+  };
+  const std::string terms =
+      " s = 0; for (int j = 0; j < 4000; ++j) s += 1.0f / (i + j + 1); y[i] = s";
+  bodies_unswitched("double" + terms + ";", "float" + terms + ";", "float");
+  EXPECT_THAT(doubt(), HasSubstr("could not be switched in OpenCL"));
+  bodies_unswitched("double" + terms + ";", "float" + terms + " * 1.001f;", "float");
+  EXPECT_THAT(failure(), HasSubstr("y differs"));
+
+  change("k.toml", R"("y", type = "f32")", R"("y", type = "i32")");
+  change("k.toml", "n = 1000", "n = 20000");
+  bodies_unswitched("y[i] = rint(i / (double)0.3137f);", "y[i] = rint(i / 0.3137f);", "int");
+  EXPECT_THAT(doubt(), testing::AllOf(HasSubstr("differs by 1 in"),
+                                      HasSubstr("could not be switched in OpenCL")));
+  bodies_unswitched("y[i] = i;", "y[i] = i == 7 ? 9 : i;", "int");
+  EXPECT_THAT(failure(), HasSubstr("The largest difference is 2."));
+}
+
 TEST_P(RoundingRule, AFaultAtOneExactInputIsNoNoise) {
   change("k.toml", R"("x", type = "f32",)", R"("x", init = "iota", type = "f32",)");
   bodies("y[i] = x[i] < 500 ? 1.5f : 2.5f;", "y[i] = x[i] <= 500 ? 1.5f : 2.5f;");
