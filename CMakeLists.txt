@@ -47,7 +47,7 @@ else()
     backends/compilers/nvrtc.cpp)
 endif()
 
-twinkern_library(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json
+twinkern_library(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
   PRIVATE PkgConfig::xxhash Boost::headers)
 twinkern_library(ptx_tools PRIVATE fmt::fmt ${LIBIBERTY})
 twinkern_library(report PUBLIC twinkern_core twinkern_ptx_tools)
@@ -83,8 +83,9 @@ twinkern_library(pictures PUBLIC twinkern_core PRIVATE PNG::PNG OpenMP::OpenMP_C
 twinkern_library(workloads PUBLIC twinkern_core PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB)
 set_source_files_properties(workloads/dense/nbody_openmp.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 target_include_directories(twinkern_workloads SYSTEM PRIVATE ${FAST_FLOAT_HEADERS})
-twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_ptx_tools
-  PRIVATE twinkern_backends twinkern_pictures tomlplusplus::tomlplusplus PkgConfig::muparser benchmark::benchmark)
+twinkern_library(pair_file PUBLIC twinkern_core PRIVATE PkgConfig::muparser)
+twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_pair_file twinkern_ptx_tools
+  PRIVATE twinkern_backends twinkern_pictures benchmark::benchmark)
 twinkern_library(cli PUBLIC twinkern_runner PRIVATE twinkern_report CLI11::CLI11
   EXCLUDE cli/twinkern.cpp)
 if(twinkern_has_cuda)

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "core/device.hpp"
+#include "core/device/device.hpp"
 
 namespace twinkern {
 

@@ -6,7 +6,7 @@
 
 #include "backends/compilers/tool_process.hpp"
 #include "backends/compilers/toolkit.hpp"
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/compilers/external.hpp"
-#include "core/inventory.hpp"
+#include "core/device/inventory.hpp"
 
 // The toolkit's ptxas, nvdisasm and cuobjdump. None needs a GPU. Each function throws Unsupported,
 // with the remedy, where its program is missing.

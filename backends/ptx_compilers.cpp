@@ -10,7 +10,7 @@
 #include "backends/compilers/nvcc.hpp"
 #include "backends/compilers/nvrtc.hpp"
 #include "backends/cuda/cuda.hpp"
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/compiler.hpp"
-#include "core/files.hpp"
+#include "core/device/compiler.hpp"
+#include "core/system/files.hpp"
 
 namespace twinkern {
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "core/device.hpp"
-#include "core/inventory.hpp"
+#include "core/device/device.hpp"
+#include "core/device/inventory.hpp"
 
 // The rest of the program includes no header from the folders under backends/.
 namespace twinkern {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern {
 

@@ -1,7 +1,7 @@
 #include "backends/window.hpp"
 
 #include "backends/shared_library.hpp"
-#include "core/files.hpp"
+#include "core/system/files.hpp"
 
 #ifndef TK_HAS_SDL2
 

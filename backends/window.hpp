@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "core/snapshot.hpp"
+#include "core/workload/snapshot.hpp"
 
 namespace twinkern {
 

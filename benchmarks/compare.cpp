@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "benchmarks/target.hpp"
-#include "core/changes.hpp"
-#include "core/stored_run.hpp"
+#include "core/analysis/changes.hpp"
+#include "core/results/stored_run.hpp"
 
 namespace twinkern {
 namespace {

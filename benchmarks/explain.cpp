@@ -4,7 +4,7 @@
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/target.hpp"
-#include "core/split.hpp"
+#include "core/analysis/gap_decomposition.hpp"
 
 namespace twinkern {
 namespace {

@@ -5,8 +5,8 @@
 // The true ratio of `base` between the APIs is not known, but reruns must agree about it.
 
 #include "benchmarks/target.hpp"
-#include "runner/run.hpp"
-#include "runner/worker.hpp"
+#include "runner/execute/run.hpp"
+#include "runner/worker/worker.hpp"
 #include "workloads/fdtd.hpp"
 
 namespace twinkern {

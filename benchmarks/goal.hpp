@@ -1,7 +1,7 @@
 #pragma once
 
 #include "benchmarks/target.hpp"
-#include "core/results.hpp"
+#include "core/results/results.hpp"
 
 namespace twinkern {
 

@@ -11,10 +11,10 @@
 #include <sstream>
 
 #include "benchmarks/target.hpp"
-#include "core/errors.hpp"
-#include "core/files.hpp"
-#include "core/process.hpp"
-#include "core/random.hpp"
+#include "core/system/files.hpp"
+#include "core/system/process.hpp"
+#include "core/util/errors.hpp"
+#include "core/util/random.hpp"
 #include "workloads/matrix/source.hpp"
 
 namespace twinkern {

@@ -2,10 +2,10 @@
 
 #include <iostream>
 
-#include "core/errors.hpp"
-#include "core/host.hpp"
-#include "core/process.hpp"
-#include "core/results.hpp"
+#include "core/results/results.hpp"
+#include "core/system/host.hpp"
+#include "core/system/process.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern {
 

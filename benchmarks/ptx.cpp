@@ -9,10 +9,10 @@
 #include <random>
 
 #include "benchmarks/target.hpp"
-#include "core/files.hpp"
-#include "core/host.hpp"
-#include "ptx_tools/parser.hpp"
-#include "report/ptx_report.hpp"
+#include "core/system/files.hpp"
+#include "core/system/host.hpp"
+#include "ptx_tools/parse/parser.hpp"
+#include "report/ptx/report.hpp"
 
 namespace {
 

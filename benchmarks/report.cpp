@@ -3,7 +3,7 @@
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/target.hpp"
-#include "core/host.hpp"
+#include "core/system/host.hpp"
 #include "tests/support/browser.hpp"
 #include "tests/support/many_cases.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/target.hpp"
-#include "core/statistics.hpp"
+#include "core/timing/statistics.hpp"
 
 namespace twinkern {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "backends/registry.hpp"
 #include "capi/include/twinkern/sgemm.h"
-#include "core/device_names.hpp"
+#include "core/device/device_names.hpp"
 
 namespace twinkern::capi {
 namespace {

@@ -1,4 +1,4 @@
-#include "runner/bench.hpp"
+#include "runner/execute/bench.hpp"
 
 #include "cli/command.hpp"
 #include "report/progress.hpp"

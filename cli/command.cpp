@@ -5,16 +5,16 @@
 #include <cstdio>
 #include <cstring>
 
-#include "core/file_kinds.hpp"
-#include "core/missing_comparisons.hpp"
-#include "core/mixed_precision.hpp"
+#include "core/system/file_kinds.hpp"
+#include "core/verify/missing_comparisons.hpp"
+#include "core/verify/mixed_precision.hpp"
+#include "core/workload/option_values.hpp"
 #include "report/html/page.hpp"
 #include "report/progress.hpp"
-#include "report/ptx_report.hpp"
-#include "runner/launcher.hpp"
-#include "runner/result_folder.hpp"
-#include "runner/stored_diffs.hpp"
-#include "runner/values.hpp"
+#include "report/ptx/report.hpp"
+#include "runner/mpi/launcher.hpp"
+#include "runner/store/result_folder.hpp"
+#include "runner/store/stored_diffs.hpp"
 
 namespace twinkern {
 

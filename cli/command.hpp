@@ -3,11 +3,11 @@
 #include <functional>
 #include <optional>
 
-#include "core/stored_run.hpp"
-#include "core/workload.hpp"
+#include "core/results/stored_run.hpp"
+#include "core/workload/workload.hpp"
 #include "report/report.hpp"
-#include "runner/request.hpp"
-#include "runner/run.hpp"
+#include "runner/execute/run.hpp"
+#include "runner/plan/request.hpp"
 
 // Commands are declared as data, so that the parser's large header is compiled once.
 namespace twinkern {

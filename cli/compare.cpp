@@ -1,7 +1,7 @@
 #include "cli/command.hpp"
-#include "core/missing_comparisons.hpp"
-#include "report/changes_report.hpp"
-#include "runner/stored_diffs.hpp"
+#include "core/verify/missing_comparisons.hpp"
+#include "report/compare/changes_report.hpp"
+#include "runner/store/stored_diffs.hpp"
 
 namespace twinkern {
 namespace {

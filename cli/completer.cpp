@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "runner/pair/workload.hpp"
-#include "runner/study.hpp"
+#include "pair_file/workload.hpp"
+#include "runner/plan/study.hpp"
 
 namespace twinkern {
 namespace {

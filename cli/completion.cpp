@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 #include "cli/completer.hpp"
-#include "core/embedded.hpp"
+#include "core/util/embedded.hpp"
 
 namespace twinkern {
 namespace {

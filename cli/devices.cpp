@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "runner/site.hpp"
+#include "runner/execute/run_environment.hpp"
 
 namespace twinkern {
 

@@ -1,4 +1,4 @@
-#include "runner/explain.hpp"
+#include "runner/explain/explain.hpp"
 
 #include "cli/command.hpp"
 

@@ -4,11 +4,11 @@
 
 #include <cstdlib>
 
-#include "core/cache.hpp"
-#include "core/process.hpp"
-#include "core/temp_folders.hpp"
+#include "core/system/cache.hpp"
+#include "core/system/process.hpp"
+#include "core/system/temp_folders.hpp"
+#include "core/workload/option_values.hpp"
 #include "report/progress.hpp"
-#include "runner/values.hpp"
 
 namespace twinkern {
 namespace {

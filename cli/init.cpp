@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
+#include "pair_file/draft/draft.hpp"
 #include "report/progress.hpp"
-#include "runner/pair/draft.hpp"
 
 namespace twinkern {
 namespace {

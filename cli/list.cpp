@@ -1,5 +1,5 @@
 #include "cli/command.hpp"
-#include "runner/study.hpp"
+#include "runner/plan/study.hpp"
 
 namespace twinkern {
 namespace {

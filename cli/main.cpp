@@ -6,12 +6,12 @@
 #include "cli/completer.hpp"
 #include "cli/housekeeping.hpp"
 #include "cli/parser.hpp"
-#include "runner/check/watched.hpp"
-#include "runner/interrupt.hpp"
-#include "runner/launcher.hpp"
-#include "runner/pair/workload.hpp"
-#include "runner/study.hpp"
-#include "runner/worker.hpp"
+#include "pair_file/workload.hpp"
+#include "runner/check/sanitized_run.hpp"
+#include "runner/mpi/launcher.hpp"
+#include "runner/plan/study.hpp"
+#include "runner/worker/interrupt.hpp"
+#include "runner/worker/worker.hpp"
 
 namespace twinkern {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/command.hpp"
 #include "report/matrix_report.hpp"
-#include "runner/matrix_survey.hpp"
+#include "workloads/matrix/survey.hpp"
 
 namespace twinkern {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "core/version.hpp"
+#include "core/util/version.hpp"
 
 namespace twinkern {
 namespace {

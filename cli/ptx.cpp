@@ -1,10 +1,10 @@
 #include <unistd.h>
 
 #include "cli/command.hpp"
-#include "core/file_kinds.hpp"
+#include "core/system/file_kinds.hpp"
 #include "report/progress.hpp"
-#include "report/ptx_report.hpp"
-#include "runner/ptx_jobs.hpp"
+#include "report/ptx/report.hpp"
+#include "runner/ptx/jobs.hpp"
 
 namespace twinkern {
 namespace {

@@ -1,4 +1,4 @@
-#include "runner/simulate.hpp"
+#include "runner/simulate/simulate.hpp"
 
 #include "cli/command.hpp"
 #include "report/progress.hpp"

@@ -1,4 +1,4 @@
-#include "runner/study.hpp"
+#include "runner/plan/study.hpp"
 
 #include "cli/command.hpp"
 

@@ -1,4 +1,4 @@
-#include "runner/tune.hpp"
+#include "runner/tune/tune.hpp"
 
 #include "cli/command.hpp"
 

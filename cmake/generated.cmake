@@ -1,7 +1,7 @@
 # The two sources of core/ that are written at build time.
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   kernels_cuda/*.cu kernels_cuda/*.ptx kernels_cl/*.cl studies/*.toml backends/preludes/*.cuh
-  backends/emulator/abi.hpp cli/completions/* report/html/*.html report/html/*.css report/html/*.js)
+  backends/emulator/abi.hpp cli/completions/* report/html/assets/*)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 
 add_custom_command(OUTPUT ${generated}/embedded.cpp

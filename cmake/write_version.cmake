@@ -8,7 +8,7 @@ if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/.git)
   endif()
 endif()
 file(CONFIGURE OUTPUT ${OUTPUT} CONTENT [[
-#include "core/version.hpp"
+#include "core/util/version.hpp"
 
 std::string twinkern::tool_version() { return "@VERSION@"; }
 std::string twinkern::tool_commit() { return "@commit@"; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/snapshot.hpp"
+#include "core/workload/snapshot.hpp"
 
 // Colour maps. Each takes a share from 0 to 1, and clamps any other. They are paths in Oklab
 // (Ottosson, 2020), along which lightness changes evenly, so they also read in grey.

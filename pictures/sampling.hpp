@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/snapshot.hpp"
+#include "core/workload/snapshot.hpp"
 
 namespace twinkern {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/snapshot.hpp"
+#include "core/workload/snapshot.hpp"
 
 namespace twinkern {
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/json.hpp"
-#include "report/csv.hpp"
-#include "report/render.hpp"
+#include "core/util/json.hpp"
+#include "report/document/csv.hpp"
+#include "report/document/render.hpp"
 
 namespace twinkern {
 namespace {

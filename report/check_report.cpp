@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "core/group_by.hpp"
-#include "core/json.hpp"
-#include "report/cells.hpp"
-#include "report/csv.hpp"
-#include "report/render.hpp"
+#include "core/util/group_by.hpp"
+#include "core/util/json.hpp"
+#include "report/document/csv.hpp"
+#include "report/document/render.hpp"
+#include "report/run/cells.hpp"
 
 namespace twinkern {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/audit.hpp"
+#include "core/results/check_result.hpp"
 #include "report/report.hpp"
 
 namespace twinkern {

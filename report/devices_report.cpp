@@ -1,10 +1,10 @@
 #include <fmt/format.h>
 
-#include "core/json.hpp"
-#include "core/result_fields.hpp"
-#include "report/cells.hpp"
-#include "report/csv.hpp"
-#include "report/render.hpp"
+#include "core/results/result_fields.hpp"
+#include "core/util/json.hpp"
+#include "report/document/csv.hpp"
+#include "report/document/render.hpp"
+#include "report/run/cells.hpp"
 
 namespace twinkern {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/matrix_facts.hpp"
+#include "core/workload/matrix_facts.hpp"
 #include "report/report.hpp"
 
 namespace twinkern {

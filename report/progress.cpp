@@ -7,7 +7,7 @@
 #include <cmath>
 #include <iostream>
 
-#include "core/files.hpp"
+#include "core/system/files.hpp"
 
 namespace twinkern {
 namespace {

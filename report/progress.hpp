@@ -2,8 +2,8 @@
 
 #include <cstdio>
 
-#include "core/host.hpp"
-#include "core/observer.hpp"
+#include "core/system/host.hpp"
+#include "core/util/observer.hpp"
 
 namespace twinkern {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/inventory.hpp"
-#include "core/results.hpp"
-#include "core/workload.hpp"
+#include "core/device/inventory.hpp"
+#include "core/results/results.hpp"
+#include "core/workload/workload.hpp"
 
 // What each command prints, in each format.
 namespace twinkern {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "core/stored_run.hpp"
-#include "ptx_tools/listing.hpp"
+#include "core/results/stored_run.hpp"
+#include "ptx_tools/ir/listing.hpp"
 
 // The source, PTX and SASS in a result folder, for reports.
 namespace twinkern {

@@ -31,8 +31,7 @@ if(CMAKE_Fortran_COMPILER)
   target_link_libraries(multiply_fortran PRIVATE twinkern_sgemm)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-  unit/*.cpp device/*.cpp program/*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp
   fuzz/ptx_fuzzer.cpp)
 twinkern_unify(twinkern_tests)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workload.hpp"
+#include "core/workload/workload.hpp"
 
 // A workload from its parts, for one that has no state of its own.
 namespace twinkern {

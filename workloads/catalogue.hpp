@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workload.hpp"
+#include "core/workload/workload.hpp"
 
 namespace twinkern {
 

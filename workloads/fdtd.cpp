@@ -6,7 +6,7 @@
 #include <limits>
 #include <set>
 
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 #include "workloads/assembled.hpp"
 #include "workloads/fdtd_solver.hpp"
 #include "workloads/fusion.hpp"

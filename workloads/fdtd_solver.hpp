@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "core/workload.hpp"
+#include "core/workload/workload.hpp"
 #include "workloads/fdtd_reference.hpp"
 
 namespace twinkern::fdtd {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 #include "workloads/assembled.hpp"
 
 namespace twinkern::handshake {

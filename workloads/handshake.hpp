@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/workload.hpp"
+#include "core/workload/workload.hpp"
 
 namespace twinkern {
 

@@ -5,8 +5,8 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "core/case_spec.hpp"
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
+#include "core/workload/case_spec.hpp"
 
 namespace twinkern {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/workload.hpp"
+#include "core/workload/workload.hpp"
 
 // Buffers of reals whose width is known only at run time.
 namespace twinkern {

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <vector>
 
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 
 namespace twinkern {
 

@@ -6,8 +6,8 @@
 
 #include "backends/compilers/external.hpp"
 #include "backends/compilers/nvrtc.hpp"
-#include "core/embedded.hpp"
-#include "core/errors.hpp"
+#include "core/util/embedded.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern {
 namespace {

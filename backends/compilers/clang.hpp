@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/compiler.hpp"
+#include "core/device/compiler.hpp"
 
 namespace twinkern {
 

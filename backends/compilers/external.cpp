@@ -7,7 +7,7 @@
 
 #include "backends/compilers/include_links.hpp"
 #include "backends/compilers/tool_process.hpp"
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern {
 std::string ExternalCompiler::run(const Strings& options,

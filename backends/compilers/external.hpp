@@ -4,9 +4,9 @@
 #include <optional>
 #include <string>
 
-#include "core/compiler.hpp"
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "core/device/compiler.hpp"
+#include "core/system/files.hpp"
+#include "core/util/text.hpp"
 
 namespace twinkern {
 

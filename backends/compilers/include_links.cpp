@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/errors.hpp"
-#include "core/temp_folders.hpp"
+#include "core/system/temp_folders.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern {
 

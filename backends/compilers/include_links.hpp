@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "core/system/files.hpp"
+#include "core/util/text.hpp"
 
 namespace twinkern {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/compiler.hpp"
+#include "core/device/compiler.hpp"
 
 // No CUDA compiler's command line tells what `sum<float, 256>` is called in the PTX, or what a
 // kernel's pointers point to. A variable that holds the kernel's address tells both, in its value

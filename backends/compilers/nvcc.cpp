@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "backends/compilers/toolkit.hpp"
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/compiler.hpp"
-#include "core/files.hpp"
+#include "core/device/compiler.hpp"
+#include "core/system/files.hpp"
 
 namespace twinkern {
 

@@ -8,8 +8,8 @@
 
 #include "backends/compilers/toolkit.hpp"
 #include "backends/shared_library.hpp"
-#include "core/files.hpp"
-#include "core/spawner.hpp"
+#include "core/system/files.hpp"
+#include "core/system/spawner.hpp"
 
 #define TK_NVRTC(function) library_.get<decltype(function)>(#function)
 

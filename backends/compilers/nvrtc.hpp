@@ -3,8 +3,8 @@
 #include <memory>
 #include <optional>
 
-#include "core/compiler.hpp"
-#include "core/files.hpp"
+#include "core/device/compiler.hpp"
+#include "core/system/files.hpp"
 
 namespace twinkern {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/errors.hpp"
-#include "core/temp_folders.hpp"
+#include "core/system/temp_folders.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "backends/own_prefix.hpp"
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern {
 

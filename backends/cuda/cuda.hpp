@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/device.hpp"
-#include "core/inventory.hpp"
+#include "core/device/device.hpp"
+#include "core/device/inventory.hpp"
 
 // NVIDIA GPUs through the driver API.
 namespace twinkern {

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "backends/cuda/driver.hpp"
-#include "core/compiler.hpp"
+#include "core/device/compiler.hpp"
 
 namespace twinkern::cuda {
 

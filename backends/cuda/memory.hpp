@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/cuda/queue.hpp"
-#include "core/device.hpp"
+#include "core/device/device.hpp"
 
 namespace twinkern::cuda {
 

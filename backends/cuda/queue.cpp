@@ -1,7 +1,7 @@
 #include "backends/cuda/queue.hpp"
 
 #include "backends/cuda/cuda.hpp"
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern::cuda {
 namespace {

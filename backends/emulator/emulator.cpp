@@ -14,9 +14,9 @@
 #include "backends/emulator/host_compiler.hpp"
 #include "backends/libraries/libraries.hpp"
 #include "backends/shared_library.hpp"
-#include "core/files.hpp"
-#include "core/host.hpp"
-#include "core/temp_folders.hpp"
+#include "core/system/files.hpp"
+#include "core/system/host.hpp"
+#include "core/system/temp_folders.hpp"
 
 // Declared here, since the omp.h of g++ is of no use to clang's tools.
 extern "C" int omp_get_max_threads() noexcept;

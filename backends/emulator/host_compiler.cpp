@@ -8,8 +8,8 @@
 #include "backends/compilers/kernel_notes.hpp"
 #include "backends/compilers/toolkit.hpp"
 #include "backends/emulator/host_text.hpp"
-#include "core/embedded.hpp"
-#include "core/errors.hpp"
+#include "core/util/embedded.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern::emulator {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "core/text.hpp"
+#include "core/util/text.hpp"
 
 namespace twinkern::emulator {
 namespace {

@@ -6,8 +6,8 @@
 #include <stdexcept>
 
 #include "backends/shared_library.hpp"
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "core/system/files.hpp"
+#include "core/util/text.hpp"
 
 // Opening a baseline's library, and calling it.
 namespace twinkern {

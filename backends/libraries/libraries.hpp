@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/algebra.hpp"
+#include "core/device/algebra.hpp"
 
 // Every library is opened when it is first needed. The few functions used are declared where they
 // are called, so that building needs none of the libraries' headers.

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "backends/libraries/libraries.hpp"
-#include "core/host.hpp"
+#include "core/system/host.hpp"
 
 // Declared here, since the omp.h of g++ is of no use to clang's tools.
 extern "C" int omp_get_max_threads() noexcept;

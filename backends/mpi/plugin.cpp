@@ -12,7 +12,7 @@
 #include <thread>
 
 #include "backends/mpi/world.hpp"
-#include "core/host.hpp"
+#include "core/system/host.hpp"
 
 namespace twinkern {
 namespace {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "core/ranks.hpp"
+#include "core/device/ranks.hpp"
 
 namespace twinkern {
 

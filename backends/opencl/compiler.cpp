@@ -5,9 +5,9 @@
 #include "backends/compilers/include_links.hpp"
 #include "backends/opencl/pocl_cache.hpp"
 #include "backends/opencl/signatures.hpp"
-#include "core/errors.hpp"
-#include "core/files.hpp"
-#include "core/temp_folders.hpp"
+#include "core/system/files.hpp"
+#include "core/system/temp_folders.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern::opencl {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backends/opencl/api.hpp"
-#include "core/signature.hpp"
+#include "core/device/signature.hpp"
 
 namespace twinkern::opencl {
 

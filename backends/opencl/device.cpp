@@ -8,7 +8,7 @@
 #include "backends/opencl/opencl.hpp"
 #include "backends/opencl/queue.hpp"
 #include "backends/opencl/rounding.hpp"
-#include "core/host.hpp"
+#include "core/system/host.hpp"
 
 namespace twinkern::opencl {
 namespace {

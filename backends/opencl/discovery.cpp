@@ -7,7 +7,7 @@
 #include "backends/opencl/api.hpp"
 #include "backends/opencl/compiler.hpp"
 #include "backends/opencl/opencl.hpp"
-#include "core/files.hpp"
+#include "core/system/files.hpp"
 
 namespace twinkern::opencl {
 namespace {

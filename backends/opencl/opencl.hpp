@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "core/device.hpp"
-#include "core/inventory.hpp"
+#include "core/device/device.hpp"
+#include "core/device/inventory.hpp"
 
 // Every device of every platform that the ICD loader finds.
 namespace twinkern {

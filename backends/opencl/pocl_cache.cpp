@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "core/temp_folders.hpp"
+#include "core/system/temp_folders.hpp"
 
 namespace twinkern::opencl {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "core/device.hpp"
+#include "core/device/device.hpp"
 
 namespace twinkern::opencl {
 

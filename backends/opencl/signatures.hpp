@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "backends/opencl/api.hpp"
-#include "core/signature.hpp"
+#include "core/device/signature.hpp"
 
 namespace twinkern::opencl {
 

@@ -5,8 +5,8 @@
 #include <map>
 
 #include "backends/shared_library.hpp"
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "core/system/files.hpp"
+#include "core/util/text.hpp"
 
 namespace twinkern::opencl {
 namespace {

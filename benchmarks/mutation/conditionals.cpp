@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <regex>
 
-#include "core/errors.hpp"
-#include "runner/pair/expression.hpp"
+#include "core/util/errors.hpp"
+#include "pair_file/read/expression.hpp"
 
 namespace twinkern::mutation {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <regex>
 
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern::mutation {
 namespace {

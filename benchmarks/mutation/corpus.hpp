@@ -4,8 +4,8 @@
 #include <map>
 #include <vector>
 
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "core/system/files.hpp"
+#include "core/util/text.hpp"
 
 namespace twinkern::mutation {
 

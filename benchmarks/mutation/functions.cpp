@@ -4,7 +4,7 @@
 #include <regex>
 
 #include "benchmarks/mutation/conditionals.hpp"
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern::mutation {
 namespace {

@@ -7,7 +7,7 @@
 #include <regex>
 
 #include "benchmarks/mutation/termination.hpp"
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 
 namespace twinkern::mutation {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "core/process.hpp"
-#include "core/results.hpp"
+#include "core/results/results.hpp"
+#include "core/system/process.hpp"
 
 namespace twinkern::mutation {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "benchmarks/mutation/mistakes.hpp"
-#include "runner/pair/array.hpp"
+#include "pair_file/run/array.hpp"
 
 namespace twinkern::mutation {
 

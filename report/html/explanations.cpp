@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "core/split.hpp"
-#include "report/cells.hpp"
+#include "core/analysis/gap_decomposition.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
-#include "report/parts.hpp"
+#include "report/run/cells.hpp"
+#include "report/run/parts.hpp"
 
 namespace twinkern::html {
 namespace {

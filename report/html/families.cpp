@@ -6,8 +6,8 @@
 #include <set>
 #include <unordered_set>
 
-#include "core/comparison.hpp"
-#include "report/cells.hpp"
+#include "core/analysis/comparison.hpp"
+#include "report/run/cells.hpp"
 
 namespace twinkern::html {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "report/index.hpp"
+#include "report/run/index.hpp"
 
 // The rows of the page's tables, each of which sets two cases side by side.
 namespace twinkern::html {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "report/cells.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
-#include "report/rank_series.hpp"
+#include "report/run/cells.hpp"
+#include "report/run/rank_series.hpp"
 
 namespace twinkern::html {
 namespace {

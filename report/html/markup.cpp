@@ -4,7 +4,7 @@
 
 #include <cctype>
 
-#include "report/cells.hpp"
+#include "report/run/cells.hpp"
 
 namespace twinkern::html {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/document.hpp"
+#include "report/document/document.hpp"
 
 namespace twinkern::html {
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <set>
 
-#include "core/embedded.hpp"
-#include "core/version.hpp"
-#include "report/cells.hpp"
-#include "report/html/code_views.hpp"
+#include "core/util/embedded.hpp"
+#include "core/util/version.hpp"
+#include "report/html/code/code_views.hpp"
 #include "report/html/markup.hpp"
-#include "report/parts.hpp"
+#include "report/run/cells.hpp"
+#include "report/run/parts.hpp"
 
 namespace twinkern::html {
 namespace {
@@ -184,12 +184,13 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
     places.push_back(run.name + ", " + run.stored.results.started.substr(0, 10));
   std::string scripts;
   for (const char* name : {"tables", "charts", "code"})
-    scripts += element("script", "", embedded_file(fmt::format("report/html/{}.js", name))) + '\n';
+    scripts +=
+        element("script", "", embedded_file(fmt::format("report/html/assets/{}.js", name))) + '\n';
   return {
-      fmt::format(fmt::runtime(embedded_file("report/html/page.html")), fmt::arg("policy", policy),
-                  fmt::arg("title", escape(title_of(runs))),
-                  fmt::arg("style", embedded_file("report/html/page.css") +
-                                        embedded_file("report/html/code.css")),
+      fmt::format(fmt::runtime(embedded_file("report/html/assets/page.html")),
+                  fmt::arg("policy", policy), fmt::arg("title", escape(title_of(runs))),
+                  fmt::arg("style", embedded_file("report/html/assets/page.css") +
+                                        embedded_file("report/html/assets/code.css")),
                   fmt::arg("places", escape(join(places, "; "))), fmt::arg("links", sections.links),
                   fmt::arg("sections", sections.body), fmt::arg("version", escape(tool_version())),
                   fmt::arg("data", views.json), fmt::arg("scripts", scripts)),

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "report/cells.hpp"
-#include "report/findings.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
-#include "report/parts.hpp"
+#include "report/run/cells.hpp"
+#include "report/run/findings.hpp"
+#include "report/run/parts.hpp"
 
 namespace twinkern::html {
 namespace {

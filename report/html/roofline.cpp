@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "report/cells.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
+#include "report/run/cells.hpp"
 
 namespace twinkern::html {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <deque>
 
-#include "core/stored_run.hpp"
-#include "report/html/chart.hpp"
+#include "core/results/stored_run.hpp"
+#include "report/html/charts/chart.hpp"
 #include "report/html/families.hpp"
 
 // The parts of the page. Each gives markup, and none where it has nothing to say.

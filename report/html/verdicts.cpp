@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "core/mixed_precision.hpp"
-#include "report/cells.hpp"
+#include "core/verify/mixed_precision.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
-#include "report/rank_series.hpp"
+#include "report/run/cells.hpp"
+#include "report/run/rank_series.hpp"
 
 namespace twinkern::html {
 namespace {

@@ -4,13 +4,13 @@
 
 #include <utility>
 
-#include "core/process.hpp"
-#include "runner/axes.hpp"
-#include "runner/cases.hpp"
+#include "core/system/process.hpp"
 #include "runner/check/logs.hpp"
+#include "runner/check/sanitized_run.hpp"
 #include "runner/check/sanitizer.hpp"
-#include "runner/check/watched.hpp"
-#include "runner/site.hpp"
+#include "runner/execute/run_environment.hpp"
+#include "runner/plan/axes.hpp"
+#include "runner/plan/cases.hpp"
 
 namespace twinkern {
 namespace {

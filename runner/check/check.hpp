@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/audit.hpp"
-#include "core/observer.hpp"
-#include "core/workload.hpp"
-#include "runner/request.hpp"
+#include "core/results/check_result.hpp"
+#include "core/util/observer.hpp"
+#include "core/workload/workload.hpp"
+#include "runner/plan/request.hpp"
 
 namespace twinkern {
 

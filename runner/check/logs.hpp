@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/audit.hpp"
+#include "core/results/check_result.hpp"
 
 // Each gives the faults of a tool's log, once for each kind and set of places, without source text.
 namespace twinkern {

@@ -1,8 +1,8 @@
 #include "runner/check/sanitizer.hpp"
 
 #include "backends/compilers/toolkit.hpp"
-#include "core/errors.hpp"
-#include "core/process.hpp"
+#include "core/system/process.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern {
 namespace {

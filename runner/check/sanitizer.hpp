@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/files.hpp"
-#include "core/text.hpp"
+#include "core/system/files.hpp"
+#include "core/util/text.hpp"
 
 namespace twinkern {
 

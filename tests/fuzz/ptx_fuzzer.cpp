@@ -1,12 +1,12 @@
 // The target of scripts/fuzz. The tests call it too.
 #include "tests/fuzz/ptx_fuzzer.hpp"
 
-#include "ptx_tools/count.hpp"
-#include "ptx_tools/graph.hpp"
-#include "ptx_tools/parser.hpp"
-#include "ptx_tools/printer.hpp"
-#include "ptx_tools/sass.hpp"
-#include "report/ptx_report.hpp"
+#include "ptx_tools/analysis/count.hpp"
+#include "ptx_tools/graph/graph.hpp"
+#include "ptx_tools/parse/parser.hpp"
+#include "ptx_tools/parse/printer.hpp"
+#include "ptx_tools/sass/sass.hpp"
+#include "report/ptx/report.hpp"
 
 namespace twinkern::test {
 namespace {

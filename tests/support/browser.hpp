@@ -8,9 +8,9 @@
 
 #include <csignal>
 
-#include "core/json.hpp"
-#include "core/process.hpp"
-#include "core/spawner.hpp"
+#include "core/system/process.hpp"
+#include "core/system/spawner.hpp"
+#include "core/util/json.hpp"
 
 namespace twinkern::test {
 

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "core/algebra.hpp"
+#include "core/device/algebra.hpp"
 
 namespace twinkern::test {
 

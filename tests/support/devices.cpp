@@ -1,6 +1,6 @@
 #include "tests/support/devices.hpp"
 
-#include "core/files.hpp"
+#include "core/system/files.hpp"
 
 namespace twinkern::test {
 

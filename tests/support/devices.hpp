@@ -3,7 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "backends/registry.hpp"
-#include "core/device.hpp"
+#include "core/device/device.hpp"
 
 namespace twinkern::test {
 

@@ -5,7 +5,7 @@
 #include <fstream>
 #include <set>
 
-#include "core/stored_run.hpp"
+#include "core/results/stored_run.hpp"
 
 namespace twinkern::test {
 

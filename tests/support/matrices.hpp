@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/errors.hpp"
-#include "core/files.hpp"
+#include "core/system/files.hpp"
+#include "core/util/errors.hpp"
 #include "workloads/matrix/file.hpp"
 
 // Shared by the matrix tests and the fuzzer.

@@ -7,8 +7,8 @@
 
 #include <map>
 
-#include "core/files.hpp"
-#include "core/host.hpp"
+#include "core/system/files.hpp"
+#include "core/system/host.hpp"
 
 namespace {
 

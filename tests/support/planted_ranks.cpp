@@ -5,7 +5,7 @@
 #include <csignal>
 #include <thread>
 
-#include "core/ranks.hpp"
+#include "core/device/ranks.hpp"
 #include "workloads/assembled.hpp"
 #include "workloads/stencil/workloads.hpp"
 

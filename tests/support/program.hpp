@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "core/files.hpp"
-#include "core/process.hpp"
-#include "core/results.hpp"
+#include "core/results/results.hpp"
+#include "core/system/files.hpp"
+#include "core/system/process.hpp"
 
 // Runs the built programs as a user would.
 namespace twinkern::test {

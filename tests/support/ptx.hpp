@@ -2,11 +2,11 @@
 
 #include <gmock/gmock.h>
 
-#include "core/files.hpp"
-#include "core/text.hpp"
-#include "ptx_tools/diff.hpp"
-#include "ptx_tools/lowering.hpp"
-#include "ptx_tools/parser.hpp"
+#include "core/system/files.hpp"
+#include "core/util/text.hpp"
+#include "ptx_tools/diff/diff.hpp"
+#include "ptx_tools/ir/lowering.hpp"
+#include "ptx_tools/parse/parser.hpp"
 
 namespace twinkern::test {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "core/comparison.hpp"
+#include "core/analysis/comparison.hpp"
 
 namespace twinkern::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/results.hpp"
+#include "core/results/results.hpp"
 
 // Made-up results with known figures.
 namespace twinkern::test {

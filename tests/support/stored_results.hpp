@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/stored_run.hpp"
+#include "core/results/stored_run.hpp"
 #include "tests/support/program.hpp"
 
 namespace twinkern::test {

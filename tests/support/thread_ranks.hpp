@@ -7,7 +7,7 @@
 #include <map>
 #include <mutex>
 
-#include "core/ranks.hpp"
+#include "core/device/ranks.hpp"
 
 namespace twinkern::test {
 

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 #include "workloads/reals.hpp"
 
 namespace twinkern::fft {

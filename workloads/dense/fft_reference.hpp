@@ -2,7 +2,7 @@
 
 #include <complex>
 
-#include "core/algebra.hpp"
+#include "core/device/algebra.hpp"
 
 namespace twinkern::fft {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/algebra.hpp"
+#include "core/device/algebra.hpp"
 
 // A transform as a chain of launches, each of which reads what the one before wrote.
 namespace twinkern::fft {

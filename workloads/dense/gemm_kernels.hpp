@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/algebra.hpp"
+#include "core/device/algebra.hpp"
 
 // The host's side of the tuned SGEMM, for the workload and the C interface.
 namespace twinkern::gemm {

@@ -4,7 +4,7 @@
 
 #include <limits>
 
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 #include "workloads/real_parameter.hpp"
 #include "workloads/reals.hpp"
 #include "workloads/sample.hpp"

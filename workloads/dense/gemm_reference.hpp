@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/algebra.hpp"
-#include "core/check.hpp"
+#include "core/device/algebra.hpp"
+#include "core/verify/verification.hpp"
 
 namespace twinkern::gemm {
 

@@ -1,5 +1,5 @@
 // It is built with -fno-math-errno, without which no square root is vectorised.
-#include "core/algebra.hpp"
+#include "core/device/algebra.hpp"
 #include "workloads/dense/nbody_solver.hpp"
 #include "workloads/widest_vectors.hpp"
 

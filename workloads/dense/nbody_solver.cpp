@@ -1,6 +1,6 @@
 #include "workloads/dense/nbody_solver.hpp"
 
-#include "core/algebra.hpp"
+#include "core/device/algebra.hpp"
 #include "workloads/assembled.hpp"
 #include "workloads/reals.hpp"
 

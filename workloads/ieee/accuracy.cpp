@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 #include "workloads/ieee/probes.hpp"
 #include "workloads/reals.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workload.hpp"
+#include "core/workload/workload.hpp"
 
 // The operands of kernels_cuda/ieee.cu, and what its results say. T is float or double.
 namespace twinkern::ieee {

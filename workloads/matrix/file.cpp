@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "core/errors.hpp"
-#include "core/files.hpp"
+#include "core/system/files.hpp"
+#include "core/util/errors.hpp"
 #include "workloads/matrix/market.hpp"
 #include "workloads/matrix/scanner.hpp"
 #include "workloads/matrix/tar.hpp"

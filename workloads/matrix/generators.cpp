@@ -7,7 +7,7 @@
 #include <numeric>
 #include <span>
 
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 
 namespace twinkern::sparse {
 namespace {

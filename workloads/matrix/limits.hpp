@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <stdexcept>
 
-#include "core/host.hpp"
-#include "core/text.hpp"
+#include "core/system/host.hpp"
+#include "core/util/text.hpp"
 
 namespace twinkern::sparse {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 #include "workloads/matrix/triplets.hpp"
 
 namespace twinkern::sparse {

@@ -4,8 +4,8 @@
 #include <map>
 #include <mutex>
 
-#include "core/errors.hpp"
-#include "core/files.hpp"
+#include "core/system/files.hpp"
+#include "core/util/errors.hpp"
 #include "workloads/matrix/csr.hpp"
 #include "workloads/matrix/file.hpp"
 #include "workloads/matrix/generators.hpp"

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/text.hpp"
+#include "core/util/text.hpp"
 
 namespace twinkern {
 

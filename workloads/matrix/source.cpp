@@ -6,7 +6,7 @@
 #include <cstring>
 #include <vector>
 
-#include "core/errors.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern::sparse {
 

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 #include "workloads/assembled.hpp"
 #include "workloads/memory/workloads.hpp"
 #include "workloads/reals.hpp"

@@ -1,4 +1,4 @@
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 #include "workloads/assembled.hpp"
 #include "workloads/memory/workloads.hpp"
 #include "workloads/reals.hpp"

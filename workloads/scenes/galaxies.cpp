@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 #include "workloads/assembled.hpp"
 #include "workloads/dense/nbody_solver.hpp"
 #include "workloads/scenes/scenes.hpp"

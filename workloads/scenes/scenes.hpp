@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/snapshot.hpp"
-#include "core/workload.hpp"
+#include "core/workload/snapshot.hpp"
+#include "core/workload/workload.hpp"
 
 // What `simulate` runs: a workload's kernels, from a start that is worth looking at.
 

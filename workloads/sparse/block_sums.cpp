@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "core/algebra.hpp"
+#include "core/device/algebra.hpp"
 #include "workloads/reals.hpp"
 
 namespace twinkern::sparse {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/workload.hpp"
+#include "core/workload/workload.hpp"
 
 // The matched dot product: sums by blocks, then sums of those, until one is left.
 namespace twinkern::sparse {

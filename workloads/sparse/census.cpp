@@ -6,8 +6,8 @@
 #include <cmath>
 #include <map>
 
-#include "core/errors.hpp"
-#include "core/host.hpp"
+#include "core/system/host.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern::sparse {
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 #include "workloads/matrix/csr.hpp"
 #include "workloads/reals.hpp"
 #include "workloads/sparse/census.hpp"

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "core/check.hpp"
+#include "core/verify/verification.hpp"
 #include "workloads/sparse/reference.hpp"
 
 namespace twinkern::sparse {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "core/algebra.hpp"
-#include "core/random.hpp"
+#include "core/device/algebra.hpp"
+#include "core/util/random.hpp"
 #include "workloads/assembled.hpp"
 #include "workloads/reals.hpp"
 #include "workloads/sparse/block_sums.hpp"

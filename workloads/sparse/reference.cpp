@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 #include "workloads/reals.hpp"
 
 namespace twinkern::sparse {

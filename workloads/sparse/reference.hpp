@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/case_spec.hpp"
+#include "core/workload/case_spec.hpp"
 #include "workloads/matrix/matrix.hpp"
 
 // Plain arithmetic on the host, on the matrix as a precision holds it.

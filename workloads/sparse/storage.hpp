@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/algebra.hpp"
-#include "core/workload.hpp"
+#include "core/device/algebra.hpp"
+#include "core/workload/workload.hpp"
 #include "workloads/sparse/census.hpp"
 
 // A matrix on a device, in the format that a variant wants.

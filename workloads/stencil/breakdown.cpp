@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <set>
 
-#include "core/host.hpp"
-#include "core/statistics.hpp"
-#include "workloads/stencil/split_step.hpp"
+#include "core/system/host.hpp"
+#include "core/timing/statistics.hpp"
+#include "workloads/stencil/distributed_step.hpp"
 
 namespace twinkern::stencil {
 

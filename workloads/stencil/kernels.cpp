@@ -1,6 +1,6 @@
 #include "workloads/stencil/kernels.hpp"
 
-#include "core/algebra.hpp"
+#include "core/device/algebra.hpp"
 #include "workloads/stencil/host_rows.hpp"
 #include "workloads/stencil/layout.hpp"
 #include "workloads/stencil/tiles.hpp"

@@ -3,7 +3,7 @@
 #include <array>
 #include <functional>
 
-#include "core/workload.hpp"
+#include "core/workload/workload.hpp"
 
 // An explicit scheme on a grid of cells between closed walls. Everywhere, a grid is planes in z of
 // rows in y, and a row holds nx cells of each field in turn.

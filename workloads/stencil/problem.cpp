@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "core/random.hpp"
+#include "core/util/random.hpp"
 #include "workloads/fusion.hpp"
 #include "workloads/stencil/reference.hpp"
 #include "workloads/stencil/solver.hpp"

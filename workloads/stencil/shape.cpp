@@ -5,8 +5,8 @@
 #include <thread>
 #include <utility>
 
-#include "core/files.hpp"
-#include "core/ranks.hpp"
+#include "core/device/ranks.hpp"
+#include "core/system/files.hpp"
 
 // Declared here, since the omp.h of g++ is of no use to clang's tools.
 extern "C" int omp_get_max_threads() noexcept;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/case_spec.hpp"
-#include "core/partition.hpp"
+#include "core/workload/case_spec.hpp"
+#include "core/workload/partition.hpp"
 
 namespace twinkern::stencil {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workloads/stencil/split_step.hpp"
+#include "workloads/stencil/distributed_step.hpp"
 
 namespace twinkern::stencil {
 

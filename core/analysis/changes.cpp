@@ -1,0 +1,155 @@
+#include "core/analysis/changes.hpp"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+#include <unordered_map>
+
+#include "core/analysis/comparison.hpp"
+#include "core/analysis/run_noise.hpp"
+
+namespace twinkern {
+namespace {
+
+std::optional<std::string> why_no_ratio(const CaseResult& a, const CaseResult& b) {
+  if (!a.time || !b.time || !a.device || !b.device) return "it has no time in one run or both";
+  for (const DeviceInfo* device : {&*a.device, &*b.device}) {
+    if (auto reason = why_not_comparable(*device, *device)) return reason;
+    if (device->interpreted) return "an interpreter's times say nothing about a device";
+  }
+  if (a.time->timer != b.time->timer) {
+    return fmt::format("the timer was {}, and is {}", name_of(a.time->timer),
+                       name_of(b.time->timer));
+  }
+  if (a.time->iteration != b.time->iteration)
+    return fmt::format("one {} was timed, and now one {}", a.time->iteration, b.time->iteration);
+  return std::nullopt;
+}
+
+Strings differences_of(const CaseResult& a, const CaseResult& b) {
+  Strings found;
+  const auto note = [&](const std::string& what, const std::string& was, const std::string& is) {
+    if (was != is) found.push_back(fmt::format("{} was {}, and is {}", what, was, is));
+  };
+  if (a.device && b.device) {
+    note("the device", a.device->name, b.device->name);
+    if (a.device->name == b.device->name && !is_same_device(*a.device, *b.device))
+      found.push_back("the device is another " + b.device->name);
+    note("the runtime", a.device->runtime, b.device->runtime);
+  }
+  if (a.build && b.build && (!b.device || b.build->compiler != b.device->runtime))
+    note("the compiler", a.build->compiler, b.build->compiler);
+  note("the seed", std::to_string(a.seed), std::to_string(b.seed));
+  // An id leaves out what is at its default, and defaults can change.
+  Params all = a.params;
+  all.insert(b.params.begin(), b.params.end());
+  for (const auto& param : all) {
+    const auto value_in = [&](const CaseResult& result) {
+      return result.params.contains(param.first) ? format_value(result.params.at(param.first))
+                                                 : "not set";
+    };
+    note(param.first, value_in(a), value_in(b));
+  }
+  if (!a.time || !b.time) return found;
+  if (!b.check) found.emplace_back("the new run did not verify the answer");
+  for (const auto& [result, age] : {std::pair(&a, "old"), std::pair(&b, "new")}) {
+    if (std::ranges::count(result->flags, Flag::clock_dropped) > 0)
+      found.push_back(fmt::format("the device's clock changed during the {} run", age));
+  }
+  return found;
+}
+
+/// The one thing that every run measures alike, and so a witness of the machine's state.
+void note_ceiling(CaseChange& change, const Machine& before, const Machine& after) {
+  const std::string& api = change.after->api;
+  if (change.reason || !before.ceilings.contains(api) || !after.ceilings.contains(api)) return;
+  const double was = before.ceilings.at(api).copy_gb_per_s;
+  const double is = after.ceilings.at(api).copy_gb_per_s;
+  if (was > 0 && is > 0 && std::max(was / is, is / was) > 1.05) {
+    change.differences.push_back(
+        fmt::format("the device copied {:.0f} GB/s, and now {:.0f} GB/s", was, is));
+  }
+}
+
+std::optional<std::string> why_no_longer_verified(const CaseResult& a, const CaseResult& b) {
+  if (a.status != Status::ok || !a.check || b.status == Status::failed || b.check)
+    return std::nullopt;
+  if (b.status == Status::skipped) return "it was skipped";
+  return b.unverified.value_or("it had nothing to be compared with");
+}
+
+void judge_change(CaseChange& change, std::size_t judged, double threshold) {
+  const CaseResult& a = *change.before;
+  const CaseResult& b = *change.after;
+  if (b.status == Status::failed && a.status != Status::failed)
+    change.regression = Regression::fails;
+  if (change.reason || !a.time || !b.time || !a.device || !b.device) return;
+  const double ratio = b.time->median_s / a.time->median_s;
+  const double noise = std::exp(noise_between(*a.time, *a.device, *b.time, *b.device, judged));
+  const Estimate& estimate = change.ratio.emplace(Estimate{ratio, ratio / noise, ratio * noise});
+  if (estimate.low > 1) {
+    change.verdict = Verdict::slower;
+    if (ratio > 1 + threshold) change.regression = Regression::slower;
+    if (b.device->kind == DeviceKind::cpu)
+      change.differences.emplace_back("a CPU was timed, which other programs slow down too");
+  } else if (estimate.high < 1) {
+    change.verdict = Verdict::faster;
+  } else {
+    const bool is_narrow = estimate.high <= 1 + threshold && estimate.low * (1 + threshold) >= 1;
+    change.verdict = is_narrow ? Verdict::same : Verdict::unclear;
+  }
+}
+
+}  // namespace
+
+std::size_t Changes::count(Regression regression) const {
+  return std::ranges::count(cases, std::optional(regression), &CaseChange::regression);
+}
+
+Changes compare_runs(const Results& before, const Results& after, double threshold) {
+  std::unordered_map<std::string, const CaseResult*> waiting;
+  for (const CaseResult& result : before.cases) waiting[result.id] = &result;
+  Changes changes{threshold};
+  std::size_t judged = 0;
+  for (const CaseResult& result : after.cases) {
+    const auto match = waiting.extract(result.id);
+    if (match.empty()) {
+      changes.only_after.push_back(&result);
+      continue;
+    }
+    const CaseResult& old = *match.mapped();
+    changes.cases.push_back({.before = &old,
+                             .after = &result,
+                             .reason = why_no_ratio(old, result),
+                             .differences = differences_of(old, result)});
+    judged += changes.cases.back().reason ? 0 : 1;
+  }
+  for (const CaseResult& result : before.cases) {
+    if (waiting.contains(result.id)) changes.only_before.push_back(&result);
+  }
+  for (CaseChange& change : changes.cases) {
+    note_ceiling(change, before.machine, after.machine);
+    judge_change(change, judged, threshold);
+    if (const auto why = why_no_longer_verified(*change.before, *change.after))
+      changes.gaps.push_back(change.after->id + " was verified, and no longer is: " + *why);
+  }
+  for (const auto& [results, age] : {std::pair(&before, "old"), std::pair(&after, "new")}) {
+    if (!results->complete)
+      changes.gaps.push_back(fmt::format("the {} run was stopped before its last case", age));
+  }
+  return changes;
+}
+
+double parse_percentage(const std::string& text, const std::string& origin) {
+  double percent = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), percent);
+  // Without the sign, 0.5 could be a half or half a percent.
+  const std::string unit = trim(end);
+  if (error != std::errc() || !std::isfinite(percent) || percent < 0 ||
+      (unit != "%" && (!unit.empty() || percent != 0)))
+    throw InputError(fmt::format("{}: '{}' is no percentage; write it like 3%", origin, text));
+  return percent / 100;
+}
+
+}  // namespace twinkern

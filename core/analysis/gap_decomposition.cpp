@@ -1,0 +1,111 @@
+#include "core/analysis/gap_decomposition.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <valarray>
+
+namespace twinkern {
+namespace {
+
+constexpr std::size_t stretches = 10;
+
+using Repeats = std::valarray<double>;
+
+/// Repeats of one time: the median of each placement, or of each stretch of rounds. The median
+/// keeps out a stall, and means of these, unlike medians, add up.
+Repeats repeats_of(const Timing& time, bool wall) {
+  const bool is_own = !wall || time.timer == Timer::wall;
+  const std::vector<double>& placements = is_own ? time.placements_s : time.wall_placements_s;
+  if (placements.size() > 1) return {placements.data(), placements.size()};
+  const std::vector<double>& samples = is_own ? time.samples_s : time.wall_samples_s;
+  Repeats repeats(stretches);
+  for (std::size_t k = 0; k < stretches; ++k) {
+    const double* first = samples.data() + k * samples.size() / stretches;
+    const double* last = samples.data() + (k + 1) * samples.size() / stretches;
+    repeats[k] = estimate_median({first, last}).median;
+  }
+  return repeats;
+}
+
+/// The interval is no finer than the device's clock was for the times that the repeats come from.
+Difference estimate(const Repeats& repeats, const std::vector<const Timing*>& by_device = {}) {
+  const Estimate mean = estimate_mean({std::begin(repeats), std::end(repeats)});
+  double least_s = 0;
+  for (const Timing* time : by_device) least_s = std::hypot(least_s, time->resolution_s);
+  return {mean.median, std::min(mean.low, mean.median - least_s),
+          std::max(mean.high, mean.median + least_s)};
+}
+
+Cause cause_of(const Split& split) {
+  const Verdict verdict = judge(split.gap, split);
+  if (verdict == Verdict::same) return Cause::none;
+  Cause cause = Cause::unclear;
+  if (verdict == Verdict::unclear) return cause;
+  double largest_s = 0;
+  for (const auto& [name, part] : split.parts()) {
+    if (!part || judge(*part, split) != verdict || std::abs(part->mean_s) <= largest_s) continue;
+    largest_s = std::abs(part->mean_s);
+    cause = name;
+  }
+  return cause;
+}
+
+Split split_by(const CrossedTimes& times, bool wall) {
+  const Repeats opencl = repeats_of(*times.opencl, wall);
+  const Repeats gap = repeats_of(*times.cuda, wall) - opencl;
+  const auto part = [&](const Repeats& repeats, const std::vector<const Timing*>& sources) {
+    return wall ? estimate(repeats) : estimate(repeats, sources);
+  };
+  Split split{wall ? Timer::wall : times.cuda->timer, estimate(opencl).mean_s,
+              part(gap, {times.cuda, times.opencl})};
+  if (times.cuda_under_opencl != nullptr && times.opencl_under_cuda != nullptr) {
+    const Repeats code = repeats_of(*times.cuda_under_opencl, wall) - opencl;
+    const Repeats runtime = repeats_of(*times.opencl_under_cuda, wall) - opencl;
+    split.code = part(code, {times.cuda_under_opencl, times.opencl});
+    split.runtime = part(runtime, {times.opencl_under_cuda, times.opencl});
+    if (wall && times.cuda->timer != Timer::wall) {
+      const Repeats on_device =
+          repeats_of(*times.opencl_under_cuda, false) - repeats_of(*times.opencl, false);
+      split.runtime = estimate(on_device, {times.opencl_under_cuda, times.opencl});
+      split.launch = estimate(runtime - on_device, {times.opencl_under_cuda, times.opencl});
+    }
+    const Difference rest = split.remainder.emplace(
+        part(gap - code - runtime,
+             {times.cuda, times.opencl, times.cuda_under_opencl, times.opencl_under_cuda}));
+    split.accounted = (rest.low_s <= 0 && rest.high_s >= 0) ||
+                      std::abs(rest.mean_s) <= split.gap.high_s - split.gap.mean_s;
+  }
+  split.cause = cause_of(split);
+  return split;
+}
+
+}  // namespace
+
+void split_gap(const CrossedTimes& times, Explanation& explanation) {
+  if (times.cuda->timer != Timer::wall) explanation.device = split_by(times, false);
+  explanation.wall = split_by(times, true);
+}
+
+std::string signed_seconds(double seconds) {
+  return (seconds < 0 ? '-' : '+') + format_seconds(std::abs(seconds));
+}
+
+std::string signed_percent(double seconds, const Split& split) {
+  const double percent = 100 * seconds / split.opencl_s;
+  return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 10 ? 2 : 1);
+}
+
+std::string with_interval(const Difference& part, const Split& split) {
+  return fmt::format("{} ({} to {})", signed_percent(part.mean_s, split),
+                     signed_percent(part.low_s, split), signed_percent(part.high_s, split));
+}
+
+Verdict judge(const Difference& difference, const Split& split) {
+  const auto ratio = [&](double seconds) { return 1 + seconds / split.opencl_s; };
+  return judge(
+      Estimate{ratio(difference.mean_s), ratio(difference.low_s), ratio(difference.high_s)});
+}
+
+}  // namespace twinkern

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/results/results.hpp"
+
+namespace twinkern {
+
+/// One kernel's times from the same rounds. The crossed ones are null where they did not run.
+struct CrossedTimes {
+  const Timing* cuda = nullptr;
+  const Timing* opencl = nullptr;
+  const Timing* cuda_under_opencl = nullptr;
+  const Timing* opencl_under_cuda = nullptr;
+};
+
+/// Sets `device` and `wall`. Each part is one swap away from plain OpenCL: `code` takes CUDA's
+/// code alone, and `runtime` CUDA's runtime alone. The remainder is what only both swaps together
+/// bring, and is measured like the others: nothing makes it small.
+void split_gap(const CrossedTimes& times, Explanation& explanation);
+
+/// "+1.25 us", and "+2.10%" of OpenCL's time.
+std::string signed_seconds(double seconds);
+std::string signed_percent(double seconds, const Split& split);
+
+/// "+2.10% (+1.90% to +2.30%)"
+std::string with_interval(const Difference& part, const Split& split);
+
+/// By the rule for any ratio: `faster` or `slower` needs the whole interval beyond 0.5%.
+Verdict judge(const Difference& difference, const Split& split);
+
+}  // namespace twinkern

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/device/inventory.hpp"
+
+namespace twinkern {
+
+/// By its selector, its kind, or a part of its name, runtime or UUID. Throws InputError for a name
+/// that fits no device, or several.
+DeviceInfo find_named_device(const std::vector<DeviceInfo>& devices, const std::string& name);
+
+/// For an API that has no device.
+std::string why_absent(const Inventory& inventory, const std::string& api);
+
+}  // namespace twinkern

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/workload/case_spec.hpp"
+
+// What `explain` found, as plain data. docs/explain.md describes each field.
+namespace twinkern {
+
+/// A difference in time, CUDA's side minus OpenCL's, with its 95% interval.
+struct Difference {
+  double mean_s = 0;
+  double low_s = 0;
+  double high_s = 0;
+};
+
+enum class Cause : std::uint8_t { none, unclear, code, runtime, launch, remainder };
+inline Strings enum_names(Cause /*tag*/) {
+  return {"none", "unclear", "code", "runtime", "launch", "remainder"};
+}
+
+/// The gap by one clock, and its parts, which add up to it. They need the crossed runs.
+struct Split {
+  Timer timer = Timer::wall;
+  double opencl_s = 0;  ///< of which percentages are taken
+  Difference gap{};
+  std::optional<Difference> code{};
+  std::optional<Difference> runtime{};  ///< with launch cost, where there is no `launch`
+  std::optional<Difference> launch{};
+  std::optional<Difference> remainder{};
+  Cause cause = Cause::unclear;  ///< the largest part; `none` where there is no gap
+  bool accounted = false;        ///< the remainder is within the noise
+
+  [[nodiscard]] std::array<std::pair<Cause, std::optional<Difference>>, 4> parts() const {
+    return {{{Cause::code, code},
+             {Cause::runtime, runtime},
+             {Cause::launch, launch},
+             {Cause::remainder, remainder}}};
+  }
+};
+
+struct KernelDifference {
+  std::string name;
+  bool same_ptx = false;
+  std::optional<std::string> sass{};  ///< "identical", "rescheduled" or "different"
+  Strings findings{};
+  std::optional<std::string> opencl_name{};  ///< where it is not CUDA's
+};
+
+struct Explanation {
+  // The ids of the four cases.
+  std::string cuda;
+  std::string opencl;
+  std::string cuda_under_opencl;
+  std::string opencl_under_cuda;
+  std::optional<Split> device{};
+  std::optional<Split> wall{};
+  std::optional<std::string> missing{};  ///< why the gap could not be split
+  std::vector<KernelDifference> kernels{};
+  Strings sentences{};
+
+  [[nodiscard]] Strings ids() const { return {cuda, opencl, cuda_under_opencl, opencl_under_cuda}; }
+};
+
+template <class Io>
+void fields(Io& io, Difference& v) {
+  io("mean_s", v.mean_s);
+  io("low_s", v.low_s);
+  io("high_s", v.high_s);
+}
+
+template <class Io>
+void fields(Io& io, Split& v) {
+  io("timer", v.timer);
+  io("opencl_s", v.opencl_s);
+  io("gap", v.gap);
+  io("code", v.code);
+  io("runtime", v.runtime);
+  io("launch", v.launch);
+  io("remainder", v.remainder);
+  io("cause", v.cause);
+  io("accounted", v.accounted);
+}
+
+template <class Io>
+void fields(Io& io, KernelDifference& v) {
+  io("name", v.name);
+  io("same_ptx", v.same_ptx);
+  io("sass", v.sass);
+  io("findings", v.findings);
+  io.if_any("opencl_name", v.opencl_name);
+}
+
+template <class Io>
+void fields(Io& io, Explanation& v) {
+  io("cuda", v.cuda);
+  io("opencl", v.opencl);
+  io("cuda_under_opencl", v.cuda_under_opencl);
+  io("opencl_under_cuda", v.opencl_under_cuda);
+  io("device", v.device);
+  io("wall", v.wall);
+  io("missing", v.missing);
+  io("kernels", v.kernels);
+  io("sentences", v.sentences);
+}
+
+}  // namespace twinkern

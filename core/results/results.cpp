@@ -1,0 +1,67 @@
+#include "core/results/results.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "core/results/result_fields.hpp"
+#include "core/util/json.hpp"
+
+namespace twinkern {
+namespace {
+
+bool is_time(double seconds) { return std::isfinite(seconds) && seconds > 0; }
+
+/// What the rest of the program takes for granted.
+void require_consistent(const Results& results) {
+  std::set<std::string> ids;
+  for (const CaseResult& result : results.cases) {
+    if (!ids.insert(result.id).second) throw InputError("the case " + result.id + " stands twice");
+    const bool timed = result.time && result.device && is_time(result.time->median_s) &&
+                       !result.time->samples_s.empty() &&
+                       std::ranges::all_of(result.time->samples_s, is_time) &&
+                       std::ranges::all_of(result.time->placements_s, is_time);
+    if (result.status == Status::ok ? !timed : result.time.has_value()) {
+      throw InputError("the times of the case " + result.id + " do not fit its status");
+    }
+  }
+  const auto require_cases = [&](const char* what, const Strings& named) {
+    for (const std::string& id : named) {
+      if (!ids.contains(id))
+        throw InputError(fmt::format("{} names {}, which is no case", what, id));
+    }
+  };
+  for (const Comparison& each : results.comparisons)
+    require_cases("a comparison", {each.a, each.b});
+  for (const Tuning& each : results.tunings) require_cases("a tuning", {each.start, each.best});
+  for (const Explanation& each : results.explanations) require_cases("an explanation", each.ids());
+}
+
+}  // namespace
+
+const CaseResult& find_case(const Results& results, const std::string& id) {
+  const auto found = std::ranges::find(results.cases, id, &CaseResult::id);
+  if (found == results.cases.end()) throw InputError("there is no case " + id);
+  return *found;
+}
+
+std::string results_to_json(const Results& results) { return dump_json(encode(results), 1) + '\n'; }
+
+Results results_from_json(const std::string& text, const std::string& origin) {
+  int schema = 0;
+  try {
+    const Json json = Json::parse(text);
+    FieldReader{json}("schema", schema);
+    if (schema == result_schema) {
+      auto results = decode<Results>(json);
+      require_consistent(results);
+      return results;
+    }
+  } catch (const std::exception& error) {
+    throw InputError(fmt::format("{} is damaged, or no result file: {}", origin, error.what()));
+  }
+  throw InputError(fmt::format("{} has schema {}, and this twinkern reads schema {}", origin,
+                               schema, result_schema));
+}
+
+}  // namespace twinkern

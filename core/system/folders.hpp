@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "core/system/files.hpp"
+
+namespace twinkern {
+
+/// Sorted by name. A folder that is missing or cannot be read has none.
+std::vector<Path> entries_of(const Path& folder);
+
+}  // namespace twinkern

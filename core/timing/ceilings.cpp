@@ -1,0 +1,88 @@
+#include "core/timing/ceilings.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "core/system/host.hpp"
+#include "core/timing/measuring_kernels.hpp"
+
+namespace twinkern {
+namespace {
+
+constexpr std::uint64_t block_threads = 256;
+constexpr std::uint64_t mib = 1U << 20U;
+
+/// The fastest of a few runs, by the device's clock where there is one.
+double best_s(Instruments& instruments, const std::function<void()>& work) {
+  Device& device = instruments.device();
+  work();
+  device.finish();
+  double best = std::numeric_limits<double>::infinity();
+  for (int run = 0; run < (device.info().kind == DeviceKind::gpu ? 10 : 2); ++run) {
+    const Stopwatch watch;
+    work();
+    device.finish();
+    best = std::min(best, watch.elapsed_s());
+    if (!device.info().has_clock) continue;
+    if (const auto gated_s = instruments.time_gated(500e-6, work, work).work_s) {
+      // The stamps' cost stays in: a ceiling must be a rate that was reached.
+      best = std::min(best, *gated_s);
+    }
+  }
+  return best;
+}
+
+double copy_gb_per_s(Instruments& instruments) {
+  Device& device = instruments.device();
+  const std::uint64_t wanted = device.info().kind == DeviceKind::gpu ? 2048 * mib : 128 * mib;
+  const std::uint64_t room = std::min(device.free_bytes() / 4, device.info().max_buffer_bytes);
+  const std::uint64_t bytes = std::min(wanted, room) / mib * mib;
+  if (bytes == 0) return 0;
+  const auto from = device.allocate(bytes);
+  const auto to = device.allocate(bytes);
+  from->fill(0x5a);
+  const auto copy = instruments.module().bind({"tk_copy",
+                                               {bytes / 16 / block_threads, 1, 1},
+                                               {block_threads, 1, 1},
+                                               {to.get(), from.get()}});
+  const double seconds = std::min(best_s(instruments, [&] { copy->enqueue(); }),
+                                  best_s(instruments, [&] { to->copy_from(*from); }));
+  return 2 * static_cast<double>(bytes) / seconds * 1e-9;
+}
+
+template <class Real>
+double fma_gflop_per_s(Instruments& instruments, const char* name) {
+  constexpr double flops_a_turn = 2 * multiply_adds_a_turn;
+  Device& device = instruments.device();
+  const bool gpu = device.info().kind == DeviceKind::gpu;
+  const std::uint64_t blocks = device.info().compute_units * (gpu ? 32 : 4);
+  const auto out = device.allocate(blocks * block_threads * sizeof(Real));
+  // The loop grows until it is long enough to time, whatever the device's speed.
+  for (int turns = 8;; turns *= 4) {
+    const auto kernel = instruments.module().bind({name,
+                                                   {blocks, 1, 1},
+                                                   {block_threads, 1, 1},
+                                                   {out.get(), scalar(Real(0.5)), scalar(turns)}});
+    const double seconds = best_s(instruments, [&] { kernel->enqueue(); });
+    if (seconds > 2e-3 || turns > 1 << 20) {
+      return flops_a_turn * turns * static_cast<double>(blocks * block_threads) / seconds * 1e-9;
+    }
+  }
+}
+
+}  // namespace
+
+Ceilings measure_ceilings(Instruments& instruments) {
+  const DeviceInfo& device = instruments.device().info();
+  if (device.interpreted) return {};
+  return {copy_gb_per_s(instruments), fma_gflop_per_s<float>(instruments, "tk_fma_f32"),
+          device.has_f64 ? fma_gflop_per_s<double>(instruments, "tk_fma_f64") : 0};
+}
+
+Ceilings best_of(const Ceilings& a, const Ceilings& b) {
+  return {std::max(a.copy_gb_per_s, b.copy_gb_per_s),
+          std::max(a.f32_gflop_per_s, b.f32_gflop_per_s),
+          std::max(a.f64_gflop_per_s, b.f64_gflop_per_s)};
+}
+
+}  // namespace twinkern

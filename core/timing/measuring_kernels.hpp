@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <random>
+
+#include "core/device/device.hpp"
+#include "core/workload/case_spec.hpp"
+
+namespace twinkern {
+
+/// What one thread of `tk_fma_f32` or `tk_fma_f64` does in each turn of its loop.
+inline constexpr int multiply_adds_a_turn = 64;
+
+/// The measuring kernels of one device: gate, clock stamps and cache flush.
+/// They are built, and launched once, on first use: loading code behind a gate can deadlock.
+class Instruments {
+ public:
+  explicit Instruments(Device& device) : device_(device) {}
+  virtual ~Instruments() = default;
+
+  Device& device() { return device_; }
+  Module& module();
+
+  struct Gated {
+    double enqueue_s = 0;            ///< what the host took to enqueue everything
+    std::optional<double> work_s{};  ///< nothing, where the gate opened before that had ended
+  };
+  /// Holds the queue for `hold_s` and enqueues `lead_in`, a stamp, `work` and a stamp behind it.
+  /// The time includes `stamp_cost_s`. The first stamp falls at a random place within a tick, so
+  /// that the mean of many times is finer than the clock.
+  virtual Gated time_gated(double hold_s, const std::function<void()>& lead_in,
+                           const std::function<void()>& work);
+  /// Enqueues a kernel that does nothing of note, where the device has a clock. The first kernel
+  /// after another context's waits for the card to switch, about 90 us on an H100.
+  void wake();
+  /// What two stamps with nothing between them measure.
+  double stamp_cost_s();
+  /// The step in which this timer's readings rise. It is 0 for the host's clock.
+  double tick_s(Timer timer);
+
+  /// Gives a kernel that evicts everything else from the last-level cache.
+  Kernel& cache_flush();
+
+ private:
+  /// That of the gate and the stamps, which need no compiler.
+  Module& clock();
+  void prepare_stamps();
+  /// The gate's argument for a hold of about `hold_s`.
+  std::uint64_t dithered_hold_ns(double hold_s);
+
+  Device& device_;
+  std::unique_ptr<Module> module_;
+  std::unique_ptr<Module> plain_clock_;
+  std::unique_ptr<Buffer> stamps_;
+  std::unique_ptr<Kernel> first_stamp_;
+  std::unique_ptr<Kernel> second_stamp_;
+  std::optional<double> stamp_cost_s_;
+  std::uint64_t tick_ns_ = 0;
+  std::minstd_rand dither_{std::random_device()()};
+  std::unique_ptr<Buffer> flush_buffer_;
+  std::unique_ptr<Kernel> flush_;
+};
+
+/// The device memory that `cache_flush` takes.
+std::uint64_t cache_flush_bytes(const DeviceInfo& device);
+
+}  // namespace twinkern

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+#include "core/timing/measuring_kernels.hpp"
+#include "core/workload/workload.hpp"
+
+namespace twinkern {
+
+constexpr std::size_t max_batch_launches = 256;
+
+/// The timer that a request comes to on this device. Throws Unsupported where it cannot be met.
+Timer resolve_timer(Timer requested, const Plan& plan, const DeviceInfo& device);
+
+struct Sample {
+  double iteration_s = 0;
+  std::size_t discarded = 0;  ///< attempts whose gate opened early, or that were interrupted
+  double resolution_s = 0;    ///< how far the ticks of the device's clock may have moved it
+};
+
+/// The resolution of a case's time, from those of its samples.
+double resolution_of(std::vector<double> resolutions_s);
+
+/// Takes single samples of one case. `run`, `study` and `bench` all measure through it.
+class Sampler {
+ public:
+  Sampler(Instruments& instruments, Instance& instance, const Plan& plan, bool cold);
+
+  /// Warms the case up, and gives the iterations that a sample should hold.
+  std::size_t warm_up();
+  Sample sample(Timer timer, std::size_t iterations);
+
+ private:
+  // These count a pass of fused iterations as one.
+  std::size_t usual_batch();
+  Sample take(Timer timer, std::size_t iterations);
+  void lead_in();
+  void iterate(std::size_t iterations);
+  double wall_s(std::size_t iterations);
+  /// The whole time between the stamps, which must be less than `most_s`.
+  Sample gated(std::size_t iterations, double most_s = std::numeric_limits<double>::infinity());
+  double events_s(std::size_t iterations);
+  /// The whole time of the iterations, as the mean of as many shots as the clock's tick calls for.
+  Sample mean_of_shots(Timer timer, std::size_t iterations);
+  /// The whole time of the iterations, by a clock of the device's.
+  Sample on_device(Timer timer, std::size_t iterations);
+
+  Instruments& instruments_;
+  Instance& instance_;
+  std::size_t launches_;
+  std::size_t fused_;
+  bool consumes_input_;
+  Kernel* cache_flush_;
+  bool slow_ = false;
+  bool is_few_ticks_ = false;  ///< the last sample was too short for one reading of the clock
+  double hold_s_ = 1e-3;
+};
+
+}  // namespace twinkern

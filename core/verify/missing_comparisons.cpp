@@ -1,0 +1,60 @@
+#include "core/verify/missing_comparisons.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/util/group_by.hpp"
+
+namespace twinkern {
+namespace {
+
+using TwinSet = std::vector<const CaseResult*>;
+
+/// Equal for twins, whatever their compile settings.
+std::string twin_key(const CaseResult& result) {
+  std::string key = result.group + '\n' + result.variant;
+  for (const auto& [name, value] : result.params) {
+    if (!is_recipe_label(name)) key += fmt::format("\n{}={}", name, format_value(value));
+  }
+  return key;
+}
+
+std::optional<std::string> why_missing(const CaseResult& result, const TwinSet& set) {
+  const auto any = [&](bool is_own_api, std::optional<Status> status) {
+    return std::ranges::any_of(set, [&](const CaseResult* each) {
+      return (each->api == result.api) == is_own_api && (!status || each->status == status);
+    });
+  };
+  if (result.unverified) return result.unverified;
+  if (!any(false, std::nullopt)) return std::nullopt;
+  if (result.status == Status::skipped) {
+    const bool is_missed =
+        result.pair ? !result.pair->ruled_out : any(false, Status::ok) && !any(true, Status::ok);
+    if (is_missed) return "it was skipped, so the two APIs were not compared";
+  } else if (result.status == Status::ok && result.pair && !result.check &&
+             any(false, Status::ok)) {
+    return "it ran apart from its twin, and the two were never compared";
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<MissingComparison> missing_comparisons(const std::vector<CaseResult>& cases) {
+  TwinSet asked;
+  for (const CaseResult& result : cases) {
+    const bool is_crossed = result.params.contains("code");
+    if (!is_baseline(result.api) && !is_crossed && !(result.pair && result.pair->times_only))
+      asked.push_back(&result);
+  }
+  std::vector<MissingComparison> missing;
+  for (const TwinSet& set : group_by(asked, twin_key)) {
+    for (const CaseResult* result : set) {
+      if (const auto reason = why_missing(*result, set)) missing.push_back({result, *reason});
+    }
+  }
+  return missing;
+}
+
+}  // namespace twinkern

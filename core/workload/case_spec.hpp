@@ -1,0 +1,163 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "core/device/compiler.hpp"
+#include "core/device/device_info.hpp"
+
+namespace twinkern {
+
+enum class Precision : std::uint8_t { f32, f64 };
+inline Strings enum_names(Precision /*tag*/) { return {"f32", "f64"}; }
+inline std::size_t bytes_of(Precision precision) { return precision == Precision::f32 ? 4 : 8; }
+inline const char* c_type_of(Precision precision) {
+  return precision == Precision::f32 ? "float" : "double";
+}
+
+enum class Timer : std::uint8_t { automatic, stamps, events, wall };
+inline Strings enum_names(Timer /*tag*/) { return {"auto", "stamps", "events", "wall"}; }
+
+using Value = std::variant<std::int64_t, std::string>;
+using Params = std::map<std::string, Value>;
+
+inline std::string format_value(const Value& value) {
+  const auto* number = std::get_if<std::int64_t>(&value);
+  return number != nullptr ? std::to_string(*number) : std::get<std::string>(value);
+}
+
+class Ranks;
+
+/// Where a case runs. Only pair files read its language, since real ports differ by it, and `ieee`,
+/// which compares the languages' options.
+struct Surroundings {
+  Language language = Language::cuda;
+  std::uint64_t compute_units = 1;
+  bool is_watched = false;  ///< by a tool that must see where each buffer really ends
+  int architecture = 0;     ///< as the device's
+  Ranks* ranks = nullptr;   ///< those of a case that is split, in a worker
+
+  bool operator==(const Surroundings&) const = default;
+};
+
+/// What a workload is told about a case.
+struct Setup {
+  std::string variant;
+  Precision precision = Precision::f64;
+  Dim3 block{1, 1, 1};
+  std::map<std::string, std::int64_t> numbers{};  ///< `size`, and the workload's own parameters
+  std::uint64_t seed = 1;
+  std::map<std::string, std::string> words{};  ///< the parameters that are no whole numbers
+  Surroundings surroundings{};                 ///< filled in by `CaseSpec::setup_on`
+
+  bool operator==(const Setup&) const = default;
+};
+
+/// PTX that a user gives in place of a compiler's output.
+struct SuppliedPtx {
+  std::string label;  ///< "dumped" where it is as it was written, else "edited" or the file's name
+  std::string path;
+  std::string text;
+  std::string producer;
+  Strings options{};  ///< the compiler's, of which some bear on the assembler
+  bool retargeted = false;
+};
+
+/// How a case's code is made. What is empty is left to the device.
+struct Recipe {
+  std::string code{};  ///< the API whose kernels are run, where it is not that of the runtime
+  std::string arch{};
+  std::string compiler{};
+  std::string options{};  ///< as typed
+  std::string toolkit{};
+  std::optional<SuppliedPtx> ptx{};
+
+  /// Those that are set, by the names that they have among a result's `params`.
+  [[nodiscard]] std::vector<std::pair<std::string, std::string>> labels() const {
+    std::vector<std::pair<std::string, std::string>> all{
+        {"code", code},       {"arch", arch},       {"compiler", compiler},
+        {"options", options}, {"toolkit", toolkit}, {"ptx", ptx ? ptx->label : ""}};
+    std::erase_if(all, [](const auto& label) { return label.second.empty(); });
+    return all;
+  }
+};
+
+inline constexpr const char* unedited_label = "dumped";
+
+/// The `api` of the OpenMP baseline, and of the device of every baseline that runs on the host.
+inline constexpr const char* host_api = "openmp";
+inline bool is_baseline(const std::string& api) { return api != "cuda" && api != "opencl"; }
+/// The API whose device and buffers a baseline's library works on.
+inline std::string api_under(const std::string& library) {
+  if (contains({host_api, "openblas", "fftw"}, library)) return host_api;
+  return library == "clblast" ? "opencl" : "cuda";
+}
+
+inline bool is_recipe_label(const std::string& name) {
+  return contains({"code", "arch", "compiler", "options", "toolkit", "ptx"}, name);
+}
+/// What all the cases of a table share.
+inline bool is_condition(const std::string& name) {
+  return contains({"precision", "cache", "timer"}, name);
+}
+/// Results use it in `params`, so no workload's parameter can.
+inline bool is_reserved_label(const std::string& name) {
+  return is_recipe_label(name) || is_condition(name) || name == "block";
+}
+
+/// What a workload's speed is told in.
+enum class Rate : std::uint8_t { none, bytes, flops, iterations };
+inline Strings enum_names(Rate /*tag*/) { return {"none", "gb_per_s", "gflop_per_s", "per_s"}; }
+
+/// Asks for one table of all a workload's cases.
+struct Summary {
+  Rate rate = Rate::none;
+  std::string caption{};  ///< how to read it
+};
+
+/// A user's file, as it was when a run began.
+struct SuppliedFile {
+  std::string path;
+  std::string hash;
+};
+
+/// One point of a run's axes.
+struct CaseSpec {
+  std::string id;
+  std::string group;  ///< cases of one group solve one problem, and are compared
+  std::string workload;
+  std::string api;
+  Setup setup;
+  Timer timer = Timer::automatic;
+  bool cold = false;
+  double budget_s = 0;
+  double timeout_s = 0;
+  Recipe recipe{};
+  bool inspect = false;                ///< record its SASS, registers and occupancy
+  bool count_executed = false;         ///< run it once more, with counters
+  bool explained = false;              ///< sample it longer, and by the host's clock too
+  std::optional<SuppliedFile> pair{};  ///< the file that the workload is read from
+  std::string outputs_folder{};        ///< where its outputs are saved, if anywhere
+  bool is_watched = false;             ///< by `check`
+  std::string library{};               ///< of a baseline, which then stands for `api` in results
+  int ranks = 1;                       ///< that run it together
+  bool times_only = false;             ///< its pair file asks for no verification
+
+  [[nodiscard]] const std::string& code_api() const {
+    return recipe.code.empty() ? api : recipe.code;
+  }
+
+  [[nodiscard]] Setup setup_on(const DeviceInfo& device) const {
+    Setup placed = setup;
+    placed.surroundings = {language_of(code_api()),
+                           std::max<std::uint64_t>(device.compute_units, 1), is_watched,
+                           device.architecture};
+    return placed;
+  }
+};
+
+}  // namespace twinkern

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/system/files.hpp"
+#include "core/util/observer.hpp"
+#include "core/util/text.hpp"
+
+namespace twinkern {
+
+/// A commented pair file for a .cu file, a .cl file or both, that is to lie in `folder`. `kernel`
+/// is empty, a name, or CUDA's and OpenCL's with a comma between. Throws InputError.
+std::string draft_pair(const Strings& sources, const std::string& kernel, const Path& folder,
+                       Observer& observer);
+
+}  // namespace twinkern

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "pair_file/draft/scanner.hpp"
+#include "pair_file/read/pair_file.hpp"
+
+namespace twinkern::pair {
+
+struct Half {
+  Path path;
+  SourceScan scan;
+  SourceKernel kernel;
+  Strings args{};
+};
+
+/// A parameter of either kernel, or of both.
+struct Shared {
+  std::string name;
+  ByLanguage<std::optional<SourceParameter>> parameters{};
+  std::string symbol{};
+};
+
+/// Two kernels, and which of their parameters are the same argument.
+struct Outline {
+  ByLanguage<std::optional<Half>> halves{};
+  std::vector<Shared> args{};
+};
+
+/// Takes what `draft_pair` does.
+Outline outline_pair(const Strings& sources, const std::string& kernel);
+
+}  // namespace twinkern::pair

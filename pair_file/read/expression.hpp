@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "core/device/element_type.hpp"
+
+namespace twinkern::pair {
+
+using Variables = std::map<std::string, Wide>;
+
+/// Arithmetic in a pair file. Whatever is wrong with it is an InputError that begins with `origin`.
+struct Expression {
+  std::string text;
+  std::string origin;  ///< "pair.toml:12: count"
+
+  /// For an integer type, `/` drops the remainder as in C, unless ceil, floor or round is called;
+  /// and the value must be whole and in range.
+  [[nodiscard]] Wide value(const Variables& variables, Number type = Number::f64) const;
+  /// A whole number from `least` on.
+  [[nodiscard]] std::uint64_t count(const Variables& variables, std::uint64_t least = 1) const;
+  /// As `value`, for each `i`.
+  [[nodiscard]] std::function<Wide(std::uint64_t)> of_index(const Variables& variables,
+                                                            Number type) const;
+};
+
+/// Throws InputError, which begins with `what`, where the type cannot hold the value.
+void require_in_type(Wide value, Number type, const std::function<std::string()>& what);
+
+}  // namespace twinkern::pair

@@ -1,0 +1,212 @@
+#include "pair_file/read/pair_file.hpp"
+
+#include <fmt/core.h>
+
+#include <regex>
+
+#include "core/util/errors.hpp"
+#include "core/workload/option_values.hpp"
+#include "pair_file/read/reading.hpp"
+
+namespace twinkern::pair {
+namespace {
+
+constexpr const char* variant_name = "matched";
+
+Parameter read_parameter(const TomlTable& table, const std::string& name) {
+  Parameter parameter{name, "a parameter of the pair", INT64_MIN, INT64_MAX, {}, {}};
+  const Strings values = table.literals(name);
+  const auto is_whole = [](const std::string& value) {
+    static const std::regex whole(R"(-?\d+([KMG]i?)?([:,].*)?)");
+    return std::regex_match(trim(value), whole);
+  };
+  with_origin(table.origin(name), [&] {
+    if (!is_identifier(name)) throw InputError("a parameter's name may have letters, digits and _");
+    if (is_reserved_label(name) || name == "real")
+      throw InputError("twinkern has its own use for this name; choose another");
+    if (std::ranges::all_of(values, is_whole)) {
+      parameter.cpu_defaults = parameter.gpu_defaults =
+          parse_integers(values, INT64_MIN, INT64_MAX);
+    } else {
+      for (const std::string& word : parameter.words = list_items(values)) require_word(word);
+    }
+  });
+  return parameter;
+}
+
+void read_parameters(const TomlTable& root, WorkloadInfo& info) {
+  Strings macros;
+  Strings sizes;
+  for (const std::string section : {"params", "tune"}) {
+    if (!root.has(section)) continue;
+    const TomlTable table = root.table(section);
+    for (const std::string& name : table.keys_as_written()) {
+      if (contains(macros, lower(name)))
+        throw InputError(table.origin(name) +
+                         ": another parameter has this name, if in other capitals");
+      macros.push_back(lower(name));
+      Parameter& parameter = info.parameters.emplace_back(read_parameter(table, name));
+      if (section == "params") {
+        if (parameter.words.empty()) sizes.push_back(name);
+        continue;
+      }
+      if (!parameter.words.empty())
+        throw InputError(table.origin(name) + ": what is tuned takes whole numbers");
+      parameter.variant = variant_name;
+      parameter.candidates = parameter.gpu_defaults;
+      parameter.cpu_defaults = parameter.gpu_defaults = {parameter.candidates[0]};
+    }
+  }
+  for (const std::string name : {"N", "n", "size"}) {
+    if (contains(sizes, name)) info.size = name;
+  }
+  if (sizes.size() == 1) info.size = sizes[0];
+}
+
+/// The one that every launch has in plain numbers, if there is one.
+Dim3 common_block(const PairFile& file) {
+  std::optional<Dim3> common;
+  for (const std::optional<Side>& side : file.sides) {
+    for (const LaunchLine& launch : side ? side->launches : std::vector<LaunchLine>()) {
+      Dim3 block{1, 1, 1};
+      for (std::size_t axis = 0; axis < launch.block.size(); ++axis) {
+        if (launch.block[axis].text.find_first_not_of("0123456789") != std::string::npos)
+          return own_blocks;
+        block.at(axis) = launch.block[axis].count({});
+      }
+      if (launch.free_block || (common && common != block)) return own_blocks;
+      common = block;
+    }
+  }
+  return common.value_or(own_blocks);
+}
+
+bool mentions_precision(const Side& side) {
+  static const std::regex real(R"(\breal(_bytes)?\b)");
+  const auto in_define = [](const Define& define) {
+    const auto& values = define.values;
+    return values.size() == 1 ||
+           (values.size() == 2 && (values.begin()->second != values.rbegin()->second ||
+                                   std::regex_search(values.begin()->second, real)));
+  };
+  return std::ranges::any_of(side.defines, in_define) ||
+         side.text.find("TK_REAL") != std::string::npos ||
+         std::ranges::any_of(side.launches, [](const LaunchLine& launch) {
+           return std::regex_search(launch.kernel.text, real);
+         });
+}
+
+/// A file of fixed types has the precision of its data.
+void read_precision(const TomlTable& root, PairFile& file) {
+  bool has_f64 = false;
+  for (const Arg& arg : file.args) {
+    std::vector<Type> types(arg.type.begin(), arg.type.end());
+    for (const Field& field : arg.fields)
+      types.insert(types.end(), field.type.begin(), field.type.end());
+    for (const Type& type : types) {
+      file.follows_precision = file.follows_precision || type.is_real;
+      has_f64 = has_f64 || (arg.kind == Formal::Kind::buffer && type.element.number == Number::f64);
+    }
+  }
+  for (const std::optional<Side>& side : file.sides)
+    file.follows_precision = file.follows_precision || (side && mentions_precision(*side));
+  file.info.precision = has_f64 || file.follows_precision ? Precision::f64 : Precision::f32;
+  if (!root.has("precision")) return;
+  const std::string name = root.text("precision");
+  file.info.precision = with_origin(root.origin("precision"),
+                                    [&] { return parse_enum<Precision>("precision", name); });
+}
+
+void require_outputs_passed(const PairFile& file, const Side& side, Language language) {
+  for (std::size_t index = 0; index < file.args.size(); ++index) {
+    const Arg& arg = file.args[index];
+    const auto takes_it = [&](const LaunchLine& launch) {
+      return std::ranges::count(launch.args, index) > 0;
+    };
+    if (!arg.is_output || (language == Language::cuda && !arg.symbol.empty()) ||
+        std::ranges::any_of(side.launches, takes_it))
+      continue;
+    throw InputError(fmt::format("{}: '{}' is an output, and no launch in {} takes it", arg.origin,
+                                 arg.name, language_title(language)));
+  }
+}
+
+/// Stored results hold this hash, so its form must stay. Each case's `inputs` cover what it misses:
+/// the content of data files, and headers that no plain #include names.
+std::string fingerprint(const PairFile& file) {
+  std::string all = file.text;
+  for (const std::optional<Side>& side : file.sides) {
+    if (!side) continue;
+    all += content_hash(side->text);
+    for (const auto& [path, text] : side->headers) all += content_hash(text);
+  }
+  for (const Arg& arg : file.args) {
+    for (const Content& content : {arg.init, arg.expect}) {
+      std::error_code ignored;
+      const Path path = content.detail.text;
+      if (content.kind == Content::Kind::file)
+        all += fmt::format(" {} {}", file_size(path, ignored),
+                           last_write_time(path, ignored).time_since_epoch().count());
+    }
+  }
+  return content_hash(all);
+}
+
+}  // namespace
+
+Expressions read_expressions(const TomlTable& table, const std::string& key) {
+  Expressions expressions;
+  for (const std::string& text : table.values(key))
+    expressions.push_back({text, table.origin(key)});
+  return expressions;
+}
+
+std::optional<Expression> read_expression(const TomlTable& table, const std::string& key) {
+  if (!table.has(key)) return std::nullopt;
+  if (table.has_list(key)) throw InputError(table.origin(key) + ": takes one value, and no list");
+  return read_expressions(table, key).at(0);
+}
+
+PairFile read_pair_file(const Path& path) {
+  PairFile file{read_file(path, std::size_t{16} << 20U)};
+  const toml::table parsed = parse_toml(file.text, path);
+  const TomlTable root(parsed, path);
+  if (root.has("run"))
+    throw InputError(root.origin("run") + ": this is a study; run it with `twinkern study`");
+  Strings known = launch_keys;
+  known.insert(known.end(),
+               {"name", "cuda", "opencl", "params", "tune", "precision", "require", "bytes",
+                "flops", "defines", "includes", "tolerance", "launch", "verify"});
+  root.allow_only(known);
+
+  WorkloadInfo& info = file.info;
+  info.name = root.has("name") ? root.text("name") : path.stem().string();
+  if (info.name.empty() || info.name.find_first_of("/\n") != std::string::npos)
+    throw InputError(root.origin() + ": the name must be one line without a slash");
+  info.verifies = !root.has("verify") || root.flag("verify");
+  read_parameters(root, info);
+  file.args = read_args(root, path.parent_path());
+  for (const Language language : {Language::opencl, Language::cuda}) {
+    if (!root.has(key_of(language))) continue;
+    Side& side = file.sides[language].emplace(read_side(root, language, path.parent_path()));
+    side.launches = read_launches(root, language, file.args);
+    require_outputs_passed(file, side, language);
+    info.apis.insert(info.apis.begin(), key_of(language));
+    info.block_dimensions = side.launches[0].dimensions();
+    if (side.launches.size() > 1 || side.launches[0].repeat)
+      info.iteration = "sequence of launches";
+  }
+  if (info.apis.empty())
+    throw InputError(root.origin() + ": a pair file needs the key 'cuda' or 'opencl', or both");
+  if (root.has("require")) file.requirements = read_expressions(root, "require");
+  file.bytes = read_expression(root, "bytes");
+  file.flops = read_expression(root, "flops");
+  read_precision(root, file);
+  if (info.iteration.empty()) info.iteration = "launch";
+  info.summary = "the kernels of " + path.string();
+  info.variants = {{variant_name, "as the pair file has them", common_block(file), true}};
+  info.pair = {path, fingerprint(file)};
+  return file;
+}
+
+}  // namespace twinkern::pair

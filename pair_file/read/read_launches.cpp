@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "pair_file/read/reading.hpp"
+
+namespace twinkern::pair {
+namespace {
+
+/// The tables that bear on one launch in one language, the most particular first.
+class Levels {
+ public:
+  void add_beneath(const TomlTable& table, Language language) {
+    if (table.has_table(key_of(language))) {
+      const TomlTable& own = tables_.emplace_back(table.table(key_of(language)));
+      if (language == Language::opencl && own.has("shared_bytes"))
+        throw InputError(own.origin("shared_bytes") +
+                         ": is for CUDA; OpenCL takes an argument with local = true");
+    }
+    tables_.push_back(table);
+  }
+
+  /// The first that has any of the keys.
+  [[nodiscard]] const TomlTable* with(const Strings& keys) const {
+    for (const TomlTable& table : tables_) {
+      if (std::ranges::any_of(keys, [&](const std::string& key) { return table.has(key); }))
+        return &table;
+    }
+    return nullptr;
+  }
+
+  [[nodiscard]] std::optional<Expression> expression(const std::string& key) const {
+    const TomlTable* table = with({key});
+    return table == nullptr ? std::nullopt : read_expression(*table, key);
+  }
+
+ private:
+  std::vector<TomlTable> tables_;
+};
+
+Expressions read_shape(const TomlTable& table, const std::string& key) {
+  Expressions sides = read_expressions(table, key);
+  if (sides.size() > 3)
+    throw InputError(
+        fmt::format("{}: has {} dimensions, and the most is 3", table.origin(key), sides.size()));
+  return sides;
+}
+
+void read_extent(LaunchLine& launch, const Levels& levels) {
+  const TomlTable* table = levels.with({"threads", "grid"});
+  if (table == nullptr)
+    throw InputError(launch.kernel.origin + ": its launch needs threads or grid");
+  if (table->has("threads") && table->has("grid"))
+    throw InputError(table->origin("grid") + ": stands in place of threads; give one of them");
+  launch.counts_blocks = table->has("grid");
+  launch.extent = read_shape(*table, launch.counts_blocks ? "grid" : "threads");
+}
+
+void read_block(LaunchLine& launch, const Levels& levels, Language language) {
+  const TomlTable* table = levels.with({"block"});
+  if (table == nullptr) {
+    const std::vector<Strings> usual{{"256"}, {"16", "16"}, {"8", "8", "4"}};
+    for (const std::string& side : usual.at(launch.extent.size() - 1))
+      launch.block.push_back({side, launch.kernel.origin});
+    return;
+  }
+  launch.block = read_shape(*table, "block");
+  if (launch.block[0].text != "auto") return;
+  if (language == Language::cuda)
+    throw InputError(table->origin("block") +
+                     ": only OpenCL's runtime chooses a block; give CUDA's in [cuda]");
+  if (launch.counts_blocks)
+    throw InputError(table->origin("block") +
+                     ": \"auto\" needs threads, since a grid counts blocks");
+  launch.block.clear();
+  launch.free_block = true;
+}
+
+void read_arguments(LaunchLine& launch, const Levels& levels, const std::vector<Arg>& args) {
+  // At the top, `args` is the list of [[args]] tables.
+  const TomlTable* table = levels.with({"args"});
+  launch.args_origin = launch.kernel.origin;
+  if (table == nullptr || table->has_tables("args")) {
+    launch.args.resize(args.size());
+    std::iota(launch.args.begin(), launch.args.end(), 0);
+    return;
+  }
+  launch.args_origin = table->origin("args");
+  if (table->has_empty_list("args")) return;
+  const Strings names = names_in(args);
+  for (const std::string& name : table->values("args")) {
+    if (!contains(names, name))
+      throw InputError(launch.args_origin + ": " + unknown_name("argument", name, names));
+    launch.args.push_back(std::ranges::find(names, name) - names.begin());
+  }
+}
+
+LaunchLine read_launch(const Levels& levels, const TomlTable& named, Language language,
+                       const std::vector<Arg>& args) {
+  LaunchLine launch{{trim(named.text("kernel")), named.origin("kernel")}};
+  const std::string& name = launch.kernel.text;
+  if (name.empty() || name.find_first_of(";{}#\"\n\r\\") != std::string::npos ||
+      (language == Language::opencl && !is_identifier(name)))
+    throw InputError(fmt::format("{}: '{}' is no name of a kernel in {}", launch.kernel.origin,
+                                 name, language_title(language)));
+  read_extent(launch, levels);
+  read_block(launch, levels, language);
+  read_arguments(launch, levels, args);
+  if (language == Language::cuda) launch.shared_bytes = levels.expression("shared_bytes");
+  launch.repeat = levels.expression("repeat");
+  return launch;
+}
+
+}  // namespace
+
+std::vector<LaunchLine> read_launches(const TomlTable& root, Language language,
+                                      const std::vector<Arg>& args) {
+  std::vector<LaunchLine> launches;
+  std::size_t place = 0;
+  const auto add = [&](Levels levels) {
+    levels.add_beneath(root, language);
+    const TomlTable* named = levels.with({"kernel"});
+    if (named != nullptr)
+      launches.emplace_back(read_launch(levels, *named, language, args)).place = place;
+    ++place;
+    return named != nullptr;
+  };
+  if (!root.has("launch")) add({});
+  for (const TomlTable& table : root.tables("launch")) {
+    Strings known = launch_keys;
+    known.insert(known.end(), {"cuda", "opencl"});
+    table.allow_only(known);
+    Levels levels;
+    const char* own = key_of(language);
+    if (table.has(own)) table.table(own).allow_only(launch_keys);
+    levels.add_beneath(table, language);
+    // A launch that only the other language's table describes is that language's alone.
+    if (!add(levels) && (table.has(own) || !(table.has("cuda") || table.has("opencl"))))
+      throw InputError(table.origin() + ": the key 'kernel' is missing");
+  }
+  if (launches.empty())
+    throw InputError(fmt::format("{}: the key 'kernel' is missing for {}", root.origin(),
+                                 language_title(language)));
+  return launches;
+}
+
+}  // namespace twinkern::pair

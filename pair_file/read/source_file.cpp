@@ -1,0 +1,52 @@
+#include "pair_file/read/source_file.hpp"
+
+#include <algorithm>
+
+#include "core/util/errors.hpp"
+
+namespace twinkern::pair {
+namespace {
+
+constexpr std::size_t most_source_bytes = std::size_t{64} << 20U;
+/// Beyond these it is a library, which results need not keep.
+constexpr std::size_t most_headers = 64;
+
+std::string included_name(const std::string& line) {
+  std::string rest = trim(line);
+  for (const std::string_view word : {"#", "include"}) {
+    if (!rest.starts_with(word)) return {};
+    rest = trim(rest.substr(word.size()));
+  }
+  const std::size_t end = rest.find_first_of("\">", 1);
+  return end == std::string::npos ? "" : rest.substr(1, end - 1);
+}
+
+}  // namespace
+
+std::string read_source(const Path& path) {
+  const std::string text = read_file(path, most_source_bytes);
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+    throw InputError(path.string() + " is UTF-16; save it as UTF-8");
+  return replace_all(plain_text(text), "\r\n", "\n");
+}
+
+void add_headers(const Path& path, const std::string& text, const Strings& folders,
+                 std::map<std::string, std::string>& headers) {
+  Strings places = folders;
+  places.insert(places.begin(), path.parent_path());
+  for (const std::string& line : split(text, '\n')) {
+    const std::string name = included_name(line);
+    std::error_code ignored;
+    const auto place = std::ranges::find_if(places, [&](const Path& each) {
+      return !name.empty() && is_regular_file(each / name, ignored);
+    });
+    if (place == places.end() || headers.size() >= most_headers) continue;
+    const Path header = Path(*place) / name;
+    const auto [entry, is_new] = headers.try_emplace(header.lexically_normal());
+    if (!is_new) continue;
+    entry->second = read_source(header);
+    add_headers(header, entry->second, folders, headers);
+  }
+}
+
+}  // namespace twinkern::pair

@@ -1,0 +1,180 @@
+#include "pair_file/run/contents.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstring>
+
+#include "core/util/random.hpp"
+
+namespace twinkern::pair {
+namespace {
+
+using Generator = std::function<Wide(std::uint64_t)>;
+using enum Content::Kind;
+
+std::uint64_t stream_of(const std::string& name, std::uint64_t seed) {
+  return random_bits(seed, std::stoull(content_hash(name).substr(0, 15), nullptr, 16));
+}
+
+/// Integers from `least` to `most`; reals from `least` to short of `most`.
+Generator uniform(Number number, Wide least, Wide most, std::uint64_t stream) {
+  if (!is_real(number)) {
+    return [=](std::uint64_t i) {
+      return least + std::min(std::floor(random_bits(stream, i) * 0x1p-64L * (most - least + 1)),
+                              most - least);
+    };
+  }
+  const Wide last = std::max(least, most - ulp_of(number, most * (1 - epsilon_of(number))));
+  return [=](std::uint64_t i) {
+    return std::min(
+        least + static_cast<double>(random_bits(stream, i) >> 11U) * 0x1p-53 * (most - least),
+        last);
+  };
+}
+
+Generator generator_of(const Content& content, const Slot& slot, Number number,
+                       std::uint64_t seed) {
+  const Arg& arg = *slot.arg;
+  if (content.kind == formula) return content.detail.of_index(slot.variables, number);
+  if (content.kind == iota) {
+    require_in_type(slot.values() - 1, number, [&] { return content.detail.origin + ": iota"; });
+    return [](std::uint64_t i) { return i; };
+  }
+  const Wide least = arg.range.empty() ? 0 : arg.range[0].value(slot.variables, number);
+  const Wide usual_most = is_real(number) ? 1 : 99;
+  const Wide most = arg.range.empty() ? usual_most : arg.range[1].value(slot.variables, number);
+  if (most < least) throw InputError(arg.range[0].origin + ": ends before it starts");
+  return uniform(number, least, most, stream_of(arg.name, seed));
+}
+
+Array converted(Array from, Number number, const std::string& origin) {
+  if (from.number == number) return from;
+  Array to = Array::of_size(number, from.size());
+  for (std::size_t i = 0; i < from.size(); ++i) {
+    const Wide value = from.at(i);
+    if (!is_real(number) || std::isfinite(value))
+      require_in_type(value, number,
+                      [&] { return fmt::format("{}: value {} of the file", origin, i); });
+    to.set(i, value);
+  }
+  return to;
+}
+
+Array values_of(const Content& content, const Path& path, const Slot& slot, std::uint64_t seed) {
+  const Number number = slot.type.number;
+  if (content.kind == file)
+    return converted(read_array(path, number), number, content.detail.origin);
+  Array values = Array::of_size(number, slot.values());
+  const Generator generate = generator_of(content, slot, number, seed);
+  for (std::size_t i = 0, size = values.size(); i < size; ++i) values.set(i, generate(i));
+  return values;
+}
+
+void copy_elements(const Array& from, std::size_t from_lanes, Array& to, std::size_t to_lanes,
+                   std::uint64_t count) {
+  const std::size_t width = bytes_of(from.number);
+  for (std::size_t i = 0; i < count; ++i)
+    std::memcpy(&to.data[i * to_lanes * width], &from.data[i * from_lanes * width],
+                std::min(from_lanes, to_lanes) * width);
+}
+
+/// Numbers that differ between buffers, so that neither a copy nor arithmetic leaves them as they
+/// are.
+Generator guard_values(const Slot& slot, std::uint64_t seed) {
+  const Number number = slot.type.number;
+  return uniform(number, is_real(number) ? 1000 : least_of(number),
+                 is_real(number) ? 2000 : most_of(number), stream_of(slot.arg->name, ~seed));
+}
+
+Number total_type(const Slot& slot) {
+  return is_real(slot.type.number) ? Number::f64 : Number::i64;
+}
+
+}  // namespace
+
+PackedValue pack_value(const Arg& arg, const Setup& setup, const Variables& variables) {
+  const Language language = setup.surroundings.language;
+  Scalar packed;
+  std::vector<PackedValue::Run> runs;
+  std::size_t alignment = 1;
+  const auto pad_to = [&](std::size_t unit) {
+    packed.resize((packed.size() + unit - 1) / unit * unit);
+  };
+  for (const Field& field : arg.fields) {
+    const ElementType type = field.type[language].in(setup.precision);
+    const Expressions& given = field.value[language];
+    alignment = std::max(alignment, type.alignment(language));
+    pad_to(type.alignment(language));
+    Array values = Array::of_size(type.number, std::max(type.stored_lanes(language), given.size()));
+    for (std::size_t i = 0; i < (given.size() == 1 ? type.lanes : given.size()); ++i)
+      values.set(i, given[i % given.size()].value(variables, type.number));
+    runs.push_back({type.number, packed.size(), values.data.size()});
+    packed.insert(packed.end(), values.data.begin(), values.data.end());
+  }
+  pad_to(alignment);
+  return {std::move(packed), std::move(runs)};
+}
+
+std::byte poison_of(Number number, Language language) {
+  if (is_real(number)) return std::byte{0xff};
+  return language == Language::cuda ? std::byte{0xcd} : std::byte{0xab};
+}
+
+void require_fillable(const Slot& slot) {
+  const Arg& arg = *slot.arg;
+  for (const Content* content : {&arg.init, &arg.expect}) {
+    const bool is_total = content == &arg.expect && arg.compares_sum;
+    if (content->kind != none && content->kind != file)
+      generator_of(*content, slot, is_total ? total_type(slot) : slot.type.number, 0)(0);
+  }
+}
+
+Array initial_image(const Slot& slot, Language language, std::uint64_t seed) {
+  const Number number = slot.type.number;
+  Array image{number};
+  const std::size_t bytes = slot.count * slot.element_bytes();
+  if (slot.arg->init.kind == none) {
+    image.data.assign(bytes, poison_of(number, language));
+  } else if (Array values = values_of(slot.arg->init, slot.init_file, slot, seed);
+             slot.lanes == slot.stored_lanes) {
+    image = std::move(values);
+  } else {
+    image.data.resize(bytes);
+    copy_elements(values, slot.lanes, image, slot.stored_lanes, values.size() / slot.lanes);
+  }
+  const Generator guard = guard_values(slot, seed);
+  image.data.resize(bytes + slot.guard_count * slot.element_bytes());
+  for (std::size_t i = slot.count * slot.stored_lanes; i < image.size(); ++i)
+    image.set(i, guard(i));
+  return image;
+}
+
+Array front_guard(const Slot& slot, std::uint64_t seed) {
+  Array zone{slot.type.number, std::vector<std::byte>(slot.front_bytes)};
+  const Generator guard = guard_values(slot, seed);
+  for (std::size_t i = 0, size = zone.size(); i < size; ++i) zone.set(i, guard(~i));
+  return zone;
+}
+
+Array values_in(Array image, const Slot& slot) {
+  if (slot.lanes == slot.stored_lanes) {
+    image.data.resize(slot.count * slot.element_bytes());
+    return image;
+  }
+  Array values = Array::of_size(image.number, slot.values());
+  copy_elements(image, slot.stored_lanes, values, slot.lanes, slot.count);
+  return values;
+}
+
+Array expected_values(const Slot& slot) {
+  const Content& expect = slot.arg->expect;
+  if (!slot.arg->compares_sum) return values_of(expect, slot.expect_file, slot, 0);
+  if (expect.kind == file) return read_array(slot.expect_file, slot.type.number);
+  Array totals = Array::of_size(total_type(slot), slot.lanes);
+  for (std::size_t lane = 0; lane < slot.lanes; ++lane)
+    totals.set(lane, generator_of(expect, slot, totals.number, 0)(lane));
+  return totals;
+}
+
+}  // namespace twinkern::pair

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+
+#include "pair_file/run/array.hpp"
+#include "pair_file/run/layout.hpp"
+
+namespace twinkern::pair {
+
+/// The numbers that a comparison sees of a buffer: its values, or the total of each lane.
+class Values {
+ public:
+  Values(std::shared_ptr<const Array> array, const Slot& slot);
+
+  [[nodiscard]] const Array& array() const { return *array_; }
+  [[nodiscard]] std::size_t size() const {
+    return totals_.empty() ? array_->size() : totals_.size();
+  }
+  [[nodiscard]] Wide at(std::size_t index) const {
+    return totals_.empty() ? array_->at(index) : totals_[index];
+  }
+
+ private:
+  std::shared_ptr<const Array> array_;
+  std::vector<Wide> totals_;
+};
+
+/// A buffer after a case's launches.
+struct Output {
+  Slot slot;
+  Language language = Language::cuda;
+  std::shared_ptr<const Array> image{};    ///< what it started with, as on the device
+  std::shared_ptr<const Array> written{};  ///< its values; null where none has changed
+  std::uint64_t changed = 0;               ///< how many values
+
+  [[nodiscard]] const std::string& name() const { return slot.arg->name; }
+  [[nodiscard]] std::shared_ptr<const Array> values() const;
+  /// Whether the value has the bits that it started with.
+  [[nodiscard]] bool is_unchanged(std::size_t index) const;
+  /// "y[3]", or "y[3] lane 1", for the index of a value.
+  [[nodiscard]] std::string place_of(std::uint64_t index) const;
+};
+
+/// Every buffer of a case, the declared outputs first.
+using Outputs = std::vector<Output>;
+
+/// Null where the case has no such buffer.
+const Output* find_output(const Outputs& outputs, const Arg& arg);
+
+}  // namespace twinkern::pair

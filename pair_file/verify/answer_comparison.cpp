@@ -1,0 +1,157 @@
+#include "pair_file/verify/answer_comparison.hpp"
+
+#include <fmt/core.h>
+
+#include "pair_file/run/contents.hpp"
+
+namespace twinkern::pair {
+namespace {
+
+/// A short sequence is searched launch by launch, since a difference may vanish and come back.
+constexpr std::size_t most_searched_in_order = 16;
+
+Operand operand_of(const Party& party, const Output& output, std::size_t steps) {
+  Operand operand{party.title, {output.values(), output.slot}, &output};
+  if (party.bound == nullptr) return operand;
+  operand.launches = std::min(steps, party.bound->layout().steps.size());
+  operand.rerun = [&bound = *party.bound, &slot = output.slot,
+                   steps](Variation variation) -> std::optional<Values> {
+    variation.steps = steps;
+    if (!bound.run(variation)) return std::nullopt;
+    return Values(bound.read_values(*slot.arg), slot);
+  };
+  return operand;
+}
+
+/// How many launches each party has made at one point of the pair file's sequence.
+using Point = std::array<std::size_t, 2>;
+constexpr Point at_end{SIZE_MAX, SIZE_MAX};
+
+void note_unshared(const Party& party, const Party& other, Check& check) {
+  for (const Output& output : party.answer->outputs) {
+    const Arg& arg = *output.slot.arg;
+    if (output.changed == 0 || arg.is_scratch || find_output(other.answer->outputs, arg) != nullptr)
+      continue;
+    check.inconclusive = fmt::format(
+        "only {} takes {}, and writes it. If its content does not matter, give it scratch = true",
+        party.title, arg.name);
+  }
+}
+
+Check compare_at(const Party& reference, const Party& other, const Point& point,
+                 const Stopwatch& watch) {
+  const Matching how{reference.answer->language != other.answer->language, point != at_end};
+  std::vector<Check> checks(1);
+  for (const Output& output : other.answer->outputs) {
+    const Arg& arg = *output.slot.arg;
+    const Output* theirs = find_output(reference.answer->outputs, arg);
+    if (theirs == nullptr || arg.is_scratch) continue;
+    if (output.changed + theirs->changed == 0 && (!arg.is_output || how.is_midway)) continue;
+    // Partial sums have no total until all are written.
+    if (how.is_midway && arg.compares_sum) continue;
+    checks.push_back(
+        match({operand_of(reference, *theirs, point[0]), operand_of(other, output, point[1])}, how,
+              watch));
+    if (!checks.back().passed()) break;
+  }
+  note_unshared(reference, other, checks[0]);
+  note_unshared(other, reference, checks[0]);
+  return combine(checks).value_or(Check());
+}
+
+/// The points that both parties pass, in order. The last is the end of both.
+std::vector<Point> common_points(const Layout& a, const Layout& b) {
+  std::map<std::pair<std::size_t, std::uint64_t>, std::size_t> in_b;
+  for (std::size_t i = 0; i < b.steps.size(); ++i) in_b[{b.steps[i].line, b.steps[i].pass}] = i + 1;
+  std::vector<Point> points;
+  for (std::size_t i = 0; i < a.steps.size(); ++i) {
+    const auto found = in_b.find({a.steps[i].line, a.steps[i].pass});
+    if (found != in_b.end()) points.push_back({i + 1, found->second});
+  }
+  const Point end{a.steps.size(), b.steps.size()};
+  if (points.empty() || points.back() != end) points.push_back(end);
+  return points;
+}
+
+std::string name_launch(const Party& reference, const Party& other, const Point& point) {
+  const std::array<const Layout*, 2> layouts{&reference.bound->layout(), &other.bound->layout()};
+  Strings names;
+  for (std::size_t side = 0; side < 2; ++side) {
+    const std::vector<Step>& steps = layouts.at(side)->steps;
+    names.push_back(fmt::format("launch {} of {} ({})", point.at(side), steps.size(),
+                                steps[point.at(side) - 1].launch.kernel));
+  }
+  if (names[0] == names[1]) return names[0];
+  return fmt::format("{} in {}, which is {} in {}", names[0], reference.title, names[1],
+                     other.title);
+}
+
+void add_first_launch(Check& check, const Party& reference, const Party& other,
+                      const Stopwatch& watch) {
+  const std::vector<Point> points = common_points(reference.bound->layout(), other.bound->layout());
+  if (points.size() == 1 || !check.mismatch) return;
+  std::string buffer = check.mismatch->buffer;
+  const auto differs_at = [&](const Point& point) {
+    reference.bound->run({.steps = point[0]});
+    const Answer a = read_answer(reference.answer->id, *reference.bound);
+    other.bound->run({.steps = point[1]});
+    const Answer b = read_answer(other.answer->id, *other.bound);
+    const Check found = compare_at({&a, reference.bound, reference.title},
+                                   {&b, other.bound, other.title}, point, watch);
+    if (found.mismatch) buffer = found.mismatch->buffer;
+    return !found.passed();
+  };
+  std::size_t low = 0;
+  std::size_t high = points.size() - 1;
+  while (low < high) {
+    const std::size_t middle = points.size() <= most_searched_in_order ? low : (low + high) / 2;
+    if (differs_at(points[middle])) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  check.mismatch->launch = name_launch(reference, other, points[low]);
+  check.worst +=
+      fmt::format("\nThe buffers first differ after {}, in {}.", check.mismatch->launch, buffer);
+}
+
+}  // namespace
+
+Answer read_answer(const std::string& id, BoundCase& bound) {
+  Answer answer{id, bound.layout().language, bound.read_outputs()};
+  answer.hash = key_of(answer.language);
+  for (const Output& output : answer.outputs) {
+    if (output.slot.arg->is_scratch) continue;
+    const std::vector<std::byte>& data = (output.written ? output.written : output.image)->data;
+    answer.hash += content_hash({reinterpret_cast<const char*>(data.data()), data.size()});
+  }
+  return answer;
+}
+
+std::optional<Check> compare_with_expected(const Party& party, const Stopwatch& watch) {
+  std::vector<Check> checks;
+  for (const Output& output : party.answer->outputs) {
+    const Slot& slot = output.slot;
+    if (slot.arg->expect.kind != Content::Kind::none) {
+      const Operand expected{
+          slot.expect_file.empty() ? "what is expected" : slot.expect_file.filename().string(),
+          {std::make_shared<Array>(expected_values(slot)), slot}};
+      checks.push_back(match({expected, operand_of(party, output, SIZE_MAX)}, {}, watch));
+    } else if (const auto nan = slot.arg->is_output ? find_nan(output) : std::nullopt) {
+      checks.push_back(*nan);
+    }
+    if (!checks.empty() && !checks.back().passed()) break;
+  }
+  return combine(checks);
+}
+
+Check compare_answers(const Party& reference, const Party& other, const Stopwatch& watch) {
+  Check check = compare_at(reference, other, at_end, watch);
+  const bool is_of_values = check.unit == "absolute";
+  if (!check.passed() && is_of_values && reference.bound != nullptr && other.bound != nullptr)
+    add_first_launch(check, reference, other, watch);
+  return check;
+}
+
+}  // namespace twinkern::pair

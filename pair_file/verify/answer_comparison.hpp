@@ -1,0 +1,32 @@
+#pragma once
+
+#include "pair_file/verify/matching.hpp"
+
+namespace twinkern::pair {
+
+/// What one case left in its buffers.
+struct Answer {
+  std::string id;
+  Language language = Language::cuda;
+  Outputs outputs{};
+  std::string hash{};  ///< of the language and of all that is compared
+};
+
+Answer read_answer(const std::string& id, BoundCase& bound);
+
+/// An answer, with its case where that is on its device and can be run again.
+struct Party {
+  const Answer* answer = nullptr;
+  BoundCase* bound = nullptr;
+  std::string title;
+};
+
+/// Against each `expect`, and for NaN in the other declared outputs. Nothing, where there is no
+/// `expect` and no NaN.
+std::optional<Check> compare_with_expected(const Party& party, const Stopwatch& watch);
+
+/// Every buffer that is declared an output or that either party wrote, less the scratch. A failure
+/// in a sequence names the first launch after which they differ.
+Check compare_answers(const Party& reference, const Party& other, const Stopwatch& watch);
+
+}  // namespace twinkern::pair

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+
+#include "core/verify/verification.hpp"
+#include "pair_file/run/layout.hpp"
+
+// Each gives a failed check, where the bytes of a buffer's guard zone are no longer the initial.
+namespace twinkern::pair {
+
+std::optional<Check> check_guard_before(const Slot& slot, std::span<const std::byte> now,
+                                        std::span<const std::byte> initial);
+std::optional<Check> check_guard_after(const Slot& slot, std::span<const std::byte> now,
+                                       std::span<const std::byte> initial);
+
+}  // namespace twinkern::pair

@@ -1,0 +1,282 @@
+#include "pair_file/verify/matching.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+
+#include "pair_file/verify/patterns.hpp"
+#include "pair_file/verify/rounding_rule.hpp"
+
+namespace twinkern::pair {
+namespace {
+
+constexpr const char* unwritten_hint =
+    " It was never written, or was read first. If the kernel is meant to add to it, or to write "
+    "only a part, it needs an init.";
+
+/// OpenCL lets a device flush subnormal numbers to 0, and so do CUDA's fast functions.
+bool is_subnormal(Number number, Wide size) {
+  return (number == Number::f32 && size < std::numeric_limits<float>::min()) ||
+         (number == Number::f64 && size < std::numeric_limits<double>::min());
+}
+
+void append_sentence(std::string& text, const std::string& sentence) {
+  if (!sentence.empty()) text += (text.empty() ? "" : " ") + sentence;
+}
+
+class Matcher {
+ public:
+  Matcher(const Operands& operands, const Matching& how)
+      : operands_(operands),
+        how_(how),
+        first_(operands[0].values),
+        second_(operands[1].values),
+        output_(*operands[1].output),
+        slot_(output_.slot),
+        number_(std::max(second_.array().number, first_.array().number,
+                         [](Number a, Number b) { return epsilon_of(a) < epsilon_of(b); })) {}
+
+  Check run(const Stopwatch& watch) {
+    census_.all = std::min(first_.size(), second_.size());
+    if (slot_.compared_count) {
+      census_.all = std::min<std::uint64_t>(census_.all, *slot_.compared_count * slot_.lanes);
+    } else if (first_.size() != second_.size()) {
+      return lengths_differ();
+    }
+    find_differences();
+    RoundingFinding finding;
+    if (!slot_.arg->tolerance)
+      finding = allow_for_rounding(differences_, operands_, number_, census_, watch);
+    for (const Difference& each : differences_) note_if_worst(each);
+    Check check{std::abs(worst_.error), worst_.allowed, scope()};
+    check.unit = "absolute";
+    check.ulp = is_real(number_) && check.error > 0 ? worst_.ulp : 0;
+    if (!finding.inconclusive.empty()) check.inconclusive = subject() + ' ' + finding.inconclusive;
+    std::erase_if(differences_, std::mem_fn(&Difference::passes));
+    if (!differences_.empty()) describe_failure(check, finding.cause);
+    return check;
+  }
+
+ private:
+  [[nodiscard]] std::string subject() const {
+    return (slot_.arg->compares_sum ? "the sum of " : "") + output_.name();
+  }
+
+  [[nodiscard]] std::string against() const {
+    return operands_[0].title + (operands_[0].output == nullptr ? "" : "'s");
+  }
+
+  [[nodiscard]] std::string scope() const {
+    std::string what = subject() + " against " + against();
+    if (slot_.arg->compares_sum) return what;
+    if (census_.all == std::max(first_.size(), second_.size())) return what + ", every value";
+    return fmt::format("{}, the first {} values", what, census_.all);
+  }
+
+  [[nodiscard]] Check lengths_differ() const {
+    Mismatch found{output_.name(), against(), census_.all / slot_.lanes};
+    found.of = std::max(first_.size(), second_.size());
+    found.count = found.of - census_.all;
+    return {static_cast<double>(found.count),
+            0,
+            "the length of " + output_.name(),
+            fmt::format("{} has {} values in {}, and {} in {}. If that is meant, give it "
+                        "compare_count, compare = \"sum\" or scratch = true.",
+                        output_.name(), first_.size(), operands_[0].title, second_.size(),
+                        operands_[1].title),
+            found,
+            "values"};
+  }
+
+  void find_differences() {
+    const Array& a = first_.array();
+    const Array& b = second_.array();
+    if (slot_.arg->compares_sum && slot_.arg->tolerance) {
+      for (std::size_t i = 0; i < b.size(); ++i)
+        sum_of_sizes_ += std::isfinite(b.at(i)) ? std::abs(b.at(i)) / slot_.lanes : 0;
+    }
+    const std::size_t width = bytes_of(a.number);
+    constexpr std::size_t run = 1024;
+    for (std::size_t first = 0; first < census_.all; first += run) {
+      const std::size_t end = std::min(first + run, census_.all);
+      if (!slot_.arg->compares_sum && a.number == b.number &&
+          std::memcmp(&a.data[first * width], &b.data[first * width], (end - first) * width) == 0)
+        continue;
+      for (std::size_t i = first; i < end; ++i) add(i);
+    }
+  }
+
+  void add(std::uint64_t index) {
+    const Wide expected = first_.at(index);
+    const Wide value = second_.at(index);
+    if (value == expected || (std::isnan(value) && std::isnan(expected))) return;
+    if (how_.is_midway && output_.is_unchanged(index) && operands_[0].output->is_unchanged(index))
+      return;
+    const Wide size = std::max(std::abs(value), std::abs(expected));
+    Difference found{index, static_cast<double>(value - expected), static_cast<double>(size),
+                     static_cast<double>(ulp_of(number_, size))};
+    bool needs_judging = !std::isfinite(found.error);
+    if (const std::optional<Tolerance>& tolerance = slot_.arg->tolerance) {
+      const Wide most = needs_judging ? 0 : allowed_by(*tolerance, expected);
+      found.allowed = static_cast<double>(most);
+      needs_judging = needs_judging || std::abs(value - expected) > most;
+      // Rounding to double must not turn a failure into a pass.
+      if (needs_judging && found.passes()) found.allowed = std::nextafter(std::abs(found.error), 0);
+    } else if (!needs_judging && is_real(number_)) {
+      if (is_subnormal(number_, size) && (value == 0 || expected == 0)) return;
+      found.allowed = least_allowed_ulps * found.ulp;
+      needs_judging = found.ulps() > negligible_ulps;
+    } else {
+      needs_judging = true;
+    }
+    ++census_.unequal;
+    if (needs_judging) {
+      differences_.push_back(found);
+    } else {
+      note_if_worst(found);
+    }
+  }
+
+  [[nodiscard]] Wide allowed_by(const Tolerance& tolerance, Wide expected) const {
+    return std::max({Wide{tolerance.absolute},
+                     tolerance.relative * std::max(std::abs(expected), sum_of_sizes_),
+                     tolerance.ulps * ulp_of(number_, expected)});
+  }
+
+  void note_if_worst(const Difference& each) {
+    const auto rank = [](const Difference& one) {
+      return std::pair(!one.passes(), std::isfinite(one.error) ? one.ulps() : INFINITY);
+    };
+    if (rank(each) > rank(worst_)) worst_ = each;
+  }
+
+  [[nodiscard]] std::string largest_error(const Check& check) const {
+    if (!std::isfinite(worst_.error)) return "One of the two is not a finite number.";
+    if (!is_real(number_)) {
+      const auto size = [](const Difference& each) { return std::abs(each.error); };
+      return fmt::format("The largest difference is {:.0f}.",
+                         size(std::ranges::max(differences_, {}, size)));
+    }
+    return fmt::format("The largest error is {}, where {} allows {}.", check.in_unit(check.error),
+                       slot_.arg->tolerance ? "the tolerance" : "rounding",
+                       check.in_unit(check.tolerance));
+  }
+
+  void add_pattern(Mismatch& found, const std::string& cause) const {
+    found.pattern = cause;
+    // Races and bad accesses give gross errors, and small ones come from the arithmetic.
+    const bool is_small = is_real(number_) && 10 * std::abs(worst_.error) < worst_.size;
+    found.next = is_small || !cause.empty() ? "ptx diff" : "check";
+    const double usual_ulps = differences_[differences_.size() / 2].ulps();
+    if (cause.empty() && number_ == Number::f64 && usual_ulps > 0x1p22 && usual_ulps < 0x1p31)
+      found.pattern =
+          "The errors are about as large as f32's: look for a float, or a constant such as 0.1f.";
+    if (slot_.arg->compares_sum) return;
+    std::vector<std::uint64_t> indices;
+    for (const Difference& each : differences_) indices.push_back(each.index);
+    append_sentence(found.pattern, pattern_of_places(indices, slot_));
+    std::string values = pattern_of_nan(differences_, operands_);
+    if (values.empty()) values = pattern_of_indexing(differences_, operands_);
+    if (values.empty()) values = pattern_of_arithmetic(differences_, operands_);
+    append_sentence(found.pattern, values);
+    // Errors with a rule to them come from the code as written, and not from a race.
+    if (!values.empty()) found.next = "ptx diff";
+  }
+
+  void describe_failure(Check& check, const std::string& cause) const {
+    const std::uint64_t index = differences_[0].index;
+    Mismatch& found = check.mismatch.emplace(
+        Mismatch{output_.name(), against(), slot_.arg->compares_sum ? index : index / slot_.lanes,
+                 format_number(number_, second_.at(index)),
+                 format_number(number_, first_.at(index)), differences_.size(), census_.all});
+    for (const Difference& each : differences_)
+      found.max_ulps = std::isfinite(each.error) ? std::max(found.max_ulps, each.ulps()) : INFINITY;
+    add_pattern(found, cause);
+
+    std::string& text = check.worst;
+    text = subject() + (how_.are_twins ? fmt::format(" differs between {} and {}",
+                                                     operands_[0].title, operands_[1].title)
+                                       : " differs from " + against());
+    if (!slot_.arg->compares_sum) text += fmt::format(" in {} of {} values", found.count, found.of);
+    text += how_.are_twins ? ". Either may be the wrong one.\n" : ".\n";
+    if (!slot_.arg->compares_sum) {
+      text += "The first is " + output_.place_of(index) + ": ";
+    } else {
+      text += slot_.lanes == 1 ? "It is " : fmt::format("In lane {} it is ", index);
+    }
+    text += how_.are_twins ? fmt::format("{} in {}, and {} in {}.", found.expected,
+                                         operands_[0].title, found.value, operands_[1].title)
+                           : fmt::format("{} against {}.", found.value, found.expected);
+    if (!slot_.arg->compares_sum && slot_.arg->init.kind == Content::Kind::none &&
+        output_.is_unchanged(index))
+      text += unwritten_hint;
+    append_sentence(text, largest_error(check));
+    if (!found.pattern.empty()) text += '\n' + found.pattern;
+    if (!slot_.arg->is_output)
+      text += fmt::format(
+          "\n{} is compared because a kernel writes it. If its content does not "
+          "matter, give it scratch = true.",
+          output_.name());
+  }
+
+  const Operands& operands_;
+  const Matching& how_;
+  const Values& first_;
+  const Values& second_;
+  const Output& output_;
+  const Slot& slot_;
+  Number number_;  ///< the coarser of the two types
+  Census census_;
+  Wide sum_of_sizes_ = 0;
+  Differences differences_;
+  Difference worst_;
+};
+
+}  // namespace
+
+Check match(const Operands& operands, const Matching& how, const Stopwatch& watch) {
+  return Matcher(operands, how).run(watch);
+}
+
+std::optional<Check> find_nan(const Output& output) {
+  if (!is_real(output.slot.type.number)) return std::nullopt;
+  const Slot& slot = output.slot;
+  const auto values = output.values();
+  const std::uint64_t size =
+      std::min(slot.compared_count.value_or(slot.count), slot.count) * slot.lanes;
+  std::vector<std::uint64_t> indices;
+  for (std::size_t i = 0; i < size; ++i) {
+    if (std::isnan(values->at(i))) indices.push_back(i);
+  }
+  if (indices.empty()) return std::nullopt;
+  Mismatch found{
+      output.name(), "a number", indices[0] / slot.lanes,          "NaN", "",     indices.size(),
+      size,          INFINITY,   pattern_of_places(indices, slot), "",    "check"};
+  const bool is_poison =
+      slot.arg->init.kind == Content::Kind::none && output.is_unchanged(indices[0]);
+  const std::string worst =
+      fmt::format("{} is NaN in {} of {} values. The first is {}.{}{}", output.name(), found.count,
+                  found.of, output.place_of(indices[0]), is_poison ? unwritten_hint : "",
+                  found.pattern.empty() ? "" : '\n' + found.pattern);
+  return Check{NAN, 0, output.name() + " for NaN", worst, found};
+}
+
+std::optional<Check> combine(const std::vector<Check>& checks) {
+  if (checks.empty()) return std::nullopt;
+  if (const auto failed = std::ranges::find(checks, false, &Check::passed); failed != checks.end())
+    return *failed;
+  Check worst = std::ranges::max(checks, {}, &Check::shown_error);
+  Strings scopes;
+  Strings doubts;
+  for (const Check& check : checks) {
+    if (!check.scope.empty()) scopes.push_back(check.scope);
+    if (!check.inconclusive.empty()) add_unique(doubts, check.inconclusive);
+  }
+  worst.scope = join(scopes, "; ");
+  worst.inconclusive = join(doubts, "; ");
+  return worst;
+}
+
+}  // namespace twinkern::pair

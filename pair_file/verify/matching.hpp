@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/system/host.hpp"
+#include "core/verify/verification.hpp"
+#include "pair_file/verify/difference.hpp"
+
+namespace twinkern::pair {
+
+struct Matching {
+  /// Twins are named as equals, since either may be the wrong one.
+  bool are_twins = false;
+  /// In the middle of a sequence, a value that neither side has written yet is no difference.
+  bool is_midway = false;
+};
+
+/// Holds the second operand, which must be an output, against the first: value by value or by their
+/// sums, and by the buffer's tolerance or else the default rule. A NaN equals only a NaN. `watch`
+/// has timed all the measuring of rounding for this case so far.
+Check match(const Operands& operands, const Matching& how, const Stopwatch& watch);
+
+/// A failed check, where the output holds a NaN.
+std::optional<Check> find_nan(const Output& output);
+
+/// The first that failed; else the one with the largest error, with the scopes of all.
+std::optional<Check> combine(const std::vector<Check>& checks);
+
+}  // namespace twinkern::pair

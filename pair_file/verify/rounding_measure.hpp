@@ -1,0 +1,67 @@
+#pragma once
+
+#include "pair_file/verify/difference.hpp"
+
+namespace twinkern::pair {
+
+/// How far one value has been seen to move by rounding alone, in its ulps.
+struct Movement {
+  struct OfSide {
+    float sensitivity = 0;  ///< to a change of one ulp in each real input
+    float noise = 0;        ///< of its roundings, along the lines of disturbed inputs
+    float reach = 0;        ///< the further of its moves with all rounding up and all down
+    float span = 0;         ///< between those two results
+    bool repeats = true;    ///< a plain second run gave the same bits
+  };
+  std::array<OfSide, 2> sides{};
+  /// That of the sides' difference, in which their common kinks and curvature cancel.
+  float noise = 0;
+  /// Twice the distance of the sides' difference from its middle between rounding up and down.
+  float off_centre = 0;
+
+  [[nodiscard]] double sum_of(float OfSide::* part) const {
+    return double{sides[0].*part} + sides[1].*part;
+  }
+  [[nodiscard]] double most_of(float OfSide::* part) const {
+    return std::max(sides[0].*part, sides[1].*part);
+  }
+  [[nodiscard]] bool repeats() const { return sides[0].repeats && sides[1].repeats; }
+};
+
+/// Runs both operands again in several ways, and notes what happens to the values that differ.
+class RoundingMeasure {
+ public:
+  RoundingMeasure(const Operands& operands, const Differences& differences, Number number);
+
+  [[nodiscard]] const Movement& at(std::size_t index) const { return movements_[index]; }
+  [[nodiscard]] bool can_rerun(std::size_t side) const { return bool(operands_.at(side).rerun); }
+  [[nodiscard]] bool has_switched(std::size_t side) const { return has_switched_.at(side); }
+  [[nodiscard]] std::uint64_t lines() const { return lines_; }
+
+  /// After `switch_rounding`, why a small error cannot be judged, if a kernel's was not switched.
+  [[nodiscard]] std::optional<std::string> why_unmeasured() const;
+
+  void repeat();
+  void switch_rounding();
+  /// Follows one more line of disturbed inputs, in four steps. Third differences along it take out
+  /// what changes smoothly and leave the rounding errors, as in More and Wild, "Estimating
+  /// Computational Noise" (2011). The undisturbed run is no point of the line, so that a fault at
+  /// one exact input, such as < for <=, cannot pass for noise.
+  void follow_line();
+  /// For each value, at how many of so many nearby inputs the sides differ alike.
+  [[nodiscard]] std::vector<int> count_recurrences(int inputs) const;
+
+ private:
+  /// Each value's change from the judged run. A change that is not finite tells nothing, and is 0.
+  [[nodiscard]] std::optional<std::vector<double>> changes(std::size_t side,
+                                                           const Variation& variation) const;
+
+  const Operands& operands_;
+  const Differences& differences_;
+  Number number_;
+  std::vector<Movement> movements_;
+  std::array<bool, 2> has_switched_{};
+  std::uint64_t lines_ = 0;
+};
+
+}  // namespace twinkern::pair

@@ -1,0 +1,116 @@
+#include "pair_file/workload.hpp"
+
+#include <fmt/core.h>
+
+#include "core/workload/option_values.hpp"
+#include "pair_file/run/layout.hpp"
+#include "pair_file/run/problem.hpp"
+
+namespace twinkern {
+namespace pair {
+namespace {
+
+std::string macro_of(const std::string& name) { return "TK_" + upper(name); }
+
+class PairWorkload : public Workload {
+ public:
+  explicit PairWorkload(const Path& path)
+      : file_(std::make_shared<PairFile>(read_pair_file(path))) {}
+
+  [[nodiscard]] WorkloadInfo info() const override { return file_->info; }
+
+  [[nodiscard]] Plan plan(const Setup& setup) const override {
+    Layout layout = lay_out(*file_, setup);
+    const Side& side = *layout.side;
+    Plan plan{program_of(side, layout, setup)};
+    for (const Slot& slot : layout.slots) {
+      const double bytes = static_cast<double>(slot.count + slot.guard_count) *
+                           static_cast<double>(slot.element_bytes());
+      if (!slot.is_variable)
+        plan.buffers[slot.key()] = bytes + static_cast<double>(slot.front_bytes);
+      // Its start and a copy read back; of an output, also both languages' and what is expected.
+      plan.host_bytes += bytes * (slot.arg->is_output ? 6 : 2);
+      for (const Path& data : {slot.init_file, slot.expect_file}) {
+        if (!data.empty()) add_unique(plan.data_files, data);
+      }
+    }
+    plan.bytes = amount(file_->bytes, layout);
+    plan.flops = amount(file_->flops, layout);
+    plan.launches = layout.steps.size();
+    plan.declared = std::move(layout.declared);
+    plan.files = side.headers;
+    plan.files[file_->info.name + ".toml"] = file_->text;
+    return plan;
+  }
+
+  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& /*setup*/) const override {
+    return make_problem(file_);
+  }
+
+ private:
+  static double amount(const std::optional<Expression>& given, const Layout& layout) {
+    const Expression expression = given.value_or(Expression{"0", ""});
+    const auto value = static_cast<double>(expression.value(layout.variables));
+    if (value < 0)
+      throw InputError(fmt::format("{}: '{}' is negative", expression.origin, expression.text));
+    return value;
+  }
+
+  [[nodiscard]] Program program_of(const Side& side, const Layout& layout,
+                                   const Setup& setup) const {
+    Program program{.name = file_->info.name,
+                    .sources = {{layout.language, side.text}},
+                    .path = side.path,
+                    .options = side.options,
+                    .has_cpp_names = layout.language == Language::cuda};
+    for (const Step& step : layout.steps) add_unique(program.kernels, step.launch.kernel);
+    for (const Arg& arg : file_->args) {
+      if (!arg.symbol.empty() && layout.language == Language::cuda)
+        add_unique(program.variables, arg.symbol);
+    }
+    if (file_->follows_precision) program.defines["TK_REAL"] = c_type_of(setup.precision);
+    for (const auto& [name, value] : setup.numbers)
+      program.defines[macro_of(name)] = std::to_string(value);
+    for (const auto& [name, word] : setup.words) program.defines[macro_of(name)] = word;
+    for (const Define& define : side.defines) {
+      if (!define.values.contains(setup.precision)) continue;
+      const std::string value =
+          substitute(define.values.at(setup.precision), layout.variables, setup);
+      if (is_word(value)) {
+        program.defines[define.name] = value;
+      } else {
+        program.prologue += fmt::format("#define {} {}\n", define.name, value);
+      }
+    }
+    return program;
+  }
+
+  std::shared_ptr<const PairFile> file_;
+};
+
+}  // namespace
+}  // namespace pair
+
+bool is_pair_path(const std::string& target) { return lower(target).ends_with(".toml"); }
+
+std::shared_ptr<const Workload> load_pair(const Path& path) {
+  return std::make_shared<pair::PairWorkload>(path);
+}
+
+Catalogue with_pairs(const Catalogue& catalogue, const Strings& targets) {
+  Catalogue all;
+  std::map<std::string, std::string> targets_by_name;
+  for (const std::string& target : targets) {
+    const std::string name =
+        is_pair_path(target) ? all.emplace_back(load_pair(target))->info().name : target;
+    const std::string& first = targets_by_name.try_emplace(name, target).first->second;
+    if (first != target)
+      throw InputError(
+          fmt::format("{} and {} are both called {}; give a pair file another with the key 'name'",
+                      first, target, name));
+  }
+  all.insert(all.end(), catalogue.begin(), catalogue.end());
+  return all;
+}
+
+}  // namespace twinkern

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/workload/workload.hpp"
+
+namespace twinkern {
+
+bool is_pair_path(const std::string& target);
+
+/// A pair file as a workload. Throws InputError.
+std::shared_ptr<const Workload> load_pair(const Path& path);
+
+/// With those of the targets that are pair files in front, where they hide workloads of their name.
+Catalogue with_pairs(const Catalogue& catalogue, const Strings& targets);
+
+}  // namespace twinkern

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+
+#include "ptx_tools/diff/line_keys.hpp"
+
+namespace twinkern::ptx {
+
+/// Something of each side of a diff.
+template <class T>
+using Both = std::array<T, 2>;
+
+enum class Change : std::uint8_t {
+  same,
+  reallocated,  ///< the same SASS but for its registers, which in SASS are real
+  changed,
+  moved,  ///< has a row at each of its two places
+  removed,
+  added
+};
+
+struct Row {
+  Change change = Change::same;
+  Both<std::uint32_t> lines{none, none};
+  std::uint32_t twin = none;  ///< of a moved line: where it is on the other side
+  std::uint64_t fields = 0;   ///< a bit for each field that differs; the last stands for the rest
+  std::uint64_t values = 0;   ///< those of them that read alike but for a symbol's meaning
+
+  static std::uint64_t bit_of(std::size_t field) {
+    return std::uint64_t{1} << std::min<std::size_t>(field, 63);
+  }
+  [[nodiscard]] bool differs_in(std::size_t field) const { return (fields & bit_of(field)) != 0; }
+  [[nodiscard]] bool differs_in_value(std::size_t field) const {
+    return (values & bit_of(field)) != 0;
+  }
+};
+
+/// Every line of both routines, in order. The values of one are put in one-to-one correspondence
+/// with those of the other, and a row is `same` only if its two lines agree under it. So if all
+/// rows are, the routines differ in nothing but names.
+std::vector<Row> diff_routines(const Routine& a, const Routine& b,
+                               const Both<Identities>& identities);
+
+}  // namespace twinkern::ptx

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "ptx_tools/diff/routine_diff.hpp"
+
+namespace twinkern::ptx {
+
+enum class NodeKind : std::uint8_t { input, load, operation, store, merge, block };
+
+struct Node {
+  NodeKind kind = NodeKind::operation;
+  std::vector<std::string> text{};  ///< its lines
+  std::uint32_t line = none;        ///< of its instruction
+  bool is_marked = false;
+};
+
+struct Edge {
+  std::uint32_t from = 0;
+  std::uint32_t to = 0;
+  std::string label{};
+  bool goes_back = false;
+};
+
+struct Graph {
+  std::string title{};
+  std::vector<Node> nodes{};
+  std::vector<Edge> edges{};
+};
+
+/// What each store, atomic and call is computed from, back to loads, parameters and special
+/// registers. Moves, guards and the computing of addresses are left out.
+Graph data_flow_graph(const Routine& routine);
+
+/// The basic blocks, with their instructions.
+Graph control_flow_graph(const Routine& routine);
+
+/// For two data-flow graphs. Marks the operations that the diff shows as different, and the loads,
+/// stores and inputs that the other graph lacks, however their addresses are computed.
+void mark_differences(Graph& a, Graph& b, const std::vector<Row>& rows);
+
+/// For Graphviz: a box for each graph, from left to right.
+std::string to_dot(const std::vector<Graph>& graphs);
+
+}  // namespace twinkern::ptx

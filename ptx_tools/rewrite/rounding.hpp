@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ptx_tools/parse/module.hpp"
+
+namespace twinkern::ptx {
+
+/// The module's text with every operation that rounds to the nearest rounding up, or down. An
+/// approximate f32 function is moved the same way by the error that the PTX manual allows it.
+/// Rounding to whole numbers stays as it is. Every line keeps its number.
+std::string round_one_way(const Module& module, bool up);
+
+}  // namespace twinkern::ptx

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ptx_tools/ir/routine.hpp"
+
+namespace twinkern::ptx {
+
+/// Reads the output of `nvdisasm -hex -g`: a routine for each section of code, with its
+/// constants and without the padding after its end. `files` are the module's, by which source lines
+/// are numbered.
+std::vector<Routine> read_sass(std::string_view listing,
+                               const std::map<std::uint32_t, std::string>& files);
+
+}  // namespace twinkern::ptx

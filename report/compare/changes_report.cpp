@@ -1,0 +1,173 @@
+#include "report/compare/changes_report.hpp"
+
+#include <fmt/core.h>
+
+#include "report/document/render.hpp"
+#include "report/run/cells.hpp"
+
+namespace twinkern {
+namespace {
+
+constexpr std::size_t most_changes_named = 40;
+
+std::string percent_of(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
+
+std::string describe_run(const char* age, const StoredRun& run) {
+  return fmt::format("{}: {}, of {}, on {}{}", age, run.file.string(), run.results.started,
+                     join(device_names(run.results), " and "),
+                     run.results.complete ? "" : ". INCOMPLETE: the run was stopped");
+}
+
+/// The change and the noise.
+Strings figures_of(const std::optional<Estimate>& ratio) {
+  if (!ratio) return Strings(2);
+  return {percent_of(ratio->median), percent_of(ratio->high / ratio->median).substr(1)};
+}
+
+Cell verdict_cell(const CaseChange& change) {
+  if (change.regression)
+    return {change.regression == Regression::fails ? "NEWLY FAILS" : "REGRESSION", Tone::bad};
+  if (change.before->status != change.after->status)
+    return {"now " + name_of(change.after->status), Tone::notable};
+  if (!change.after->time) return {"still " + name_of(change.after->status), Tone::quiet};
+  return {name_of(change.verdict), verdict_tone(change.verdict)};
+}
+
+Cell code_cell(const CaseChange& change, const CodeChange& code) {
+  if (!code.ptx) return {code.problem.empty() ? "" : "not known", Tone::quiet};
+  if (code.ptx == Likeness::identical) return {"identical"};
+  if (code.ptx == Likeness::other_target) return {"but .target", Tone::notable};
+  const std::string before = instructions_cell(change.before).text;
+  const std::string after = instructions_cell(change.after).text;
+  return {before == after ? "differs" : before + " to " + after, Tone::notable};
+}
+
+void add_tables(Document& document, const Changes& changes, const std::vector<CodeChange>& code) {
+  std::vector<const CaseChange*> all;
+  all.reserve(changes.cases.size());
+  for (const CaseChange& change : changes.cases) all.push_back(&change);
+  for (const auto& alike :
+       group_by(all, [](const CaseChange& change) { return title_with(*change.after, {}); })) {
+    Cases cases;
+    for (const CaseChange* change : alike) cases.push_back(change->after);
+    const Labels labels = labels_of(cases);
+    Table table{{}, {}, labels.varying.size() + 1};
+    for (const std::string& label : labels.varying) table.columns.push_back({label});
+    table.columns.insert(table.columns.end(), {{"API", Align::left},
+                                               {"old"},
+                                               {"new"},
+                                               {"change"},
+                                               {"noise"},
+                                               {"verdict", Align::left},
+                                               {"PTX", Align::left},
+                                               {"SASS", Align::left}});
+    for (const CaseChange* change : alike) {
+      const CodeChange& own = code.at(change - changes.cases.data());
+      const Strings figures = figures_of(change->ratio);
+      std::vector<Cell>& row = table.rows.emplace_back();
+      for (const std::string& label : labels.varying)
+        row.push_back({label_of(*change->after, label)});
+      row.insert(row.end(), {{api_title(change->after->api)},
+                             time_cell(change->before, 0),
+                             time_cell(change->after, 0),
+                             {figures[0]},
+                             {figures[1]},
+                             verdict_cell(*change),
+                             code_cell(*change, own),
+                             {own.sass ? name_of(*own.sass) : ""}});
+    }
+    table.drop_empty_columns();
+    document.emplace_back(Heading{title_with(*cases[0], labels.fixed)});
+    document.emplace_back(std::move(table));
+  }
+}
+
+Strings at_most(Strings lines) {
+  if (lines.size() <= most_changes_named) return lines;
+  const std::size_t more = lines.size() - most_changes_named;
+  lines.resize(most_changes_named);
+  lines.push_back(fmt::format("and {} more, which --format json and csv list.", more));
+  return lines;
+}
+
+Strings unmatched(const Cases& cases) {
+  Strings lines;
+  for (const CaseResult* result : cases)
+    lines.push_back(result->id + (result->time ? "" : " (" + name_of(result->status) + ')'));
+  return at_most(lines);
+}
+
+/// Each text once, with the number of cases that it is about.
+Strings tallied(const Strings& texts) {
+  Strings lines;
+  for (const Strings& same : group_by(texts, [](const std::string& text) { return text; }))
+    lines.push_back(fmt::format("In {}, {}.", count_of(same.size(), "case"), same[0]));
+  return at_most(lines);
+}
+
+void add_lists(Document& document, const Changes& changes, const std::vector<CodeChange>& code) {
+  Strings differences;
+  Strings unjudged;
+  Strings regressions;
+  for (const CaseChange& change : changes.cases) {
+    const CaseResult& result = *change.after;
+    differences.insert(differences.end(), change.differences.begin(), change.differences.end());
+    if (change.reason && change.before->time && result.time) unjudged.push_back(*change.reason);
+    if (change.before->time && result.status == Status::skipped)
+      unjudged.push_back("the new run skipped it: " + trim(result.reason.value_or("")));
+    if (!change.regression) continue;
+    regressions.push_back(
+        change.ratio ? fmt::format("{}: {}", result.id, percent_of(change.ratio->median))
+                     : fmt::format("{} fails:\n{}", result.id, trim(result.reason.value_or(""))));
+  }
+  Strings problems;
+  for (const CodeChange& each : code) {
+    if (!each.problem.empty()) problems.push_back(each.problem);
+  }
+  add_list(document, "Only in the old run", unmatched(changes.only_before));
+  add_list(document, "Only in the new run", unmatched(changes.only_after));
+  add_list(document, "PTX that could not be read", tallied(problems));
+  add_list(document, "Times without a verdict", tallied(unjudged));
+  add_list(document, "Cautions", tallied(differences));
+  add_list(document, "NOT COMPARED", at_most(changes.gaps));
+  add_list(document, "REGRESSIONS", at_most(regressions));
+}
+
+std::string conclusion(const Changes& changes) {
+  if (changes.cases.empty()) return "No case is in both runs, so nothing was compared.";
+  const std::string threshold = fmt::format("{:g}%", 100 * changes.threshold);
+  std::size_t judged = 0;
+  std::size_t may_hide = 0;
+  for (const CaseChange& change : changes.cases) {
+    if (!change.ratio) continue;
+    ++judged;
+    may_hide += !change.regression && change.ratio->high > 1 + changes.threshold ? 1 : 0;
+  }
+  const char* none = changes.gaps.empty() ? "No regression" : "Not all could be compared";
+  std::string text =
+      fmt::format("{}: of {} in both runs, {} newly failed. ",
+                  changes.regressions() == 0 ? none : count_of(changes.regressions(), "regression"),
+                  count_of(changes.cases.size(), "case"), changes.count(Regression::fails));
+  if (judged == 0) return text + "No times could be compared.";
+  text += fmt::format("Of {} with comparable times, {} slowed by more than both {} and the noise.",
+                      judged, changes.count(Regression::slower), threshold);
+  if (may_hide > 0)
+    text += fmt::format(" In {}, the noise could hide a slowdown of {}.", may_hide, threshold);
+  return text;
+}
+
+}  // namespace
+
+std::string report_changes(const ComparedRuns& runs, const Style& style) {
+  const std::vector<CodeChange> code = code_changes(runs);
+  if (style.format == Format::json) return changes_to_json(runs, code);
+  if (style.format == Format::csv) return changes_to_csv(runs, code);
+  Document document{Bullets{{describe_run("old", runs.before), describe_run("new", runs.after)}}};
+  add_tables(document, runs.changes, code);
+  add_code_diffs(document, runs, code);
+  add_lists(document, runs.changes, code);
+  document.emplace_back(Paragraph{conclusion(runs.changes)});
+  return render(document, style);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,192 @@
+#include "report/document/csv.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <set>
+
+#include "report/run/index.hpp"
+
+namespace twinkern {
+namespace {
+
+/// A spreadsheet would run it, unless it is a number.
+bool is_formula(const std::string& field) {
+  const std::size_t start = field.find_first_not_of(" \t\r\n");
+  if (start == std::string::npos ||
+      std::string_view("=+-@").find(field[start]) == std::string::npos)
+    return false;
+  double number = 0;
+  const char* end = field.data() + field.size();
+  return std::from_chars(field.data(), end, number).ptr != end;
+}
+
+std::string quote(std::string field) {
+  if (is_formula(field)) field.insert(0, "'");
+  if (field.find_first_of(",\"\r\n") == std::string::npos) return field;
+  return '"' + join(split(field, '"'), "\"\"") + '"';
+}
+
+using Row = std::map<std::string, std::string>;
+
+template <class Number>
+std::string in_full(Number number) {
+  return fmt::format("{}", number);
+}
+
+void add_kernels(Row& row, const CaseResult& result) {
+  Strings names;
+  Strings counts;
+  for (const KernelRecord& kernel : result.kernels) {
+    names.push_back(kernel.name);
+    if (!kernel.instructions) continue;
+    counts.push_back(in_full(*kernel.instructions));
+    row["ptx_producer"] = kernel.producer.value_or("");
+    row["ptx_executed"] = kernel.executed ? "true" : "false";
+  }
+  row["kernels"] = join(names, ";");
+  if (counts.size() == names.size()) row["instructions"] = join(counts, ";");
+}
+
+void add_figures(Row& row, const CaseResult& result) {
+  if (result.check) {
+    row["error"] = in_full(result.check->error);
+    row["tolerance"] = in_full(result.check->tolerance);
+  }
+  if (const auto& time = result.time) {
+    row["timer"] = name_of(time->timer);
+    row["median_s"] = in_full(time->median_s);
+    row["low_s"] = in_full(time->low_s);
+    row["high_s"] = in_full(time->high_s);
+    row["wall_s"] = in_full(time->wall_s);
+    row["samples"] = in_full(time->samples_s.size());
+  }
+  if (const auto& metrics = result.metrics) {
+    row["gb_per_s"] = in_full(metrics->gb_per_s);
+    row["gflop_per_s"] = in_full(metrics->gflop_per_s);
+    if (metrics->of_ceiling) row["of_ceiling"] = in_full(*metrics->of_ceiling);
+  }
+}
+
+void add_comparison(Row& row, const char* other, const std::string& prefix,
+                    const Comparison& comparison) {
+  row[other] = comparison.b;
+  row[prefix + "verdict"] = name_of(comparison.verdict);
+  if (comparison.verdict == Verdict::not_comparable) return;
+  row[prefix + "ratio"] = in_full(comparison.ratio);
+  row[prefix + "ratio_low"] = in_full(comparison.low);
+  row[prefix + "ratio_high"] = in_full(comparison.high);
+}
+
+/// Columns that only some runs have.
+Row further_row_of(const CaseResult& result, const ResultIndex& index) {
+  Row row;
+  for (const KernelRecord& kernel : result.kernels) {
+    const auto append = [&](const char* column, const std::string& value) {
+      row[column] += (row[column].empty() ? "" : ";") + value;
+    };
+    if (kernel.sass) append("sass_instructions", in_full(kernel.sass->instructions));
+    if (!kernel.resources) continue;
+    append("registers", in_full(kernel.resources->registers));
+    if (kernel.resources->occupancy) append("occupancy", in_full(*kernel.resources->occupancy));
+  }
+  if (const Comparison* first = index.against_setting(result)) {
+    add_comparison(row, "first", "first_", *first);
+    if (first->ptx) row["first_ptx"] = name_of(*first->ptx);
+    if (first->sass) row["first_sass"] = name_of(*first->sass);
+  }
+  if (result.unverified) row["unverified"] = *result.unverified;
+  if (result.execution)
+    row["executed_instructions"] = in_full(result.execution->total.instructions);
+  if (const auto& split = result.breakdown) {
+    row.insert({{"compute_s", in_full(split->compute_s)},
+                {"copies_s", in_full(split->copies_s)},
+                {"exchange_s", in_full(split->exchange_s)},
+                {"waiting_s", in_full(split->waiting_s)},
+                {"devices", in_full(split->devices)},
+                {"nodes", in_full(split->nodes)}});
+  }
+  for (const auto& [name, value] : result.observations) row[name] = format_value(value);
+  return row;
+}
+
+void add_splits(Row& row, const Explanation& explanation) {
+  for (const auto& [clock, split] :
+       {std::pair("device_", explanation.device), std::pair("wall_", explanation.wall)}) {
+    if (!split) continue;
+    row[clock + std::string("cause")] = name_of(split->cause);
+    const auto add = [&row, prefix = std::string(clock)](const std::string& name,
+                                                         const Difference& part) {
+      row[prefix + name + "_s"] = in_full(part.mean_s);
+      row[prefix + name + "_low_s"] = in_full(part.low_s);
+      row[prefix + name + "_high_s"] = in_full(part.high_s);
+    };
+    add("gap", split->gap);
+    for (const auto& [cause, part] : split->parts()) {
+      if (part) add(name_of(cause), *part);
+    }
+  }
+}
+
+Row csv_row(const CaseResult& result, const ResultIndex& index) {
+  Row row;
+  for (const auto& [name, value] : result.params) row[name] = format_value(value);
+  row["id"] = result.id;
+  row["workload"] = result.workload;
+  row["variant"] = result.variant;
+  row["api"] = result.api;
+  row["status"] = name_of(result.status);
+  row["reason"] = result.reason.value_or("");
+  if (result.device) {
+    row["device"] = result.device->name;
+    row["device_kind"] = name_of(result.device->kind);
+  }
+  add_figures(row, result);
+  add_kernels(row, result);
+  Strings flags;
+  for (const Flag flag : result.flags) flags.push_back(name_of(flag));
+  row["flags"] = join(flags, ";");
+  if (const Comparison* twin = index.against_twin(result))
+    add_comparison(row, "against", "", *twin);
+  return row;
+}
+
+}  // namespace
+
+std::string csv_line(const Strings& fields) {
+  Strings quoted;
+  for (const std::string& field : fields) quoted.push_back(quote(field));
+  return join(quoted, ",") + '\n';
+}
+
+std::string results_to_csv(const Results& results) {
+  Strings columns = split(
+      "id,workload,variant,api,device,device_kind,size,precision,block,cache,status,reason,error,"
+      "tolerance,timer,median_s,low_s,high_s,wall_s,samples,gb_per_s,gflop_per_s,of_ceiling,flags,"
+      "kernels,instructions,ptx_producer,ptx_executed,against,ratio,ratio_low,ratio_high,verdict",
+      ',');
+  for (const CaseResult& result : results.cases) {
+    for (const auto& [name, value] : result.params) add_unique(columns, name);
+  }
+  const ResultIndex index(results);
+  std::map<std::string, Row> further;
+  for (const CaseResult& result : results.cases) further[result.id] = further_row_of(result, index);
+  for (const Explanation& explanation : results.explanations)
+    add_splits(further[explanation.cuda], explanation);
+  std::set<std::string> further_columns;
+  for (const auto& [id, row] : further) {
+    for (const auto& [name, value] : row) further_columns.insert(name);
+  }
+  for (const std::string& name : further_columns) add_unique(columns, name);
+  std::string out = csv_line(columns);
+  for (const CaseResult& result : results.cases) {
+    Row row = csv_row(result, index);
+    row.merge(further[result.id]);
+    Strings fields;
+    for (const std::string& column : columns) fields.push_back(row[column]);
+    out += csv_line(fields);
+  }
+  return out;
+}
+
+}  // namespace twinkern

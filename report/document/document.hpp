@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/util/text.hpp"
+
+// What a report says, apart from how a format writes it.
+namespace twinkern {
+
+enum class Tone : std::uint8_t {
+  plain,
+  quiet,
+  notable,
+  bad,
+  removed,
+  added,
+  removed_part,
+  added_part,
+  moved
+};
+
+struct Cell {
+  std::string text;
+  Tone tone = Tone::plain;
+};
+
+enum class Align : std::uint8_t { right, left };
+
+struct Column {
+  std::string title;  ///< may have two lines
+  Align align = Align::right;
+};
+
+struct Table {
+  std::vector<Column> columns{};
+  std::vector<std::vector<Cell>> rows{};
+  std::size_t keys = 1;  ///< the leading columns that name a row
+
+  /// Removes the columns, keys apart, in which no row has any text.
+  void drop_empty_columns();
+};
+
+struct Heading {
+  std::string text;
+  int level = 2;
+};
+
+struct Paragraph {
+  std::string text;
+};
+
+struct Bullets {
+  Strings items;
+};
+
+/// Lines in a fixed-width font, each made of pieces. They are never wrapped.
+struct Verbatim {
+  std::vector<std::vector<Cell>> lines{};
+  std::string language{};  ///< for Markdown's colouring
+
+  [[nodiscard]] Strings plain_lines() const;
+};
+
+using Block = std::variant<Heading, Paragraph, Bullets, Table, Verbatim>;
+using Document = std::vector<Block>;
+
+/// A heading and its list; nothing, where the list is empty.
+void add_list(Document& document, const std::string& heading, const Strings& items);
+
+/// In the columns of a terminal, of which a Japanese letter takes two.
+std::size_t display_width(const std::string& text);
+
+/// No line is wider than this: prose is wrapped, and a wide table is continued below.
+constexpr std::size_t text_width = 100;
+
+std::string to_text(const Document& document, bool colour);
+std::string to_markdown(const Document& document);
+/// A fragment to \input. It needs the packages booktabs and graphicx.
+std::string to_latex(const Document& document);
+
+}  // namespace twinkern

@@ -1,0 +1,180 @@
+#include "report/run/cells.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+namespace twinkern {
+namespace {
+
+/// One figure for each kernel; nothing, where any lacks its own.
+std::string for_each_kernel(const CaseResult& result, const char* separator,
+                            const std::function<std::string(const KernelRecord&)>& figure) {
+  Strings figures;
+  for (const KernelRecord& kernel : result.kernels) figures.push_back(figure(kernel));
+  return contains(figures, "") ? "" : join(figures, separator);
+}
+
+}  // namespace
+
+char flag_mark(Flag flag) { return std::string_view("cd!ri").at(static_cast<std::size_t>(flag)); }
+
+std::string flag_meaning(Flag flag) {
+  constexpr std::array meanings{
+      "the data fits in the last-level cache; --cold flushes it.",
+      "the device's clock changed by more than 3% during the case.",
+      "the rate is above the measured ceiling: the data came from a cache, or the time is wrong.",
+      "retargeted. No compiler at hand has the architecture, so the PTX was compiled for a later "
+      "one and its .target rewritten.",
+      "the kernels change their inputs, which are written anew before each timed iteration."};
+  return meanings.at(static_cast<std::size_t>(flag));
+}
+
+std::size_t most_flags(const Cases& cases) {
+  std::size_t most = 0;
+  for (const CaseResult* result : cases) most = std::max(most, result->flags.size());
+  return most;
+}
+
+Cell time_cell(const CaseResult* result, std::size_t marks) {
+  if (result == nullptr) return {};
+  if (!result->time) {
+    return {name_of(result->status), result->status == Status::failed ? Tone::bad : Tone::quiet};
+  }
+  std::string text = format_seconds(result->time->median_s);
+  if (text.ends_with(" s")) text += ' ';
+  if (marks == 0) return {text};
+  std::string letters;
+  for (const Flag flag : result->flags) letters += flag_mark(flag);
+  return {fmt::format("{} {:<{}}", text, letters, marks)};
+}
+
+std::string format_ratio(double ratio) {
+  if (ratio < 0.1) return fmt::format("{:.3g}", ratio);
+  return fmt::format("{:.{}f}", ratio, ratio < 10 ? 3 : 1);
+}
+
+Tone verdict_tone(Verdict verdict) {
+  if (verdict == Verdict::not_comparable) return Tone::quiet;
+  return verdict == Verdict::faster || verdict == Verdict::slower ? Tone::notable : Tone::plain;
+}
+
+std::vector<Cell> comparison_cells(const Comparison* comparison) {
+  if (comparison == nullptr) return std::vector<Cell>(3);
+  const Verdict verdict = comparison->verdict;
+  if (verdict == Verdict::not_comparable) return {{}, {}, {name_of(verdict), Tone::quiet}};
+  return {{format_ratio(comparison->ratio)},
+          {format_ratio(comparison->low) + '-' + format_ratio(comparison->high)},
+          {name_of(verdict), verdict_tone(verdict)}};
+}
+
+Cell instructions_cell(const CaseResult* result) {
+  if (result == nullptr) return {};
+  Strings counts;
+  bool executed = true;
+  for (const KernelRecord& kernel : result->kernels) {
+    if (!kernel.instructions) return {};
+    counts.push_back(std::to_string(*kernel.instructions));
+    executed = executed && kernel.executed;
+  }
+  return executed ? Cell{join(counts, "+")} : Cell{'(' + join(counts, "+") + ')', Tone::quiet};
+}
+
+Cell sass_cell(const CaseResult& result) {
+  return {for_each_kernel(result, "+", [](const KernelRecord& kernel) {
+    return kernel.sass ? std::to_string(kernel.sass->instructions) : "";
+  })};
+}
+
+Cell registers_cell(const CaseResult& result) {
+  return {for_each_kernel(result, "/", [](const KernelRecord& kernel) {
+    const auto& used = kernel.resources;
+    return used ? std::to_string(used->registers) + (used->spill_bytes.value_or(0) > 0 ? "*" : "")
+                : "";
+  })};
+}
+
+Cell occupancy_cell(const CaseResult& result) {
+  Strings distinct;
+  const std::string all = for_each_kernel(result, "/", [&](const KernelRecord& kernel) {
+    if (!kernel.resources || !kernel.resources->occupancy) return std::string();
+    std::string percent = fmt::format("{:.0f}", 100 * *kernel.resources->occupancy);
+    add_unique(distinct, percent);
+    return percent;
+  });
+  return {all.empty() ? "" : (distinct.size() == 1 ? distinct[0] : all) + '%'};
+}
+
+std::string with_commas(std::uint64_t number) {
+  return number < 1000 ? std::to_string(number)
+                       : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
+std::string count_of(std::size_t number, const std::string& noun) {
+  return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
+}
+
+bool is_emulated(const CaseResult& result) {
+  return result.device &&
+         (result.device->kind == DeviceKind::emulated || result.device->interpreted);
+}
+
+Cell error_cell(const CaseResult& result) {
+  return {result.check ? result.check->in_unit(result.check->error) : ""};
+}
+
+Cell ceiling_cell(const CaseResult* result) {
+  if (result == nullptr || !result->metrics || !result->metrics->of_ceiling) return {};
+  const double percent = 100 * *result->metrics->of_ceiling;
+  return {percent < 0.5 ? "<1%" : fmt::format("{:.0f}%", percent)};
+}
+
+std::string conditions_of(const CaseResult& result) {
+  std::string text = param_of(result, "precision");
+  if (result.params.contains("cache")) text += ", " + param_of(result, "cache") + " cache";
+  if (result.params.contains("timer")) text += ", --timer " + param_of(result, "timer");
+  return text;
+}
+
+std::string title_with(const CaseResult& result, Strings labels) {
+  labels.insert(labels.begin(), {result.workload + ' ' + result.variant, conditions_of(result)});
+  return join(labels, ", ");
+}
+
+std::string title_of(const CaseResult& result) {
+  Strings labels = labels_of({&result}).fixed;
+  if (result.params.contains("size"))
+    labels.insert(labels.begin(), "size " + param_of(result, "size"));
+  return title_with(result, labels);
+}
+
+std::string label_of(const CaseResult& result, const std::string& name) {
+  if (result.params.contains(name) || !is_recipe_label(name)) return param_of(result, name);
+  if (name == "code") return result.api;
+  return name == "ptx" ? "compiled" : "default";
+}
+
+Labels labels_of(const Cases& cases) {
+  std::map<std::string, std::set<std::string>> values;
+  for (const CaseResult* result : cases) {
+    for (const auto& [name, value] : result->params) values[name].insert(format_value(value));
+  }
+  for (auto& [name, taken] : values) {
+    for (const CaseResult* result : cases) taken.insert(label_of(*result, name));
+  }
+  Labels labels;
+  if (values.contains("size")) labels.varying.emplace_back("size");
+  for (const auto& [name, taken] : values) {
+    if (name == "size" || is_condition(name)) continue;
+    if (taken.size() > 1) {
+      labels.varying.push_back(name);
+    } else {
+      labels.fixed.push_back(name + ' ' + *taken.begin());
+    }
+  }
+  return labels;
+}
+
+}  // namespace twinkern

@@ -1,0 +1,133 @@
+#include <fmt/format.h>
+
+#include "core/analysis/gap_decomposition.hpp"
+#include "ptx_tools/parse/names.hpp"
+#include "report/run/cells.hpp"
+#include "report/run/parts.hpp"
+
+namespace twinkern {
+namespace {
+
+Table runs_table(const Explanation& explanation, const ResultIndex& index) {
+  Cases cases;
+  for (const std::string& id : {explanation.cuda, explanation.cuda_under_opencl,
+                                explanation.opencl_under_cuda, explanation.opencl})
+    cases.push_back(&index.find(id));
+  Table table{{{"PTX of", Align::left},
+               {"runtime", Align::left},
+               {"time"},
+               {"timer", Align::left},
+               {"wall time"},
+               {"error"}},
+              {},
+              2};
+  for (const CaseResult* result : cases) {
+    const auto& time = result->time;
+    table.rows.push_back({{api_title(label_of(*result, "code"))},
+                          {api_title(result->api)},
+                          time_cell(result, most_flags(cases)),
+                          {time ? name_of(time->timer) : ""},
+                          {time ? format_seconds(time->wall_s) : ""},
+                          error_cell(*result)});
+  }
+  return table;
+}
+
+Table split_table(const Split& split) {
+  const std::string clock = split.timer == Timer::wall ? "by the host's clock" : "on the device";
+  Table table{{{"CUDA minus OpenCL,\n" + clock, Align::left},
+               {"time"},
+               {"of OpenCL's\n" + format_seconds(split.opencl_s)},
+               {"95%\ninterval"},
+               {"", Align::left}}};
+  const auto add = [&](const std::string& name, const std::optional<Difference>& part,
+                       bool is_cause) {
+    if (!part) return;
+    table.rows.push_back(
+        {{name},
+         {signed_seconds(part->mean_s)},
+         {signed_percent(part->mean_s, split)},
+         {signed_percent(part->low_s, split) + " to " + signed_percent(part->high_s, split)},
+         {is_cause ? "main cause" : "", Tone::notable}});
+  };
+  add("gap", split.gap, false);
+  for (const auto& [cause, part] : split.parts())
+    add(part_name(cause, split), part, split.cause == cause);
+  table.drop_empty_columns();
+  return table;
+}
+
+Table kernel_table(const Explanation& explanation, const Cases& twins) {
+  Table table{{{"kernel", Align::left}}};
+  for (const char* figure : {"PTX", "SASS", "registers", "occupancy"})
+    table.columns.push_back({figure + std::string("\nCUDA, OpenCL")});
+  table.columns.push_back({"SASS is", Align::left});
+  for (const KernelDifference& kernel : explanation.kernels) {
+    std::array<Strings, 4> figures;
+    for (const CaseResult* twin : twins) {
+      const std::string name =
+          twin == twins[0] ? kernel.name : kernel.opencl_name.value_or(kernel.name);
+      CaseResult one;
+      std::ranges::copy_if(twin->kernels, std::back_inserter(one.kernels),
+                           [&](const KernelRecord& each) { return each.name == name; });
+      const std::array cells{instructions_cell(&one), sass_cell(one), registers_cell(one),
+                             occupancy_cell(one)};
+      for (std::size_t i = 0; i < cells.size(); ++i) figures.at(i).push_back(cells.at(i).text);
+    }
+    std::vector<Cell>& row =
+        table.rows.emplace_back(std::vector<Cell>{{ptx::source_name(kernel.name)}});
+    for (const Strings& pair : figures)
+      row.push_back({join(pair, "").empty() ? "" : join(pair, ", ")});
+    row.push_back({kernel.sass.value_or("")});
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+/// A difference that ptxas removes cannot matter.
+Strings findings_of(const Explanation& explanation) {
+  Strings items;
+  for (const KernelDifference& kernel : explanation.kernels) {
+    if (kernel.sass == "identical" || kernel.findings.empty()) continue;
+    items.push_back(
+        fmt::format("{}: {}.", ptx::source_name(kernel.name), join(kernel.findings, ".\n")));
+  }
+  return items;
+}
+
+}  // namespace
+
+std::string part_name(Cause cause, const Split& split) {
+  if (cause == Cause::code) return "generated code";
+  if (cause == Cause::launch) return "launch cost, on the host";
+  if (cause != Cause::runtime) return "what remains";
+  return split.timer == Timer::wall && !split.launch ? "runtime and launch cost"
+                                                     : "runtime, on the device";
+}
+
+Document explanation_document(const Explanation& explanation, const ResultIndex& index) {
+  Document document;
+  const Cases twins{&index.find(explanation.cuda), &index.find(explanation.opencl)};
+  std::string title = title_of(*twins[0]);
+  if (twins[1]->params.contains("options"))
+    title += ", OpenCL options " + param_of(*twins[1], "options");
+  if (const auto& time = twins[0]->time) title += ": one " + time->iteration;
+  document.emplace_back(Heading{title});
+  document.emplace_back(runs_table(explanation, index));
+  for (const std::optional<Split>& split : {explanation.device, explanation.wall}) {
+    if (split) document.emplace_back(split_table(*split));
+  }
+  if (!explanation.kernels.empty()) document.emplace_back(kernel_table(explanation, twins));
+  if (twins[0]->execution && twins[1]->execution) document.emplace_back(execution_table(twins));
+  if (const Strings findings = findings_of(explanation); !findings.empty())
+    document.emplace_back(Bullets{findings});
+  document.emplace_back(Paragraph{join(explanation.sentences, " ")});
+  return document;
+}
+
+void add_explanations(Document& document, const ResultIndex& index) {
+  for (const Explanation& explanation : index.results().explanations)
+    std::ranges::move(explanation_document(explanation, index), std::back_inserter(document));
+}
+
+}  // namespace twinkern

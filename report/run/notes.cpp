@@ -1,0 +1,165 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "ptx_tools/parse/names.hpp"
+#include "report/run/cells.hpp"
+#include "report/run/parts.hpp"
+
+namespace twinkern {
+namespace {
+
+void note_comparisons(Strings& notes, const ResultIndex& index) {
+  for (const Comparison& comparison : index.results().comparisons) {
+    const std::string& a = index.find(comparison.a).api;
+    const std::string& b = index.find(comparison.b).api;
+    if (comparison.reason) {
+      add_unique(notes, fmt::format("not-comparable: {}.", *comparison.reason));
+      continue;
+    }
+    if (a != b && !is_baseline(b))
+      add_unique(notes, fmt::format("ratio: {}'s time over {}'s, from paired samples.",
+                                    api_title(a), api_title(b)));
+    add_unique(
+        notes,
+        "faster, slower: the whole interval is more than 0.5% from 1. same: it is within 1% of 1. "
+        "unclear: neither.");
+  }
+}
+
+void note_timers(Strings& notes, const ResultIndex& index) {
+  std::set<Timer> timers;
+  std::set<Flag> flags;
+  bool has_roof = false;
+  bool has_fused = false;
+  std::set<std::size_t> placements;
+  for (const CaseResult* result : index.cases()) {
+    if (result->time) {
+      timers.insert(result->time->timer);
+      placements.insert(result->time->placements_s.size());
+    }
+    flags.insert(result->flags.begin(), result->flags.end());
+    has_roof = has_roof || !ceiling_cell(result).text.empty();
+    has_fused = has_fused || (result->metrics && result->metrics->fused);
+  }
+  const std::map<Timer, std::string> meanings{
+      {Timer::stamps, "the device's own clock around a queued batch, the same in both APIs."},
+      {Timer::events,
+       "each API's own events around each kernel. The host's pace shows in small cases."},
+      {Timer::wall, "the host's clock, launch cost included."}};
+  for (const auto& [timer, meaning] : meanings) {
+    if (timers.contains(timer))
+      notes.push_back(fmt::format("{}: medians by {}", name_of(timer), meaning));
+  }
+  if (!placements.empty() && *placements.rbegin() > 1) {
+    notes.push_back(
+        fmt::format("Small cases are averaged over up to {} contexts, each with its own buffers. "
+                    "Their intervals include the spread between contexts.",
+                    *placements.rbegin()));
+  }
+  for (const Flag flag : flags)
+    notes.push_back(fmt::format("{} after a time: {}", flag_mark(flag), flag_meaning(flag)));
+  if (has_roof)
+    notes.emplace_back("roof: the share of the copy or FMA ceiling reached, whichever is larger.");
+  if (has_fused) {
+    notes.emplace_back(
+        "With fuse above 1, that many steps are one pass over memory. Times and rates are still "
+        "for one step, so they can pass the copy ceiling; PTX is that of a whole pass.");
+  }
+}
+
+void note_ptx(Strings& notes, const ResultIndex& index) {
+  Strings sums;
+  Strings origins;
+  for (const CaseResult* result : index.cases()) {
+    Strings names;
+    for (const KernelRecord& kernel : result->kernels) {
+      const std::string api = api_title(label_of(*result, "code"));
+      if (!kernel.instructions) {
+        add_unique(origins,
+                   fmt::format("{} has no PTX count: {}.", api, kernel.no_ptx_reason.value_or("")));
+        continue;
+      }
+      names.push_back(ptx::source_name(kernel.name));
+      add_unique(origins,
+                 fmt::format("{}'s PTX is from {}, for {}. {}", api, kernel.producer.value_or(""),
+                             kernel.target.value_or(""),
+                             kernel.executed ? "It is the code that was timed."
+                                             : "It was not executed: counts in brackets."));
+    }
+    if (!names.empty()) add_unique(sums, join(names, " + "));
+  }
+  if (!sums.empty())
+    notes.push_back(fmt::format("PTX: instructions of {}.", join(sums, ", or of ")));
+  notes.insert(notes.end(), origins.begin(), origins.end());
+}
+
+void note_machine_code(Strings& notes, const CaseResult& result) {
+  const std::string api = api_title(result.api);
+  for (const KernelRecord& kernel : result.kernels) {
+    if (kernel.no_sass_reason) add_unique(notes, "There is no SASS: " + *kernel.no_sass_reason);
+    if (const auto& sass = kernel.sass) {
+      add_unique(
+          notes,
+          fmt::format(
+              "SASS: by the toolkit's {}, for {}. {}", sass->assembler, sass->architecture,
+              sass->executed
+                  ? "Where --arch or an option asks for a cubin, it is the code that was timed."
+                  : "A driver makes its own, which may differ."));
+    }
+    if (!kernel.resources) continue;
+    add_unique(notes,
+               fmt::format("Registers and occupancy in {}: {}.", api,
+                           kernel.resources->from_loaded_kernel ? "read from the loaded kernel"
+                                                                : "from the toolkit's ptxas"));
+    if (kernel.resources->spill_bytes.value_or(0) > 0)
+      add_unique(notes, "* after registers: the toolkit's ptxas spills.");
+  }
+}
+
+void note_settings(Strings& notes, const ResultIndex& index) {
+  for (const CaseResult* result : index.cases()) {
+    note_machine_code(notes, *result);
+    if (result->no_execution_reason)
+      add_unique(notes,
+                 "Executed instructions are not counted: " + *result->no_execution_reason + '.');
+    if (result->build) {
+      for (const std::string& change : result->build->crossing)
+        add_unique(notes, fmt::format("To run under {}, the other API's PTX was changed: {}.",
+                                      api_title(result->api), change));
+    }
+    if (result->time && result->device && result->device->kind == DeviceKind::emulated &&
+        result->api == "cuda" && std::ranges::any_of(result->params, [](const auto& param) {
+          return is_recipe_label(param.first);
+        })) {
+      add_unique(notes,
+                 "On the emulator, CUDA's settings change the PTX and SASS shown, and not the time "
+                 "or the error.");
+    }
+    const Comparison* first = index.against_setting(*result);
+    if (first != nullptr) {
+      add_unique(notes,
+                 "the first: the first setting with a time, of the same size; for edited PTX, its "
+                 "original.");
+    }
+    if (first != nullptr && first->ptx == Likeness::other_target &&
+        first->sass == Likeness::identical)
+      add_unique(notes,
+                 "Identical SASS may still run differently: a .target before sm_70 keeps the old "
+                 "warp scheduling.");
+  }
+}
+
+}  // namespace
+
+void add_notes(Document& document, const ResultIndex& index) {
+  Strings notes;
+  note_comparisons(notes, index);
+  note_timers(notes, index);
+  note_ptx(notes, index);
+  note_settings(notes, index);
+  add_list(document, "How to read this", notes);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,241 @@
+#include "runner/compile/code_builder.hpp"
+
+#include <fmt/core.h>
+
+#include "backends/cuda/cuda.hpp"
+#include "backends/ptx_compilers.hpp"
+#include "core/workload/option_values.hpp"
+#include "ptx_tools/analysis/occupancy.hpp"
+#include "ptx_tools/parse/parser.hpp"
+#include "ptx_tools/rewrite/crossing.hpp"
+#include "runner/compile/launch_recorder.hpp"
+#include "runner/compile/ptxas_selection.hpp"
+#include "runner/compile/symbols.hpp"
+#include "runner/plan/compile_settings.hpp"
+
+namespace twinkern {
+namespace {
+
+Code compile_cuda(const Program& program, const Recipe& recipe, const DeviceInfo& device) {
+  return compile_cuda_to_ptx(program, {recipe.compiler, recipe.toolkit, device.architecture});
+}
+
+/// Sets what a driver takes of the options for ptxas, and gives the others.
+Strings take_assembler_options(Code& code) {
+  Strings others;
+  for (const std::string& option : options_for_ptxas(code.options)) {
+    const std::size_t end = option.find_last_not_of("0123456789") + 1;
+    const std::string name = option.substr(0, end);
+    const bool has_number = end < option.size() && option.size() - end < 4;
+    if (has_number && name == "--maxrregcount=") {
+      code.max_registers = std::stoi(option.substr(end));
+    } else if (has_number && name == "-O") {
+      code.optimisation_level = std::stoi(option.substr(end));
+    } else {
+      others.push_back(option);
+    }
+  }
+  return others;
+}
+
+class Maker {
+ public:
+  Maker(const CaseSpec& spec, const Plan& plan, Device& runtime)
+      : spec_(spec),
+        recipe_(spec.recipe),
+        program_(with_recipe(plan.program, recipe_)),
+        declared_(plan.declared),
+        runtime_(runtime),
+        device_(runtime.info()) {}
+
+  Made run(std::vector<ptx::Call> calls, Device* opencl) {
+    program_.line_info = spec_.is_watched;
+    const bool is_foreign = recipe_.ptx || !recipe_.code.empty();
+    if (device_.architecture == 0 && !is_foreign) {
+      make_for_cpu();
+    } else {
+      made_.built.ptx = made_.code = make_ptx(opencl);
+      made_.built.executed = device_.architecture > 0;
+    }
+    made_.built.build = {made_.code.producer, made_.code.options};
+    try {
+      check_declarations(opencl);
+      if (made_.obstacle) return std::move(made_);
+      for (ptx::Call& call : calls) call.kernel = made_.built.symbol_of(call.kernel);
+      if (is_foreign) fit(calls);
+      if (made_.built.executed) {
+        prepare_for_card();
+      } else {
+        check_without_card(is_foreign);
+      }
+    } catch (const std::runtime_error&) {
+      made_.obstacle = std::current_exception();
+      made_.built.executed = false;
+    }
+    return std::move(made_);
+  }
+
+ private:
+  Code make_ptx(Device* opencl) {
+    if (const auto& ptx = recipe_.ptx)
+      return {plain_ascii(ptx->text), true, ptx->producer, ptx->options, ptx->retargeted};
+    if (spec_.code_api() == "cuda") return compile_cuda(program_, recipe_, device_);
+    return (spec_.api == "opencl" ? runtime_ : *opencl).compiler().compile(program_);
+  }
+
+  void make_for_cpu() {
+    const bool is_users_cuda = spec_.api == "cuda" && !program_.path.empty();
+    if (!is_users_cuda) made_.code = runtime_.compiler().compile(program_);
+    const bool is_sound = add_listing();
+    if (!is_users_cuda) return;
+    // A CUDA compiler judges a user's source; the emulator knows less of the language, or more.
+    try {
+      made_.code = runtime_.compiler().compile(program_);
+    } catch (const CompileError& error) {
+      if (!is_sound) throw CompileError(made_.built.no_ptx_reason.value_or(""));
+      if (!made_.built.ptx) throw;
+      made_.obstacle = std::make_exception_ptr(
+          Unsupported(std::string("it is sound CUDA, and beyond the emulator; run it on a GPU. ") +
+                      error.what()));
+    }
+  }
+
+  /// PTX to look at. CUDA's settings bear on nothing else here, so with any it must be made. False
+  /// where a compiler refused the source.
+  bool add_listing() {
+    const bool is_cuda = spec_.api == "cuda";
+    try {
+      made_.built.ptx =
+          is_cuda ? compile_cuda(program_, recipe_, device_) : compile_opencl_with_clang(program_);
+    } catch (const std::runtime_error& error) {
+      const std::string why = error.what();
+      if (is_cuda && (!recipe_.labels().empty() || why.starts_with("nvcc refused"))) throw;
+      made_.built.no_ptx_reason = why;
+      return dynamic_cast<const CompileError*>(&error) == nullptr;
+    }
+    return true;
+  }
+
+  /// Finds a user's kernels in the compiled code, and holds their launches against it.
+  void check_declarations(Device* opencl) {
+    if (spec_.code_api() == "opencl") {
+      if (declared_.empty() || recipe_.ptx || opencl == nullptr) return;
+      if (const auto compiled = opencl->compiler().signatures(program_))
+        require_fits(declared_, *compiled, Language::opencl);
+    } else if (const std::optional<Code>& ptx = made_.built.ptx; ptx && program_.has_cpp_names) {
+      const ptx::Module module = ptx::parse(ptx->image);
+      made_.built.symbols = find_symbols(program_, module);
+      require_fits(declared_, signatures_in_notes(program_, module), Language::cuda);
+    }
+  }
+
+  /// Checks the signatures, and crosses the PTX where it is the other API's.
+  void fit(const std::vector<ptx::Call>& calls) {
+    const ptx::Module module = ptx::parse(made_.code.image);
+    for (const ptx::Call& call : calls) {
+      if (const auto fault = ptx::signature_fault(module, call))
+        throw CompileError(
+            fmt::format("{}:{}", recipe_.ptx ? recipe_.ptx->path : "the PTX", *fault));
+    }
+    made_.code.is_foreign = true;
+    made_.shared_offsets = ptx::is_opencl(module) && spec_.api == "cuda";
+    if (ptx::is_opencl(module) && !made_.shared_offsets) return;
+    if (!ptx::is_opencl(module) && spec_.api == "cuda") return;
+    if (!made_.shared_offsets && !program_.variables.empty())
+      refuse_to_cross("OpenCL cannot reach CUDA's variable " + program_.variables[0]);
+    try {
+      ptx::Crossed crossed = made_.shared_offsets ? ptx::cross_to_cuda(module, calls)
+                                                  : ptx::cross_to_opencl(module, calls);
+      made_.code.image = std::move(crossed.text);
+      made_.built.ptx = made_.code;
+      made_.built.build.crossing = std::move(crossed.changes);
+    } catch (const ptx::CannotCross& error) {
+      refuse_to_cross(error.what());
+    }
+  }
+
+  [[noreturn]] void refuse_to_cross(const std::string& why) const {
+    throw Unsupported(fmt::format("{}'s PTX cannot run under {}: {}", api_title(spec_.code_api()),
+                                  api_title(spec_.api), why));
+  }
+
+  void prepare_for_card() {
+    Code& code = made_.code;
+    const Strings others = take_assembler_options(code);
+    std::string cubin = parse_architecture(recipe_.arch).of_cubin;
+    const int target =
+        ptx::architecture_number(cubin.empty() ? ptx::parse(code.image).target : cubin);
+    if (target > device_.architecture ||
+        (!cubin.empty() && target / 10 != device_.architecture / 10))
+      throw Unsupported(fmt::format("it is built for sm_{}, and this card is sm_{}", target,
+                                    device_.architecture));
+    if (cubin.empty() && others.empty()) return;
+    if (spec_.api != "cuda") refuse_to_cross("it is assembled ahead, and OpenCL loads no cubin");
+    if (cubin.empty()) cubin = fmt::format("sm_{}", device_.architecture);
+    Assembled assembled = assemble_ptx(
+        code.image,
+        routes_for_driver(routes_to(cubin, true, recipe_.toolkit), cuda_driver_version()),
+        code.options);
+    code.cubin = std::move(assembled.cubin.image);
+    made_.built.cubin_architecture = cubin;
+    made_.built.build.compiler += fmt::format("; {} for {}", assembled.assembler, cubin);
+  }
+
+  /// No driver will see this PTX, so ptxas must say whether a rewritten target or an edit is sound.
+  void check_without_card(bool is_foreign) {
+    const std::optional<Code>& ptx = made_.built.ptx;
+    if (ptx && (ptx->retargeted || is_foreign)) {
+      std::vector<Route> routes;
+      try {
+        routes = routes_to(ptx::parse(ptx->image).target, false, recipe_.toolkit);
+      } catch (const std::runtime_error&) {
+        routes.clear();  // the inspection says that there is no ptxas for it
+      }
+      if (!routes.empty()) assemble_ptx(ptx->image, routes, ptx->options);
+    }
+    if (is_foreign)
+      throw Unsupported("PTX runs only on an NVIDIA GPU, and this is " + device_.name);
+  }
+
+  const CaseSpec& spec_;
+  const Recipe& recipe_;
+  Program program_;
+  const std::vector<Signature>& declared_;
+  Device& runtime_;
+  const DeviceInfo& device_;
+  Made made_;
+};
+
+}  // namespace
+
+std::unique_ptr<Module> Made::load(Device& device) const {
+  if (obstacle) std::rethrow_exception(obstacle);
+  std::unique_ptr<Module> module = device.load(code);
+  if (code.is_ptx && !built.symbols.empty())
+    module = with_symbols(std::move(module), built.symbols);
+  return shared_offsets ? with_shared_offsets(std::move(module)) : std::move(module);
+}
+
+Made make_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
+               Device& runtime, Device* opencl) {
+  if (spec.api == host_api) return {{{runtime.info().runtime, {}}, {}, false, {}, {}, {}, {}}};
+  return Maker(spec, plan, runtime).run(calls, opencl);
+}
+
+void try_recipe(const CaseSpec& spec, Device& runtime) {
+  const Program empty{"empty",
+                      {{Language::cuda, "extern \"C\" __global__ void empty() {}\n"},
+                       {Language::opencl, "__kernel void empty(__global int* none) {}\n"}}};
+  const Program program = with_recipe(empty, spec.recipe);
+  if (spec.api != "cuda") {
+    std::ignore = runtime.compiler().compile(program);
+    return;
+  }
+  Code code = compile_cuda(program, spec.recipe, runtime.info());
+  const std::string cubin = parse_architecture(spec.recipe.arch).of_cubin;
+  if (cubin.empty() && take_assembler_options(code).empty()) return;
+  const std::string wanted = cubin.empty() ? ptx::parse(code.image).target : cubin;
+  assemble_ptx(code.image, routes_to(wanted, !cubin.empty(), spec.recipe.toolkit), code.options);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/results/execution.hpp"
+#include "ptx_tools/rewrite/counters.hpp"
+#include "runner/compile/code_builder.hpp"
+
+namespace twinkern {
+
+/// A case's PTX with a counter in each basic block, loaded beside the code that is timed.
+class CountingModule {
+ public:
+  CountingModule(const Made& made, Device& device);
+
+  Module& module() { return *module_; }
+  /// What its kernels execute during `work`, on average over its iterations.
+  Execution count(const std::function<void()>& work, std::uint64_t iterations = 1);
+
+ private:
+  ptx::Instrumented instrumented_;
+  std::unique_ptr<Module> module_;
+  std::unique_ptr<Buffer> counts_;
+  std::unique_ptr<Kernel> reader_;
+};
+
+/// `counts` has the value of each counter.
+Execution tally(const ptx::Instrumented& instrumented, const std::vector<std::uint64_t>& counts);
+
+}  // namespace twinkern

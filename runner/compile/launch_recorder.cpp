@@ -1,0 +1,124 @@
+#include "runner/compile/launch_recorder.hpp"
+
+#include <algorithm>
+
+#include "ptx_tools/rewrite/crossing.hpp"
+
+namespace twinkern {
+namespace {
+
+class NoBuffer : public Buffer {
+ public:
+  using Buffer::Buffer;
+  std::unique_ptr<Buffer> from_offset(std::size_t offset) override {
+    return std::make_unique<NoBuffer>(bytes() - offset);
+  }
+  void fill(std::uint8_t /*byte*/) override {}
+  void copy_from(const Buffer& /*source*/) override {}
+
+ protected:
+  void write_bytes(std::size_t /*offset*/, std::span<const std::byte> /*from*/) override {}
+  void read_bytes(std::size_t /*offset*/, std::span<std::byte> to) override {
+    std::ranges::fill(to, std::byte{});
+  }
+};
+
+class NoKernel : public Kernel {
+ public:
+  void enqueue() override {
+    throw std::logic_error("the workload launches a kernel while it binds them");
+  }
+};
+
+class Recorder : public Module {
+ public:
+  std::unique_ptr<Kernel> bind(const Launch& launch) override {
+    ptx::Call& call =
+        calls.emplace_back(ptx::Call{launch.kernel, launch.free_block ? own_blocks : launch.block});
+    for (const Argument& argument : launch.arguments) {
+      if (const auto* value = std::get_if<Scalar>(&argument)) {
+        call.arguments.push_back({ptx::Passing::value, value->size()});
+      } else if (const auto* shared = std::get_if<SharedBytes>(&argument)) {
+        call.arguments.push_back({ptx::Passing::shared, shared->bytes});
+      } else if (std::holds_alternative<Texture>(argument)) {
+        call.arguments.push_back({ptx::Passing::texture});
+      } else {
+        call.arguments.push_back({ptx::Passing::buffer});
+      }
+    }
+    return std::make_unique<NoKernel>();
+  }
+
+  std::unique_ptr<Buffer> variable(const std::string& /*name*/) override {
+    return std::make_unique<NoBuffer>(SIZE_MAX);
+  }
+
+  std::vector<ptx::Call> calls;
+};
+
+/// Changes each launch on its way to another module.
+class Adapter : public Module {
+ public:
+  Adapter(std::unique_ptr<Module> module, std::function<void(Launch&)> change)
+      : module_(std::move(module)), change_(std::move(change)) {}
+
+  std::unique_ptr<Kernel> bind(const Launch& launch) override {
+    Launch changed = launch;
+    change_(changed);
+    return module_->bind(changed);
+  }
+
+  Device& device() override { return module_->device(); }
+
+  std::unique_ptr<Buffer> variable(const std::string& name) override {
+    return module_->variable(name);
+  }
+
+  std::optional<LoadedKernel> usage(const std::string& kernel, std::uint64_t threads,
+                                    std::uint64_t shared_bytes) override {
+    return module_->usage(kernel, threads, shared_bytes);
+  }
+
+ private:
+  std::unique_ptr<Module> module_;
+  std::function<void(Launch&)> change_;
+};
+
+void pass_shared_offsets(Launch& launch) {
+  std::uint64_t end = 0;
+  for (Argument& argument : launch.arguments) {
+    const auto* shared = std::get_if<SharedBytes>(&argument);
+    if (shared == nullptr) continue;
+    const std::uint64_t offset =
+        (end + ptx::shared_alignment - 1) / ptx::shared_alignment * ptx::shared_alignment;
+    end = offset + shared->bytes;
+    argument = scalar(offset);
+  }
+  launch.arguments.emplace_back(SharedBytes{end});
+}
+
+}  // namespace
+
+std::vector<ptx::Call> record_calls(const Problem& problem, const Setup& setup, const Plan& plan) {
+  Buffers buffers;
+  for (const auto& [name, bytes] : plan.buffers)
+    buffers.emplace(name, std::make_unique<NoBuffer>(static_cast<std::size_t>(bytes)));
+  Recorder recorder;
+  problem.instantiate(setup, recorder, buffers);
+  return std::move(recorder.calls);
+}
+
+std::unique_ptr<Module> with_shared_offsets(std::unique_ptr<Module> module) {
+  return std::make_unique<Adapter>(std::move(module), pass_shared_offsets);
+}
+
+std::unique_ptr<Module> with_symbols(std::unique_ptr<Module> module,
+                                     std::map<std::string, std::string> symbols) {
+  return std::make_unique<Adapter>(std::move(module),
+                                   [symbols = std::move(symbols)](Launch& launch) {
+                                     if (symbols.contains(launch.kernel))
+                                       launch.kernel = symbols.at(launch.kernel);
+                                   });
+}
+
+}  // namespace twinkern

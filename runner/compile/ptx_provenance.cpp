@@ -1,0 +1,89 @@
+#include "runner/compile/ptx_provenance.hpp"
+
+#include <fmt/core.h>
+
+#include "core/system/files.hpp"
+#include "core/util/json.hpp"
+
+namespace twinkern {
+
+template <class Io>
+void fields(Io& io, Stamp& v) {
+  io("format", v.format);
+  io("workload", v.workload);
+  io("variant", v.variant);
+  io("api", v.api);
+  io("precision", v.precision);
+  io("block", v.block);
+  io("numbers", v.numbers);
+  io.if_any("words", v.words);
+  io.if_any("arch", v.recipe.arch);
+  io.if_any("compiler", v.recipe.compiler);
+  io.if_any("options", v.recipe.options);
+  io.if_any("toolkit", v.recipe.toolkit);
+  io("producer", v.producer);
+  io("compiler_options", v.compiler_options);
+  io.if_any("retargeted", v.retargeted);
+  io("hash", v.hash);
+}
+
+namespace {
+
+constexpr std::string_view mark = "// twinkern: {";
+
+/// Where the stamp begins and ends.
+std::pair<std::size_t, std::size_t> place_of(const std::string& text) {
+  const std::size_t begin = std::min(text.rfind(mark), text.size());
+  return {begin, std::min(text.find_first_of(std::string_view("\r\n\0", 3), begin), text.size())};
+}
+
+std::string hash_of(const std::string& text) {
+  const auto [begin, end] = place_of(text);
+  std::string rest = plain_text(text.substr(0, begin) + text.substr(end));
+  std::erase_if(rest, [](unsigned char c) { return c <= ' '; });
+  return content_hash(rest);
+}
+
+}  // namespace
+
+std::string with_stamp(const Code& ptx, const CaseSpec& spec) {
+  const Setup& setup = spec.setup;
+  const Stamp stamp{1,
+                    spec.workload,
+                    setup.variant,
+                    spec.code_api(),
+                    name_of(setup.precision),
+                    format_dim(setup.block),
+                    setup.numbers,
+                    spec.recipe,
+                    ptx.producer,
+                    ptx.options,
+                    ptx.retargeted,
+                    hash_of(ptx.image),
+                    setup.words};
+  // Escaped to ASCII, which is all that ptxas takes.
+  return fmt::format("{}\n{}{}\n", ptx.image, mark.substr(0, mark.size() - 1),
+                     encode(stamp).dump(-1, ' ', true, Json::error_handler_t::replace));
+}
+
+std::optional<Stamp> read_stamp(const std::string& text, const std::string& origin) {
+  const auto [begin, end] = place_of(text);
+  if (begin == end) return std::nullopt;
+  try {
+    const std::size_t brace = begin + mark.size() - 1;
+    const Json json = Json::parse(text.substr(brace, end - brace));
+    if (json.at("format") != 1) throw InputError("it is from a later twinkern");
+    return decode<Stamp>(json);
+  } catch (const std::exception& error) {
+    throw InputError(
+        fmt::format("{}:{}: the line that says what this PTX was made for cannot be read: {}. "
+                    "Delete it, and give --variant and --size",
+                    origin, 1 + std::count(text.data(), text.data() + begin, '\n'), error.what()));
+  }
+}
+
+bool is_unedited(const std::string& text, const Stamp& stamp) {
+  return hash_of(text) == stamp.hash;
+}
+
+}  // namespace twinkern

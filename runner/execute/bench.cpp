@@ -1,0 +1,158 @@
+#include "runner/execute/bench.hpp"
+
+#include <benchmark/benchmark.h>
+
+#include <set>
+
+#include "core/system/file_kinds.hpp"
+#include "core/system/spawner.hpp"
+#include "core/util/version.hpp"
+#include "core/verify/missing_comparisons.hpp"
+#include "runner/execute/run_environment.hpp"
+#include "runner/execute/timing_group.hpp"
+#include "runner/plan/cases.hpp"
+
+namespace twinkern {
+namespace {
+
+/// The library calls a benchmark several times over, so the latest case stays prepared.
+class Benchmarks {
+ public:
+  Benchmarks(const Catalogue& catalogue, Site& site, const std::vector<CaseSpec>& specs)
+      : catalogue_(catalogue), site_(site), specs_(specs) {}
+
+  void run(benchmark::State& state, const CaseSpec& spec) {
+    if (trial_.spec.id != spec.id) prepare(spec);
+    if (trial_.live()) attempt(trial_, [&] { sample(state); });
+    seen_.insert(trial_.result.status);
+    if (trial_.live()) return;
+    const std::string message =
+        name_of(trial_.result.status) + ": " + trial_.result.reason.value_or("");
+    state.SkipWithError(message.c_str());
+  }
+
+  [[nodiscard]] int exit_status() const {
+    if (seen_.contains(Status::failed)) return 1;
+    if (seen_.contains(Status::skipped) && !seen_.contains(Status::ok)) return 2;
+    return lacks_comparison_ ? not_compared_status : 0;
+  }
+
+ private:
+  void prepare(const CaseSpec& spec) {
+    // A pair file's case is verified beside the first of its group in each language.
+    std::vector<Trial> trials;
+    Strings apis;
+    for (const CaseSpec& other : specs_) {
+      const bool is_first = spec.pair && other.group == spec.group && !contains(apis, other.api);
+      if (is_first) apis.push_back(other.api);
+      if (is_first || other.id == spec.id)
+        trials.push_back(plan_trial(other, catalogue_, site_.choice()));
+    }
+    Trials all;
+    for (Trial& trial : trials) all.push_back(&trial);
+    Trial& own =
+        **std::ranges::find_if(all, [&](const Trial* each) { return each->spec.id == spec.id; });
+    std::vector<Trials> sittings = seat_trials(all, site_.room());
+    // Its own sitting comes last, so that it stays on the device.
+    std::ranges::stable_partition(
+        sittings, [&](const Trials& sitting) { return std::ranges::count(sitting, &own) == 0; });
+    for (const Trials& sitting : sittings)
+      prepare_trials(site_.lab(), sitting, [](const std::string&) {});
+    trial_ = own;
+    const bool is_asked = apis.size() > 1 && !spec.times_only;
+    if (trial_.live() && (own.result.unverified || (is_asked && !own.result.check)))
+      lacks_comparison_ = true;
+    if (trial_.live()) attempt(trial_, [&] { batch_ = site_.lab().warm_up(spec); });
+  }
+
+  void sample(benchmark::State& state) {
+    const auto batch = static_cast<benchmark::IterationCount>(batch_);
+    while (state.KeepRunningBatch(batch)) {
+      // The library decides how long a benchmark runs, so the timeout bounds each sample.
+      site_.lab().forget_time(trial_.spec);
+      const Sample sample = site_.lab().sample(trial_.spec, trial_.timer, batch_);
+      state.SetIterationTime(sample.iteration_s * static_cast<double>(batch));
+    }
+    const auto rate = benchmark::Counter::kIsIterationInvariantRate;
+    state.counters["bytes_per_second"] = {trial_.plan.bytes, rate};
+    state.counters["flops_per_second"] = {trial_.plan.flops, rate};
+    state.SetLabel(name_of(trial_.device.kind) + ", " + name_of(trial_.timer) +
+                   (trial_.result.check ? "" : ", not verified"));
+  }
+
+  const Catalogue& catalogue_;
+  Site& site_;
+  const std::vector<CaseSpec>& specs_;
+  bool lacks_comparison_ = false;
+  Trial trial_;
+  std::size_t batch_ = 1;
+  std::set<Status> seen_;
+};
+
+/// Google Benchmark empties whatever file it is told to write to.
+void require_replaceable_output(const Strings& flags) {
+  const std::string flag = "--benchmark_out=";
+  std::string output = environment("BENCHMARK_OUT");
+  for (const std::string& word : flags) {
+    if (word.starts_with(flag)) output = word.substr(flag.size());
+  }
+  with_origin("--benchmark_out", [&] { require_replaceable(output, "benchmark"); });
+}
+
+void initialise(const Strings& flags) {
+  // The library keeps a pointer to the program's name.
+  static Strings command;
+  command = flags;
+  command.insert(command.begin(), "twinkern bench");
+  std::vector<char*> pointers = argument_pointers(command);
+  int count = static_cast<int>(command.size());
+  benchmark::Initialize(&count, pointers.data(), [] {
+    // It calls this for a bad value, and would then exit with 0.
+    throw InputError("a --benchmark_ flag has a value that Google Benchmark does not take");
+  });
+  if (count > 1) throw InputError(std::string("Google Benchmark does not take ") + pointers[1]);
+}
+
+}  // namespace
+
+std::vector<Request> requests_for_all(const Settings& axes, const Catalogue& catalogue) {
+  std::vector<Request> requests;
+  Strings refusals;
+  for (const auto& workload : catalogue) {
+    const Request request{workload->info().name, "", axes};
+    try {
+      expand_cases({request}, catalogue, false);
+      requests.push_back(request);
+    } catch (const InputError& error) {
+      refusals.emplace_back(error.what());
+    }
+  }
+  if (requests.empty()) throw InputError(refusals.at(0));
+  return requests;
+}
+
+int run_benchmarks(const std::vector<Request>& requests, const Strings& flags,
+                   const Catalogue& catalogue, Observer& observer) {
+  validate_requests(requests, catalogue);
+  require_replaceable_output(flags);
+  initialise(flags);
+  Site site(requests, observer);
+  benchmark::AddCustomContext("twinkern", tool_version() + ' ' + tool_commit());
+  for (const auto& [api, device] : site.choice().devices) {
+    benchmark::AddCustomContext(api + "_device", device.name + " (" + device.runtime + ")");
+  }
+  const std::vector<CaseSpec> specs = expand_cases(requests, catalogue, site.choice().all_gpus());
+  site.try_recipes(specs);
+  Benchmarks benchmarks(catalogue, site, specs);
+  for (const CaseSpec& spec : specs) {
+    const auto body = [&benchmarks, spec](benchmark::State& state) { benchmarks.run(state, spec); };
+    benchmark::RegisterBenchmark(spec.id.c_str(), body)
+        ->UseManualTime()
+        ->Unit(benchmark::kMicrosecond);
+  }
+  const std::size_t matched = benchmark::RunSpecifiedBenchmarks();
+  benchmark::Shutdown();
+  return matched == 0 ? 2 : benchmarks.exit_status();
+}
+
+}  // namespace twinkern

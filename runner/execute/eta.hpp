@@ -1,0 +1,41 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+
+#include "core/system/host.hpp"
+#include "runner/execute/case_run.hpp"
+
+namespace twinkern {
+
+/// The time that a run still needs: a rough cost for each case, scaled by how the finished ones
+/// have turned out.
+class Forecast {
+ public:
+  void expect(const Trial& trial) { total_ += cost(trial); }
+  void start() { watch_ = {}; }
+  void finish(const Trial& trial) {
+    done_ += cost(trial);
+    done_s_ = watch_.elapsed_s();
+  }
+
+  [[nodiscard]] std::optional<double> remaining_s() const {
+    if (done_ == 0) return std::nullopt;
+    const double rest_s = (total_ - done_) * done_s_ / done_;
+    return std::max(rest_s - (watch_.elapsed_s() - done_s_), 0.0);
+  }
+
+ private:
+  /// In nominal seconds: compiling and sampling, and then work that grows with the data.
+  static double cost(const Trial& trial) {
+    const double bytes_per_s = trial.device.kind == DeviceKind::gpu ? 3e9 : 1e8;
+    return 0.3 + trial.spec.budget_s / 4 + trial.plan.buffer_bytes() / bytes_per_s;
+  }
+
+  Stopwatch watch_;
+  double total_ = 0;
+  double done_ = 0;
+  double done_s_ = 0;
+};
+
+}  // namespace twinkern

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "runner/execute/case_run.hpp"
+#include "runner/worker/worker_client.hpp"
+
+namespace twinkern {
+
+/// Gives each prepared trial its time, from interleaved rounds. `prepare_again` builds and verifies
+/// one trial in a further placement. Where a trial ends on the way, none gets a time, and the
+/// answer is false.
+bool measure_together(Lab& lab, const Trials& trials,
+                      const std::function<void(Trial&)>& prepare_again);
+
+}  // namespace twinkern

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/util/observer.hpp"
+#include "runner/plan/device_choice.hpp"
+#include "runner/plan/memory_partition.hpp"
+#include "runner/worker/worker_client.hpp"
+
+namespace twinkern {
+
+/// This machine as a run uses it: the chosen devices, their room and their ceilings.
+class Site {
+ public:
+  Site(const std::vector<Request>& requests, Observer& observer, int ranks = 1);
+
+  Lab& lab() { return lab_; }
+  [[nodiscard]] const DeviceChoice& choice() const { return choice_; }
+  [[nodiscard]] const Room& room() const { return room_; }
+  /// Opens it, unless its API has a device already. Where it fails, the API counts as absent.
+  void add_device(const DeviceInfo& device);
+  /// Throws InputError for an architecture, option or toolkit that no kernel could be made with.
+  void try_recipes(const std::vector<CaseSpec>& specs);
+  /// By API. It must precede any case.
+  std::map<std::string, Ceilings> measure_ceilings();
+  /// All but the ceilings.
+  [[nodiscard]] Machine describe() const;
+
+ private:
+  void open_devices();
+
+  Observer& observer_;
+  Lab lab_;
+  DeviceChoice choice_;
+  Room room_;
+};
+
+/// Asks a worker, so that a broken driver cannot take this process down.
+Inventory survey_machine();
+/// MPI and SDL2, which no plain run loads.
+void add_missing_extras(Inventory& inventory);
+/// Runs the FMA ceilings on each device that has f64 and can be timed.
+void measure_f64_ratios(Inventory& inventory);
+
+}  // namespace twinkern

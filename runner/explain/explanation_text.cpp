@@ -1,0 +1,202 @@
+#include "runner/explain/explanation_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/analysis/gap_decomposition.hpp"
+#include "ptx_tools/parse/names.hpp"
+
+namespace twinkern {
+namespace {
+
+bool is_real(const std::optional<Difference>& part, const Split& split) {
+  return part && (judge(*part, split) == Verdict::faster || judge(*part, split) == Verdict::slower);
+}
+
+std::string loser(const Difference& part) { return part.mean_s > 0 ? "CUDA" : "OpenCL"; }
+
+std::string gap_sentence(const Split& split) {
+  const std::string where = split.timer == Timer::wall ? "By the host's clock" : "On the device";
+  const std::string gap = with_interval(split.gap, split);
+  if (split.cause == Cause::none)
+    return fmt::format("{} there is no gap to speak of: CUDA's time differs from OpenCL's by {}.",
+                       where, gap);
+  if (!is_real(split.gap, split))
+    return fmt::format(
+        "{} it is unclear whether there is a gap: CUDA's time differs from OpenCL's by {}.", where,
+        gap);
+  return fmt::format("{} CUDA is {} than OpenCL, by {}: {}.", where,
+                     split.gap.mean_s < 0 ? "faster" : "slower",
+                     format_seconds(std::abs(split.gap.mean_s)), gap);
+}
+
+std::string part_sentence(Cause cause, const Difference& part, const Split& split) {
+  const std::string size = with_interval(part, split);
+  const std::string lead = cause == split.cause ? "The main cause is" : "A part lies in";
+  if (cause == Cause::code)
+    return fmt::format(
+        "{} {}'s generated code: in one runtime, going from OpenCL's PTX to CUDA's changes the "
+        "time by {}.",
+        lead, loser(part), size);
+  if (cause == Cause::launch)
+    return fmt::format(
+        "{} {}'s launch cost on the host: with one PTX, going from OpenCL's runtime to CUDA's "
+        "changes "
+        "the time beyond the device's by {}.",
+        lead, loser(part), size);
+  if (cause == Cause::runtime)
+    return fmt::format(
+        "{} {}'s runtime{}: with one PTX, going from OpenCL's runtime to CUDA's changes the time "
+        "by {}.",
+        lead, loser(part),
+        split.timer == Timer::wall && !split.launch ? " and launch cost" : ", on the device", size);
+  return fmt::format(
+      "{} what remains, {}: the code's cost depends on the runtime{}.", lead, size,
+      split.timer == Timer::wall ? ", as it does where slow launches hide a kernel's time" : "");
+}
+
+/// A part that `said` has is not told again, unless it is the cause.
+void add_split(Strings& sentences, const Split& split, std::vector<Cause>& said) {
+  sentences.push_back(gap_sentence(split));
+  if (!split.code || !split.runtime || !split.remainder) return;
+  auto parts = split.parts();
+  std::ranges::stable_partition(parts, [&](const auto& part) { return part.first == split.cause; });
+  for (const auto& [cause, part] : parts) {
+    if (!part || !is_real(part, split) ||
+        (cause != split.cause && std::ranges::count(said, cause) > 0))
+      continue;
+    sentences.push_back(part_sentence(cause, *part, split));
+    said.push_back(cause);
+  }
+  if (split.cause == Cause::unclear && is_real(split.gap, split))
+    sentences.emplace_back(
+        "No one part is large enough, beside its interval, to be named as the cause.");
+  if (split.accounted || !is_real(split.gap, split) || is_real(split.remainder, split)) return;
+  sentences.push_back(fmt::format("Code and runtime leave {} unexplained.",
+                                  with_interval(*split.remainder, split)));
+}
+
+/// What CUDA and OpenCL executed in one part of the code. `where` is empty for the whole.
+struct TwinWork {
+  std::string where;
+  std::array<Work, 2> sides;
+};
+
+/// A part for each kernel and its twin. Where anything else ran, as a function does that only one
+/// side inlines, its work cannot be laid to a kernel, and the whole is the one part.
+std::vector<TwinWork> twin_work(const std::vector<KernelDifference>& kernels, const Execution& cuda,
+                                const Execution& opencl) {
+  std::array<std::map<std::string, Work>, 2> left{cuda.functions, opencl.functions};
+  const auto take = [&](std::size_t side, const std::string& symbol) {
+    auto entry = left.at(side).extract(symbol);
+    return entry ? std::move(entry.mapped()) : Work();
+  };
+  std::vector<TwinWork> parts;
+  parts.reserve(kernels.size());
+  for (const KernelDifference& kernel : kernels) {
+    parts.push_back({" in " + ptx::source_name(kernel.name),
+                     {take(0, kernel.name), take(1, kernel.opencl_name.value_or(kernel.name))}});
+  }
+  if (left[0].empty() && left[1].empty()) return parts;
+  return {{"", {cuda.total, opencl.total}}};
+}
+
+/// The part and class in which the side `more` executes most beyond the other.
+std::string largest_excess(const std::vector<TwinWork>& parts, std::size_t more) {
+  std::string place;
+  std::uint64_t largest = 0;
+  for (const TwinWork& part : parts) {
+    const Work& other = part.sides.at(1 - more);
+    for (const auto& [name, count] : part.sides.at(more).classes) {
+      const std::uint64_t against = other.classes.contains(name) ? other.classes.at(name) : 0;
+      if (count <= against + largest) continue;
+      largest = count - against;
+      place = fmt::format("; its largest excess is {}{}, {} against {}", name, part.where, count,
+                          against);
+    }
+  }
+  return place;
+}
+
+std::string execution_sentence(const std::vector<KernelDifference>& kernels, const Execution& cuda,
+                               const Execution& opencl) {
+  const std::uint64_t a = cuda.total.instructions;
+  const std::uint64_t b = opencl.total.instructions;
+  if (a == b) return fmt::format("Both execute {} PTX instructions.", a);
+  return fmt::format("{} executes more PTX instructions, {} against {}{}.",
+                     a > b ? "CUDA" : "OpenCL", std::max(a, b), std::min(a, b),
+                     largest_excess(twin_work(kernels, cuda, opencl), a > b ? 0 : 1));
+}
+
+std::string count_sentence(const CaseResult& cuda, const CaseResult& opencl,
+                           const CalledInstructions& called) {
+  const auto totals = [](const CaseResult& result) {
+    std::array<std::uint64_t, 2> sums{};
+    for (const KernelRecord& kernel : result.kernels) {
+      sums[0] += kernel.instructions.value_or(0);
+      sums[1] += kernel.sass ? kernel.sass->instructions : 0;
+    }
+    return sums;
+  };
+  const auto a = totals(cuda);
+  const auto b = totals(opencl);
+  return fmt::format(
+      "{}CUDA's kernels have {} PTX instructions and OpenCL's {}{}.",
+      called.cuda + called.opencl > 0 ? "With the functions that they call, " : "",
+      a[0] + called.cuda, b[0] + called.opencl,
+      a[1] > 0 && b[1] > 0 ? fmt::format(", which become {} and {} in SASS", a[1], b[1]) : "");
+}
+
+void add_code(Strings& sentences, const Explanation& explanation, const CaseResult& cuda,
+              const CaseResult& opencl, const CalledInstructions& called) {
+  if (explanation.kernels.empty()) return;
+  const std::optional<Split>& split = explanation.device ? explanation.device : explanation.wall;
+  if (split && split->code && !is_real(split->code, *split)) {
+    const bool is_level = judge(*split->code, *split) == Verdict::same;
+    sentences.push_back(fmt::format("{}: going from OpenCL's PTX to CUDA's changes the time by {}.",
+                                    is_level ? "The differences in the PTX do not matter"
+                                             : "It is unclear whether the code matters",
+                                    with_interval(*split->code, *split)));
+    return;
+  }
+  sentences.push_back(
+      cuda.execution && opencl.execution
+          ? execution_sentence(explanation.kernels, *cuda.execution, *opencl.execution)
+          : count_sentence(cuda, opencl, called));
+  Strings differing;
+  for (const KernelDifference& kernel : explanation.kernels) {
+    if (kernel.sass ? kernel.sass == "different" : !kernel.same_ptx)
+      differing.push_back(ptx::source_name(kernel.name));
+  }
+  const char* level = explanation.kernels[0].sass ? "machine" : "PTX";
+  const bool all_have_twins =
+      explanation.kernels.size() >= std::max(cuda.kernels.size(), opencl.kernels.size());
+  sentences.push_back(
+      differing.empty()
+          ? fmt::format("Every kernel {}has the same {} instructions in both.",
+                        all_have_twins ? "" : "with a twin ", level)
+          : fmt::format("The {} instructions differ in {}.", level, join(differing, ", ")));
+}
+
+}  // namespace
+
+Strings put_into_words(const Explanation& explanation, const CaseResult& cuda,
+                       const CaseResult& opencl, const CalledInstructions& called) {
+  Strings sentences;
+  std::vector<Cause> said;
+  if (explanation.device) add_split(sentences, *explanation.device, said);
+  if (explanation.wall) add_split(sentences, *explanation.wall, said);
+  add_code(sentences, explanation, cuda, opencl, called);
+  if (!opencl.kernels.empty() && opencl.kernels[0].producer.value_or("").starts_with("clang"))
+    sentences.emplace_back(
+        "This OpenCL PTX is clang's. NVIDIA's driver makes other PTX, and needs the GPU for it.");
+  if (explanation.missing) {
+    sentences.push_back(fmt::format("The gap is not {}: {}.",
+                                    explanation.wall ? "split" : "measured", *explanation.missing));
+  }
+  return sentences;
+}
+
+}  // namespace twinkern

@@ -1,0 +1,95 @@
+// A case's id, group and parameters.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/system/files.hpp"
+#include "core/workload/option_values.hpp"
+#include "runner/plan/cases.hpp"
+#include "workloads/matrix/matrix.hpp"
+
+namespace twinkern {
+namespace {
+
+/// Takes out, in turn, each tuning that `settle` would fill in alike from the rest.
+Setup without_followers(const Setup& setup, const WorkloadInfo& workload) {
+  Setup stated = setup;
+  for (const Parameter& parameter : workload.parameters) {
+    if (!parameter.follows) continue;
+    Setup fewer = stated;
+    if (fewer.numbers.erase(parameter.name) == 0) continue;
+    Setup usual = fewer;
+    workload.settle(usual, false);
+    if (usual.numbers == setup.numbers) stated = std::move(fewer);
+  }
+  return stated;
+}
+
+/// The part of an id that the same parameters make.
+std::string label_of(const Setup& setup, const WorkloadInfo& workload, const std::string& variant) {
+  std::string label;
+  for (const Parameter& parameter : workload.parameters) {
+    if (parameter.variant != variant) continue;
+    if (!parameter.words.empty()) {
+      const std::string& word = setup.words.at(parameter.name);
+      label +=
+          fmt::format("/{}={}", parameter.name,
+                      parameter.name == "matrix" && !workload.pair ? matrix_title(word) : word);
+      continue;
+    }
+    if (!setup.numbers.contains(parameter.name)) continue;
+    const std::vector value{setup.numbers.at(parameter.name)};
+    // An id leaves out a tuning at its default, so that it outlasts a better default.
+    if (variant.empty() || parameter.gpu_defaults != value || parameter.cpu_defaults != value)
+      label += fmt::format("/{}={}", parameter.name, value[0]);
+  }
+  return label;
+}
+
+}  // namespace
+
+CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
+  const Setup& setup = spec.setup;
+  const std::string what = label_of(setup, workload, "") + "/precision=" + name_of(setup.precision);
+  const std::string how = (spec.timer == Timer::automatic ? "" : "/timer=" + name_of(spec.timer)) +
+                          (spec.cold ? "/cold" : "");
+  std::string setting;
+  if (setup.block != std::ranges::find(workload.variants, setup.variant, &Variant::name)->block)
+    setting = "/block=" + format_dim(setup.block);
+  setting += label_of(without_followers(setup, workload), workload, setup.variant);
+  for (const auto& [name, value] : spec.recipe.labels())
+    setting += fmt::format("/{}={}", name, value);
+  if (workload.splits) spec.ranks = static_cast<int>(setup.numbers.at("ranks"));
+  spec.times_only = !workload.verifies;
+  spec.group = workload.name + what + how;
+  spec.id = fmt::format("{}/{}/{}{}{}{}", workload.name, setup.variant,
+                        spec.library.empty() ? spec.api : spec.library, what, setting, how);
+  return spec;
+}
+
+CaseResult blank_result(const CaseSpec& spec) {
+  CaseResult result;
+  result.id = spec.id;
+  result.workload = spec.workload;
+  result.variant = spec.setup.variant;
+  result.api = spec.library.empty() ? spec.api : spec.library;
+  result.group = spec.group;
+  result.seed = spec.setup.seed;
+  result.params.insert(spec.setup.numbers.begin(), spec.setup.numbers.end());
+  result.params.insert(spec.setup.words.begin(), spec.setup.words.end());
+  if (spec.pair) result.pair = {.file = *spec.pair, .times_only = spec.times_only};
+  result.params["precision"] = name_of(spec.setup.precision);
+  if (spec.library.empty()) result.params["block"] = format_dim(spec.setup.block);
+  if (const auto matrix = spec.setup.words.find("matrix");
+      matrix != spec.setup.words.end() && !spec.pair) {
+    result.params["matrix"] = matrix_title(matrix->second);
+    result.params["entries"] = shape_of(matrix->second).entries;
+  }
+  if (spec.timer != Timer::automatic) result.params["timer"] = name_of(spec.timer);
+  if (spec.cold) result.params["cache"] = "cold";
+  for (const auto& [name, value] : spec.recipe.labels()) result.params[name] = value;
+  if (const auto& ptx = spec.recipe.ptx) result.supplied = {ptx->path, content_hash(ptx->text)};
+  return result;
+}
+
+}  // namespace twinkern

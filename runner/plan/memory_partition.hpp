@@ -1,0 +1,21 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runner/execute/case_run.hpp"
+
+namespace twinkern {
+
+/// The memory that cases may take.
+struct Room {
+  double host_bytes = 0;
+  std::map<std::string, double> device_bytes{};  ///< by API
+};
+
+/// Splits the live trials of a group into sittings that fit in memory together: all in one where
+/// they fit, else twins together, else alone. A trial that does not fit alone is skipped.
+std::vector<Trials> seat_trials(const Trials& group, const Room& room);
+
+}  // namespace twinkern

@@ -1,0 +1,69 @@
+#include "runner/plan/request.hpp"
+
+#include <algorithm>
+
+#include "backends/ptx_compilers.hpp"
+#include "backends/registry.hpp"
+#include "core/workload/case_spec.hpp"
+
+namespace twinkern {
+
+const std::vector<OptionInfo>& run_options() {
+  static const std::vector<OptionInfo> options{
+      {"api", "LIST", "cuda, opencl (default: both)", 0, api_names()},
+      {"variant", "LIST", "see `twinkern list` (default: matched,tuned)"},
+      {"size", "LIST", "18,34 or 128:2560:32 or 1Ki:64Mi:x4 (default: suits the device)"},
+      {"matrix", "LIST", "for spmv and cg: files, folders, laplace2d:N, laplace3d:N or powerlaw:N"},
+      {"baselines", "", "also run cuBLAS, cuSPARSE and OpenMP, where the workload has them"},
+      {"precision", "LIST", "f32, f64 (default: the workload's)", 0, enum_names(Precision())},
+      {"block", "LIST", "threads of a block: 16x16,32x8 (default: the variant's)"},
+      {"set", "NAME=LIST", "another parameter of the workload; may be repeated"},
+      {"arch", "LIST", "for CUDA: compute_60,compute_70, or compute_60:sm_90 for a cubin"},
+      {"compiler", "LIST", "for CUDA: nvrtc, nvcc, clang (default: the first found)", 0,
+       compiler_names()},
+      {"cuda-options", "TEXT", "one set of compiler options; repeat it for more, '' for none"},
+      {"opencl-options", "TEXT", "likewise"},
+      {"toolkit", "DIR", "the CUDA toolkit to compile with; may be repeated"},
+      {"ptx", "FILE|DIR", "run this PTX, as dumped or edited, in place of compiling"},
+      {"executed", "", "count the instructions that are executed, in a run apart from the timing"},
+      {"timer", "LIST", "auto, stamps, events, wall (default: auto, the best at hand)", 0,
+       enum_names(Timer())},
+      {"cold", "", "flush the last-level cache before each timed iteration"},
+      {"budget", "SECONDS", "sampling time for one case (default: 1 on a GPU, else 0.25)"},
+      {"timeout", "SECONDS", "fail a case that takes longer (default: 120, or 4 budgets)"},
+      {"seed", "N", "of the inputs and the order of sampling (default: 1)"},
+      {"save-outputs", "DIR", "write a pair file's outputs there as .npy, also wrong ones"},
+      {"cuda-device",
+       "DEVICE",
+       "a number or part of a name in `twinkern devices`, or emulator",
+       0,
+       {"gpu", "emulator"}},
+      {"opencl-device",
+       "DEVICE",
+       "likewise (default: the same card as CUDA's)",
+       0,
+       {"gpu", "cpu"}}};
+  return options;
+}
+
+Strings recipe_options(const std::string& api) {
+  if (api == "cuda") return {"arch", "compiler", "cuda-options", "toolkit"};
+  return {"opencl-options"};
+}
+
+void override_settings(Request& request, const Settings& overrides) {
+  const auto parameter = [](const std::string& value) { return trim(split(value, '=')[0]); };
+  for (const auto& [name, setting] : overrides) {
+    Setting merged = setting;
+    if (name == "set") {
+      for (const std::string& own : request.settings["set"].values) {
+        if (std::ranges::count(setting.values, parameter(own), parameter) == 0) {
+          merged.values.push_back(own);
+        }
+      }
+    }
+    request.settings[name] = merged;
+  }
+}
+
+}  // namespace twinkern

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/results/publication.hpp"
+#include "core/util/toml_table.hpp"
+
+namespace twinkern {
+
+/// A study's [published] table.
+Publication read_publication(const TomlTable& table);
+
+}  // namespace twinkern

@@ -1,0 +1,58 @@
+#include "runner/ptx/assembly.hpp"
+
+#include <algorithm>
+
+#include "ptx_tools/sass/sass.hpp"
+#include "runner/compile/ptxas_selection.hpp"
+
+namespace twinkern {
+namespace {
+
+ptx::Assembly follow(const Route& route, const ptx::Listing& listing,
+                     const PtxRequest& request) try {
+  Strings options = options_for_ptxas(listing.options);
+  for (const std::string& word : request.words("ptxas-options")) options.push_back(word);
+  const Cubin cubin = route.assembler->assemble(listing.module.text, route.architecture, options);
+  ptx::Assembly assembly{"ptxas " + route.assembler->ptxas.version, route.architecture, options,
+                         ptx::read_resources(cubin.log)};
+  if (request.has("sass"))
+    assembly.set_sass(ptx::read_sass(disassemble(cubin), listing.module.files));
+  return assembly;
+} catch (const CompileError& error) {
+  throw CompileError(listing.path + ": " + error.what());
+}
+
+}  // namespace
+
+void assemble(std::span<PtxInput> inputs, const PtxRequest& request) {
+  const auto wanted_by = [](const PtxInput& input) {
+    const std::string& arch = input.recipe.arch;
+    return arch.empty() ? input.listing.module.target : arch.substr(arch.find(':') + 1);
+  };
+  const auto rank = [&](const PtxInput& input) {
+    const std::string wanted = wanted_by(input);
+    // sm_90a after sm_90
+    return std::tuple(input.names_cubin(), ptx::architecture_number(wanted),
+                      wanted.size() - wanted.find('_'));
+  };
+  const PtxInput& leader = *std::ranges::max_element(inputs, {}, rank);
+  // One toolkit's ptxas need not read what another's compiler made.
+  const bool one_toolkit = std::ranges::all_of(
+      inputs, [&](const PtxInput& input) { return input.recipe.toolkit == leader.recipe.toolkit; });
+  Strings refusals;
+  for (const Route& route : routes_to(wanted_by(leader), leader.names_cubin(),
+                                      one_toolkit ? leader.recipe.toolkit : "")) {
+    try {
+      std::vector<ptx::Assembly> made;
+      for (const PtxInput& input : inputs) made.push_back(follow(route, input.listing, request));
+      for (std::size_t i = 0; i < inputs.size(); ++i)
+        inputs[i].listing.assembly = std::move(made[i]);
+      return;
+    } catch (const CompileError& error) {
+      refusals.emplace_back(error.what());
+    }
+  }
+  throw CompileError(join(refusals, "\n"));
+}
+
+}  // namespace twinkern

@@ -1,0 +1,206 @@
+#include "runner/ptx/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/workload/option_values.hpp"
+#include "pair_file/workload.hpp"
+#include "runner/compile/symbols.hpp"
+#include "runner/plan/axes.hpp"
+#include "runner/plan/cases.hpp"
+#include "runner/plan/compile_settings.hpp"
+#include "runner/plan/device_choice.hpp"
+#include "runner/ptx/files.hpp"
+#include "runner/worker/worker_client.hpp"
+
+namespace twinkern {
+namespace {
+
+class Loader {
+ public:
+  Loader(const PtxRequest& request, const Catalogue& catalogue)
+      : request_(request), catalogue_(catalogue) {}
+
+  std::vector<PtxInput> run() {
+    check_options();
+    for (; operand_ < request_.operands.size(); ++operand_) {
+      const std::string& operand = request_.operands[operand_];
+      if (is_workload(operand)) {
+        add_workload(operand);
+      } else if (is_source(operand)) {
+        add_source(operand);
+      } else {
+        add_file(operand);
+      }
+    }
+    return std::move(inputs_);
+  }
+
+ private:
+  static bool is_source(const Path& path) {
+    return contains({".cu", ".cl"}, lower(path.extension().string()));
+  }
+
+  /// A folder does not hide a workload, since a dump is likely to have its name.
+  [[nodiscard]] bool is_workload(const std::string& operand) const {
+    if (is_pair_path(operand)) return true;
+    std::error_code ignored;
+    if (std::filesystem::is_regular_file(operand, ignored)) return false;
+    return has_workload(catalogue_, operand);
+  }
+
+  void check_options() const {
+    const auto& operands = request_.operands;
+    if (std::ranges::none_of(operands,
+                             [&](const std::string& each) { return is_workload(each); })) {
+      for (const std::string& operand : operands) check_exists(operand);
+      request_.refuse({"api", "variant", "size", "precision", "set", "matrix"},
+                      "is for a workload");
+      if (std::ranges::none_of(operands, is_source)) {
+        request_.refuse({"compiler", "include", "define", "cuda-options", "opencl-options",
+                         "line-info", "cuda-device", "opencl-device"},
+                        "is for a workload or a .cu or .cl file");
+      }
+    }
+    read_recipes(request_.settings, "cuda");  // for its messages, also where no CUDA is compiled
+    for (const std::string& folder : request_.values("include")) {
+      std::error_code ignored;
+      if (!std::filesystem::is_directory(folder, ignored))
+        throw InputError("--include: " + folder + " is no folder");
+    }
+  }
+
+  void check_exists(const std::string& operand) const {
+    std::error_code ignored;
+    if (operand == "-" || operand.find_first_of("./") != std::string::npos ||
+        std::filesystem::exists(operand, ignored)) {
+      return;
+    }
+    with_origin("there is no such file, and", [&] { find_workload(catalogue_, operand); });
+  }
+
+  /// The GPU that a run would use for this API, if any.
+  std::optional<DeviceInfo> gpu_for(const std::string& api) {
+    if (!choice_) choice_ = choose_devices(lab_.inventory(), {Request{"", "", request_.settings}});
+    const auto device = choice_->devices.find(api);
+    if (device == choice_->devices.end() || device->second.kind != DeviceKind::gpu)
+      return std::nullopt;
+    return device->second;
+  }
+
+  /// clang's OpenCL follows --arch and --compiler too, where they are no lists.
+  [[nodiscard]] Recipe for_opencl(Recipe recipe) const {
+    recipe.arch = request_.only_item("arch");
+    recipe.compiler = request_.only_item("compiler");
+    return recipe;
+  }
+
+  PtxInput& compile(const std::string& name, Program program, const std::string& api,
+                    Recipe recipe) {
+    if (api != "cuda") recipe = for_opencl(recipe);
+    for (const std::string& folder : request_.values("include"))
+      program.options.push_back("-I" + folder);
+    for (const std::string& macro : request_.values("define"))
+      program.options.push_back("-D" + macro);
+    program = with_recipe(program, recipe);
+    program.line_info = request_.has("line-info");
+    const Language language = language_of(api);
+    Code code =
+        lab_.ptx({program, language, program.sources.empty() ? "" : program.source(language),
+                  recipe.compiler, recipe.toolkit, gpu_for(api)});
+    PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", api, recipe};
+    input.retargeted = code.retargeted;
+    input.listing.producer = code.producer;
+    input.listing.options = code.options;
+    if (code.producer.starts_with("clang") && language == Language::opencl)
+      input.listing.remark =
+          "clang's PTX is not what NVIDIA's OpenCL driver makes, which needs the GPU.";
+    if (code.producer.starts_with("clang") && language == Language::cuda &&
+        !request_.has("compiler"))
+      input.listing.remark = "clang made the CUDA PTX, since no NVRTC or nvcc was found.";
+    for (const auto& [number, file] : input.listing.module.files) {
+      if (program.path.empty() && Path(file).filename() == program.file_name(language))
+        input.listing.sources[number] = split(program.source(language), '\n');
+    }
+    return inputs_.emplace_back(std::move(input));
+  }
+
+  void add_workload(const std::string& name) {
+    const Workload& workload = find_workload(catalogue_, name);
+    const Request run = with_one_size({name, "", request_.settings}, catalogue_);
+    for (const CaseSpec& spec : expand_cases({run}, catalogue_, true)) {
+      if (!spec.library.empty()) throw InputError(spec.id + " is a baseline, and has no PTX");
+      Program program;
+      try {
+        program = workload.plan(spec.setup_on(gpu_for(spec.api).value_or(DeviceInfo()))).program;
+      } catch (const Unsupported& error) {
+        throw InputError(spec.id + ": " + error.what());
+      }
+      PtxInput& input = compile(spec.id, program, spec.api, spec.recipe);
+      input.spec = spec;
+      input.stem = file_stem(spec.id);
+      input.listing.launch.threads =
+          spec.setup.block[0] * spec.setup.block[1] * spec.setup.block[2];
+      const Language language = language_of(spec.api);
+      if (!spec.pair) {
+        input.built_in_sources[program.file_name(language)] = program.source(language);
+        continue;
+      }
+      input.listing.launched = program.kernels;
+      if (language != Language::cuda) continue;
+      const auto symbols = find_symbols(program, input.listing.module);
+      for (std::string& kernel : input.listing.launched) kernel = symbols.at(kernel);
+    }
+  }
+
+  void add_source(const Path& path) {
+    read_file(path, std::size_t{1} << 30U);  // for its message, where it cannot be read
+    Program program{.name = path.stem(), .matching_math = false, .path = path};
+    program.options.push_back("-I" + (path.has_parent_path() ? path.parent_path() : ".").string());
+    const std::string api = lower(path.extension().string()) == ".cu" ? "cuda" : "opencl";
+    const std::vector<Recipe> recipes = read_recipes(request_.settings, api);
+    for (const Recipe& recipe : recipes) {
+      std::string setting;
+      for (const auto& [name, value] : recipe.labels()) {
+        if (recipes.size() > 1) setting += fmt::format(" {}={}", name, value);
+      }
+      PtxInput& input = compile(path.string() + setting, program, api, recipe);
+      input.stem = path.stem().string() + file_stem(setting);
+      set_block(input);
+    }
+  }
+
+  void add_file(const Path& path) {
+    const Recipe recipe{.arch = request_.only_item("arch"), .toolkit = request_.value("toolkit")};
+    if (request_.has("arch") && recipe.arch.empty())
+      throw InputError("--arch: takes one value for a PTX file");
+    for (ptx::Listing& listing : read_listings(path, request_.value("module"))) {
+      const std::string name = listing.path.substr(listing.path.find_last_of("/:") + 1);
+      set_block(inputs_.emplace_back(
+          PtxInput{std::move(listing), operand_, Path(name).stem(), "", recipe}));
+    }
+  }
+
+  void set_block(PtxInput& input) const {
+    if (!request_.has("block")) return;
+    const std::string text = request_.value("block");
+    const Dim3 block = with_origin("--block", [&] { return parse_block(text, 3); });
+    input.listing.launch.threads = block[0] * block[1] * block[2];
+  }
+
+  const PtxRequest& request_;
+  const Catalogue& catalogue_;
+  Lab lab_;
+  std::optional<DeviceChoice> choice_;
+  std::size_t operand_ = 0;
+  std::vector<PtxInput> inputs_;
+};
+
+}  // namespace
+
+std::vector<PtxInput> load_ptx(const PtxRequest& request, const Catalogue& catalogue) {
+  return Loader(request, catalogue).run();
+}
+
+}  // namespace twinkern

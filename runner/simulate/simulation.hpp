@@ -1,0 +1,46 @@
+#pragma once
+
+#include "runner/plan/request.hpp"
+#include "workloads/scenes/scenes.hpp"
+
+namespace twinkern {
+
+/// The kernels gave a wrong answer, or a field is no longer finite: exit status 1.
+struct SimulationFault : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A workload's scene on one device, in this process.
+class Simulation {
+ public:
+  /// The request must come to one case, whose kernels are verified first. Throws InputError or
+  /// SimulationFault.
+  Simulation(Request request, const Catalogue& catalogue, bool mirrored);
+
+  /// Gives the time that the device took.
+  double advance(std::int64_t steps);
+
+  /// Where a value is not finite, it runs again to find the step, and throws SimulationFault.
+  Snapshot snapshot();
+
+  [[nodiscard]] const Scene& scene() const { return *scene_; }
+  [[nodiscard]] const CaseSpec& spec() const { return spec_; }
+  [[nodiscard]] const DeviceInfo& device() const { return device_->info(); }
+  [[nodiscard]] double step_flops() const { return step_flops_; }
+  [[nodiscard]] std::int64_t steps_done() const { return done_; }
+
+ private:
+  void load(const Workload& workload, const SceneInfo& info, bool mirrored);
+  [[noreturn]] void blame_a_step(const std::string& seen);
+
+  CaseSpec spec_;
+  double step_flops_ = 0;
+  std::unique_ptr<Device> device_;
+  std::unique_ptr<Module> module_;
+  Buffers buffers_;
+  std::unique_ptr<Scene> scene_;
+  std::int64_t done_ = 0;
+  std::int64_t last_finite_ = 0;
+};
+
+}  // namespace twinkern

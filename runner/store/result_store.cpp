@@ -1,0 +1,106 @@
+#include "runner/store/result_store.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/analysis/comparison.hpp"
+#include "runner/plan/cases.hpp"
+
+namespace twinkern {
+namespace {
+
+constexpr double skips_saved_every_s = 5;
+
+std::string identity(const DeviceInfo& device) {
+  return fmt::format("{} ({}{})", device.name, device.runtime,
+                     device.uuid.empty() ? "" : ", " + device.uuid);
+}
+
+}  // namespace
+
+void refuse_to_resume(const std::string& why) {
+  throw InputError("cannot resume: " + why +
+                   ". Name another folder with -o, or leave out --resume");
+}
+
+Ledger::Ledger(const ResultFolder& folder, Results header, const std::vector<CaseSpec>& specs)
+    : folder_(folder), results_(std::move(header)) {
+  for (const CaseSpec& spec : specs) rank_.emplace(spec.id, rank_.size());
+}
+
+void Ledger::resume(Results earlier, const std::vector<CaseSpec>& specs, CaseInputs& inputs) {
+  for (const DeviceInfo& device : results_.machine.devices) {
+    const auto before = std::ranges::find(earlier.machine.devices, device.api, &DeviceInfo::api);
+    if (before == earlier.machine.devices.end()) {
+      earlier.machine.devices.push_back(device);
+    } else if (identity(*before) != identity(device)) {
+      refuse_to_resume(fmt::format("the results are from {}, and this is {}", identity(*before),
+                                   identity(device)));
+    }
+  }
+  std::erase_if(earlier.cases, [&](const CaseResult& result) {
+    return (result.status == Status::skipped || result.killed_by) && rank_.contains(result.id);
+  });
+  for (const CaseResult& result : earlier.cases) {
+    held_.insert(result.id);
+    if (!rank_.contains(result.id)) continue;
+    const CaseResult wanted = blank_result(specs[rank_[result.id]]);
+    if (result.seed != wanted.seed) {
+      refuse_to_resume(
+          fmt::format("the results have the seed {}, and this run {}", result.seed, wanted.seed));
+    }
+    if (result.params != wanted.params) refuse_to_resume(result.id + " had other defaults");
+    if (result.supplied && wanted.supplied && result.supplied->hash != wanted.supplied->hash)
+      refuse_to_resume(wanted.supplied->path + " has changed since it was timed");
+  }
+  inputs.require_unchanged(earlier, folder_.path(), specs);
+  const auto is_gone = [&](const std::string& id) { return !has(id); };
+  std::erase_if(earlier.tunings,
+                [&](const Tuning& each) { return is_gone(each.start) || is_gone(each.best); });
+  std::erase_if(earlier.explanations,
+                [&](const Explanation& each) { return std::ranges::any_of(each.ids(), is_gone); });
+  earlier.resumed.push_back({results_.tool, results_.command, results_.started});
+  if (results_.study) earlier.study = results_.study;
+  earlier.complete = false;
+  results_ = std::move(earlier);
+}
+
+void Ledger::add(CaseResult result) {
+  must_save_ = must_save_ || result.status != Status::skipped;
+  held_.insert(result.id);
+  results_.cases.push_back(std::move(result));
+}
+
+Ceilings Ledger::ceilings(const std::string& api) const {
+  const auto found = results_.machine.ceilings.find(api);
+  return found == results_.machine.ceilings.end() ? Ceilings() : found->second;
+}
+
+void Ledger::offer_ceilings(const std::map<std::string, Ceilings>& ceilings) {
+  for (const auto& [api, measured] : ceilings) results_.machine.ceilings.try_emplace(api, measured);
+}
+
+void Ledger::checkpoint() {
+  if (must_save_ || since_save_.elapsed_s() > skips_saved_every_s) save();
+}
+
+const Results& Ledger::close(bool complete) {
+  results_.complete = complete;
+  save();
+  return results_;
+}
+
+void Ledger::save() {
+  // Cases of an earlier command that this one does not name stay in front.
+  std::ranges::stable_sort(results_.cases, {}, [&](const CaseResult& result) {
+    const auto rank = rank_.find(result.id);
+    return rank == rank_.end() ? 0 : rank->second + 1;
+  });
+  results_.comparisons = compare_cases(results_.cases);
+  folder_.save(results_);
+  must_save_ = false;
+  since_save_ = {};
+}
+
+}  // namespace twinkern

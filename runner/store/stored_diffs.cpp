@@ -1,0 +1,47 @@
+#include "runner/store/stored_diffs.hpp"
+
+#include <set>
+
+#include "core/analysis/comparison.hpp"
+#include "ptx_tools/sass/sass.hpp"
+#include "runner/ptx/files.hpp"
+
+namespace twinkern {
+
+std::optional<ptx::Listing> stored_listing(const CaseResult& result, const Path& folder) {
+  if (result.kernels.empty()) return std::nullopt;
+  const KernelRecord& first = result.kernels[0];
+  if (!first.ptx || !first.target) return std::nullopt;
+  ptx::Listing listing = parse_listing(result.supplied ? result.supplied->path : result.id,
+                                       read_file(folder / *first.ptx));
+  listing.producer = first.producer.value_or("");
+  for (const KernelRecord& kernel : result.kernels) listing.launched.push_back(kernel.name);
+  if (!first.sass) return listing;
+  ptx::Assembly& assembly =
+      listing.assembly.emplace(ptx::Assembly{first.sass->assembler, first.sass->architecture});
+  assembly.set_sass(ptx::read_sass(read_file(folder / first.sass->path), listing.module.files));
+  return listing;
+}
+
+PtxDiffs diff_edits(const Results& results, const Path& folder) {
+  PtxDiffs diffs;
+  std::set<std::string> shown;  // a file may have run in both runtimes, or by several timers
+  for (const CaseResult& edited : results.cases) {
+    if (!edited.supplied) continue;
+    const auto original = std::ranges::find_if(
+        results.cases, [&](const CaseResult& each) { return is_edit_of(edited, each); });
+    if (original == results.cases.end()) continue;
+    auto before = stored_listing(*original, folder);
+    auto after = stored_listing(edited, folder);
+    if (!before || !after || !shown.insert(edited.supplied->path).second) continue;
+    diffs.inputs.push_back({std::move(*before)});
+    diffs.inputs.push_back({std::move(*after)});
+  }
+  for (std::size_t i = 0; i < diffs.inputs.size(); i += 2) {
+    diffs.diffs.emplace_back(diffs.inputs[i].listing, diffs.inputs[i + 1].listing,
+                             ptx::Both<std::string>{"original", "edited"});
+  }
+  return diffs;
+}
+
+}  // namespace twinkern

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/device/compiler.hpp"
+#include "core/device/inventory.hpp"
+#include "core/results/result_fields.hpp"
+#include "core/timing/sampler.hpp"
+#include "core/util/json.hpp"
+#include "core/workload/case_spec.hpp"
+#include "runner/compile/compiled_case.hpp"
+#include "runner/compile/ptx_order.hpp"
+
+// What passes between a run and its worker: one line of JSON each way. A request is
+// {"call", "argument"}; the answer is {"value"} or {"error", "kind"}. Both ends are one binary.
+namespace twinkern {
+
+struct SampleOrder {
+  std::string id;
+  Timer timer = Timer::wall;
+  std::size_t iterations = 1;
+};
+
+inline Strings enum_names(Language /*tag*/) { return {"cuda", "opencl"}; }
+
+template <class Io>
+void fields(Io& io, Code& v) {
+  io("image", v.image);
+  io("is_ptx", v.is_ptx);
+  io("producer", v.producer);
+  io("options", v.options);
+  io("retargeted", v.retargeted);
+}
+
+template <class Io>
+void fields(Io& io, LoadedKernel& v) {
+  io("registers", v.registers);
+  io("occupancy", v.occupancy);
+}
+
+template <class Io>
+void fields(Io& io, KernelUse& v) {
+  io("threads", v.threads);
+  io("shared_bytes", v.shared_bytes);
+  io("loaded", v.loaded);
+}
+
+template <class Io>
+void fields(Io& io, Built& v) {
+  io("build", v.build);
+  io("ptx", v.ptx);
+  io("executed", v.executed);
+  io("no_ptx_reason", v.no_ptx_reason);
+  io("cubin_architecture", v.cubin_architecture);
+  io("kernels", v.kernels);
+  io("symbols", v.symbols);
+}
+
+template <class Io>
+void fields(Io& io, PtxOrder& v) {
+  io("language", v.language);
+  io("compiler", v.compiler);
+  io("toolkit", v.toolkit);
+  io("gpu", v.gpu);
+  io("name", v.program.name);
+  io("source", v.source);
+  io("kernels", v.program.kernels);
+  io("defines", v.program.defines);
+  io("matching_math", v.program.matching_math);
+  io("path", v.program.path);
+  io("options", v.program.options);
+  io("architecture", v.program.architecture);
+  io("line_info", v.program.line_info);
+  io("prologue", v.program.prologue);
+  io("has_cpp_names", v.program.has_cpp_names);
+  io("opencl_registers", v.program.opencl_registers);
+}
+
+template <class Io>
+void fields(Io& io, SampleOrder& v) {
+  io("id", v.id);
+  io("timer", v.timer);
+  io("iterations", v.iterations);
+}
+
+template <class Io>
+void fields(Io& io, Sample& v) {
+  io("iteration_s", v.iteration_s);
+  io("discarded", v.discarded);
+  io("resolution_s", v.resolution_s);
+}
+
+template <class Io>
+void fields(Io& io, Setup& v) {
+  io("variant", v.variant);
+  io("precision", v.precision);
+  io("block", v.block);
+  io("numbers", v.numbers);
+  io("seed", v.seed);
+  io("words", v.words);
+}
+
+template <class Io>
+void fields(Io& io, SuppliedPtx& v) {
+  io("label", v.label);
+  io("path", v.path);
+  io("text", v.text);
+  io("producer", v.producer);
+  io("options", v.options);
+  io("retargeted", v.retargeted);
+}
+
+template <class Io>
+void fields(Io& io, Recipe& v) {
+  io("code", v.code);
+  io("arch", v.arch);
+  io("compiler", v.compiler);
+  io("options", v.options);
+  io("toolkit", v.toolkit);
+  io("ptx", v.ptx);
+}
+
+/// The timer, budget and timeout stay with the run; a worker sees their defaults.
+template <class Io>
+void fields(Io& io, CaseSpec& v) {
+  io("id", v.id);
+  io("group", v.group);
+  io("workload", v.workload);
+  io("api", v.api);
+  io("setup", v.setup);
+  io("cold", v.cold);
+  io("recipe", v.recipe);
+  io("inspect", v.inspect);
+  io("pair", v.pair);
+  io("outputs_folder", v.outputs_folder);
+  io("is_watched", v.is_watched);
+  io("library", v.library);
+  io("ranks", v.ranks);
+}
+
+}  // namespace twinkern

@@ -1,0 +1,73 @@
+#include "core/analysis/gap_decomposition.hpp"
+
+#include <random>
+
+#include "runner/explain/explanation_text.hpp"
+#include "tests/support/program.hpp"
+
+namespace twinkern::test {
+namespace {
+
+using Four =
+    std::array<double, 4>;  ///< CUDA, OpenCL, CUDA's code under OpenCL, OpenCL's under CUDA
+
+Explanation explain(const Four& device_us, const Four& wall_us, double noise = 0.001,
+                    unsigned seed = 1) {
+  std::mt19937 generator(seed);
+  std::normal_distribution<double> spread(1e-6, 1e-6 * noise);
+  std::array<Timing, 4> times;
+  for (std::size_t i = 0; i < times.size(); ++i) {
+    times[i].timer = Timer::stamps;
+    for (int round = 0; round < 100; ++round) {
+      times[i].samples_s.push_back(device_us[i] * spread(generator) *
+                                   (round == 17 && i == 0 ? 50 : 1));  // a stall
+      times[i].wall_samples_s.push_back(wall_us[i] * spread(generator));
+    }
+  }
+  Explanation explanation;
+  split_gap({times.data(), &times[1], &times[2], &times[3]}, explanation);
+  explanation.sentences = put_into_words(explanation, {}, {});
+  return explanation;
+}
+
+TEST(Splits, EachPlantedCauseIsNamed) {
+  const Explanation code = explain({120, 100, 120, 100}, {125, 105, 125, 105});
+  EXPECT_EQ(present(code.device).cause, Cause::code);
+  EXPECT_NEAR(present(present(code.device).code).mean_s, 20e-6, 0.1e-6);
+  EXPECT_THAT(code.sentences.at(1), HasSubstr("main cause is CUDA's generated code"));
+  const Explanation runtime = explain({100, 110, 110, 100}, {105, 115, 115, 105});
+  EXPECT_EQ(present(runtime.wall).cause, Cause::runtime);
+  EXPECT_THAT(runtime.sentences.at(0), HasSubstr("CUDA is faster"));
+  EXPECT_THAT(runtime.sentences.at(1), HasSubstr("OpenCL's runtime"));
+  const Explanation launch = explain({100, 100, 100, 100}, {105, 300, 300, 105});
+  EXPECT_EQ(present(launch.device).cause, Cause::none);
+  EXPECT_THAT(launch.sentences.at(0), HasSubstr("there is no gap"));
+  EXPECT_EQ(present(launch.wall).cause, Cause::launch);
+  EXPECT_NEAR(present(present(launch.wall).launch).mean_s, -195e-6, 0.5e-6);
+}
+
+TEST(Splits, PartsAddUpAndWhatOnlyBothSwapsBringRemains) {
+  const Split split = present(explain({130, 100, 102, 103}, {140, 120, 122, 113}).wall);
+  EXPECT_NEAR(present(split.code).mean_s + present(split.runtime).mean_s +
+                  present(split.launch).mean_s + present(split.remainder).mean_s,
+              split.gap.mean_s, 1e-15);
+  EXPECT_NEAR(present(split.remainder).mean_s, 25e-6, 0.3e-6);
+  EXPECT_EQ(split.cause, Cause::remainder);
+  EXPECT_FALSE(split.accounted);
+}
+
+TEST(Splits, NoiseGetsNoCauseAndIntervalsHoldTheTruth) {
+  int named = 0;
+  int covered = 0;
+  for (unsigned seed = 0; seed < 400; ++seed) {
+    const Split split =
+        present(explain({100, 100, 100, 100}, {100, 100, 100, 100}, 0.03, seed).device);
+    named += split.cause > Cause::unclear ? 1 : 0;
+    covered += present(split.code).low_s <= 0 && present(split.code).high_s >= 0 ? 1 : 0;
+  }
+  EXPECT_LE(named, 4);
+  EXPECT_NEAR(covered, 380, 12);
+}
+
+}  // namespace
+}  // namespace twinkern::test

@@ -1,0 +1,95 @@
+// Each measuring kernel, at a size that compute-sanitizer's racecheck can finish.
+#include "core/timing/measuring_kernels.hpp"
+
+#include <gmock/gmock.h>
+
+#include <numeric>
+
+#include "core/util/embedded.hpp"
+#include "tests/support/devices.hpp"
+
+namespace twinkern::test {
+namespace {
+
+class Measuring : public OnDevice {
+ protected:
+  static constexpr std::size_t blocks = 3;
+  static constexpr std::size_t block = 256;
+  static constexpr std::size_t threads = blocks * block;
+  /// The 16 bytes of each thread, and of one beyond the grid.
+  static constexpr std::size_t words = 4 * (threads + 1);
+
+  void launch(const std::string& kernel, const std::vector<Argument>& arguments) {
+    Instruments instruments(*device);
+    instruments.module().bind({kernel, {blocks, 1, 1}, {block, 1, 1}, arguments})->enqueue();
+    device->finish();
+  }
+
+  /// With a factor of 1, each multiply-add adds 1 to its thread's sum.
+  template <class Real>
+  std::vector<Real> multiply_adds(const std::string& kernel, int turns) {
+    const auto out = device->allocate(threads * sizeof(Real));
+    out->poison();
+    launch(kernel, {out.get(), scalar(Real(1)), scalar(turns)});
+    std::vector<Real> sums = out->read<Real>(threads);
+    for (std::size_t i = 0; i < 16 * threads; ++i)
+      sums[i / 16] -= static_cast<Real>(i / 16 % block + i % 16);
+    return sums;
+  }
+};
+
+TEST_P(Measuring, TheCopyMovesSixteenBytesAThread) {
+  std::vector<std::uint32_t> values(words);
+  std::iota(values.begin(), values.end(), 1);
+  const auto from = holding(values);
+  const auto to = holding(std::vector<std::uint32_t>(words));
+  launch("tk_copy", {to.get(), from.get()});
+  std::fill(values.end() - 4, values.end(), 0);
+  EXPECT_EQ(to->read<std::uint32_t>(words), values);
+}
+
+TEST_P(Measuring, TheFlushReadsSixteenBytesAThread) {
+  // A thread that sees anything but zeros clears its first word.
+  std::vector<std::uint32_t> values(words, 7);
+  const auto buffer = holding(values);
+  launch("tk_read", {buffer.get()});
+  for (std::size_t i = 0; i < threads; ++i) values[4 * i] = 0;
+  EXPECT_EQ(buffer->read<std::uint32_t>(words), values);
+}
+
+TEST_P(Measuring, ATurnHasTheMultiplyAddsThatTheCeilingCounts) {
+  EXPECT_THAT(multiply_adds<float>("tk_fma_f32", 5), testing::Each(5 * multiply_adds_a_turn));
+  EXPECT_THAT(multiply_adds<double>("tk_fma_f64", 5), testing::Each(5 * multiply_adds_a_turn));
+}
+
+ON_EVERY_BACK_END(Measuring);
+
+/// Launched in turn and not gated: under a sanitizer, a launch waits for the device.
+class MeasuringClock : public OnDevice {
+ protected:
+  static constexpr std::int64_t hold_ns = 100000;
+
+  std::int64_t stamped_hold_ns(Module& module) {
+    const auto stamps = device->allocate(2 * sizeof(std::int64_t));
+    stamps->fill(0);
+    const auto first = module.bind({.kernel = "tk_stamp", .arguments = {stamps.get(), scalar(0)}});
+    const auto gate = module.bind({.kernel = "tk_gate", .arguments = {scalar(hold_ns)}});
+    const auto second = module.bind({.kernel = "tk_stamp", .arguments = {stamps.get(), scalar(1)}});
+    for (Kernel* kernel : {first.get(), gate.get(), second.get()}) kernel->enqueue();
+    const auto times = stamps->read<std::int64_t>(2);
+    EXPECT_GT(times[0], 0);
+    return times[1] - times[0];
+  }
+};
+
+TEST_P(MeasuringClock, StampsEncloseAHoldFromSourceAndFromPtx) {
+  Instruments instruments(*device);
+  EXPECT_GE(stamped_hold_ns(instruments.module()), hold_ns);
+  const auto plain = device->load({embedded_file("kernels_cuda/clock.ptx"), true, "", {}});
+  EXPECT_GE(stamped_hold_ns(*plain), hold_ns);
+}
+
+INSTANTIATE_TEST_SUITE_P(Gpu, MeasuringClock, testing::Values("cuda_gpu"), name_by_parameter);
+
+}  // namespace
+}  // namespace twinkern::test

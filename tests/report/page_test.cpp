@@ -1,0 +1,157 @@
+#include "report/html/page.hpp"
+
+#include "report/html/charts/scale.hpp"
+#include "report/html/code/code_parts.hpp"
+#include "runner/store/stored_diffs.hpp"
+#include "tests/support/program.hpp"
+#include "tests/support/samples.hpp"
+
+namespace twinkern::test {
+namespace {
+
+using testing::AllOf;
+using testing::ElementsAre;
+
+/// What it shows without a click.
+std::string main_of(const std::vector<Results>& all) {
+  std::vector<StoredRun> runs;
+  runs.reserve(all.size());
+  for (const Results& results : all) runs.push_back({results, "nowhere/results.json"});
+  const std::string page = html::write_page(runs, {stored_listing}).text;
+  return page.substr(page.find("<main>"), page.find("</main>") - page.find("<main>"));
+}
+
+std::string main_after(const std::function<void(CaseResult&)>& edit) {
+  std::vector cases{
+      sample_case("cuda", "matched", 18, 2e-6), sample_case("opencl", "matched", 18, 4e-6),
+      sample_case("cuda", "matched", 8194, 1.1e-3), sample_case("opencl", "matched", 8194, 1e-3)};
+  std::ranges::for_each(cases, edit);
+  return main_of({sample_results(cases)});
+}
+
+TEST(Page, TheVerdictsComeFirstAndNameTheFasterApi) {
+  const std::string page = main_after([](CaseResult&) {});
+  EXPECT_THAT(page.substr(0, page.find("<svg")),
+              AllOf(HasSubstr("CUDA faster</span> at size 18 (ratio 0.500)"),
+                    HasSubstr("OpenCL faster</span> at size 8194 (ratio 1.100)"),
+                    HasSubstr("<b>4</b><span>of 4 cases verified")));
+  EXPECT_THAT(page, HasSubstr("<td>18</td><td>2.000 µs</td><td>4.000 µs</td><td>0.500</td>"));
+}
+
+TEST(Page, EmulatedTimesGetNoRatioVerdictOrRooflineEvenIfTheFileHasOne) {
+  Results results = sample_results(
+      {sample_case("cuda", "matched", 18, 2e-6), sample_case("opencl", "matched", 18, 4e-6)});
+  for (CaseResult& result : results.cases) {
+    if (result.device) result.device->kind = DeviceKind::emulated;
+  }
+  const std::string page = main_of({results});
+  EXPECT_THAT(
+      page.substr(0, page.find(R"(id="notes")")),
+      AllOf(HasSubstr(">not comparable<"), HasSubstr("time, not comparable between the APIs"),
+            Not(HasSubstr("0.500")), Not(HasSubstr("faster<")), Not(HasSubstr("Roofline"))));
+}
+
+TEST(Page, TheAxisIsWhicheverIntegerVaries) {
+  const std::string page = main_after([](CaseResult& result) {
+    result.params["n"] = result.params.extract("size").mapped();
+    result.params["block"] = "auto";
+    result.params["depth"] = 3;
+  });
+  EXPECT_THAT(page, AllOf(HasSubstr(">n (log scale)</text>"), HasSubstr("at n 18"),
+                          HasSubstr("block auto, depth 3")));
+}
+
+TEST(Page, WithoutOneTheChartsAreBars) {
+  const std::string page = main_after([](CaseResult& result) {
+    result.params["layout"] = param_of(result, "size") == "18" ? "rows" : "tiles";
+    result.params.erase("size");
+  });
+  EXPECT_THAT(page, AllOf(HasSubstr(">OpenCL, layout rows</text>"),
+                          HasSubstr(">1.100 (1.100-1.100), OpenCL faster</text>")));
+}
+
+TEST(Page, ACaseWithoutRatesOrACheckIsShownSo) {
+  const std::string page = main_after([](CaseResult& result) {
+    result.metrics = Metrics();
+    result.check.reset();
+  });
+  EXPECT_THAT(page, AllOf(Not(HasSubstr("Roofline")), Not(HasSubstr("GB/s")),
+                          HasSubstr("<b>0</b><span>of 4 cases verified"),
+                          HasSubstr(R"(<td class="bad">not verified</td>)")));
+}
+
+TEST(Page, AFailedCaseKeepsItsRowItsTwinsTimeAndItsLog) {
+  const std::string page = main_after([](CaseResult& result) {
+    if (result.api == "cuda") return;
+    result.status = Status::failed;
+    result.time.reset();
+    result.reason = "a.cl:3: error\n  x < y;\n    ^";
+  });
+  EXPECT_THAT(page, AllOf(HasSubstr(R"(<td>2.000 µs</td><td class="bad">failed</td>)"),
+                          HasSubstr("OpenCL failed</span> at size 18 to 8194"),
+                          HasSubstr("<pre>a.cl:3: error\n  x &lt; y;\n    ^</pre>")));
+}
+
+TEST(Page, EachSettingHasARowBesideItsTwinAndAFailedOneToo) {
+  std::vector cases{sample_case("opencl", "matched", 18, 4e-6)};
+  for (const int arch : {60, 70, 80}) {
+    CaseResult& result = cases.emplace_back(sample_case("cuda", "matched", 18, arch * 1e-7));
+    result.params["arch"] = "compute_" + std::to_string(arch);
+    result.id += std::to_string(arch);
+  }
+  cases.back().status = Status::failed;
+  cases.back().time.reset();
+  EXPECT_THAT(main_of({sample_results(cases)}),
+              AllOf(HasSubstr("60 / default</td><td>6.000 µs</td><td>4.000 µs</td><td>1.500<"),
+                    HasSubstr("70 / default</td><td>7.000 µs</td><td>4.000 µs</td><td>1.750<"),
+                    HasSubstr("80 / default</td><td class=\"bad\">failed</td><td>4.000 µs<"),
+                    HasSubstr("<td>7.000 µs</td><td>6.000 µs</td><td>1.167<")));
+}
+
+TEST(Page, RunsStandSideBySideWithWhatEachHas) {
+  Results other = sample_results({sample_case("opencl", "matched", 18, 8e-6)});
+  other.machine.devices = {sample_card("opencl")};
+  other.machine.devices[0].name = "Other";
+  const std::string page = main_of({sample_results({sample_case("cuda", "matched", 18, 2e-6),
+                                                    sample_case("opencl", "matched", 18, 4e-6)}),
+                                    other});
+  const std::size_t start = page.find(R"(id="across")");
+  EXPECT_THAT(page.substr(start, page.find("</section>", start) - start),
+              AllOf(HasSubstr(">OpenCL, Other</text>"), HasSubstr(">8.000 µs</td>"),
+                    HasSubstr(">0.500</td>"), Not(HasSubstr("0.250"))));
+  EXPECT_THAT(main_of({other}), HasSubstr("OpenCL only"));
+  EXPECT_THAT(main_of({Results()}), HasSubstr("Incomplete"));
+}
+
+Strings labels_along(const html::Scale& scale) {
+  Strings labels;
+  for (const html::Tick& tick : scale.ticks()) labels.push_back(tick.label);
+  return labels;
+}
+
+TEST(Page, TicksSayExactlyWhatTheyMark) {
+  using html::Unit;
+  const html::Scale times({2e-6, 3e-3}, Unit::seconds, 200, 0);
+  EXPECT_THAT(labels_along(times), ElementsAre("10 µs", "100 µs", "1 ms"));
+  EXPECT_NEAR(times(1e-4), (times(1e-5) + times(1e-3)) / 2, 1e-9);
+  EXPECT_THAT(labels_along({{1000, 65536, 1048577, 1e9}, Unit::count, 0, 400}),
+              ElementsAre("1000", "64Ki", "1048577", "1G"));
+  EXPECT_THAT(labels_along({{5e-6, 5.1e-6}, Unit::seconds, 200, 0}).at(0), "0");
+}
+
+TEST(Page, ASourceDiffKeepsEveryLineAndMarksTheWordsThatDiffer) {
+  std::string marks;
+  std::string marked;
+  for (const DiffEntry& entry : html::diff_sources("__global__ f() {\r\n  a = i;\r\n}\r\n",
+                                                   "#pragma\n__global__ f() {\n  a = j;\n}")) {
+    marks += entry.mark;
+    for (const auto& side : entry.sides) {
+      for (const Cell& piece : side) marked += piece.tone == Tone::plain ? "" : piece.text;
+    }
+  }
+  EXPECT_EQ(marks, "> | ");
+  EXPECT_EQ(marked, "ij");
+}
+
+}  // namespace
+}  // namespace twinkern::test
