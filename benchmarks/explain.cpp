@@ -9,18 +9,20 @@
 namespace twinkern {
 namespace {
 
-std::string figure(const std::optional<Difference>& part, const Split& split) {
-  return part ? with_interval(*part, split) : "none";
+std::string figure(const std::optional<Difference>& part, const GapDecomposition& decomposition) {
+  return part ? with_interval(*part, decomposition) : "none";
 }
 
-std::string describe(const Split& split) {
+std::string describe(const GapDecomposition& decomposition) {
   return fmt::format("{}: gap {}, code {}, runtime {}, launch {}, remainder {}; cause {}",
-                     name_of(split.timer), figure(split.gap, split), figure(split.code, split),
-                     figure(split.runtime, split), figure(split.launch, split),
-                     figure(split.remainder, split), name_of(split.cause));
+                     name_of(decomposition.timer), figure(decomposition.gap, decomposition),
+                     figure(decomposition.code, decomposition),
+                     figure(decomposition.runtime, decomposition),
+                     figure(decomposition.launch, decomposition),
+                     figure(decomposition.remainder, decomposition), name_of(decomposition.cause));
 }
 
-std::vector<Split> splits_of(const Explanation& explanation) {
+std::vector<GapDecomposition> decompositions_of(const Explanation& explanation) {
   if (!explanation.device || !explanation.wall)
     throw InputError(explanation.missing.value_or("there is no split"));
   return {*explanation.device, *explanation.wall};
@@ -49,19 +51,21 @@ int score(const Path& folder) {
         run_for_results({planted.variable, "twinkern_planted", "explain", "planted", "--size",
                          "4098", "--variant", planted.variant},
                         folder / planted.name);
-    for (const Split& split : splits_of(results.explanations.at(0))) {
-      const Cause cause = split.timer == Timer::wall ? planted.by_wall : planted.on_device;
-      card.add(planted.name + ", " + describe(split), name_of(cause),
-               split.cause == cause &&
-                   (cause == Cause::none || (split.gap.mean_s > 0) == planted.cuda_is_slower));
+    for (const GapDecomposition& decomposition : decompositions_of(results.explanations.at(0))) {
+      const Cause cause = decomposition.timer == Timer::wall ? planted.by_wall : planted.on_device;
+      card.add(
+          planted.name + ", " + describe(decomposition), name_of(cause),
+          decomposition.cause == cause &&
+              (cause == Cause::none || (decomposition.gap.mean_s > 0) == planted.cuda_is_slower));
     }
   }
   const Results results =
       run_for_results({"twinkern", "explain", "fdtd", "--variant", "matched", "--size", "18,8194"},
                       folder / "fdtd");
   for (const Explanation& explanation : results.explanations) {
-    for (const Split& split : splits_of(explanation))
-      card.add(explanation.cuda + ", " + describe(split), "accounted for", split.accounted);
+    for (const GapDecomposition& decomposition : decompositions_of(explanation))
+      card.add(explanation.cuda + ", " + describe(decomposition), "accounted for",
+               decomposition.accounted);
   }
   std::cout << results.machine.devices.at(0).name << '\n';
   return card.exit_status();

@@ -24,7 +24,7 @@ class RepeatedInstance : public Instance {
   void iterate() override {
     for (std::size_t step = 0; step < steps_; ++step) one_->iterate();
   }
-  std::optional<Check> verify() override { return one_->verify(); }
+  std::optional<Verification> verify() override { return one_->verify(); }
 
  private:
   std::unique_ptr<Instance> one_;

@@ -22,7 +22,7 @@ namespace {
 
 constexpr const char* child_argument = "--read-once";
 
-struct Recipe {
+struct CompileSettings {
   const char* name;
   const char* generator;
   const char* kind;  ///< the banner's last two words
@@ -30,16 +30,16 @@ struct Recipe {
 };
 
 /// Column by column, as SuiteSparse's files are, with values of up to 17 digits.
-std::string market_text(const Recipe& recipe) {
-  const Matrix matrix = load_matrix(recipe.generator);
-  const std::string_view kind = recipe.kind;
+std::string market_text(const CompileSettings& compile_settings) {
+  const Matrix matrix = load_matrix(compile_settings.generator);
+  const std::string_view kind = compile_settings.kind;
   std::vector<std::pair<std::int32_t, std::int32_t>> places;
   for (std::int32_t j = 0; j < matrix.rows; ++j) {
     for (std::int32_t i = matrix.row_starts[j]; i < matrix.row_starts[j + 1]; ++i)
       if (kind.ends_with("general") || matrix.columns[i] >= j)
         places.emplace_back(matrix.columns[i], j);
   }
-  if (recipe.is_shuffled) std::ranges::shuffle(places, std::mt19937(1));
+  if (compile_settings.is_shuffled) std::ranges::shuffle(places, std::mt19937(1));
   std::string text = fmt::format("%%MatrixMarket matrix coordinate {0}\n{1} {1} {2}\n", kind,
                                  matrix.rows, places.size());
   const auto out = std::back_inserter(text);
@@ -101,13 +101,14 @@ int score_all(const Strings& files) {
   const TempFolder folder;
   const Path path = folder.path() / "m.mtx";
   Scorecard card;
-  for (const Recipe& recipe : {Recipe{"pattern, symmetric", "laplace3d:100", "pattern symmetric"},
-                               Recipe{"pattern, scattered", "powerlaw:256Ki", "pattern general"},
-                               Recipe{"real, shuffled", "powerlaw:256Ki", "real general", true},
-                               Recipe{"real, scattered", "powerlaw:256Ki", "real general"},
-                               Recipe{"real, symmetric", "laplace3d:100", "real symmetric"}}) {
-    std::ofstream(path) << market_text(recipe);
-    score(recipe.name, path, card);
+  for (const CompileSettings& compile_settings :
+       {CompileSettings{"pattern, symmetric", "laplace3d:100", "pattern symmetric"},
+        CompileSettings{"pattern, scattered", "powerlaw:256Ki", "pattern general"},
+        CompileSettings{"real, shuffled", "powerlaw:256Ki", "real general", true},
+        CompileSettings{"real, scattered", "powerlaw:256Ki", "real general"},
+        CompileSettings{"real, symmetric", "laplace3d:100", "real symmetric"}}) {
+    std::ofstream(path) << market_text(compile_settings);
+    score(compile_settings.name, path, card);
   }
   const Path archive = folder.path() / "m.tar.gz";
   const ProcessResult tar = run_process({"tar", "-C", folder.path(), "-czf", archive, "m.mtx"});

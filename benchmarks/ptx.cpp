@@ -40,14 +40,14 @@ void operator delete(void* memory, std::size_t /*size*/) noexcept { operator del
 namespace twinkern {
 namespace {
 
-struct Recipe {
+struct CompileSettings {
   std::uint32_t seed = 1;
   const char* type = "f32";
   bool is_edited = false;  ///< other names, and one instruction in a hundred changed or added
   bool repeats = false;    ///< the same eight instructions over and over, which offer no anchor
 };
 
-std::string generate(std::int64_t instructions, const Recipe& recipe) {
+std::string generate(std::int64_t instructions, const CompileSettings& compile_settings) {
   const std::array forms{"fma.rn.{4} \t%{5}{0}, %{5}{1}, %{5}{2}, %{5}{0};",
                          "add.{4} \t%{5}{0}, %{5}{1}, %{5}{2};",
                          "mul.{4} \t%{5}{0}, %{5}{1}, 0f3F80{3:04X};",
@@ -56,28 +56,29 @@ std::string generate(std::int64_t instructions, const Recipe& recipe) {
                          "st.global.{4} \t[%rd1+{3}], %{5}{1};",
                          "setp.lt.{4} \t%p1, %{5}{1}, %{5}{2};",
                          "selp.{4} \t%{5}{0}, %{5}{1}, %{5}{2}, %p1;"};
-  const char* name = recipe.is_edited ? "v" : "f";
+  const char* name = compile_settings.is_edited ? "v" : "f";
   std::string text = fmt::format(
       ".version 8.0\n.target sm_90\n.address_size 64\n.entry k(.param .u64 p)\n{{\n\t.reg .pred "
       "%p<2>;\n"
       "\t.reg .b64 %rd<2>;\n\t.reg .{} %{}<{}>;\n\tld.param.u64 %rd1, [p];\n",
-      recipe.type, name, instructions + 40);
-  std::mt19937 random(recipe.seed);
+      compile_settings.type, name, instructions + 40);
+  std::mt19937 random(compile_settings.seed);
   std::mt19937 edits(0);
   for (std::int64_t i = 0; i < instructions; ++i) {
-    if (recipe.repeats && i % 8 == 0) random.seed(recipe.seed);
-    if (!recipe.repeats && i % 100 == 0) text += fmt::format("$L{}:\n", i / 100);
+    if (compile_settings.repeats && i % 8 == 0) random.seed(compile_settings.seed);
+    if (!compile_settings.repeats && i % 100 == 0) text += fmt::format("$L{}:\n", i / 100);
     std::array<std::uint32_t, 4> draws{};
     for (std::uint32_t& draw : draws) draw = random();
-    if (recipe.is_edited && edits() % 200 == 0) ++draws[0];
-    if (recipe.is_edited && edits() % 200 == 0) text += "\tbar.sync \t0;\n";
+    if (compile_settings.is_edited && edits() % 200 == 0) ++draws[0];
+    if (compile_settings.is_edited && edits() % 200 == 0) text += "\tbar.sync \t0;\n";
     const std::int64_t result = i + 32;
     text += '\t' +
             fmt::format(fmt::runtime(forms.at(draws[0] % forms.size())), result,
                         result - 1 - draws[1] % 32, result - 1 - draws[2] % 32, draws[3] % 1024 * 8,
-                        recipe.type, name) +
+                        compile_settings.type, name) +
             '\n';
-    if (!recipe.repeats && i % 100 == 99) text += fmt::format("\t@%p1 bra \t$L{};\n", i / 100);
+    if (!compile_settings.repeats && i % 100 == 99)
+      text += fmt::format("\t@%p1 bra \t$L{};\n", i / 100);
   }
   return text + "\tret;\n}\n";
 }
@@ -122,11 +123,12 @@ void diff(const Strings& texts) {
 }
 
 void add_benchmarks(const Strings& files) {
-  const std::map<std::string, ptx::Both<Recipe>> pairs{
-      {"edited", {Recipe{}, Recipe{.is_edited = true}}},
-      {"repetitive", {Recipe{.repeats = true}, Recipe{.is_edited = true, .repeats = true}}},
-      {"unrelated", {Recipe{}, Recipe{.seed = 2}}},
-      {"disjoint", {Recipe{}, Recipe{.seed = 2, .type = "f64"}}}};
+  const std::map<std::string, ptx::Both<CompileSettings>> pairs{
+      {"edited", {CompileSettings{}, CompileSettings{.is_edited = true}}},
+      {"repetitive",
+       {CompileSettings{.repeats = true}, CompileSettings{.is_edited = true, .repeats = true}}},
+      {"unrelated", {CompileSettings{}, CompileSettings{.seed = 2}}},
+      {"disjoint", {CompileSettings{}, CompileSettings{.seed = 2, .type = "f64"}}}};
   for (const std::int64_t size : {100'000, 1'000'000}) {
     add(fmt::format("parse/{}", size), [=] { return Strings{generate(size, {})}; }, parse);
     for (const auto& pair : pairs) {

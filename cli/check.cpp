@@ -10,16 +10,16 @@ namespace {
 int check(const Arguments& arguments, const Catalogue& catalogue) {
   const Style style = style_of(arguments);
   ProgressPrinter progress;
-  const std::vector<Audit> audits =
+  const std::vector<CheckResult> check_results =
       check_target({arguments.operands.at(0), "", axes_of(arguments)}, catalogue, progress);
   progress.clear();
-  print(report_audits(audits, style));
+  print(report_check_results(check_results, style));
   const auto any = [&](Status status) {
-    return std::ranges::count(audits, status, &Audit::status) > 0;
+    return std::ranges::count(check_results, status, &CheckResult::status) > 0;
   };
   if (any(Status::failed)) return 1;
   if (any(Status::ok)) return 0;
-  throw InputError("nothing could be checked: " + audits.at(0).reason.value_or(""));
+  throw InputError("nothing could be checked: " + check_results.at(0).reason.value_or(""));
 }
 
 }  // namespace

@@ -42,8 +42,8 @@ int main(int argc, char** argv, const Catalogue& catalogue) {
     std::signal(SIGXFSZ, SIG_IGN);
     limit_child_processes({});
     if (words.size() == 2 && words[1] == worker_argument) return serve_as_worker(catalogue);
-    if (words.size() == 3 && words[1] == watched_argument)
-      return serve_as_watched(words[2], catalogue);
+    if (words.size() == 3 && words[1] == sanitized_argument)
+      return serve_as_sanitized(words[2], catalogue);
     const std::vector commands{devices_command(),  list_command(),    init_command(),
                                run_command(),      explain_command(), check_command(),
                                tune_command(),     study_command(),   bench_command(),

@@ -81,11 +81,11 @@ class OuterInstance : public Instance {
     for (const auto& kernel : kernels_) kernel->enqueue();
   }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     const std::optional<v1::Check> check = outer_->verify(case_, memory_);
     if (!check) return std::nullopt;
-    return Check{check->error, check->tolerance, check->scope, check->worst};
+    return Verification{check->error, check->tolerance, check->scope, check->worst};
   }
 
  private:

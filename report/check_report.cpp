@@ -11,17 +11,17 @@
 namespace twinkern {
 namespace {
 
-std::string to_csv(const std::vector<Audit>& audits) {
+std::string to_csv(const std::vector<CheckResult>& check_results) {
   std::string out =
       csv_line({"id", "tool", "status", "reason", "kind", "what", "file", "line", "reports"});
-  for (const Audit& audit : audits) {
+  for (const CheckResult& check_result : check_results) {
     const auto add = [&](Strings rest) {
-      rest.insert(rest.begin(),
-                  {audit.id, audit.tool, name_of(audit.status), audit.reason.value_or("")});
+      rest.insert(rest.begin(), {check_result.id, check_result.tool, name_of(check_result.status),
+                                 check_result.reason.value_or("")});
       out += csv_line(rest);
     };
-    if (audit.faults.empty()) add(Strings(5));
-    for (const Fault& fault : audit.faults) {
+    if (check_result.faults.empty()) add(Strings(5));
+    for (const Fault& fault : check_result.faults) {
       for (const SourcePlace& place :
            fault.places.empty() ? std::vector<SourcePlace>(1) : fault.places)
         add({name_of(fault.kind), fault.what, place.file,
@@ -31,14 +31,16 @@ std::string to_csv(const std::vector<Audit>& audits) {
   return out;
 }
 
-Cell audit_outcome(const Audit& audit) {
-  if (!audit.faults.empty()) return {count_of(audit.faults.size(), "fault"), Tone::bad};
-  if (audit.status == Status::ok) return {"clean"};
-  return {name_of(audit.status), audit.status == Status::failed ? Tone::bad : Tone::quiet};
+Cell check_outcome(const CheckResult& check_result) {
+  if (!check_result.faults.empty())
+    return {count_of(check_result.faults.size(), "fault"), Tone::bad};
+  if (check_result.status == Status::ok) return {"clean"};
+  return {name_of(check_result.status),
+          check_result.status == Status::failed ? Tone::bad : Tone::quiet};
 }
 
 /// As a compiler writes its errors, so that an editor can jump to them.
-void add_fault(Verbatim& text, const Fault& fault, const Audit& audit) {
+void add_fault(Verbatim& text, const Fault& fault, const CheckResult& check_result) {
   if (!text.lines.empty()) text.lines.emplace_back();
   if (fault.places.empty()) text.lines.push_back({{fault.what, Tone::bad}});
   for (const SourcePlace& place : fault.places) {
@@ -47,36 +49,39 @@ void add_fault(Verbatim& text, const Fault& fault, const Audit& audit) {
          {place == fault.places[0] ? fault.what : "with the access here", Tone::bad}});
     if (!place.text.empty()) text.lines.push_back({{"    " + place.text}});
   }
-  text.lines.push_back({{fmt::format("  {}: {}{}{}", audit.tool, count_of(fault.reports, "report"),
-                                     fault.thread.empty() ? "" : ", the first by ", fault.thread),
-                         Tone::quiet}});
-  text.lines.push_back({{"  in " + audit.id, Tone::quiet}});
+  text.lines.push_back(
+      {{fmt::format("  {}: {}{}{}", check_result.tool, count_of(fault.reports, "report"),
+                    fault.thread.empty() ? "" : ", the first by ", fault.thread),
+        Tone::quiet}});
+  text.lines.push_back({{"  in " + check_result.id, Tone::quiet}});
 }
 
 /// Each once, however many cases have it.
-Verbatim list_faults(const std::vector<Audit>& audits) {
+Verbatim list_faults(const std::vector<CheckResult>& check_results) {
   Verbatim text;
   std::vector<std::pair<std::string, std::vector<SourcePlace>>> shown;
-  for (const Audit& audit : audits) {
-    for (const Fault& fault : audit.faults) {
+  for (const CheckResult& check_result : check_results) {
+    for (const Fault& fault : check_result.faults) {
       if (std::ranges::count(shown, std::pair(fault.what, fault.places)) > 0) continue;
       shown.emplace_back(fault.what, fault.places);
-      add_fault(text, fault, audit);
+      add_fault(text, fault, check_result);
     }
   }
   return text;
 }
 
-Strings audit_reasons(const std::vector<Audit>& audits, Status status) {
-  std::vector<const Audit*> chosen;
-  for (const Audit& audit : audits) {
-    if (audit.status == status && audit.faults.empty()) chosen.push_back(&audit);
+Strings check_reasons(const std::vector<CheckResult>& check_results, Status status) {
+  std::vector<const CheckResult*> chosen;
+  for (const CheckResult& check_result : check_results) {
+    if (check_result.status == status && check_result.faults.empty())
+      chosen.push_back(&check_result);
   }
   Strings lines;
-  for (const auto& alike :
-       group_by(chosen, [](const Audit& audit) { return audit.reason.value_or(""); })) {
+  for (const auto& alike : group_by(chosen, [](const CheckResult& check_result) {
+         return check_result.reason.value_or("");
+       })) {
     Strings ids;
-    for (const Audit* audit : alike) add_unique(ids, audit->id);
+    for (const CheckResult* check_result : alike) add_unique(ids, check_result->id);
     lines.push_back(some_of(ids, 4) + ":\n" + alike[0]->reason.value_or(""));
   }
   return lines;
@@ -84,20 +89,21 @@ Strings audit_reasons(const std::vector<Audit>& audits, Status status) {
 
 }  // namespace
 
-std::string report_audits(const std::vector<Audit>& audits, const Style& style) {
-  if (style.format == Format::json) return dump_json({{"checks", encode(audits)}}, 1) + '\n';
-  if (style.format == Format::csv) return to_csv(audits);
+std::string report_check_results(const std::vector<CheckResult>& check_results,
+                                 const Style& style) {
+  if (style.format == Format::json) return dump_json({{"checks", encode(check_results)}}, 1) + '\n';
+  if (style.format == Format::csv) return to_csv(check_results);
   // All are keys, so that a long id never parts a tool from its outcome.
   Table table{{{"case", Align::left}, {"tool", Align::left}, {"outcome", Align::left}}, {}, 3};
-  for (const Audit& audit : audits)
-    table.rows.push_back({{audit.id}, {audit.tool}, audit_outcome(audit)});
+  for (const CheckResult& check_result : check_results)
+    table.rows.push_back({{check_result.id}, {check_result.tool}, check_outcome(check_result)});
   Document document{Heading{"Races and bad accesses"}, table};
-  if (Verbatim faults = list_faults(audits); !faults.lines.empty()) {
+  if (Verbatim faults = list_faults(check_results); !faults.lines.empty()) {
     document.emplace_back(Heading{"FAULTS"});
     document.emplace_back(std::move(faults));
   }
-  add_list(document, "Not checked", audit_reasons(audits, Status::skipped));
-  add_list(document, "FAILED", audit_reasons(audits, Status::failed));
+  add_list(document, "Not checked", check_reasons(check_results, Status::skipped));
+  add_list(document, "FAILED", check_reasons(check_results, Status::failed));
   return render(document, style);
 }
 

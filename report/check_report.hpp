@@ -5,6 +5,6 @@
 
 namespace twinkern {
 
-std::string report_audits(const std::vector<Audit>& audits, const Style& style);
+std::string report_check_results(const std::vector<CheckResult>& check_results, const Style& style);
 
 }  // namespace twinkern

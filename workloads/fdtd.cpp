@@ -16,18 +16,19 @@ namespace {
 
 constexpr std::size_t band_rows = 64;
 /// The reference holds at most this many cells (1.6 GB); of a larger grid, a sample of bands.
-constexpr std::size_t max_checked_cells = std::size_t{8256} * 8256;
+constexpr std::size_t max_verified_cells = std::size_t{8256} * 8256;
 
 std::size_t band_count(std::size_t size) { return (size + band_rows - 1) / band_rows; }
 
-std::size_t checked_band_count(std::size_t size) {
-  return std::min(band_count(size), std::max<std::size_t>(max_checked_cells / size / band_rows, 2));
+std::size_t verified_band_count(std::size_t size) {
+  return std::min(band_count(size),
+                  std::max<std::size_t>(max_verified_cells / size / band_rows, 2));
 }
 
 /// The first and last band hold two edges and the corners; every band crosses the other two edges.
-std::vector<std::size_t> checked_bands(std::size_t size, std::uint64_t seed) {
+std::vector<std::size_t> verified_bands(std::size_t size, std::uint64_t seed) {
   std::set<std::size_t> bands{0, band_count(size) - 1};
-  for (std::uint64_t draw = 0; bands.size() < checked_band_count(size); ++draw) {
+  for (std::uint64_t draw = 0; bands.size() < verified_band_count(size); ++draw) {
     bands.insert(random_bits(~seed, draw) % band_count(size));
   }
   return {bands.begin(), bands.end()};
@@ -50,7 +51,7 @@ class RandomFields : public Problem {
         single ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
     tolerance_ = 8 * epsilon * static_cast<double>(steps_);
 
-    const std::vector<std::size_t> bands = checked_bands(size_, setup.seed);
+    const std::vector<std::size_t> bands = verified_bands(size_, setup.seed);
     expected_.resize(bands.size());
 #pragma omp parallel for schedule(dynamic) if (bands.size() > 4)
     for (std::size_t k = 0; k < bands.size(); ++k) {
@@ -65,7 +66,7 @@ class RandomFields : public Problem {
 
   [[nodiscard]] const Start& start() const { return start_; }
 
-  Check check(Solver& solver) const {
+  Verification check(Solver& solver) const {
     for (std::size_t step = 0; step < steps_; step += solver.fused()) solver.pass();
     WorstError worst;
     std::size_t rows = 0;
@@ -79,19 +80,20 @@ class RandomFields : public Problem {
         }
       }
     }
-    Check check{worst.error, tolerance_};
-    check.unit = "absolute";
+    Verification verification{worst.error, tolerance_};
+    verification.unit = "absolute";
     if (worst.error != 0) {
-      check.worst = fmt::format("{} at column {}, row {} is {}, and the reference {}",
-                                field_names.at(worst.index / size_ / size_), worst.index % size_,
-                                worst.index / size_ % size_, worst.value, worst.expected);
+      verification.worst =
+          fmt::format("{} at column {}, row {} is {}, and the reference {}",
+                      field_names.at(worst.index / size_ / size_), worst.index % size_,
+                      worst.index / size_ % size_, worst.value, worst.expected);
     }
     const std::string cells =
         rows == size_
             ? "every cell"
             : fmt::format("a seeded sample of {} of {} rows, with all four edges,", rows, size_);
-    check.scope = fmt::format("{} after {} steps", cells, steps_);
-    return check;
+    verification.scope = fmt::format("{} after {} steps", cells, steps_);
+    return verification;
   }
 
  private:
@@ -108,7 +110,7 @@ class Stepping : public Instance {
       : problem_(problem), solver_(std::move(solver)) {}
   void reset() override { solver_.load(problem_.start()); }
   void iterate() override { solver_.pass(); }
-  std::optional<Check> verify() override { return problem_.check(solver_); }
+  std::optional<Verification> verify() override { return problem_.check(solver_); }
 
  private:
   const RandomFields& problem_;
@@ -151,7 +153,7 @@ WorkloadInfo fdtd_info() {
 Plan fdtd_plan(const Setup& setup) {
   Plan plan = make_plan(setup);
   const auto size = static_cast<std::size_t>(setup.numbers.at("size"));
-  const std::size_t rows = std::min(size, checked_band_count(size) * band_rows);
+  const std::size_t rows = std::min(size, verified_band_count(size) * band_rows);
   plan.host_bytes = static_cast<double>(rows * size * field_names.size() * sizeof(double));
   return plan;
 }

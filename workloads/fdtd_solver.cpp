@@ -88,7 +88,7 @@ Plan make_plan(const Setup& setup) {
     if (tile.steps > 1) tile.require_usable();
     plan.fused = tile.steps;
     plan.program.defines["TK_ROWS"] = std::to_string(rows);
-    plan.program.defines["TK_CARD"] = std::to_string(setup.surroundings.architecture);
+    plan.program.defines["TK_CARD"] = std::to_string(setup.context.architecture);
     plan.program.defines["TK_FUSE"] = std::to_string(plan.fused);
     plan.program.kernels = {"fdtd_step"};
   } else {

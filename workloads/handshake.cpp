@@ -25,7 +25,7 @@ class Exchange : public Instance {
 
   /// How far the lanes get is the finding. What can be wrong is an account that no order of the
   /// two lanes could give.
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     const auto values = out_.read<std::int32_t>(outputs);
     const std::int64_t first = received_ = values[0];
@@ -34,14 +34,15 @@ class Exchange : public Instance {
     const bool in_step =
         first >= 0 && second <= passes_ && (second == first || second == first + 1);
     const std::int64_t sent = std::min(first + 1, passes_) + second;
-    Check check{in_step && moves == sent ? 0.0 : 1.0, 0, "the token against both lanes' counts"};
-    check.unit = "absolute";
-    if (!check.passed()) {
-      check.worst =
+    Verification verification{in_step && moves == sent ? 0.0 : 1.0, 0,
+                              "the token against both lanes' counts"};
+    verification.unit = "absolute";
+    if (!verification.passed()) {
+      verification.worst =
           fmt::format("the lanes count {} and {} of {} passes, and the token moved {} times", first,
                       second, passes_, moves);
     }
-    return check;
+    return verification;
   }
 
   [[nodiscard]] Params observe(const DeviceInfo& device) const override {

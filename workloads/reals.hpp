@@ -73,22 +73,22 @@ WorstError worst_real(Buffer& buffer, Precision precision, const ExpectedAt& exp
 /// Keeps the largest error, with what `describe` says of it. A NaN counts as larger than any
 /// number.
 template <class Describe>
-void add_error(Check& check, double error, const Describe& describe) {
-  if (error <= check.error || std::isnan(check.error)) return;
-  check.error = error;
-  check.worst = describe();
+void add_error(Verification& verification, double error, const Describe& describe) {
+  if (error <= verification.error || std::isnan(verification.error)) return;
+  verification.error = error;
+  verification.worst = describe();
 }
 
 /// The error is measured in units of `scale`.
-inline Check check_of(const WorstError& worst, std::string scope, double tolerance = 0,
-                      double scale = 1) {
-  Check check{worst.error / scale, tolerance, std::move(scope)};
-  check.unit = scale == 1 ? "absolute" : "relative";
+inline Verification verification_of(const WorstError& worst, std::string scope,
+                                    double tolerance = 0, double scale = 1) {
+  Verification verification{worst.error / scale, tolerance, std::move(scope)};
+  verification.unit = scale == 1 ? "absolute" : "relative";
   if (worst.error != 0) {
-    check.worst = fmt::format("value {} is {}, and the reference {}", worst.index, worst.value,
-                              worst.expected);
+    verification.worst = fmt::format("value {} is {}, and the reference {}", worst.index,
+                                     worst.value, worst.expected);
   }
-  return check;
+  return verification;
 }
 
 inline std::vector<double> read_reals(Buffer& buffer, Precision precision) {

@@ -77,8 +77,8 @@ SharedLibrary open_cuda_library(const std::string& name, const DeviceAccess& acc
   for (const std::string& file : named.empty() ? library_files(name) : Strings{named}) {
     try {
       // A copy that is passed over is closed, or the loader would give it for the next of its name.
-      const SharedLibrary trial(file, SharedLibrary::Stay::until_closed);
-      if (const auto cuda = cuda_release_of(name, trial, file))
+      const SharedLibrary case_run(file, SharedLibrary::Stay::until_closed);
+      if (const auto cuda = cuda_release_of(name, case_run, file))
         require_release_suits(*cuda, access);
       SharedLibrary library(file);
       start(library);

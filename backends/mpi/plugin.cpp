@@ -84,7 +84,7 @@ class Group : public Ranks {
     MPI_Group_free(&all);
   }
 
-  [[nodiscard]] Seat seat() const override { return world_.seat(); }
+  [[nodiscard]] RankPlace rank_place() const override { return world_.rank_place(); }
   [[nodiscard]] int count() const override { return count_; }
 
   void exchange(const std::vector<Message>& out, const std::vector<Message>& in) override {
@@ -137,20 +137,20 @@ class MpiWorld : public World {
     int given = 0;
     check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &given), "start");
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
-    MPI_Comm_rank(MPI_COMM_WORLD, &seat_.rank);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank_place_.rank);
     MPI_Comm_size(MPI_COMM_WORLD, &count_);
     MPI_Comm node = MPI_COMM_NULL;
-    check(
-        MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, seat_.rank, MPI_INFO_NULL, &node),
-        "find the ranks of this node");
-    MPI_Comm_rank(node, &seat_.rank_on_node);
-    MPI_Comm_size(node, &seat_.ranks_on_node);
-    seat_.node = seat_.rank;
-    check(MPI_Bcast(&seat_.node, 1, MPI_INT, 0, node), "number the nodes");
+    check(MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, rank_place_.rank, MPI_INFO_NULL,
+                              &node),
+          "find the ranks of this node");
+    MPI_Comm_rank(node, &rank_place_.rank_on_node);
+    MPI_Comm_size(node, &rank_place_.ranks_on_node);
+    rank_place_.node = rank_place_.rank;
+    check(MPI_Bcast(&rank_place_.node, 1, MPI_INT, 0, node), "number the nodes");
     MPI_Comm_free(&node);
   }
 
-  [[nodiscard]] Seat seat() const override { return seat_; }
+  [[nodiscard]] RankPlace rank_place() const override { return rank_place_; }
   [[nodiscard]] int count() const override { return count_; }
 
   Ranks& first(int count) override {
@@ -203,7 +203,7 @@ class MpiWorld : public World {
     return posted_.empty();
   }
 
-  Seat seat_;
+  RankPlace rank_place_;
   int count_ = 1;
   std::map<int, Group> groups_;
   std::list<std::pair<std::string, MPI_Request>> posted_;

@@ -14,7 +14,7 @@ class World {
  public:
   virtual ~World() = default;
 
-  [[nodiscard]] virtual Seat seat() const = 0;
+  [[nodiscard]] virtual RankPlace rank_place() const = 0;
   [[nodiscard]] virtual int count() const = 0;
   /// The first so many, all of which must ask together.
   virtual Ranks& first(int count) = 0;

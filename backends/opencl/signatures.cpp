@@ -7,16 +7,16 @@
 namespace twinkern::opencl {
 namespace {
 
-using Kind = Formal::Kind;
+using Kind = KernelParameter::Kind;
 
 std::string text_of(const std::string& answer) { return trim(split(answer, '\0')[0]); }
 
-std::optional<Formal> read_formal(const cl::Kernel& kernel, cl_uint index) {
+std::optional<KernelParameter> read_formal(const cl::Kernel& kernel, cl_uint index) {
   cl_int status = CL_SUCCESS;
   const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index, &status);
   if (status != CL_SUCCESS) return std::nullopt;
-  Formal formal{Kind::buffer, text_of(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
-                text_of(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index))};
+  KernelParameter formal{Kind::buffer, text_of(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
+                         text_of(kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index))};
   if (space == CL_KERNEL_ARG_ADDRESS_LOCAL) formal.kind = Kind::local;
   if (space == CL_KERNEL_ARG_ADDRESS_PRIVATE) formal.kind = Kind::value;
   if (formal.type == "sampler_t" ||
@@ -37,7 +37,7 @@ Strings built_in_types() {
 
 /// A driver gives a typedef or a struct by its name alone. Empty kernels whose required block is
 /// the type's size, or its place among the built-in types, tell the rest without a launch.
-void resolve_names(const std::vector<Formal*>& formals, const cl::Device& device,
+void resolve_names(const std::vector<KernelParameter*>& formals, const cl::Device& device,
                    const Build& build) {
   const Strings known = built_in_types();
   std::string probes;
@@ -78,9 +78,9 @@ void resolve_names(const std::vector<Formal*>& formals, const cl::Device& device
 /// Gives each parameter its element type and each value its size, where they can be had.
 void complete_types(std::vector<Signature>& signatures, const cl::Device& device,
                     const Build& build) {
-  std::vector<Formal*> unknown;
+  std::vector<KernelParameter*> unknown;
   for (Signature& signature : signatures) {
-    for (Formal& formal : signature.parameters) {
+    for (KernelParameter& formal : signature.parameters) {
       if (formal.element && formal.kind == Kind::value)
         formal.bytes = formal.element->bytes(Language::opencl);
       if (!formal.element && formal.kind != Kind::other) unknown.push_back(&formal);
@@ -106,14 +106,14 @@ std::optional<std::vector<Signature>> read_signatures(const cl::Device& device,
     Signature& signature =
         signatures.emplace_back(Signature{text_of(kernel.getInfo<CL_KERNEL_FUNCTION_NAME>())});
     for (cl_uint i = 0; i < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++i) {
-      const std::optional<Formal> formal = read_formal(kernel, i);
+      const std::optional<KernelParameter> formal = read_formal(kernel, i);
       if (!formal) return std::nullopt;
       signature.parameters.push_back(*formal);
     }
   }
   complete_types(signatures, device, build);
   for (Signature& signature : signatures) {
-    for (Formal& formal : signature.parameters) {
+    for (KernelParameter& formal : signature.parameters) {
       if (formal.kind == Kind::local) formal.type = "__local " + formal.type;
     }
   }

@@ -21,7 +21,8 @@ SideRun side_run_of(const Pair& pair, const CaseResult& result) {
   }
   if (says(" refused ") || says("beyond the emulator")) return {Ending::not_compiled};
   // A case that twinkern compared did not crash, so it must not be credited as one that did.
-  return {result.status == Status::failed && !result.check ? Ending::fault : Ending::unknown};
+  return {result.status == Status::failed && !result.verification ? Ending::fault
+                                                                  : Ending::unknown};
 }
 
 Run run_file(const Program& program, const Pair& pair, const Path& file,

@@ -52,7 +52,7 @@ Strings differences_of(const CaseResult& a, const CaseResult& b) {
     note(param.first, value_in(a), value_in(b));
   }
   if (!a.time || !b.time) return found;
-  if (!b.check) found.emplace_back("the new run did not verify the answer");
+  if (!b.verification) found.emplace_back("the new run did not verify the answer");
   for (const auto& [result, age] : {std::pair(&a, "old"), std::pair(&b, "new")}) {
     if (std::ranges::count(result->flags, Flag::clock_dropped) > 0)
       found.push_back(fmt::format("the device's clock changed during the {} run", age));
@@ -73,7 +73,7 @@ void note_ceiling(CaseChange& change, const Machine& before, const Machine& afte
 }
 
 std::optional<std::string> why_no_longer_verified(const CaseResult& a, const CaseResult& b) {
-  if (a.status != Status::ok || !a.check || b.status == Status::failed || b.check)
+  if (a.status != Status::ok || !a.verification || b.status == Status::failed || b.verification)
     return std::nullopt;
   if (b.status == Status::skipped) return "it was skipped";
   return b.unverified.value_or("it had nothing to be compared with");

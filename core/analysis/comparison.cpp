@@ -51,7 +51,8 @@ Comparison compare(const CaseResult& a, const CaseResult& b) {
   }
   const Timing& ta = *a.time;
   const Timing& tb = *b.time;
-  const bool paired = ta.sitting == tb.sitting && ta.samples_s.size() == tb.samples_s.size() &&
+  const bool paired = ta.timing_group == tb.timing_group &&
+                      ta.samples_s.size() == tb.samples_s.size() &&
                       ta.placements_s.size() == tb.placements_s.size();
   const Estimate ratio =
       paired ? timing_ratio(ta, tb)
@@ -83,7 +84,7 @@ void add_baseline_pairs(const std::vector<const CaseResult*>& group,
 
 bool are_twins(const CaseResult& a, const CaseResult& b) {
   return a.api != b.api && a.group == b.group && a.variant == b.variant &&
-         without(a.params, is_recipe_label) == without(b.params, is_recipe_label);
+         without(a.params, is_compile_label) == without(b.params, is_compile_label);
 }
 
 bool is_edit_of(const CaseResult& edited, const CaseResult& original) {

@@ -38,52 +38,54 @@ Difference estimate(const Repeats& repeats, const std::vector<const Timing*>& by
           std::max(mean.high, mean.median + least_s)};
 }
 
-Cause cause_of(const Split& split) {
-  const Verdict verdict = judge(split.gap, split);
+Cause cause_of(const GapDecomposition& decomposition) {
+  const Verdict verdict = judge(decomposition.gap, decomposition);
   if (verdict == Verdict::same) return Cause::none;
   Cause cause = Cause::unclear;
   if (verdict == Verdict::unclear) return cause;
   double largest_s = 0;
-  for (const auto& [name, part] : split.parts()) {
-    if (!part || judge(*part, split) != verdict || std::abs(part->mean_s) <= largest_s) continue;
+  for (const auto& [name, part] : decomposition.parts()) {
+    if (!part || judge(*part, decomposition) != verdict || std::abs(part->mean_s) <= largest_s)
+      continue;
     largest_s = std::abs(part->mean_s);
     cause = name;
   }
   return cause;
 }
 
-Split split_by(const CrossedTimes& times, bool wall) {
+GapDecomposition split_by(const CrossedTimes& times, bool wall) {
   const Repeats opencl = repeats_of(*times.opencl, wall);
   const Repeats gap = repeats_of(*times.cuda, wall) - opencl;
   const auto part = [&](const Repeats& repeats, const std::vector<const Timing*>& sources) {
     return wall ? estimate(repeats) : estimate(repeats, sources);
   };
-  Split split{wall ? Timer::wall : times.cuda->timer, estimate(opencl).mean_s,
-              part(gap, {times.cuda, times.opencl})};
+  GapDecomposition decomposition{wall ? Timer::wall : times.cuda->timer, estimate(opencl).mean_s,
+                                 part(gap, {times.cuda, times.opencl})};
   if (times.cuda_under_opencl != nullptr && times.opencl_under_cuda != nullptr) {
     const Repeats code = repeats_of(*times.cuda_under_opencl, wall) - opencl;
     const Repeats runtime = repeats_of(*times.opencl_under_cuda, wall) - opencl;
-    split.code = part(code, {times.cuda_under_opencl, times.opencl});
-    split.runtime = part(runtime, {times.opencl_under_cuda, times.opencl});
+    decomposition.code = part(code, {times.cuda_under_opencl, times.opencl});
+    decomposition.runtime = part(runtime, {times.opencl_under_cuda, times.opencl});
     if (wall && times.cuda->timer != Timer::wall) {
       const Repeats on_device =
           repeats_of(*times.opencl_under_cuda, false) - repeats_of(*times.opencl, false);
-      split.runtime = estimate(on_device, {times.opencl_under_cuda, times.opencl});
-      split.launch = estimate(runtime - on_device, {times.opencl_under_cuda, times.opencl});
+      decomposition.runtime = estimate(on_device, {times.opencl_under_cuda, times.opencl});
+      decomposition.launch = estimate(runtime - on_device, {times.opencl_under_cuda, times.opencl});
     }
-    const Difference rest = split.remainder.emplace(
+    const Difference rest = decomposition.remainder.emplace(
         part(gap - code - runtime,
              {times.cuda, times.opencl, times.cuda_under_opencl, times.opencl_under_cuda}));
-    split.accounted = (rest.low_s <= 0 && rest.high_s >= 0) ||
-                      std::abs(rest.mean_s) <= split.gap.high_s - split.gap.mean_s;
+    decomposition.accounted =
+        (rest.low_s <= 0 && rest.high_s >= 0) ||
+        std::abs(rest.mean_s) <= decomposition.gap.high_s - decomposition.gap.mean_s;
   }
-  split.cause = cause_of(split);
-  return split;
+  decomposition.cause = cause_of(decomposition);
+  return decomposition;
 }
 
 }  // namespace
 
-void split_gap(const CrossedTimes& times, Explanation& explanation) {
+void decompose_gap(const CrossedTimes& times, Explanation& explanation) {
   if (times.cuda->timer != Timer::wall) explanation.device = split_by(times, false);
   explanation.wall = split_by(times, true);
 }
@@ -92,18 +94,19 @@ std::string signed_seconds(double seconds) {
   return (seconds < 0 ? '-' : '+') + format_seconds(std::abs(seconds));
 }
 
-std::string signed_percent(double seconds, const Split& split) {
-  const double percent = 100 * seconds / split.opencl_s;
+std::string signed_percent(double seconds, const GapDecomposition& decomposition) {
+  const double percent = 100 * seconds / decomposition.opencl_s;
   return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 10 ? 2 : 1);
 }
 
-std::string with_interval(const Difference& part, const Split& split) {
-  return fmt::format("{} ({} to {})", signed_percent(part.mean_s, split),
-                     signed_percent(part.low_s, split), signed_percent(part.high_s, split));
+std::string with_interval(const Difference& part, const GapDecomposition& decomposition) {
+  return fmt::format("{} ({} to {})", signed_percent(part.mean_s, decomposition),
+                     signed_percent(part.low_s, decomposition),
+                     signed_percent(part.high_s, decomposition));
 }
 
-Verdict judge(const Difference& difference, const Split& split) {
-  const auto ratio = [&](double seconds) { return 1 + seconds / split.opencl_s; };
+Verdict judge(const Difference& difference, const GapDecomposition& decomposition) {
+  const auto ratio = [&](double seconds) { return 1 + seconds / decomposition.opencl_s; };
   return judge(
       Estimate{ratio(difference.mean_s), ratio(difference.low_s), ratio(difference.high_s)});
 }

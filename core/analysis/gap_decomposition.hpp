@@ -15,16 +15,16 @@ struct CrossedTimes {
 /// Sets `device` and `wall`. Each part is one swap away from plain OpenCL: `code` takes CUDA's
 /// code alone, and `runtime` CUDA's runtime alone. The remainder is what only both swaps together
 /// bring, and is measured like the others: nothing makes it small.
-void split_gap(const CrossedTimes& times, Explanation& explanation);
+void decompose_gap(const CrossedTimes& times, Explanation& explanation);
 
 /// "+1.25 us", and "+2.10%" of OpenCL's time.
 std::string signed_seconds(double seconds);
-std::string signed_percent(double seconds, const Split& split);
+std::string signed_percent(double seconds, const GapDecomposition& decomposition);
 
 /// "+2.10% (+1.90% to +2.30%)"
-std::string with_interval(const Difference& part, const Split& split);
+std::string with_interval(const Difference& part, const GapDecomposition& decomposition);
 
 /// By the rule for any ratio: `faster` or `slower` needs the whole interval beyond 0.5%.
-Verdict judge(const Difference& difference, const Split& split);
+Verdict judge(const Difference& difference, const GapDecomposition& decomposition);
 
 }  // namespace twinkern

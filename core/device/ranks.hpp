@@ -8,7 +8,7 @@
 namespace twinkern {
 
 /// A process's place among those that were launched together.
-struct Seat {
+struct RankPlace {
   int rank = 0;
   int node = 0;  ///< the lowest rank on its machine
   int rank_on_node = 0;
@@ -26,7 +26,7 @@ class Ranks {
  public:
   virtual ~Ranks() = default;
 
-  [[nodiscard]] virtual Seat seat() const = 0;
+  [[nodiscard]] virtual RankPlace rank_place() const = 0;
   [[nodiscard]] virtual int count() const = 0;
   /// Returns once all have gone and come.
   virtual void exchange(const std::vector<Message>& out, const std::vector<Message>& in) = 0;

@@ -5,13 +5,13 @@
 namespace twinkern {
 namespace {
 
-using Kind = Formal::Kind;
+using Kind = KernelParameter::Kind;
 
 bool same_numbers(Number a, Number b) {
   return is_real(a) == is_real(b) && bytes_of(a) == bytes_of(b);
 }
 
-bool fits(const Formal& given, const Formal& taken, Language language) {
+bool fits(const KernelParameter& given, const KernelParameter& taken, Language language) {
   if (given.kind != taken.kind) return false;
   if (given.kind == Kind::value && taken.bytes > 0 && given.bytes != taken.bytes) return false;
   if (!given.element || !taken.element) return true;
@@ -24,14 +24,16 @@ bool fits(const Formal& given, const Formal& taken, Language language) {
   return same_numbers(a.number, b.number) && (same_lanes || a.lanes == 1 || b.lanes == 1);
 }
 
-std::string describe(const Formal& given) {
+std::string describe(const KernelParameter& given) {
   if (given.kind == Kind::value)
     return given.element ? "a value of " + given.type
                          : fmt::format("a struct of {} bytes", given.bytes);
   return (given.kind == Kind::buffer ? "a buffer of " : "local memory of ") + given.type;
 }
 
-std::string as_in_source(const Formal& taken) { return trim(taken.type + ' ' + taken.name); }
+std::string as_in_source(const KernelParameter& taken) {
+  return trim(taken.type + ' ' + taken.name);
+}
 
 }  // namespace
 
@@ -39,15 +41,15 @@ void require_fit(const Signature& declared, const Signature& compiled, Language 
   const std::string kernel = fmt::format("{}'s {}", language_title(language), declared.kernel);
   if (declared.parameters.size() != compiled.parameters.size()) {
     Strings taken;
-    for (const Formal& each : compiled.parameters) taken.push_back(as_in_source(each));
+    for (const KernelParameter& each : compiled.parameters) taken.push_back(as_in_source(each));
     const Strings given = names_in(declared.parameters);
     throw CompileError(fmt::format("{}: {} takes {} arguments ({}), and is given {} ({})",
                                    declared.origin, kernel, taken.size(), join(taken, ", "),
                                    given.size(), join(given, ", ")));
   }
   for (std::size_t i = 0; i < declared.parameters.size(); ++i) {
-    const Formal& given = declared.parameters[i];
-    const Formal& taken = compiled.parameters[i];
+    const KernelParameter& given = declared.parameters[i];
+    const KernelParameter& taken = compiled.parameters[i];
     if (fits(given, taken, language)) continue;
     std::string what = as_in_source(taken);
     if (taken.element) what += " (" + taken.element->name() + ')';

@@ -9,7 +9,7 @@
 namespace twinkern {
 
 /// A kernel's parameter, as its compiler reports it or as a user declares it.
-struct Formal {
+struct KernelParameter {
   enum class Kind : std::uint8_t { buffer, value, local, other };
 
   Kind kind = Kind::value;
@@ -22,7 +22,7 @@ struct Formal {
 
 struct Signature {
   std::string kernel;
-  std::vector<Formal> parameters{};
+  std::vector<KernelParameter> parameters{};
   std::string origin{};
 };
 

@@ -25,7 +25,7 @@ struct Fault {
 };
 
 /// One case under one tool.
-struct Audit {
+struct CheckResult {
   std::string id;
   std::string tool;
   Status status = Status::ok;
@@ -50,7 +50,7 @@ void fields(Io& io, Fault& v) {
 }
 
 template <class Io>
-void fields(Io& io, Audit& v) {
+void fields(Io& io, CheckResult& v) {
   io("id", v.id);
   io("tool", v.tool);
   io("status", v.status);

@@ -23,7 +23,7 @@ inline Strings enum_names(Cause /*tag*/) {
 }
 
 /// The gap by one clock, and its parts, which add up to it. They need the crossed runs.
-struct Split {
+struct GapDecomposition {
   Timer timer = Timer::wall;
   double opencl_s = 0;  ///< of which percentages are taken
   Difference gap{};
@@ -56,8 +56,8 @@ struct Explanation {
   std::string opencl;
   std::string cuda_under_opencl;
   std::string opencl_under_cuda;
-  std::optional<Split> device{};
-  std::optional<Split> wall{};
+  std::optional<GapDecomposition> device{};
+  std::optional<GapDecomposition> wall{};
   std::optional<std::string> missing{};  ///< why the gap could not be split
   std::vector<KernelDifference> kernels{};
   Strings sentences{};
@@ -73,7 +73,7 @@ void fields(Io& io, Difference& v) {
 }
 
 template <class Io>
-void fields(Io& io, Split& v) {
+void fields(Io& io, GapDecomposition& v) {
   io("timer", v.timer);
   io("opencl_s", v.opencl_s);
   io("gap", v.gap);

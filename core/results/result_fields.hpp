@@ -49,7 +49,7 @@ void fields(Io& io, Mismatch& v) {
 }
 
 template <class Io>
-void fields(Io& io, Check& v) {
+void fields(Io& io, Verification& v) {
   io("error", v.error);
   io("tolerance", v.tolerance);
   io("scope", v.scope);
@@ -79,7 +79,7 @@ void fields(Io& io, Timing& v) {
   io("iteration", v.iteration);
   io("batch", v.batch);
   io("discarded", v.discarded);
-  io("sitting", v.sitting);
+  io("sitting", v.timing_group);
   io("clock_low_mhz", v.clock_low_mhz);
   io("clock_high_mhz", v.clock_high_mhz);
   io.if_any("wall_samples_s", v.wall_samples_s);
@@ -203,7 +203,7 @@ void fields(Io& io, CaseResult& v) {
   io("params", v.params);
   io("status", v.status);
   io("reason", v.reason);
-  io("check", v.check);
+  io("check", v.verification);
   io("time", v.time);
   io("metrics", v.metrics);
   io("kernels", v.kernels);

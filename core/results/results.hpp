@@ -46,7 +46,7 @@ struct Timing {
   std::string iteration;
   std::uint64_t batch = 1;
   std::uint64_t discarded = 0;
-  std::string sitting;  ///< equal for the cases whose samples were taken in the same rounds
+  std::string timing_group;  ///< equal for the cases whose samples were taken in the same rounds
   std::optional<std::uint64_t> clock_low_mhz;
   std::optional<std::uint64_t> clock_high_mhz;
   /// As `samples_s` and `placements_s`, where the host's clock was sampled in rounds too.
@@ -129,7 +129,7 @@ struct CaseResult {
   Params params;
   Status status = Status::ok;
   std::optional<std::string> reason;
-  std::optional<Check> check;
+  std::optional<Verification> verification;
   std::optional<Timing> time;
   std::optional<Metrics> metrics;
   std::vector<KernelRecord> kernels;

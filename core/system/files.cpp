@@ -98,21 +98,21 @@ bool is_stream(const Path& path) {
 std::string read_file(const Path& path, std::size_t most_bytes) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (file.get() < 0) fail("read", path);
-  const auto check_size = [&](std::size_t bytes) {
+  const auto require_size = [&](std::size_t bytes) {
     if (bytes <= most_bytes) return;
     throw InputError(fmt::format("cannot read {}: it is over the limit of {}", path.string(),
                                  format_bytes(static_cast<double>(most_bytes))));
   };
   std::string content;
   if (struct stat status{}; fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode)) {
-    check_size(status.st_size);
+    require_size(status.st_size);
     content.reserve(status.st_size);
   }
   std::array<char, 65536> chunk{};
   while (const ssize_t count = read(file.get(), chunk.data(), chunk.size())) {
     if (count < 0 && errno != EINTR) fail("read", path);
     if (count <= 0) continue;
-    check_size(content.size() + count);
+    require_size(content.size() + count);
     content.append(chunk.data(), count);
   }
   return content;

@@ -13,8 +13,8 @@ constexpr std::uint64_t block_threads = 256;
 constexpr std::uint64_t mib = 1U << 20U;
 
 /// The fastest of a few runs, by the device's clock where there is one.
-double best_s(Instruments& instruments, const std::function<void()>& work) {
-  Device& device = instruments.device();
+double best_s(MeasuringKernels& measuring_kernels, const std::function<void()>& work) {
+  Device& device = measuring_kernels.device();
   work();
   device.finish();
   double best = std::numeric_limits<double>::infinity();
@@ -24,7 +24,7 @@ double best_s(Instruments& instruments, const std::function<void()>& work) {
     device.finish();
     best = std::min(best, watch.elapsed_s());
     if (!device.info().has_clock) continue;
-    if (const auto gated_s = instruments.time_gated(500e-6, work, work).work_s) {
+    if (const auto gated_s = measuring_kernels.time_gated(500e-6, work, work).work_s) {
       // The stamps' cost stays in: a ceiling must be a rate that was reached.
       best = std::min(best, *gated_s);
     }
@@ -32,8 +32,8 @@ double best_s(Instruments& instruments, const std::function<void()>& work) {
   return best;
 }
 
-double copy_gb_per_s(Instruments& instruments) {
-  Device& device = instruments.device();
+double copy_gb_per_s(MeasuringKernels& measuring_kernels) {
+  Device& device = measuring_kernels.device();
   const std::uint64_t wanted = device.info().kind == DeviceKind::gpu ? 2048 * mib : 128 * mib;
   const std::uint64_t room = std::min(device.free_bytes() / 4, device.info().max_buffer_bytes);
   const std::uint64_t bytes = std::min(wanted, room) / mib * mib;
@@ -41,29 +41,30 @@ double copy_gb_per_s(Instruments& instruments) {
   const auto from = device.allocate(bytes);
   const auto to = device.allocate(bytes);
   from->fill(0x5a);
-  const auto copy = instruments.module().bind({"tk_copy",
-                                               {bytes / 16 / block_threads, 1, 1},
-                                               {block_threads, 1, 1},
-                                               {to.get(), from.get()}});
-  const double seconds = std::min(best_s(instruments, [&] { copy->enqueue(); }),
-                                  best_s(instruments, [&] { to->copy_from(*from); }));
+  const auto copy = measuring_kernels.module().bind({"tk_copy",
+                                                     {bytes / 16 / block_threads, 1, 1},
+                                                     {block_threads, 1, 1},
+                                                     {to.get(), from.get()}});
+  const double seconds = std::min(best_s(measuring_kernels, [&] { copy->enqueue(); }),
+                                  best_s(measuring_kernels, [&] { to->copy_from(*from); }));
   return 2 * static_cast<double>(bytes) / seconds * 1e-9;
 }
 
 template <class Real>
-double fma_gflop_per_s(Instruments& instruments, const char* name) {
+double fma_gflop_per_s(MeasuringKernels& measuring_kernels, const char* name) {
   constexpr double flops_a_turn = 2 * multiply_adds_a_turn;
-  Device& device = instruments.device();
+  Device& device = measuring_kernels.device();
   const bool gpu = device.info().kind == DeviceKind::gpu;
   const std::uint64_t blocks = device.info().compute_units * (gpu ? 32 : 4);
   const auto out = device.allocate(blocks * block_threads * sizeof(Real));
   // The loop grows until it is long enough to time, whatever the device's speed.
   for (int turns = 8;; turns *= 4) {
-    const auto kernel = instruments.module().bind({name,
-                                                   {blocks, 1, 1},
-                                                   {block_threads, 1, 1},
-                                                   {out.get(), scalar(Real(0.5)), scalar(turns)}});
-    const double seconds = best_s(instruments, [&] { kernel->enqueue(); });
+    const auto kernel =
+        measuring_kernels.module().bind({name,
+                                         {blocks, 1, 1},
+                                         {block_threads, 1, 1},
+                                         {out.get(), scalar(Real(0.5)), scalar(turns)}});
+    const double seconds = best_s(measuring_kernels, [&] { kernel->enqueue(); });
     if (seconds > 2e-3 || turns > 1 << 20) {
       return flops_a_turn * turns * static_cast<double>(blocks * block_threads) / seconds * 1e-9;
     }
@@ -72,11 +73,11 @@ double fma_gflop_per_s(Instruments& instruments, const char* name) {
 
 }  // namespace
 
-Ceilings measure_ceilings(Instruments& instruments) {
-  const DeviceInfo& device = instruments.device().info();
+Ceilings measure_ceilings(MeasuringKernels& measuring_kernels) {
+  const DeviceInfo& device = measuring_kernels.device().info();
   if (device.interpreted) return {};
-  return {copy_gb_per_s(instruments), fma_gflop_per_s<float>(instruments, "tk_fma_f32"),
-          device.has_f64 ? fma_gflop_per_s<double>(instruments, "tk_fma_f64") : 0};
+  return {copy_gb_per_s(measuring_kernels), fma_gflop_per_s<float>(measuring_kernels, "tk_fma_f32"),
+          device.has_f64 ? fma_gflop_per_s<double>(measuring_kernels, "tk_fma_f64") : 0};
 }
 
 Ceilings best_of(const Ceilings& a, const Ceilings& b) {

@@ -2,7 +2,7 @@
 
 namespace twinkern {
 
-class Instruments;
+class MeasuringKernels;
 
 /// The best rates measured on a device. 0 stands for not measured.
 struct Ceilings {
@@ -11,7 +11,7 @@ struct Ceilings {
   double f64_gflop_per_s = 0;
 };
 
-Ceilings measure_ceilings(Instruments& instruments);
+Ceilings measure_ceilings(MeasuringKernels& measuring_kernels);
 
 /// Two APIs on one card are held to the same ceilings: the better of each.
 Ceilings best_of(const Ceilings& a, const Ceilings& b);

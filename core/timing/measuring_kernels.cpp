@@ -24,7 +24,7 @@ std::unique_ptr<Kernel> bind_gate(Module& module, std::uint64_t hold_ns) {
 
 }  // namespace
 
-Module& Instruments::module() {
+Module& MeasuringKernels::module() {
   if (!module_) {
     Program program = embedded_program("instruments");
     program.kernels = {"tk_copy", "tk_read", "tk_fma_f32"};
@@ -39,7 +39,7 @@ Module& Instruments::module() {
   return *module_;
 }
 
-Module& Instruments::clock() {
+Module& MeasuringKernels::clock() {
   try {
     if (!plain_clock_) return module();
   } catch (const Unsupported&) {
@@ -48,7 +48,7 @@ Module& Instruments::clock() {
   return *plain_clock_;
 }
 
-void Instruments::prepare_stamps() {
+void MeasuringKernels::prepare_stamps() {
   if (second_stamp_) return;
   stamps_ = device_.allocate(2 * sizeof(std::uint64_t));
   first_stamp_ = clock().bind({.kernel = "tk_stamp", .arguments = {stamps_.get(), scalar(0)}});
@@ -62,7 +62,7 @@ void Instruments::prepare_stamps() {
   device_.finish();
 }
 
-std::uint64_t Instruments::dithered_hold_ns(double hold_s) {
+std::uint64_t MeasuringKernels::dithered_hold_ns(double hold_s) {
   // The sum of two delays of several ticks each is even within a tick, whatever a cycle lasts.
   const std::uint64_t most = tick_ns_ == 0 ? gate_cycles : std::min(16 * tick_ns_, gate_cycles);
   std::uniform_int_distribution<std::uint64_t> delay(0, most / 2 - 1);
@@ -70,8 +70,9 @@ std::uint64_t Instruments::dithered_hold_ns(double hold_s) {
   return whole * gate_cycles + delay(dither_) + delay(dither_);
 }
 
-Instruments::Gated Instruments::time_gated(double hold_s, const std::function<void()>& lead_in,
-                                           const std::function<void()>& work) {
+MeasuringKernels::Gated MeasuringKernels::time_gated(double hold_s,
+                                                     const std::function<void()>& lead_in,
+                                                     const std::function<void()>& work) {
   prepare_stamps();
   const std::uint64_t hold_ns = dithered_hold_ns(hold_s);
   const auto gate = bind_gate(clock(), hold_ns);
@@ -93,13 +94,13 @@ Instruments::Gated Instruments::time_gated(double hold_s, const std::function<vo
   return gated;
 }
 
-void Instruments::wake() {
+void MeasuringKernels::wake() {
   if (!device_.info().has_clock) return;
   prepare_stamps();
   first_stamp_->enqueue();
 }
 
-double Instruments::stamp_cost_s() {
+double MeasuringKernels::stamp_cost_s() {
   if (stamp_cost_s_) return *stamp_cost_s_;
   std::vector<double> samples;
   double hold_s = 200e-6;
@@ -121,7 +122,7 @@ double Instruments::stamp_cost_s() {
   return stamp_cost_s_.emplace(estimate_median(samples).median);
 }
 
-double Instruments::tick_s(Timer timer) {
+double MeasuringKernels::tick_s(Timer timer) {
   if (timer == Timer::stamps) {
     stamp_cost_s();
   } else if (timer != Timer::events) {
@@ -143,7 +144,7 @@ std::uint64_t cache_flush_bytes(const DeviceInfo& device) {
   return std::max(2 * device.cache_bytes, least) / 4096 * 4096;
 }
 
-Kernel& Instruments::cache_flush() {
+Kernel& MeasuringKernels::cache_flush() {
   if (!flush_) {
     // It reads: writing would leave dirty lines for the timed kernel to pay for.
     const std::uint64_t bytes = cache_flush_bytes(device_.info());

@@ -15,10 +15,10 @@ inline constexpr int multiply_adds_a_turn = 64;
 
 /// The measuring kernels of one device: gate, clock stamps and cache flush.
 /// They are built, and launched once, on first use: loading code behind a gate can deadlock.
-class Instruments {
+class MeasuringKernels {
  public:
-  explicit Instruments(Device& device) : device_(device) {}
-  virtual ~Instruments() = default;
+  explicit MeasuringKernels(Device& device) : device_(device) {}
+  virtual ~MeasuringKernels() = default;
 
   Device& device() { return device_; }
   Module& module();

@@ -14,7 +14,7 @@ class Alone : public Instance {
   explicit Alone(const Operation& operation) : operation_(operation) {}
   void reset() override {}
   void iterate() override { operation_.enqueue(); }
-  std::optional<Check> verify() override { return std::nullopt; }
+  std::optional<Verification> verify() override { return std::nullopt; }
 
  private:
   const Operation& operation_;
@@ -22,8 +22,9 @@ class Alone : public Instance {
 
 }  // namespace
 
-std::vector<OperationTime> time_operations(Instance& instance, Instruments& instruments) {
-  const DeviceInfo& device = instruments.device().info();
+std::vector<OperationTime> time_operations(Instance& instance,
+                                           MeasuringKernels& measuring_kernels) {
+  const DeviceInfo& device = measuring_kernels.device().info();
   const Plan plan{
       .program = {}, .launches = launches_assumed, .waits_on_host = device.api == host_api};
   const Timer timer = resolve_timer(Timer::automatic, plan, device);
@@ -33,7 +34,7 @@ std::vector<OperationTime> time_operations(Instance& instance, Instruments& inst
   if (!operations.empty()) instance.iterate();
   for (const Operation& operation : operations) {
     Alone alone(operation);
-    Sampler sampler(instruments, alone, plan, false);
+    Sampler sampler(measuring_kernels, alone, plan, false);
     const std::size_t batch = sampler.warm_up();
     std::vector<double> samples_s(samples);
     for (double& each_s : samples_s) each_s = sampler.sample(timer, batch).iteration_s;

@@ -7,6 +7,6 @@
 namespace twinkern {
 
 /// Times each of the instance's operations in batches of its own, by the device's best timer.
-std::vector<OperationTime> time_operations(Instance& instance, Instruments& instruments);
+std::vector<OperationTime> time_operations(Instance& instance, MeasuringKernels& measuring_kernels);
 
 }  // namespace twinkern

@@ -66,13 +66,14 @@ double resolution_of(std::vector<double> resolutions_s) {
   return resolutions_s.at(resolutions_s.size() / 4);
 }
 
-Sampler::Sampler(Instruments& instruments, Instance& instance, const Plan& plan, bool cold)
-    : instruments_(instruments),
+Sampler::Sampler(MeasuringKernels& measuring_kernels, Instance& instance, const Plan& plan,
+                 bool cold)
+    : measuring_kernels_(measuring_kernels),
       instance_(instance),
       launches_(std::max<std::size_t>(plan.launches, 1)),
       fused_(plan.fused),
       consumes_input_(plan.consumes_input),
-      cache_flush_(cold ? &instruments.cache_flush() : nullptr) {}
+      cache_flush_(cold ? &measuring_kernels.cache_flush() : nullptr) {}
 
 std::size_t Sampler::warm_up() { return usual_batch() * fused_; }
 
@@ -104,7 +105,7 @@ void Sampler::lead_in() {
   if (cache_flush_ != nullptr) {
     cache_flush_->enqueue();
   } else if (consumes_input_) {
-    instruments_.wake();
+    measuring_kernels_.wake();
   } else if (!slow_) {
     instance_.iterate();
   }
@@ -117,21 +118,21 @@ void Sampler::iterate(std::size_t iterations) {
 double Sampler::wall_s(std::size_t iterations) {
   if (consumes_input_) instance_.refresh();
   lead_in();
-  instruments_.device().finish();
+  measuring_kernels_.device().finish();
   // Ranks start together and end with one time, so that they all decide alike.
   instance_.longest_s(0);
   const Stopwatch watch;
   iterate(iterations);
-  instruments_.device().finish();
+  measuring_kernels_.device().finish();
   return instance_.longest_s(watch.elapsed_s());
 }
 
 Sample Sampler::gated(std::size_t iterations, double most_s) {
   for (std::size_t attempt = 0; attempt < max_attempts; ++attempt) {
     if (consumes_input_ && iterations > 0) instance_.refresh();
-    instruments_.device().finish();
+    measuring_kernels_.device().finish();
     const auto gated =
-        instruments_.time_gated(hold_s_, [&] { lead_in(); }, [&] { iterate(iterations); });
+        measuring_kernels_.time_gated(hold_s_, [&] { lead_in(); }, [&] { iterate(iterations); });
     if (iterations > 0 || !gated.work_s)
       hold_s_ = std::min(2 * gated.enqueue_s + 200e-6, max_hold_s);
     if (gated.work_s && *gated.work_s < most_s) return {*gated.work_s, attempt};
@@ -144,12 +145,12 @@ Sample Sampler::gated(std::size_t iterations, double most_s) {
 double Sampler::events_s(std::size_t iterations) {
   if (consumes_input_) instance_.refresh();
   lead_in();
-  instruments_.device().finish();
-  return instruments_.device().time_with_events_s([&] { iterate(iterations); });
+  measuring_kernels_.device().finish();
+  return measuring_kernels_.device().time_with_events_s([&] { iterate(iterations); });
 }
 
 Sample Sampler::mean_of_shots(Timer timer, std::size_t iterations) {
-  const double tick_s = instruments_.tick_s(timer);
+  const double tick_s = measuring_kernels_.tick_s(timer);
   const double least_s = consumes_input_ && timer == Timer::stamps ? shots_goal_s : 0;
   Readings whole;
   Readings bare;
@@ -160,7 +161,7 @@ Sample Sampler::mean_of_shots(Timer timer, std::size_t iterations) {
     if (timer == Timer::stamps) {
       // The stamps' cost is a few ticks too, so it is averaged beside the work.
       const Sample shot = gated(iterations);
-      const Sample empty = gated(0, instruments_.stamp_cost_s() + interruption_s);
+      const Sample empty = gated(0, measuring_kernels_.stamp_cost_s() + interruption_s);
       whole.add(shot.iteration_s);
       bare.add(empty.iteration_s);
       mean.discarded += shot.discarded + empty.discarded;
@@ -175,12 +176,12 @@ Sample Sampler::mean_of_shots(Timer timer, std::size_t iterations) {
 }
 
 Sample Sampler::on_device(Timer timer, std::size_t iterations) {
-  const double tick_s = instruments_.tick_s(timer);
+  const double tick_s = measuring_kernels_.tick_s(timer);
   Sample all;
   bool needs_mean = is_few_ticks_ || (consumes_input_ && timer == Timer::stamps);
   if (!needs_mean) {
     all = timer == Timer::stamps ? gated(iterations) : Sample{events_s(iterations)};
-    if (timer == Timer::stamps) all.iteration_s -= instruments_.stamp_cost_s();
+    if (timer == Timer::stamps) all.iteration_s -= measuring_kernels_.stamp_cost_s();
     all.resolution_s = tick_s;
     needs_mean = shots_needed(tick_s, all.iteration_s) > 1;
   }

@@ -26,7 +26,7 @@ double resolution_of(std::vector<double> resolutions_s);
 /// Takes single samples of one case. `run`, `study` and `bench` all measure through it.
 class Sampler {
  public:
-  Sampler(Instruments& instruments, Instance& instance, const Plan& plan, bool cold);
+  Sampler(MeasuringKernels& measuring_kernels, Instance& instance, const Plan& plan, bool cold);
 
   /// Warms the case up, and gives the iterations that a sample should hold.
   std::size_t warm_up();
@@ -47,7 +47,7 @@ class Sampler {
   /// The whole time of the iterations, by a clock of the device's.
   Sample on_device(Timer timer, std::size_t iterations);
 
-  Instruments& instruments_;
+  MeasuringKernels& measuring_kernels_;
   Instance& instance_;
   std::size_t launches_;
   std::size_t fused_;

@@ -15,7 +15,7 @@ using TwinSet = std::vector<const CaseResult*>;
 std::string twin_key(const CaseResult& result) {
   std::string key = result.group + '\n' + result.variant;
   for (const auto& [name, value] : result.params) {
-    if (!is_recipe_label(name)) key += fmt::format("\n{}={}", name, format_value(value));
+    if (!is_compile_label(name)) key += fmt::format("\n{}={}", name, format_value(value));
   }
   return key;
 }
@@ -32,7 +32,7 @@ std::optional<std::string> why_missing(const CaseResult& result, const TwinSet& 
     const bool is_missed =
         result.pair ? !result.pair->ruled_out : any(false, Status::ok) && !any(true, Status::ok);
     if (is_missed) return "it was skipped, so the two APIs were not compared";
-  } else if (result.status == Status::ok && result.pair && !result.check &&
+  } else if (result.status == Status::ok && result.pair && !result.verification &&
              any(false, Status::ok)) {
     return "it ran apart from its twin, and the two were never compared";
   }

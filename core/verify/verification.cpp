@@ -4,7 +4,7 @@
 
 namespace twinkern {
 
-std::string Check::in_unit(double amount) const {
+std::string Verification::in_unit(double amount) const {
   if (amount == 0 || unit.empty() || !std::isfinite(amount)) return fmt::format("{:.2g}", amount);
   return ulp > 0 ? format_ulps(amount / ulp) : fmt::format("{:.2g} {}", amount, unit);
 }

@@ -23,7 +23,7 @@ struct Mismatch {
 };
 
 /// The outcome of comparing a case's output with its reference.
-struct Check {
+struct Verification {
   double error = 0;  ///< NaN where the output held one
   double tolerance = 0;
   std::string scope{};  ///< what was compared: "every cell after 16 steps"

@@ -34,14 +34,14 @@ class Ranks;
 
 /// Where a case runs. Only pair files read its language, since real ports differ by it, and `ieee`,
 /// which compares the languages' options.
-struct Surroundings {
+struct CaseContext {
   Language language = Language::cuda;
   std::uint64_t compute_units = 1;
-  bool is_watched = false;  ///< by a tool that must see where each buffer really ends
-  int architecture = 0;     ///< as the device's
-  Ranks* ranks = nullptr;   ///< those of a case that is split, in a worker
+  bool is_sanitized = false;  ///< by a tool that must see where each buffer really ends
+  int architecture = 0;       ///< as the device's
+  Ranks* ranks = nullptr;     ///< those of a case that is split, in a worker
 
-  bool operator==(const Surroundings&) const = default;
+  bool operator==(const CaseContext&) const = default;
 };
 
 /// What a workload is told about a case.
@@ -52,7 +52,7 @@ struct Setup {
   std::map<std::string, std::int64_t> numbers{};  ///< `size`, and the workload's own parameters
   std::uint64_t seed = 1;
   std::map<std::string, std::string> words{};  ///< the parameters that are no whole numbers
-  Surroundings surroundings{};                 ///< filled in by `CaseSpec::setup_on`
+  CaseContext context{};                       ///< filled in by `CaseSpec::setup_on`
 
   bool operator==(const Setup&) const = default;
 };
@@ -68,7 +68,7 @@ struct SuppliedPtx {
 };
 
 /// How a case's code is made. What is empty is left to the device.
-struct Recipe {
+struct CompileSettings {
   std::string code{};  ///< the API whose kernels are run, where it is not that of the runtime
   std::string arch{};
   std::string compiler{};
@@ -97,7 +97,7 @@ inline std::string api_under(const std::string& library) {
   return library == "clblast" ? "opencl" : "cuda";
 }
 
-inline bool is_recipe_label(const std::string& name) {
+inline bool is_compile_label(const std::string& name) {
   return contains({"code", "arch", "compiler", "options", "toolkit", "ptx"}, name);
 }
 /// What all the cases of a table share.
@@ -106,7 +106,7 @@ inline bool is_condition(const std::string& name) {
 }
 /// Results use it in `params`, so no workload's parameter can.
 inline bool is_reserved_label(const std::string& name) {
-  return is_recipe_label(name) || is_condition(name) || name == "block";
+  return is_compile_label(name) || is_condition(name) || name == "block";
 }
 
 /// What a workload's speed is told in.
@@ -136,26 +136,25 @@ struct CaseSpec {
   bool cold = false;
   double budget_s = 0;
   double timeout_s = 0;
-  Recipe recipe{};
+  CompileSettings compile_settings{};
   bool inspect = false;                ///< record its SASS, registers and occupancy
   bool count_executed = false;         ///< run it once more, with counters
   bool explained = false;              ///< sample it longer, and by the host's clock too
   std::optional<SuppliedFile> pair{};  ///< the file that the workload is read from
   std::string outputs_folder{};        ///< where its outputs are saved, if anywhere
-  bool is_watched = false;             ///< by `check`
+  bool is_sanitized = false;           ///< by `check`
   std::string library{};               ///< of a baseline, which then stands for `api` in results
   int ranks = 1;                       ///< that run it together
   bool times_only = false;             ///< its pair file asks for no verification
 
   [[nodiscard]] const std::string& code_api() const {
-    return recipe.code.empty() ? api : recipe.code;
+    return compile_settings.code.empty() ? api : compile_settings.code;
   }
 
   [[nodiscard]] Setup setup_on(const DeviceInfo& device) const {
     Setup placed = setup;
-    placed.surroundings = {language_of(code_api()),
-                           std::max<std::uint64_t>(device.compute_units, 1), is_watched,
-                           device.architecture};
+    placed.context = {language_of(code_api()), std::max<std::uint64_t>(device.compute_units, 1),
+                      is_sanitized, device.architecture};
     return placed;
   }
 };

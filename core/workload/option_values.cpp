@@ -6,9 +6,6 @@
 #include <map>
 #include <set>
 
-#include "backends/ptx_compilers.hpp"
-#include "ptx_tools/analysis/occupancy.hpp"
-
 namespace twinkern {
 namespace {
 
@@ -147,21 +144,6 @@ Strings split_words(const std::string& text) {
   if (quote != '\0') throw InputError("a quote is not closed in: " + text);
   std::erase(words, "");
   return words;
-}
-
-Architecture parse_architecture(const std::string& text) {
-  if (text.empty()) return {};
-  const Strings parts = split(text, ':');
-  const bool is_pair =
-      parts.size() == 2 && parts[0].starts_with("compute_") && parts[1].starts_with("sm_");
-  if ((parts.size() != 1 && !is_pair) || ptx::architecture_number(parts.front()) == 0 ||
-      ptx::architecture_number(parts.back()) == 0) {
-    throw InputError("'" + text +
-                     "' is not one of the form sm_90, compute_75 or compute_75:sm_90\n" +
-                     architectures_on_offer({}));
-  }
-  return {parts[0].substr(parts[0].find('_') + 1),
-          parts.back().starts_with("sm_") ? parts.back() : ""};
 }
 
 double parse_seconds(const std::string& text) {

@@ -31,14 +31,6 @@ void require_word(const std::string& text);
 /// Splits at the blanks that are not between quotes.
 Strings split_words(const std::string& text);
 
-/// A value of --arch. As for nvcc, sm_90 stands for compute_90:sm_90.
-struct Architecture {
-  std::string of_ptx{};    ///< "60" for compute_60
-  std::string of_cubin{};  ///< "sm_90", where one is named
-};
-/// "" names none.
-Architecture parse_architecture(const std::string& text);
-
 double parse_seconds(const std::string& text);
 std::uint64_t parse_seed(const std::string& text);
 bool parse_flag(const std::string& text);

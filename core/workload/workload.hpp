@@ -66,8 +66,8 @@ struct WorkloadInfo {
   /// Fills in the parameters whose defaults follow from others. False where the variant has no
   /// such case. Throws InputError for values that do not go together.
   std::function<bool(Setup&, bool on_gpu)> settle{};
-  bool splits = false;   ///< over as many ranks as its parameter `ranks` says
-  bool verifies = true;  ///< false where a pair file asks for times only
+  bool can_be_distributed = false;  ///< over as many ranks as its parameter `ranks` says
+  bool verifies = true;             ///< false where a pair file asks for times only
 };
 
 /// Null where every pass is one step.
@@ -126,7 +126,7 @@ class Instance {
   /// Enqueues one iteration, or as many as the plan fuses.
   virtual void iterate() = 0;
   /// Follows `reset`: iterates and compares. Nothing, where there is no reference.
-  virtual std::optional<Check> verify() = 0;
+  virtual std::optional<Verification> verify() = 0;
   /// Follows `verify`: what it showed about the device, besides being right.
   [[nodiscard]] virtual Params observe(const DeviceInfo& /*device*/) const { return {}; }
 
@@ -144,7 +144,7 @@ class Instance {
   virtual void identify(const std::string& /*id*/, const RoundingLoader& /*load_rounding*/) {}
   /// Follows `reset`, and precedes every `verify` of a group: leaves its outputs with the problem,
   /// for those of the other cases to be compared with.
-  virtual void rehearse() {}
+  virtual void record_outputs() {}
   /// As the plan's, but found out by running.
   [[nodiscard]] virtual bool consumes_input() const { return false; }
   /// The part of `reset` that undoes an iteration.

@@ -10,7 +10,7 @@ namespace twinkern {
 namespace pair {
 namespace {
 
-using Kind = Formal::Kind;
+using Kind = KernelParameter::Kind;
 
 /// A JSON string is a TOML string too.
 std::string in_quotes(const std::string& text) { return dump_json(text); }
@@ -108,7 +108,7 @@ class Draft {
 
   [[nodiscard]] std::string elements() const { return join(sides(), " * "); }
 
-  void write_half(const Half& half, Language language) {
+  void write_half(const DraftKernel& half, Language language) {
     line(fmt::format("\n[{}]", key_of(language)));
     const Path from = weakly_canonical(absolute(folder_.empty() ? "." : folder_));
     line("source = " +

@@ -5,7 +5,7 @@
 namespace twinkern::pair {
 namespace {
 
-using Kind = Formal::Kind;
+using Kind = KernelParameter::Kind;
 
 std::string short_name(const SourceKernel& kernel) {
   return kernel.name.substr(kernel.name.rfind(':') + 1);
@@ -27,7 +27,7 @@ ByLanguage<std::string> first_twins(const SourceScan& cuda, const SourceScan& op
   return {};
 }
 
-void choose_kernel(Half& half, const std::string& wanted, bool has_twin) {
+void choose_kernel(DraftKernel& half, const std::string& wanted, bool has_twin) {
   const std::vector<SourceKernel>& kernels = half.scan.kernels;
   const Strings names = names_in(kernels);
   const auto found = std::ranges::find_if(kernels, [&](const SourceKernel& each) {
@@ -64,7 +64,7 @@ Shared* find_twin(Outline& outline, const SourceParameter& parameter, const Sour
   return nullptr;
 }
 
-void add_cuda(Outline& outline, Half& half) {
+void add_cuda(Outline& outline, DraftKernel& half) {
   for (const SourceParameter& parameter : half.kernel.parameters) {
     half.args.push_back(free_name(outline, parameter.name));
     outline.args.push_back({half.args.back(), {{parameter}}});
@@ -75,7 +75,7 @@ void add_cuda(Outline& outline, Half& half) {
   }
 }
 
-void add_opencl(Outline& outline, Half& half) {
+void add_opencl(Outline& outline, DraftKernel& half) {
   for (const SourceParameter& parameter : half.kernel.parameters) {
     Shared* arg = find_twin(outline, parameter, half.kernel);
     if (arg == nullptr)

@@ -5,7 +5,7 @@
 
 namespace twinkern::pair {
 
-struct Half {
+struct DraftKernel {
   Path path;
   SourceScan scan;
   SourceKernel kernel;
@@ -21,7 +21,7 @@ struct Shared {
 
 /// Two kernels, and which of their parameters are the same argument.
 struct Outline {
-  ByLanguage<std::optional<Half>> halves{};
+  ByLanguage<std::optional<DraftKernel>> halves{};
   std::vector<Shared> args{};
 };
 

@@ -8,7 +8,7 @@
 namespace twinkern::pair {
 namespace {
 
-using Kind = Formal::Kind;
+using Kind = KernelParameter::Kind;
 
 const Strings qualifiers{
     "const",     "volatile",     "restrict",   "__restrict",   "__restrict__",

@@ -10,7 +10,7 @@
 namespace twinkern::pair {
 
 struct SourceParameter {
-  Formal::Kind kind = Formal::Kind::value;
+  KernelParameter::Kind kind = KernelParameter::Kind::value;
   std::string name{};
   std::string declaration{};
   std::string type{};  ///< as a pair file writes it; empty where it is not known

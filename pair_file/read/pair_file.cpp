@@ -105,7 +105,8 @@ void read_precision(const TomlTable& root, PairFile& file) {
       types.insert(types.end(), field.type.begin(), field.type.end());
     for (const Type& type : types) {
       file.follows_precision = file.follows_precision || type.is_real;
-      has_f64 = has_f64 || (arg.kind == Formal::Kind::buffer && type.element.number == Number::f64);
+      has_f64 = has_f64 ||
+                (arg.kind == KernelParameter::Kind::buffer && type.element.number == Number::f64);
     }
   }
   for (const std::optional<Side>& side : file.sides)

@@ -54,7 +54,7 @@ struct Field {
 };
 
 struct Arg {
-  Formal::Kind kind = Formal::Kind::value;
+  KernelParameter::Kind kind = KernelParameter::Kind::value;
   std::string name;
   std::string origin;
   ByLanguage<Type> type{};

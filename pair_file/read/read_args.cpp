@@ -6,7 +6,7 @@
 namespace twinkern::pair {
 namespace {
 
-using Kind = Formal::Kind;
+using Kind = KernelParameter::Kind;
 
 /// `key = X`, or `key = { cuda = X, opencl = Y }`.
 template <class T, class Read>
@@ -103,7 +103,7 @@ void read_value(const TomlTable& table, Arg& arg) {
   }
 }
 
-void read_checks(const TomlTable& table, Arg& arg, const Path& folder) {
+void read_comparison_keys(const TomlTable& table, Arg& arg, const Path& folder) {
   arg.is_output = table.flag("output") || (table.has("expect") && !table.has("output"));
   if (!arg.is_output)
     refuse_keys(table, {"expect", "compare", "tolerance", "compare_count", "writes"},
@@ -131,7 +131,7 @@ void read_buffer(const TomlTable& table, Arg& arg, const Path& folder) {
     refuse_keys(table, buffer_keys, "is not for local memory, which the host cannot reach");
     refuse_keys(table, {"symbol"}, "is not for local memory");
   } else {
-    read_checks(table, arg, folder);
+    read_comparison_keys(table, arg, folder);
     if (!arg.is_output || table.has("range")) arg.init.kind = Content::Kind::random;
     if (table.has("init")) arg.init = read_content(table, "init", folder);
     // A buffer that is neither filled nor an output can only be scratch.

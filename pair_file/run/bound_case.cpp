@@ -173,17 +173,17 @@ std::shared_ptr<const Array> BoundCase::read_values(const Arg& arg) {
       {slot->type.number, buffer.read<std::byte>(slot->count * slot->element_bytes())}, *slot));
 }
 
-std::optional<Check> BoundCase::find_overrun() {
+std::optional<Verification> BoundCase::find_overrun() {
   for (std::size_t i = 0; i < parts_.size(); ++i) {
     if (!parts_[i]) continue;
     const Slot& slot = layout_.slots[i];
     const std::size_t end = slot.count * slot.element_bytes();
     const std::span behind = std::span(image(i)->data).subspan(end);
     if (auto found =
-            check_guard_after(slot, parts_[i]->read<std::byte>(behind.size(), end), behind))
+            verify_guard_after(slot, parts_[i]->read<std::byte>(behind.size(), end), behind))
       return found;
-    if (auto found = check_guard_before(slot, wholes_[i]->read<std::byte>(slot.front_bytes),
-                                        guard_before(i)))
+    if (auto found = verify_guard_before(slot, wholes_[i]->read<std::byte>(slot.front_bytes),
+                                         guard_before(i)))
       return found;
   }
   return std::nullopt;

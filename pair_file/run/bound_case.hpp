@@ -37,7 +37,7 @@ class BoundCase {
   Outputs read_outputs();
   std::shared_ptr<const Array> read_values(const Arg& arg);
   /// A failed check, where a guard zone has changed.
-  std::optional<Check> find_overrun();
+  std::optional<Verification> find_overrun();
 
  private:
   /// A module has variables of its own, so each has its own list of buffers.

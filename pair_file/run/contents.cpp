@@ -94,7 +94,7 @@ Number total_type(const Slot& slot) {
 }  // namespace
 
 PackedValue pack_value(const Arg& arg, const Setup& setup, const Variables& variables) {
-  const Language language = setup.surroundings.language;
+  const Language language = setup.context.language;
   Scalar packed;
   std::vector<PackedValue::Run> runs;
   std::size_t alignment = 1;

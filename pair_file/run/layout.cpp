@@ -9,7 +9,7 @@
 namespace twinkern::pair {
 namespace {
 
-using Kind = Formal::Kind;
+using Kind = KernelParameter::Kind;
 
 constexpr std::uint64_t guard_bytes = 64 << 10U;
 /// OpenCL's limit for a __constant argument, which a guard zone must not make a buffer pass.
@@ -25,7 +25,7 @@ Variables variables_of(const Setup& setup) {
     const double value = std::strtod(word.c_str(), &end);
     if (*end == '\0') variables[name] = value;
   }
-  variables.emplace("compute_units", setup.surroundings.compute_units);
+  variables.emplace("compute_units", setup.context.compute_units);
   variables.emplace("real_bytes", bytes_of(setup.precision));
   return variables;
 }
@@ -48,7 +48,7 @@ void add_shape(Variables& variables, const std::string& stem, const std::string&
 class Arranger {
  public:
   Arranger(const PairFile& file, const Side& side, const Setup& setup)
-      : file_(file), side_(side), setup_(setup), language_(setup.surroundings.language) {}
+      : file_(file), side_(side), setup_(setup), language_(setup.context.language) {}
 
   Layout run() {
     layout_.language = language_;
@@ -119,7 +119,7 @@ class Arranger {
                     const LaunchLine& line) {
     if (is_variable(arg)) return;
     const ElementType type = arg.type[language_].in(setup_.precision);
-    Formal formal{arg.kind, arg.name, type.name(), type, 0, arg.origin};
+    KernelParameter formal{arg.kind, arg.name, type.name(), type, 0, arg.origin};
     std::vector<Argument>& arguments = step.launch.arguments;
     if (arg.kind == Kind::buffer) {
       const std::size_t index = step.slots[arguments.size()] = slot_of(arg, variables);
@@ -167,7 +167,7 @@ class Arranger {
     slot.init_file = file_of(arg.init, slot, true);
     slot.expect_file = file_of(arg.expect, slot, !arg.compares_sum);
     slot.guard_count = guard_of(slot) / slot.element_bytes();
-    if (!slot.is_variable && !setup_.surroundings.is_watched) slot.front_bytes = guard_bytes;
+    if (!slot.is_variable && !setup_.context.is_sanitized) slot.front_bytes = guard_bytes;
     slot.compared_count = part_of(arg.compare_count, slot);
     slot.written_count = part_of(arg.writes, slot);
     require_fillable(slot);
@@ -206,7 +206,7 @@ class Arranger {
   }
 
   [[nodiscard]] std::uint64_t guard_of(const Slot& slot) const {
-    if (slot.is_variable || setup_.surroundings.is_watched) return 0;
+    if (slot.is_variable || setup_.context.is_sanitized) return 0;
     const std::uint64_t bytes = slot.count * slot.element_bytes();
     const bool may_be_constant = language_ == Language::opencl && !slot.arg->is_output &&
                                  bytes <= constant_bytes &&
@@ -239,7 +239,7 @@ std::string Slot::key() const {
 }
 
 Layout lay_out(const PairFile& file, const Setup& setup) {
-  const Language language = setup.surroundings.language;
+  const Language language = setup.context.language;
   const std::optional<Side>& side = file.sides[language];
   if (!side)
     throw RuledOut(fmt::format("the pair file has no source for {}", language_title(language)));

@@ -16,16 +16,18 @@ struct Common {
   /// The inputs that any case has changed. All cases write them anew, so that all are timed alike.
   std::set<const Arg*> changed{};
   /// Of the cases that have passed, by id. A small case is verified again in each placement.
-  std::map<std::string, std::optional<Check>> verdicts{};
+  std::map<std::string, std::optional<Verification>> verdicts{};
   Agreement::Shared latest{};  ///< the answer that was judged last
 };
 
-bool has_failed(const std::optional<Check>& check) { return check && !check->passed(); }
+bool has_failed(const std::optional<Verification>& verification) {
+  return verification && !verification->passed();
+}
 
 /// Names what a pass does not cover, and says where it covers nothing.
-void add_reservations(Check& check, const Outputs& outputs, bool has_twin) {
+void add_reservations(Verification& verification, const Outputs& outputs, bool has_twin) {
   EmptyOutputs empty = find_empty_outputs(outputs);
-  if (empty.prevail) check.inconclusive = join(empty.reasons, "; ");
+  if (empty.prevail) verification.inconclusive = join(empty.reasons, "; ");
   Strings scratch;
   for (const Output& output : outputs) {
     const Arg& arg = *output.slot.arg;
@@ -36,15 +38,15 @@ void add_reservations(Check& check, const Outputs& outputs, bool has_twin) {
       empty.reasons.push_back(arg.name + " is NOT VERIFIED");
     }
   }
-  if (!scratch.empty()) check.scope += "; not compared, as scratch: " + join(scratch, ", ");
-  if (!empty.reasons.empty()) check.scope += " (but " + join(empty.reasons, ", and ") + ')';
+  if (!scratch.empty()) verification.scope += "; not compared, as scratch: " + join(scratch, ", ");
+  if (!empty.reasons.empty()) verification.scope += " (but " + join(empty.reasons, ", and ") + ')';
 }
 
 class Run : public Instance {
  public:
   Run(std::shared_ptr<Common> common, const Setup& setup, Module& module, const Buffers& buffers)
       : common_(std::move(common)),
-        compares_(common_->file->info.verifies && !setup.surroundings.is_watched),
+        compares_(common_->file->info.verifies && !setup.context.is_sanitized),
         bound_(lay_out(*common_->file, setup), setup.seed, common_->images, module, buffers) {}
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
@@ -60,29 +62,31 @@ class Run : public Instance {
   [[nodiscard]] bool consumes_input() const override { return !common_->changed.empty(); }
   void iterate() override { bound_.enqueue(); }
 
-  void rehearse() override {
+  void record_outputs() override {
     const Stopwatch watch;
     common_->verdicts.erase(id_);
     if (!has_failed(run_alone(watch)) && compares_) common_->agreement.add(common_->latest, watch);
   }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     const Stopwatch watch;
-    std::optional<Check> alone = run_alone(watch);
+    std::optional<Verification> alone = run_alone(watch);
     if (has_failed(alone) || !compares_) return alone;
     Agreement& agreement = common_->agreement;
     // The twin may not be on its device yet in this placement, and the first setting always is.
     if (const auto earlier = common_->verdicts.find(id_); earlier != common_->verdicts.end()) {
-      std::optional<Check> again = agreement.against_first_setting(*common_->latest, watch);
+      std::optional<Verification> again = agreement.against_first_setting(*common_->latest, watch);
       return has_failed(again) ? again : earlier->second;
     }
     // An answer may vary from run to run, and twins must be judged by the same two.
-    std::optional<Check> check = agreement.against_first_setting(*common_->latest, watch);
-    if (has_failed(check)) return check;
+    std::optional<Verification> verification =
+        agreement.against_first_setting(*common_->latest, watch);
+    if (has_failed(verification)) return verification;
     if (const Agreement::Shared rehearsed = agreement.kept(id_)) common_->latest = rehearsed;
-    check = judge(*common_->latest, alone, check ? check->inconclusive : "", watch);
-    if (has_failed(check)) return check;
-    return common_->verdicts[id_] = check;
+    verification =
+        judge(*common_->latest, alone, verification ? verification->inconclusive : "", watch);
+    if (has_failed(verification)) return verification;
+    return common_->verdicts[id_] = verification;
   }
 
   std::map<std::string, std::string> save_outputs(const Path& folder) override {
@@ -104,14 +108,14 @@ class Run : public Instance {
 
  private:
   /// Launches, and checks all that needs no other case.
-  std::optional<Check> run_alone(const Stopwatch& watch) {
+  std::optional<Verification> run_alone(const Stopwatch& watch) {
     bound_.enqueue();
     const auto answer = common_->latest = std::make_shared<Answer>(read_answer(id_, bound_));
     for (const Output& output : answer->outputs) {
       if (output.written && output.slot.arg->init.kind != Content::Kind::none)
         common_->changed.insert(output.slot.arg);
     }
-    std::optional<Check> overrun = bound_.find_overrun();
+    std::optional<Verification> overrun = bound_.find_overrun();
     if (overrun || !compares_) return overrun;
     if (answer->hash != expected_hash_)
       expected_ =
@@ -121,18 +125,19 @@ class Run : public Instance {
   }
 
   /// Agreeing with the first setting proves nothing, but a doubt about that is one about the case.
-  std::optional<Check> judge(const Answer& answer, const std::optional<Check>& alone,
-                             const std::string& doubt, const Stopwatch& watch) {
-    const std::optional<Check> twin = common_->agreement.against_twin(answer, watch);
-    std::vector<Check> checks;
-    for (const std::optional<Check>& each : {alone, twin}) {
-      if (each) checks.push_back(*each);
+  std::optional<Verification> judge(const Answer& answer, const std::optional<Verification>& alone,
+                                    const std::string& doubt, const Stopwatch& watch) {
+    const std::optional<Verification> twin = common_->agreement.against_twin(answer, watch);
+    std::vector<Verification> verifications;
+    for (const std::optional<Verification>& each : {alone, twin}) {
+      if (each) verifications.push_back(*each);
     }
-    std::optional<Check> check = combine(checks);
-    if (!doubt.empty() && !check) return Check{.inconclusive = doubt};
-    if (check && check->inconclusive.empty()) check->inconclusive = doubt;
-    if (check && check->passed()) add_reservations(*check, answer.outputs, twin.has_value());
-    return check;
+    std::optional<Verification> verification = combine(verifications);
+    if (!doubt.empty() && !verification) return Verification{.inconclusive = doubt};
+    if (verification && verification->inconclusive.empty()) verification->inconclusive = doubt;
+    if (verification && verification->passed())
+      add_reservations(*verification, answer.outputs, twin.has_value());
+    return verification;
   }
 
   std::shared_ptr<Common> common_;
@@ -140,7 +145,7 @@ class Run : public Instance {
   BoundCase bound_;
   std::string id_;
   std::string expected_hash_;  ///< of the answer that `expected_` is about
-  std::optional<Check> expected_;
+  std::optional<Verification> expected_;
 };
 
 class PairProblem : public Problem {

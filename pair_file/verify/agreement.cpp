@@ -53,21 +53,22 @@ Agreement::Shared Agreement::reference_in(Language language) const {
   return first_in(language);
 }
 
-Check Agreement::compare(const Answer& reference, const Answer& other, const Stopwatch& watch) {
+Verification Agreement::compare(const Answer& reference, const Answer& other,
+                                const Stopwatch& watch) {
   const bool are_twins = reference.language != other.language;
   // Twins are always taken in one order, so that both get the same words.
   if (are_twins && reference.language != Language::cuda) return compare(other, reference, watch);
   const auto party_of = [&](const Answer& answer, const std::string& title) {
     const auto found = on_device_.lower_bound(answer.id);
-    return Party{&answer,
-                 found != on_device_.end() && found->first == answer.id ? found->second : nullptr,
-                 are_twins ? language_title(answer.language) : title};
+    return ComparedCase{
+        &answer, found != on_device_.end() && found->first == answer.id ? found->second : nullptr,
+        are_twins ? language_title(answer.language) : title};
   };
   std::string title = reference.id;
   if (reference.id == first_ids_[reference.language]) title = "the first setting";
   if (reference.id == other.id) title = "its first run";
-  const Party a = party_of(reference, title);
-  const Party b = party_of(other, "this case");
+  const ComparedCase a = party_of(reference, title);
+  const ComparedCase b = party_of(other, "this case");
   const std::string key = join({reference.hash, other.hash, a.title, a.bound == nullptr ? "" : "a",
                                 b.bound == nullptr ? "" : "b"},
                                " ");
@@ -75,8 +76,8 @@ Check Agreement::compare(const Answer& reference, const Answer& other, const Sto
   return comparisons_.at(key);
 }
 
-std::optional<Check> Agreement::against_first_setting(const Answer& answer,
-                                                      const Stopwatch& watch) {
+std::optional<Verification> Agreement::against_first_setting(const Answer& answer,
+                                                             const Stopwatch& watch) {
   const Shared reference = reference_in(answer.language);
   if (!reference || reference->hash == answer.hash) return std::nullopt;
   // A case by itself is only timed, so its answer may vary, as the order of atomics does.
@@ -84,17 +85,17 @@ std::optional<Check> Agreement::against_first_setting(const Answer& answer,
   return compare(*reference, answer, watch);
 }
 
-std::optional<Check> Agreement::against_twin(const Answer& answer, const Stopwatch& watch) {
+std::optional<Verification> Agreement::against_twin(const Answer& answer, const Stopwatch& watch) {
   const Shared twin = reference_in(other_than(answer.language));
   if (!twin) return std::nullopt;
-  Check check = compare(*twin, answer, watch);
-  if (answer.language != Language::cuda) return check;
-  check.scope = replace_all(check.scope, " against CUDA's", " against OpenCL's");
-  if (check.mismatch) {
-    check.mismatch->against = "OpenCL's";
-    std::swap(check.mismatch->value, check.mismatch->expected);
+  Verification verification = compare(*twin, answer, watch);
+  if (answer.language != Language::cuda) return verification;
+  verification.scope = replace_all(verification.scope, " against CUDA's", " against OpenCL's");
+  if (verification.mismatch) {
+    verification.mismatch->against = "OpenCL's";
+    std::swap(verification.mismatch->value, verification.mismatch->expected);
   }
-  return check;
+  return verification;
 }
 
 }  // namespace twinkern::pair

@@ -20,9 +20,9 @@ class Agreement {
   [[nodiscard]] Shared kept(const std::string& id) const;
 
   /// With the case of its own language that all settings must agree with. Nothing, for that case.
-  std::optional<Check> against_first_setting(const Answer& answer, const Stopwatch& watch);
+  std::optional<Verification> against_first_setting(const Answer& answer, const Stopwatch& watch);
   /// Nothing, where the other language has no sound answer.
-  std::optional<Check> against_twin(const Answer& answer, const Stopwatch& watch);
+  std::optional<Verification> against_twin(const Answer& answer, const Stopwatch& watch);
 
  private:
   /// The first answer in each language, of those that agree.
@@ -30,12 +30,12 @@ class Agreement {
 
   [[nodiscard]] Shared first_in(Language language) const;
   [[nodiscard]] Shared reference_in(Language language) const;
-  Check compare(const Answer& reference, const Answer& other, const Stopwatch& watch);
+  Verification compare(const Answer& reference, const Answer& other, const Stopwatch& watch);
 
   std::multimap<std::string, BoundCase*> on_device_;
   std::vector<Set> sets_;
   ByLanguage<std::string> first_ids_;
-  std::map<std::string, Check> comparisons_;
+  std::map<std::string, Verification> comparisons_;
 };
 
 }  // namespace twinkern::pair

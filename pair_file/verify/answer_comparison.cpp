@@ -10,11 +10,11 @@ namespace {
 /// A short sequence is searched launch by launch, since a difference may vanish and come back.
 constexpr std::size_t most_searched_in_order = 16;
 
-Operand operand_of(const Party& party, const Output& output, std::size_t steps) {
-  Operand operand{party.title, {output.values(), output.slot}, &output};
-  if (party.bound == nullptr) return operand;
-  operand.launches = std::min(steps, party.bound->layout().steps.size());
-  operand.rerun = [&bound = *party.bound, &slot = output.slot,
+Operand operand_of(const ComparedCase& compared, const Output& output, std::size_t steps) {
+  Operand operand{compared.title, {output.values(), output.slot}, &output};
+  if (compared.bound == nullptr) return operand;
+  operand.launches = std::min(steps, compared.bound->layout().steps.size());
+  operand.rerun = [&bound = *compared.bound, &slot = output.slot,
                    steps](Variation variation) -> std::optional<Values> {
     variation.steps = steps;
     if (!bound.run(variation)) return std::nullopt;
@@ -27,21 +27,22 @@ Operand operand_of(const Party& party, const Output& output, std::size_t steps) 
 using Point = std::array<std::size_t, 2>;
 constexpr Point at_end{SIZE_MAX, SIZE_MAX};
 
-void note_unshared(const Party& party, const Party& other, Check& check) {
-  for (const Output& output : party.answer->outputs) {
+void note_unshared(const ComparedCase& compared, const ComparedCase& other,
+                   Verification& verification) {
+  for (const Output& output : compared.answer->outputs) {
     const Arg& arg = *output.slot.arg;
     if (output.changed == 0 || arg.is_scratch || find_output(other.answer->outputs, arg) != nullptr)
       continue;
-    check.inconclusive = fmt::format(
+    verification.inconclusive = fmt::format(
         "only {} takes {}, and writes it. If its content does not matter, give it scratch = true",
-        party.title, arg.name);
+        compared.title, arg.name);
   }
 }
 
-Check compare_at(const Party& reference, const Party& other, const Point& point,
-                 const Stopwatch& watch) {
+Verification compare_at(const ComparedCase& reference, const ComparedCase& other,
+                        const Point& point, const Stopwatch& watch) {
   const Matching how{reference.answer->language != other.answer->language, point != at_end};
-  std::vector<Check> checks(1);
+  std::vector<Verification> verifications(1);
   for (const Output& output : other.answer->outputs) {
     const Arg& arg = *output.slot.arg;
     const Output* theirs = find_output(reference.answer->outputs, arg);
@@ -49,14 +50,14 @@ Check compare_at(const Party& reference, const Party& other, const Point& point,
     if (output.changed + theirs->changed == 0 && (!arg.is_output || how.is_midway)) continue;
     // Partial sums have no total until all are written.
     if (how.is_midway && arg.compares_sum) continue;
-    checks.push_back(
+    verifications.push_back(
         match({operand_of(reference, *theirs, point[0]), operand_of(other, output, point[1])}, how,
               watch));
-    if (!checks.back().passed()) break;
+    if (!verifications.back().passed()) break;
   }
-  note_unshared(reference, other, checks[0]);
-  note_unshared(other, reference, checks[0]);
-  return combine(checks).value_or(Check());
+  note_unshared(reference, other, verifications[0]);
+  note_unshared(other, reference, verifications[0]);
+  return combine(verifications).value_or(Verification());
 }
 
 /// The points that both parties pass, in order. The last is the end of both.
@@ -73,7 +74,8 @@ std::vector<Point> common_points(const Layout& a, const Layout& b) {
   return points;
 }
 
-std::string name_launch(const Party& reference, const Party& other, const Point& point) {
+std::string name_launch(const ComparedCase& reference, const ComparedCase& other,
+                        const Point& point) {
   const std::array<const Layout*, 2> layouts{&reference.bound->layout(), &other.bound->layout()};
   Strings names;
   for (std::size_t side = 0; side < 2; ++side) {
@@ -86,18 +88,18 @@ std::string name_launch(const Party& reference, const Party& other, const Point&
                      other.title);
 }
 
-void add_first_launch(Check& check, const Party& reference, const Party& other,
-                      const Stopwatch& watch) {
+void add_first_launch(Verification& verification, const ComparedCase& reference,
+                      const ComparedCase& other, const Stopwatch& watch) {
   const std::vector<Point> points = common_points(reference.bound->layout(), other.bound->layout());
-  if (points.size() == 1 || !check.mismatch) return;
-  std::string buffer = check.mismatch->buffer;
+  if (points.size() == 1 || !verification.mismatch) return;
+  std::string buffer = verification.mismatch->buffer;
   const auto differs_at = [&](const Point& point) {
     reference.bound->run({.steps = point[0]});
     const Answer a = read_answer(reference.answer->id, *reference.bound);
     other.bound->run({.steps = point[1]});
     const Answer b = read_answer(other.answer->id, *other.bound);
-    const Check found = compare_at({&a, reference.bound, reference.title},
-                                   {&b, other.bound, other.title}, point, watch);
+    const Verification found = compare_at({&a, reference.bound, reference.title},
+                                          {&b, other.bound, other.title}, point, watch);
     if (found.mismatch) buffer = found.mismatch->buffer;
     return !found.passed();
   };
@@ -111,9 +113,9 @@ void add_first_launch(Check& check, const Party& reference, const Party& other,
       low = middle + 1;
     }
   }
-  check.mismatch->launch = name_launch(reference, other, points[low]);
-  check.worst +=
-      fmt::format("\nThe buffers first differ after {}, in {}.", check.mismatch->launch, buffer);
+  verification.mismatch->launch = name_launch(reference, other, points[low]);
+  verification.worst += fmt::format("\nThe buffers first differ after {}, in {}.",
+                                    verification.mismatch->launch, buffer);
 }
 
 }  // namespace
@@ -129,29 +131,32 @@ Answer read_answer(const std::string& id, BoundCase& bound) {
   return answer;
 }
 
-std::optional<Check> compare_with_expected(const Party& party, const Stopwatch& watch) {
-  std::vector<Check> checks;
-  for (const Output& output : party.answer->outputs) {
+std::optional<Verification> compare_with_expected(const ComparedCase& compared,
+                                                  const Stopwatch& watch) {
+  std::vector<Verification> verifications;
+  for (const Output& output : compared.answer->outputs) {
     const Slot& slot = output.slot;
     if (slot.arg->expect.kind != Content::Kind::none) {
       const Operand expected{
           slot.expect_file.empty() ? "what is expected" : slot.expect_file.filename().string(),
           {std::make_shared<Array>(expected_values(slot)), slot}};
-      checks.push_back(match({expected, operand_of(party, output, SIZE_MAX)}, {}, watch));
+      verifications.push_back(match({expected, operand_of(compared, output, SIZE_MAX)}, {}, watch));
     } else if (const auto nan = slot.arg->is_output ? find_nan(output) : std::nullopt) {
-      checks.push_back(*nan);
+      verifications.push_back(*nan);
     }
-    if (!checks.empty() && !checks.back().passed()) break;
+    if (!verifications.empty() && !verifications.back().passed()) break;
   }
-  return combine(checks);
+  return combine(verifications);
 }
 
-Check compare_answers(const Party& reference, const Party& other, const Stopwatch& watch) {
-  Check check = compare_at(reference, other, at_end, watch);
-  const bool is_of_values = check.unit == "absolute";
-  if (!check.passed() && is_of_values && reference.bound != nullptr && other.bound != nullptr)
-    add_first_launch(check, reference, other, watch);
-  return check;
+Verification compare_answers(const ComparedCase& reference, const ComparedCase& other,
+                             const Stopwatch& watch) {
+  Verification verification = compare_at(reference, other, at_end, watch);
+  const bool is_of_values = verification.unit == "absolute";
+  if (!verification.passed() && is_of_values && reference.bound != nullptr &&
+      other.bound != nullptr)
+    add_first_launch(verification, reference, other, watch);
+  return verification;
 }
 
 }  // namespace twinkern::pair

@@ -15,7 +15,7 @@ struct Answer {
 Answer read_answer(const std::string& id, BoundCase& bound);
 
 /// An answer, with its case where that is on its device and can be run again.
-struct Party {
+struct ComparedCase {
   const Answer* answer = nullptr;
   BoundCase* bound = nullptr;
   std::string title;
@@ -23,10 +23,12 @@ struct Party {
 
 /// Against each `expect`, and for NaN in the other declared outputs. Nothing, where there is no
 /// `expect` and no NaN.
-std::optional<Check> compare_with_expected(const Party& party, const Stopwatch& watch);
+std::optional<Verification> compare_with_expected(const ComparedCase& compared,
+                                                  const Stopwatch& watch);
 
 /// Every buffer that is declared an output or that either party wrote, less the scratch. A failure
 /// in a sequence names the first launch after which they differ.
-Check compare_answers(const Party& reference, const Party& other, const Stopwatch& watch);
+Verification compare_answers(const ComparedCase& reference, const ComparedCase& other,
+                             const Stopwatch& watch);
 
 }  // namespace twinkern::pair

@@ -25,7 +25,8 @@ Mismatch changes_in_guard(const Slot& slot, std::span<const std::byte> now,
   return found;
 }
 
-Check failed_guard(const Mismatch& found, const std::string& where, const std::string& place) {
+Verification failed_guard(const Mismatch& found, const std::string& where,
+                          const std::string& place) {
   return {static_cast<double>(found.count),
           0,
           "the guard zone of " + found.buffer,
@@ -37,8 +38,8 @@ Check failed_guard(const Mismatch& found, const std::string& where, const std::s
 
 }  // namespace
 
-std::optional<Check> check_guard_before(const Slot& slot, std::span<const std::byte> now,
-                                        std::span<const std::byte> initial) {
+std::optional<Verification> verify_guard_before(const Slot& slot, std::span<const std::byte> now,
+                                                std::span<const std::byte> initial) {
   Mismatch found = changes_in_guard(slot, now, initial, true);
   if (found.count == 0) return std::nullopt;
   found.against = "the guard zone before it";
@@ -47,8 +48,8 @@ std::optional<Check> check_guard_before(const Slot& slot, std::span<const std::b
                       fmt::format("the nearest at {}[-{}]", found.buffer, found.index));
 }
 
-std::optional<Check> check_guard_after(const Slot& slot, std::span<const std::byte> now,
-                                       std::span<const std::byte> initial) {
+std::optional<Verification> verify_guard_after(const Slot& slot, std::span<const std::byte> now,
+                                               std::span<const std::byte> initial) {
   Mismatch found = changes_in_guard(slot, now, initial, false);
   if (found.count == 0) return std::nullopt;
   found.index = found.index / slot.stored_lanes + slot.count;

@@ -8,9 +8,9 @@
 // Each gives a failed check, where the bytes of a buffer's guard zone are no longer the initial.
 namespace twinkern::pair {
 
-std::optional<Check> check_guard_before(const Slot& slot, std::span<const std::byte> now,
-                                        std::span<const std::byte> initial);
-std::optional<Check> check_guard_after(const Slot& slot, std::span<const std::byte> now,
-                                       std::span<const std::byte> initial);
+std::optional<Verification> verify_guard_before(const Slot& slot, std::span<const std::byte> now,
+                                                std::span<const std::byte> initial);
+std::optional<Verification> verify_guard_after(const Slot& slot, std::span<const std::byte> now,
+                                               std::span<const std::byte> initial);
 
 }  // namespace twinkern::pair

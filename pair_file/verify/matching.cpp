@@ -38,7 +38,7 @@ class Matcher {
         number_(std::max(second_.array().number, first_.array().number,
                          [](Number a, Number b) { return epsilon_of(a) < epsilon_of(b); })) {}
 
-  Check run(const Stopwatch& watch) {
+  Verification run(const Stopwatch& watch) {
     census_.all = std::min(first_.size(), second_.size());
     if (slot_.compared_count) {
       census_.all = std::min<std::uint64_t>(census_.all, *slot_.compared_count * slot_.lanes);
@@ -50,13 +50,14 @@ class Matcher {
     if (!slot_.arg->tolerance)
       finding = allow_for_rounding(differences_, operands_, number_, census_, watch);
     for (const Difference& each : differences_) note_if_worst(each);
-    Check check{std::abs(worst_.error), worst_.allowed, scope()};
-    check.unit = "absolute";
-    check.ulp = is_real(number_) && check.error > 0 ? worst_.ulp : 0;
-    if (!finding.inconclusive.empty()) check.inconclusive = subject() + ' ' + finding.inconclusive;
+    Verification verification{std::abs(worst_.error), worst_.allowed, scope()};
+    verification.unit = "absolute";
+    verification.ulp = is_real(number_) && verification.error > 0 ? worst_.ulp : 0;
+    if (!finding.inconclusive.empty())
+      verification.inconclusive = subject() + ' ' + finding.inconclusive;
     std::erase_if(differences_, std::mem_fn(&Difference::passes));
-    if (!differences_.empty()) describe_failure(check, finding.cause);
-    return check;
+    if (!differences_.empty()) describe_failure(verification, finding.cause);
+    return verification;
   }
 
  private:
@@ -75,7 +76,7 @@ class Matcher {
     return fmt::format("{}, the first {} values", what, census_.all);
   }
 
-  [[nodiscard]] Check lengths_differ() const {
+  [[nodiscard]] Verification lengths_differ() const {
     Mismatch found{output_.name(), against(), census_.all / slot_.lanes};
     found.of = std::max(first_.size(), second_.size());
     found.count = found.of - census_.all;
@@ -152,16 +153,17 @@ class Matcher {
     if (rank(each) > rank(worst_)) worst_ = each;
   }
 
-  [[nodiscard]] std::string largest_error(const Check& check) const {
+  [[nodiscard]] std::string largest_error(const Verification& verification) const {
     if (!std::isfinite(worst_.error)) return "One of the two is not a finite number.";
     if (!is_real(number_)) {
       const auto size = [](const Difference& each) { return std::abs(each.error); };
       return fmt::format("The largest difference is {:.0f}.",
                          size(std::ranges::max(differences_, {}, size)));
     }
-    return fmt::format("The largest error is {}, where {} allows {}.", check.in_unit(check.error),
+    return fmt::format("The largest error is {}, where {} allows {}.",
+                       verification.in_unit(verification.error),
                        slot_.arg->tolerance ? "the tolerance" : "rounding",
-                       check.in_unit(check.tolerance));
+                       verification.in_unit(verification.tolerance));
   }
 
   void add_pattern(Mismatch& found, const std::string& cause) const {
@@ -185,9 +187,9 @@ class Matcher {
     if (!values.empty()) found.next = "ptx diff";
   }
 
-  void describe_failure(Check& check, const std::string& cause) const {
+  void describe_failure(Verification& verification, const std::string& cause) const {
     const std::uint64_t index = differences_[0].index;
-    Mismatch& found = check.mismatch.emplace(
+    Mismatch& found = verification.mismatch.emplace(
         Mismatch{output_.name(), against(), slot_.arg->compares_sum ? index : index / slot_.lanes,
                  format_number(number_, second_.at(index)),
                  format_number(number_, first_.at(index)), differences_.size(), census_.all});
@@ -195,7 +197,7 @@ class Matcher {
       found.max_ulps = std::isfinite(each.error) ? std::max(found.max_ulps, each.ulps()) : INFINITY;
     add_pattern(found, cause);
 
-    std::string& text = check.worst;
+    std::string& text = verification.worst;
     text = subject() + (how_.are_twins ? fmt::format(" differs between {} and {}",
                                                      operands_[0].title, operands_[1].title)
                                        : " differs from " + against());
@@ -212,7 +214,7 @@ class Matcher {
     if (!slot_.arg->compares_sum && slot_.arg->init.kind == Content::Kind::none &&
         output_.is_unchanged(index))
       text += unwritten_hint;
-    append_sentence(text, largest_error(check));
+    append_sentence(text, largest_error(verification));
     if (!found.pattern.empty()) text += '\n' + found.pattern;
     if (!slot_.arg->is_output)
       text += fmt::format(
@@ -236,11 +238,11 @@ class Matcher {
 
 }  // namespace
 
-Check match(const Operands& operands, const Matching& how, const Stopwatch& watch) {
+Verification match(const Operands& operands, const Matching& how, const Stopwatch& watch) {
   return Matcher(operands, how).run(watch);
 }
 
-std::optional<Check> find_nan(const Output& output) {
+std::optional<Verification> find_nan(const Output& output) {
   if (!is_real(output.slot.type.number)) return std::nullopt;
   const Slot& slot = output.slot;
   const auto values = output.values();
@@ -260,19 +262,20 @@ std::optional<Check> find_nan(const Output& output) {
       fmt::format("{} is NaN in {} of {} values. The first is {}.{}{}", output.name(), found.count,
                   found.of, output.place_of(indices[0]), is_poison ? unwritten_hint : "",
                   found.pattern.empty() ? "" : '\n' + found.pattern);
-  return Check{NAN, 0, output.name() + " for NaN", worst, found};
+  return Verification{NAN, 0, output.name() + " for NaN", worst, found};
 }
 
-std::optional<Check> combine(const std::vector<Check>& checks) {
-  if (checks.empty()) return std::nullopt;
-  if (const auto failed = std::ranges::find(checks, false, &Check::passed); failed != checks.end())
+std::optional<Verification> combine(const std::vector<Verification>& verifications) {
+  if (verifications.empty()) return std::nullopt;
+  if (const auto failed = std::ranges::find(verifications, false, &Verification::passed);
+      failed != verifications.end())
     return *failed;
-  Check worst = std::ranges::max(checks, {}, &Check::shown_error);
+  Verification worst = std::ranges::max(verifications, {}, &Verification::shown_error);
   Strings scopes;
   Strings doubts;
-  for (const Check& check : checks) {
-    if (!check.scope.empty()) scopes.push_back(check.scope);
-    if (!check.inconclusive.empty()) add_unique(doubts, check.inconclusive);
+  for (const Verification& verification : verifications) {
+    if (!verification.scope.empty()) scopes.push_back(verification.scope);
+    if (!verification.inconclusive.empty()) add_unique(doubts, verification.inconclusive);
   }
   worst.scope = join(scopes, "; ");
   worst.inconclusive = join(doubts, "; ");

@@ -16,12 +16,12 @@ struct Matching {
 /// Holds the second operand, which must be an output, against the first: value by value or by their
 /// sums, and by the buffer's tolerance or else the default rule. A NaN equals only a NaN. `watch`
 /// has timed all the measuring of rounding for this case so far.
-Check match(const Operands& operands, const Matching& how, const Stopwatch& watch);
+Verification match(const Operands& operands, const Matching& how, const Stopwatch& watch);
 
 /// A failed check, where the output holds a NaN.
-std::optional<Check> find_nan(const Output& output);
+std::optional<Verification> find_nan(const Output& output);
 
 /// The first that failed; else the one with the largest error, with the scopes of all.
-std::optional<Check> combine(const std::vector<Check>& checks);
+std::optional<Verification> combine(const std::vector<Verification>& verifications);
 
 }  // namespace twinkern::pair

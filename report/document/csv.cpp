@@ -49,9 +49,9 @@ void add_kernels(Row& row, const CaseResult& result) {
 }
 
 void add_figures(Row& row, const CaseResult& result) {
-  if (result.check) {
-    row["error"] = in_full(result.check->error);
-    row["tolerance"] = in_full(result.check->tolerance);
+  if (result.verification) {
+    row["error"] = in_full(result.verification->error);
+    row["tolerance"] = in_full(result.verification->tolerance);
   }
   if (const auto& time = result.time) {
     row["timer"] = name_of(time->timer);
@@ -98,31 +98,31 @@ Row further_row_of(const CaseResult& result, const ResultIndex& index) {
   if (result.unverified) row["unverified"] = *result.unverified;
   if (result.execution)
     row["executed_instructions"] = in_full(result.execution->total.instructions);
-  if (const auto& split = result.breakdown) {
-    row.insert({{"compute_s", in_full(split->compute_s)},
-                {"copies_s", in_full(split->copies_s)},
-                {"exchange_s", in_full(split->exchange_s)},
-                {"waiting_s", in_full(split->waiting_s)},
-                {"devices", in_full(split->devices)},
-                {"nodes", in_full(split->nodes)}});
+  if (const auto& decomposition = result.breakdown) {
+    row.insert({{"compute_s", in_full(decomposition->compute_s)},
+                {"copies_s", in_full(decomposition->copies_s)},
+                {"exchange_s", in_full(decomposition->exchange_s)},
+                {"waiting_s", in_full(decomposition->waiting_s)},
+                {"devices", in_full(decomposition->devices)},
+                {"nodes", in_full(decomposition->nodes)}});
   }
   for (const auto& [name, value] : result.observations) row[name] = format_value(value);
   return row;
 }
 
-void add_splits(Row& row, const Explanation& explanation) {
-  for (const auto& [clock, split] :
+void add_decompositions(Row& row, const Explanation& explanation) {
+  for (const auto& [clock, decomposition] :
        {std::pair("device_", explanation.device), std::pair("wall_", explanation.wall)}) {
-    if (!split) continue;
-    row[clock + std::string("cause")] = name_of(split->cause);
+    if (!decomposition) continue;
+    row[clock + std::string("cause")] = name_of(decomposition->cause);
     const auto add = [&row, prefix = std::string(clock)](const std::string& name,
                                                          const Difference& part) {
       row[prefix + name + "_s"] = in_full(part.mean_s);
       row[prefix + name + "_low_s"] = in_full(part.low_s);
       row[prefix + name + "_high_s"] = in_full(part.high_s);
     };
-    add("gap", split->gap);
-    for (const auto& [cause, part] : split->parts()) {
+    add("gap", decomposition->gap);
+    for (const auto& [cause, part] : decomposition->parts()) {
       if (part) add(name_of(cause), *part);
     }
   }
@@ -172,7 +172,7 @@ std::string results_to_csv(const Results& results) {
   std::map<std::string, Row> further;
   for (const CaseResult& result : results.cases) further[result.id] = further_row_of(result, index);
   for (const Explanation& explanation : results.explanations)
-    add_splits(further[explanation.cuda], explanation);
+    add_decompositions(further[explanation.cuda], explanation);
   std::set<std::string> further_columns;
   for (const auto& [id, row] : further) {
     for (const auto& [name, value] : row) further_columns.insert(name);

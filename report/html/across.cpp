@@ -31,7 +31,7 @@ std::string cells_of(const Pair* pair, const Family& family) {
     const CaseResult* result = pair == nullptr ? nullptr : pair->sides.at(side);
     std::string time = cell_text(time_cell(result, 1));
     if (result != nullptr && result->time && is_emulated(*result)) time += " (emulated)";
-    if (result != nullptr && result->time && !result->check) time += " (not verified)";
+    if (result != nullptr && result->time && !result->verification) time += " (not verified)";
     add(time, "");
   }
   if (sides == 1) return cells;

@@ -11,24 +11,27 @@
 namespace twinkern::html {
 namespace {
 
-std::string split_chart(const Split& split, const std::string& title, const Run& run) {
+std::string decomposition_chart(const GapDecomposition& decomposition, const std::string& title,
+                                const Run& run) {
   BarChart chart{
-      split.timer == Timer::wall ? "The gap by the host's clock" : "The gap on the device",
+      decomposition.timer == Timer::wall ? "The gap by the host's clock" : "The gap on the device",
       fmt::format("{}, {}. With 95% intervals.", run.name, title),
-      {with_micro("CUDA minus OpenCL, of OpenCL's " + format_seconds(split.opencl_s)),
+      {with_micro("CUDA minus OpenCL, of OpenCL's " + format_seconds(decomposition.opencl_s)),
        Unit::percent}};
   const auto add = [&](const std::string& label, const Difference& part) {
-    const double scale = 100 / split.opencl_s;
-    const Verdict verdict = judge(part, split);
+    const double scale = 100 / decomposition.opencl_s;
+    const Verdict verdict = judge(part, decomposition);
     const char* ahead = verdict == Verdict::faster ? "cuda" : "opencl";
     chart.bars.push_back({label,
                           {part.mean_s * scale, part.low_s * scale, part.high_s * scale},
-                          with_interval(part, split),
+                          with_interval(part, decomposition),
                           verdict_tone(verdict) == Tone::notable ? ahead : ""});
   };
-  add("the whole gap", split.gap);
-  for (const auto& [cause, part] : split.parts()) {
-    if (part) add(part_name(cause, split) + (cause == split.cause ? ": main cause" : ""), *part);
+  add("the whole gap", decomposition.gap);
+  for (const auto& [cause, part] : decomposition.parts()) {
+    if (part)
+      add(part_name(cause, decomposition) + (cause == decomposition.cause ? ": main cause" : ""),
+          *part);
   }
   return draw(std::move(chart));
 }
@@ -50,8 +53,10 @@ std::string explanations_html(const Run& run) {
     // It runs from its heading to its conclusion, which stands first here.
     const Document whole = explanation_document(explanation, run.index);
     std::string charts;
-    for (const auto& split : {explanation.device, explanation.wall}) {
-      if (split) charts += split_chart(*split, title_of(run.index.find(explanation.cuda)), run);
+    for (const auto& decomposition : {explanation.device, explanation.wall}) {
+      if (decomposition)
+        charts +=
+            decomposition_chart(*decomposition, title_of(run.index.find(explanation.cuda)), run);
     }
     const Pair* row = rows[{explanation.cuda, explanation.opencl}];
     out += element(

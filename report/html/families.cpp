@@ -45,7 +45,7 @@ Pair pair_of(const CaseResult* a, const CaseResult* b, const ResultIndex& index)
 std::string twin_key(const CaseResult& result) {
   std::string key = result.group;
   for (const auto& [name, value] : result.params) {
-    if (!is_recipe_label(name)) key += '\n' + format_value(value);
+    if (!is_compile_label(name)) key += '\n' + format_value(value);
   }
   return key;
 }

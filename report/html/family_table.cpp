@@ -18,15 +18,15 @@ Cell rate_cell(const CaseResult* result, double Metrics::* rate) {
   return {value < 99.95 ? fmt::format("{:#.3g}", value) : fmt::format("{:.0f}", value)};
 }
 
-Cell check_cell(const Pair& pair) {
-  const Check* worst = nullptr;
+Cell verification_cell(const Pair& pair) {
+  const Verification* worst = nullptr;
   for (const CaseResult* side : pair.sides) {
     if (side == nullptr) continue;
-    if (side->time && !side->check) return {"not verified", Tone::bad};
-    if (!side->check) continue;
-    if (!side->check->passed()) return {error_cell(*side).text, Tone::bad};
-    if (worst == nullptr || side->check->shown_error() > worst->shown_error())
-      worst = &*side->check;
+    if (side->time && !side->verification) return {"not verified", Tone::bad};
+    if (!side->verification) continue;
+    if (!side->verification->passed()) return {error_cell(*side).text, Tone::bad};
+    if (worst == nullptr || side->verification->shown_error() > worst->shown_error())
+      worst = &*side->verification;
   }
   return {worst != nullptr ? worst->in_unit(worst->error) : ""};
 }
@@ -65,7 +65,8 @@ Table table_of(const Family& family) {
       row.push_back({pair.labels.contains(name) ? pair.labels.at(name) : ""});
     for (const CaseResult* side : pair.sides) row.push_back(time_cell(side, 1));
     const std::vector<Cell> ratio = comparison_cells(pair.comparison);
-    row.insert(row.end(), {ratio[0], ratio[1], {outcome_of(pair, family).words}, check_cell(pair)});
+    row.insert(row.end(),
+               {ratio[0], ratio[1], {outcome_of(pair, family).words}, verification_cell(pair)});
     for (const auto& [title, figure] : figures) {
       for (const CaseResult* side : pair.sides) row.push_back(figure(side));
     }

@@ -28,7 +28,7 @@ std::string tiles_of(const Run& run) {
     return std::ranges::count(cases, status, &CaseResult::status);
   };
   const std::size_t verified = std::ranges::count_if(cases, [](const CaseResult* each) {
-    return each->time && each->check && each->check->passed();
+    return each->time && each->verification && each->verification->passed();
   });
   std::string tiles = tile(verified, "of " + count_of(cases.size(), "case") + " verified",
                            verified == cases.size() ? "faster" : "none");

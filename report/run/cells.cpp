@@ -122,7 +122,7 @@ bool is_emulated(const CaseResult& result) {
 }
 
 Cell error_cell(const CaseResult& result) {
-  return {result.check ? result.check->in_unit(result.check->error) : ""};
+  return {result.verification ? result.verification->in_unit(result.verification->error) : ""};
 }
 
 Cell ceiling_cell(const CaseResult* result) {
@@ -151,7 +151,7 @@ std::string title_of(const CaseResult& result) {
 }
 
 std::string label_of(const CaseResult& result, const std::string& name) {
-  if (result.params.contains(name) || !is_recipe_label(name)) return param_of(result, name);
+  if (result.params.contains(name) || !is_compile_label(name)) return param_of(result, name);
   if (name == "code") return result.api;
   return name == "ptx" ? "compiled" : "default";
 }

@@ -25,22 +25,22 @@ Cases cases_in(Cases cases, const std::string& api) {
 }
 
 Keys keys_of(const Cases& cases) {
-  const auto is_recipe = [](const std::string& label) {
-    return is_recipe_label(split(label, ' ')[0]);
+  const auto is_compile_setting = [](const std::string& label) {
+    return is_compile_label(split(label, ' ')[0]);
   };
   const Labels shared = labels_of(cases);
   Keys keys;
   for (const std::string& label : shared.varying) {
-    if (!is_recipe(label)) keys.columns.push_back({label});
+    if (!is_compile_setting(label)) keys.columns.push_back({label});
   }
-  std::ranges::remove_copy_if(shared.fixed, std::back_inserter(keys.fixed), is_recipe);
+  std::ranges::remove_copy_if(shared.fixed, std::back_inserter(keys.fixed), is_compile_setting);
   for (const std::string& api : apis_of(cases)) {
     const Labels own = labels_of(cases_in(cases, api));
     for (const std::string& label : own.varying) {
-      if (is_recipe(label)) keys.columns.push_back({label, api});
+      if (is_compile_setting(label)) keys.columns.push_back({label, api});
     }
     for (const std::string& label : own.fixed) {
-      if (is_recipe(label)) keys.fixed.push_back(api_title(api) + ' ' + label);
+      if (is_compile_setting(label)) keys.fixed.push_back(api_title(api) + ' ' + label);
     }
   }
   return keys;

@@ -36,17 +36,17 @@ std::string row_name(const std::string& symbol, const CaseResult& result, const 
 /// A side that has no such function gets no figure, since it may do that work in another.
 void add_function_rows(Table& table, const Cases& cases) {
   std::map<std::string, std::vector<std::optional<std::uint64_t>>> rows;
-  bool is_split = false;
+  bool is_distributed = false;
   for (std::size_t side = 0; side < cases.size(); ++side) {
     const Execution execution = execution_of(*cases[side]);
-    is_split = is_split || execution.functions.size() > 1;
+    is_distributed = is_distributed || execution.functions.size() > 1;
     for (const auto& [symbol, work] : execution.functions) {
       auto& count = rows.try_emplace(row_name(symbol, *cases[side], *cases[0]), cases.size())
                         .first->second[side];
       count = count.value_or(0) + work.instructions;
     }
   }
-  if (!is_split) return;
+  if (!is_distributed) return;
   for (const auto& [name, counts] : rows) {
     std::vector<Cell>& row =
         table.rows.emplace_back(std::vector<Cell>{{"instructions in " + name}});

@@ -33,26 +33,27 @@ Table runs_table(const Explanation& explanation, const ResultIndex& index) {
   return table;
 }
 
-Table split_table(const Split& split) {
-  const std::string clock = split.timer == Timer::wall ? "by the host's clock" : "on the device";
+Table decomposition_table(const GapDecomposition& decomposition) {
+  const std::string clock =
+      decomposition.timer == Timer::wall ? "by the host's clock" : "on the device";
   Table table{{{"CUDA minus OpenCL,\n" + clock, Align::left},
                {"time"},
-               {"of OpenCL's\n" + format_seconds(split.opencl_s)},
+               {"of OpenCL's\n" + format_seconds(decomposition.opencl_s)},
                {"95%\ninterval"},
                {"", Align::left}}};
   const auto add = [&](const std::string& name, const std::optional<Difference>& part,
                        bool is_cause) {
     if (!part) return;
-    table.rows.push_back(
-        {{name},
-         {signed_seconds(part->mean_s)},
-         {signed_percent(part->mean_s, split)},
-         {signed_percent(part->low_s, split) + " to " + signed_percent(part->high_s, split)},
-         {is_cause ? "main cause" : "", Tone::notable}});
+    table.rows.push_back({{name},
+                          {signed_seconds(part->mean_s)},
+                          {signed_percent(part->mean_s, decomposition)},
+                          {signed_percent(part->low_s, decomposition) + " to " +
+                           signed_percent(part->high_s, decomposition)},
+                          {is_cause ? "main cause" : "", Tone::notable}});
   };
-  add("gap", split.gap, false);
-  for (const auto& [cause, part] : split.parts())
-    add(part_name(cause, split), part, split.cause == cause);
+  add("gap", decomposition.gap, false);
+  for (const auto& [cause, part] : decomposition.parts())
+    add(part_name(cause, decomposition), part, decomposition.cause == cause);
   table.drop_empty_columns();
   return table;
 }
@@ -97,12 +98,12 @@ Strings findings_of(const Explanation& explanation) {
 
 }  // namespace
 
-std::string part_name(Cause cause, const Split& split) {
+std::string part_name(Cause cause, const GapDecomposition& decomposition) {
   if (cause == Cause::code) return "generated code";
   if (cause == Cause::launch) return "launch cost, on the host";
   if (cause != Cause::runtime) return "what remains";
-  return split.timer == Timer::wall && !split.launch ? "runtime and launch cost"
-                                                     : "runtime, on the device";
+  return decomposition.timer == Timer::wall && !decomposition.launch ? "runtime and launch cost"
+                                                                     : "runtime, on the device";
 }
 
 Document explanation_document(const Explanation& explanation, const ResultIndex& index) {
@@ -114,8 +115,9 @@ Document explanation_document(const Explanation& explanation, const ResultIndex&
   if (const auto& time = twins[0]->time) title += ": one " + time->iteration;
   document.emplace_back(Heading{title});
   document.emplace_back(runs_table(explanation, index));
-  for (const std::optional<Split>& split : {explanation.device, explanation.wall}) {
-    if (split) document.emplace_back(split_table(*split));
+  for (const std::optional<GapDecomposition>& decomposition :
+       {explanation.device, explanation.wall}) {
+    if (decomposition) document.emplace_back(decomposition_table(*decomposition));
   }
   if (!explanation.kernels.empty()) document.emplace_back(kernel_table(explanation, twins));
   if (twins[0]->execution && twins[1]->execution) document.emplace_back(execution_table(twins));

@@ -171,9 +171,9 @@ Ruling rule_on_answers(const Finding& finding, const ResultIndex& index) {
   Cases checked;
   std::size_t wrong = 0;
   for (const CaseResult* result : index.cases()) {
-    if (!selects(finding.where, *result) || !result->check) continue;
+    if (!selects(finding.where, *result) || !result->verification) continue;
     checked.push_back(result);
-    wrong += result->check->passed() ? 0 : 1;
+    wrong += result->verification->passed() ? 0 : 1;
   }
   if (apis_of(checked).size() < 2)
     return {Standing::not_tested, "it needs checked cases in both APIs"};

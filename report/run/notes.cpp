@@ -131,7 +131,7 @@ void note_settings(Strings& notes, const ResultIndex& index) {
     }
     if (result->time && result->device && result->device->kind == DeviceKind::emulated &&
         result->api == "cuda" && std::ranges::any_of(result->params, [](const auto& param) {
-          return is_recipe_label(param.first);
+          return is_compile_label(param.first);
         })) {
       add_unique(notes,
                  "On the emulator, CUDA's settings change the PTX and SASS shown, and not the time "

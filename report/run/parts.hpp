@@ -61,6 +61,6 @@ void add_tunings(Document& document, const ResultIndex& index);
 /// From its heading to its conclusion.
 Document explanation_document(const Explanation& explanation, const ResultIndex& index);
 /// "generated code"
-std::string part_name(Cause cause, const Split& split);
+std::string part_name(Cause cause, const GapDecomposition& decomposition);
 
 }  // namespace twinkern

@@ -14,12 +14,13 @@ constexpr std::int64_t most_gpus = 4096;
 /// For each method, the costs of its case with the most ranks.
 std::map<Overlap, Breakdown> bases_of(const RankSeries& series) {
   std::map<Overlap, Breakdown> bases;
-  for (const auto& [result, split] : series.split) {
+  for (const auto& [result, distributed] : series.distributed) {
     const std::string overlap = param_of(*result, "overlap");
-    if (!contains(enum_names(Overlap()), overlap) || split.ranks_y == 0 || split.ranks_z == 0)
+    if (!contains(enum_names(Overlap()), overlap) || distributed.ranks_y == 0 ||
+        distributed.ranks_z == 0)
       continue;
     Breakdown& base = bases[parse_enum<Overlap>("overlap", overlap)];
-    if (ranks_in(split) > ranks_in(base)) base = split;
+    if (ranks_in(distributed) > ranks_in(base)) base = distributed;
   }
   std::erase_if(bases, [](const auto& entry) { return ranks_in(entry.second) == 1; });
   return bases;

@@ -28,10 +28,11 @@ std::vector<RankSeries> rank_series(const ResultIndex& index) {
   for (const Cases& alike : group_by(cases, series_title)) {
     RankSeries series{series_title(*alike[0]), param_of(*alike[0], "weak") == "1"};
     for (const CaseResult* result : alike) {
-      if (const auto& breakdown = result->breakdown) series.split.emplace_back(result, *breakdown);
+      if (const auto& breakdown = result->breakdown)
+        series.distributed.emplace_back(result, *breakdown);
       if (param_of(*result, "ranks") == "1") series.alone = result;
     }
-    if (!series.split.empty()) all.push_back(std::move(series));
+    if (!series.distributed.empty()) all.push_back(std::move(series));
   }
   return all;
 }

@@ -9,7 +9,7 @@ struct RankSeries {
   std::string title;
   bool is_weak = false;
   const CaseResult* alone = nullptr;  ///< on one rank, where that was run
-  std::vector<std::pair<const CaseResult*, Breakdown>> split{};
+  std::vector<std::pair<const CaseResult*, Breakdown>> distributed{};
 };
 
 std::vector<RankSeries> rank_series(const ResultIndex& index);

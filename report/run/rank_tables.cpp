@@ -29,19 +29,21 @@ Table rank_table(const RankSeries& series) {
     table.rows.push_back({{"1"}, {}, {}, {"1"}, {format_seconds(wall_s(*series.alone))}});
     table.rows[0].resize(table.columns.size());
   }
-  for (const auto& [result, split] : series.split) {
+  for (const auto& [result, distributed] : series.distributed) {
     std::vector<Cell>& row = table.rows.emplace_back(std::vector<Cell>{
-        {std::to_string(ranks_in(split))},
+        {std::to_string(ranks_in(distributed))},
         {param_of(*result, "overlap")},
-        {fmt::format("{}x{}", split.ranks_y, split.ranks_z)},
-        {fmt::format("{}{}", split.devices, shares_devices(split) ? " shared" : ""),
-         shares_devices(split) ? Tone::notable : Tone::plain},
+        {fmt::format("{}x{}", distributed.ranks_y, distributed.ranks_z)},
+        {fmt::format("{}{}", distributed.devices, shares_devices(distributed) ? " shared" : ""),
+         shares_devices(distributed) ? Tone::notable : Tone::plain},
         {format_seconds(wall_s(*result))}});
-    const double all_s = split.compute_s + split.copies_s + split.exchange_s + split.waiting_s;
-    for (const double time_s : {split.compute_s, split.copies_s, split.exchange_s, split.waiting_s})
+    const double all_s = distributed.compute_s + distributed.copies_s + distributed.exchange_s +
+                         distributed.waiting_s;
+    for (const double time_s : {distributed.compute_s, distributed.copies_s, distributed.exchange_s,
+                                distributed.waiting_s})
       row.push_back({fmt::format("{:.0f}%", 100 * time_s / all_s)});
-    if (series.alone != nullptr && !shares_devices(split) && !is_emulated(*result)) {
-      const auto ranks = static_cast<double>(ranks_in(split));
+    if (series.alone != nullptr && !shares_devices(distributed) && !is_emulated(*result)) {
+      const auto ranks = static_cast<double>(ranks_in(distributed));
       const double speed_up =
           wall_s(*series.alone) / wall_s(*result) * (series.is_weak ? ranks : 1);
       row.insert(row.end(), {{fmt::format("{:.2f}", speed_up)},
@@ -59,7 +61,7 @@ void add_rank_tables(Document& document, const ResultIndex& index) {
   const std::vector<RankSeries> all = rank_series(index);
   for (const RankSeries& series : all) {
     document.emplace_back(Heading{series.title + ": over ranks"});
-    if (std::ranges::any_of(series.split,
+    if (std::ranges::any_of(series.distributed,
                             [](const auto& each) { return shares_devices(each.second); }))
       document.emplace_back(Paragraph{sharing_warning});
     document.emplace_back(rank_table(series));

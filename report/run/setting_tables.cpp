@@ -17,7 +17,7 @@ Cell likeness_cell(const std::optional<Likeness>& likeness) {
 Table keyed_table(const Labels& labels, const std::vector<Column>& columns) {
   Table table{{}, {}, labels.varying.size()};
   for (const std::string& label : labels.varying)
-    table.columns.push_back({label, is_recipe_label(label) ? Align::left : Align::right});
+    table.columns.push_back({label, is_compile_label(label) ? Align::left : Align::right});
   table.columns.insert(table.columns.end(), columns.begin(), columns.end());
   return table;
 }

@@ -46,7 +46,7 @@ std::string outcome_of(const CaseResult& start, const CaseResult& best, const Re
            std::string(best.status == Status::failed ? "failed." : "was skipped.");
   const std::string time = format_seconds(best.time->median_s);
   const std::string checked =
-      best.check ? "Verified and measured afresh" : "Measured afresh, but not verified";
+      best.verification ? "Verified and measured afresh" : "Measured afresh, but not verified";
   if (&start == &best)
     return fmt::format("None beat the start by more than 0.5%. {}, that takes {}.", checked, time);
   const Comparison* comparison = index.between(best, start);

@@ -20,11 +20,12 @@ std::string ids_in(const Cases& cases) {
   return some_of(ids, most_named);
 }
 
-std::string describe_checks(const Cases& alike) {
-  const Check* worst = nullptr;
+std::string describe_verifications(const Cases& alike) {
+  const Verification* worst = nullptr;
   for (const CaseResult* result : alike) {
-    if (result->check && (worst == nullptr || result->check->shown_error() > worst->shown_error()))
-      worst = &*result->check;
+    if (result->verification &&
+        (worst == nullptr || result->verification->shown_error() > worst->shown_error()))
+      worst = &*result->verification;
   }
   if (worst == nullptr) {
     const std::optional<PairRecord>& pair = alike[0]->pair;
@@ -42,17 +43,17 @@ std::string describe_checks(const Cases& alike) {
                      worst->in_unit(worst->tolerance));
 }
 
-Strings verification(const ResultIndex& index) {
+Strings verification_lines(const ResultIndex& index) {
   Cases ok = index.cases();
   std::erase_if(ok, [](const CaseResult* result) {
     return result->status != Status::ok || result->unverified;
   });
   const auto key = [](const CaseResult& result) -> std::string {
-    if (!result.check) return result.pair && result.pair->times_only ? "times only" : "";
-    return join({result.workload, param_of(result, "precision"), result.check->scope}, "\n");
+    if (!result.verification) return result.pair && result.pair->times_only ? "times only" : "";
+    return join({result.workload, param_of(result, "precision"), result.verification->scope}, "\n");
   };
   Strings lines;
-  for (const Cases& alike : group_by(ok, key)) lines.push_back(describe_checks(alike));
+  for (const Cases& alike : group_by(ok, key)) lines.push_back(describe_verifications(alike));
   return lines;
 }
 
@@ -86,7 +87,7 @@ void add_verification(Document& document, const ResultIndex& index) {
   const bool has_pairs = std::ranges::any_of(
       index.cases(), [](const CaseResult* each) { return each->pair.has_value(); });
   add_list(document, has_pairs ? "Checked" : "Checked against the CPU reference",
-           verification(index));
+           verification_lines(index));
   add_list(document, "Not like for like", mixed_precisions(index.results()));
   add_list(document, "Skipped", reasons(index, Status::skipped));
   add_list(document, "NOT VERIFIED", by_reason(missing_comparisons(index.results().cases)));

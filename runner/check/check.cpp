@@ -59,9 +59,9 @@ class Checker {
         choice_(choose_devices(survey_machine(), {in_both_apis(request)})),
         specs_(expand_cases({request}, catalogue, false)) {}
 
-  std::vector<Audit> run() {
+  std::vector<CheckResult> run() {
     for (CaseSpec spec : specs_) {
-      spec.is_watched = true;
+      spec.is_sanitized = true;
       ++done_;
       if (spec.api == "opencl") {
         attempt(spec, "Oclgrind", [&](const Plan& plan) { return under_oclgrind(spec, plan); });
@@ -73,31 +73,31 @@ class Checker {
           return under_sanitizer(spec, plan, tool);
         });
         if (ran) continue;
-        if (tool == "memcheck" && audits_.back().status == Status::skipped)
-          audits_.back().tool = "compute-sanitizer";
+        if (tool == "memcheck" && check_results_.back().status == Status::skipped)
+          check_results_.back().tool = "compute-sanitizer";
         break;
       }
     }
-    return std::move(audits_);
+    return std::move(check_results_);
   }
 
  private:
   /// False where the case did not run to its end, as it then will not under a further tool.
   bool attempt(const CaseSpec& spec, const std::string& tool,
-               const std::function<Audit(const Plan&)>& audit_of) {
+               const std::function<CheckResult(const Plan&)>& check_result_of) {
     observer_.working({done_ - 1, specs_.size(), {}, spec.id + " under " + tool});
-    Audit audit{"", "", Status::skipped};
+    CheckResult check_result{"", "", Status::skipped};
     try {
       const Plan plan = find_workload(catalogue_, spec.workload).plan(spec.setup_on({}));
       require_modest(spec, plan);
-      audit = audit_of(plan);
+      check_result = check_result_of(plan);
     } catch (const Unsupported& error) {
-      audit.reason = error.what();
+      check_result.reason = error.what();
     }
-    audit.id = spec.id;
-    audit.tool = tool;
-    audits_.push_back(std::move(audit));
-    return !audits_.back().reason;
+    check_result.id = spec.id;
+    check_result.tool = tool;
+    check_results_.push_back(std::move(check_result));
+    return !check_results_.back().reason;
   }
 
   void require_modest(const CaseSpec& spec, const Plan& plan) const {
@@ -120,18 +120,19 @@ class Checker {
     return {cuda->second, opencl->second};
   }
 
-  static Audit conclude(const Watched& watched, std::vector<Fault> faults, const CaseSpec& spec,
-                        const Plan& plan) {
+  static CheckResult conclude(const SanitizedRun& watched, std::vector<Fault> faults,
+                              const CaseSpec& spec, const Plan& plan) {
     for (Fault& fault : faults) {
       for (SourcePlace& place : fault.places)
         add_source_text(place, plan.program, language_of(spec.code_api()));
     }
-    Audit audit{"", "", faults.empty() ? watched.status : Status::failed, {}, std::move(faults)};
-    if (watched.status != Status::ok) audit.reason = watched.reason;
-    return audit;
+    CheckResult check_result{
+        "", "", faults.empty() ? watched.status : Status::failed, {}, std::move(faults)};
+    if (watched.status != Status::ok) check_result.reason = watched.reason;
+    return check_result;
   }
 
-  static Audit under_oclgrind(const CaseSpec& spec, const Plan& plan) {
+  static CheckResult under_oclgrind(const CaseSpec& spec, const Plan& plan) {
     const auto program = find_program("oclgrind");
     if (!program) throw Unsupported("Oclgrind was not found. Install it: apt install oclgrind");
     const TempFolder folder;
@@ -141,7 +142,7 @@ class Checker {
     std::string refusal;
     for (const char* options :
          {"-Drestrict= -D__restrict= -D__restrict__=", "-cl-opt-disable -Dinline="}) {
-      const Watched watched = run_watched(
+      const SanitizedRun watched = run_sanitized(
           {*program, "--data-races", "--max-errors", "20000", "--global-mem-size", "4000000000",
            "--local-mem-size", "49152", "--build-options", options, "--log", log},
           spec, {});
@@ -154,16 +155,16 @@ class Checker {
     throw Unsupported("Oclgrind cannot run this kernel: " + refusal);
   }
 
-  [[nodiscard]] Audit under_sanitizer(CaseSpec spec, const Plan& plan,
-                                      const std::string& tool) const {
+  [[nodiscard]] CheckResult under_sanitizer(CaseSpec spec, const Plan& plan,
+                                            const std::string& tool) const {
     const std::vector<DeviceInfo> devices = card_for(spec);
     if (devices.empty())
       throw Unsupported("compute-sanitizer needs an NVIDIA GPU; see `twinkern devices`");
-    if (spec.api != "cuda") spec.recipe.code = std::exchange(spec.api, "cuda");
+    if (spec.api != "cuda") spec.compile_settings.code = std::exchange(spec.api, "cuda");
     spec.inspect = true;
     const TempFolder folder;
     const Path path = folder.path() / "log";
-    Watched watched = run_watched(sanitizer_command(tool, path), spec, devices);
+    SanitizedRun watched = run_sanitized(sanitizer_command(tool, path), spec, devices);
     const std::string log = exists(path) ? read_file(path) : "";
     std::vector<Fault> faults = read_sanitizer_log(log);
     // Silence counts only where the tool itself says that it found nothing.
@@ -179,14 +180,14 @@ class Checker {
   Axes axes_;
   DeviceChoice choice_;
   std::vector<CaseSpec> specs_;
-  std::vector<Audit> audits_;
+  std::vector<CheckResult> check_results_;
   std::size_t done_ = 0;
 };
 
 }  // namespace
 
-std::vector<Audit> check_target(const Request& request, const Catalogue& catalogue,
-                                Observer& observer) {
+std::vector<CheckResult> check_target(const Request& request, const Catalogue& catalogue,
+                                      Observer& observer) {
   validate_requests({request}, catalogue);
   refuse_baselines(read_axes(request, catalogue, false), "check");
   return Checker(request, catalogue, observer).run();

@@ -9,7 +9,7 @@ namespace twinkern {
 
 /// Runs each case once under each tool for its language. A tool that is not there gives a skipped
 /// audit. Throws InputError.
-std::vector<Audit> check_target(const Request& request, const Catalogue& catalogue,
-                                Observer& observer);
+std::vector<CheckResult> check_target(const Request& request, const Catalogue& catalogue,
+                                      Observer& observer);
 
 }  // namespace twinkern

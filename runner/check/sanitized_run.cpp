@@ -27,9 +27,9 @@ void run_once(const Json& order, const Catalogue& catalogue) {
   const auto spec = decode<CaseSpec>(order.at("spec"));
   auto devices = decode<std::vector<DeviceInfo>>(order.at("devices"));
   if (devices.empty()) devices.push_back(oclgrind_device());
-  Workbench bench(catalogue);
+  WorkerSession bench(catalogue);
   for (const DeviceInfo& device : devices) bench.open(device);
-  bench.pose(spec);
+  bench.set_problem(spec);
   bench.compile(spec);
   bench.load(spec);
   // Whether the answer is right is for `run` to say.
@@ -38,17 +38,18 @@ void run_once(const Json& order, const Catalogue& catalogue) {
 
 }  // namespace
 
-Watched run_watched(Strings tool, const CaseSpec& spec, const std::vector<DeviceInfo>& devices) {
+SanitizedRun run_sanitized(Strings tool, const CaseSpec& spec,
+                           const std::vector<DeviceInfo>& devices) {
   const TempFolder folder;
   const auto seconds = static_cast<unsigned>(std::min(std::ceil(spec.timeout_s), 1e9));
   write_file(
       folder.path() / order_file,
       dump_json({{"spec", encode(spec)}, {"devices", encode(devices)}, {"seconds", seconds}}));
   tool.insert(tool.end(),
-              {std::filesystem::read_symlink("/proc/self/exe"), watched_argument, folder.path()});
+              {std::filesystem::read_symlink("/proc/self/exe"), sanitized_argument, folder.path()});
   const Stopwatch watch;
   const ProcessResult process = run_process(tool);
-  Watched watched{Status::failed, "", process.err};
+  SanitizedRun watched{Status::failed, "", process.err};
   if (exists(folder.path() / outcome_file)) {
     const Json outcome = Json::parse(read_file(folder.path() / outcome_file));
     watched.status = decode<Status>(outcome.at("status"));
@@ -63,7 +64,7 @@ Watched run_watched(Strings tool, const CaseSpec& spec, const std::vector<Device
   return watched;
 }
 
-int serve_as_watched(const Path& folder, const Catalogue& catalogue) {
+int serve_as_sanitized(const Path& folder, const Catalogue& catalogue) {
   const Json order = Json::parse(read_file(folder / order_file));
   alarm(order.at("seconds"));
   Status status = Status::ok;

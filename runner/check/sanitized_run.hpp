@@ -7,9 +7,9 @@
 namespace twinkern {
 
 /// The first argument of such a process. The second is its folder.
-constexpr const char* watched_argument = "--internal-watched";
+constexpr const char* sanitized_argument = "--internal-watched";
 
-struct Watched {
+struct SanitizedRun {
   Status status = Status::ok;
   std::string reason{};
   std::string messages{};  ///< what it and the tool wrote to standard error
@@ -17,9 +17,10 @@ struct Watched {
 
 /// `tool` is the command ahead of this program's name. Without `devices`, the case runs on
 /// Oclgrind's.
-Watched run_watched(Strings tool, const CaseSpec& spec, const std::vector<DeviceInfo>& devices);
+SanitizedRun run_sanitized(Strings tool, const CaseSpec& spec,
+                           const std::vector<DeviceInfo>& devices);
 
 /// The other end. Gives the exit status.
-int serve_as_watched(const Path& folder, const Catalogue& catalogue);
+int serve_as_sanitized(const Path& folder, const Catalogue& catalogue);
 
 }  // namespace twinkern

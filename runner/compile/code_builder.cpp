@@ -16,8 +16,10 @@
 namespace twinkern {
 namespace {
 
-Code compile_cuda(const Program& program, const Recipe& recipe, const DeviceInfo& device) {
-  return compile_cuda_to_ptx(program, {recipe.compiler, recipe.toolkit, device.architecture});
+Code compile_cuda(const Program& program, const CompileSettings& compile_settings,
+                  const DeviceInfo& device) {
+  return compile_cuda_to_ptx(
+      program, {compile_settings.compiler, compile_settings.toolkit, device.architecture});
 }
 
 /// Sets what a driver takes of the options for ptxas, and gives the others.
@@ -42,59 +44,59 @@ class Maker {
  public:
   Maker(const CaseSpec& spec, const Plan& plan, Device& runtime)
       : spec_(spec),
-        recipe_(spec.recipe),
-        program_(with_recipe(plan.program, recipe_)),
+        compile_settings_(spec.compile_settings),
+        program_(with_compile_settings(plan.program, compile_settings_)),
         declared_(plan.declared),
         runtime_(runtime),
         device_(runtime.info()) {}
 
-  Made run(std::vector<ptx::Call> calls, Device* opencl) {
-    program_.line_info = spec_.is_watched;
-    const bool is_foreign = recipe_.ptx || !recipe_.code.empty();
+  LoadableCode run(std::vector<ptx::Call> calls, Device* opencl) {
+    program_.line_info = spec_.is_sanitized;
+    const bool is_foreign = compile_settings_.ptx || !compile_settings_.code.empty();
     if (device_.architecture == 0 && !is_foreign) {
       make_for_cpu();
     } else {
-      made_.built.ptx = made_.code = make_ptx(opencl);
-      made_.built.executed = device_.architecture > 0;
+      loadable_.compiled_case.ptx = loadable_.code = make_ptx(opencl);
+      loadable_.compiled_case.executed = device_.architecture > 0;
     }
-    made_.built.build = {made_.code.producer, made_.code.options};
+    loadable_.compiled_case.build = {loadable_.code.producer, loadable_.code.options};
     try {
-      check_declarations(opencl);
-      if (made_.obstacle) return std::move(made_);
-      for (ptx::Call& call : calls) call.kernel = made_.built.symbol_of(call.kernel);
+      require_declared_arguments(opencl);
+      if (loadable_.obstacle) return std::move(loadable_);
+      for (ptx::Call& call : calls) call.kernel = loadable_.compiled_case.symbol_of(call.kernel);
       if (is_foreign) fit(calls);
-      if (made_.built.executed) {
+      if (loadable_.compiled_case.executed) {
         prepare_for_card();
       } else {
-        check_without_card(is_foreign);
+        require_valid_without_card(is_foreign);
       }
     } catch (const std::runtime_error&) {
-      made_.obstacle = std::current_exception();
-      made_.built.executed = false;
+      loadable_.obstacle = std::current_exception();
+      loadable_.compiled_case.executed = false;
     }
-    return std::move(made_);
+    return std::move(loadable_);
   }
 
  private:
   Code make_ptx(Device* opencl) {
-    if (const auto& ptx = recipe_.ptx)
+    if (const auto& ptx = compile_settings_.ptx)
       return {plain_ascii(ptx->text), true, ptx->producer, ptx->options, ptx->retargeted};
-    if (spec_.code_api() == "cuda") return compile_cuda(program_, recipe_, device_);
+    if (spec_.code_api() == "cuda") return compile_cuda(program_, compile_settings_, device_);
     return (spec_.api == "opencl" ? runtime_ : *opencl).compiler().compile(program_);
   }
 
   void make_for_cpu() {
     const bool is_users_cuda = spec_.api == "cuda" && !program_.path.empty();
-    if (!is_users_cuda) made_.code = runtime_.compiler().compile(program_);
+    if (!is_users_cuda) loadable_.code = runtime_.compiler().compile(program_);
     const bool is_sound = add_listing();
     if (!is_users_cuda) return;
     // A CUDA compiler judges a user's source; the emulator knows less of the language, or more.
     try {
-      made_.code = runtime_.compiler().compile(program_);
+      loadable_.code = runtime_.compiler().compile(program_);
     } catch (const CompileError& error) {
-      if (!is_sound) throw CompileError(made_.built.no_ptx_reason.value_or(""));
-      if (!made_.built.ptx) throw;
-      made_.obstacle = std::make_exception_ptr(
+      if (!is_sound) throw CompileError(loadable_.compiled_case.no_ptx_reason.value_or(""));
+      if (!loadable_.compiled_case.ptx) throw;
+      loadable_.obstacle = std::make_exception_ptr(
           Unsupported(std::string("it is sound CUDA, and beyond the emulator; run it on a GPU. ") +
                       error.what()));
     }
@@ -105,50 +107,52 @@ class Maker {
   bool add_listing() {
     const bool is_cuda = spec_.api == "cuda";
     try {
-      made_.built.ptx =
-          is_cuda ? compile_cuda(program_, recipe_, device_) : compile_opencl_with_clang(program_);
+      loadable_.compiled_case.ptx = is_cuda ? compile_cuda(program_, compile_settings_, device_)
+                                            : compile_opencl_with_clang(program_);
     } catch (const std::runtime_error& error) {
       const std::string why = error.what();
-      if (is_cuda && (!recipe_.labels().empty() || why.starts_with("nvcc refused"))) throw;
-      made_.built.no_ptx_reason = why;
+      if (is_cuda && (!compile_settings_.labels().empty() || why.starts_with("nvcc refused")))
+        throw;
+      loadable_.compiled_case.no_ptx_reason = why;
       return dynamic_cast<const CompileError*>(&error) == nullptr;
     }
     return true;
   }
 
   /// Finds a user's kernels in the compiled code, and holds their launches against it.
-  void check_declarations(Device* opencl) {
+  void require_declared_arguments(Device* opencl) {
     if (spec_.code_api() == "opencl") {
-      if (declared_.empty() || recipe_.ptx || opencl == nullptr) return;
+      if (declared_.empty() || compile_settings_.ptx || opencl == nullptr) return;
       if (const auto compiled = opencl->compiler().signatures(program_))
         require_fits(declared_, *compiled, Language::opencl);
-    } else if (const std::optional<Code>& ptx = made_.built.ptx; ptx && program_.has_cpp_names) {
+    } else if (const std::optional<Code>& ptx = loadable_.compiled_case.ptx;
+               ptx && program_.has_cpp_names) {
       const ptx::Module module = ptx::parse(ptx->image);
-      made_.built.symbols = find_symbols(program_, module);
+      loadable_.compiled_case.symbols = find_symbols(program_, module);
       require_fits(declared_, signatures_in_notes(program_, module), Language::cuda);
     }
   }
 
   /// Checks the signatures, and crosses the PTX where it is the other API's.
   void fit(const std::vector<ptx::Call>& calls) {
-    const ptx::Module module = ptx::parse(made_.code.image);
+    const ptx::Module module = ptx::parse(loadable_.code.image);
     for (const ptx::Call& call : calls) {
       if (const auto fault = ptx::signature_fault(module, call))
-        throw CompileError(
-            fmt::format("{}:{}", recipe_.ptx ? recipe_.ptx->path : "the PTX", *fault));
+        throw CompileError(fmt::format(
+            "{}:{}", compile_settings_.ptx ? compile_settings_.ptx->path : "the PTX", *fault));
     }
-    made_.code.is_foreign = true;
-    made_.shared_offsets = ptx::is_opencl(module) && spec_.api == "cuda";
-    if (ptx::is_opencl(module) && !made_.shared_offsets) return;
+    loadable_.code.is_foreign = true;
+    loadable_.shared_offsets = ptx::is_opencl(module) && spec_.api == "cuda";
+    if (ptx::is_opencl(module) && !loadable_.shared_offsets) return;
     if (!ptx::is_opencl(module) && spec_.api == "cuda") return;
-    if (!made_.shared_offsets && !program_.variables.empty())
+    if (!loadable_.shared_offsets && !program_.variables.empty())
       refuse_to_cross("OpenCL cannot reach CUDA's variable " + program_.variables[0]);
     try {
-      ptx::Crossed crossed = made_.shared_offsets ? ptx::cross_to_cuda(module, calls)
-                                                  : ptx::cross_to_opencl(module, calls);
-      made_.code.image = std::move(crossed.text);
-      made_.built.ptx = made_.code;
-      made_.built.build.crossing = std::move(crossed.changes);
+      ptx::Crossed crossed = loadable_.shared_offsets ? ptx::cross_to_cuda(module, calls)
+                                                      : ptx::cross_to_opencl(module, calls);
+      loadable_.code.image = std::move(crossed.text);
+      loadable_.compiled_case.ptx = loadable_.code;
+      loadable_.compiled_case.build.crossing = std::move(crossed.changes);
     } catch (const ptx::CannotCross& error) {
       refuse_to_cross(error.what());
     }
@@ -160,9 +164,9 @@ class Maker {
   }
 
   void prepare_for_card() {
-    Code& code = made_.code;
+    Code& code = loadable_.code;
     const Strings others = take_assembler_options(code);
-    std::string cubin = parse_architecture(recipe_.arch).of_cubin;
+    std::string cubin = parse_architecture(compile_settings_.arch).of_cubin;
     const int target =
         ptx::architecture_number(cubin.empty() ? ptx::parse(code.image).target : cubin);
     if (target > device_.architecture ||
@@ -172,70 +176,73 @@ class Maker {
     if (cubin.empty() && others.empty()) return;
     if (spec_.api != "cuda") refuse_to_cross("it is assembled ahead, and OpenCL loads no cubin");
     if (cubin.empty()) cubin = fmt::format("sm_{}", device_.architecture);
-    Assembled assembled = assemble_ptx(
-        code.image,
-        routes_for_driver(routes_to(cubin, true, recipe_.toolkit), cuda_driver_version()),
-        code.options);
+    Assembled assembled =
+        assemble_ptx(code.image,
+                     ptxas_choices_for_driver(ptxas_choices(cubin, true, compile_settings_.toolkit),
+                                              cuda_driver_version()),
+                     code.options);
     code.cubin = std::move(assembled.cubin.image);
-    made_.built.cubin_architecture = cubin;
-    made_.built.build.compiler += fmt::format("; {} for {}", assembled.assembler, cubin);
+    loadable_.compiled_case.cubin_architecture = cubin;
+    loadable_.compiled_case.build.compiler +=
+        fmt::format("; {} for {}", assembled.assembler, cubin);
   }
 
   /// No driver will see this PTX, so ptxas must say whether a rewritten target or an edit is sound.
-  void check_without_card(bool is_foreign) {
-    const std::optional<Code>& ptx = made_.built.ptx;
+  void require_valid_without_card(bool is_foreign) {
+    const std::optional<Code>& ptx = loadable_.compiled_case.ptx;
     if (ptx && (ptx->retargeted || is_foreign)) {
-      std::vector<Route> routes;
+      std::vector<PtxasChoice> choices;
       try {
-        routes = routes_to(ptx::parse(ptx->image).target, false, recipe_.toolkit);
+        choices = ptxas_choices(ptx::parse(ptx->image).target, false, compile_settings_.toolkit);
       } catch (const std::runtime_error&) {
-        routes.clear();  // the inspection says that there is no ptxas for it
+        choices.clear();  // the inspection says that there is no ptxas for it
       }
-      if (!routes.empty()) assemble_ptx(ptx->image, routes, ptx->options);
+      if (!choices.empty()) assemble_ptx(ptx->image, choices, ptx->options);
     }
     if (is_foreign)
       throw Unsupported("PTX runs only on an NVIDIA GPU, and this is " + device_.name);
   }
 
   const CaseSpec& spec_;
-  const Recipe& recipe_;
+  const CompileSettings& compile_settings_;
   Program program_;
   const std::vector<Signature>& declared_;
   Device& runtime_;
   const DeviceInfo& device_;
-  Made made_;
+  LoadableCode loadable_;
 };
 
 }  // namespace
 
-std::unique_ptr<Module> Made::load(Device& device) const {
+std::unique_ptr<Module> LoadableCode::load(Device& device) const {
   if (obstacle) std::rethrow_exception(obstacle);
   std::unique_ptr<Module> module = device.load(code);
-  if (code.is_ptx && !built.symbols.empty())
-    module = with_symbols(std::move(module), built.symbols);
+  if (code.is_ptx && !compiled_case.symbols.empty())
+    module = with_symbols(std::move(module), compiled_case.symbols);
   return shared_offsets ? with_shared_offsets(std::move(module)) : std::move(module);
 }
 
-Made make_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
-               Device& runtime, Device* opencl) {
+LoadableCode build_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
+                        Device& runtime, Device* opencl) {
   if (spec.api == host_api) return {{{runtime.info().runtime, {}}, {}, false, {}, {}, {}, {}}};
   return Maker(spec, plan, runtime).run(calls, opencl);
 }
 
-void try_recipe(const CaseSpec& spec, Device& runtime) {
+void try_compile_settings(const CaseSpec& spec, Device& runtime) {
   const Program empty{"empty",
                       {{Language::cuda, "extern \"C\" __global__ void empty() {}\n"},
                        {Language::opencl, "__kernel void empty(__global int* none) {}\n"}}};
-  const Program program = with_recipe(empty, spec.recipe);
+  const Program program = with_compile_settings(empty, spec.compile_settings);
   if (spec.api != "cuda") {
     std::ignore = runtime.compiler().compile(program);
     return;
   }
-  Code code = compile_cuda(program, spec.recipe, runtime.info());
-  const std::string cubin = parse_architecture(spec.recipe.arch).of_cubin;
+  Code code = compile_cuda(program, spec.compile_settings, runtime.info());
+  const std::string cubin = parse_architecture(spec.compile_settings.arch).of_cubin;
   if (cubin.empty() && take_assembler_options(code).empty()) return;
   const std::string wanted = cubin.empty() ? ptx::parse(code.image).target : cubin;
-  assemble_ptx(code.image, routes_to(wanted, !cubin.empty(), spec.recipe.toolkit), code.options);
+  assemble_ptx(code.image, ptxas_choices(wanted, !cubin.empty(), spec.compile_settings.toolkit),
+               code.options);
 }
 
 }  // namespace twinkern

@@ -9,8 +9,8 @@
 // From a case's recipe to the code that a device loads. Each throws Unsupported or CompileError.
 namespace twinkern {
 
-struct Made {
-  Built built{};
+struct LoadableCode {
+  CompiledCase compiled_case{};
   Code code{};
   bool shared_offsets = false;  ///< it is OpenCL's PTX for CUDA
   /// Why it cannot be loaded. Its PTX is worth showing all the same, so `load` throws this.
@@ -20,10 +20,10 @@ struct Made {
 };
 
 /// `opencl` is the device whose compiler makes OpenCL's PTX for CUDA, where that is asked for.
-Made make_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
-               Device& runtime, Device* opencl);
+LoadableCode build_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
+                        Device& runtime, Device* opencl);
 
 /// Takes an empty kernel as far as the recipe goes. Where that fails, the recipe is at fault.
-void try_recipe(const CaseSpec& spec, Device& runtime);
+void try_compile_settings(const CaseSpec& spec, Device& runtime);
 
 }  // namespace twinkern

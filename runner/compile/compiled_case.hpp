@@ -18,7 +18,7 @@ struct KernelUse {
 using KernelUses = std::map<std::string, KernelUse>;
 
 /// What compiling a case gave.
-struct Built {
+struct CompiledCase {
   Build build;
   std::optional<Code> ptx;
   bool executed = false;  ///< `ptx` is the code that runs

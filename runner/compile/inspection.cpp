@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
-#include "core/workload/option_values.hpp"
 #include "ptx_tools/analysis/count.hpp"
 #include "ptx_tools/analysis/occupancy.hpp"
 #include "ptx_tools/parse/parser.hpp"
 #include "ptx_tools/sass/sass.hpp"
 #include "runner/compile/ptxas_selection.hpp"
+#include "runner/plan/compile_settings.hpp"
 
 namespace twinkern {
 namespace {
@@ -17,29 +17,31 @@ namespace {
 /// With no card, settings are compared in the oldest machine code that every ptxas makes.
 constexpr int stand_in_card = 75;
 
-std::vector<Route> routes_for(const Trial& trial, const Built& built, const Code& ptx) {
-  const Recipe& recipe = trial.spec.recipe;
-  const std::string cubin = built.cubin_architecture.empty()
-                                ? parse_architecture(recipe.arch).of_cubin
-                                : built.cubin_architecture;
+std::vector<PtxasChoice> ptxas_choices_for(const CaseRun& case_run,
+                                           const CompiledCase& compiled_case, const Code& ptx) {
+  const CompileSettings& compile_settings = case_run.spec.compile_settings;
+  const std::string cubin = compiled_case.cubin_architecture.empty()
+                                ? parse_architecture(compile_settings.arch).of_cubin
+                                : compiled_case.cubin_architecture;
   if (!cubin.empty()) {
     // The ptxas whose cubin was loaded comes first. The driver may have ruled out a newer one.
-    std::vector<Route> routes = routes_to(cubin, true, recipe.toolkit);
-    std::ranges::stable_partition(routes, [&](const Route& route) {
-      return built.build.compiler.find("ptxas " + route.assembler->ptxas.version) !=
+    std::vector<PtxasChoice> choices = ptxas_choices(cubin, true, compile_settings.toolkit);
+    std::ranges::stable_partition(choices, [&](const PtxasChoice& ptxas_choice) {
+      return compiled_case.build.compiler.find("ptxas " + ptxas_choice.assembler->ptxas.version) !=
              std::string::npos;
     });
-    return routes;
+    return choices;
   }
   const std::string target = ptx::parse(ptx.image).target;
-  const int card = trial.device.architecture > 0 ? trial.device.architecture : stand_in_card;
-  return routes_to(ptx::architecture_number(target) < card ? fmt::format("sm_{}", card) : target,
-                   trial.device.architecture > 0, recipe.toolkit);
+  const int card = case_run.device.architecture > 0 ? case_run.device.architecture : stand_in_card;
+  return ptxas_choices(
+      ptx::architecture_number(target) < card ? fmt::format("sm_{}", card) : target,
+      case_run.device.architecture > 0, compile_settings.toolkit);
 }
 
 std::optional<ResourceRecord> resources_of(const std::string& kernel, const Inspection& inspection,
-                                           const Built& built) {
-  const KernelUse& use = built.kernels.at(kernel);
+                                           const CompiledCase& compiled_case) {
+  const KernelUse& use = compiled_case.kernels.at(kernel);
   std::optional<ResourceRecord> record;
   if (inspection.resources.contains(kernel)) {
     const ptx::Resources& used = inspection.resources.at(kernel);
@@ -57,10 +59,11 @@ std::optional<ResourceRecord> resources_of(const std::string& kernel, const Insp
 
 }  // namespace
 
-Inspection inspect(const Trial& trial, const Built& built, const Code& ptx) {
+Inspection inspect(const CaseRun& case_run, const CompiledCase& compiled_case, const Code& ptx) {
   Inspection inspection;
   try {
-    const Assembled assembled = assemble_ptx(ptx.image, routes_for(trial, built, ptx), ptx.options);
+    const Assembled assembled =
+        assemble_ptx(ptx.image, ptxas_choices_for(case_run, compiled_case, ptx), ptx.options);
     inspection = {assembled.assembler, assembled.architecture,
                   ptx::read_resources(assembled.cubin.log)};
     inspection.sass = disassemble(assembled.cubin);
@@ -71,11 +74,11 @@ Inspection inspect(const Trial& trial, const Built& built, const Code& ptx) {
 }
 
 void add_inspection(std::vector<KernelRecord>& records, const Inspection& inspection,
-                    const Built& built, const std::string& path) {
+                    const CompiledCase& compiled_case, const std::string& path) {
   const std::vector<ptx::Routine> routines = ptx::read_sass(inspection.sass, {});
   for (KernelRecord& record : records) {
-    if (built.kernels.contains(record.name))
-      record.resources = resources_of(record.name, inspection, built);
+    if (compiled_case.kernels.contains(record.name))
+      record.resources = resources_of(record.name, inspection, compiled_case);
     record.no_sass_reason = inspection.no_sass_reason;
     const auto routine = std::ranges::find(routines, record.name, &ptx::Routine::name);
     if (routine == routines.end()) continue;
@@ -84,7 +87,7 @@ void add_inspection(std::vector<KernelRecord>& records, const Inspection& inspec
                    inspection.architecture,
                    ptx::count_routine(*routine).instructions,
                    content_hash(routine->encoding),
-                   built.executed && !built.cubin_architecture.empty()};
+                   compiled_case.executed && !compiled_case.cubin_architecture.empty()};
   }
 }
 

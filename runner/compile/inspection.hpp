@@ -15,10 +15,10 @@ struct Inspection {
 };
 
 /// For the trial's card, or for the cubin that it names.
-Inspection inspect(const Trial& trial, const Built& built, const Code& ptx);
+Inspection inspect(const CaseRun& case_run, const CompiledCase& compiled_case, const Code& ptx);
 
 /// `path` is where the SASS is stored.
 void add_inspection(std::vector<KernelRecord>& records, const Inspection& inspection,
-                    const Built& built, const std::string& path);
+                    const CompiledCase& compiled_case, const std::string& path);
 
 }  // namespace twinkern

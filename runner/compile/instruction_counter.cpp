@@ -23,9 +23,9 @@ void add(Work& work, const ptx::CountedBlock& block, const std::vector<std::uint
 
 }  // namespace
 
-CountingModule::CountingModule(const Made& made, Device& device)
-    : instrumented_(ptx::add_counters(ptx::parse(made.code.image))) {
-  Made counting = made;
+CountingModule::CountingModule(const LoadableCode& loadable, Device& device)
+    : instrumented_(ptx::add_counters(ptx::parse(loadable.code.image))) {
+  LoadableCode counting = loadable;
   counting.code.image = instrumented_.text;
   counting.code.cubin.clear();
   module_ = counting.load(device);

@@ -9,7 +9,7 @@ namespace twinkern {
 /// A case's PTX with a counter in each basic block, loaded beside the code that is timed.
 class CountingModule {
  public:
-  CountingModule(const Made& made, Device& device);
+  CountingModule(const LoadableCode& loadable, Device& device);
 
   Module& module() { return *module_; }
   /// What its kernels execute during `work`, on average over its iterations.

@@ -8,7 +8,7 @@
 namespace twinkern {
 
 template <class Io>
-void fields(Io& io, Stamp& v) {
+void fields(Io& io, PtxProvenance& v) {
   io("format", v.format);
   io("workload", v.workload);
   io("variant", v.variant);
@@ -17,10 +17,10 @@ void fields(Io& io, Stamp& v) {
   io("block", v.block);
   io("numbers", v.numbers);
   io.if_any("words", v.words);
-  io.if_any("arch", v.recipe.arch);
-  io.if_any("compiler", v.recipe.compiler);
-  io.if_any("options", v.recipe.options);
-  io.if_any("toolkit", v.recipe.toolkit);
+  io.if_any("arch", v.compile_settings.arch);
+  io.if_any("compiler", v.compile_settings.compiler);
+  io.if_any("options", v.compile_settings.options);
+  io.if_any("toolkit", v.compile_settings.toolkit);
   io("producer", v.producer);
   io("compiler_options", v.compiler_options);
   io.if_any("retargeted", v.retargeted);
@@ -46,34 +46,34 @@ std::string hash_of(const std::string& text) {
 
 }  // namespace
 
-std::string with_stamp(const Code& ptx, const CaseSpec& spec) {
+std::string with_provenance(const Code& ptx, const CaseSpec& spec) {
   const Setup& setup = spec.setup;
-  const Stamp stamp{1,
-                    spec.workload,
-                    setup.variant,
-                    spec.code_api(),
-                    name_of(setup.precision),
-                    format_dim(setup.block),
-                    setup.numbers,
-                    spec.recipe,
-                    ptx.producer,
-                    ptx.options,
-                    ptx.retargeted,
-                    hash_of(ptx.image),
-                    setup.words};
+  const PtxProvenance provenance{1,
+                                 spec.workload,
+                                 setup.variant,
+                                 spec.code_api(),
+                                 name_of(setup.precision),
+                                 format_dim(setup.block),
+                                 setup.numbers,
+                                 spec.compile_settings,
+                                 ptx.producer,
+                                 ptx.options,
+                                 ptx.retargeted,
+                                 hash_of(ptx.image),
+                                 setup.words};
   // Escaped to ASCII, which is all that ptxas takes.
   return fmt::format("{}\n{}{}\n", ptx.image, mark.substr(0, mark.size() - 1),
-                     encode(stamp).dump(-1, ' ', true, Json::error_handler_t::replace));
+                     encode(provenance).dump(-1, ' ', true, Json::error_handler_t::replace));
 }
 
-std::optional<Stamp> read_stamp(const std::string& text, const std::string& origin) {
+std::optional<PtxProvenance> read_provenance(const std::string& text, const std::string& origin) {
   const auto [begin, end] = place_of(text);
   if (begin == end) return std::nullopt;
   try {
     const std::size_t brace = begin + mark.size() - 1;
     const Json json = Json::parse(text.substr(brace, end - brace));
     if (json.at("format") != 1) throw InputError("it is from a later twinkern");
-    return decode<Stamp>(json);
+    return decode<PtxProvenance>(json);
   } catch (const std::exception& error) {
     throw InputError(
         fmt::format("{}:{}: the line that says what this PTX was made for cannot be read: {}. "
@@ -82,8 +82,8 @@ std::optional<Stamp> read_stamp(const std::string& text, const std::string& orig
   }
 }
 
-bool is_unedited(const std::string& text, const Stamp& stamp) {
-  return hash_of(text) == stamp.hash;
+bool is_unedited(const std::string& text, const PtxProvenance& provenance) {
+  return hash_of(text) == provenance.hash;
 }
 
 }  // namespace twinkern

@@ -7,7 +7,7 @@
 // compiled in. Users keep such files: add fields with `if_any`, and never rename or remove one.
 namespace twinkern {
 
-struct Stamp {
+struct PtxProvenance {
   int format = 1;
   std::string workload;
   std::string variant;
@@ -15,7 +15,7 @@ struct Stamp {
   std::string precision;
   std::string block;
   std::map<std::string, std::int64_t> numbers;
-  Recipe recipe;  ///< without `code` and `ptx`
+  CompileSettings compile_settings;  ///< without `code` and `ptx`
   std::string producer;
   Strings compiler_options;
   bool retargeted = false;
@@ -23,12 +23,12 @@ struct Stamp {
   std::map<std::string, std::string> words{};
 };
 
-std::string with_stamp(const Code& ptx, const CaseSpec& spec);
+std::string with_provenance(const Code& ptx, const CaseSpec& spec);
 
 /// Nothing, where the text has none. Throws InputError, with `origin` and the line.
-std::optional<Stamp> read_stamp(const std::string& text, const std::string& origin);
+std::optional<PtxProvenance> read_provenance(const std::string& text, const std::string& origin);
 
 /// Blanks and line ends aside, it is as it was stamped.
-bool is_unedited(const std::string& text, const Stamp& stamp);
+bool is_unedited(const std::string& text, const PtxProvenance& provenance);
 
 }  // namespace twinkern

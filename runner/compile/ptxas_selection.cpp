@@ -17,9 +17,10 @@ const std::vector<Assembler>& assemblers_of(const Path& toolkit) {
 
 }  // namespace
 
-std::vector<Route> routes_to(const std::string& wanted, bool exactly, const Path& toolkit) {
+std::vector<PtxasChoice> ptxas_choices(const std::string& wanted, bool exactly,
+                                       const Path& toolkit) {
   const std::string name = "sm_" + wanted.substr(wanted.find('_') + 1);
-  std::vector<Route> routes;
+  std::vector<PtxasChoice> choices;
   Strings offers;
   for (const Assembler& assembler : assemblers_of(toolkit)) {
     Strings known = assembler.architectures;
@@ -28,34 +29,36 @@ std::vector<Route> routes_to(const std::string& wanted, bool exactly, const Path
     const auto next = std::ranges::upper_bound(known, ptx::architecture_number(name), {},
                                                ptx::architecture_number);
     if (contains(known, name)) {
-      routes.push_back({&assembler, name});
+      choices.push_back({&assembler, name});
     } else if (!exactly && next != known.end()) {
-      routes.push_back({&assembler, *next});
+      choices.push_back({&assembler, *next});
     }
   }
-  if (routes.empty())
+  if (choices.empty())
     throw CompileError(fmt::format("no ptxas assembles for {}: {}", name, join(offers, "; ")));
-  std::ranges::stable_sort(
-      routes, {}, [](const Route& route) { return ptx::architecture_number(route.architecture); });
-  return routes;
+  std::ranges::stable_sort(choices, {}, [](const PtxasChoice& ptxas_choice) {
+    return ptx::architecture_number(ptxas_choice.architecture);
+  });
+  return choices;
 }
 
-std::vector<Route> routes_for_driver(std::vector<Route> routes, int driver_version) {
-  const std::string first = routes.at(0).assembler->ptxas.version;
-  std::erase_if(routes, [&](const Route& route) {
-    return std::stoi(route.assembler->ptxas.version) > driver_version / 1000;
+std::vector<PtxasChoice> ptxas_choices_for_driver(std::vector<PtxasChoice> choices,
+                                                  int driver_version) {
+  const std::string first = choices.at(0).assembler->ptxas.version;
+  std::erase_if(choices, [&](const PtxasChoice& ptxas_choice) {
+    return std::stoi(ptxas_choice.assembler->ptxas.version) > driver_version / 1000;
   });
-  if (!routes.empty()) return routes;
+  if (!choices.empty()) return choices;
   throw Unsupported(
       fmt::format("ptxas {} makes cubins that a driver of CUDA {} cannot load. Install a CUDA "
                   "toolkit that suits the driver, as scripts/setup does, and name it in CUDA_HOME",
                   first, driver_version / 1000));
 }
 
-Assembled assemble_ptx(const std::string& ptx, const std::vector<Route>& routes,
+Assembled assemble_ptx(const std::string& ptx, const std::vector<PtxasChoice>& choices,
                        const Strings& compiler_options) {
   Strings refusals;
-  for (const auto& [assembler, architecture] : routes) {
+  for (const auto& [assembler, architecture] : choices) {
     try {
       return {assembler->assemble(ptx, architecture, options_for_ptxas(compiler_options)),
               "ptxas " + assembler->ptxas.version, architecture};

@@ -5,14 +5,16 @@
 
 namespace twinkern {
 
-RoundingLoader rounding_loader(Made made, Program program, Device& device) {
-  return [made = std::move(made), program = std::move(program), &device](Rounding rounding) {
-    if (!made.code.is_ptx) return device.load_rounding(program, made.code, rounding);
-    Made changed = made;
-    changed.code.image = ptx::round_one_way(ptx::parse(made.code.image), rounding == Rounding::up);
-    changed.code.cubin.clear();
-    return changed.load(device);
-  };
+RoundingLoader rounding_loader(LoadableCode loadable, Program program, Device& device) {
+  return
+      [loadable = std::move(loadable), program = std::move(program), &device](Rounding rounding) {
+        if (!loadable.code.is_ptx) return device.load_rounding(program, loadable.code, rounding);
+        LoadableCode changed = loadable;
+        changed.code.image =
+            ptx::round_one_way(ptx::parse(loadable.code.image), rounding == Rounding::up);
+        changed.code.cubin.clear();
+        return changed.load(device);
+      };
 }
 
 }  // namespace twinkern

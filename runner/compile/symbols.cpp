@@ -65,10 +65,10 @@ std::vector<Signature> signatures_in_notes(const Program& program, const ptx::Mo
     Signature& signature = signatures.emplace_back(Signature{kernel});
     for (const std::string& type : parameter_types(demangled)) {
       const std::size_t index = signature.parameters.size();
-      Formal& formal = signature.parameters.emplace_back(
-          Formal{type.ends_with('*') ? Formal::Kind::buffer : Formal::Kind::value, "", trim(type),
-                 element_type_in_source(type)});
-      if (formal.kind == Formal::Kind::value && index < parameters.size())
+      KernelParameter& formal = signature.parameters.emplace_back(KernelParameter{
+          type.ends_with('*') ? KernelParameter::Kind::buffer : KernelParameter::Kind::value, "",
+          trim(type), element_type_in_source(type)});
+      if (formal.kind == KernelParameter::Kind::value && index < parameters.size())
         formal.bytes = parameters[index].bytes;
     }
   }

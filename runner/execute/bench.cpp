@@ -18,16 +18,17 @@ namespace {
 /// The library calls a benchmark several times over, so the latest case stays prepared.
 class Benchmarks {
  public:
-  Benchmarks(const Catalogue& catalogue, Site& site, const std::vector<CaseSpec>& specs)
-      : catalogue_(catalogue), site_(site), specs_(specs) {}
+  Benchmarks(const Catalogue& catalogue, RunEnvironment& environment,
+             const std::vector<CaseSpec>& specs)
+      : catalogue_(catalogue), environment_(environment), specs_(specs) {}
 
   void run(benchmark::State& state, const CaseSpec& spec) {
-    if (trial_.spec.id != spec.id) prepare(spec);
-    if (trial_.live()) attempt(trial_, [&] { sample(state); });
-    seen_.insert(trial_.result.status);
-    if (trial_.live()) return;
+    if (case_run_.spec.id != spec.id) prepare(spec);
+    if (case_run_.live()) attempt(case_run_, [&] { sample(state); });
+    seen_.insert(case_run_.result.status);
+    if (case_run_.live()) return;
     const std::string message =
-        name_of(trial_.result.status) + ": " + trial_.result.reason.value_or("");
+        name_of(case_run_.result.status) + ": " + case_run_.result.reason.value_or("");
     state.SkipWithError(message.c_str());
   }
 
@@ -40,51 +41,52 @@ class Benchmarks {
  private:
   void prepare(const CaseSpec& spec) {
     // A pair file's case is verified beside the first of its group in each language.
-    std::vector<Trial> trials;
+    std::vector<CaseRun> case_runs;
     Strings apis;
     for (const CaseSpec& other : specs_) {
       const bool is_first = spec.pair && other.group == spec.group && !contains(apis, other.api);
       if (is_first) apis.push_back(other.api);
       if (is_first || other.id == spec.id)
-        trials.push_back(plan_trial(other, catalogue_, site_.choice()));
+        case_runs.push_back(plan_case_run(other, catalogue_, environment_.choice()));
     }
-    Trials all;
-    for (Trial& trial : trials) all.push_back(&trial);
-    Trial& own =
-        **std::ranges::find_if(all, [&](const Trial* each) { return each->spec.id == spec.id; });
-    std::vector<Trials> sittings = seat_trials(all, site_.room());
+    CaseRuns all;
+    for (CaseRun& case_run : case_runs) all.push_back(&case_run);
+    CaseRun& own =
+        **std::ranges::find_if(all, [&](const CaseRun* each) { return each->spec.id == spec.id; });
+    std::vector<CaseRuns> timing_groups = partition_by_memory(all, environment_.memory_budget());
     // Its own sitting comes last, so that it stays on the device.
-    std::ranges::stable_partition(
-        sittings, [&](const Trials& sitting) { return std::ranges::count(sitting, &own) == 0; });
-    for (const Trials& sitting : sittings)
-      prepare_trials(site_.lab(), sitting, [](const std::string&) {});
-    trial_ = own;
+    std::ranges::stable_partition(timing_groups, [&](const CaseRuns& timing_group) {
+      return std::ranges::count(timing_group, &own) == 0;
+    });
+    for (const CaseRuns& timing_group : timing_groups)
+      prepare_cases(environment_.worker(), timing_group, [](const std::string&) {});
+    case_run_ = own;
     const bool is_asked = apis.size() > 1 && !spec.times_only;
-    if (trial_.live() && (own.result.unverified || (is_asked && !own.result.check)))
+    if (case_run_.live() && (own.result.unverified || (is_asked && !own.result.verification)))
       lacks_comparison_ = true;
-    if (trial_.live()) attempt(trial_, [&] { batch_ = site_.lab().warm_up(spec); });
+    if (case_run_.live()) attempt(case_run_, [&] { batch_ = environment_.worker().warm_up(spec); });
   }
 
   void sample(benchmark::State& state) {
     const auto batch = static_cast<benchmark::IterationCount>(batch_);
     while (state.KeepRunningBatch(batch)) {
       // The library decides how long a benchmark runs, so the timeout bounds each sample.
-      site_.lab().forget_time(trial_.spec);
-      const Sample sample = site_.lab().sample(trial_.spec, trial_.timer, batch_);
+      environment_.worker().forget_time(case_run_.spec);
+      const Sample sample = environment_.worker().sample(case_run_.spec, case_run_.timer, batch_);
       state.SetIterationTime(sample.iteration_s * static_cast<double>(batch));
     }
     const auto rate = benchmark::Counter::kIsIterationInvariantRate;
-    state.counters["bytes_per_second"] = {trial_.plan.bytes, rate};
-    state.counters["flops_per_second"] = {trial_.plan.flops, rate};
-    state.SetLabel(name_of(trial_.device.kind) + ", " + name_of(trial_.timer) +
-                   (trial_.result.check ? "" : ", not verified"));
+    state.counters["bytes_per_second"] = {case_run_.plan.bytes, rate};
+    state.counters["flops_per_second"] = {case_run_.plan.flops, rate};
+    state.SetLabel(name_of(case_run_.device.kind) + ", " + name_of(case_run_.timer) +
+                   (case_run_.result.verification ? "" : ", not verified"));
   }
 
   const Catalogue& catalogue_;
-  Site& site_;
+  RunEnvironment& environment_;
   const std::vector<CaseSpec>& specs_;
   bool lacks_comparison_ = false;
-  Trial trial_;
+  CaseRun case_run_;
   std::size_t batch_ = 1;
   std::set<Status> seen_;
 };
@@ -136,14 +138,15 @@ int run_benchmarks(const std::vector<Request>& requests, const Strings& flags,
   validate_requests(requests, catalogue);
   require_replaceable_output(flags);
   initialise(flags);
-  Site site(requests, observer);
+  RunEnvironment environment(requests, observer);
   benchmark::AddCustomContext("twinkern", tool_version() + ' ' + tool_commit());
-  for (const auto& [api, device] : site.choice().devices) {
+  for (const auto& [api, device] : environment.choice().devices) {
     benchmark::AddCustomContext(api + "_device", device.name + " (" + device.runtime + ")");
   }
-  const std::vector<CaseSpec> specs = expand_cases(requests, catalogue, site.choice().all_gpus());
-  site.try_recipes(specs);
-  Benchmarks benchmarks(catalogue, site, specs);
+  const std::vector<CaseSpec> specs =
+      expand_cases(requests, catalogue, environment.choice().all_gpus());
+  environment.try_all_compile_settings(specs);
+  Benchmarks benchmarks(catalogue, environment, specs);
   for (const CaseSpec& spec : specs) {
     const auto body = [&benchmarks, spec](benchmark::State& state) { benchmarks.run(state, spec); };
     benchmark::RegisterBenchmark(spec.id.c_str(), body)

@@ -11,14 +11,14 @@
 namespace twinkern {
 
 /// A case on its way from specification to result.
-struct Trial {
+struct CaseRun {
   CaseSpec spec;
   Plan plan;
   DeviceInfo device;
   std::optional<DeviceInfo> compiling_device;  ///< where the code needs a second one
   Timer timer = Timer::wall;
   std::string iteration;
-  std::optional<Built> built;
+  std::optional<CompiledCase> compiled_case;
   CaseResult result;
   bool is_timed = true;  ///< false for one that is only there for others to be compared with
 
@@ -27,12 +27,12 @@ struct Trial {
   void end(Status status, const std::string& reason);
 };
 
-using Trials = std::vector<Trial*>;
+using CaseRuns = std::vector<CaseRun*>;
 
 /// Already skipped where the device is known to be unable to run it.
-Trial plan_trial(const CaseSpec& spec, const Catalogue& catalogue, const DeviceChoice& choice);
+CaseRun plan_case_run(const CaseSpec& spec, const Catalogue& catalogue, const DeviceChoice& choice);
 
 /// Fills in the metrics and flags of a trial that has its time.
-void assess(Trial& trial, const Ceilings& ceilings);
+void assess(CaseRun& case_run, const Ceilings& ceilings);
 
 }  // namespace twinkern

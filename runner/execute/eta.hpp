@@ -10,12 +10,12 @@ namespace twinkern {
 
 /// The time that a run still needs: a rough cost for each case, scaled by how the finished ones
 /// have turned out.
-class Forecast {
+class Eta {
  public:
-  void expect(const Trial& trial) { total_ += cost(trial); }
+  void expect(const CaseRun& case_run) { total_ += cost(case_run); }
   void start() { watch_ = {}; }
-  void finish(const Trial& trial) {
-    done_ += cost(trial);
+  void finish(const CaseRun& case_run) {
+    done_ += cost(case_run);
     done_s_ = watch_.elapsed_s();
   }
 
@@ -27,9 +27,9 @@ class Forecast {
 
  private:
   /// In nominal seconds: compiling and sampling, and then work that grows with the data.
-  static double cost(const Trial& trial) {
-    const double bytes_per_s = trial.device.kind == DeviceKind::gpu ? 3e9 : 1e8;
-    return 0.3 + trial.spec.budget_s / 4 + trial.plan.buffer_bytes() / bytes_per_s;
+  static double cost(const CaseRun& case_run) {
+    const double bytes_per_s = case_run.device.kind == DeviceKind::gpu ? 3e9 : 1e8;
+    return 0.3 + case_run.spec.budget_s / 4 + case_run.plan.buffer_bytes() / bytes_per_s;
   }
 
   Stopwatch watch_;

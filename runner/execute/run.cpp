@@ -20,20 +20,21 @@
 namespace twinkern {
 namespace {
 
-Results make_header(const Job& job, const Site& site) {
+Results make_header(const Job& job, const RunEnvironment& environment) {
   Results header;
   header.tool = {tool_version(), tool_commit()};
   header.command = job.command;
   header.started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
-  header.machine = site.describe();
+  header.machine = environment.describe();
   header.study = job.study;
   return header;
 }
 
 /// What finds the folder of a run without -o.
-std::string key_of(const Job& job, const std::vector<CaseSpec>& specs, const Site& site) {
+std::string key_of(const Job& job, const std::vector<CaseSpec>& specs,
+                   const RunEnvironment& environment) {
   std::string key = job.method ? job.method->name() : "";
-  for (const auto& [api, device] : site.choice().devices) key += device.name + device.uuid;
+  for (const auto& [api, device] : environment.choice().devices) key += device.name + device.uuid;
   for (const CaseSpec& spec : specs) key += fmt::format("{} {}\n", spec.id, spec.setup.seed);
   return key;
 }
@@ -41,25 +42,25 @@ std::string key_of(const Job& job, const std::vector<CaseSpec>& specs, const Sit
 /// Takes the cases that the ledger lacks through their sittings, group by group.
 class Sweep {
  public:
-  Sweep(const Catalogue& catalogue, Site& site, const ResultFolder& folder, Ledger& ledger,
-        CaseInputs& inputs, Observer& observer)
+  Sweep(const Catalogue& catalogue, RunEnvironment& environment, const ResultFolder& folder,
+        ResultStore& store, CaseInputs& inputs, Observer& observer)
       : catalogue_(catalogue),
-        site_(site),
+        environment_(environment),
         folder_(folder),
-        ledger_(ledger),
+        store_(store),
         inputs_(inputs),
         observer_(observer) {}
 
   void run(std::span<const CaseSpec> specs, bool measures_ceilings) {
     progress_.total = specs.size();
-    site_.lab().waiting = [this] { show(progress_.activity); };
+    environment_.worker().waiting = [this] { show(progress_.activity); };
     const std::vector<CaseSpec> pending = screen(specs);
     if (pending.empty()) return;
     if (measures_ceilings) {
       show("measuring the ceilings");
-      ledger_.offer_ceilings(site_.measure_ceilings());
+      store_.offer_ceilings(environment_.measure_ceilings());
     }
-    forecast_.start();
+    eta_.start();
     for (auto first = pending.begin(); first != pending.end();) {
       const auto last = std::find_if(
           first, pending.end(), [&](const CaseSpec& spec) { return spec.group != first->group; });
@@ -71,7 +72,7 @@ class Sweep {
  private:
   void show(const std::string& activity) {
     progress_.activity = activity;
-    progress_.remaining_s = forecast_.remaining_s();
+    progress_.remaining_s = eta_.remaining_s();
     observer_.working(progress_);
   }
 
@@ -80,14 +81,14 @@ class Sweep {
     std::vector<CaseSpec> pending;
     for (const CaseSpec& spec : specs) {
       throw_if_interrupted();
-      if (ledger_.has(spec.id)) continue;
-      Trial trial = plan_trial(spec, catalogue_, site_.choice());
-      if (seat_trials({&trial}, site_.room()).empty()) {
-        ledger_.add(std::move(trial.result));
+      if (store_.has(spec.id)) continue;
+      CaseRun case_run = plan_case_run(spec, catalogue_, environment_.choice());
+      if (partition_by_memory({&case_run}, environment_.memory_budget()).empty()) {
+        store_.add(std::move(case_run.result));
       } else {
-        forecast_.expect(trial);
+        eta_.expect(case_run);
         // They are taken before any case runs, so that a change during the run is a change.
-        inputs_by_id_[spec.id] = inputs_.of(trial);
+        inputs_by_id_[spec.id] = inputs_.of(case_run);
         pending.push_back(spec);
       }
     }
@@ -96,62 +97,65 @@ class Sweep {
   }
 
   void run_group(std::span<const CaseSpec> specs) {
-    std::vector<Trial> trials = stored_trials(ledger_.cases(), specs[0], catalogue_, site_);
+    std::vector<CaseRun> case_runs =
+        stored_case_runs(store_.cases(), specs[0], catalogue_, environment_);
     for (const CaseSpec& spec : specs)
-      trials.push_back(plan_trial(spec, catalogue_, site_.choice()));
-    Trials group;
-    for (Trial& trial : trials) group.push_back(&trial);
-    for (const Trials& sitting : seat_trials(group, site_.room())) {
-      rehearse_firsts(group, sitting);
-      run_sitting(site_.lab(), sitting, [&](const std::string& activity) {
-        record(sitting, false);
+      case_runs.push_back(plan_case_run(spec, catalogue_, environment_.choice()));
+    CaseRuns group;
+    for (CaseRun& case_run : case_runs) group.push_back(&case_run);
+    for (const CaseRuns& timing_group : partition_by_memory(group, environment_.memory_budget())) {
+      record_reference_outputs(group, timing_group);
+      run_timing_group(environment_.worker(), timing_group, [&](const std::string& activity) {
+        record(timing_group, false);
         show(activity);
       });
-      record(sitting, true);
+      record(timing_group, true);
       progress_.activity = specs[0].group;
-      progress_.remaining_s = forecast_.remaining_s();
+      progress_.remaining_s = eta_.remaining_s();
       observer_.finished(progress_);
     }
   }
 
   /// Every case of a pair file is compared with the first in each language, wherever those sit.
-  void rehearse_firsts(const Trials& group, const Trials& sitting) {
+  void record_reference_outputs(const CaseRuns& group, const CaseRuns& timing_group) {
     Strings seen;
-    for (const Trial* trial : group) {
-      if (!trial->spec.pair || !trial->live() || contains(seen, trial->spec.code_api())) continue;
-      seen.push_back(trial->spec.code_api());
-      if (std::ranges::count(sitting, trial) == 0) rehearse_apart(site_.lab(), *trial);
+    for (const CaseRun* case_run : group) {
+      if (!case_run->spec.pair || !case_run->live() || contains(seen, case_run->spec.code_api()))
+        continue;
+      seen.push_back(case_run->spec.code_api());
+      if (std::ranges::count(timing_group, case_run) == 0)
+        record_outputs_alone(environment_.worker(), *case_run);
     }
   }
 
   /// Saves the trials that have ended; once `timed`, the live ones too.
-  void record(const Trials& trials, bool timed) {
-    for (Trial* trial : trials) {
-      if (!trial->is_timed && (timed || !trial->live())) {
-        ledger_.amend([&](Results& results) {
-          take_verification(*std::ranges::find(results.cases, trial->spec.id, &CaseResult::id),
-                            trial->result);
+  void record(const CaseRuns& case_runs, bool timed) {
+    for (CaseRun* case_run : case_runs) {
+      if (!case_run->is_timed && (timed || !case_run->live())) {
+        store_.amend([&](Results& results) {
+          take_verification(*std::ranges::find(results.cases, case_run->spec.id, &CaseResult::id),
+                            case_run->result);
         });
       }
-      if ((trial->live() && !timed) || ledger_.has(trial->spec.id)) continue;
-      assess(*trial, ledger_.ceilings(trial->spec.api));
-      record_kernels(*trial, folder_);
-      trial->result.inputs = inputs_by_id_.at(trial->spec.id);
-      ledger_.add(trial->result);
-      forecast_.finish(*trial);
+      if ((case_run->live() && !timed) || store_.has(case_run->spec.id)) continue;
+      assess(*case_run, store_.ceilings(case_run->spec.api));
+      record_kernels(*case_run, folder_);
+      case_run->result.inputs = inputs_by_id_.at(case_run->spec.id);
+      store_.add(case_run->result);
+      eta_.finish(*case_run);
       ++progress_.done;
     }
-    ledger_.checkpoint();
+    store_.checkpoint();
   }
 
   const Catalogue& catalogue_;
-  Site& site_;
+  RunEnvironment& environment_;
   const ResultFolder& folder_;
-  Ledger& ledger_;
+  ResultStore& store_;
   CaseInputs& inputs_;
   Observer& observer_;
   std::map<std::string, std::vector<SuppliedFile>> inputs_by_id_;
-  Forecast forecast_;
+  Eta eta_;
   Progress progress_;
 };
 
@@ -169,20 +173,22 @@ int RunOutcome::exit_status() const {
 
 RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observer) {
   validate_requests(job.requests, catalogue);
-  Site site(job.requests, observer, job.ranks);
-  std::vector<CaseSpec> specs = expand_cases(job.requests, catalogue, site.choice().all_gpus());
+  RunEnvironment environment(job.requests, observer, job.ranks);
+  std::vector<CaseSpec> specs =
+      expand_cases(job.requests, catalogue, environment.choice().all_gpus());
   // Some faults of the input show only in a plan, and must precede any change on disk.
   for (const CaseSpec& spec : specs) {
-    if (spec.pair || !spec.setup.words.empty()) plan_trial(spec, catalogue, site.choice());
+    if (spec.pair || !spec.setup.words.empty())
+      plan_case_run(spec, catalogue, environment.choice());
   }
-  site.try_recipes(specs);
-  const ResultFolder folder(job.output, key_of(job, specs, site));
-  if (job.method) specs = job.method->choose_cases(std::move(specs), site, observer);
-  Ledger ledger(folder, make_header(job, site), specs);
+  environment.try_all_compile_settings(specs);
+  const ResultFolder folder(job.output, key_of(job, specs, environment));
+  if (job.method) specs = job.method->choose_cases(std::move(specs), environment, observer);
+  ResultStore store(folder, make_header(job, environment), specs);
   CaseInputs inputs(catalogue);
   std::optional<Results> earlier = job.resume ? folder.load() : std::nullopt;
   if (earlier) {
-    ledger.resume(std::move(*earlier), specs, inputs);
+    store.resume(std::move(*earlier), specs, inputs);
   } else if (job.resume) {
     observer.note("there is nothing to resume in " + folder.path().string() + "; starting anew");
   }
@@ -190,13 +196,14 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
   catch_interrupts();
   int signal = 0;
   try {
-    Sweep(catalogue, site, folder, ledger, inputs, observer).run(specs, job.measures_ceilings);
+    Sweep(catalogue, environment, folder, store, inputs, observer)
+        .run(specs, job.measures_ceilings);
   } catch (const Interrupted& interrupted) {
     signal = interrupted.signal;
   }
   if (job.method && signal == 0)
-    ledger.amend([&](Results& results) { job.method->conclude(results, folder.path()); });
-  return {ledger.close(signal == 0), folder.path(), signal};
+    store.amend([&](Results& results) { job.method->conclude(results, folder.path()); });
+  return {store.close(signal == 0), folder.path(), signal};
 }
 
 }  // namespace twinkern

@@ -11,7 +11,7 @@
 
 namespace twinkern {
 
-class Site;
+class RunEnvironment;
 
 /// What `explain` and `tune` do before and after an ordinary run.
 class Method {
@@ -19,8 +19,8 @@ class Method {
   virtual ~Method() = default;
   [[nodiscard]] virtual std::string name() const = 0;
   /// From the cases of the requests to those that are to be run, group by group.
-  virtual std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, Site& site,
-                                             Observer& observer) = 0;
+  virtual std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs,
+                                             RunEnvironment& environment, Observer& observer) = 0;
   virtual void conclude(Results& results, const Path& folder) const = 0;
 };
 

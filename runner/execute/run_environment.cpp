@@ -19,9 +19,9 @@ namespace {
 constexpr double usable_of_device = 0.95;
 constexpr double usable_of_host = 0.6;
 
-Inventory ask_inventory(Lab& lab) {
+Inventory ask_inventory(WorkerClient& worker) {
   try {
-    return lab.inventory();
+    return worker.inventory();
   } catch (const WorkerFault& error) {
     throw InputError(std::string("cannot list the devices; a driver may be broken: ") +
                      error.what());
@@ -31,8 +31,8 @@ Inventory ask_inventory(Lab& lab) {
 }  // namespace
 
 Inventory survey_machine() {
-  Lab lab;
-  return ask_inventory(lab);
+  WorkerClient worker;
+  return ask_inventory(worker);
 }
 
 void add_missing_extras(Inventory& inventory) {
@@ -46,7 +46,7 @@ void measure_f64_ratios(Inventory& inventory) {
   for (DeviceInfo& device : inventory.devices) {
     if (!device.has_f64 || device.interpreted) continue;
     try {
-      const Ceilings ceilings = Lab().ceilings(device);
+      const Ceilings ceilings = WorkerClient().ceilings(device);
       device.f64_to_f32_measured = ceilings.f64_gflop_per_s / ceilings.f32_gflop_per_s;
     } catch (const std::runtime_error& error) {
       inventory.missing.push_back({"The f64 speed of " + device.name, error.what()});
@@ -54,13 +54,14 @@ void measure_f64_ratios(Inventory& inventory) {
   }
 }
 
-Site::Site(const std::vector<Request>& requests, Observer& observer, int ranks)
+RunEnvironment::RunEnvironment(const std::vector<Request>& requests, Observer& observer, int ranks)
     : observer_(observer) {
-  const int on_node = ranks > 1 ? lab_.lead(ranks) : 1;
-  choice_ = choose_devices(ask_inventory(lab_), requests);
+  const int on_node = ranks > 1 ? worker_.lead(ranks) : 1;
+  choice_ = choose_devices(ask_inventory(worker_), requests);
   choice_.ranks = ranks;
-  room_.host_bytes = usable_of_host * static_cast<double>(host_available_bytes()) / on_node;
-  room_.device_bytes[host_api] = room_.host_bytes;
+  memory_budget_.host_bytes =
+      usable_of_host * static_cast<double>(host_available_bytes()) / on_node;
+  memory_budget_.device_bytes[host_api] = memory_budget_.host_bytes;
   open_devices();
   if (choice_.devices.size() < 2) return;
   const DeviceInfo& a = choice_.devices.begin()->second;
@@ -71,10 +72,10 @@ Site::Site(const std::vector<Request>& requests, Observer& observer, int ranks)
   }
 }
 
-void Site::add_device(const DeviceInfo& device) {
+void RunEnvironment::add_device(const DeviceInfo& device) {
   if (choice_.absent.contains(device.api) || choice_.devices.contains(device.api)) return;
   // A stored device may have another number by now, or be gone.
-  const std::vector<DeviceInfo> all = ask_inventory(lab_).devices;
+  const std::vector<DeviceInfo> all = ask_inventory(worker_).devices;
   const auto found = std::ranges::find_if(all, [&](const DeviceInfo& each) {
     return each.api == device.api && each.name == device.name && each.uuid == device.uuid;
   });
@@ -86,10 +87,11 @@ void Site::add_device(const DeviceInfo& device) {
   open_devices();
 }
 
-void Site::open_devices() {
+void RunEnvironment::open_devices() {
   for (const auto& [api, device] : choice_.devices) {
     try {
-      room_.device_bytes[api] = usable_of_device * static_cast<double>(lab_.open(device));
+      memory_budget_.device_bytes[api] =
+          usable_of_device * static_cast<double>(worker_.open(device));
     } catch (const Unsupported& error) {
       choice_.absent[api] = error.what();
     } catch (const WorkerFault& error) {
@@ -100,39 +102,42 @@ void Site::open_devices() {
                 [&](const auto& entry) { return choice_.absent.contains(entry.first); });
 }
 
-void Site::try_recipes(const std::vector<CaseSpec>& specs) {
+void RunEnvironment::try_all_compile_settings(const std::vector<CaseSpec>& specs) {
   std::set<std::string> tried;
   for (const CaseSpec& spec : specs) {
-    const Recipe& recipe = spec.recipe;
-    if (recipe.ptx || !recipe.code.empty() || !choice_.devices.contains(spec.api)) continue;
-    const std::string words = join(recipe_arguments(recipe, spec.api), " ");
+    const CompileSettings& compile_settings = spec.compile_settings;
+    if (compile_settings.ptx || !compile_settings.code.empty() ||
+        !choice_.devices.contains(spec.api))
+      continue;
+    const std::string words = join(compile_arguments(compile_settings, spec.api), " ");
     if (words.empty() || !tried.insert(words).second) continue;
     const DeviceInfo& device = choice_.devices.at(spec.api);
     try {
-      lab_.open(device);
-      lab_.try_recipe(spec);
+      worker_.open(device);
+      worker_.try_compile_settings(spec);
     } catch (const CompileError& error) {
       std::string message = words + ": " + error.what();
       if (spec.api != "cuda") throw InputError(message);
-      const std::string offers = architectures_on_offer({recipe.compiler, recipe.toolkit});
+      const std::string offers =
+          architectures_on_offer({compile_settings.compiler, compile_settings.toolkit});
       if (message.find(offers.substr(0, offers.find('\n'))) == std::string::npos)
         message += '\n' + offers;
       throw InputError(message);
     } catch (const std::runtime_error& error) {
       // Otherwise its cases say what this machine lacks. A toolkit that was dumped with may be
       // gone.
-      if (!recipe.toolkit.empty() && std::filesystem::exists(recipe.toolkit))
+      if (!compile_settings.toolkit.empty() && std::filesystem::exists(compile_settings.toolkit))
         throw InputError(words + ": " + error.what());
     }
   }
 }
 
-std::map<std::string, Ceilings> Site::measure_ceilings() {
+std::map<std::string, Ceilings> RunEnvironment::measure_ceilings() {
   std::map<std::string, Ceilings> ceilings;
   for (const auto& [api, device] : choice_.devices) {
     ceilings[api] = {};
     try {
-      ceilings[api] = lab_.ceilings(device);
+      ceilings[api] = worker_.ceilings(device);
     } catch (const std::runtime_error& error) {
       observer_.note(
           fmt::format("the ceilings of {} were not measured: {}", device.name, error.what()));
@@ -146,7 +151,7 @@ std::map<std::string, Ceilings> Site::measure_ceilings() {
   return ceilings;
 }
 
-Machine Site::describe() const {
+Machine RunEnvironment::describe() const {
   Machine machine{host_system(), host_cpu(), std::thread::hardware_concurrency(), {}, {}};
   for (const auto& [api, device] : choice_.devices) machine.devices.push_back(device);
   return machine;

@@ -12,17 +12,17 @@
 namespace twinkern {
 
 /// This machine as a run uses it: the chosen devices, their room and their ceilings.
-class Site {
+class RunEnvironment {
  public:
-  Site(const std::vector<Request>& requests, Observer& observer, int ranks = 1);
+  RunEnvironment(const std::vector<Request>& requests, Observer& observer, int ranks = 1);
 
-  Lab& lab() { return lab_; }
+  WorkerClient& worker() { return worker_; }
   [[nodiscard]] const DeviceChoice& choice() const { return choice_; }
-  [[nodiscard]] const Room& room() const { return room_; }
+  [[nodiscard]] const MemoryBudget& memory_budget() const { return memory_budget_; }
   /// Opens it, unless its API has a device already. Where it fails, the API counts as absent.
   void add_device(const DeviceInfo& device);
   /// Throws InputError for an architecture, option or toolkit that no kernel could be made with.
-  void try_recipes(const std::vector<CaseSpec>& specs);
+  void try_all_compile_settings(const std::vector<CaseSpec>& specs);
   /// By API. It must precede any case.
   std::map<std::string, Ceilings> measure_ceilings();
   /// All but the ceilings.
@@ -32,9 +32,9 @@ class Site {
   void open_devices();
 
   Observer& observer_;
-  Lab lab_;
+  WorkerClient worker_;
   DeviceChoice choice_;
-  Room room_;
+  MemoryBudget memory_budget_;
 };
 
 /// Asks a worker, so that a broken driver cannot take this process down.

@@ -12,7 +12,7 @@ CaseSpec spec_of(const CaseResult& result, CaseSpec spec, const WorkloadInfo& wo
     return result.params.contains(name) ? format_value(result.params.at(name)) : "";
   };
   spec.api = result.api;
-  spec.recipe = {"", text("arch"), text("compiler"), text("options"), text("toolkit")};
+  spec.compile_settings = {"", text("arch"), text("compiler"), text("options"), text("toolkit")};
   spec.setup.block = text("block") == format_dim(own_blocks)
                          ? own_blocks
                          : parse_block(text("block"), workload.block_dimensions);
@@ -24,27 +24,27 @@ CaseSpec spec_of(const CaseResult& result, CaseSpec spec, const WorkloadInfo& wo
 
 }  // namespace
 
-std::vector<Trial> stored_trials(const std::vector<CaseResult>& stored, const CaseSpec& model,
-                                 const Catalogue& catalogue, Site& site) {
-  std::vector<Trial> trials;
-  if (!model.pair || model.times_only) return trials;
+std::vector<CaseRun> stored_case_runs(const std::vector<CaseResult>& stored, const CaseSpec& model,
+                                      const Catalogue& catalogue, RunEnvironment& environment) {
+  std::vector<CaseRun> case_runs;
+  if (!model.pair || model.times_only) return case_runs;
   for (const CaseResult& result : stored) {
     if (result.group != model.group || result.status != Status::ok || !result.device ||
         !result.pair || result.pair->file.hash != model.pair->hash)
       continue;
     const CaseSpec spec = spec_of(result, model, find_workload(catalogue, model.workload).info());
     if (spec.id != result.id) continue;
-    site.add_device(*result.device);
-    trials.emplace_back(plan_trial(spec, catalogue, site.choice())).is_timed = false;
+    environment.add_device(*result.device);
+    case_runs.emplace_back(plan_case_run(spec, catalogue, environment.choice())).is_timed = false;
   }
-  return trials;
+  return case_runs;
 }
 
 void take_verification(CaseResult& stored, const CaseResult& fresh) {
-  const bool is_wrong = fresh.check && !fresh.check->passed();
+  const bool is_wrong = fresh.verification && !fresh.verification->passed();
   if (fresh.status != Status::ok && !is_wrong) return;
-  if (!fresh.check && !fresh.unverified) return;
-  stored.check = fresh.check;
+  if (!fresh.verification && !fresh.unverified) return;
+  stored.verification = fresh.verification;
   stored.unverified = fresh.unverified;
   if (!is_wrong) return;
   stored.status = Status::failed;

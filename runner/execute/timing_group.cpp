@@ -10,65 +10,67 @@
 namespace twinkern {
 namespace {
 
-Trials live_ones(Trials trials) {
-  std::erase_if(trials, [](const Trial* trial) { return !trial->live(); });
-  return trials;
+CaseRuns live_ones(CaseRuns case_runs) {
+  std::erase_if(case_runs, [](const CaseRun* case_run) { return !case_run->live(); });
+  return case_runs;
 }
 
-void note_if_killed(Trial& trial, const std::exception& error) {
+void note_if_killed(CaseRun& case_run, const std::exception& error) {
   if (const auto* killed = dynamic_cast<const WorkerKilled*>(&error))
-    trial.result.killed_by = killed->signal;
+    case_run.result.killed_by = killed->signal;
 }
 
 /// The reference belongs to no one case, so its failure is that of all.
-bool pose(Lab& lab, const Trials& trials) {
-  Trial& first = *trials[0];
-  if (attempt(first, [&] { lab.pose(first.spec); }) == Outcome::done) return true;
+bool set_problem(WorkerClient& worker, const CaseRuns& case_runs) {
+  CaseRun& first = *case_runs[0];
+  if (attempt(first, [&] { worker.set_problem(first.spec); }) == Outcome::done) return true;
   const std::string reason = (first.result.status == Status::skipped ? "" : "in the reference: ") +
                              first.result.reason.value_or("");
-  for (Trial* trial : trials) {
-    trial->end(first.result.status, reason);
-    trial->result.killed_by = first.result.killed_by;
+  for (CaseRun* case_run : case_runs) {
+    case_run->end(first.result.status, reason);
+    case_run->result.killed_by = first.result.killed_by;
   }
   return false;
 }
 
 /// False where the worker was lost on the way.
-bool prepare_once(Lab& lab, const Trials& trials, const Activity& activity) {
-  activity("reference for " + trials[0]->spec.group);
-  if (!pose(lab, trials)) return true;
-  const auto for_each_live = [&](const std::function<void(Trial&)>& step) {
-    return std::ranges::all_of(live_ones(trials), [&](Trial* trial) {
-      return attempt(*trial, [&] { step(*trial); }) != Outcome::worker_lost;
+bool prepare_once(WorkerClient& worker, const CaseRuns& case_runs, const Activity& activity) {
+  activity("reference for " + case_runs[0]->spec.group);
+  if (!set_problem(worker, case_runs)) return true;
+  const auto for_each_live = [&](const std::function<void(CaseRun&)>& step) {
+    return std::ranges::all_of(live_ones(case_runs), [&](CaseRun* case_run) {
+      return attempt(*case_run, [&] { step(*case_run); }) != Outcome::worker_lost;
     });
   };
-  const auto build = [&](Trial& trial) {
-    activity("building " + trial.spec.id);
-    build_trial(lab, trial);
+  const auto build = [&](CaseRun& case_run) {
+    activity("building " + case_run.spec.id);
+    build_case(worker, case_run);
   };
   // All are built first, so that any two can be run again when their outputs are compared.
-  const auto rehearse = [&](const Trial& trial) {
-    if (trial.spec.pair) lab.rehearse(trial.spec);
+  const auto record_outputs = [&](const CaseRun& case_run) {
+    if (case_run.spec.pair) worker.record_outputs(case_run.spec);
   };
-  const auto verify = [&](Trial& trial) {
-    activity("verifying " + trial.spec.id);
-    verify_trial(lab, trial);
-    if (trial.result.pair && !trial.spec.outputs_folder.empty())
-      trial.result.pair->outputs = lab.save_outputs(trial.spec);
-    if (!trial.live()) return;
-    trial.result.observations = lab.observe(trial.spec);
-    if (trial.spec.pair && lab.consumes_input(trial.spec)) trial.plan.consumes_input = true;
+  const auto verify = [&](CaseRun& case_run) {
+    activity("verifying " + case_run.spec.id);
+    verify_case(worker, case_run);
+    if (case_run.result.pair && !case_run.spec.outputs_folder.empty())
+      case_run.result.pair->outputs = worker.save_outputs(case_run.spec);
+    if (!case_run.live()) return;
+    case_run.result.observations = worker.observe(case_run.spec);
+    if (case_run.spec.pair && worker.consumes_input(case_run.spec))
+      case_run.plan.consumes_input = true;
   };
-  if (!for_each_live(build) || !for_each_live(rehearse) || !for_each_live(verify)) return false;
+  if (!for_each_live(build) || !for_each_live(record_outputs) || !for_each_live(verify))
+    return false;
   // Buffers are shared, and a wrong kernel may have left NaN in them, or a comparison other inputs.
-  return (live_ones(trials).size() == trials.size() && !trials[0]->spec.pair) ||
-         for_each_live([&](const Trial& trial) { lab.reset(trial.spec); });
+  return (live_ones(case_runs).size() == case_runs.size() && !case_runs[0]->spec.pair) ||
+         for_each_live([&](const CaseRun& case_run) { worker.reset(case_run.spec); });
 }
 
-Built compile(Lab& lab, const Trial& trial) {
-  lab.open(trial.device);
-  if (trial.compiling_device) lab.open(*trial.compiling_device);
-  return lab.compile(trial.spec);
+CompiledCase compile(WorkerClient& worker, const CaseRun& case_run) {
+  worker.open(case_run.device);
+  if (case_run.compiling_device) worker.open(*case_run.compiling_device);
+  return worker.compile(case_run.spec);
 }
 
 /// "twinkern check k.toml --set n=1000", for the case and its twin alike.
@@ -84,49 +86,50 @@ std::string command_on(const std::string& name, const CaseSpec& spec) {
 }
 
 /// The trials have their times, which a failure here does not cost them.
-void time_operations(Lab& lab, const Trials& trials) {
-  for (Trial* trial : trials) {
+void time_operations(WorkerClient& worker, const CaseRuns& case_runs) {
+  for (CaseRun* case_run : case_runs) {
     try {
-      lab.forget_time(trial->spec);
-      trial->result.operations = lab.time_operations(trial->spec);
+      worker.forget_time(case_run->spec);
+      case_run->result.operations = worker.time_operations(case_run->spec);
     } catch (const Unsupported&) {
       continue;
     } catch (const std::runtime_error& error) {
-      return note_if_killed(*trial, error);
+      return note_if_killed(*case_run, error);
     }
   }
 }
 
 /// A failure here ends the ranks, and so must not pass unseen.
-void break_down(Lab& lab, const Trials& trials) {
-  for (Trial* trial : trials) {
-    if (trial->spec.ranks == 1) continue;
-    lab.forget_time(trial->spec);
-    if (attempt(*trial, [&] { trial->result.breakdown = lab.break_down(trial->spec); }) !=
-        Outcome::done)
+void break_down(WorkerClient& worker, const CaseRuns& case_runs) {
+  for (CaseRun* case_run : case_runs) {
+    if (case_run->spec.ranks == 1) continue;
+    worker.forget_time(case_run->spec);
+    if (attempt(*case_run, [&] {
+          case_run->result.breakdown = worker.break_down(case_run->spec);
+        }) != Outcome::done)
       return;
   }
 }
 
 /// The trials have their times, which nothing here can cost them.
-void count_executed(Lab& lab, const Trials& trials, const Activity& activity) {
+void count_executed(WorkerClient& worker, const CaseRuns& case_runs, const Activity& activity) {
   bool must_pose = false;
-  for (Trial* trial : trials) {
-    if (!trial->spec.count_executed) continue;
+  for (CaseRun* case_run : case_runs) {
+    if (!case_run->spec.count_executed) continue;
     try {
-      if (trial->device.architecture == 0)
+      if (case_run->device.architecture == 0)
         throw Unsupported("counting takes an NVIDIA GPU, which runs the PTX");
-      if (trial->spec.ranks > 1) throw Unsupported("counting takes one rank");
-      activity("counting " + trial->spec.id);
+      if (case_run->spec.ranks > 1) throw Unsupported("counting takes one rank");
+      activity("counting " + case_run->spec.id);
       if (must_pose) {
-        lab.pose(trial->spec);
-        compile(lab, *trial);
+        worker.set_problem(case_run->spec);
+        compile(worker, *case_run);
       }
-      lab.forget_time(trial->spec);
-      trial->result.execution = lab.count(trial->spec);
+      worker.forget_time(case_run->spec);
+      case_run->result.execution = worker.count(case_run->spec);
     } catch (const std::runtime_error& error) {
-      trial->result.no_execution_reason = error.what();
-      note_if_killed(*trial, error);
+      case_run->result.no_execution_reason = error.what();
+      note_if_killed(*case_run, error);
       must_pose = true;
     }
   }
@@ -134,79 +137,80 @@ void count_executed(Lab& lab, const Trials& trials, const Activity& activity) {
 
 }  // namespace
 
-void build_trial(Lab& lab, Trial& trial) {
-  Built& built = trial.built.emplace(compile(lab, trial));
-  const bool executed = std::exchange(built.executed, false);
-  built.kernels = lab.load(trial.spec);
-  built.executed = executed;
-  if (trial.spec.pair) lab.run_once(trial.spec);
+void build_case(WorkerClient& worker, CaseRun& case_run) {
+  CompiledCase& compiled_case = case_run.compiled_case.emplace(compile(worker, case_run));
+  const bool executed = std::exchange(compiled_case.executed, false);
+  compiled_case.kernels = worker.load(case_run.spec);
+  compiled_case.executed = executed;
+  if (case_run.spec.pair) worker.run_once(case_run.spec);
 }
 
-void verify_trial(Lab& lab, Trial& trial) {
-  std::optional<Check>& check = trial.result.check = lab.verify(trial.spec);
-  if (!check) return;
-  if (check->passed()) {
-    if (check->inconclusive.empty()) return;
-    trial.result.unverified = check->inconclusive;
-    return check.reset();
+void verify_case(WorkerClient& worker, CaseRun& case_run) {
+  std::optional<Verification>& verification = case_run.result.verification =
+      worker.verify(case_run.spec);
+  if (!verification) return;
+  if (verification->passed()) {
+    if (verification->inconclusive.empty()) return;
+    case_run.result.unverified = verification->inconclusive;
+    return verification.reset();
   }
-  std::string reason = "wrong answer: " + check->worst;
-  if (!check->mismatch) {
-    reason += fmt::format(" (error {}, tolerance {})", check->in_unit(check->error),
-                          check->in_unit(check->tolerance));
-  } else if (std::string& next = check->mismatch->next; !next.empty()) {
-    next = command_on(next, trial.spec);
+  std::string reason = "wrong answer: " + verification->worst;
+  if (!verification->mismatch) {
+    reason += fmt::format(" (error {}, tolerance {})", verification->in_unit(verification->error),
+                          verification->in_unit(verification->tolerance));
+  } else if (std::string& next = verification->mismatch->next; !next.empty()) {
+    next = command_on(next, case_run.spec);
     reason += "\nNext: " + next;
   }
-  trial.end(Status::failed, reason);
+  case_run.end(Status::failed, reason);
 }
 
-void rehearse_apart(Lab& lab, Trial trial) {
-  attempt(trial, [&] {
-    lab.pose(trial.spec);
-    build_trial(lab, trial);
-    lab.rehearse(trial.spec);
+void record_outputs_alone(WorkerClient& worker, CaseRun case_run) {
+  attempt(case_run, [&] {
+    worker.set_problem(case_run.spec);
+    build_case(worker, case_run);
+    worker.record_outputs(case_run.spec);
   });
 }
 
-Outcome attempt(Trial& trial, const std::function<void()>& step) {
+Outcome attempt(CaseRun& case_run, const std::function<void()>& step) {
   try {
     step();
     return Outcome::done;
   } catch (const Unsupported& error) {
-    trial.end(Status::skipped, error.what());
+    case_run.end(Status::skipped, error.what());
   } catch (const CompileError& error) {
-    trial.end(Status::failed, error.what());
+    case_run.end(Status::failed, error.what());
   } catch (const WorkerFault& error) {
-    trial.end(Status::failed, error.what());
-    note_if_killed(trial, error);
+    case_run.end(Status::failed, error.what());
+    note_if_killed(case_run, error);
     return Outcome::worker_lost;
   }
   return Outcome::case_ended;
 }
 
-void prepare_trials(Lab& lab, const Trials& trials, const Activity& activity) {
-  for (Trials rest = live_ones(trials); !rest.empty(); rest = live_ones(trials)) {
-    if (prepare_once(lab, rest, activity)) return;
+void prepare_cases(WorkerClient& worker, const CaseRuns& case_runs, const Activity& activity) {
+  for (CaseRuns rest = live_ones(case_runs); !rest.empty(); rest = live_ones(case_runs)) {
+    if (prepare_once(worker, rest, activity)) return;
   }
 }
 
-void run_sitting(Lab& lab, const Trials& trials, const Activity& activity) {
+void run_timing_group(WorkerClient& worker, const CaseRuns& case_runs, const Activity& activity) {
   for (;;) {
-    prepare_trials(lab, trials, activity);
-    Trials ready = live_ones(trials);
-    std::erase_if(ready, [](const Trial* trial) { return !trial->is_timed; });
+    prepare_cases(worker, case_runs, activity);
+    CaseRuns ready = live_ones(case_runs);
+    std::erase_if(ready, [](const CaseRun* case_run) { return !case_run->is_timed; });
     if (ready.empty()) return;
     activity("timing " + ready[0]->spec.group);
-    const auto prepare_again = [&](Trial& trial) {
-      lab.load(trial.spec);
-      verify_trial(lab, trial);
-      if (trial.spec.pair && trial.live()) lab.reset(trial.spec);
+    const auto prepare_again = [&](CaseRun& case_run) {
+      worker.load(case_run.spec);
+      verify_case(worker, case_run);
+      if (case_run.spec.pair && case_run.live()) worker.reset(case_run.spec);
     };
-    if (!measure_together(lab, ready, prepare_again)) continue;
-    break_down(lab, ready);
-    time_operations(lab, ready);
-    return count_executed(lab, ready, activity);
+    if (!measure_together(worker, ready, prepare_again)) continue;
+    break_down(worker, ready);
+    time_operations(worker, ready);
+    return count_executed(worker, ready, activity);
   }
 }
 

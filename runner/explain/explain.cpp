@@ -77,13 +77,13 @@ std::optional<std::string> obstacle(const CaseResult& result, const CaseResult& 
     return "timing it takes an NVIDIA GPU that both APIs see, and " + *reason;
   }
   const Timing& time = *result.time;
-  if (time.sitting != cuda.time->sitting ||
+  if (time.timing_group != cuda.time->timing_group ||
       (time.timer != Timer::wall && time.wall_samples_s.empty()))
     return "the cases were not sampled together by `explain`, or do not fit in memory together";
   return std::nullopt;
 }
 
-void add_splits(Explanation& explanation, const Results& results) {
+void add_decompositions(Explanation& explanation, const Results& results) {
   const CaseResult& cuda = find_case(results, explanation.cuda);
   std::vector<const Timing*> times;
   for (const std::string& id : explanation.ids()) {
@@ -94,7 +94,7 @@ void add_splits(Explanation& explanation, const Results& results) {
   }
   if (times.size() < 2) return;
   times.resize(4);
-  split_gap({times[0], times[1], times[2], times[3]}, explanation);
+  decompose_gap({times[0], times[1], times[2], times[3]}, explanation);
 }
 
 class Explaining : public Method {
@@ -103,7 +103,7 @@ class Explaining : public Method {
 
   [[nodiscard]] std::string name() const override { return "explain"; }
 
-  std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, Site& /*site*/,
+  std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, RunEnvironment& /*environment*/,
                                      Observer& /*observer*/) override {
     std::vector<CaseSpec> cases;
     // The API is the innermost axis, and each has one recipe.
@@ -125,7 +125,7 @@ class Explaining : public Method {
       for (CaseResult& result : results.cases) {
         if (contains(explanation.ids(), result.id)) demangle_messages(result);
       }
-      add_splits(explanation, results);
+      add_decompositions(explanation, results);
       const CaseResult& cuda = find_case(results, explanation.cuda);
       const CaseResult& opencl = find_case(results, explanation.opencl);
       const CalledInstructions called = add_kernels(explanation, cuda, opencl, folder);
@@ -138,7 +138,7 @@ class Explaining : public Method {
 
  private:
   [[nodiscard]] CaseSpec crossed(CaseSpec spec, const std::string& runtime) const {
-    spec.recipe.code = std::exchange(spec.api, runtime);
+    spec.compile_settings.code = std::exchange(spec.api, runtime);
     spec.count_executed = false;
     return named(std::move(spec), workload_);
   }
@@ -156,7 +156,7 @@ Job explain_job(Request request, const Catalogue& catalogue) {
                      ": explain compares both APIs");
   refuse_baselines(axes, "explain");
   request.settings.erase("api");  // for CUDA to come first
-  require_one_recipe(request.settings, "explain");
+  require_one_compile_setting(request.settings, "explain");
   return {
       .requests = {request},
       .method = std::make_shared<Explaining>(find_workload(catalogue, request.workload).info())};

@@ -11,30 +11,33 @@
 namespace twinkern {
 namespace {
 
-bool is_real(const std::optional<Difference>& part, const Split& split) {
-  return part && (judge(*part, split) == Verdict::faster || judge(*part, split) == Verdict::slower);
+bool is_real(const std::optional<Difference>& part, const GapDecomposition& decomposition) {
+  return part && (judge(*part, decomposition) == Verdict::faster ||
+                  judge(*part, decomposition) == Verdict::slower);
 }
 
 std::string loser(const Difference& part) { return part.mean_s > 0 ? "CUDA" : "OpenCL"; }
 
-std::string gap_sentence(const Split& split) {
-  const std::string where = split.timer == Timer::wall ? "By the host's clock" : "On the device";
-  const std::string gap = with_interval(split.gap, split);
-  if (split.cause == Cause::none)
+std::string gap_sentence(const GapDecomposition& decomposition) {
+  const std::string where =
+      decomposition.timer == Timer::wall ? "By the host's clock" : "On the device";
+  const std::string gap = with_interval(decomposition.gap, decomposition);
+  if (decomposition.cause == Cause::none)
     return fmt::format("{} there is no gap to speak of: CUDA's time differs from OpenCL's by {}.",
                        where, gap);
-  if (!is_real(split.gap, split))
+  if (!is_real(decomposition.gap, decomposition))
     return fmt::format(
         "{} it is unclear whether there is a gap: CUDA's time differs from OpenCL's by {}.", where,
         gap);
   return fmt::format("{} CUDA is {} than OpenCL, by {}: {}.", where,
-                     split.gap.mean_s < 0 ? "faster" : "slower",
-                     format_seconds(std::abs(split.gap.mean_s)), gap);
+                     decomposition.gap.mean_s < 0 ? "faster" : "slower",
+                     format_seconds(std::abs(decomposition.gap.mean_s)), gap);
 }
 
-std::string part_sentence(Cause cause, const Difference& part, const Split& split) {
-  const std::string size = with_interval(part, split);
-  const std::string lead = cause == split.cause ? "The main cause is" : "A part lies in";
+std::string part_sentence(Cause cause, const Difference& part,
+                          const GapDecomposition& decomposition) {
+  const std::string size = with_interval(part, decomposition);
+  const std::string lead = cause == decomposition.cause ? "The main cause is" : "A part lies in";
   if (cause == Cause::code)
     return fmt::format(
         "{} {}'s generated code: in one runtime, going from OpenCL's PTX to CUDA's changes the "
@@ -51,31 +54,38 @@ std::string part_sentence(Cause cause, const Difference& part, const Split& spli
         "{} {}'s runtime{}: with one PTX, going from OpenCL's runtime to CUDA's changes the time "
         "by {}.",
         lead, loser(part),
-        split.timer == Timer::wall && !split.launch ? " and launch cost" : ", on the device", size);
-  return fmt::format(
-      "{} what remains, {}: the code's cost depends on the runtime{}.", lead, size,
-      split.timer == Timer::wall ? ", as it does where slow launches hide a kernel's time" : "");
+        decomposition.timer == Timer::wall && !decomposition.launch ? " and launch cost"
+                                                                    : ", on the device",
+        size);
+  return fmt::format("{} what remains, {}: the code's cost depends on the runtime{}.", lead, size,
+                     decomposition.timer == Timer::wall
+                         ? ", as it does where slow launches hide a kernel's time"
+                         : "");
 }
 
 /// A part that `said` has is not told again, unless it is the cause.
-void add_split(Strings& sentences, const Split& split, std::vector<Cause>& said) {
-  sentences.push_back(gap_sentence(split));
-  if (!split.code || !split.runtime || !split.remainder) return;
-  auto parts = split.parts();
-  std::ranges::stable_partition(parts, [&](const auto& part) { return part.first == split.cause; });
+void add_decomposition(Strings& sentences, const GapDecomposition& decomposition,
+                       std::vector<Cause>& said) {
+  sentences.push_back(gap_sentence(decomposition));
+  if (!decomposition.code || !decomposition.runtime || !decomposition.remainder) return;
+  auto parts = decomposition.parts();
+  std::ranges::stable_partition(
+      parts, [&](const auto& part) { return part.first == decomposition.cause; });
   for (const auto& [cause, part] : parts) {
-    if (!part || !is_real(part, split) ||
-        (cause != split.cause && std::ranges::count(said, cause) > 0))
+    if (!part || !is_real(part, decomposition) ||
+        (cause != decomposition.cause && std::ranges::count(said, cause) > 0))
       continue;
-    sentences.push_back(part_sentence(cause, *part, split));
+    sentences.push_back(part_sentence(cause, *part, decomposition));
     said.push_back(cause);
   }
-  if (split.cause == Cause::unclear && is_real(split.gap, split))
+  if (decomposition.cause == Cause::unclear && is_real(decomposition.gap, decomposition))
     sentences.emplace_back(
         "No one part is large enough, beside its interval, to be named as the cause.");
-  if (split.accounted || !is_real(split.gap, split) || is_real(split.remainder, split)) return;
+  if (decomposition.accounted || !is_real(decomposition.gap, decomposition) ||
+      is_real(decomposition.remainder, decomposition))
+    return;
   sentences.push_back(fmt::format("Code and runtime leave {} unexplained.",
-                                  with_interval(*split.remainder, split)));
+                                  with_interval(*decomposition.remainder, decomposition)));
 }
 
 /// What CUDA and OpenCL executed in one part of the code. `where` is empty for the whole.
@@ -152,13 +162,14 @@ std::string count_sentence(const CaseResult& cuda, const CaseResult& opencl,
 void add_code(Strings& sentences, const Explanation& explanation, const CaseResult& cuda,
               const CaseResult& opencl, const CalledInstructions& called) {
   if (explanation.kernels.empty()) return;
-  const std::optional<Split>& split = explanation.device ? explanation.device : explanation.wall;
-  if (split && split->code && !is_real(split->code, *split)) {
-    const bool is_level = judge(*split->code, *split) == Verdict::same;
+  const std::optional<GapDecomposition>& decomposition =
+      explanation.device ? explanation.device : explanation.wall;
+  if (decomposition && decomposition->code && !is_real(decomposition->code, *decomposition)) {
+    const bool is_level = judge(*decomposition->code, *decomposition) == Verdict::same;
     sentences.push_back(fmt::format("{}: going from OpenCL's PTX to CUDA's changes the time by {}.",
                                     is_level ? "The differences in the PTX do not matter"
                                              : "It is unclear whether the code matters",
-                                    with_interval(*split->code, *split)));
+                                    with_interval(*decomposition->code, *decomposition)));
     return;
   }
   sentences.push_back(
@@ -186,8 +197,8 @@ Strings put_into_words(const Explanation& explanation, const CaseResult& cuda,
                        const CaseResult& opencl, const CalledInstructions& called) {
   Strings sentences;
   std::vector<Cause> said;
-  if (explanation.device) add_split(sentences, *explanation.device, said);
-  if (explanation.wall) add_split(sentences, *explanation.wall, said);
+  if (explanation.device) add_decomposition(sentences, *explanation.device, said);
+  if (explanation.wall) add_decomposition(sentences, *explanation.wall, said);
   add_code(sentences, explanation, cuda, opencl, called);
   if (!opencl.kernels.empty() && opencl.kernels[0].producer.value_or("").starts_with("clang"))
     sentences.emplace_back(

@@ -45,14 +45,14 @@ std::optional<int> share_job(Job& job, const Catalogue& catalogue, Observer& obs
   validate_requests(job.requests, catalogue);
   for (Request& request : job.requests) {
     const Axes axes = read_axes(request, catalogue, false);
-    if (!axes.workload.splits) continue;
+    if (!axes.workload.can_be_distributed) continue;
     if (job.method) require_one_rank(job.method->name());
     job.ranks = own.count;
     if (!contains(axes.given_numbers, "ranks"))
       request.settings.try_emplace("set", Setting{{}, "--set"})
           .first->second.values.push_back(fmt::format("ranks={}", own.count));
   }
-  if (job.ranks > 1 && own.rank > 0) return follow_leader(catalogue, own.count);
+  if (job.ranks > 1 && own.rank > 0) return serve_as_rank(catalogue, own.count);
   if (job.ranks == 1 && own.rank == 0) {
     observer.note(
         fmt::format("{} is not split over ranks: each of the {} runs it by itself, and those that "

@@ -8,15 +8,15 @@
 
 namespace twinkern {
 
-class Leader {
+class RankCoordinator {
  public:
   /// `last_word` is given the answer to a request that has ended all ranks; the process then ends.
-  Leader(Workbench& bench, int ranks, std::function<void(const Json&)> last_word);
-  Leader(const Leader&) = delete;
-  Leader& operator=(const Leader&) = delete;
-  ~Leader() = default;
+  RankCoordinator(WorkerSession& session, int ranks, std::function<void(const Json&)> last_word);
+  RankCoordinator(const RankCoordinator&) = delete;
+  RankCoordinator& operator=(const RankCoordinator&) = delete;
+  ~RankCoordinator() = default;
 
-  [[nodiscard]] Seat seat() const { return world_->seat(); }
+  [[nodiscard]] RankPlace rank_place() const { return world_->rank_place(); }
   Json ask_all(const Json& request);
   void dismiss();
 
@@ -24,14 +24,14 @@ class Leader {
   [[nodiscard]] int ranks_for(const Json& request) const;
   void take(Json answer);
 
-  Workbench& bench_;
+  WorkerSession& session_;
   std::unique_ptr<World> world_;
   std::function<void(const Json&)> last_word_;
-  int posed_ranks_ = 1;
+  int problem_ranks_ = 1;
   std::map<int, Json> answers_;  ///< to the present request, by rank
 };
 
 /// Does as rank 0 says, until it is dismissed. Gives the exit status.
-int follow_leader(const Catalogue& catalogue, int ranks);
+int serve_as_rank(const Catalogue& catalogue, int ranks);
 
 }  // namespace twinkern

@@ -128,7 +128,7 @@ void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
   }
   // Ranks cannot fuse steps, so the one rank that they are set against does not either.
   const Parameter* fuse = fusing_parameter(axes.workload);
-  if (axes.workload.splits && fuse != nullptr && axes.numbers.at(fuse->name).empty() &&
+  if (axes.workload.can_be_distributed && fuse != nullptr && axes.numbers.at(fuse->name).empty() &&
       std::ranges::max(axes.numbers.at("ranks")) > 1)
     axes.numbers[fuse->name] = {1};
 }
@@ -149,7 +149,7 @@ double Axes::case_count() const {
     total += count;
   }
   std::size_t builds = 0;
-  for (const std::string& api : apis) builds += recipes.at(api).size();
+  for (const std::string& api : apis) builds += all_compile_settings.at(api).size();
   return total * static_cast<double>(builds * precisions.size() * timers.size() *
                                      std::max<std::size_t>(blocks.size(), 1));
 }
@@ -190,7 +190,7 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
   });
   read_numbers(axes, request, on_gpu);
   for (const std::string& api : api_names())
-    axes.recipes[api] = read_recipes(request.settings, api);
+    axes.all_compile_settings[api] = read_compile_settings(request.settings, api);
   axes.count_executed = read_one(request, "executed", false, parse_flag);
   axes.cold = read_one(request, "cold", false, parse_flag);
   axes.budget_s = read_one(request, "budget", on_gpu ? 1.0 : 0.25, parse_seconds);

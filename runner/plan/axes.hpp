@@ -19,7 +19,7 @@ struct Axes {
   std::map<std::string, std::vector<std::int64_t>> numbers;
   std::map<std::string, Strings> words;
   Strings given_numbers;  ///< the parameters that are not at their defaults
-  std::map<std::string, std::vector<Recipe>> recipes;  ///< by API
+  std::map<std::string, std::vector<CompileSettings>> all_compile_settings;  ///< by API
   std::vector<Timer> timers;
   bool on_gpu = false;
   bool count_executed = false;

@@ -57,9 +57,9 @@ CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
   if (setup.block != std::ranges::find(workload.variants, setup.variant, &Variant::name)->block)
     setting = "/block=" + format_dim(setup.block);
   setting += label_of(without_followers(setup, workload), workload, setup.variant);
-  for (const auto& [name, value] : spec.recipe.labels())
+  for (const auto& [name, value] : spec.compile_settings.labels())
     setting += fmt::format("/{}={}", name, value);
-  if (workload.splits) spec.ranks = static_cast<int>(setup.numbers.at("ranks"));
+  if (workload.can_be_distributed) spec.ranks = static_cast<int>(setup.numbers.at("ranks"));
   spec.times_only = !workload.verifies;
   spec.group = workload.name + what + how;
   spec.id = fmt::format("{}/{}/{}{}{}{}", workload.name, setup.variant,
@@ -87,8 +87,9 @@ CaseResult blank_result(const CaseSpec& spec) {
   }
   if (spec.timer != Timer::automatic) result.params["timer"] = name_of(spec.timer);
   if (spec.cold) result.params["cache"] = "cold";
-  for (const auto& [name, value] : spec.recipe.labels()) result.params[name] = value;
-  if (const auto& ptx = spec.recipe.ptx) result.supplied = {ptx->path, content_hash(ptx->text)};
+  for (const auto& [name, value] : spec.compile_settings.labels()) result.params[name] = value;
+  if (const auto& ptx = spec.compile_settings.ptx)
+    result.supplied = {ptx->path, content_hash(ptx->text)};
   return result;
 }
 

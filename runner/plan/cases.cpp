@@ -74,11 +74,12 @@ void add_group(const Axes& axes, const Setup& problem, Timer timer, std::vector<
         continue;
       }
       for (const std::string& api : axes.apis) {
-        for (const Recipe& recipe : axes.recipes.at(api)) {
-          cases.push_back(named({"", "", axes.workload.name, api, setup, timer, axes.cold,
-                                 axes.budget_s, axes.timeout_s, recipe, false, axes.count_executed,
-                                 false, axes.workload.pair, axes.outputs_folder},
-                                axes.workload));
+        for (const CompileSettings& compile_settings : axes.all_compile_settings.at(api)) {
+          cases.push_back(
+              named({"", "", axes.workload.name, api, setup, timer, axes.cold, axes.budget_s,
+                     axes.timeout_s, compile_settings, false, axes.count_executed, false,
+                     axes.workload.pair, axes.outputs_folder},
+                    axes.workload));
         }
       }
     }
@@ -104,7 +105,7 @@ void add_cases(const Axes& axes, std::vector<CaseSpec>& cases) {
 void mark_for_inspection(std::span<CaseSpec> group) {
   std::unordered_set<std::string> kinds;
   const bool has_settings = std::ranges::any_of(group, [&](const CaseSpec& spec) {
-    return !spec.recipe.labels().empty() ||
+    return !spec.compile_settings.labels().empty() ||
            !kinds.insert(spec.api + '/' + spec.setup.variant).second;
   });
   for (CaseSpec& spec : group) spec.inspect = has_settings && spec.library.empty();
@@ -112,10 +113,10 @@ void mark_for_inspection(std::span<CaseSpec> group) {
 
 /// A study may name them for the API that the command line then leaves out.
 void refuse_idle_options(const Request& request, const Axes& axes) {
-  for (const auto& [api, recipes] : axes.recipes) {
+  for (const auto& [api, all_compile_settings] : axes.all_compile_settings) {
     if (contains(axes.apis, api) || request.settings.contains("ptx") || !request.origin.empty())
       continue;
-    for (const std::string& option : recipe_options(api)) {
+    for (const std::string& option : compile_option_names(api)) {
       if (request.settings.contains(option))
         throw InputError(
             fmt::format("--{}: is for {}, which --api leaves out", option, api_title(api)));

@@ -5,6 +5,7 @@
 #include "backends/ptx_compilers.hpp"
 #include "backends/registry.hpp"
 #include "core/workload/option_values.hpp"
+#include "ptx_tools/analysis/occupancy.hpp"
 
 namespace twinkern {
 namespace {
@@ -25,52 +26,69 @@ Strings read_values(const std::string& option, const Strings& given) {
   return values;
 }
 
-std::string& member_for(Recipe& recipe, const std::string& option) {
-  if (option == "arch") return recipe.arch;
-  if (option == "compiler") return recipe.compiler;
-  return option == "toolkit" ? recipe.toolkit : recipe.options;
+std::string& member_for(CompileSettings& compile_settings, const std::string& option) {
+  if (option == "arch") return compile_settings.arch;
+  if (option == "compiler") return compile_settings.compiler;
+  return option == "toolkit" ? compile_settings.toolkit : compile_settings.options;
 }
 
 }  // namespace
 
-std::vector<Recipe> read_recipes(const Settings& settings, const std::string& api) {
-  std::vector<Recipe> recipes(1);
-  for (const std::string& option : recipe_options(api)) {
+Architecture parse_architecture(const std::string& text) {
+  if (text.empty()) return {};
+  const Strings parts = split(text, ':');
+  const bool is_pair =
+      parts.size() == 2 && parts[0].starts_with("compute_") && parts[1].starts_with("sm_");
+  if ((parts.size() != 1 && !is_pair) || ptx::architecture_number(parts.front()) == 0 ||
+      ptx::architecture_number(parts.back()) == 0) {
+    throw InputError("'" + text +
+                     "' is not one of the form sm_90, compute_75 or compute_75:sm_90\n" +
+                     architectures_on_offer({}));
+  }
+  return {parts[0].substr(parts[0].find('_') + 1),
+          parts.back().starts_with("sm_") ? parts.back() : ""};
+}
+
+std::vector<CompileSettings> read_compile_settings(const Settings& settings,
+                                                   const std::string& api) {
+  std::vector<CompileSettings> all_compile_settings(1);
+  for (const std::string& option : compile_option_names(api)) {
     if (!settings.contains(option)) continue;
     const Setting& setting = settings.at(option);
     const Strings values =
         with_origin(setting.origin, [&] { return read_values(option, setting.values); });
-    if (recipes.size() * values.size() > max_cases)
+    if (all_compile_settings.size() * values.size() > max_cases)
       throw InputError(
           fmt::format("{}: the axes make more than {} cases", setting.origin, max_cases));
-    std::vector<Recipe> longer;
-    for (const Recipe& recipe : recipes) {
+    std::vector<CompileSettings> longer;
+    for (const CompileSettings& compile_settings : all_compile_settings) {
       for (const std::string& value : values)
-        member_for(longer.emplace_back(recipe), option) = value;
+        member_for(longer.emplace_back(compile_settings), option) = value;
     }
-    recipes = std::move(longer);
+    all_compile_settings = std::move(longer);
   }
-  return recipes;
+  return all_compile_settings;
 }
 
-void require_one_recipe(const Settings& settings, const std::string& command) {
+void require_one_compile_setting(const Settings& settings, const std::string& command) {
   for (const std::string& api : api_names()) {
-    if (read_recipes(settings, api).size() == 1) continue;
+    if (read_compile_settings(settings, api).size() == 1) continue;
     throw InputError(fmt::format("{} takes one value of --{}; `twinkern run` compares several",
-                                 command, join(recipe_options(api), ", --")));
+                                 command, join(compile_option_names(api), ", --")));
   }
 }
 
-Strings recipe_arguments(const Recipe& recipe, const std::string& api) {
+Strings compile_arguments(const CompileSettings& compile_settings, const std::string& api) {
   Strings words;
-  for (const auto& [name, value] : recipe.labels())
+  for (const auto& [name, value] : compile_settings.labels())
     words.push_back(fmt::format("--{}={}", name == "options" ? api + "-options" : name, value));
   return words;
 }
 
-Program with_recipe(Program program, const Recipe& recipe) {
-  program.architecture = parse_architecture(recipe.arch).of_ptx;
-  for (std::string& word : split_words(recipe.options)) program.options.push_back(std::move(word));
+Program with_compile_settings(Program program, const CompileSettings& compile_settings) {
+  program.architecture = parse_architecture(compile_settings.arch).of_ptx;
+  for (std::string& word : split_words(compile_settings.options))
+    program.options.push_back(std::move(word));
   return program;
 }
 

@@ -6,15 +6,24 @@
 
 namespace twinkern {
 
+/// A value of --arch. As for nvcc, sm_90 stands for compute_90:sm_90.
+struct Architecture {
+  std::string of_ptx{};    ///< "60" for compute_60
+  std::string of_cubin{};  ///< "sm_90", where one is named
+};
+/// "" names none.
+Architecture parse_architecture(const std::string& text);
+
 /// The product of the options that say how the API's code is made. Throws InputError.
-std::vector<Recipe> read_recipes(const Settings& settings, const std::string& api);
+std::vector<CompileSettings> read_compile_settings(const Settings& settings,
+                                                   const std::string& api);
 
 /// For a command that takes no lists of them. Throws InputError.
-void require_one_recipe(const Settings& settings, const std::string& command);
+void require_one_compile_setting(const Settings& settings, const std::string& command);
 
 /// The options that give the recipe, as they would be typed: "--arch=compute_60".
-Strings recipe_arguments(const Recipe& recipe, const std::string& api);
+Strings compile_arguments(const CompileSettings& compile_settings, const std::string& api);
 
-Program with_recipe(Program program, const Recipe& recipe);
+Program with_compile_settings(Program program, const CompileSettings& compile_settings);
 
 }  // namespace twinkern

@@ -89,8 +89,9 @@ DeviceChoice choose_devices(const Inventory& inventory, const std::vector<Reques
   return choice;
 }
 
-RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& leaders, const Seat& seat) {
-  if (leaders.kind != DeviceKind::gpu) return {leaders, seat.ranks_on_node};
+RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& leaders,
+                          const RankPlace& rank_place) {
+  if (leaders.kind != DeviceKind::gpu) return {leaders, rank_place.ranks_on_node};
   Devices cards = devices_of(inventory, leaders.api);
   std::erase_if(cards, [&](const DeviceInfo& card) { return card.name != leaders.name; });
   if (cards.empty())
@@ -102,11 +103,11 @@ RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& leaders,
   });
   // On another node none is rank 0's, and the turn comes round to the first.
   const auto start = std::ranges::find_if(cards, [&](const DeviceInfo& card) {
-    return seat.node == 0 && card.selector == leaders.selector;
+    return rank_place.node == 0 && card.selector == leaders.selector;
   });
   const auto count = static_cast<int>(cards.size());
-  RankDevice own{cards[(start - cards.begin() + seat.rank_on_node) % count],
-                 (seat.ranks_on_node + count - 1) / count};
+  RankDevice own{cards[(start - cards.begin() + rank_place.rank_on_node) % count],
+                 (rank_place.ranks_on_node + count - 1) / count};
   own.device.cache_bytes = leaders.cache_bytes;  // which OpenCL understates
   own.device.cache_understated = leaders.cache_understated;
   return own;

@@ -30,6 +30,7 @@ struct RankDevice {
 
 /// The node's cards of the kind that rank 0 has are dealt out in turn, from rank 0's on, and in the
 /// same order for each API. Any other device is shared by all. Throws Unsupported without one.
-RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& leaders, const Seat& seat);
+RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& leaders,
+                          const RankPlace& rank_place);
 
 }  // namespace twinkern

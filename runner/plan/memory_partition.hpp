@@ -9,13 +9,13 @@
 namespace twinkern {
 
 /// The memory that cases may take.
-struct Room {
+struct MemoryBudget {
   double host_bytes = 0;
   std::map<std::string, double> device_bytes{};  ///< by API
 };
 
 /// Splits the live trials of a group into sittings that fit in memory together: all in one where
 /// they fit, else twins together, else alone. A trial that does not fit alone is skipped.
-std::vector<Trials> seat_trials(const Trials& group, const Room& room);
+std::vector<CaseRuns> partition_by_memory(const CaseRuns& group, const MemoryBudget& memory_budget);
 
 }  // namespace twinkern

@@ -46,7 +46,7 @@ const std::vector<OptionInfo>& run_options() {
   return options;
 }
 
-Strings recipe_options(const std::string& api) {
+Strings compile_option_names(const std::string& api) {
   if (api == "cuda") return {"arch", "compiler", "cuda-options", "toolkit"};
   return {"opencl-options"};
 }

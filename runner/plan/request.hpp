@@ -21,7 +21,7 @@ struct OptionInfo {
 const std::vector<OptionInfo>& run_options();
 
 /// Those that say how the API's code is made.
-Strings recipe_options(const std::string& api);
+Strings compile_option_names(const std::string& api);
 
 struct Setting {
   Strings values;      ///< one for each time that it was given

@@ -15,21 +15,24 @@
 namespace twinkern {
 namespace {
 
-std::string describe(const Stamp& stamp) {
-  std::string text = fmt::format("{} --variant {} --precision {} --block {}", stamp.workload,
-                                 stamp.variant, stamp.precision, stamp.block);
-  for (const auto& [name, value] : stamp.numbers) text += fmt::format(" --set {}={}", name, value);
-  for (const auto& [name, value] : stamp.recipe.labels())
+std::string describe(const PtxProvenance& provenance) {
+  std::string text = fmt::format("{} --variant {} --precision {} --block {}", provenance.workload,
+                                 provenance.variant, provenance.precision, provenance.block);
+  for (const auto& [name, value] : provenance.numbers)
+    text += fmt::format(" --set {}={}", name, value);
+  for (const auto& [name, value] : provenance.compile_settings.labels())
     text += fmt::format(", {} {}", name, value);
   return text;
 }
 
-SuppliedPtx as_stamped(const std::string& path, const std::string& text, const Stamp& stamp) {
-  return {unedited_label, path, text, stamp.producer, stamp.compiler_options, stamp.retargeted};
+SuppliedPtx as_in_provenance(const std::string& path, const std::string& text,
+                             const PtxProvenance& provenance) {
+  return {unedited_label,       path, text, provenance.producer, provenance.compiler_options,
+          provenance.retargeted};
 }
 
 /// Among the dump's copies, or beside a file that was copied before it was edited.
-std::optional<SuppliedPtx> find_original(const Path& edited, const Stamp& stamp) {
+std::optional<SuppliedPtx> find_original(const Path& edited, const PtxProvenance& provenance) {
   const Path folder = edited.has_parent_path() ? edited.parent_path() : ".";
   std::error_code ignored;
   for (const Path& place : {folder / originals_folder, folder}) {
@@ -37,7 +40,7 @@ std::optional<SuppliedPtx> find_original(const Path& edited, const Stamp& stamp)
       if (entry.path().extension() != ".ptx" || !entry.is_regular_file(ignored)) continue;
       try {
         const std::string text = read_file(entry.path(), ptx::max_file_bytes);
-        if (is_unedited(text, stamp)) return as_stamped(entry.path(), text, stamp);
+        if (is_unedited(text, provenance)) return as_in_provenance(entry.path(), text, provenance);
       } catch (const InputError&) {
         continue;  // the user did not name it
       }
@@ -58,13 +61,14 @@ class Supply {
   }
 
   void add(const ptx::Listing& listing) {
-    const std::optional<Stamp> stamp = read_stamp(listing.module.text, listing.path);
-    if (!stamp) {
+    const std::optional<PtxProvenance> provenance =
+        read_provenance(listing.module.text, listing.path);
+    if (!provenance) {
       add_plain(listing);
-    } else if (is_wanted(*stamp)) {
-      with_origin(listing.path, [&] { add_stamped(listing, *stamp); });
+    } else if (is_wanted(*provenance)) {
+      with_origin(listing.path, [&] { add_with_provenance(listing, *provenance); });
     } else {
-      passed_over_.push_back(listing.path + " is for " + describe(*stamp));
+      passed_over_.push_back(listing.path + " is for " + describe(*provenance));
     }
   }
 
@@ -80,9 +84,10 @@ class Supply {
       std::map<std::string, int> uses;
       for (const CaseSpec& spec : edits_) ++uses[spec.id];
       for (CaseSpec& spec : edits_) {
-        if (uses[spec.id] == 1 || !spec.recipe.ptx) continue;
-        spec.recipe.ptx->label =
-            in_full ? spec.recipe.ptx->path : Path(spec.recipe.ptx->path).filename().string();
+        if (uses[spec.id] == 1 || !spec.compile_settings.ptx) continue;
+        spec.compile_settings.ptx->label =
+            in_full ? spec.compile_settings.ptx->path
+                    : Path(spec.compile_settings.ptx->path).filename().string();
         spec = named(spec, axes_.workload);
       }
     }
@@ -99,30 +104,32 @@ class Supply {
     return request_.settings.contains(option);
   }
 
-  [[nodiscard]] bool is_wanted(const Stamp& stamp) const {
+  [[nodiscard]] bool is_wanted(const PtxProvenance& provenance) const {
     const auto allows = [&](const char* option, const auto& values, const std::string& value,
                             const auto& text_of) {
       return !has(option) || std::ranges::count(values, value, text_of) > 0;
     };
     const auto allows_number = [&](const std::string& name) {
       if (axes_.words.contains(name))
-        return !stamp.words.contains(name) || contains(axes_.words.at(name), stamp.words.at(name));
-      return !stamp.numbers.contains(name) ||
-             std::ranges::count(axes_.numbers.at(name), stamp.numbers.at(name)) > 0;
+        return !provenance.words.contains(name) ||
+               contains(axes_.words.at(name), provenance.words.at(name));
+      return !provenance.numbers.contains(name) ||
+             std::ranges::count(axes_.numbers.at(name), provenance.numbers.at(name)) > 0;
     };
-    const std::vector<Recipe>& cuda = axes_.recipes.at("cuda");
-    const Recipe& recipe = stamp.recipe;
-    const bool allows_recipe =
-        stamp.api == "cuda" ? allows("arch", cuda, recipe.arch, &Recipe::arch) &&
-                                  allows("compiler", cuda, recipe.compiler, &Recipe::compiler) &&
-                                  allows("toolkit", cuda, recipe.toolkit, &Recipe::toolkit) &&
-                                  allows("cuda-options", cuda, recipe.options, &Recipe::options)
-                            : allows("opencl-options", axes_.recipes.at("opencl"), recipe.options,
-                                     &Recipe::options);
-    return stamp.workload == axes_.workload.name && allows_recipe &&
-           allows("variant", axes_.variants, stamp.variant, &Variant::name) &&
-           allows("precision", axes_.precisions, stamp.precision, name_of<Precision>) &&
-           allows("block", axes_.blocks, stamp.block, format_dim) &&
+    const std::vector<CompileSettings>& cuda = axes_.all_compile_settings.at("cuda");
+    const CompileSettings& compile_settings = provenance.compile_settings;
+    const bool allows_compile_settings =
+        provenance.api == "cuda"
+            ? allows("arch", cuda, compile_settings.arch, &CompileSettings::arch) &&
+                  allows("compiler", cuda, compile_settings.compiler, &CompileSettings::compiler) &&
+                  allows("toolkit", cuda, compile_settings.toolkit, &CompileSettings::toolkit) &&
+                  allows("cuda-options", cuda, compile_settings.options, &CompileSettings::options)
+            : allows("opencl-options", axes_.all_compile_settings.at("opencl"),
+                     compile_settings.options, &CompileSettings::options);
+    return provenance.workload == axes_.workload.name && allows_compile_settings &&
+           allows("variant", axes_.variants, provenance.variant, &Variant::name) &&
+           allows("precision", axes_.precisions, provenance.precision, name_of<Precision>) &&
+           allows("block", axes_.blocks, provenance.block, format_dim) &&
            std::ranges::all_of(axes_.given_numbers, allows_number);
   }
 
@@ -134,48 +141,49 @@ class Supply {
       for (const std::string& api : has("api") ? axes_.apis : Strings{code_api}) {
         CaseSpec& spec = cases.emplace_back(own);
         spec.api = api;
-        if (api != code_api) spec.recipe.code = code_api;
+        if (api != code_api) spec.compile_settings.code = code_api;
       }
     }
     return cases;
   }
 
   void push(std::vector<CaseSpec>& cases, CaseSpec spec, std::optional<SuppliedPtx> ptx) const {
-    spec.recipe.ptx = std::move(ptx);
+    spec.compile_settings.ptx = std::move(ptx);
     cases.push_back(named(std::move(spec), axes_.workload));
   }
 
-  void add_stamped(const ptx::Listing& listing, const Stamp& stamp) {
+  void add_with_provenance(const ptx::Listing& listing, const PtxProvenance& provenance) {
     Request request = request_;
     for (const char* option :
          {"size", "set", "matrix", "arch", "compiler", "cuda-options", "opencl-options", "toolkit"})
       request.settings.erase(option);
-    request.settings["variant"] = {{stamp.variant}, "variant"};
-    request.settings["precision"] = {{stamp.precision}, "precision"};
-    request.settings["block"] = {{stamp.block}, "block"};
-    Params params(stamp.numbers.begin(), stamp.numbers.end());
-    params.insert(stamp.words.begin(), stamp.words.end());
+    request.settings["variant"] = {{provenance.variant}, "variant"};
+    request.settings["precision"] = {{provenance.precision}, "precision"};
+    request.settings["block"] = {{provenance.block}, "block"};
+    Params params(provenance.numbers.begin(), provenance.numbers.end());
+    params.insert(provenance.words.begin(), provenance.words.end());
     // A stamp that gives no count of steps is on a kernel that takes one.
     const Parameter* fuse = fusing_parameter(axes_.workload);
-    if (fuse != nullptr && stamp.variant == fuse->variant)
+    if (fuse != nullptr && provenance.variant == fuse->variant)
       params.try_emplace(fuse->name, std::int64_t{1});
     for (const auto& [name, value] : params)
       request.settings.try_emplace("set", Setting{{}, "numbers"})
           .first->second.values.push_back(fmt::format("{}={}", name, format_value(value)));
-    SuppliedPtx ptx = as_stamped(listing.path, listing.module.text, stamp);
-    const bool edited = !is_unedited(ptx.text, stamp);
-    const std::optional<SuppliedPtx> original = edited ? find_original(listing.path, stamp) : ptx;
+    SuppliedPtx ptx = as_in_provenance(listing.path, listing.module.text, provenance);
+    const bool edited = !is_unedited(ptx.text, provenance);
+    const std::optional<SuppliedPtx> original =
+        edited ? find_original(listing.path, provenance) : ptx;
     if (edited) ptx.producer += ", edited";
     ptx.label = "edited";
-    for (CaseSpec& spec : cases_of(request, stamp.api)) {
-      const std::string code = spec.recipe.code;
-      spec.recipe = stamp.recipe;
-      spec.recipe.code = code;
+    for (CaseSpec& spec : cases_of(request, provenance.api)) {
+      const std::string code = spec.compile_settings.code;
+      spec.compile_settings = provenance.compile_settings;
+      spec.compile_settings.code = code;
       // Two dumps of one case, as from two compilers: the later is set against the first.
       const bool is_rival =
           original &&
-          hashes_.try_emplace(named(spec, axes_.workload).id, stamp.hash).first->second !=
-              stamp.hash;
+          hashes_.try_emplace(named(spec, axes_.workload).id, provenance.hash).first->second !=
+              provenance.hash;
       if (!is_rival) push(originals_, spec, original);
       if (is_rival && !edited) ptx.label = Path(ptx.path).filename();
       if (edited || is_rival) push(edits_, spec, ptx);

@@ -8,13 +8,14 @@
 namespace twinkern {
 namespace {
 
-ptx::Assembly follow(const Route& route, const ptx::Listing& listing,
+ptx::Assembly follow(const PtxasChoice& ptxas_choice, const ptx::Listing& listing,
                      const PtxRequest& request) try {
   Strings options = options_for_ptxas(listing.options);
   for (const std::string& word : request.words("ptxas-options")) options.push_back(word);
-  const Cubin cubin = route.assembler->assemble(listing.module.text, route.architecture, options);
-  ptx::Assembly assembly{"ptxas " + route.assembler->ptxas.version, route.architecture, options,
-                         ptx::read_resources(cubin.log)};
+  const Cubin cubin =
+      ptxas_choice.assembler->assemble(listing.module.text, ptxas_choice.architecture, options);
+  ptx::Assembly assembly{"ptxas " + ptxas_choice.assembler->ptxas.version,
+                         ptxas_choice.architecture, options, ptx::read_resources(cubin.log)};
   if (request.has("sass"))
     assembly.set_sass(ptx::read_sass(disassemble(cubin), listing.module.files));
   return assembly;
@@ -26,7 +27,7 @@ ptx::Assembly follow(const Route& route, const ptx::Listing& listing,
 
 void assemble(std::span<PtxInput> inputs, const PtxRequest& request) {
   const auto wanted_by = [](const PtxInput& input) {
-    const std::string& arch = input.recipe.arch;
+    const std::string& arch = input.compile_settings.arch;
     return arch.empty() ? input.listing.module.target : arch.substr(arch.find(':') + 1);
   };
   const auto rank = [&](const PtxInput& input) {
@@ -37,16 +38,19 @@ void assemble(std::span<PtxInput> inputs, const PtxRequest& request) {
   };
   const PtxInput& leader = *std::ranges::max_element(inputs, {}, rank);
   // One toolkit's ptxas need not read what another's compiler made.
-  const bool one_toolkit = std::ranges::all_of(
-      inputs, [&](const PtxInput& input) { return input.recipe.toolkit == leader.recipe.toolkit; });
+  const bool one_toolkit = std::ranges::all_of(inputs, [&](const PtxInput& input) {
+    return input.compile_settings.toolkit == leader.compile_settings.toolkit;
+  });
   Strings refusals;
-  for (const Route& route : routes_to(wanted_by(leader), leader.names_cubin(),
-                                      one_toolkit ? leader.recipe.toolkit : "")) {
+  for (const PtxasChoice& ptxas_choice :
+       ptxas_choices(wanted_by(leader), leader.names_cubin(),
+                     one_toolkit ? leader.compile_settings.toolkit : "")) {
     try {
-      std::vector<ptx::Assembly> made;
-      for (const PtxInput& input : inputs) made.push_back(follow(route, input.listing, request));
+      std::vector<ptx::Assembly> loadable;
+      for (const PtxInput& input : inputs)
+        loadable.push_back(follow(ptxas_choice, input.listing, request));
       for (std::size_t i = 0; i < inputs.size(); ++i)
-        inputs[i].listing.assembly = std::move(made[i]);
+        inputs[i].listing.assembly = std::move(loadable[i]);
       return;
     } catch (const CompileError& error) {
       refusals.emplace_back(error.what());

@@ -51,7 +51,8 @@ std::string text_of(const PtxInput& input, const PtxRequest& request) {
   const ptx::Listing& listing = input.listing;
   std::string text = request.has("reprint") ? ptx::print(listing.module) : listing.module.text;
   if (!input.spec) return text;
-  return with_stamp({text, true, listing.producer, listing.options, input.retargeted}, *input.spec);
+  return with_provenance({text, true, listing.producer, listing.options, input.retargeted},
+                         *input.spec);
 }
 
 }  // namespace

@@ -23,7 +23,7 @@ class Loader {
       : request_(request), catalogue_(catalogue) {}
 
   std::vector<PtxInput> run() {
-    check_options();
+    require_valid_options();
     for (; operand_ < request_.operands.size(); ++operand_) {
       const std::string& operand = request_.operands[operand_];
       if (is_workload(operand)) {
@@ -50,11 +50,11 @@ class Loader {
     return has_workload(catalogue_, operand);
   }
 
-  void check_options() const {
+  void require_valid_options() const {
     const auto& operands = request_.operands;
     if (std::ranges::none_of(operands,
                              [&](const std::string& each) { return is_workload(each); })) {
-      for (const std::string& operand : operands) check_exists(operand);
+      for (const std::string& operand : operands) require_exists(operand);
       request_.refuse({"api", "variant", "size", "precision", "set", "matrix"},
                       "is for a workload");
       if (std::ranges::none_of(operands, is_source)) {
@@ -63,7 +63,8 @@ class Loader {
                         "is for a workload or a .cu or .cl file");
       }
     }
-    read_recipes(request_.settings, "cuda");  // for its messages, also where no CUDA is compiled
+    read_compile_settings(request_.settings,
+                          "cuda");  // for its messages, also where no CUDA is compiled
     for (const std::string& folder : request_.values("include")) {
       std::error_code ignored;
       if (!std::filesystem::is_directory(folder, ignored))
@@ -71,7 +72,7 @@ class Loader {
     }
   }
 
-  void check_exists(const std::string& operand) const {
+  void require_exists(const std::string& operand) const {
     std::error_code ignored;
     if (operand == "-" || operand.find_first_of("./") != std::string::npos ||
         std::filesystem::exists(operand, ignored)) {
@@ -82,7 +83,8 @@ class Loader {
 
   /// The GPU that a run would use for this API, if any.
   std::optional<DeviceInfo> gpu_for(const std::string& api) {
-    if (!choice_) choice_ = choose_devices(lab_.inventory(), {Request{"", "", request_.settings}});
+    if (!choice_)
+      choice_ = choose_devices(worker_.inventory(), {Request{"", "", request_.settings}});
     const auto device = choice_->devices.find(api);
     if (device == choice_->devices.end() || device->second.kind != DeviceKind::gpu)
       return std::nullopt;
@@ -90,26 +92,26 @@ class Loader {
   }
 
   /// clang's OpenCL follows --arch and --compiler too, where they are no lists.
-  [[nodiscard]] Recipe for_opencl(Recipe recipe) const {
-    recipe.arch = request_.only_item("arch");
-    recipe.compiler = request_.only_item("compiler");
-    return recipe;
+  [[nodiscard]] CompileSettings for_opencl(CompileSettings compile_settings) const {
+    compile_settings.arch = request_.only_item("arch");
+    compile_settings.compiler = request_.only_item("compiler");
+    return compile_settings;
   }
 
   PtxInput& compile(const std::string& name, Program program, const std::string& api,
-                    Recipe recipe) {
-    if (api != "cuda") recipe = for_opencl(recipe);
+                    CompileSettings compile_settings) {
+    if (api != "cuda") compile_settings = for_opencl(compile_settings);
     for (const std::string& folder : request_.values("include"))
       program.options.push_back("-I" + folder);
     for (const std::string& macro : request_.values("define"))
       program.options.push_back("-D" + macro);
-    program = with_recipe(program, recipe);
+    program = with_compile_settings(program, compile_settings);
     program.line_info = request_.has("line-info");
     const Language language = language_of(api);
     Code code =
-        lab_.ptx({program, language, program.sources.empty() ? "" : program.source(language),
-                  recipe.compiler, recipe.toolkit, gpu_for(api)});
-    PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", api, recipe};
+        worker_.ptx({program, language, program.sources.empty() ? "" : program.source(language),
+                     compile_settings.compiler, compile_settings.toolkit, gpu_for(api)});
+    PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", api, compile_settings};
     input.retargeted = code.retargeted;
     input.listing.producer = code.producer;
     input.listing.options = code.options;
@@ -137,7 +139,7 @@ class Loader {
       } catch (const Unsupported& error) {
         throw InputError(spec.id + ": " + error.what());
       }
-      PtxInput& input = compile(spec.id, program, spec.api, spec.recipe);
+      PtxInput& input = compile(spec.id, program, spec.api, spec.compile_settings);
       input.spec = spec;
       input.stem = file_stem(spec.id);
       input.listing.launch.threads =
@@ -159,26 +161,28 @@ class Loader {
     Program program{.name = path.stem(), .matching_math = false, .path = path};
     program.options.push_back("-I" + (path.has_parent_path() ? path.parent_path() : ".").string());
     const std::string api = lower(path.extension().string()) == ".cu" ? "cuda" : "opencl";
-    const std::vector<Recipe> recipes = read_recipes(request_.settings, api);
-    for (const Recipe& recipe : recipes) {
+    const std::vector<CompileSettings> all_compile_settings =
+        read_compile_settings(request_.settings, api);
+    for (const CompileSettings& compile_settings : all_compile_settings) {
       std::string setting;
-      for (const auto& [name, value] : recipe.labels()) {
-        if (recipes.size() > 1) setting += fmt::format(" {}={}", name, value);
+      for (const auto& [name, value] : compile_settings.labels()) {
+        if (all_compile_settings.size() > 1) setting += fmt::format(" {}={}", name, value);
       }
-      PtxInput& input = compile(path.string() + setting, program, api, recipe);
+      PtxInput& input = compile(path.string() + setting, program, api, compile_settings);
       input.stem = path.stem().string() + file_stem(setting);
       set_block(input);
     }
   }
 
   void add_file(const Path& path) {
-    const Recipe recipe{.arch = request_.only_item("arch"), .toolkit = request_.value("toolkit")};
-    if (request_.has("arch") && recipe.arch.empty())
+    const CompileSettings compile_settings{.arch = request_.only_item("arch"),
+                                           .toolkit = request_.value("toolkit")};
+    if (request_.has("arch") && compile_settings.arch.empty())
       throw InputError("--arch: takes one value for a PTX file");
     for (ptx::Listing& listing : read_listings(path, request_.value("module"))) {
       const std::string name = listing.path.substr(listing.path.find_last_of("/:") + 1);
       set_block(inputs_.emplace_back(
-          PtxInput{std::move(listing), operand_, Path(name).stem(), "", recipe}));
+          PtxInput{std::move(listing), operand_, Path(name).stem(), "", compile_settings}));
     }
   }
 
@@ -191,7 +195,7 @@ class Loader {
 
   const PtxRequest& request_;
   const Catalogue& catalogue_;
-  Lab lab_;
+  WorkerClient worker_;
   std::optional<DeviceChoice> choice_;
   std::size_t operand_ = 0;
   std::vector<PtxInput> inputs_;

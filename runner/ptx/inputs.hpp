@@ -10,14 +10,16 @@ namespace twinkern {
 struct PtxInput {
   ptx::Listing listing;
   std::size_t operand = 0;
-  std::string stem{};              ///< for the name of a dump
-  std::string api{};               ///< where it was compiled here
-  Recipe recipe{};                 ///< of a file, only the `arch` and `toolkit` for ptxas
-  std::optional<CaseSpec> spec{};  ///< of a workload
+  std::string stem{};                  ///< for the name of a dump
+  std::string api{};                   ///< where it was compiled here
+  CompileSettings compile_settings{};  ///< of a file, only the `arch` and `toolkit` for ptxas
+  std::optional<CaseSpec> spec{};      ///< of a workload
   bool retargeted = false;
   std::map<std::string, std::string> built_in_sources{};  ///< by file name
 
-  [[nodiscard]] bool names_cubin() const { return recipe.arch.find("sm_") != std::string::npos; }
+  [[nodiscard]] bool names_cubin() const {
+    return compile_settings.arch.find("sm_") != std::string::npos;
+  }
 };
 
 /// Reads or compiles every operand: PTX, a binary, a folder, a .cu or .cl file, or a workload,

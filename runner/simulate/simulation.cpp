@@ -93,17 +93,17 @@ Simulation::Simulation(Request request, const Catalogue& catalogue, bool mirrore
     throw InputError(fmt::format(
         "simulate takes one value for each option, and these make {} cases", specs.size()));
   }
-  Trial trial = plan_trial(spec_ = specs.at(0), catalogue, choice);
-  if (trial.live()) {
-    device_ = open_device(trial.device);
+  CaseRun case_run = plan_case_run(spec_ = specs.at(0), catalogue, choice);
+  if (case_run.live()) {
+    device_ = open_device(case_run.device);
     // A snapshot in f64 and its file take some three times the buffers, for each copy shown.
-    trial.plan.host_bytes =
-        std::max(trial.plan.host_bytes, 3 * trial.plan.buffer_bytes() * (mirrored ? 8 : 1));
-    seat_trials({&trial}, {static_cast<double>(host_available_bytes()),
-                           {{spec_.api, static_cast<double>(device_->free_bytes())}}});
+    case_run.plan.host_bytes =
+        std::max(case_run.plan.host_bytes, 3 * case_run.plan.buffer_bytes() * (mirrored ? 8 : 1));
+    partition_by_memory({&case_run}, {static_cast<double>(host_available_bytes()),
+                                      {{spec_.api, static_cast<double>(device_->free_bytes())}}});
   }
-  if (!trial.live())
-    throw InputError(spec_.id + " cannot run: " + trial.result.reason.value_or(""));
+  if (!case_run.live())
+    throw InputError(spec_.id + " cannot run: " + case_run.result.reason.value_or(""));
   load(find_workload(catalogue, spec_.workload), info, mirrored);
 }
 
@@ -117,8 +117,9 @@ void Simulation::load(const Workload& workload, const SceneInfo& info, bool mirr
   const std::unique_ptr<Problem> problem = workload.problem(setup);
   const std::unique_ptr<Instance> instance = problem->instantiate(setup, *module_, buffers_);
   instance->reset();
-  if (const std::optional<Check> check = instance->verify(); check && !check->passed())
-    throw SimulationFault("the kernels give a wrong answer: " + check->worst);
+  if (const std::optional<Verification> verification = instance->verify();
+      verification && !verification->passed())
+    throw SimulationFault("the kernels give a wrong answer: " + verification->worst);
 
   scene_ = info.make(setup, *module_, buffers_, mirrored);
   scene_->rewind();

@@ -50,7 +50,7 @@ CaseSpec spec_of_stored(const CaseResult& stored, CaseSpec spec) {
     return stored.params.contains(name) ? format_value(stored.params.at(name)) : "";
   };
   spec.api = stored.api;
-  spec.recipe = {.code = text("code"), .options = text("options")};
+  spec.compile_settings = {.code = text("code"), .options = text("options")};
   for (auto& [name, number] : spec.setup.numbers) {
     const auto found = stored.params.find(name);
     if (found != stored.params.end() && std::holds_alternative<std::int64_t>(found->second))
@@ -70,11 +70,12 @@ const std::string& CaseInputs::hash_of(const Path& path) {
   return entry->second;
 }
 
-void CaseInputs::add_headers_of(const Trial& trial, std::vector<SuppliedFile>& inputs) {
-  const Language language = language_of(trial.spec.code_api());
-  const Program program = with_recipe(trial.plan.program, trial.spec.recipe);
+void CaseInputs::add_headers_of(const CaseRun& case_run, std::vector<SuppliedFile>& inputs) {
+  const Language language = language_of(case_run.spec.code_api());
+  const Program program =
+      with_compile_settings(case_run.plan.program, case_run.spec.compile_settings);
   if (!program.sources.contains(language)) return;
-  if (!trial.spec.pair)
+  if (!case_run.spec.pair)
     inputs.push_back(
         {'<' + program.file_name(language) + '>', content_hash(program.source(language))});
   if (program.path.empty() && program.options.empty()) return;
@@ -90,36 +91,36 @@ void CaseInputs::add_headers_of(const Trial& trial, std::vector<SuppliedFile>& i
   if (!rest.empty()) inputs.push_back({"<further headers>", content_hash(rest)});
 }
 
-std::vector<SuppliedFile> CaseInputs::of(const Trial& trial) {
-  const CaseSpec& spec = trial.spec;
+std::vector<SuppliedFile> CaseInputs::of(const CaseRun& case_run) {
+  const CaseSpec& spec = case_run.spec;
   std::vector<SuppliedFile> inputs;
-  Strings files = trial.plan.data_files;
+  Strings files = case_run.plan.data_files;
   if (const auto matrix = spec.setup.words.find("matrix");
       matrix != spec.setup.words.end() && !spec.pair && !sparse::is_generator(matrix->second))
     files.push_back(matrix->second);
   inputs.reserve(files.size());
   for (const std::string& file : files) inputs.push_back({file, hash_of(file)});
-  if (spec.library.empty()) add_headers_of(trial, inputs);
+  if (spec.library.empty()) add_headers_of(case_run, inputs);
   return inputs;
 }
 
 std::optional<std::string> CaseInputs::change_in(const CaseResult& stored, const CaseSpec& spec,
                                                  std::filesystem::file_time_type read_by) {
   // The stored case's own device is used, since this command may leave out its API.
-  Trial trial;
-  trial.spec = spec;
+  CaseRun case_run;
+  case_run.spec = spec;
   try {
-    trial.plan = find_workload(catalogue_, spec.workload)
-                     .plan(spec.setup_on(stored.device.value_or(DeviceInfo())));
+    case_run.plan = find_workload(catalogue_, spec.workload)
+                        .plan(spec.setup_on(stored.device.value_or(DeviceInfo())));
   } catch (const Unsupported&) {
     return change_at_stored_paths(stored);
   }
-  const std::vector<SuppliedFile> now = of(trial);
+  const std::vector<SuppliedFile> now = of(case_run);
   if (stored.inputs) return difference_between(*stored.inputs, now);
   // Without recorded inputs, a file's time decides. The pair's own hash covers the plan's files.
   for (const SuppliedFile& input : now) {
     std::error_code ignored;
-    if (!trial.plan.files.contains(Path(input.path).lexically_normal()) &&
+    if (!case_run.plan.files.contains(Path(input.path).lexically_normal()) &&
         std::filesystem::last_write_time(input.path, ignored) > read_by)
       return changed_since(input.path);
   }

@@ -16,7 +16,7 @@ class CaseInputs {
   explicit CaseInputs(const Catalogue& catalogue) : catalogue_(catalogue) {}
 
   /// Its matrix, data files and headers, and kernels that come from no file.
-  std::vector<SuppliedFile> of(const Trial& trial);
+  std::vector<SuppliedFile> of(const CaseRun& case_run);
 
   /// Throws InputError where an input of a case in the folder's results has changed. `specs` are
   /// those of this command, which need not include it.
@@ -25,7 +25,7 @@ class CaseInputs {
 
  private:
   const std::string& hash_of(const Path& path);
-  void add_headers_of(const Trial& trial, std::vector<SuppliedFile>& inputs);
+  void add_headers_of(const CaseRun& case_run, std::vector<SuppliedFile>& inputs);
   std::optional<std::string> change_in(const CaseResult& stored, const CaseSpec& spec,
                                        std::filesystem::file_time_type read_by);
   std::optional<std::string> change_at_stored_paths(const CaseResult& stored);

@@ -54,57 +54,58 @@ void count(std::vector<KernelRecord>& records, const std::string& text, bool wit
 std::string stem_of(const CaseSpec& spec) {
   const Setup& setup = spec.setup;
   const auto size = setup.numbers.find("size");
-  return fmt::format("{}-{}{}-{}-{}{}", spec.workload, setup.variant,
-                     size == setup.numbers.end() ? "" : fmt::format("-{}", size->second),
-                     name_of(setup.precision),
-                     spec.recipe.code.empty() ? "" : spec.recipe.code + "-under-", spec.api);
+  return fmt::format(
+      "{}-{}{}-{}-{}{}", spec.workload, setup.variant,
+      size == setup.numbers.end() ? "" : fmt::format("-{}", size->second), name_of(setup.precision),
+      spec.compile_settings.code.empty() ? "" : spec.compile_settings.code + "-under-", spec.api);
 }
 
-void record(Trial& trial, const Built& built, const ResultFolder& folder) {
-  const CaseSpec& spec = trial.spec;
-  const Program& program = trial.plan.program;
+void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFolder& folder) {
+  const CaseSpec& spec = case_run.spec;
+  const Program& program = case_run.plan.program;
   const Language language = language_of(spec.code_api());
-  trial.result.build = built.build;
+  case_run.result.build = compiled_case.build;
   if (!spec.library.empty()) {
     // Its time is the library's, whose code is not ours to show.
-    if (spec.library != host_api) trial.result.build = {api_title(spec.library), {}};
+    if (spec.library != host_api) case_run.result.build = {api_title(spec.library), {}};
     return;
   }
-  if (std::optional<PairRecord>& pair = trial.result.pair) {
-    for (const auto& [name, text] : trial.plan.files)
+  if (std::optional<PairRecord>& pair = case_run.result.pair) {
+    for (const auto& [name, text] : case_run.plan.files)
       add_unique(pair->copies, folder.store("source", Path(name).filename(), text));
   }
   KernelRecord shared;
   shared.source = folder.store("source", program.file_name(language), program.source(language));
-  shared.executed = built.executed;
-  shared.no_ptx_reason = built.no_ptx_reason;
-  if (built.ptx) {
+  shared.executed = compiled_case.executed;
+  shared.no_ptx_reason = compiled_case.no_ptx_reason;
+  if (compiled_case.ptx) {
     // Crossed PTX stands apart, so that --ptx can take the whole folder.
-    const bool is_as_compiled = !spec.recipe.ptx && spec.recipe.code.empty();
-    shared.ptx = folder.store(spec.recipe.code.empty() ? "ptx" : "crossed", stem_of(spec) + ".ptx",
-                              is_as_compiled ? with_stamp(*built.ptx, spec) : built.ptx->image);
-    shared.producer = built.ptx->producer;
-    shared.options = built.ptx->options;
-    if (built.ptx->retargeted) trial.result.flags.push_back(Flag::retargeted);
+    const bool is_as_compiled = !spec.compile_settings.ptx && spec.compile_settings.code.empty();
+    shared.ptx = folder.store(
+        spec.compile_settings.code.empty() ? "ptx" : "crossed", stem_of(spec) + ".ptx",
+        is_as_compiled ? with_provenance(*compiled_case.ptx, spec) : compiled_case.ptx->image);
+    shared.producer = compiled_case.ptx->producer;
+    shared.options = compiled_case.ptx->options;
+    if (compiled_case.ptx->retargeted) case_run.result.flags.push_back(Flag::retargeted);
   }
   for (const std::string& kernel : program.kernels) {
-    trial.result.kernels.emplace_back(shared).name = built.symbol_of(kernel);
+    case_run.result.kernels.emplace_back(shared).name = compiled_case.symbol_of(kernel);
   }
-  if (built.ptx) count(trial.result.kernels, built.ptx->image, spec.inspect);
+  if (compiled_case.ptx) count(case_run.result.kernels, compiled_case.ptx->image, spec.inspect);
 }
 
 }  // namespace
 
 // compute-sanitizer crashed in runs that started ptxas and nvdisasm from several threads at once.
-void record_kernels(Trial& trial, const ResultFolder& folder) {
-  if (!trial.built) return;
-  const Built& built = *trial.built;
-  record(trial, built, folder);
-  if (!trial.spec.inspect || !built.ptx) return;
-  const Inspection found = inspect(trial, built, *built.ptx);
+void record_kernels(CaseRun& case_run, const ResultFolder& folder) {
+  if (!case_run.compiled_case) return;
+  const CompiledCase& compiled_case = *case_run.compiled_case;
+  record(case_run, compiled_case, folder);
+  if (!case_run.spec.inspect || !compiled_case.ptx) return;
+  const Inspection found = inspect(case_run, compiled_case, *compiled_case.ptx);
   add_inspection(
-      trial.result.kernels, found, built,
-      found.sass.empty() ? "" : folder.store("sass", stem_of(trial.spec) + ".sass", found.sass));
+      case_run.result.kernels, found, compiled_case,
+      found.sass.empty() ? "" : folder.store("sass", stem_of(case_run.spec) + ".sass", found.sass));
 }
 
 }  // namespace twinkern

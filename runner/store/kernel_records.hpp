@@ -7,6 +7,6 @@ namespace twinkern {
 
 /// Stores the source, PTX and SASS of a trial that was built, and counts each kernel's
 /// instructions.
-void record_kernels(Trial& trial, const ResultFolder& folder);
+void record_kernels(CaseRun& case_run, const ResultFolder& folder);
 
 }  // namespace twinkern

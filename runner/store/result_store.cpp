@@ -24,12 +24,13 @@ void refuse_to_resume(const std::string& why) {
                    ". Name another folder with -o, or leave out --resume");
 }
 
-Ledger::Ledger(const ResultFolder& folder, Results header, const std::vector<CaseSpec>& specs)
+ResultStore::ResultStore(const ResultFolder& folder, Results header,
+                         const std::vector<CaseSpec>& specs)
     : folder_(folder), results_(std::move(header)) {
   for (const CaseSpec& spec : specs) rank_.emplace(spec.id, rank_.size());
 }
 
-void Ledger::resume(Results earlier, const std::vector<CaseSpec>& specs, CaseInputs& inputs) {
+void ResultStore::resume(Results earlier, const std::vector<CaseSpec>& specs, CaseInputs& inputs) {
   for (const DeviceInfo& device : results_.machine.devices) {
     const auto before = std::ranges::find(earlier.machine.devices, device.api, &DeviceInfo::api);
     if (before == earlier.machine.devices.end()) {
@@ -66,32 +67,32 @@ void Ledger::resume(Results earlier, const std::vector<CaseSpec>& specs, CaseInp
   results_ = std::move(earlier);
 }
 
-void Ledger::add(CaseResult result) {
+void ResultStore::add(CaseResult result) {
   must_save_ = must_save_ || result.status != Status::skipped;
   held_.insert(result.id);
   results_.cases.push_back(std::move(result));
 }
 
-Ceilings Ledger::ceilings(const std::string& api) const {
+Ceilings ResultStore::ceilings(const std::string& api) const {
   const auto found = results_.machine.ceilings.find(api);
   return found == results_.machine.ceilings.end() ? Ceilings() : found->second;
 }
 
-void Ledger::offer_ceilings(const std::map<std::string, Ceilings>& ceilings) {
+void ResultStore::offer_ceilings(const std::map<std::string, Ceilings>& ceilings) {
   for (const auto& [api, measured] : ceilings) results_.machine.ceilings.try_emplace(api, measured);
 }
 
-void Ledger::checkpoint() {
+void ResultStore::checkpoint() {
   if (must_save_ || since_save_.elapsed_s() > skips_saved_every_s) save();
 }
 
-const Results& Ledger::close(bool complete) {
+const Results& ResultStore::close(bool complete) {
   results_.complete = complete;
   save();
   return results_;
 }
 
-void Ledger::save() {
+void ResultStore::save() {
   // Cases of an earlier command that this one does not name stay in front.
   std::ranges::stable_sort(results_.cases, {}, [&](const CaseResult& result) {
     const auto rank = rank_.find(result.id);

@@ -16,10 +16,10 @@ namespace twinkern {
 [[noreturn]] void refuse_to_resume(const std::string& why);
 
 /// The results of a run so far, kept in step with its folder.
-class Ledger {
+class ResultStore {
  public:
   /// `header` has all but the cases.
-  Ledger(const ResultFolder& folder, Results header, const std::vector<CaseSpec>& specs);
+  ResultStore(const ResultFolder& folder, Results header, const std::vector<CaseSpec>& specs);
 
   /// Takes over the finished cases of an earlier command. Those that were skipped, or killed from
   /// outside, are tried again. Throws InputError where they could not stand beside the new ones.

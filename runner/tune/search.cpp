@@ -29,12 +29,12 @@ double distance(const Setup& a, const Setup& b) {
 
 class Search {
  public:
-  Search(const std::vector<CaseSpec>& candidates, const Catalogue& catalogue, Site& site,
-         Observer& observer)
+  Search(const std::vector<CaseSpec>& candidates, const Catalogue& catalogue,
+         RunEnvironment& environment, Observer& observer)
       : candidates_(candidates),
         catalogue_(catalogue),
-        site_(site),
-        lab_(site.lab()),
+        environment_(environment),
+        worker_(environment.worker()),
         observer_(observer),
         best_(plan(0)),
         untried_(candidates.size() - 1) {
@@ -43,9 +43,9 @@ class Search {
     found_.tuning.candidates = candidates.size();
   }
 
-  Found run(double budget_s) {
+  SearchResult run(double budget_s) {
     // The twin is no longer on its device. It is compared in the run that follows the searches.
-    if (best_.spec.pair) lab_.forget_problem();
+    if (best_.spec.pair) worker_.forget_problem();
     prepare_best();
     note(best_, 1);
     const Stopwatch watch;
@@ -71,76 +71,76 @@ class Search {
   }
 
  private:
-  [[nodiscard]] Trial plan(std::size_t index) const {
-    Trial trial;
+  [[nodiscard]] CaseRun plan(std::size_t index) const {
+    CaseRun case_run;
     try {
-      trial = plan_trial(candidates_[index], catalogue_, site_.choice());
-      seat_trials({&trial}, site_.room());
+      case_run = plan_case_run(candidates_[index], catalogue_, environment_.choice());
+      partition_by_memory({&case_run}, environment_.memory_budget());
     } catch (const InputError& error) {  // a pair file's sizes may not work out with this block
-      trial.spec = candidates_[index];
-      trial.end(Status::skipped, error.what());
+      case_run.spec = candidates_[index];
+      case_run.end(Status::skipped, error.what());
     }
-    return trial;
+    return case_run;
   }
 
   void prepare_best() {
-    prepare_trials(lab_, {&best_}, [&](const std::string& activity) {
+    prepare_cases(worker_, {&best_}, [&](const std::string& activity) {
       observer_.working({0, candidates_.size(), {}, activity});
     });
-    if (best_.live()) attempt(best_, [&] { best_batch_ = lab_.warm_up(best_.spec); });
+    if (best_.live()) attempt(best_, [&] { best_batch_ = worker_.warm_up(best_.spec); });
   }
 
-  void note(const Trial& trial, double ratio) {
+  void note(const CaseRun& case_run, double ratio) {
     Candidate& candidate = found_.tuning.tried.emplace_back(
-        Candidate{{{"block", format_dim(trial.spec.setup.block)}}});
+        Candidate{{{"block", format_dim(case_run.spec.setup.block)}}});
     for (const Parameter& parameter :
-         find_workload(catalogue_, trial.spec.workload).info().parameters) {
-      if (parameter.variant == trial.spec.setup.variant)
-        candidate.params[parameter.name] = trial.spec.setup.numbers.at(parameter.name);
+         find_workload(catalogue_, case_run.spec.workload).info().parameters) {
+      if (parameter.variant == case_run.spec.setup.variant)
+        candidate.params[parameter.name] = case_run.spec.setup.numbers.at(parameter.name);
     }
-    if (trial.live()) candidate.ratio = ratio;
-    candidate.reason = trial.result.reason;
-    candidate.is_wrong = trial.result.check && !trial.result.check->passed();
+    if (case_run.live()) candidate.ratio = ratio;
+    candidate.reason = case_run.result.reason;
+    candidate.is_wrong = case_run.result.verification && !case_run.result.verification->passed();
   }
 
-  Estimate race(const Trial& trial, std::size_t batch) {
-    const std::array<const Trial*, 2> both{&trial, &best_};
+  Estimate race(const CaseRun& case_run, std::size_t batch) {
+    const std::array<const CaseRun*, 2> both{&case_run, &best_};
     const std::size_t iterations = std::min(batch, best_batch_);
-    lab_.forget_time(best_.spec);
+    worker_.forget_time(best_.spec);
     const auto samples = sample_in_rounds(
         {.cases = 2,
          .pairs = {{0, 1}},
-         .seed = trial.spec.setup.seed + untried_.size(),
+         .seed = case_run.spec.setup.seed + untried_.size(),
          .sample_s =
              [&](std::size_t i) {
-               return lab_.sample(both.at(i)->spec, trial.timer, iterations).iteration_s;
+               return worker_.sample(both.at(i)->spec, case_run.timer, iterations).iteration_s;
              },
          .out_of_time = [] { return true; }});
     return paired_ratio(samples[0], samples[1]);
   }
 
   void challenge(std::size_t index) {
-    Trial trial = plan(index);
-    if (!trial.live()) return note(trial, 0);
+    CaseRun case_run = plan(index);
+    if (!case_run.live()) return note(case_run, 0);
     Estimate ratio;
     std::size_t batch = 1;
-    const Outcome outcome = attempt(trial, [&] {
-      build_trial(lab_, trial);
+    const Outcome outcome = attempt(case_run, [&] {
+      build_case(worker_, case_run);
       // A user's settings are all verified, since a wrong one is worth knowing of even where slow.
-      if (trial.spec.pair) verify_trial(lab_, trial);
+      if (case_run.spec.pair) verify_case(worker_, case_run);
       // A setting whose answer is in doubt must not win over one whose answer is not.
-      if (trial.result.unverified && !best_.result.unverified)
-        trial.end(Status::skipped, "not verified: " + *trial.result.unverified);
-      if (!trial.live()) return;
-      lab_.reset(trial.spec);
-      batch = lab_.warm_up(trial.spec);
-      ratio = race(trial, batch);
-      if (!trial.spec.pair && judge(ratio) == Verdict::faster) verify_trial(lab_, trial);
+      if (case_run.result.unverified && !best_.result.unverified)
+        case_run.end(Status::skipped, "not verified: " + *case_run.result.unverified);
+      if (!case_run.live()) return;
+      worker_.reset(case_run.spec);
+      batch = worker_.warm_up(case_run.spec);
+      ratio = race(case_run, batch);
+      if (!case_run.spec.pair && judge(ratio) == Verdict::faster) verify_case(worker_, case_run);
     });
-    note(trial, best_ratio_ * ratio.median);
+    note(case_run, best_ratio_ * ratio.median);
     if (outcome == Outcome::worker_lost) prepare_best();
-    if (!trial.live() || judge(ratio) != Verdict::faster) return;
-    best_ = std::move(trial);
+    if (!case_run.live() || judge(ratio) != Verdict::faster) return;
+    best_ = std::move(case_run);
     best_batch_ = batch;
     best_ratio_ *= ratio.median;
     found_.best = index;
@@ -148,21 +148,21 @@ class Search {
 
   const std::vector<CaseSpec>& candidates_;
   const Catalogue& catalogue_;
-  Site& site_;
-  Lab& lab_;
+  RunEnvironment& environment_;
+  WorkerClient& worker_;
   Observer& observer_;
-  Trial best_;
+  CaseRun best_;
   std::size_t best_batch_ = 1;
   double best_ratio_ = 1;
   std::vector<std::size_t> untried_;
-  Found found_;
+  SearchResult found_;
 };
 
 }  // namespace
 
-Found search(const std::vector<CaseSpec>& candidates, double budget_s, const Catalogue& catalogue,
-             Site& site, Observer& observer) {
-  return Search(candidates, catalogue, site, observer).run(budget_s);
+SearchResult search(const std::vector<CaseSpec>& candidates, double budget_s,
+                    const Catalogue& catalogue, RunEnvironment& environment, Observer& observer) {
+  return Search(candidates, catalogue, environment, observer).run(budget_s);
 }
 
 }  // namespace twinkern

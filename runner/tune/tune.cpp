@@ -68,7 +68,7 @@ class Tuner : public Method {
 
   [[nodiscard]] std::string name() const override { return "tune"; }
 
-  std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, Site& site,
+  std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, RunEnvironment& environment,
                                      Observer& observer) override {
     const std::string& size = axes_.workload.size;
     if (axes_.numbers.contains(size) && !contains(axes_.given_numbers, size)) {
@@ -78,7 +78,7 @@ class Tuner : public Method {
       const std::int64_t largest = size_of(std::ranges::max(specs, {}, size_of));
       std::erase_if(specs, [&](const CaseSpec& spec) { return size_of(spec) != largest; });
     }
-    const double usual_s = site.choice().all_gpus() ? gpu_search_s : cpu_search_s;
+    const double usual_s = environment.choice().all_gpus() ? gpu_search_s : cpu_search_s;
     const double budget_s = request_.settings.contains("budget") ? axes_.budget_s : usual_s;
     const auto key = [](const CaseSpec& spec) {
       return join({spec.group, spec.setup.variant, spec.api}, "\n");
@@ -86,7 +86,7 @@ class Tuner : public Method {
     std::vector<CaseSpec> cases;
     for (std::vector<CaseSpec>& given : group_by<CaseSpec>(std::move(specs), key)) {
       const std::vector<CaseSpec> candidates = widen(std::move(given));
-      auto [tuning, best] = search(candidates, budget_s, catalogue_, site, observer);
+      auto [tuning, best] = search(candidates, budget_s, catalogue_, environment, observer);
       tuning.options = arguments_for(candidates[best]);
       tunings_.push_back(std::move(tuning));
       cases.push_back(candidates[0]);
@@ -137,7 +137,8 @@ class Tuner : public Method {
     }
     for (const auto& [name, word] : setup.words)
       words.insert(words.end(), {"--set", fmt::format("{}={}", name, word)});
-    for (const std::string& word : recipe_arguments(spec.recipe, spec.api)) words.push_back(word);
+    for (const std::string& word : compile_arguments(spec.compile_settings, spec.api))
+      words.push_back(word);
     if (spec.timer != Timer::automatic) words.insert(words.end(), {"--timer", name_of(spec.timer)});
     if (spec.cold) words.emplace_back("--cold");
     if (const auto device = request_.settings.find(spec.api + "-device");
@@ -155,7 +156,7 @@ class Tuner : public Method {
 }  // namespace
 
 Job tune_job(Request request, const Catalogue& catalogue) {
-  require_one_recipe(request.settings, "tune");
+  require_one_compile_setting(request.settings, "tune");
   refuse_baselines(read_axes(request, catalogue, false), "tune");
   if (std::ranges::count(find_workload(catalogue, request.workload).info().variants, "tuned",
                          &Variant::name) > 0)

@@ -5,40 +5,40 @@
 
 namespace twinkern {
 
-Json dispatch(Workbench& bench, const std::string& call, const Json& argument) {
+Json dispatch(WorkerSession& session, const std::string& call, const Json& argument) {
   const auto id = [&] { return decode<std::string>(argument); };
   if (call == "inventory") return encode(take_inventory());
-  if (call == "open") return bench.open(decode<DeviceInfo>(argument));
-  if (call == "ceilings") return encode(bench.ceilings(argument));
+  if (call == "open") return session.open(decode<DeviceInfo>(argument));
+  if (call == "ceilings") return encode(session.ceilings(argument));
   if (call == "clock") return encode(clock_mhz(decode<DeviceInfo>(argument)));
-  if (call == "next_placement") return bench.next_placement();
-  if (call == "compile") return encode(bench.compile(decode<CaseSpec>(argument)));
-  if (call == "load") return encode(bench.load(decode<CaseSpec>(argument)));
-  if (call == "count") return encode(bench.count(decode<CaseSpec>(argument)));
-  if (call == "observe") return encode(bench.observe(id()));
-  if (call == "ptx") return encode(bench.ptx(decode<PtxOrder>(argument)));
-  if (call == "verify") return encode(bench.verify(id()));
-  if (call == "consumes_input") return bench.consumes_input(id());
-  if (call == "save_outputs") return encode(bench.save_outputs(decode<CaseSpec>(argument)));
-  if (call == "time_operations") return encode(bench.time_operations(id()));
-  if (call == "break_down") return encode(bench.break_down(id()));
-  if (call == "warm_up") return bench.sampler(id()).warm_up();
+  if (call == "next_placement") return session.next_placement();
+  if (call == "compile") return encode(session.compile(decode<CaseSpec>(argument)));
+  if (call == "load") return encode(session.load(decode<CaseSpec>(argument)));
+  if (call == "count") return encode(session.count(decode<CaseSpec>(argument)));
+  if (call == "observe") return encode(session.observe(id()));
+  if (call == "ptx") return encode(session.ptx(decode<PtxOrder>(argument)));
+  if (call == "verify") return encode(session.verify(id()));
+  if (call == "consumes_input") return session.consumes_input(id());
+  if (call == "save_outputs") return encode(session.save_outputs(decode<CaseSpec>(argument)));
+  if (call == "time_operations") return encode(session.time_operations(id()));
+  if (call == "break_down") return encode(session.break_down(id()));
+  if (call == "warm_up") return session.sampler(id()).warm_up();
   if (call == "sample") {
     const auto order = decode<SampleOrder>(argument);
-    return encode(bench.sampler(order.id).sample(order.timer, order.iterations));
+    return encode(session.sampler(order.id).sample(order.timer, order.iterations));
   }
   if (call == "pose") {
-    bench.pose(decode<CaseSpec>(argument));
+    session.set_problem(decode<CaseSpec>(argument));
   } else if (call == "try_recipe") {
-    bench.try_recipe(decode<CaseSpec>(argument));
+    session.try_compile_settings(decode<CaseSpec>(argument));
   } else if (call == "clear") {
-    bench.clear();
+    session.clear();
   } else if (call == "run_once") {
-    bench.run_once(decode<std::string>(argument));
+    session.run_once(decode<std::string>(argument));
   } else if (call == "rehearse") {
-    bench.rehearse(id());
+    session.record_outputs(id());
   } else if (call == "reset") {
-    bench.reset(id());
+    session.reset(id());
   } else {
     throw std::logic_error("the worker has no call " + call);
   }

@@ -9,6 +9,6 @@ namespace twinkern {
 Json answer_from(const std::function<Json()>& work);
 
 /// Does what a request of messages.hpp asks.
-Json dispatch(Workbench& bench, const std::string& call, const Json& argument);
+Json dispatch(WorkerSession& session, const std::string& call, const Json& argument);
 
 }  // namespace twinkern

@@ -47,7 +47,7 @@ void fields(Io& io, KernelUse& v) {
 }
 
 template <class Io>
-void fields(Io& io, Built& v) {
+void fields(Io& io, CompiledCase& v) {
   io("build", v.build);
   io("ptx", v.ptx);
   io("executed", v.executed);
@@ -112,7 +112,7 @@ void fields(Io& io, SuppliedPtx& v) {
 }
 
 template <class Io>
-void fields(Io& io, Recipe& v) {
+void fields(Io& io, CompileSettings& v) {
   io("code", v.code);
   io("arch", v.arch);
   io("compiler", v.compiler);
@@ -130,11 +130,11 @@ void fields(Io& io, CaseSpec& v) {
   io("api", v.api);
   io("setup", v.setup);
   io("cold", v.cold);
-  io("recipe", v.recipe);
+  io("recipe", v.compile_settings);
   io("inspect", v.inspect);
   io("pair", v.pair);
   io("outputs_folder", v.outputs_folder);
-  io("is_watched", v.is_watched);
+  io("is_watched", v.is_sanitized);
   io("library", v.library);
   io("ranks", v.ranks);
 }

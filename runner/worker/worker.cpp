@@ -25,12 +25,12 @@ int serve_as_worker(const Catalogue& catalogue) {
   if (getpgrp() == getpid()) guard.emplace(ProcessGuard::Group::own);
   const double tool_limit_s = process_policy().limit_s;
   Channel channel(worker_descriptor);
-  Workbench bench(catalogue);
+  WorkerSession session(catalogue);
   const auto send = [&](const Json& answer) { channel.send(dump_json(answer)); };
-  std::optional<Leader> leader;
+  std::optional<RankCoordinator> leader;
   const auto answer_alone = [&](const std::string& call, const Json& argument) -> Json {
-    if (call != "lead") return dispatch(bench, call, argument);
-    return leader.emplace(bench, argument, send).seat().ranks_on_node;
+    if (call != "lead") return dispatch(session, call, argument);
+    return leader.emplace(session, argument, send).rank_place().ranks_on_node;
   };
   while (!channel.ended()) {
     const auto line = channel.receive(3600);

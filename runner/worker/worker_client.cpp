@@ -15,7 +15,7 @@ constexpr double most_reruns = 200;
 
 }  // namespace
 
-WorkerProcess& Lab::worker() {
+WorkerProcess& WorkerClient::worker() {
   if (!worker_ || !worker_->alive()) {
     if (leads_) throw Unsupported("an earlier case has ended the ranks; --resume runs this one");
     free_bytes_.clear();
@@ -25,7 +25,7 @@ WorkerProcess& Lab::worker() {
 }
 
 template <class Result, class Argument>
-Result Lab::call(const char* name, const Argument& argument, double timeout_s) {
+Result WorkerClient::call(const char* name, const Argument& argument, double timeout_s) {
   const Json request{{"call", name}, {"argument", encode(argument)}};
   const Json answer = Json::parse(worker().ask(dump_json(request), timeout_s, waiting));
   if (answer.contains("value")) {
@@ -47,7 +47,7 @@ Result Lab::call(const char* name, const Argument& argument, double timeout_s) {
 }
 
 template <class Result, class Argument>
-Result Lab::call_for(const CaseSpec& spec, const char* name, const Argument& argument) {
+Result WorkerClient::call_for(const CaseSpec& spec, const char* name, const Argument& argument) {
   struct Meter {
     double& spent_s;
     Stopwatch watch{};
@@ -62,7 +62,7 @@ Result Lab::call_for(const CaseSpec& spec, const char* name, const Argument& arg
 }
 
 template <class Result>
-Result Lab::call_comparing(const CaseSpec& spec, const char* name) {
+Result WorkerClient::call_comparing(const CaseSpec& spec, const char* name) {
   if (!spec.pair) return call_for<Result>(spec, name, spec.id);
   const double limit_s = spec.timeout_s + most_reruns * longest_run_s_;
   try {
@@ -73,15 +73,17 @@ Result Lab::call_comparing(const CaseSpec& spec, const char* name) {
   }
 }
 
-int Lab::lead(int ranks) {
+int WorkerClient::lead(int ranks) {
   const int on_node = call<int>("lead", ranks, set_up_timeout_s);
   leads_ = true;
   return on_node;
 }
 
-Inventory Lab::inventory() { return call<Inventory>("inventory", nullptr, set_up_timeout_s); }
+Inventory WorkerClient::inventory() {
+  return call<Inventory>("inventory", nullptr, set_up_timeout_s);
+}
 
-std::uint64_t Lab::open(const DeviceInfo& device) {
+std::uint64_t WorkerClient::open(const DeviceInfo& device) {
   worker();
   if (!free_bytes_.contains(device.api)) {
     const auto free = call<std::uint64_t>("open", device, set_up_timeout_s);
@@ -90,72 +92,84 @@ std::uint64_t Lab::open(const DeviceInfo& device) {
   return free_bytes_[device.api];
 }
 
-Ceilings Lab::ceilings(const DeviceInfo& device) {
+Ceilings WorkerClient::ceilings(const DeviceInfo& device) {
   open(device);
   return call<Ceilings>("ceilings", device.api, set_up_timeout_s);
 }
 
-std::optional<std::uint64_t> Lab::clock_mhz(const DeviceInfo& device) {
+std::optional<std::uint64_t> WorkerClient::clock_mhz(const DeviceInfo& device) {
   return call<std::optional<std::uint64_t>>("clock", device, set_up_timeout_s);
 }
 
-Code Lab::ptx(const PtxOrder& order) { return call<Code>("ptx", order, set_up_timeout_s); }
+Code WorkerClient::ptx(const PtxOrder& order) { return call<Code>("ptx", order, set_up_timeout_s); }
 
-void Lab::pose(const CaseSpec& spec) {
+void WorkerClient::set_problem(const CaseSpec& spec) {
   spent_s_.clear();
   longest_run_s_ = 0;
   call<void>("pose", spec, std::max(set_up_timeout_s, spec.timeout_s));
 }
 
-bool Lab::next_placement() { return call<bool>("next_placement", nullptr, set_up_timeout_s); }
-
-void Lab::try_recipe(const CaseSpec& spec) { call<void>("try_recipe", spec, set_up_timeout_s); }
-
-Built Lab::compile(const CaseSpec& spec) { return call_for<Built>(spec, "compile", spec); }
-
-KernelUses Lab::load(const CaseSpec& spec) { return call_for<KernelUses>(spec, "load", spec); }
-
-Params Lab::observe(const CaseSpec& spec) { return call_for<Params>(spec, "observe", spec.id); }
-
-Execution Lab::count(const CaseSpec& spec) { return call_for<Execution>(spec, "count", spec); }
-
-std::optional<Check> Lab::verify(const CaseSpec& spec) {
-  return call_comparing<std::optional<Check>>(spec, "verify");
+bool WorkerClient::next_placement() {
+  return call<bool>("next_placement", nullptr, set_up_timeout_s);
 }
 
-void Lab::forget_problem() { call<void>("clear", nullptr, set_up_timeout_s); }
+void WorkerClient::try_compile_settings(const CaseSpec& spec) {
+  call<void>("try_recipe", spec, set_up_timeout_s);
+}
 
-void Lab::rehearse(const CaseSpec& spec) { call_comparing<void>(spec, "rehearse"); }
+CompiledCase WorkerClient::compile(const CaseSpec& spec) {
+  return call_for<CompiledCase>(spec, "compile", spec);
+}
 
-void Lab::run_once(const CaseSpec& spec) {
+KernelUses WorkerClient::load(const CaseSpec& spec) {
+  return call_for<KernelUses>(spec, "load", spec);
+}
+
+Params WorkerClient::observe(const CaseSpec& spec) {
+  return call_for<Params>(spec, "observe", spec.id);
+}
+
+Execution WorkerClient::count(const CaseSpec& spec) {
+  return call_for<Execution>(spec, "count", spec);
+}
+
+std::optional<Verification> WorkerClient::verify(const CaseSpec& spec) {
+  return call_comparing<std::optional<Verification>>(spec, "verify");
+}
+
+void WorkerClient::forget_problem() { call<void>("clear", nullptr, set_up_timeout_s); }
+
+void WorkerClient::record_outputs(const CaseSpec& spec) { call_comparing<void>(spec, "rehearse"); }
+
+void WorkerClient::run_once(const CaseSpec& spec) {
   const Stopwatch watch;
   call_for<void>(spec, "run_once", spec.id);
   longest_run_s_ = std::max(longest_run_s_, watch.elapsed_s());
 }
 
-bool Lab::consumes_input(const CaseSpec& spec) {
+bool WorkerClient::consumes_input(const CaseSpec& spec) {
   return call_for<bool>(spec, "consumes_input", spec.id);
 }
 
-std::map<std::string, std::string> Lab::save_outputs(const CaseSpec& spec) {
+std::map<std::string, std::string> WorkerClient::save_outputs(const CaseSpec& spec) {
   return call_for<std::map<std::string, std::string>>(spec, "save_outputs", spec);
 }
 
-std::vector<OperationTime> Lab::time_operations(const CaseSpec& spec) {
+std::vector<OperationTime> WorkerClient::time_operations(const CaseSpec& spec) {
   return call_for<std::vector<OperationTime>>(spec, "time_operations", spec.id);
 }
 
-std::optional<Breakdown> Lab::break_down(const CaseSpec& spec) {
+std::optional<Breakdown> WorkerClient::break_down(const CaseSpec& spec) {
   return call_for<std::optional<Breakdown>>(spec, "break_down", spec.id);
 }
 
-void Lab::reset(const CaseSpec& spec) { call_for<void>(spec, "reset", spec.id); }
+void WorkerClient::reset(const CaseSpec& spec) { call_for<void>(spec, "reset", spec.id); }
 
-std::size_t Lab::warm_up(const CaseSpec& spec) {
+std::size_t WorkerClient::warm_up(const CaseSpec& spec) {
   return call_for<std::size_t>(spec, "warm_up", spec.id);
 }
 
-Sample Lab::sample(const CaseSpec& spec, Timer timer, std::size_t iterations) {
+Sample WorkerClient::sample(const CaseSpec& spec, Timer timer, std::size_t iterations) {
   return call_for<Sample>(spec, "sample", SampleOrder{spec.id, timer, iterations});
 }
 

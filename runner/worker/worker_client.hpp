@@ -14,9 +14,10 @@
 
 namespace twinkern {
 
-/// A Workbench in a worker process, as the run sees it. Its calls throw what the worker's threw,
-/// or WorkerFault; the next call then starts a new worker, which holds no problem and no case.
-class Lab {
+/// A WorkerSession in a worker process, as the run sees it. Its calls throw what the worker's
+/// threw, or WorkerFault; the next call then starts a new worker, which holds no problem and no
+/// case.
+class WorkerClient {
  public:
   /// Called a few times a second during a long call.
   std::function<void()> waiting = [] {};
@@ -30,21 +31,21 @@ class Lab {
   Ceilings ceilings(const DeviceInfo& device);
   std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device);
   Code ptx(const PtxOrder& order);
-  void try_recipe(const CaseSpec& spec);
-  void pose(const CaseSpec& spec);
+  void try_compile_settings(const CaseSpec& spec);
+  void set_problem(const CaseSpec& spec);
   bool next_placement();
 
   // The time that these take counts toward the case's timeout, from its `compile` on.
-  Built compile(const CaseSpec& spec);
+  CompiledCase compile(const CaseSpec& spec);
   KernelUses load(const CaseSpec& spec);
-  /// The next `pose` starts anew, with no outputs of earlier cases.
+  /// The next `set_problem` starts anew, with no outputs of earlier cases.
   void forget_problem();
   /// Finds a kernel that hangs within its own timeout, before the comparisons get a longer one.
   void run_once(const CaseSpec& spec);
-  void rehearse(const CaseSpec& spec);
+  void record_outputs(const CaseSpec& spec);
   bool consumes_input(const CaseSpec& spec);
   std::map<std::string, std::string> save_outputs(const CaseSpec& spec);
-  std::optional<Check> verify(const CaseSpec& spec);
+  std::optional<Verification> verify(const CaseSpec& spec);
   Params observe(const CaseSpec& spec);
   Execution count(const CaseSpec& spec);
   std::vector<OperationTime> time_operations(const CaseSpec& spec);

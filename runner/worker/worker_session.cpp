@@ -21,10 +21,10 @@ constexpr std::uint64_t spare_bytes = std::uint64_t{1} << 30U;
 
 }  // namespace
 
-Workbench::Station::Station(const DeviceInfo& info)
-    : device(open_device(info)), instruments(std::make_unique<Instruments>(*device)) {}
+WorkerSession::OpenDevice::OpenDevice(const DeviceInfo& info)
+    : device(open_device(info)), measuring_kernels(std::make_unique<MeasuringKernels>(*device)) {}
 
-const Workload& Workbench::workload_of(const CaseSpec& spec) {
+const Workload& WorkerSession::workload_of(const CaseSpec& spec) {
   if (!spec.pair) return find_workload(catalogue_, spec.workload);
   std::shared_ptr<const Workload>& pair = pairs_[spec.pair->path];
   if (!pair) pair = load_pair(spec.pair->path);
@@ -33,16 +33,16 @@ const Workload& Workbench::workload_of(const CaseSpec& spec) {
   return *pair;
 }
 
-std::uint64_t Workbench::open(const DeviceInfo& info) {
+std::uint64_t WorkerSession::open(const DeviceInfo& info) {
   placements_.resize(1);
   return placements_[0].try_emplace(info.api, info).first->second.device->free_bytes();
 }
 
-Ceilings Workbench::ceilings(const std::string& api) {
-  return measure_ceilings(*placements_[0].at(api).instruments);
+Ceilings WorkerSession::ceilings(const std::string& api) {
+  return measure_ceilings(*placements_[0].at(api).measuring_kernels);
 }
 
-Code Workbench::ptx(PtxOrder order) {
+Code WorkerSession::ptx(PtxOrder order) {
   Program& program = order.program;
   // NVRTC would stop at a NUL, and take a file with CR line ends for one line.
   program.sources[order.language] =
@@ -56,158 +56,160 @@ Code Workbench::ptx(PtxOrder order) {
   return placements_[0].at(order.gpu->api).device->compiler().compile(program);
 }
 
-bool Workbench::next_placement() {
+bool WorkerSession::next_placement() {
   cases_.clear();
   if (placement_ + 1 == placements_.size()) {
-    Stations stations;
+    OpenDevices devices_by_api;
     try {
       for (const auto& [api, first] : placements_[0]) {
         if (api == host_api) continue;
-        if (stations.try_emplace(api, first.device->info()).first->second.device->free_bytes() <
-            spare_bytes)
+        if (devices_by_api.try_emplace(api, first.device->info())
+                .first->second.device->free_bytes() < spare_bytes)
           return false;
       }
     } catch (const Unsupported&) {
       return false;
     }
-    placements_.push_back(std::move(stations));
+    placements_.push_back(std::move(devices_by_api));
   }
   ++placement_;
   return true;
 }
 
-void Workbench::drop_cases() {
+void WorkerSession::drop_cases() {
   cases_.clear();
-  made_.clear();
+  loadable_.clear();
   placement_ = 0;
-  for (Stations& stations : placements_) {
-    for (auto& [api, station] : stations) station.buffers.clear();
+  for (OpenDevices& devices_by_api : placements_) {
+    for (auto& [api, opened] : devices_by_api) opened.buffers.clear();
   }
 }
 
-void Workbench::clear() {
+void WorkerSession::clear() {
   drop_cases();
   problem_.reset();
 }
 
-void Workbench::pose(const CaseSpec& spec, Ranks* ranks) {
+void WorkerSession::set_problem(const CaseSpec& spec, Ranks* ranks) {
   drop_cases();
   if (problem_ && group_ == spec.group) return;
   problem_.reset();  // first, so that two references never stand side by side
   Setup setup = spec.setup;
-  setup.surroundings.ranks = ranks_ = ranks;
+  setup.context.ranks = ranks_ = ranks;
   problem_ = workload_of(spec).problem(setup);
   group_ = spec.group;
 }
 
-void Workbench::try_recipe(const CaseSpec& spec) {
-  twinkern::try_recipe(spec, *placements_[0].at(spec.api).device);
+void WorkerSession::try_compile_settings(const CaseSpec& spec) {
+  twinkern::try_compile_settings(spec, *placements_[0].at(spec.api).device);
 }
 
-Built Workbench::compile(const CaseSpec& spec) {
-  const Stations& stations = placements_[0];
+CompiledCase WorkerSession::compile(const CaseSpec& spec) {
+  const OpenDevices& devices_by_api = placements_[0];
   const Plan plan = plan_of(spec);
   std::vector<ptx::Call> calls;
   if (spec.inspect) calls = record_calls(*problem_, setup_of(spec), plan);
-  Made& made = made_[spec.id] =
-      make_code(spec, plan, calls, *stations.at(spec.api).device,
-                stations.contains("opencl") ? stations.at("opencl").device.get() : nullptr);
+  LoadableCode& loadable = loadable_[spec.id] = build_code(
+      spec, plan, calls, *devices_by_api.at(spec.api).device,
+      devices_by_api.contains("opencl") ? devices_by_api.at("opencl").device.get() : nullptr);
   for (const ptx::Call& call : calls) {
     KernelUse use{call.block[0] * call.block[1] * call.block[2]};
     for (const ptx::Passed& argument : call.arguments) {
       if (argument.kind == ptx::Passing::shared) use.shared_bytes += argument.bytes;
     }
-    made.built.kernels.emplace(made.built.symbol_of(call.kernel), use);
+    loadable.compiled_case.kernels.emplace(loadable.compiled_case.symbol_of(call.kernel), use);
   }
-  return made.built;
+  return loadable.compiled_case;
 }
 
-void Workbench::identify(Instance& instance, const CaseSpec& spec, const Plan& plan,
-                         Device& device) const {
+void WorkerSession::identify(Instance& instance, const CaseSpec& spec, const Plan& plan,
+                             Device& device) const {
   if (!spec.pair) return;
   instance.identify(
-      spec.id, rounding_loader(made_.at(spec.id), with_recipe(plan.program, spec.recipe), device));
+      spec.id, rounding_loader(loadable_.at(spec.id),
+                               with_compile_settings(plan.program, spec.compile_settings), device));
 }
 
-KernelUses Workbench::load(const CaseSpec& spec) {
-  Station& station = placements_[placement_].at(spec.api);
-  Device& device = *station.device;
+KernelUses WorkerSession::load(const CaseSpec& spec) {
+  OpenDevice& opened = placements_[placement_].at(spec.api);
+  Device& device = *opened.device;
   const Plan plan = plan_of(spec);
   // The other contexts hold memory that a large case may need.
   if (!placement_matters(device.info(), plan.buffer_bytes())) placements_.resize(placement_ + 1);
-  const Made& made = made_.at(spec.id);
+  const LoadableCode& loadable = loadable_.at(spec.id);
 
   Case ready;
   ready.device = &device;
-  ready.instruments = station.instruments.get();
-  ready.module = made.load(device);
-  allocate_buffers(device, plan, station.buffers);
-  ready.instance = problem_->instantiate(setup_of(spec), *ready.module, station.buffers);
+  ready.measuring_kernels = opened.measuring_kernels.get();
+  ready.module = loadable.load(device);
+  allocate_buffers(device, plan, opened.buffers);
+  ready.instance = problem_->instantiate(setup_of(spec), *ready.module, opened.buffers);
   identify(*ready.instance, spec, plan, device);
-  ready.sampler = std::make_unique<Sampler>(*station.instruments, *ready.instance, plan, spec.cold);
-  KernelUses uses = made.built.kernels;
+  ready.sampler =
+      std::make_unique<Sampler>(*opened.measuring_kernels, *ready.instance, plan, spec.cold);
+  KernelUses uses = loadable.compiled_case.kernels;
   for (auto& [kernel, use] : uses)
     use.loaded = ready.module->usage(kernel, use.threads, use.shared_bytes);
   cases_.emplace(spec.id, std::move(ready));
   return uses;
 }
 
-Params Workbench::observe(const std::string& id) {
+Params WorkerSession::observe(const std::string& id) {
   const Case& ready = cases_.at(id);
   return ready.instance->observe(ready.device->info());
 }
 
-Execution Workbench::count(const CaseSpec& spec) {
-  Station& station = placements_[placement_].at(spec.api);
-  CountingModule counting(made_.at(spec.id), *station.device);
-  allocate_buffers(*station.device, plan_of(spec), station.buffers);
-  const auto instance = problem_->instantiate(setup_of(spec), counting.module(), station.buffers);
-  identify(*instance, spec, plan_of(spec), *station.device);
+Execution WorkerSession::count(const CaseSpec& spec) {
+  OpenDevice& opened = placements_[placement_].at(spec.api);
+  CountingModule counting(loadable_.at(spec.id), *opened.device);
+  allocate_buffers(*opened.device, plan_of(spec), opened.buffers);
+  const auto instance = problem_->instantiate(setup_of(spec), counting.module(), opened.buffers);
+  identify(*instance, spec, plan_of(spec), *opened.device);
   instance->reset();
   Execution execution = counting.count([&] { instance->iterate(); }, plan_of(spec).fused);
   instance->reset();
-  const std::optional<Check> check = instance->verify();
-  station.device->finish();
-  if (check && !check->passed())
-    throw CompileError("with counters, it gives a wrong answer: " + check->worst);
+  const std::optional<Verification> verification = instance->verify();
+  opened.device->finish();
+  if (verification && !verification->passed())
+    throw CompileError("with counters, it gives a wrong answer: " + verification->worst);
   return execution;
 }
 
-std::vector<OperationTime> Workbench::time_operations(const std::string& id) {
+std::vector<OperationTime> WorkerSession::time_operations(const std::string& id) {
   const Case& ready = cases_.at(id);
-  return twinkern::time_operations(*ready.instance, *ready.instruments);
+  return twinkern::time_operations(*ready.instance, *ready.measuring_kernels);
 }
 
-void Workbench::reset(const std::string& id) {
+void WorkerSession::reset(const std::string& id) {
   const Case& ready = cases_.at(id);
   ready.instance->reset();
   ready.device->finish();
 }
 
-void Workbench::run_once(const std::string& id) {
+void WorkerSession::run_once(const std::string& id) {
   reset(id);
   const Case& ready = cases_.at(id);
   ready.instance->iterate();
   ready.device->finish();
 }
 
-void Workbench::rehearse(const std::string& id) {
+void WorkerSession::record_outputs(const std::string& id) {
   reset(id);
   const Case& ready = cases_.at(id);
-  ready.instance->rehearse();
+  ready.instance->record_outputs();
   ready.device->finish();
 }
 
-std::map<std::string, std::string> Workbench::save_outputs(const CaseSpec& spec) {
+std::map<std::string, std::string> WorkerSession::save_outputs(const CaseSpec& spec) {
   return cases_.at(spec.id).instance->save_outputs(saved_outputs_folder(spec));
 }
 
-std::optional<Check> Workbench::verify(const std::string& id) {
+std::optional<Verification> WorkerSession::verify(const std::string& id) {
   reset(id);
   const Case& ready = cases_.at(id);
-  auto check = ready.instance->verify();
+  auto verification = ready.instance->verify();
   ready.device->finish();  // a fault must surface in this case's own call
-  return check;
+  return verification;
 }
 
 }  // namespace twinkern

@@ -15,9 +15,9 @@ namespace twinkern {
 
 /// What a worker holds: a device for each API and placement, one problem, and the cases built for
 /// it. It decides nothing; the run tells it each step.
-class Workbench {
+class WorkerSession {
  public:
-  explicit Workbench(const Catalogue& catalogue) : catalogue_(catalogue) {}
+  explicit WorkerSession(const Catalogue& catalogue) : catalogue_(catalogue) {}
 
   /// Gives the device's free memory.
   std::uint64_t open(const DeviceInfo& info);
@@ -27,19 +27,19 @@ class Workbench {
   /// Drops all cases with their buffers, makes the problem of `spec`'s group, and goes back to the
   /// first placement.
   /// `ranks` are those that share it, if it is split.
-  void pose(const CaseSpec& spec, Ranks* ranks = nullptr);
+  void set_problem(const CaseSpec& spec, Ranks* ranks = nullptr);
   /// Drops the problem too.
   void clear();
   /// Drops all cases, and builds later ones in the placement after the present one. False where
   /// the device has no room for it. Buffers stay, so that the new ones lie elsewhere.
   bool next_placement();
-  void try_recipe(const CaseSpec& spec);
-  Built compile(const CaseSpec& spec);
+  void try_compile_settings(const CaseSpec& spec);
+  CompiledCase compile(const CaseSpec& spec);
   /// Follows `compile`, once in each placement.
   KernelUses load(const CaseSpec& spec);
   void run_once(const std::string& id);
-  void rehearse(const std::string& id);
-  std::optional<Check> verify(const std::string& id);
+  void record_outputs(const std::string& id);
+  std::optional<Verification> verify(const std::string& id);
   Params observe(const std::string& id);
   bool consumes_input(const std::string& id) { return cases_.at(id).instance->consumes_input(); }
   /// Follows `verify`.
@@ -57,40 +57,40 @@ class Workbench {
 
  private:
   // Members are declared before whatever refers to them.
-  struct Station {
-    explicit Station(const DeviceInfo& info);
+  struct OpenDevice {
+    explicit OpenDevice(const DeviceInfo& info);
     std::unique_ptr<Device> device;
-    std::unique_ptr<Instruments> instruments;
+    std::unique_ptr<MeasuringKernels> measuring_kernels;
     Buffers buffers;
   };
   struct Case {
     Device* device = nullptr;
-    Instruments* instruments = nullptr;
+    MeasuringKernels* measuring_kernels = nullptr;
     std::unique_ptr<Module> module;
     std::unique_ptr<Instance> instance;
     std::unique_ptr<Sampler> sampler;
   };
 
-  using Stations = std::map<std::string, Station>;  ///< by API
+  using OpenDevices = std::map<std::string, OpenDevice>;  ///< by API
 
   void drop_cases();
   void identify(Instance& instance, const CaseSpec& spec, const Plan& plan, Device& device) const;
   const Workload& workload_of(const CaseSpec& spec);
   [[nodiscard]] Setup setup_of(const CaseSpec& spec) const {
     Setup setup = spec.setup_on(placements_[0].at(spec.api).device->info());
-    setup.surroundings.ranks = ranks_;
+    setup.context.ranks = ranks_;
     return setup;
   }
   Plan plan_of(const CaseSpec& spec) { return workload_of(spec).plan(setup_of(spec)); }
 
   const Catalogue& catalogue_;
   std::map<std::string, std::shared_ptr<const Workload>> pairs_;  ///< by path
-  std::deque<Stations> placements_ = std::deque<Stations>(1);
+  std::deque<OpenDevices> placements_ = std::deque<OpenDevices>(1);
   std::size_t placement_ = 0;
   std::string group_;
   Ranks* ranks_ = nullptr;
   std::unique_ptr<Problem> problem_;
-  std::map<std::string, Made> made_;
+  std::map<std::string, LoadableCode> loadable_;
   std::map<std::string, Case> cases_;
 };
 

@@ -24,20 +24,22 @@ TEST(CoarseClock, EqualReadingsAreNoProofOfEqualTimes) {
     time.timer = Timer::stamps;
     time.wall_samples_s = time.samples_s;
     Explanation explanation;
-    split_gap({&time, &time, &time, &time}, explanation);
-    EXPECT_EQ(explanation.device.value_or(Split{.cause = Cause::none}).cause, Cause::unclear);
+    decompose_gap({&time, &time, &time, &time}, explanation);
+    EXPECT_EQ(explanation.device.value_or(GapDecomposition{.cause = Cause::none}).cause,
+              Cause::unclear);
   }
 }
 
 TEST(IntegratedGpu, ItsBuffersTakeTheHostsMemory) {
   for (const bool integrated : {false, true}) {
-    Trial trial;
-    trial.spec.api = "cuda";
-    trial.device = sample_card("cuda");
-    trial.device.integrated = integrated;
-    trial.plan.buffers = {{"x", 3e9}};
-    trial.plan.host_bytes = 3e9;
-    EXPECT_EQ(seat_trials({&trial}, {4e9, {{"cuda", 4e9}}}).size(), integrated ? 0U : 1U);
+    CaseRun case_run;
+    case_run.spec.api = "cuda";
+    case_run.device = sample_card("cuda");
+    case_run.device.integrated = integrated;
+    case_run.plan.buffers = {{"x", 3e9}};
+    case_run.plan.host_bytes = 3e9;
+    EXPECT_EQ(partition_by_memory({&case_run}, {4e9, {{"cuda", 4e9}}}).size(),
+              integrated ? 0U : 1U);
   }
 }
 
@@ -59,10 +61,10 @@ TEST(SanitizerLogs, PlacesAreReadInTheOldFormAndTheNew) {
 TEST(Assemblers, ACubinComesFromNoLaterReleaseThanTheDrivers) {
   const Assembler thirteen{{"", "13.0.88", ""}, {}};
   const Assembler twelve{{"", "12.9.86", ""}, {}};
-  const std::vector<Route> routes{{&thirteen, "sm_80"}, {&twelve, "sm_80"}};
-  EXPECT_EQ(routes_for_driver(routes, 13000).at(0).assembler, &thirteen);
-  EXPECT_EQ(routes_for_driver(routes, 12040).at(0).assembler, &twelve);
-  EXPECT_THROW(routes_for_driver(routes, 11080), Unsupported);
+  const std::vector<PtxasChoice> routes{{&thirteen, "sm_80"}, {&twelve, "sm_80"}};
+  EXPECT_EQ(ptxas_choices_for_driver(routes, 13000).at(0).assembler, &thirteen);
+  EXPECT_EQ(ptxas_choices_for_driver(routes, 12040).at(0).assembler, &twelve);
+  EXPECT_THROW(ptxas_choices_for_driver(routes, 11080), Unsupported);
 }
 
 /// Two toolkits of stand-in libraries, which are sought before any of this machine's.

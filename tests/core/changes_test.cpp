@@ -110,7 +110,7 @@ TEST(Changes, WhatElseDiffersIsSaid) {
   const Strings said = change_by(1, [](CaseResult& result) {
                          result.seed = 7;
                          result.params["block"] = "32x8";
-                         result.check.reset();
+                         result.verification.reset();
                          if (result.device) result.device->name = "Other";
                        }).differences;
   EXPECT_THAT(said, testing::UnorderedElementsAre("the seed was 0, and is 7",
@@ -151,7 +151,7 @@ Results simulated_run(std::mt19937_64& random, int cases, bool share_contexts, d
 int failures_in_1000(int cases, bool share_contexts, double factor) {
   std::mt19937_64 random(1);
   int failures = 0;
-  for (int trial = 0; trial < 1000; ++trial) {
+  for (int case_run = 0; case_run < 1000; ++case_run) {
     const Results before = simulated_run(random, cases, share_contexts, 1);
     const Results after = simulated_run(random, cases, share_contexts, factor);
     failures += compare_runs(before, after, 0.03).regressions() > 0 ? 1 : 0;

@@ -25,7 +25,7 @@ Explanation explain(const Four& device_us, const Four& wall_us, double noise = 0
     }
   }
   Explanation explanation;
-  split_gap({times.data(), &times[1], &times[2], &times[3]}, explanation);
+  decompose_gap({times.data(), &times[1], &times[2], &times[3]}, explanation);
   explanation.sentences = put_into_words(explanation, {}, {});
   return explanation;
 }
@@ -47,23 +47,25 @@ TEST(Splits, EachPlantedCauseIsNamed) {
 }
 
 TEST(Splits, PartsAddUpAndWhatOnlyBothSwapsBringRemains) {
-  const Split split = present(explain({130, 100, 102, 103}, {140, 120, 122, 113}).wall);
-  EXPECT_NEAR(present(split.code).mean_s + present(split.runtime).mean_s +
-                  present(split.launch).mean_s + present(split.remainder).mean_s,
-              split.gap.mean_s, 1e-15);
-  EXPECT_NEAR(present(split.remainder).mean_s, 25e-6, 0.3e-6);
-  EXPECT_EQ(split.cause, Cause::remainder);
-  EXPECT_FALSE(split.accounted);
+  const GapDecomposition decomposition =
+      present(explain({130, 100, 102, 103}, {140, 120, 122, 113}).wall);
+  EXPECT_NEAR(present(decomposition.code).mean_s + present(decomposition.runtime).mean_s +
+                  present(decomposition.launch).mean_s + present(decomposition.remainder).mean_s,
+              decomposition.gap.mean_s, 1e-15);
+  EXPECT_NEAR(present(decomposition.remainder).mean_s, 25e-6, 0.3e-6);
+  EXPECT_EQ(decomposition.cause, Cause::remainder);
+  EXPECT_FALSE(decomposition.accounted);
 }
 
 TEST(Splits, NoiseGetsNoCauseAndIntervalsHoldTheTruth) {
   int named = 0;
   int covered = 0;
   for (unsigned seed = 0; seed < 400; ++seed) {
-    const Split split =
+    const GapDecomposition decomposition =
         present(explain({100, 100, 100, 100}, {100, 100, 100, 100}, 0.03, seed).device);
-    named += split.cause > Cause::unclear ? 1 : 0;
-    covered += present(split.code).low_s <= 0 && present(split.code).high_s >= 0 ? 1 : 0;
+    named += decomposition.cause > Cause::unclear ? 1 : 0;
+    covered +=
+        present(decomposition.code).low_s <= 0 && present(decomposition.code).high_s >= 0 ? 1 : 0;
   }
   EXPECT_LE(named, 4);
   EXPECT_NEAR(covered, 380, 12);

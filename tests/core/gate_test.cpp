@@ -10,16 +10,17 @@ namespace {
 using Gate = OnDevice;
 
 TEST_P(Gate, StampsEncloseAKernelOfKnownLength) {
-  Instruments instruments(*device);
-  const auto wait = instruments.module().bind(
+  MeasuringKernels measuring_kernels(*device);
+  const auto wait = measuring_kernels.module().bind(
       {.kernel = "tk_gate", .arguments = {scalar(std::uint64_t{3000000})}});
-  EXPECT_GE(present(instruments.time_gated(0.4, [] {}, [&] { wait->enqueue(); }).work_s), 3e-3);
+  EXPECT_GE(
+      present(measuring_kernels.time_gated(0.4, [] {}, [&] { wait->enqueue(); }).work_s), 3e-3);
 }
 
 TEST_P(Gate, ASampleIsDiscardedWhereTheGateOpensFirst) {
-  Instruments instruments(*device);
+  MeasuringKernels measuring_kernels(*device);
   const auto dawdle = [] { std::this_thread::sleep_for(std::chrono::milliseconds(5)); };
-  EXPECT_FALSE(instruments.time_gated(1e-3, [] {}, dawdle).work_s.has_value());
+  EXPECT_FALSE(measuring_kernels.time_gated(1e-3, [] {}, dawdle).work_s.has_value());
 }
 
 INSTANTIATE_TEST_SUITE_P(Gpu, Gate, testing::Values("cuda_gpu", "opencl_gpu"), name_by_parameter);

@@ -20,8 +20,8 @@ class Measuring : public OnDevice {
   static constexpr std::size_t words = 4 * (threads + 1);
 
   void launch(const std::string& kernel, const std::vector<Argument>& arguments) {
-    Instruments instruments(*device);
-    instruments.module().bind({kernel, {blocks, 1, 1}, {block, 1, 1}, arguments})->enqueue();
+    MeasuringKernels measuring_kernels(*device);
+    measuring_kernels.module().bind({kernel, {blocks, 1, 1}, {block, 1, 1}, arguments})->enqueue();
     device->finish();
   }
 
@@ -83,8 +83,8 @@ class MeasuringClock : public OnDevice {
 };
 
 TEST_P(MeasuringClock, StampsEncloseAHoldFromSourceAndFromPtx) {
-  Instruments instruments(*device);
-  EXPECT_GE(stamped_hold_ns(instruments.module()), hold_ns);
+  MeasuringKernels measuring_kernels(*device);
+  EXPECT_GE(stamped_hold_ns(measuring_kernels.module()), hold_ns);
   const auto plain = device->load({embedded_file("kernels_cuda/clock.ptx"), true, "", {}});
   EXPECT_GE(stamped_hold_ns(*plain), hold_ns);
 }

@@ -38,7 +38,8 @@ TEST(Comparisons, NeedOneCardOneTimerAndTheSameRounds) {
             none);
   EXPECT_EQ(compare_after([](DeviceInfo&, Timing& time) { time.timer = Timer::events; }).verdict,
             none);
-  EXPECT_EQ(compare_after([](DeviceInfo&, Timing& time) { time.sitting = "later"; }).verdict, none);
+  EXPECT_EQ(compare_after([](DeviceInfo&, Timing& time) { time.timing_group = "later"; }).verdict,
+            none);
 }
 
 Results two_cases() {

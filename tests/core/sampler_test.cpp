@@ -14,17 +14,17 @@ struct Dozing : Instance {
     ++passes;
     std::this_thread::sleep_for(std::chrono::milliseconds(4));
   }
-  std::optional<Check> verify() override { return std::nullopt; }
+  std::optional<Verification> verify() override { return std::nullopt; }
 
   int passes = 0;
 };
 
 /// An iteration takes 3 us between stamps that cost 2 us. Every second bare pair is interrupted.
-struct SharedCard : Instruments, Instance {
-  using Instruments::Instruments;
+struct SharedCard : MeasuringKernels, Instance {
+  using MeasuringKernels::MeasuringKernels;
   void reset() override {}
   void iterate() override { ++iterations; }
-  std::optional<Check> verify() override { return std::nullopt; }
+  std::optional<Verification> verify() override { return std::nullopt; }
   Gated time_gated(double /*hold_s*/, const std::function<void()>& /*lead_in*/,
                    const std::function<void()>& work) override {
     iterations = 0;
@@ -42,11 +42,11 @@ using Sampling = OnDevice;
 INSTANTIATE_TEST_SUITE_P(Cpu, Sampling, testing::Values("cuda_emulator"), name_by_parameter);
 
 TEST_P(Sampling, AFusedPassIsSharedAmongItsSteps) {
-  Instruments instruments(*device);
+  MeasuringKernels measuring_kernels(*device);
   Dozing instance;
   Plan plan;
   plan.fused = 4;
-  Sampler sampler(instruments, instance, plan, false);
+  Sampler sampler(measuring_kernels, instance, plan, false);
   const Stopwatch watch;
   const double step_s = sampler.sample(Timer::wall, 7).iteration_s;
   EXPECT_LE(8 * step_s, watch.elapsed_s());

@@ -69,7 +69,7 @@ TEST(Checks, ANanFailsWhereverItStands) {
   worst.add(std::nan(""), 1, 1);
   worst.add(100, 1, 2);
   EXPECT_EQ(worst.index, 1U);
-  EXPECT_FALSE((Check{worst.error, 1e300}.passed()));
+  EXPECT_FALSE((Verification{worst.error, 1e300}.passed()));
 }
 
 TEST(Rounds, StopAtTenWherePreciseOrOutOfTime) {

@@ -12,7 +12,7 @@ using MeasuringTick = OnDevice;
 TEST_P(MeasuringTick, ItIsTheStepThatNvidiaGivesForTheCard) {
   // It is 32 ns from Hopper on. Earlier cards take about 1 us, unless a profiler is attached.
   const double most_ns = device->info().architecture >= 90 ? 64 : 1024;
-  const double tick_ns = Instruments(*device).tick_s(Timer::events) * 1e9;
+  const double tick_ns = MeasuringKernels(*device).tick_s(Timer::events) * 1e9;
   RecordProperty("tick_ns", static_cast<int>(std::lround(tick_ns)));
   EXPECT_GT(tick_ns, 31);
   EXPECT_LT(tick_ns, most_ns + 1);

@@ -22,7 +22,7 @@ void check_printing(const ptx::Listing& listing) {
   require(!ptx::ModuleDiff(listing, again, {}).differs(), "printing changes nothing");
 }
 
-void check_rows(const ptx::CodeDiff& code) {
+void verify_rows(const ptx::CodeDiff& code) {
   for (const int side : {0, 1}) {
     std::size_t next = 0;
     for (const ptx::Row& row : code.rows) {
@@ -36,9 +36,9 @@ void check_rows(const ptx::CodeDiff& code) {
 void check_diff(const ptx::Listing& a, const ptx::Listing& b) {
   std::deque<ptx::ModuleDiff> diffs;
   const ptx::ModuleDiff& diff = diffs.emplace_back(a, b, ptx::Both<std::string>{"A", "B"});
-  check_rows(diff.outside);
+  verify_rows(diff.outside);
   for (const ptx::FunctionDiff& function : diff.functions) {
-    check_rows(function.ptx);
+    verify_rows(function.ptx);
     const auto [x, y] = function.ptx.routines;
     if (x != nullptr) ptx::to_dot({ptx::data_flow_graph(*x), ptx::control_flow_graph(*x)});
     if (function.differs() || x == nullptr || y == nullptr) continue;
@@ -55,7 +55,7 @@ void check_diff(const ptx::Listing& a, const ptx::Listing& b) {
 bool check_ptx_tools(const std::string& input) {
   ptx::read_resources(input);
   for (const ptx::Routine& routine : ptx::read_sass(input, {{1, "a.cu"}}))
-    check_rows({{&routine, &routine}, ptx::diff_routines(routine, routine, {})});
+    verify_rows({{&routine, &routine}, ptx::diff_routines(routine, routine, {})});
   const std::size_t cut = input.find(fuzz_separator);
   std::vector<ptx::Listing> listings;
   try {

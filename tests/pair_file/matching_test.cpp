@@ -29,10 +29,10 @@ std::string pattern_with(const std::function<Wide(const Array&, std::size_t)>& c
   for (std::size_t i = 0; i < slot.count; ++i) second->set(i, change(*first, i));
   const Output a{slot, Language::cuda, start, first, slot.count};
   const Output b{slot, Language::opencl, start, second, slot.count};
-  const Check check =
+  const Verification verification =
       match({Operand{"CUDA", {first, slot}, &a}, Operand{"OpenCL", {second, slot}, &b}},
             {.are_twins = true}, Stopwatch());
-  return check.mismatch ? check.mismatch->pattern : "passes";
+  return verification.mismatch ? verification.mismatch->pattern : "passes";
 }
 
 TEST(PairPatterns, EachIsNamedWhereItHoldsAndNoneIsSeenInNoise) {
@@ -122,7 +122,7 @@ TEST(MissingComparisons, ASkipCountsWhereBothApisWereAskedForAndThePairFileAllow
     std::vector<CaseResult> cases(2);
     for (CaseResult& result : cases) {
       result.pair = record;
-      result.check.emplace();
+      result.verification.emplace();
     }
     std::tie(cases[0].api, cases[0].status) = std::pair("cuda", cuda);
     std::tie(cases[1].api, cases[1].status) = std::pair("opencl", opencl);

@@ -109,9 +109,9 @@ TEST(Counters, BlocksAndGuardsAreCountedApart) {
 }
 
 TEST(Counters, TheTunedStencilsOfBothCompilersAssembleWithThemAndCrossed) {
-  std::vector<Route> routes;
+  std::vector<PtxasChoice> routes;
   try {  // The stored PTX is too new for CUDA 12's ptxas.
-    routes = routes_to("sm_90", true, {});
+    routes = ptxas_choices("sm_90", true, {});
     assemble_ptx(".version 9.0\n.target sm_90\n.address_size 64\n.entry k() { ret; }", routes, {});
   } catch (const std::runtime_error& missing) {
     GTEST_SKIP() << missing.what();

@@ -73,7 +73,7 @@ TEST(Page, WithoutOneTheChartsAreBars) {
 TEST(Page, ACaseWithoutRatesOrACheckIsShownSo) {
   const std::string page = main_after([](CaseResult& result) {
     result.metrics = Metrics();
-    result.check.reset();
+    result.verification.reset();
   });
   EXPECT_THAT(page, AllOf(Not(HasSubstr("Roofline")), Not(HasSubstr("GB/s")),
                           HasSubstr("<b>0</b><span>of 4 cases verified"),

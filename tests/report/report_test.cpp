@@ -38,11 +38,12 @@ TEST(Reports, TheHostsShareIsWhatTheOperationsLeaveAndNeverNegative) {
 }
 
 TEST(Reports, AChecksOutcomeStaysBesideItsToolHoweverLongTheId) {
-  Audit audit;
-  audit.id = "fft/tuned/cuda/size=4096/dimensions=1/batch=3/direction=inverse/signal=real";
-  audit.tool = "compute-sanitizer racecheck";
-  audit.status = Status::ok;
-  EXPECT_THAT(report_audits({audit}, {}), HasSubstr(audit.id + "  " + audit.tool + "  clean\n"));
+  CheckResult check_result;
+  check_result.id = "fft/tuned/cuda/size=4096/dimensions=1/batch=3/direction=inverse/signal=real";
+  check_result.tool = "compute-sanitizer racecheck";
+  check_result.status = Status::ok;
+  EXPECT_THAT(report_check_results({check_result}, {}),
+              HasSubstr(check_result.id + "  " + check_result.tool + "  clean\n"));
 }
 
 TEST(Reports, LatexMayBreakALongIdButNoUnit) {
@@ -120,7 +121,7 @@ TEST(Findings, AWrongAnswerRefutesEqualResults) {
   Finding finding;
   finding.test = FindingTest::verified;
   EXPECT_EQ(rule_on(finding, ResultIndex(results)).standing, Standing::holds);
-  results.cases[0].check = Check{1, 1e-14};
+  results.cases[0].verification = Verification{1, 1e-14};
   EXPECT_EQ(rule_on(finding, ResultIndex(results)).standing, Standing::does_not_hold);
 }
 

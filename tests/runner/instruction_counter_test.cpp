@@ -41,9 +41,9 @@ again:
 using Counting = OnDevice;
 
 TEST_P(Counting, KnownLoopsGiveExactCounts) {
-  Made made{.code = {known_loops, true, "", {}}};
-  made.code.is_foreign = true;
-  CountingModule counting(made, *device);
+  LoadableCode loadable{.code = {known_loops, true, "", {}}};
+  loadable.code.is_foreign = true;
+  CountingModule counting(loadable, *device);
   const auto out = device->allocate(800);
   const auto kernel = counting.module().bind({"k", {3, 1, 1}, {100, 1, 1}, {out.get()}});
   kernel->enqueue();  // not counted

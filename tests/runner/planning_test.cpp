@@ -18,21 +18,22 @@ TEST(Axes, ReadListsRangesAndSuffixes) {
 
 class Planning : public testing::Test {
  protected:
-  std::vector<Trial> plan(const std::string& size) {
-    std::vector<Trial> trials;
+  std::vector<CaseRun> plan(const std::string& size) {
+    std::vector<CaseRun> case_runs;
     const Request request{"fdtd", "", {{"size", {{size}, "--size"}}}};
     for (const CaseSpec& spec : expand_cases({request}, catalogue, true))
-      trials.push_back(plan_trial(spec, catalogue, choice));
-    return trials;
+      case_runs.push_back(plan_case_run(spec, catalogue, choice));
+    return case_runs;
   }
 
-  static std::vector<std::size_t> sittings(std::vector<Trial>& trials, double room_bytes) {
-    Trials group;
-    for (Trial& trial : trials) group.push_back(&trial);
+  static std::vector<std::size_t> timing_groups(std::vector<CaseRun>& case_runs,
+                                                double room_bytes) {
+    CaseRuns group;
+    for (CaseRun& case_run : case_runs) group.push_back(&case_run);
     std::vector<std::size_t> sizes;
-    for (const Trials& sitting :
-         seat_trials(group, {1e12, {{"cuda", room_bytes}, {"opencl", room_bytes}}}))
-      sizes.push_back(sitting.size());
+    for (const CaseRuns& timing_group :
+         partition_by_memory(group, {1e12, {{"cuda", room_bytes}, {"opencl", room_bytes}}}))
+      sizes.push_back(timing_group.size());
     return sizes;
   }
 
@@ -46,41 +47,42 @@ TEST_F(Planning, IdsAreStable) {
 
 TEST_F(Planning, ADeviceWithoutF64SkipsItsOwnCases) {
   choice.devices["opencl"].has_f64 = false;
-  const auto trials = plan("18");
-  EXPECT_TRUE(trials.at(0).live());
-  EXPECT_EQ(trials.at(1).result.status, Status::skipped);
-  EXPECT_THAT(present(trials[1].result.reason), HasSubstr("no f64"));
+  const auto case_runs = plan("18");
+  EXPECT_TRUE(case_runs.at(0).live());
+  EXPECT_EQ(case_runs.at(1).result.status, Status::skipped);
+  EXPECT_THAT(present(case_runs[1].result.reason), HasSubstr("no f64"));
 }
 
 // A field of 1024 x 1024 is 8 MiB. matched has three, and tuned those and three more.
 TEST_F(Planning, VariantsShareBuffersAndAGroupIsSplitToFit) {
   constexpr double field = 8 << 20;
-  auto trials = plan("1024");
-  EXPECT_THAT(sittings(trials, 12 * field), ElementsAre(4));
-  EXPECT_THAT(sittings(trials, 9 * field), ElementsAre(3, 1));
-  EXPECT_THAT(sittings(trials, 5 * field), ElementsAre(1, 1));
-  EXPECT_EQ(trials[2].result.reason, "needs 48.0 MiB of device memory, and 40.0 MiB can be used");
+  auto case_runs = plan("1024");
+  EXPECT_THAT(timing_groups(case_runs, 12 * field), ElementsAre(4));
+  EXPECT_THAT(timing_groups(case_runs, 9 * field), ElementsAre(3, 1));
+  EXPECT_THAT(timing_groups(case_runs, 5 * field), ElementsAre(1, 1));
+  EXPECT_EQ(case_runs[2].result.reason,
+            "needs 48.0 MiB of device memory, and 40.0 MiB can be used");
 }
 
 TEST_F(Planning, MetricsAndFlagsFollowFromTheTime) {
-  Trial trial = plan("100").at(0);
+  CaseRun case_run = plan("100").at(0);
   Timing time;
   time.median_s = 1e-6;
   time.clock_low_mhz = 1500;
   time.clock_high_mhz = 1980;
-  trial.result.time = time;
-  assess(trial, {240, 1e4, 1e4});
-  EXPECT_DOUBLE_EQ(present(trial.result.metrics).gb_per_s, 480);
-  EXPECT_DOUBLE_EQ(present(present(trial.result.metrics).of_ceiling), 2);
-  EXPECT_THAT(trial.result.flags,
+  case_run.result.time = time;
+  assess(case_run, {240, 1e4, 1e4});
+  EXPECT_DOUBLE_EQ(present(case_run.result.metrics).gb_per_s, 480);
+  EXPECT_DOUBLE_EQ(present(present(case_run.result.metrics).of_ceiling), 2);
+  EXPECT_THAT(case_run.result.flags,
               ElementsAre(Flag::fits_in_cache, Flag::clock_dropped, Flag::above_ceiling));
 
-  trial = plan("1000").at(0);
+  case_run = plan("1000").at(0);
   time.median_s = 1e-3;
   time.clock_low_mhz = 1965;
-  trial.result.time = time;
-  assess(trial, {240, 1e4, 1e4});
-  EXPECT_THAT(trial.result.flags, testing::IsEmpty());
+  case_run.result.time = time;
+  assess(case_run, {240, 1e4, 1e4});
+  EXPECT_THAT(case_run.result.flags, testing::IsEmpty());
 }
 
 TEST(DeviceChoice, PairsByUuidAndNotByPosition) {

@@ -40,7 +40,7 @@ TEST(Cuts, LeaveNoRankTheWholeGrid) {
 TEST(Layouts, GiveTheHostTheSlabsOfTheirMethod) {
   // The middle one of nine ranks has 10 rows in y and 20 in z.
   struct Middle : Ranks {
-    [[nodiscard]] Seat seat() const override { return {4, 0, 4, 9}; }
+    [[nodiscard]] RankPlace rank_place() const override { return {4, 0, 4, 9}; }
     [[nodiscard]] int count() const override { return 9; }
     void exchange(const std::vector<Message>& /*out*/,
                   const std::vector<Message>& /*in*/) override {}
@@ -50,7 +50,7 @@ TEST(Layouts, GiveTheHostTheSlabsOfTheirMethod) {
     twinkern::Setup setup =
         setup_of("diffusion", "tuned", {{"ny", 30}, {"nz", 60}, {"ranks", 9}, {"ranks_y", 3}},
                  {{"overlap", overlap}});
-    setup.surroundings.ranks = &middle;
+    setup.context.ranks = &middle;
     return stencil::Layout(stencil::Part(setup), has_edges);
   };
   EXPECT_EQ(layout_of("gpu-only", true).host_rows.size(), 0U);

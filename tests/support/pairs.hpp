@@ -46,7 +46,7 @@ class Pairs : public OnGpu, public testing::WithParamInterface<bool> {
     EXPECT_EQ(all.cases.size(), cases);
     for (const CaseResult& result : all.cases) {
       EXPECT_EQ(result.status, Status::ok) << result.id << ": " << result.reason.value_or("");
-      EXPECT_THAT(present(result.check).scope, Not(HasSubstr("(but"))) << result.id;
+      EXPECT_THAT(present(result.verification).scope, Not(HasSubstr("(but"))) << result.id;
     }
   }
 

@@ -13,9 +13,9 @@ namespace twinkern::test {
 namespace {
 
 bool strikes(const Setup& setup, const std::string& fault) {
-  const Ranks* ranks = setup.surroundings.ranks;
+  const Ranks* ranks = setup.context.ranks;
   return setup.words.at("fault") == fault && ranks != nullptr &&
-         ranks->seat().rank == setup.numbers.at("on");
+         ranks->rank_place().rank == setup.numbers.at("on");
 }
 
 class Faulty : public Instance {
@@ -30,7 +30,7 @@ class Faulty : public Instance {
     if (strikes(setup_, "hang")) std::this_thread::sleep_for(std::chrono::seconds(500));
     real_->iterate();
   }
-  std::optional<Check> verify() override { return real_->verify(); }
+  std::optional<Verification> verify() override { return real_->verify(); }
   double longest_s(double own_s) override { return real_->longest_s(own_s); }
   std::optional<Breakdown> break_down() override { return real_->break_down(); }
 

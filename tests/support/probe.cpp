@@ -77,7 +77,7 @@ class Probing : public Instance {
   }
   void iterate() override { kernel_->enqueue(); }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     const auto values = out_.read<float>(threads);
     WorstError worst;
@@ -85,8 +85,8 @@ class Probing : public Instance {
       const std::size_t expected = is_builtins_ ? 23 - i % 24 + 100 * (i / 24) + 270000 : i;
       worst.add(values[i], static_cast<double>(expected), i);
     }
-    return Check{worst.error, 0, "every value",
-                 std::to_string(worst.index) + " is " + std::to_string(worst.value)};
+    return Verification{worst.error, 0, "every value",
+                        std::to_string(worst.index) + " is " + std::to_string(worst.value)};
   }
 
  private:

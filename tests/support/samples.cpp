@@ -31,7 +31,7 @@ CaseResult sample_case(const std::string& api, const std::string& variant, std::
   result.api = api;
   result.device = sample_card(api);
   result.params = {{"size", size}, {"precision", "f64"}, {"block", "16x16"}};
-  result.check = Check{1e-16, 1e-14, "every cell"};
+  result.verification = Verification{1e-16, 1e-14, "every cell"};
   Timing time;
   time.median_s = time.low_s = time.high_s = time.wall_s = time_s;
   for (int i = -5; i <= 5; ++i) time.samples_s.push_back(time_s * (1 + 0.01 * i));

@@ -46,7 +46,7 @@ args = [{ name = "x", type = "f32", count = "n" },
   /// Why the run, which must end with the status 3, has not verified its first case.
   [[nodiscard]] std::string doubt() const {
     const CaseResult first = results_of("run k.toml", 3).cases.at(0);
-    EXPECT_FALSE(first.check);
+    EXPECT_FALSE(first.verification);
     EXPECT_TRUE(first.time);
     return first.unverified.value_or("");
   }

@@ -28,7 +28,7 @@ class ThreadRanks : public Ranks {
     for (std::future<void>& thread : threads) thread.get();
   }
 
-  [[nodiscard]] Seat seat() const override { return {rank_, 0, rank_, count_}; }
+  [[nodiscard]] RankPlace rank_place() const override { return {rank_, 0, rank_, count_}; }
   [[nodiscard]] int count() const override { return count_; }
 
   void exchange(const std::vector<Message>& out, const std::vector<Message>& in) override {

@@ -72,8 +72,9 @@ Solution solve(const System& system, std::int64_t iterations, Mistake mistake) {
   return {{x.begin(), x.end()}, {r.begin(), r.end()}, iterations};
 }
 
-Check judge(const std::string& matrix, Precision precision, std::int64_t jacobi, Mistake mistake) {
-  const System system = pose_system({"matched",
+Verification judge(const std::string& matrix, Precision precision, std::int64_t jacobi,
+                   Mistake mistake) {
+  const System system = make_system({"matched",
                                      precision,
                                      {1, 1, 1},
                                      {{"iterations", 100}, {"jacobi", jacobi}},
@@ -90,7 +91,7 @@ void expect_judged_rightly(const std::string& matrix, const std::vector<Mistake>
   for (const Precision precision : {Precision::f32, Precision::f64}) {
     for (const std::int64_t jacobi : {0, 1}) {
       SCOPED_TRACE(matrix + ' ' + name_of(precision) + (jacobi == 0 ? "" : " Jacobi"));
-      const Check right = judge(matrix, precision, jacobi, Mistake::none);
+      const Verification right = judge(matrix, precision, jacobi, Mistake::none);
       EXPECT_TRUE(right.passed()) << right.worst;
       for (const Mistake mistake : mistakes)
         EXPECT_FALSE(judge(matrix, precision, jacobi, mistake).passed())

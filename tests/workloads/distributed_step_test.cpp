@@ -28,39 +28,40 @@ constexpr int steps = 7;
 
 class SplitSteps : public OnDevice {
  protected:
-  Outcome run(const Division& trial) {
+  Outcome run(const Division& case_run) {
     Outcome outcome;
-    ThreadRanks::run(static_cast<int>(trial.cut.y * trial.cut.z),
-                     [&](ThreadRanks& ranks) { run_rank(trial, ranks, outcome); });
+    ThreadRanks::run(static_cast<int>(case_run.cut.y * case_run.cut.z),
+                     [&](ThreadRanks& ranks) { run_rank(case_run, ranks, outcome); });
     return outcome;
   }
 
  private:
-  void run_rank(const Division& trial, ThreadRanks& ranks, Outcome& outcome) {
-    twinkern::Setup setup = setup_of(trial.workload, "tuned",
+  void run_rank(const Division& case_run, ThreadRanks& ranks, Outcome& outcome) {
+    twinkern::Setup setup = setup_of(case_run.workload, "tuned",
                                      {{"nx", 5},
-                                      {"ny", trial.rows.y},
-                                      {"nz", trial.rows.z},
+                                      {"ny", case_run.rows.y},
+                                      {"nz", case_run.rows.z},
                                       {"ranks", ranks.count()},
-                                      {"ranks_y", trial.cut.y}},
-                                     {{"overlap", trial.overlap}});
+                                      {"ranks_y", case_run.cut.y}},
+                                     {{"overlap", case_run.overlap}});
     setup.precision = Precision::f64;
     setup.block = {4, 2, 1};
-    setup.surroundings.ranks = &ranks;
-    const stencil::Model model = (trial.workload == "diffusion" ? stencil::diffusion_model
-                                                                : stencil::phasefield_model)(setup);
+    setup.context.ranks = &ranks;
+    const stencil::Model model =
+        (case_run.workload == "diffusion" ? stencil::diffusion_model
+                                          : stencil::phasefield_model)(setup);
     const stencil::Start start = [&](const stencil::Point& cell) {
       const auto number = static_cast<double>(cell[0] + 7 * cell[1] + 131 * cell[2]);
       return model.rough_start(cell, {std::sin(number * number), std::cos(3 * number)});
     };
 
     const Loaded loaded(*device, stencil::plan_of(model, setup));
-    Deferring deferring(*loaded.module, trial.lazy);
+    Deferring deferring(*loaded.module, case_run.lazy);
     ranks.before_exchange = [&] {
       outcome.overlapped += deferring.in_flight(model.name + "_step") > 0 ? 1 : 0;
     };
     stencil::Model used = model;
-    used.has_edges = model.has_edges && !trial.drops_edges;
+    used.has_edges = model.has_edges && !case_run.drops_edges;
     stencil::Solver solver(used, setup, deferring, loaded.buffers);
     solver.load(start);
     for (int step = 0; step < steps; ++step) solver.pass();

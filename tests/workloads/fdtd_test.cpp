@@ -71,10 +71,10 @@ class Fdtd : public OnDevice {
     const auto problem = fdtd_workload()->problem(setup);
     const auto instance = problem->instantiate(setup, *module, buffers);
     instance->reset();
-    const Check check = present(instance->verify());
-    EXPECT_TRUE(check.passed()) << variant << " at " << size << ", fuse=" << fuse << ": "
-                                << check.worst;
-    EXPECT_LT(check.tolerance, precision == Precision::f32 ? 2e-5 : 3e-14);
+    const Verification verification = present(instance->verify());
+    EXPECT_TRUE(verification.passed())
+        << variant << " at " << size << ", fuse=" << fuse << ": " << verification.worst;
+    EXPECT_LT(verification.tolerance, precision == Precision::f32 ? 2e-5 : 3e-14);
   }
 
   std::unique_ptr<Module> module;

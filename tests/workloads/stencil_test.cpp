@@ -56,7 +56,7 @@ class Stencils : public OnDevice {
   std::pair<Grid, Grid> evolve(MakeModel make, twinkern::Setup setup, Precision precision,
                                const stencil::Start& start, int steps) {
     setup.precision = precision;
-    setup.surroundings.architecture = device->info().architecture;
+    setup.context.architecture = device->info().architecture;
     const stencil::Model model = make(setup);
     Plan plan = stencil::plan_of(model, setup);
     plan.program.options = options;

@@ -62,9 +62,9 @@ TEST_P(PlantedMistakes, FailTheirChecks) {
     const auto problem = workload.problem(setup);
     const auto instance = problem->instantiate(setup, *loaded.module, loaded.buffers);
     instance->reset();
-    const Check check = present(instance->verify());
-    EXPECT_FALSE(check.passed()) << mistake.workload << ": " << mistake.wrong;
-    EXPECT_NE(check.worst, "");
+    const Verification verification = present(instance->verify());
+    EXPECT_FALSE(verification.passed()) << mistake.workload << ": " << mistake.wrong;
+    EXPECT_NE(verification.worst, "");
   }
 }
 
@@ -103,9 +103,9 @@ TEST(GemmReference, FindsAWrongElementOutsideItsSample) {
   std::size_t by_rows = 0;
   for (std::size_t at = 1234; at < c.size(); at += 40009) {
     c[at] += 0.05F;
-    const Check check = reference.check(c);
-    EXPECT_FALSE(check.passed());
-    by_rows += check.worst.starts_with("the signed sum") ? 1 : 0;
+    const Verification verification = reference.check(c);
+    EXPECT_FALSE(verification.passed());
+    by_rows += verification.worst.starts_with("the signed sum") ? 1 : 0;
     c[at] -= 0.05F;
   }
   EXPECT_GT(by_rows, 0U);
@@ -134,7 +134,7 @@ class Gravity : public OnDevice {
                                     const nbody::Physics& physics, int looks, int stride) {
     twinkern::Setup setup{
         variant, Precision::f64, {8, 1, 1}, {{"size", start.positions.size()}, {"bodies", 2}}};
-    setup.surroundings.architecture = device->info().architecture;
+    setup.context.architecture = device->info().architecture;
     const Loaded loaded(*device, nbody::plan_of(setup));
     nbody::Solver solver(setup, physics, *loaded.module, loaded.buffers);
     solver.load(start);

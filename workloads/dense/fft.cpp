@@ -62,14 +62,14 @@ class Transforming : public Instance {
   void iterate() override { kernel_->enqueue(); }
 
   /// The bound on a transform's error grows with its levels (Higham, 2002, section 24.1).
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     const Precision precision = transform_.precision;
-    return check_of(worst_real(*buffers_.at("out"), precision,
-                               [&](std::size_t i) { return reference_.output(i); }),
-                    "every value, against their root mean square",
-                    epsilon_in(precision) * (8 + 2 * std::log2(points_of(transform_))),
-                    reference_.scale());
+    return verification_of(worst_real(*buffers_.at("out"), precision,
+                                      [&](std::size_t i) { return reference_.output(i); }),
+                           "every value, against their root mean square",
+                           epsilon_in(precision) * (8 + 2 * std::log2(points_of(transform_))),
+                           reference_.scale());
   }
 
  private:

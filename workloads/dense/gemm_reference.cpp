@@ -96,13 +96,14 @@ void Reference::compute_rows(std::uint64_t seed) {
   for (std::size_t p = 0; p < k; ++p) add(row_sums_, &a[p * m], of_b[p]);
 }
 
-Check Reference::check(const std::vector<float>& result) const {
+Verification Reference::check(const std::vector<float>& result) const {
   const std::size_t m = product.m;
   // Roundings add up as a random walk. Each is at most half an epsilon of a partial sum.
-  Check check{0, 8 * std::numeric_limits<float>::epsilon() * std::sqrt(product.k + 1.0),
-              row_sums_.empty() ? "every element"
-                                : "sampled elements with the edges, and a signed sum of every row"};
-  check.unit = "relative";
+  Verification verification{
+      0, 8 * std::numeric_limits<float>::epsilon() * std::sqrt(product.k + 1.0),
+      row_sums_.empty() ? "every element"
+                        : "sampled elements with the edges, and a signed sum of every row"};
+  verification.unit = "relative";
   const auto error_of = [](double value, const Sum& expected) {
     return value == expected.value ? 0
                                    : std::abs(value - expected.value) / std::sqrt(expected.squares);
@@ -110,7 +111,7 @@ Check Reference::check(const std::vector<float>& result) const {
   for (std::size_t at = 0; at < elements_.size(); ++at) {
     const std::size_t i = rows_[at % rows_.size()];
     const std::size_t j = columns_[at / rows_.size()];
-    add_error(check, error_of(result[j * m + i], elements_[at]), [&] {
+    add_error(verification, error_of(result[j * m + i], elements_[at]), [&] {
       return fmt::format("C({}, {}) is {}, and the reference {}", i, j, result[j * m + i],
                          elements_[at].value);
     });
@@ -120,12 +121,12 @@ Check Reference::check(const std::vector<float>& result) const {
     for (std::size_t i = 0; i < m; ++i) sums[i] += signs_[j] * result[j * m + i];
   }
   for (std::size_t i = 0; i < sums.size(); ++i) {
-    add_error(check, error_of(sums[i], row_sums_[i]), [&] {
+    add_error(verification, error_of(sums[i], row_sums_[i]), [&] {
       return fmt::format("the signed sum of row {} is {}, and the reference {}", i, sums[i],
                          row_sums_[i].value);
     });
   }
-  return check;
+  return verification;
 }
 
 }  // namespace twinkern::gemm

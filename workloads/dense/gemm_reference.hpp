@@ -15,7 +15,7 @@ class Reference {
 
   /// An error is measured against the root of the sum of its squared terms. The tolerance is well
   /// below what TF32's rounding of the inputs costs, for any k up to 100,000.
-  [[nodiscard]] Check check(const std::vector<float>& result) const;
+  [[nodiscard]] Verification check(const std::vector<float>& result) const;
 
   Gemm product;
   std::vector<float> a;

@@ -61,7 +61,7 @@ class Stepping : public Instance {
   void reset() override { solver_.load(cloud_.bodies); }
   void iterate() override { solver_.step(); }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     const Bodies& before = cloud_.bodies;
     const Bodies after = solver_.read();
@@ -69,14 +69,15 @@ class Stepping : public Instance {
     const std::size_t count = pulls.size();
     const double step = cloud_.physics.step;
     // A term has some 8 roundings, and those of the sum add up as a random walk.
-    Check check{0, epsilon_ * (16 + std::sqrt(count)),
-                cloud_.sample.size() == count
-                    ? "every acceleration and every move, in one step"
-                    : "sampled accelerations, the total force and every move, in one step"};
-    check.unit = "relative";
+    Verification verification{
+        0, epsilon_ * (16 + std::sqrt(count)),
+        cloud_.sample.size() == count
+            ? "every acceleration and every move, in one step"
+            : "sampled accelerations, the total force and every move, in one step"};
+    verification.unit = "relative";
     const auto compare = [&](const char* what, std::size_t i, double value, double expected,
                              double scale) {
-      add_error(check, value == expected ? 0 : std::abs(value - expected) / scale, [&] {
+      add_error(verification, value == expected ? 0 : std::abs(value - expected) / scale, [&] {
         return fmt::format("the {} {} has {}, and the reference {}", what, i, value, expected);
       });
     };
@@ -89,7 +90,7 @@ class Stepping : public Instance {
       double forces = 0;
       for (std::size_t i = 0; i < count; ++i) {
         // A move is a few roundings of numbers near 1, however many bodies there are.
-        const double scale = 4 * epsilon_ / check.tolerance;
+        const double scale = 4 * epsilon_ / verification.tolerance;
         const double velocity = after.velocities[i][axis];
         compare("velocity of body", i, velocity, before.velocities[i][axis] + step * pulls[i][axis],
                 scale * (1 + std::abs(velocity)));
@@ -100,7 +101,7 @@ class Stepping : public Instance {
       }
       compare("total force along axis", axis, static_cast<double>(force), 0, forces);
     }
-    return check;
+    return verification;
   }
 
  private:

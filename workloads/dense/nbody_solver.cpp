@@ -20,7 +20,7 @@ std::uint64_t slices_of(const Setup& setup) {
   constexpr std::uint64_t blocks_each = 128;
   constexpr std::uint64_t most = 32;
   if (!is_tuned(setup)) return 1;
-  return std::min({blocks_over(blocks_each * setup.surroundings.compute_units, blocks_of(setup)),
+  return std::min({blocks_over(blocks_each * setup.context.compute_units, blocks_of(setup)),
                    blocks_over(size_of(setup), setup.block[0]), most});
 }
 
@@ -45,10 +45,10 @@ Plan plan_of(const Setup& setup) {
   if (is_tuned(setup)) {
     defines["TK_BODIES"] = std::to_string(setup.numbers.at("bodies"));
     defines["TK_F32"] = setup.precision == Precision::f32 ? "1" : "0";
-    defines["TK_CARD"] = std::to_string(setup.surroundings.architecture);
+    defines["TK_CARD"] = std::to_string(setup.context.architecture);
   }
   const double most =
-      std::floor(std::sqrt(pairs_a_thread * static_cast<double>(setup.surroundings.compute_units)));
+      std::floor(std::sqrt(pairs_a_thread * static_cast<double>(setup.context.compute_units)));
   if (is_library(setup) && size > most) {
     throw Unsupported(fmt::format(
         "a step would take the host too long; the nearest size that it takes is {}", most));

@@ -66,7 +66,7 @@ class Resident : public Instance {
   void refresh() override { c_.copy_from(*buffers_.at("start")); }
   void iterate() override { kernel_->enqueue(); }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     return reference_.check(c_.read<float>(reference_.c.size()));
   }
@@ -102,7 +102,7 @@ class Thunking : public Instance {
           bind_);
   }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     return reference_.check(c_);
   }
@@ -130,7 +130,7 @@ class Product : public Problem {
 
 Program program_for(const Setup& setup) {
   if (is_tuned(setup) || setup.variant == "thunking")
-    return tuned_program(tiling_of(setup), setup.surroundings.architecture);
+    return tuned_program(tiling_of(setup), setup.context.architecture);
   if (setup.variant == "matched" && setup.block[0] != setup.block[1]) {
     const auto side = static_cast<std::uint64_t>(std::sqrt(setup.block[0] * setup.block[1]));
     throw Unsupported(fmt::format("matched takes a square block; the nearest is {0}x{0}", side));

@@ -72,7 +72,7 @@ void Arguments<T>::read(const std::vector<T>& results, const std::string& suffix
       if (x < 0.5 || x > 2) most_far_from_1 = std::max(most_far_from_1, ulps);
       // Near 1, a fast logarithm bounds its absolute error alone.
       const Wider scale = std::max<Wider>(std::abs(exact), function == logarithm ? 1 : 0);
-      add_error(findings.check, static_cast<double>(std::abs(value - exact) / scale), [&] {
+      add_error(findings.verification, static_cast<double>(std::abs(value - exact) / scale), [&] {
         return fmt::format("{}{} in {} gave {} for x = {} and y = {}", names.at(function), suffix,
                            width_of<T>, value, x, inputs[count + i]);
       });

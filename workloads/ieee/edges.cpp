@@ -79,7 +79,7 @@ template <class T>
 void read_edges(const std::vector<T>& results, Findings& findings) {
   using Limits = std::numeric_limits<T>;
   const auto fault = [&](std::size_t at) {
-    add_error(findings.check, 1,
+    add_error(findings.verification, 1,
               [&] { return fmt::format("probe {} in {} gave {}", at, width_of<T>, results[at]); });
   };
   const auto note = [&](const char* name, const std::string& what) {

@@ -102,13 +102,13 @@ class Probing : public Instance {
     if (doubles_) doubles_->enqueue();
   }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     findings_ = {{}, {0, loosest_error, "every result is one that some option allows"}};
     singles_.read(findings_);
     if (doubles_) doubles_->read(findings_);
-    findings_.check.unit = "relative";
-    return findings_.check;
+    findings_.verification.unit = "relative";
+    return findings_.verification;
   }
 
   [[nodiscard]] Params observe(const DeviceInfo& device) const override {
@@ -129,9 +129,8 @@ Plan plan_of(const Setup& setup) {
   plan.program.defines.emplace("TK_F64", setup.precision == Precision::f64 ? "1" : "0");
   plan.program.matching_math = setup.variant == "matched";
   if (setup.variant == "fast")
-    plan.program.options = {setup.surroundings.language == Language::cuda
-                                ? "--use_fast_math"
-                                : "-cl-fast-relaxed-math"};
+    plan.program.options = {setup.context.language == Language::cuda ? "--use_fast_math"
+                                                                     : "-cl-fast-relaxed-math"};
   Width<float>::plan(plan, size_of(setup));
   if (setup.precision == Precision::f64) Width<double>::plan(plan, size_of(setup));
   plan.host_bytes = 4 * plan.buffer_bytes();

@@ -13,7 +13,7 @@ inline constexpr std::size_t functions = 6;
 /// What a device does is a finding. A result that no arithmetic gives is a fault, in `check`.
 struct Findings {
   Params observed;
-  Check check;
+  Verification verification;
 };
 
 template <class T>

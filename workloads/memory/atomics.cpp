@@ -18,16 +18,18 @@ class Counting : public Instance {
   void iterate() override { kernel_->enqueue(); }
 
   /// Lost updates are the finding. What is wrong is a count that no order of the threads gives.
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     count_ = buffer_.read<std::uint32_t>(1)[0];
     const std::int64_t least = is_racy_ ? 1 : threads_;
-    Check check{static_cast<double>(std::abs(count_ - std::clamp(count_, least, threads_))), 0,
-                is_racy_ ? "a racy count lies between 1 and the threads"
-                         : "an atomic count is that of the threads"};
-    check.unit = "absolute";
-    if (!check.passed()) check.worst = fmt::format("{} threads counted to {}", threads_, count_);
-    return check;
+    Verification verification{
+        static_cast<double>(std::abs(count_ - std::clamp(count_, least, threads_))), 0,
+        is_racy_ ? "a racy count lies between 1 and the threads"
+                 : "an atomic count is that of the threads"};
+    verification.unit = "absolute";
+    if (!verification.passed())
+      verification.worst = fmt::format("{} threads counted to {}", threads_, count_);
+    return verification;
   }
 
   [[nodiscard]] Params observe(const DeviceInfo& /*device*/) const override {

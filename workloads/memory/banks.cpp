@@ -31,15 +31,16 @@ class Reading : public Instance {
   }
   void iterate() override { kernel_->enqueue(); }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     std::array<double, lanes> sums{};
     for (std::int64_t at = 0; at < lanes * reads_a_turn; ++at)
       sums.at(at % lanes) += value(at % lanes * stride_ + at / lanes) *
                              static_cast<double>(setup_.numbers.at("turns"));
-    return check_of(worst_real(sums_, setup_.precision,
-                               [&](std::size_t i) { return sums[i % setup_.block[0] % lanes]; }),
-                    "every sum, exactly");
+    return verification_of(
+        worst_real(sums_, setup_.precision,
+                   [&](std::size_t i) { return sums[i % setup_.block[0] % lanes]; }),
+        "every sum, exactly");
   }
 
   /// Lanes that read the same value share one access.

@@ -39,9 +39,9 @@ class Gathering : public Instance {
   }
   void iterate() override { kernel_->enqueue(); }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
-    return check_of(
+    return verification_of(
         worst_real(out_, setup_.precision,
                    [&](std::size_t i) { return scrambled(i * stride_ + offset_, seed_) >> 8U; }),
         "every value, exactly");

@@ -5,7 +5,7 @@
 namespace twinkern::launch {
 namespace {
 
-constexpr std::uint32_t checked_launches = 16;
+constexpr std::uint32_t verified_launches = 16;
 
 class Launching : public Instance {
  public:
@@ -20,15 +20,15 @@ class Launching : public Instance {
   void reset() override { count_.fill(0); }
   void iterate() override { launch(*empty_); }
 
-  std::optional<Check> verify() override {
-    for (std::uint32_t i = 0; i < checked_launches; ++i) {
+  std::optional<Verification> verify() override {
+    for (std::uint32_t i = 0; i < verified_launches; ++i) {
       launch(*counting_);
       iterate();
     }
-    return check_of(
+    return verification_of(
         worst_in<std::uint32_t>(
             count_,
-            [&](std::size_t /*i*/) { return static_cast<double>(threads_ * checked_launches); }),
+            [&](std::size_t /*i*/) { return static_cast<double>(threads_ * verified_launches); }),
         "the threads of a counting kernel, launched in turn with the empty one");
   }
 

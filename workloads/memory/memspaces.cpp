@@ -7,11 +7,11 @@ namespace twinkern::memspaces {
 namespace {
 
 constexpr std::int64_t most_in_registers = 64;
-constexpr std::size_t checked_launches = 3;
+constexpr std::size_t verified_launches = 3;
 
 /// PoCL has no texel of two words.
 std::size_t texel_words(const Setup& setup) {
-  return setup.precision == Precision::f64 && setup.surroundings.architecture > 0 ? 2 : 1;
+  return setup.precision == Precision::f64 && setup.context.architecture > 0 ? 2 : 1;
 }
 
 class Adding : public Instance {
@@ -40,15 +40,16 @@ class Adding : public Instance {
   }
   void iterate() override { kernels_.at(launches_++ % 2)->enqueue(); }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     double sum = 0;
-    while (launches_ < checked_launches) iterate();
+    while (launches_ < verified_launches) iterate();
     for (std::int64_t j = 0; j < setup_.numbers.at("values"); ++j) sum += value(j);
-    sum *= static_cast<double>(setup_.numbers.at("rounds") * checked_launches);
+    sum *= static_cast<double>(setup_.numbers.at("rounds") * verified_launches);
     const std::uint64_t last = size_of(setup_) - 1;
-    return check_of(worst_real(*totals_[1], setup_.precision,
-                               [&](std::size_t i) { return start(last - i) + sum; }),
-                    "every total, exactly, as kept and passed between blocks over 3 launches");
+    return verification_of(
+        worst_real(*totals_[1], setup_.precision,
+                   [&](std::size_t i) { return start(last - i) + sum; }),
+        "every total, exactly, as kept and passed between blocks over 3 launches");
   }
 
  private:

@@ -33,11 +33,11 @@ class Streaming : public Instance {
   }
   void iterate() override { kernel_->enqueue(); }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     const double added = operation_ == "add" ? 1 : 0;
     const double weight = operation_ == "triad" ? factor : added;
-    return check_of(
+    return verification_of(
         worst_real(*buffers_.at("a"), setup_.precision,
                    [&](std::size_t i) { return input(2 * i) + weight * input(2 * i + 1); }),
         "every value, exactly");

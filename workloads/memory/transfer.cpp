@@ -45,7 +45,7 @@ class Copying : public Instance {
     direction_ == "to" ? bytes_.write_from(host()) : bytes_.read_into(host());
   }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     std::size_t right = 0;
     if (direction_ == "from") {
@@ -56,12 +56,13 @@ class Copying : public Instance {
       count_->enqueue();
       right = right_.read<std::uint32_t>(1)[0];
     }
-    Check check{std::abs(static_cast<double>(bytes_.bytes()) - static_cast<double>(right)), 0,
-                "every byte, where it arrives"};
-    check.unit = "bytes";
-    if (!check.passed())
-      check.worst = fmt::format("{} of {} bytes are right", right, bytes_.bytes());
-    return check;
+    Verification verification{
+        std::abs(static_cast<double>(bytes_.bytes()) - static_cast<double>(right)), 0,
+        "every byte, where it arrives"};
+    verification.unit = "bytes";
+    if (!verification.passed())
+      verification.worst = fmt::format("{} of {} bytes are right", right, bytes_.bytes());
+    return verification;
   }
 
   [[nodiscard]] Params observe(const DeviceInfo& device) const override {

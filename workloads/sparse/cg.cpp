@@ -52,7 +52,7 @@ class Solving : public Instance {
 
   void iterate() override { iterations_ = solver_->solve(system_.iterations); }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     const auto read = [&](const char* name) {
       return read_reals(*buffers_.at(name), system_.precision);
     };
@@ -84,7 +84,7 @@ class Solving : public Instance {
 
 class OneSystem : public Problem {
  public:
-  explicit OneSystem(const Setup& setup) : system_(pose_system(setup)), judge_(system_) {}
+  explicit OneSystem(const Setup& setup) : system_(make_system(setup)), judge_(system_) {}
 
   std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
                                         const Buffers& buffers) const override {

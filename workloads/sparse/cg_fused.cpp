@@ -73,7 +73,7 @@ class FusedSolver : public Solver {
 }  // namespace
 
 std::uint64_t most_fused_blocks(const Setup& setup) {
-  return setup.surroundings.compute_units * setup.numbers.at("blocks");
+  return setup.context.compute_units * setup.numbers.at("blocks");
 }
 
 std::unique_ptr<Solver> fused_solver(const Parts& parts) {

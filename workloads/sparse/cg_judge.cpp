@@ -128,7 +128,7 @@ Vector diagonal_of(const Matrix& matrix, Precision precision) {
 
 }  // namespace
 
-System pose_system(const Setup& setup) {
+System make_system(const Setup& setup) {
   System system{shared_matrix(setup.words.at("matrix")), setup.precision};
   system.tolerance = std::strtod(setup.words.at("tolerance").c_str(), nullptr);
   system.iterations = setup.numbers.at(system.tolerance > 0 ? "limit" : "iterations");
@@ -177,7 +177,8 @@ void Judge::find_early_iterate() {
   }
 }
 
-Check Judge::check(const Vector& early_x, const Solution& last, double& true_residual) const {
+Verification Judge::check(const Vector& early_x, const Solution& last,
+                          double& true_residual) const {
   const double epsilon = epsilon_in(system_.precision);
   const auto iterations = static_cast<double>(last.iterations);
   Product product;
@@ -193,15 +194,16 @@ Check Judge::check(const Vector& early_x, const Solution& last, double& true_res
   const double b_size = std::sqrt(inner(system_.b, system_.b));
   true_residual = std::sqrt(inner(residual, residual)) / b_size;
 
-  Check check{0, 1,
-              fmt::format("x after {} iteration{}, then the last residual and progress, as shares "
-                          "of their tolerances",
-                          early_iterations_, early_iterations_ == 1 ? "" : "s")};
-  check.unit = "relative";
+  Verification verification{
+      0, 1,
+      fmt::format("x after {} iteration{}, then the last residual and progress, as shares "
+                  "of their tolerances",
+                  early_iterations_, early_iterations_ == 1 ? "" : "s")};
+  verification.unit = "relative";
   const auto weigh = [&](double error, double tolerance, const std::string& what) {
-    if (!check.passed() || error / tolerance <= check.error) return;
-    check.error = error / tolerance;
-    check.worst = what;
+    if (!verification.passed() || error / tolerance <= verification.error) return;
+    verification.error = error / tolerance;
+    verification.worst = what;
   };
   const WorstError early = compare(early_x, early_x_);
   weigh(early.error, early_tolerance_,
@@ -232,7 +234,7 @@ Check Judge::check(const Vector& early_x, const Solution& last, double& true_res
         kept <= least ? 0 : kept - least, early_margin * epsilon * least,
         fmt::format("it stops after {} iterations at a residual of {:.3g}", last.iterations, kept));
   }
-  return check;
+  return verification;
 }
 
 }  // namespace twinkern::sparse

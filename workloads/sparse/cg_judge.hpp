@@ -19,7 +19,7 @@ struct System {
 };
 
 /// Throws Unsupported for a matrix that is not symmetric, or whose diagonal is not positive.
-System pose_system(const Setup& setup);
+System make_system(const Setup& setup);
 
 struct Solution {
   Vector x;
@@ -37,8 +37,8 @@ class Judge {
   /// So many iterations are little changed by rounding.
   [[nodiscard]] std::int64_t early_iterations() const { return early_iterations_; }
   /// Each error is in units of its tolerance.
-  [[nodiscard]] Check check(const Vector& early_x, const Solution& last,
-                            double& true_residual) const;
+  [[nodiscard]] Verification check(const Vector& early_x, const Solution& last,
+                                   double& true_residual) const;
 
  private:
   void find_early_iterate();

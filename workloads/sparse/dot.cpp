@@ -18,7 +18,7 @@ std::uint64_t stream_blocks(const Setup& setup) {
   const std::uint64_t run =
       setup.block[0] * setup.numbers.at("unroll") * pack_bytes / bytes_of(setup.precision);
   return std::min(blocks_over(size_of(setup), run),
-                  setup.surroundings.compute_units * setup.numbers.at("blocks"));
+                  setup.context.compute_units * setup.numbers.at("blocks"));
 }
 
 std::string partials_name(const Setup& setup) {
@@ -96,14 +96,16 @@ class Summing : public Instance {
 
   void iterate() override { kernel_->enqueue(); }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
     const double total = read_reals(total_, precision_)[0];
-    Check check{std::abs(total - inputs_.expected()), 0, "the exact sum of whole numbers"};
-    check.unit = "absolute";
-    if (!check.passed())
-      check.worst = fmt::format("the sum is {}, and the reference {}", total, inputs_.expected());
-    return check;
+    Verification verification{std::abs(total - inputs_.expected()), 0,
+                              "the exact sum of whole numbers"};
+    verification.unit = "absolute";
+    if (!verification.passed())
+      verification.worst =
+          fmt::format("the sum is {}, and the reference {}", total, inputs_.expected());
+    return verification;
   }
 
  private:

@@ -26,7 +26,7 @@ struct Given {
 
 /// A row of n entries may be off by (2 + sqrt n) epsilons of its |A| |x|. That is the worst case up
 /// to n = 10, and far beyond what longer sums reach.
-Check check_rows(const Given& given, const Vector& y) {
+Verification verify_rows(const Given& given, const Vector& y) {
   const Matrix& matrix = *given.matrix;
   const double underflow = given.precision == Precision::f32 ? std::numeric_limits<float>::min()
                                                              : std::numeric_limits<double>::min();
@@ -37,12 +37,13 @@ Check check_rows(const Given& given, const Vector& y) {
                         (given.expected.scale[row] + underflow / epsilon_in(given.precision));
     worst.add((y[row] - given.expected.y[row]) / room, 0, row);
   }
-  Check check{worst.error, epsilon_in(given.precision), "every row, relative to its own terms"};
-  check.unit = "relative";
+  Verification verification{worst.error, epsilon_in(given.precision),
+                            "every row, relative to its own terms"};
+  verification.unit = "relative";
   if (worst.error != 0)
-    check.worst = fmt::format("row {} is {}, and the reference {}", worst.index, y[worst.index],
-                              given.expected.y[worst.index]);
-  return check;
+    verification.worst = fmt::format("row {} is {}, and the reference {}", worst.index,
+                                     y[worst.index], given.expected.y[worst.index]);
+  return verification;
 }
 
 class Multiplying : public Instance {
@@ -62,9 +63,9 @@ class Multiplying : public Instance {
 
   void iterate() override { kernel_->enqueue(); }
 
-  std::optional<Check> verify() override {
+  std::optional<Verification> verify() override {
     iterate();
-    return check_rows(given_, read_reals(y_, given_.precision));
+    return verify_rows(given_, read_reals(y_, given_.precision));
   }
 
   [[nodiscard]] Params observe(const DeviceInfo& /*device*/) const override {

@@ -24,32 +24,32 @@ double median_s(const std::function<void()>& stage, Ranks* in_step_with = nullpt
   return estimate_median(times_s).median;
 }
 
-void time_steps(Breakdown& own, SplitStep& split, std::size_t from, Ranks* ranks) {
+void time_steps(Breakdown& own, DistributedStep& distributed, std::size_t from, Ranks* ranks) {
   const Stopwatch watch;
-  split.step(from);
-  split.step(1 - from);
+  distributed.step(from);
+  distributed.step(1 - from);
   const double step_s = std::ranges::max(gather(ranks, watch.elapsed_s() / 2));
   const auto steps = static_cast<std::size_t>(std::clamp(steps_goal_s / step_s, 4.0, most_steps));
-  for (std::size_t i = 0; i < steps; ++i) split.step((from + i) % 2, &own);
+  for (std::size_t i = 0; i < steps; ++i) distributed.step((from + i) % 2, &own);
   for (double* time_s : {&own.compute_s, &own.copies_s, &own.exchange_s, &own.waiting_s})
     *time_s /= static_cast<double>(steps);
 }
 
 /// The ranks of a node take turns, so that each finds the device and the bus free.
-void time_stages(Breakdown& own, SplitStep& split, const Kernels& kernels) {
+void time_stages(Breakdown& own, DistributedStep& distributed, const Kernels& kernels) {
   Ranks* ranks = kernels.part.others;
   kernels.device().finish();
-  own.exchange.time_s = median_s([&] { split.exchange(0); }, ranks);
-  own.exchange.latency_s = median_s([&] { split.greet_neighbours(); }, ranks);
-  const int turn = ranks->seat().rank_on_node;
+  own.exchange.time_s = median_s([&] { distributed.exchange(0); }, ranks);
+  own.exchange.latency_s = median_s([&] { distributed.greet_neighbours(); }, ranks);
+  const int turn = ranks->rank_place().rank_on_node;
   const int last = std::ranges::max(gather(ranks, turn));
   for (int now = 0; now <= last; ++now) {
     if (now == turn) {
-      own.device.time_s = median_s([&] { split.compute_on_device(0); });
-      own.host.time_s = median_s([&] { split.compute_on_host(0); });
-      own.copies.time_s = median_s([&] { split.copy_both_ways(0); });
-      own.device.latency_s = median_s([&] { split.compute_one_row(0); });
-      own.copies.latency_s = median_s([&] { split.copy_one_value(0); });
+      own.device.time_s = median_s([&] { distributed.compute_on_device(0); });
+      own.host.time_s = median_s([&] { distributed.compute_on_host(0); });
+      own.copies.time_s = median_s([&] { distributed.copy_both_ways(0); });
+      own.device.latency_s = median_s([&] { distributed.compute_one_row(0); });
+      own.copies.latency_s = median_s([&] { distributed.copy_one_value(0); });
     }
     gather(ranks, now);
   }
@@ -89,7 +89,7 @@ Breakdown mean_of(const std::vector<Breakdown>& all) {
 void count_hardware(Breakdown& whole, const Kernels& kernels) {
   const DeviceInfo& device = kernels.device().info();
   const std::array<std::size_t, 2> own{
-      static_cast<std::size_t>(kernels.part.others->seat().node),
+      static_cast<std::size_t>(kernels.part.others->rank_place().node),
       std::hash<std::string>()(device.uuid.empty() ? device.selector : device.uuid)};
   std::set<std::size_t> nodes;
   std::set<std::array<std::size_t, 2>> devices;
@@ -103,12 +103,12 @@ void count_hardware(Breakdown& whole, const Kernels& kernels) {
 
 }  // namespace
 
-Breakdown break_down(const Kernels& kernels, SplitStep& split, std::size_t from) {
+Breakdown break_down(const Kernels& kernels, DistributedStep& distributed, std::size_t from) {
   const Part& part = kernels.part;
   Breakdown own;
-  time_steps(own, split, from, part.others);
-  time_stages(own, split, kernels);
-  count_work(own, split.layout(), kernels);
+  time_steps(own, distributed, from, part.others);
+  time_stages(own, distributed, kernels);
+  count_work(own, distributed.layout(), kernels);
 
   Breakdown whole = mean_of(gather(part.others, own));
   whole.grid = part.grid;

@@ -9,7 +9,7 @@
 
 namespace twinkern::stencil {
 
-SplitStep::SplitStep(const Kernels& kernels)
+DistributedStep::DistributedStep(const Kernels& kernels)
     : kernels_(kernels),
       layout_(kernels.part, kernels.model.has_edges),
       to_device_(kernels.buffer("to_device")),
@@ -30,12 +30,12 @@ SplitStep::SplitStep(const Kernels& kernels)
   }
 }
 
-std::span<std::byte> SplitStep::kept(std::size_t which, const Range& slots) const {
+std::span<std::byte> DistributedStep::kept(std::size_t which, const Range& slots) const {
   return {kept_.get() + (which * layout_.row_in_slot.size() + slots.first) * kernels_.row_bytes,
           slots.size() * kernels_.row_bytes};
 }
 
-void SplitStep::open() {
+void DistributedStep::open() {
   kept_ = kernels_.device().allocate_pinned(2 * layout_.row_in_slot.size() * kernels_.row_bytes);
   copies_ = kernels_.device().open_copy_queue();
   for (std::size_t from = 0; from < 2; ++from) {
@@ -51,7 +51,7 @@ void SplitStep::open() {
   }
 }
 
-void SplitStep::load() {
+void DistributedStep::load() {
   if (!copies_) open();
   kernels_.buffer("rows").write(layout_.row_in_slot);
   const auto slots = static_cast<std::int64_t>(layout_.row_in_slot.size());
@@ -62,7 +62,7 @@ void SplitStep::load() {
   std::ranges::fill(kept(1, {0, slots}), std::byte{0xff});
 }
 
-void SplitStep::step(std::size_t from, Breakdown* spent) {
+void DistributedStep::step(std::size_t from, Breakdown* spent) {
   Device& device = kernels_.device();
   const Phase& phase = phases_[from];
   Stopwatch watch;
@@ -100,13 +100,13 @@ void SplitStep::step(std::size_t from, Breakdown* spent) {
   lap(&Breakdown::copies_s);
 }
 
-void SplitStep::compute_on_device(std::size_t from) {
+void DistributedStep::compute_on_device(std::size_t from) {
   phases_[from].early->enqueue();
   phases_[from].late->enqueue();
   kernels_.device().finish();
 }
 
-void SplitStep::compute_on_host(std::size_t from) {
+void DistributedStep::compute_on_host(std::size_t from) {
   const auto rows_of = [this](std::size_t which) {
     return [this, which](std::int64_t y, std::int64_t z) {
       const std::int64_t slot = layout_.slot_of_row[kernels_.part.held.index(y, z)];
@@ -118,7 +118,7 @@ void SplitStep::compute_on_host(std::size_t from) {
       [this](std::int64_t i) { return layout_.host_rows[i]; }, rows_of(from), rows_of(1 - from));
 }
 
-void SplitStep::copy_both_ways(std::size_t from) {
+void DistributedStep::copy_both_ways(std::size_t from) {
   const Phase& phase = phases_[from];
   phase.pack_early->enqueue();
   phase.pack_late->enqueue();
@@ -131,21 +131,21 @@ void SplitStep::copy_both_ways(std::size_t from) {
   kernels_.device().finish();
 }
 
-void SplitStep::exchange(std::size_t from) {
+void DistributedStep::exchange(std::size_t from) {
   kernels_.part.others->exchange(phases_[from].sent, phases_[from].received);
 }
 
-void SplitStep::compute_one_row(std::size_t from) {
+void DistributedStep::compute_one_row(std::size_t from) {
   phases_[from].one_row->enqueue();
   kernels_.device().finish();
 }
 
-void SplitStep::copy_one_value(std::size_t from) {
+void DistributedStep::copy_one_value(std::size_t from) {
   copies_->write(to_device_, kept(from, {0, 1}).first(bytes_of(kernels_.setup.precision)));
   copies_->finish();
 }
 
-void SplitStep::greet_neighbours() {
+void DistributedStep::greet_neighbours() {
   std::vector<Message> empty;
   empty.reserve(layout_.links.size());
   for (const Layout::Link& link : layout_.links) empty.push_back({link.peer});

@@ -7,9 +7,9 @@
 namespace twinkern::stencil {
 
 /// A time step of one rank among several, which ends with its neighbours' new rows in place.
-class SplitStep {
+class DistributedStep {
  public:
-  explicit SplitStep(const Kernels& kernels);
+  explicit DistributedStep(const Kernels& kernels);
 
   /// Takes the host's rows from `field(0)`, and poisons those of the next step.
   void load();
@@ -56,6 +56,6 @@ class SplitStep {
 };
 
 /// Times whole steps, and then each stage by itself. It leaves the fields in no useful state.
-Breakdown break_down(const Kernels& kernels, SplitStep& split, std::size_t from);
+Breakdown break_down(const Kernels& kernels, DistributedStep& distributed, std::size_t from);
 
 }  // namespace twinkern::stencil

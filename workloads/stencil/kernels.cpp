@@ -34,7 +34,7 @@ Program program_for(const Model& model, const Setup& setup, const Shape& shape) 
     program.defines.insert({{"TK_ROWS", std::to_string(each_thread(setup, "rows"))},
                             {"TK_PLANES", std::to_string(each_thread(setup, "planes"))},
                             {"TK_F32", setup.precision == Precision::f32 ? "1" : "0"},
-                            {"TK_CARD", std::to_string(setup.surroundings.architecture)}});
+                            {"TK_CARD", std::to_string(setup.context.architecture)}});
   }
   if (is_tuned(setup) && setup.numbers.contains("fuse")) define_fusion(program, setup);
   if (shape.ranks() == 1) return program;
@@ -49,8 +49,8 @@ Program program_for(const Model& model, const Setup& setup, const Shape& shape) 
 
 Plan plan_of(const Model& model, const Setup& setup) {
   const Shape shape(setup);
-  const bool is_split = shape.ranks() > 1;
-  if (is_split && is_library(setup))
+  const bool is_distributed = shape.ranks() > 1;
+  if (is_distributed && is_library(setup))
     throw Unsupported("the OpenMP baseline runs on one rank; add --set ranks=1");
   const auto held = [](const Range& owned, std::int64_t ranks) {
     return static_cast<double>(owned.size() + std::min<std::int64_t>(ranks - 1, 2));
@@ -69,7 +69,7 @@ Plan plan_of(const Model& model, const Setup& setup) {
   plan.bytes = real_bytes(setup, 2 * cells * static_cast<double>(model.fields.size()));
   plan.flops = cells * model.flops;
   plan.fused = fused_steps(setup);
-  if (!is_split) return plan;
+  if (!is_distributed) return plan;
 
   const auto copied = static_cast<double>(most_copied_rows(shape));
   for (const char* name : {"to_device", "from_early", "from_late"})

@@ -12,18 +12,18 @@ namespace twinkern::stencil {
 namespace {
 
 /// Unfused, each of the two buffers is read after a step has written it, halos included.
-constexpr std::int64_t checked_steps = 4;
-static_assert(checked_steps % most_fused == 0);
+constexpr std::int64_t verified_steps = 4;
+static_assert(verified_steps % most_fused == 0);
 constexpr std::int64_t band_planes = 32;
 /// A rank's reference holds about this many cells at most; of a larger part, a sample of bands.
-constexpr std::int64_t most_checked_cells = std::int64_t{1} << 27U;
+constexpr std::int64_t most_verified_cells = std::int64_t{1} << 27U;
 
 std::int64_t band_count(const Box& owned) {
   return static_cast<std::int64_t>(blocks_over(owned.z.size(), band_planes));
 }
 
-std::int64_t checked_band_count(const Shape& shape, const Box& owned) {
-  const std::int64_t affordable = most_checked_cells / (shape.nx() * owned.y.size() * band_planes);
+std::int64_t verified_band_count(const Shape& shape, const Box& owned) {
+  const std::int64_t affordable = most_verified_cells / (shape.nx() * owned.y.size() * band_planes);
   return std::min(band_count(owned), std::max<std::int64_t>(affordable, 2));
 }
 
@@ -37,13 +37,13 @@ struct Finding {
   WorstError worst{};  ///< in units of its field's scale
   std::int64_t field = 0;
   Point cell{};
-  double checked_rows = 0;
+  double verified_rows = 0;
   double weighted_sum = 0;
 
   /// A NaN is worse than any number.
   void take_if_worse(const Finding& other) {
     if (other.worst.error <= worst.error || std::isnan(worst.error)) return;
-    *this = {other.worst, other.field, other.cell, checked_rows, weighted_sum};
+    *this = {other.worst, other.field, other.cell, verified_rows, weighted_sum};
   }
 };
 
@@ -59,13 +59,14 @@ class Rough : public Problem {
           model_.rough_start(cell, {random_real(seed, index), random_real(seed, index + 1)});
       return Values{rounded(precision, values[0]), rounded(precision, values[1])};
     };
-    tolerance_ = model_.error_each_step * checked_steps * epsilon_in(setup.precision);
+    tolerance_ = model_.error_each_step * verified_steps * epsilon_in(setup.precision);
     const std::int64_t count = band_count(part_.owned);
     std::set<std::int64_t> bands{0, count - 1};
-    for (std::uint64_t draw = 0; std::ssize(bands) < checked_band_count(part_, part_.owned); ++draw)
+    for (std::uint64_t draw = 0; std::ssize(bands) < verified_band_count(part_, part_.owned);
+         ++draw)
       bands.insert(static_cast<std::int64_t>(random_bits(~setup.seed, draw) % count));
     for (const std::int64_t band : bands) {
-      expected_[band] = reference_rows(model_, part_, start_, checked_steps,
+      expected_[band] = reference_rows(model_, part_, start_, verified_steps,
                                        {part_.owned.y, band_of(part_.owned, band)});
     }
   }
@@ -76,37 +77,38 @@ class Rough : public Problem {
   [[nodiscard]] const Start& start() const { return start_; }
 
   /// Of all ranks. The checksum does not depend on how the grid is cut, but for rounding.
-  Check check(Solver& solver, Params& observations) const {
-    for (std::int64_t step = 0; step < checked_steps; step += solver.fused()) solver.pass();
+  Verification check(Solver& solver, Params& observations) const {
+    for (std::int64_t step = 0; step < verified_steps; step += solver.fused()) solver.pass();
     Finding all;
     for (const Finding& each : gather(part_.others, compare(solver))) {
       all.take_if_worse(each);
-      all.checked_rows += each.checked_rows;
+      all.verified_rows += each.verified_rows;
       all.weighted_sum += each.weighted_sum;
     }
     const double rows = static_cast<double>(part_.grid[1]) * static_cast<double>(part_.grid[2]);
-    Check check{all.worst.error, tolerance_};
-    check.unit = "absolute";
-    check.scope = fmt::format(
+    Verification verification{all.worst.error, tolerance_};
+    verification.unit = "absolute";
+    verification.scope = fmt::format(
         "{} after {} steps",
-        all.checked_rows == rows
+        all.verified_rows == rows
             ? "every cell"
             : fmt::format("a seeded sample of {} of {} rows, with every face of every part,",
-                          all.checked_rows, rows),
-        checked_steps);
-    if (part_.others != nullptr) check.scope += ", against the undivided grid";
-    if (all.checked_rows == rows)
+                          all.verified_rows, rows),
+        verified_steps);
+    if (part_.others != nullptr) verification.scope += ", against the undivided grid";
+    if (all.verified_rows == rows)
       observations["checksum"] = fmt::format(
           "{:.{}g}", all.weighted_sum / rows / static_cast<double>(part_.nx()), digits_);
-    if (all.worst.error == 0) return check;
+    if (all.worst.error == 0) return verification;
     const double scale = model_.scales.at(all.field);
-    check.worst = fmt::format("{} at x = {}, y = {}, z = {} is {}, and the reference {}",
-                              model_.fields.at(all.field), all.cell[0], all.cell[1], all.cell[2],
-                              all.worst.value * scale, all.worst.expected * scale);
-    if (std::isfinite(all.worst.error)) return check;
-    check.worst += fmt::format("; the field is not finite from step {} on", first_bad_step(solver));
-    if (solver.fused() > 1) check.worst += ", or sooner: --set fuse=1 sees every step";
-    return check;
+    verification.worst = fmt::format(
+        "{} at x = {}, y = {}, z = {} is {}, and the reference {}", model_.fields.at(all.field),
+        all.cell[0], all.cell[1], all.cell[2], all.worst.value * scale, all.worst.expected * scale);
+    if (std::isfinite(all.worst.error)) return verification;
+    verification.worst +=
+        fmt::format("; the field is not finite from step {} on", first_bad_step(solver));
+    if (solver.fused() > 1) verification.worst += ", or sooner: --set fuse=1 sees every step";
+    return verification;
   }
 
  private:
@@ -137,7 +139,7 @@ class Rough : public Problem {
     for (const auto& [band, expected] : expected_) {
       const Box box{part_.owned.y, band_of(part_.owned, band)};
       const std::vector<double> values = solver.read(box.z);
-      found.checked_rows += static_cast<double>(box.size());
+      found.verified_rows += static_cast<double>(box.size());
       const std::vector<double>& wanted = expected;  // OpenMP cannot capture a binding
       std::vector<Finding> lines(box.size() * fields);
 #pragma omp parallel for schedule(static) \
@@ -156,7 +158,7 @@ class Rough : public Problem {
 
   [[nodiscard]] std::int64_t first_bad_step(Solver& solver) const {
     solver.load(start_);
-    for (std::int64_t step = solver.fused(); step < checked_steps; step += solver.fused()) {
+    for (std::int64_t step = solver.fused(); step < verified_steps; step += solver.fused()) {
       solver.pass();
       int bad = 0;
       for (std::int64_t band = 0; band < band_count(part_.owned); ++band) {
@@ -165,7 +167,7 @@ class Rough : public Problem {
       }
       if (std::ranges::max(gather(part_.others, bad)) == 1) return step;
     }
-    return checked_steps;
+    return verified_steps;
   }
 
   Model model_;
@@ -184,7 +186,7 @@ class Stepping : public Instance {
 
   void reset() override { solver_.load(problem_.start()); }
   void iterate() override { solver_.pass(); }
-  std::optional<Check> verify() override { return problem_.check(solver_, observations_); }
+  std::optional<Verification> verify() override { return problem_.check(solver_, observations_); }
   [[nodiscard]] Params observe(const DeviceInfo& /*device*/) const override {
     return observations_;
   }
@@ -215,10 +217,10 @@ double problem_bytes(const Model& model, const Setup& setup) {
   const Box owned = shape.owned_by(0);
   // The bands that are kept, and two more with their margins while one is made.
   const std::int64_t planes =
-      std::min(checked_band_count(shape, owned) * band_planes, owned.z.size()) +
-      2 * (std::min(band_planes, owned.z.size()) + 2 * checked_steps);
+      std::min(verified_band_count(shape, owned) * band_planes, owned.z.size()) +
+      2 * (std::min(band_planes, owned.z.size()) + 2 * verified_steps);
   return static_cast<double>(planes) *
-         static_cast<double>(shape.widened(owned, 2 * checked_steps).y.size()) *
+         static_cast<double>(shape.widened(owned, 2 * verified_steps).y.size()) *
          static_cast<double>(shape.grid[0] * model.fields.size() * sizeof(double));
 }
 

@@ -35,7 +35,7 @@ int threads_of(const Ranks* ranks) {
   const int most = omp_get_max_threads();
   if (ranks == nullptr || !environment("OMP_NUM_THREADS").empty()) return most;
   const auto cores = static_cast<int>(std::thread::hardware_concurrency());
-  return std::clamp(cores / ranks->seat().ranks_on_node, 1, most);
+  return std::clamp(cores / ranks->rank_place().ranks_on_node, 1, most);
 }
 
 }  // namespace
@@ -79,8 +79,8 @@ Box Shape::widened(const Box& box, std::int64_t reach) const {
 
 Part::Part(const Setup& setup)
     : Shape(setup),
-      others(setup.surroundings.ranks),
-      rank(others == nullptr ? 0 : others->seat().rank),
+      others(setup.context.ranks),
+      rank(others == nullptr ? 0 : others->rank_place().rank),
       owned(owned_by(rank)),
       held(widened(owned, 1)),
       threads(threads_of(others)) {

@@ -40,7 +40,7 @@ std::vector<double> download(const Kernels& kernels, std::size_t which, const Ra
 Solver::Solver(Model model, const Setup& setup, Module& module, const Buffers& buffers)
     : kernels_(std::move(model), setup, module, buffers) {
   if (part().ranks() > 1) {
-    split_ = std::make_unique<SplitStep>(kernels_);
+    distributed_ = std::make_unique<DistributedStep>(kernels_);
     return;
   }
   for (std::size_t from = 0; from < 2; ++from) whole_.push_back(kernels_.step(part().owned, from));
@@ -50,13 +50,13 @@ void Solver::load(const Start& start) {
   from_ = 0;
   (kernels_.setup.precision == Precision::f32 ? upload<float> : upload<double>)(kernels_, start);
   kernels_.field(1).poison();
-  if (split_) split_->load();
+  if (distributed_) distributed_->load();
 }
 
 std::int64_t Solver::fused() const { return fused_steps(kernels_.setup); }
 
 void Solver::pass() {
-  split_ ? split_->step(from_) : whole_[from_]->enqueue();
+  distributed_ ? distributed_->step(from_) : whole_[from_]->enqueue();
   from_ = 1 - from_;
 }
 
@@ -66,8 +66,8 @@ std::vector<double> Solver::read(const Range& planes) const {
 }
 
 std::optional<Breakdown> Solver::break_down() {
-  if (!split_) return std::nullopt;
-  return stencil::break_down(kernels_, *split_, from_);
+  if (!distributed_) return std::nullopt;
+  return stencil::break_down(kernels_, *distributed_, from_);
 }
 
 }  // namespace twinkern::stencil

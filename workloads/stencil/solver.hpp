@@ -26,7 +26,7 @@ class Solver {
  private:
   Kernels kernels_;
   std::vector<std::unique_ptr<Kernel>> whole_;  ///< from each field, where the grid is not split
-  std::unique_ptr<SplitStep> split_;
+  std::unique_ptr<DistributedStep> distributed_;
   std::size_t from_ = 0;
 };
 

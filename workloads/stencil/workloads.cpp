@@ -31,7 +31,7 @@ class Stencil : public Workload {
     info_.variants.push_back(baseline(host_api, "OpenMP, on the host"));
     info_.iteration = "time step";
     info_.block_dimensions = 3;
-    info_.splits = true;
+    info_.can_be_distributed = true;
     const bool fuses = fusing_parameter(info_) != nullptr;
     info_.settle = [model, fuses](Setup& setup, bool /*on_gpu*/) {
       auto& numbers = setup.numbers;

@@ -20,12 +20,12 @@ std::string sampling_of(const Timing& time) {
   return text;
 }
 
-std::string check_of(const CaseResult& result) {
+std::string verification_of(const CaseResult& result) {
   if (result.unverified) return "not verified: " + *result.unverified;
-  if (!result.check) return result.time ? "not verified" : "";
-  const Check& check = *result.check;
-  return fmt::format("error {}, tolerance {}: {}", check.in_unit(check.error),
-                     check.in_unit(check.tolerance), check.scope);
+  if (!result.verification) return result.time ? "not verified" : "";
+  const Verification& verification = *result.verification;
+  return fmt::format("error {}, tolerance {}: {}", verification.in_unit(verification.error),
+                     verification.in_unit(verification.tolerance), verification.scope);
 }
 
 }  // namespace
@@ -68,8 +68,8 @@ Strings facts_of(const CaseResult& result) {
           time ? time_of(*time) : "",
           time ? with_micro(format_seconds(time->wall_s)) : "",
           time ? sampling_of(*time) : "",
-          check_of(result),
-          result.check ? result.check->worst : "",
+          verification_of(result),
+          result.verification ? result.verification->worst : "",
           join(flags, "\n"),
           result.build ? result.build->compiler : "",
           result.build ? join(result.build->options, " ") : "",

@@ -65,7 +65,7 @@ TEST_F(GpuExplain, EveryBuiltInWorkloadCrossesAndIsVerified) {
     ASSERT_EQ(process.status, 0) << process.out;
     const Results all = results();
     for (const CaseResult& result : all.cases)
-      EXPECT_TRUE(result.time && present(result.check).passed()) << result.id;
+      EXPECT_TRUE(result.time && present(result.verification).passed()) << result.id;
     for (const Explanation& explanation : all.explanations) {
       EXPECT_TRUE(present(explanation.wall).code.has_value());
       // CG is timed by the host's clock alone, so its launch cost lies within the runtime's part.
@@ -87,7 +87,7 @@ TEST_F(Tune, TheWinnerIsVerifiedAndItsOptionsReproduceIt) {
   ASSERT_EQ(tuning.tried.size(), 18U) << "fuse is 1, 2 or 4";
   EXPECT_THAT(tuning.tried, testing::Contains(testing::Field(
                                 &Candidate::reason, testing::Optional(HasSubstr("16384")))));
-  EXPECT_TRUE(present(find_case(all, tuning.best).check).passed());
+  EXPECT_TRUE(present(find_case(all, tuning.best).verification).passed());
   const std::string command = trim(process.out.substr(process.out.rfind("twinkern run")));
   ASSERT_EQ(run(command + " --budget 0.01 -o out").status, 0) << command;
   EXPECT_THAT(results().cases, testing::ElementsAre(testing::Field(&CaseResult::id, tuning.best)));

@@ -19,7 +19,7 @@ class MachineFaults : public InFolder {
     const ProcessResult process = run(line);
     ASSERT_EQ(process.status, 0) << line << '\n' << process.out << process.err;
     for (const CaseResult& result : results().cases)
-      EXPECT_TRUE(result.status == Status::ok && result.check)
+      EXPECT_TRUE(result.status == Status::ok && result.verification)
           << line << result.reason.value_or("");
   }
 

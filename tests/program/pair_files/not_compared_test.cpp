@@ -15,7 +15,8 @@ TEST_P(NotCompared, EveryWrittenBufferIsComparedUnlessItIsScratch) {
                                         HasSubstr("scratch = true")));
   change("k.toml", R"("x", )", R"("x", scratch = true, )");
   expect_verified("run k.toml");
-  EXPECT_THAT(present(results().cases.at(0).check).scope, HasSubstr("not compared, as scratch: x"));
+  EXPECT_THAT(present(results().cases.at(0).verification).scope,
+              HasSubstr("not compared, as scratch: x"));
 }
 
 TEST_P(NotCompared, ABufferThatOnlyOneSideTakesAndWritesIsNamed) {
@@ -41,7 +42,7 @@ TEST_P(NotCompared, LengthsMustBeEqualUnlessThePairSaysHowMuchToCompare) {
   EXPECT_THAT(failure(), HasSubstr("y has 1000 values in CUDA, and 864 in OpenCL"));
   change("k.toml", "output", "compare_count = 864, output");
   expect_verified("run k.toml");
-  EXPECT_THAT(present(results().cases.at(0).check).scope, HasSubstr("the first 864 values"));
+  EXPECT_THAT(present(results().cases.at(0).verification).scope, HasSubstr("the first 864 values"));
   change("k.toml", "compare_count = 864", "compare_count = 865");
   expect_refusals({{"k.toml", "compare_count: is 865, and 'y' has only 864 elements"}});
 }
@@ -197,7 +198,7 @@ TEST_P(NotCompared, AFailureIsOneEntryWithItsPatternLaunchAndNextCommand) {
   const ProcessResult process = job("run k.toml");
   EXPECT_EQ(process.status, 1);
   EXPECT_EQ(process.out.find("wrong answer"), process.out.rfind("wrong answer"));
-  const Mismatch found = present(present(results().cases.at(0).check).mismatch);
+  const Mismatch found = present(present(results().cases.at(0).verification).mismatch);
   EXPECT_EQ(found.pattern,
             "All of them differ by a constant factor: in OpenCL they are 2 times those in CUDA.");
   EXPECT_EQ(found.launch, "launch 3 of 5 (k)");

@@ -11,7 +11,7 @@ ON_CPU_AND_GPU(PairFaults);
 void expect_kept(const Results& results, const std::string& api) {
   const CaseResult& kept = case_of(results, "matched", api);
   EXPECT_TRUE(kept.time) << kept.reason.value_or("");
-  EXPECT_FALSE(kept.check);
+  EXPECT_FALSE(kept.verification);
 }
 
 TEST_P(PairFaults, AMismatchFailsBothAndSaysWhereAndHowMuch) {
@@ -27,7 +27,7 @@ TEST_P(PairFaults, AMismatchFailsBothAndSaysWhereAndHowMuch) {
       "--set n=1000");
   const CaseResult& cuda = case_of(all, "matched", "cuda");
   EXPECT_FALSE(cuda.time);
-  const Mismatch found = present(present(cuda.check).mismatch);
+  const Mismatch found = present(present(cuda.verification).mismatch);
   EXPECT_EQ(std::tuple(found.buffer, found.index, found.value, found.count, found.max_ulps),
             std::tuple("y", 990U, "3.5", 10U, 40960.0));
 
@@ -128,8 +128,8 @@ TEST_P(PairFaults, CheckShowsRacesAndBadAccessesAtTheirLines) {
     EXPECT_EQ(process.status, status) << process.out << process.err;
     Strings found;
     const Json json = Json::parse(process.out);
-    for (const Json& audit : json.at("checks")) {
-      for (const Json& fault : audit.at("faults")) {
+    for (const Json& check_result : json.at("checks")) {
+      for (const Json& fault : check_result.at("faults")) {
         for (const Json& place : fault.at("places"))
           add_unique(found, join({fault.at("kind"), place.at("file"), place.at("line").dump(),
                                   place.at("text")},

@@ -31,7 +31,7 @@ TEST_P(PairFormat, AFileOfTheFirstReleasedFormatOpensWhole) {
   for (const char* id : {"steps/matched/cuda/n=100/", "steps/matched/opencl/n=100/"}) {
     const CaseResult& result = case_with(all, id);
     EXPECT_EQ(result.status, Status::ok);
-    EXPECT_THAT(present(result.check).scope, HasSubstr("y against what is expected"));
+    EXPECT_THAT(present(result.verification).scope, HasSubstr("y against what is expected"));
     EXPECT_DOUBLE_EQ(present(result.metrics).gb_per_s, 3600e-9 / present(result.time).median_s);
   }
 }
@@ -269,7 +269,7 @@ TEST_P(PairFormat, ALibraryUsersWorkloadHasTheWholeCommandLine) {
   const std::string options = " --size 1000 --no-ceilings --budget 0.01 -o out" + devices();
   ASSERT_EQ(run("horner run horner --set degree=3,40" + options).status, 0);
   EXPECT_EQ(results().cases.size(), 4U);
-  for (const CaseResult& result : results().cases) EXPECT_GT(present(result.check).error, 0);
+  for (const CaseResult& result : results().cases) EXPECT_GT(present(result.verification).error, 0);
   EXPECT_EQ(run("horner run horner --api opencl --opencl-options -DDEGREE=2" + options).status, 1);
   EXPECT_THAT(reason_in(results(), "opencl"), HasSubstr("wrong answer: y["));
   EXPECT_THAT(run("horner run horner --precision f64" + options).err,

@@ -11,8 +11,8 @@ TEST_P(RoundingRule, SumsOfBothSignsPassInAnotherOrder) {
   bodies("float s = 0; for (int j = 0; j < 256; ++j) " + term + " y[i] = s;",
          "float s = 0; for (int j = 255; j >= 0; --j) " + term + " y[i] = s;");
   expect_verified("run k.toml");
-  const Check check = present(results().cases.at(0).check);
-  EXPECT_GT(check.error / check.ulp, 4);
+  const Verification verification = present(results().cases.at(0).verification);
+  EXPECT_GT(verification.error / verification.ulp, 4);
 }
 
 TEST_P(RoundingRule, ALongSerialSumPassesBesideAnExactOneWithNoRealInputToDisturb) {
@@ -71,7 +71,7 @@ TEST_P(RoundingRule, ASmallFactorOnALongSumIsNeverVerified) {
   const std::string sum = "float s = 0; for (int j = 0; j < 20000; ++j) s += x[(i + j) % n]; ";
   bodies(sum + "y[i] = s / 20000;", sum + "y[i] = s / 19999;");
   EXPECT_THAT(job("run k.toml").status, testing::AnyOf(1, 3));
-  EXPECT_FALSE(results().cases.at(0).check.value_or(Check{1, 0}).passed());
+  EXPECT_FALSE(results().cases.at(0).verification.value_or(Verification{1, 0}).passed());
 }
 
 TEST_P(RoundingRule, TheBiasOfRegroupedConstantsPassesOverManyLaunches) {
@@ -83,7 +83,7 @@ TEST_P(RoundingRule, TheBiasOfRegroupedConstantsPassesOverManyLaunches) {
 TEST_P(RoundingRule, AFewValuesThatRintTipsPassAndTruncationFails) {
   bodies("y[i] = rintf(x[i] / 0.0001f);", "y[i] = rint(x[i] * 10000);");
   expect_verified("run k.toml --size 30000");
-  EXPECT_EQ(present(results().cases.at(0).check).error, 1);
+  EXPECT_EQ(present(results().cases.at(0).verification).error, 1);
   bodies("y[i] = rintf(x[i] * 10000);",
          "y[i] = i < 20 ? trunc(x[i] * 10000) : rint(x[i] * 10000);");
   EXPECT_THAT(failure(" --size 30000"), HasSubstr("y differs"));
@@ -98,7 +98,7 @@ TEST_P(RoundingRule, RoundingToAnIntegerMayTipAValueWithNoRealInputToDisturb) {
         {"nearbyint(i / (double)0.3137f)", "rint(rint(i / 0.3137f))"}}) {
     bodies(fmt::format("y[i] = {};", cuda), fmt::format("y[i] = {};", opencl), "int");
     expect_verified("run k.toml --size 20000");
-    EXPECT_EQ(present(results().cases.at(0).check).error, 1) << cuda;
+    EXPECT_EQ(present(results().cases.at(0).verification).error, 1) << cuda;
   }
 }
 
@@ -177,7 +177,7 @@ TEST_P(RoundingRule, AnIntegerMayDifferOnlyWhereRoundingTipsIt) {
   const std::string size = " --size 20000";
   bodies("y[i] = x[i] * 100000 / 3;", "y[i] = x[i] / 3 * 100000;", "int");
   expect_verified("run k.toml" + size);
-  EXPECT_EQ(present(results().cases.at(0).check).error, 1);
+  EXPECT_EQ(present(results().cases.at(0).verification).error, 1);
   bodies("y[i] = x[i] * 100000 / 3;", "y[i] = x[i] * 100000 / 3 + (i == 77 ? 3 : 0);", "int");
   EXPECT_THAT(failure(size),
               testing::AllOf(HasSubstr("The largest difference is 3."), Not(HasSubstr("ulp"))));

@@ -23,7 +23,7 @@ TEST(ReleasedFormats, DumpsOfFormatOneOpenWhole) {
   ASSERT_EQ(cases.size(), 2U);
   EXPECT_EQ(cases[0].id,
             "handshake/matched/cuda/size=8/patience=4096/precision=f64/arch=compute_60/ptx=dumped");
-  EXPECT_EQ(present(cases[1].recipe.ptx).producer, "NVRTC 12.9");
+  EXPECT_EQ(present(cases[1].compile_settings.ptx).producer, "NVRTC 12.9");
 }
 
 class EditedPtx : public InFolder {
@@ -127,7 +127,8 @@ TEST_F(GpuEditedPtx, EditsAreVerifiedAndTimedInEitherRuntime) {
   const Results all = results();
   ASSERT_EQ(all.cases.size(), 8U);
   for (const CaseResult& result : all.cases) {
-    EXPECT_TRUE(present(result.check).passed() && result.time && result.kernels.at(0).executed)
+    EXPECT_TRUE(present(result.verification).passed() && result.time &&
+                result.kernels.at(0).executed)
         << result.id;
     if (!result.id.ends_with("edited")) continue;
     const Comparison& comparison = against_first(all, result);

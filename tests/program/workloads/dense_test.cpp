@@ -59,7 +59,7 @@ TEST_P(Dense, BaselinesAreVerifiedOrSkippedWithTheReason) {
         continue;
       }
       if (reason.find("was not found") != std::string::npos) GTEST_SKIP() << reason;
-      EXPECT_TRUE(result.time && present(result.check).passed()) << result.id << reason;
+      EXPECT_TRUE(result.time && present(result.verification).passed()) << result.id << reason;
     }
   }
 }

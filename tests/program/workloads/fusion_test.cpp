@@ -33,19 +33,19 @@ TEST(FusedCases, OneRankBesideSeveralTakesSingleSteps) {
 
 TEST(FusedCases, APassMayBeatTheCopyCeilingByItsStepsAndNoMore) {
   const auto is_flagged = [](std::size_t fused, double gigabytes, double gigaflops) {
-    Trial trial;
-    trial.plan.fused = fused;
-    trial.plan.bytes = gigabytes * 1e9;
-    trial.plan.flops = gigaflops * 1e9;
+    CaseRun case_run;
+    case_run.plan.fused = fused;
+    case_run.plan.bytes = gigabytes * 1e9;
+    case_run.plan.flops = gigaflops * 1e9;
     Timing second;
     second.median_s = 1;
-    trial.result.time = second;
+    case_run.result.time = second;
     Ceilings ceilings;
     ceilings.copy_gb_per_s = ceilings.f32_gflop_per_s = ceilings.f64_gflop_per_s = 1;
-    assess(trial, ceilings);
-    EXPECT_DOUBLE_EQ(present(present(trial.result.metrics).of_ceiling),
+    assess(case_run, ceilings);
+    EXPECT_DOUBLE_EQ(present(present(case_run.result.metrics).of_ceiling),
                      std::max(gigabytes, gigaflops));
-    return std::ranges::count(trial.result.flags, Flag::above_ceiling) > 0;
+    return std::ranges::count(case_run.result.flags, Flag::above_ceiling) > 0;
   };
   EXPECT_TRUE(is_flagged(1, 3, 0));
   EXPECT_FALSE(is_flagged(4, 3, 0));

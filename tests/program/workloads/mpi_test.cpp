@@ -36,11 +36,11 @@ class Mpi : public Pairs {
       return std::stod(format_value(result.observations.at("checksum")));
     };
     for (const CaseResult& result : all.cases) {
-      EXPECT_TRUE(result.time && present(result.check).passed()) << result.id;
+      EXPECT_TRUE(result.time && present(result.verification).passed()) << result.id;
       EXPECT_NEAR(checksum(result), checksum(all.cases[0]), tolerance) << result.id;
-      const bool is_split = format_value(result.params.at("ranks")) == count;
-      ASSERT_EQ(result.breakdown.has_value(), is_split) << result.id;
-      if (is_split) expect_whole(present(result.breakdown), result, ranks);
+      const bool is_distributed = format_value(result.params.at("ranks")) == count;
+      ASSERT_EQ(result.breakdown.has_value(), is_distributed) << result.id;
+      if (is_distributed) expect_whole(present(result.breakdown), result, ranks);
     }
   }
 

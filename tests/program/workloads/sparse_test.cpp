@@ -107,7 +107,8 @@ TEST_P(Sparse, BaselinesAreVerifiedAndComparedOrSkippedWithTheReason) {
     for (const CaseResult& result : all.cases) {
       if (!is_baseline(result.api)) continue;
       const bool runs = GetParam() || result.api == "openmp";
-      EXPECT_EQ(result.time && result.check, runs) << result.id << result.reason.value_or("");
+      EXPECT_EQ(result.time && result.verification, runs)
+          << result.id << result.reason.value_or("");
       EXPECT_EQ(result.reason.value_or("").find("needs an NVIDIA GPU") == std::string::npos, runs);
       const auto against = std::ranges::count_if(all.comparisons, [&](const Comparison& each) {
         return each.b == result.id && !is_baseline(find_case(all, each.a).api);
