@@ -8,7 +8,7 @@
 
 namespace twinkern {
 
-/// A launch's arguments as CUDA passes them: an array of pointers to the values.
+/// Holds a launch's arguments as CUDA takes them: an array of pointers to the values.
 class PackedArguments {
  public:
   PackedArguments(const Launch& launch, const std::function<Scalar(Buffer&)>& address_of,
@@ -17,7 +17,8 @@ class PackedArguments {
   PackedArguments& operator=(const PackedArguments&) = delete;
   ~PackedArguments() = default;
 
-  /// These throw CompileError where the kernel's parameters do not fit the arguments.
+  /// `require_count` and `require_sizes` throw CompileError where the kernel's parameters do not
+  /// fit the arguments.
   void require_count(std::size_t parameters) const;
   void require_sizes(const std::vector<std::size_t>& parameter_bytes) const;
   void** pointers() { return pointers_.data(); }

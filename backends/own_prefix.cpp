@@ -12,7 +12,7 @@ Path own_prefix() {
   Path prefix = std::filesystem::canonical(is_library ? info.dli_fname : "/proc/self/exe", ignored)
                     .parent_path() /
                 "..";
-  // As in lib/x86_64-linux-gnu.
+  // A library may lie one folder deeper, as in lib/x86_64-linux-gnu.
   return is_library && !exists(prefix / "bin", ignored) ? prefix / ".." : prefix;
 }
 

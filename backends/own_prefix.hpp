@@ -4,7 +4,8 @@
 
 namespace twinkern {
 
-/// Above the bin folder of twinkern, or the lib folder of the library that a user's program loaded.
+/// Returns the installation's prefix: the folder above twinkern's bin folder, or above the lib
+/// folder of the twinkern library that a user's program loaded.
 Path own_prefix();
 
 }  // namespace twinkern

@@ -7,16 +7,16 @@
 
 namespace twinkern {
 
-/// A library opened at run time, so that its absence is a message and never a loader error.
+/// A library is opened at run time, so that its absence is a message and never a loader error.
 class SharedLibrary {
  public:
-  /// Drivers start threads and exit handlers, so they must stay until the process ends.
+  /// Drivers start threads and exit handlers, so their libraries must stay until the process ends.
   enum class Stay : bool { until_closed, for_good };
 
-  /// Throws Unsupported, with the loader's reason.
+  /// Throws Unsupported, with the loader's reason, where the library cannot be opened.
   explicit SharedLibrary(const std::string& name, Stay stay = Stay::for_good);
 
-  /// Null where the symbol is absent.
+  /// Returns null where the symbol is absent.
   template <class T>
   [[nodiscard]] T* find(const std::string& symbol) const {
     return reinterpret_cast<T*>(address(symbol));
@@ -35,8 +35,8 @@ class SharedLibrary {
   std::shared_ptr<void> handle_;
 };
 
-/// Opens a library of NVIDIA's driver, also from where container runtimes put it.
-/// Gives the name that worked, or throws Unsupported.
+/// Opens a library of NVIDIA's driver, looking also where container runtimes put it. Returns the
+/// name that worked, or throws Unsupported.
 std::string find_driver_library(const std::string& name);
 
 }  // namespace twinkern

@@ -80,7 +80,8 @@ class SdlWindow : public Window {
   }
 
   SharedLibrary library_ = open_sdl();
-  decltype(&SDL_Quit) quit_ = &TK_SDL(Quit);  ///< which frees the three below
+  /// SDL_Quit frees the window, the renderer and the texture.
+  decltype(&SDL_Quit) quit_ = &TK_SDL(Quit);
   SDL_Window* window_ = nullptr;
   SDL_Renderer* renderer_ = nullptr;
   SDL_Texture* texture_ = nullptr;

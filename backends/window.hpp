@@ -7,18 +7,18 @@
 
 namespace twinkern {
 
-/// It appears with its first picture.
+/// A Window appears on the screen with the first call of `show`.
 class Window {
  public:
   virtual ~Window() = default;
-  /// False once the user has closed it, or pressed Esc or Q.
+  /// Returns false once the user has closed the window, or pressed Esc or Q.
   virtual bool show(const Image& image, const std::string& title) = 0;
 };
 
-/// Where SDL2 is missing, how to get it.
+/// Returns how to get SDL2 where it is missing, and otherwise nothing.
 std::optional<std::string> window_obstacle();
 
-/// Throws Unsupported, with the cause, without SDL2 or a display.
+/// Throws Unsupported, with the cause, where there is no SDL2 or no display.
 std::unique_ptr<Window> open_window();
 
 }  // namespace twinkern

@@ -1,4 +1,4 @@
-// The C functions: their handles, their checks of arguments, and exceptions turned into codes.
+// The C functions look up their handles, validate their arguments, and turn exceptions into codes.
 #include "capi/include/twinkern/sgemm.h"
 
 #include <fmt/core.h>
@@ -29,7 +29,7 @@ struct Handles {
   std::map<twinkern_matrix*, Matrix> matrices;
 };
 
-/// Never destroyed: when the process ends, the drivers may be gone first.
+/// The handles are never destroyed, since the drivers may be unloaded first when the process ends.
 Handles& handles() {
   static auto* const all = new Handles();
   return *all;
@@ -63,7 +63,8 @@ int guarded(const Work& work) noexcept {
   }
 }
 
-/// A context, while the caller's thread works on it.
+/// Looks up a context for the length of one call, and afterwards restores the CUDA context that was
+/// current on the caller's thread.
 struct Visit {
   explicit Visit(twinkern_context* handle)
       : context(find(handle)), callers(keep_callers_context(context.device().info())) {}
@@ -106,7 +107,7 @@ Product product_of(char transa, char transb, const Gemm& gemm) {
   return product;
 }
 
-/// A caller's array, whose columns may have gaps between them.
+/// Wraps a caller's column-major array, whose columns may have gaps between them.
 template <class T>
 class Array {
  public:
@@ -118,7 +119,8 @@ class Array {
     if (rows > 0 && columns > 0) require_pointer(values, name);
   }
 
-  /// The values with no gaps: the array itself, or a copy for `write_back`.
+  /// Returns the values without gaps: the array itself, or else a copy. Changes to the copy reach
+  /// the array only through `write_back`. The copy is filled only if `is_read`.
   std::span<T> dense(bool is_read = true) {
     if (ld_ == rows_ || rows_ == 0) return {values_, rows_ * columns_};
     copy_.resize(rows_ * columns_);
@@ -164,7 +166,7 @@ int twinkern_open(const char* api, const char* device, twinkern_context** contex
 int twinkern_close(twinkern_context* context) {
   return guarded([&] {
     const Visit visit(context);
-    // Whether or not the device still works, it is let go.
+    // The context and its matrices are freed even if the device has failed and `finish` throws.
     const std::shared_ptr<void> closing(nullptr, [&](void* /*none*/) {
       std::erase_if(handles().matrices,
                     [&](const auto& each) { return each.second.owner == context; });

@@ -2,15 +2,15 @@
 
 #include "core/workload/snapshot.hpp"
 
-// Colour maps. Each takes a share from 0 to 1, and clamps any other. They are paths in Oklab
-// (Ottosson, 2020), along which lightness changes evenly, so they also read in grey.
+// Each colour map takes a share from 0 to 1, and clamps any other value. The maps are paths in
+// Oklab (Ottosson, 2020) along which lightness changes evenly, so they can also be read in grey.
 
 namespace twinkern {
 
-/// From near black through purple, red and orange to pale yellow.
+/// This map runs from near black through purple, red and orange to pale yellow.
 Colour glow(double share);
 
-/// From blue through near white at 1/2 to red, with both ends equally dark.
+/// This map runs from blue through near white at 1/2 to red, with both ends equally dark.
 Colour blue_to_red(double share);
 
 /// Lightness is from 0 to 1, and the hue in degrees.

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t side = 512;
 
-/// The middle plane of z, in its own proportions within the square.
+/// Draws the middle plane of z in its own proportions, centred in a square picture.
 template <class ColourAt>
 Image draw_plane(const Dim3& grid, const ColourAt& colour_at) {
   const auto nx = static_cast<double>(grid[0]);
@@ -36,7 +36,7 @@ Image side_by_side(const Image& left, const Image& right) {
   return both;
 }
 
-/// Each body is a small spot, and the spots add up.
+/// Each body is drawn as a small spot, and overlapping spots add up in brightness.
 Image draw_bodies(const Field& positions, const View& view) {
   constexpr int reach = 2;
   const auto width = static_cast<int>(side);

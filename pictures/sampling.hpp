@@ -6,10 +6,10 @@
 
 namespace twinkern {
 
-/// In cells, from the grid's corner: the first cell's centre is at 1/2.
+/// A Position is measured in cells from the grid's corner, so the first cell's centre is at 1/2.
 using Position = std::array<double, 3>;
 
-/// Trilinear, and level from the outermost centres on.
+/// Interpolates trilinearly. Beyond the centres of the outermost cells, the field is constant.
 inline double sample(const Dim3& grid, const Field& field, const Position& at) {
   std::array<double, 3> share{};
   std::array<std::size_t, 3> up{};
@@ -27,7 +27,7 @@ inline double sample(const Dim3& grid, const Field& field, const Position& at) {
   return mix(2, plane(index), plane(index + up[2]));
 }
 
-/// `colour_at` takes a pixel's centre, each way from 0 to 1, with y upwards.
+/// `colour_at` takes the x and y of a pixel's centre, each from 0 to 1, with y upwards.
 template <class ColourAt>
 Image paint(std::size_t width, std::size_t height, const ColourAt& colour_at) {
   Image image{width, height, std::vector<Colour>(width * height)};

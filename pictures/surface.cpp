@@ -26,7 +26,7 @@ class Body {
  public:
   Body(const Dim3& grid, const Field& field) : grid_(grid), field_(field) {}
 
-  /// Where a ray first meets it.
+  /// Returns where a ray first meets the surface, or nothing where the ray misses it.
   [[nodiscard]] std::optional<Position> hit(const Position& from, const Position& way) const {
     double near = 0;
     double far = 1e30;
@@ -40,7 +40,7 @@ class Body {
       const double value = at(moved(from, way, near));
       if (value > level) return moved(from, way, crossing(from, way, before, near));
       before = near;
-      // An interface is some four cells wide, so next to nothing means that it is not near.
+      // An interface is about four cells wide, so a value near 0 allows a long step.
       near += value < 0.005 ? 3 : 0.5;
     }
     return std::nullopt;
@@ -75,7 +75,8 @@ class Body {
 }  // namespace
 
 Image draw_surface(const Dim3& grid, const Field& field, std::size_t side) {
-  // From here no arm along an axis hides another. No ray runs along an axis.
+  // From this viewpoint no dendrite arm along an axis hides another. No ray is parallel to an axis,
+  // so `hit` never divides by 0.
   const double turn = 0.56;
   const double rise = 0.42;
   const Position eye{std::cos(rise) * std::cos(turn), std::cos(rise) * std::sin(turn),

@@ -4,7 +4,7 @@
 
 namespace twinkern {
 
-/// The body in which the field is above 1/2, lit and seen from above one corner.
+/// Draws the region in which the field is above 1/2, lit and seen from above one corner.
 Image draw_surface(const Dim3& grid, const Field& field, std::size_t side);
 
 }  // namespace twinkern

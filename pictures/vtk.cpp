@@ -18,12 +18,12 @@ std::string opening(const char* type) {
       type, std::endian::native == std::endian::little ? "Little" : "Big");
 }
 
-/// The arrays follow the XML as raw bytes, each after its length.
+/// In a VTK file the arrays follow the XML as raw bytes, each after its length.
 class Arrays {
  public:
   explicit Arrays(Precision precision) : precision_(precision) {}
 
-  /// Each of these gives the element that names the array.
+  /// Each `add` appends to `bytes`, and returns the XML element that refers to the array.
   template <class T>
   std::string add(const std::string& name, const char* type, std::size_t components,
                   const std::vector<T>& values) {
@@ -56,7 +56,7 @@ class Arrays {
   Precision precision_;
 };
 
-/// Each cell's centre is a point, so that ParaView draws contours with no filter between.
+/// Each cell's centre is written as a point, so that ParaView draws contours without a conversion.
 std::string image_data(const Snapshot& snapshot, Arrays& arrays) {
   const Dim3& grid = snapshot.grid;
   return opening("ImageData") +
@@ -67,7 +67,7 @@ std::string image_data(const Snapshot& snapshot, Arrays& arrays) {
              snapshot.spacing / 2, snapshot.spacing, arrays.add_point_data(snapshot.fields));
 }
 
-/// Each body is a vertex too, without which ParaView shows nothing.
+/// Each body is also written as a vertex, without which ParaView shows nothing.
 std::string poly_data(const Snapshot& snapshot, Arrays& arrays) {
   std::vector<std::int64_t> numbers(snapshot.fields.at(0).values.size() / 3);
   std::string xml = opening("PolyData");

@@ -27,7 +27,8 @@ Path find_libclc() {
   throw Unsupported("libclc was not found. Install it: apt install clang-15 libclc-15");
 }
 
-/// The oldest PTX that has the architecture, and 6.3 at least, which every driver since 2018 reads.
+/// Selects the oldest PTX version that supports the architecture, but at least 6.3, which every
+/// driver since 2018 reads.
 std::string ptx_feature(const std::string& architecture) {
   if (architecture == "90a") return "+ptx80";
   int version = 63;
@@ -38,12 +39,13 @@ std::string ptx_feature(const std::string& architecture) {
   return fmt::format("+ptx{}", version);
 }
 
-/// From version 21, clang moves an OpenCL kernel's body to a function whose name starts so, and
-/// marks it as not to be inlined. The kernel would count as one call.
+/// From version 21, clang moves an OpenCL kernel's body to a function whose name has this prefix,
+/// and marks that function noinline. The whole kernel would then be counted as one call.
 constexpr std::string_view kernel_body = "__clang_ocl_kern_imp_";
 
-/// Has each such body inlined into its callers, and then dropped. A plain `inline` function gets a
-/// body of its own: by C99's rule it has one only for inlining, and a call would lead nowhere.
+/// Edits LLVM IR so that each `kernel_body` function is inlined into its callers and then dropped.
+/// A plain `inline` function gets a definition of its own: by C99's rule its body serves only for
+/// inlining, and a call that is left would have no target.
 std::string with_bodies_inlined(const std::string& llvm_ir) {
   const std::string name = '@' + std::string(kernel_body);
   std::string edited;
@@ -62,7 +64,7 @@ std::string with_bodies_inlined(const std::string& llvm_ir) {
   return edited;
 }
 
-/// The functions that LLVM IR calls and does not define, other than LLVM's own.
+/// Counts the functions that LLVM IR declares and does not define, other than LLVM's intrinsics.
 std::ptrdiff_t undefined_functions(const std::string& llvm_ir) {
   return std::ranges::count_if(split(llvm_ir, '\n'), [](const std::string& line) {
     return line.starts_with("declare ") && line.find("@llvm.") == std::string::npos;
@@ -88,7 +90,7 @@ class Clang : public Compiler {
   [[nodiscard]] bool emits_ptx() const override { return true; }
 
   [[nodiscard]] std::string other_inputs() const override {
-    // The name retires cache entries that hold such a body.
+    // `kernel_body` is in the cache key so that cached PTX with such a function is not reused.
     if (language_ == Language::opencl)
       return clang_.banner + read_file(libclc_) + std::string(kernel_body);
     return clang_.banner + embedded_file(cuda_prelude) + embedded_file(vector_types);
@@ -140,14 +142,15 @@ class Clang : public Compiler {
     const std::string ptx = clang_.run_on(
         options, program, language_,
         {{cuda_prelude, embedded_file(cuda_prelude)}, {vector_types, embedded_file(vector_types)}});
-    // Only where a function is left over can its body be missing.
+    // A function's body can be missing only where the PTX still names a function.
     return is_opencl && ptx.find(".func ") != std::string::npos
                ? translate_inlining(program, options)
                : ptx;
   }
 
  private:
-  /// Stops before the optimiser to edit the LLVM IR, which has libclc's code in it by then.
+  /// Stops clang before its optimiser, edits the LLVM IR, and compiles the result. The IR already
+  /// holds libclc's code, so the second run does not link libclc again.
   [[nodiscard]] std::string translate_inlining(const Program& program, Strings options) const {
     Strings front = options;
     front.insert(front.end(), {"-emit-llvm", "-Xclang", "-disable-llvm-passes"});
@@ -174,7 +177,7 @@ class Clang : public Compiler {
 }  // namespace
 
 std::unique_ptr<Compiler> find_clang(Language language) {
-  // The newest first: it reads the bitcode of any libclc that is not newer.
+  // The newest clang is preferred, since a clang reads the bitcode of any libclc that is not newer.
   Strings names;
   for (int version = 24; version >= 15; --version)
     names.push_back(fmt::format("clang-{}", version));

@@ -6,7 +6,8 @@
 
 namespace twinkern {
 
-/// clang, making PTX with no CUDA toolkit and no GPU. Throws Unsupported, with the remedy.
+/// Returns a clang that makes PTX with no CUDA toolkit and no GPU. Throws Unsupported, with the
+/// remedy, where clang is missing, or libclc for OpenCL.
 std::unique_ptr<Compiler> find_clang(Language language);
 
 }  // namespace twinkern

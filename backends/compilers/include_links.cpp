@@ -33,7 +33,8 @@ IncludeLinks::IncludeLinks(const Strings& options) {
 void IncludeLinks::add_folder(const Path& target) {
   std::error_code error;
   if (!is_directory(target, error)) {
-    // It may be a list of nvcc's. Any other adds nothing, and a shell must not see it.
+    // A target that is no folder may be a comma-separated list, which nvcc accepts. A target with
+    // other special characters is dropped: it adds no headers, and a shell must not see it.
     if (is_plain_path(replace_all(target, ",", ""))) options_.push_back("-I" + target.string());
     return;
   }

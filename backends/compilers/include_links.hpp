@@ -7,25 +7,26 @@
 
 namespace twinkern {
 
-/// A path as it may stand between quotes in C or PTX.
+/// Escapes a path so that it may stand between quotes in C or PTX.
 std::string escaped_path(const std::string& path);
 
-/// Gives each -I folder a plain, new name. nvcc hands its paths to a shell, OpenCL's drivers split
-/// theirs at blanks, and NVIDIA's would answer from its cache after a header has changed.
+/// Replaces each -I folder with a symbolic link of a plain, new name. nvcc hands its paths to a
+/// shell, OpenCL's drivers split paths at blanks, and NVIDIA's driver would answer from its cache
+/// after a header has changed.
 class IncludeLinks {
  public:
   explicit IncludeLinks(const Strings& options);
 
   [[nodiscard]] const Strings& options() const { return options_; }
-  /// A compiler's log, with the folders' own names.
+  /// Puts the folders' real paths in place of the links in a compiler's log.
   [[nodiscard]] std::string restore(std::string text) const;
-  /// The same for PTX or preprocessed source, where a path stands between quotes.
+  /// Puts the folders' real paths, escaped, in place of the links in PTX or preprocessed source.
   [[nodiscard]] std::string restore_in_code(std::string text) const;
 
  private:
   void add_folder(const Path& target);
 
-  std::optional<TempFolder> folder_;  ///< made for the first link
+  std::optional<TempFolder> folder_;  ///< The folder is created with the first link.
   Strings options_;
   std::vector<std::pair<std::string, std::string>> links_;
 };

@@ -12,7 +12,7 @@ constexpr std::string_view variable_start = "_Z9tk_kernelILi";
 std::string note_start(const std::string& kernel) { return "// kernel " + kernel + " is "; }
 
 std::string without_prototypes(std::string ptx, const std::string& symbol) {
-  // A definition has its bracket on the same line.
+  // A definition has its bracket on the line of its name, so this search finds only a prototype.
   const std::size_t at = ptx.find(".entry " + symbol + '\n');
   const std::size_t end = ptx.find_first_of(";{", at);
   if (at == std::string::npos || end == std::string::npos || ptx[end] != ';') return ptx;

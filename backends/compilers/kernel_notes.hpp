@@ -7,17 +7,19 @@
 // and in its mangled name. It is then replaced by a comment, which lasts through dumps and edits.
 namespace twinkern {
 
-/// Compilers blame this file where a kernel is not there.
+/// Generated lines claim this file name, so a compiler's error about a missing kernel names it.
 constexpr const char* kernel_names_file = "the kernel's name";
 
-/// With such a variable for each of its `kernels`.
+/// Appends to the CUDA source a variable that holds the address of each of the program's `kernels`.
 Program with_kernel_variables(Program program);
-/// Turns the variables into notes, and drops the prototypes that they brought.
+/// Replaces the variables of `with_kernel_variables` with comments in the PTX, and drops the kernel
+/// prototypes that the variables caused.
 std::string variables_to_notes(const std::string& ptx, const Strings& kernels);
 
 struct KernelNote {
   std::string symbol;
-  std::string variable;  ///< it demangles to `tk_kernel<0, void (*)(float*, int)>`
+  /// The variable's name demangles to a form such as `tk_kernel<0, void (*)(float*, int)>`.
+  std::string variable;
 };
 std::optional<KernelNote> find_kernel_note(const std::string& ptx, const std::string& kernel);
 

@@ -7,9 +7,9 @@
 
 namespace twinkern {
 
-/// Every nvcc, or that of `toolkit`. Unlike NVRTC it takes host code and system headers. It
-/// compiles for a program's own architecture. One that is newer than the driver is passed over.
-/// Throws Unsupported, with the remedy.
+/// Returns every nvcc, or only that of `toolkit`, leaving out any that is newer than the driver.
+/// Unlike NVRTC, nvcc accepts host code and system headers. It compiles for the architecture that
+/// each program names. Throws Unsupported, with the remedy, where no nvcc is left.
 std::vector<std::unique_ptr<Compiler>> find_every_nvcc(const Path& toolkit,
                                                        std::optional<int> driver_version = {});
 

@@ -19,8 +19,8 @@ void require_not_killed(const Strings& command, const ProcessResult& result) {
                                  result.signal, strsignal(result.signal)));
 }
 
-/// A compiler's driver ends with the same status whatever befell the programs that it started, and
-/// removes the files that filled the disk. So only its log tells.
+/// A compiler's driver exits with the same status however the programs that it started have failed,
+/// and removes the files that filled the disk. So only its log shows a fault of the machine.
 bool tells_of_machine(const std::string& line) {
   static const Strings causes{"No space left on device",
                               "Disk quota exceeded",
@@ -35,7 +35,7 @@ bool tells_of_machine(const std::string& line) {
                               "unable to execute command: Killed",
                               "died due to signal 9",
                               "died due to signal 15"};
-  // A line of the user's source, which the log quotes, has such words in a string or a comment.
+  // The log quotes the user's source, where the same words may be in a string or a comment.
   const std::size_t quoted_from = std::min({line.find('"'), line.find("//"), line.find(" | ")});
   return std::ranges::any_of(
       causes, [&](const std::string& cause) { return line.find(cause) < quoted_from; });

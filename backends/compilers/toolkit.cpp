@@ -18,7 +18,8 @@ std::vector<Path> toolkit_roots(const Path& toolkit) {
   const Path prefix = own_prefix();
   roots.insert(roots.end(), {prefix / "lib/twinkern", prefix / "../.toolkit",
                              prefix / "../.toolkit-utilities", "/usr/local/cuda", "/opt/cuda"});
-  // The PATH and the loader's folders; then the copies for old architectures and old drivers.
+  // The empty root stands for PATH and the loader's folders. The roots after it hold the copies for
+  // old architectures and old drivers.
   roots.insert(roots.end(), {"", prefix / "lib/twinkern/cuda-12", prefix / "../.toolkit-12",
                              prefix / "lib/twinkern/cuda-11", prefix / "../.toolkit-11"});
   return roots;

@@ -6,13 +6,13 @@
 
 namespace twinkern {
 
-/// The folders that the user's environment names as CUDA toolkits, then the usual ones; or only
-/// `toolkit`, where that is given. An empty one stands for the system's search paths.
+/// Returns the folders that the environment names as CUDA toolkits, then the usual folders; or only
+/// `toolkit`, where that is given. An empty path stands for the system's search paths.
 std::vector<Path> toolkit_roots(const Path& toolkit = {});
 
-/// Every copy of a toolkit's program, in order of preference: that which TWINKERN_<NAME> names,
-/// else those under the roots and on PATH. Throws Unsupported, with the remedy, where there is
-/// none. With `toolkit`, only the one in there.
+/// Returns every copy of a toolkit's program, in order of preference: the copy in `toolkit` if that
+/// is given, else the copy that TWINKERN_<NAME> names, else the copies under `toolkit_roots` and on
+/// PATH. Throws Unsupported, with the remedy, where there is none.
 std::vector<ExternalCompiler> find_toolkit_programs(const std::string& name,
                                                     const Path& toolkit = {});
 
@@ -21,7 +21,8 @@ std::vector<ExternalCompiler> find_toolkit_programs(const std::string& name,
 void require_driver_reads(const std::string& compiler, const std::string& version,
                           int driver_version);
 
-/// Those of `find_toolkit_programs` whose PTX the driver reads, where its version is given.
+/// Returns the programs of `find_toolkit_programs`, without any whose PTX is too new for a driver
+/// of `driver_version`. Throws Unsupported, with the remedy, where none is left.
 std::vector<ExternalCompiler> find_toolkit_compilers(const std::string& name, const Path& toolkit,
                                                      std::optional<int> driver_version);
 

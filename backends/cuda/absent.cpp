@@ -1,4 +1,4 @@
-// Takes the place of the CUDA back end and NVRTC in a build that had no CUDA headers.
+// This file takes the place of the CUDA back end and NVRTC in a build without CUDA's headers.
 #include "backends/compilers/nvrtc.hpp"
 #include "backends/cuda/cuda.hpp"
 

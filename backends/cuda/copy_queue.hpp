@@ -5,7 +5,7 @@
 
 namespace twinkern::cuda {
 
-/// A second stream in the queue's context.
+/// Creates a second stream in the queue's context. The queue must outlive the result.
 std::unique_ptr<CopyQueue> copy_queue_beside(const Queue& queue);
 
 }  // namespace twinkern::cuda

@@ -5,16 +5,16 @@
 #include "core/device/device.hpp"
 #include "core/device/inventory.hpp"
 
-// NVIDIA GPUs through the driver API.
+// The CUDA back end runs NVIDIA GPUs through the driver API.
 namespace twinkern {
 
 void add_cuda_devices(Inventory& inventory);
 std::unique_ptr<Device> open_cuda_device(const DeviceInfo& info);
-/// 13000 for CUDA 13.0.
+/// Returns the CUDA version that the driver supports, as 13000 for CUDA 13.0.
 int cuda_driver_version();
 
-/// For code that runs on a user's thread, where a CUDA context of theirs may be current. That one
-/// is current again when the result is destroyed.
+/// Saves the calling thread's current CUDA context, and restores it when the result is destroyed.
+/// Code that runs on a user's thread needs this, since the user may have a context there.
 std::shared_ptr<void> keep_cuda_context();
 
 }  // namespace twinkern

@@ -58,8 +58,8 @@ class CudaKernel : public Kernel {
   PackedArguments arguments_;
 };
 
-/// The driver tells this only by refusing the index after the last, which compute-sanitizer
-/// would report as an error of ours.
+/// Counts a kernel's parameters in the PTX. The driver tells the count only by refusing the index
+/// after the last, which compute-sanitizer would report as an error of twinkern's.
 std::size_t parameter_count(const std::string& ptx, const std::string& kernel) {
   const std::size_t head = ptx.find(".entry " + kernel + '(');
   if (head == std::string::npos) throw CompileError("the PTX has no entry " + kernel);
@@ -176,7 +176,8 @@ class CudaModule : public Module {
 
   Device& device_;
   Queue& queue_;
-  std::optional<std::string> ptx_;  ///< where the parameters are still to be checked
+  /// The PTX is kept to validate arguments, and is absent where they are known to fit.
+  std::optional<std::string> ptx_;
   Owned<CUmodule> module_;
   std::unique_ptr<Algebra> algebra_;
 };
@@ -202,7 +203,7 @@ class CudaDevice : public Device {
   std::unique_ptr<CopyQueue> open_copy_queue() override { return copy_queue_beside(queue_); }
 
   void flush() override {
-    // Where the driver batches launches (under WSL), a query sends them off.
+    // Where the driver batches launches (under WSL), a query of the stream submits them.
     const CUresult result = driver().query(queue_.stream());
     if (result != CUDA_ERROR_NOT_READY) check(result, "run a kernel");
   }

@@ -68,7 +68,8 @@ DeviceInfo describe_device(int index) {
       .integrated = get(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0};
 }
 
-/// A card's UUID does not tell which of its instances OpenCL means, where several are in view.
+/// Clears a `card_uuid` that several MIG instances share, since it cannot tell which of them an
+/// OpenCL device is.
 void forget_shared_cards(std::vector<DeviceInfo>& devices) {
   const std::vector<DeviceInfo> found = devices;
   for (DeviceInfo& device : devices) {

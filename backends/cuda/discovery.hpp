@@ -8,7 +8,7 @@
 namespace twinkern::cuda {
 
 CUdevice device_at(int index);
-/// An NVRTC that suits the device and the driver. Throws Unsupported, with the remedy.
+/// Returns an NVRTC that suits the device and the driver, or throws Unsupported with the remedy.
 std::unique_ptr<Compiler> compiler_for(CUdevice device);
 
 }  // namespace twinkern::cuda

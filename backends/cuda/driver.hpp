@@ -60,27 +60,27 @@ struct Driver {
   TK_DRIVER(wait_event, cuStreamWaitEvent, "cuStreamWaitEvent");
   TK_DRIVER(elapsed_ms, cuEventElapsedTime, "cuEventElapsedTime");
 
-  /// CUDA 13's header declares only a later form.
+  /// The type of cuCtxCreate_v2 is written out, since CUDA 13's header declares only a later form.
   using CreateContext = CUresult(CUcontext*, unsigned flags, CUdevice);
   CreateContext* create_context = library.get<CreateContext>("cuCtxCreate_v2");
 
-  /// Under MIG it names the instance, and `device_uuid` the whole card. It is null before
-  /// CUDA 11.4.
+  /// Under MIG, `instance_uuid` identifies the instance and `device_uuid` the whole card.
+  /// `instance_uuid` is null before CUDA 11.4.
   using Uuid = CUresult(CUuuid*, CUdevice);
   Uuid* instance_uuid = library.find<Uuid>("cuDeviceGetUuid_v2");
 
-  /// Null before CUDA 12.4.
+  /// `parameter_info` is null before CUDA 12.4.
   using ParameterInfo = CUresult(CUfunction, size_t index, size_t* offset, size_t* bytes);
   ParameterInfo* parameter_info = library.find<ParameterInfo>("cuFuncGetParamInfo");
 };
 
 #undef TK_DRIVER
 
-/// Loaded and initialised. Throws Unsupported, with the cause, where there is none.
+/// Loads and initialises the driver on first use, or throws Unsupported with the cause.
 const Driver& driver();
 
 std::string describe(CUresult result);
-/// Throws, naming the action and the driver's error.
+/// Throws std::runtime_error, naming the action and the driver's error, unless `result` is success.
 void check(CUresult result, const char* action);
 int attribute(CUdevice device, CUdevice_attribute which);
 

@@ -8,7 +8,7 @@ namespace twinkern::cuda {
 class CudaBuffer : public Buffer {
  public:
   CudaBuffer(Queue& queue, std::size_t bytes);
-  /// Memory that it does not own: a module's variable, or part of another buffer.
+  /// Wraps memory that the buffer does not own: a module's variable, or part of another buffer.
   CudaBuffer(Queue& queue, CUdeviceptr address, std::size_t bytes)
       : Buffer(bytes), queue_(queue), address_(address), is_owned_(false) {}
   CudaBuffer(const CudaBuffer&) = delete;

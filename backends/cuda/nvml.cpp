@@ -7,7 +7,7 @@
 namespace twinkern {
 namespace {
 
-// Declared here, as nvml.h is missing from many toolkits. Each returns 0 on success.
+// NVML's functions are declared here, since many toolkits lack nvml.h. Each returns 0 on success.
 struct Nvml {
   SharedLibrary library{find_driver_library("libnvidia-ml.so.1")};
   int (*init)() = library.get<int()>("nvmlInit_v2");
@@ -18,7 +18,7 @@ struct Nvml {
   int (*clock)(void*, int,
                unsigned*) = library.get<int(void*, int, unsigned*)>("nvmlDeviceGetClockInfo");
 };
-constexpr int sm_clock = 1;  // NVML_CLOCK_SM
+constexpr int sm_clock = 1;  // This is NVML_CLOCK_SM.
 
 std::optional<Nvml> start_nvml() {
   try {

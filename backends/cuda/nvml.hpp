@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-// NVML only reads here. Where it is absent or does not know the card, these give nothing.
+// NVML is only read. Each function returns nothing where NVML is absent or does not know the card.
 namespace twinkern {
 
 std::optional<std::string> nvml_driver_version();

@@ -6,13 +6,13 @@
 namespace twinkern::cuda {
 namespace {
 
-/// Kept here, so that a launch pays for no further call of the driver.
+/// The queue whose context is current is remembered, to save each launch a call of the driver.
 thread_local const Queue* current = nullptr;
 
 }  // namespace
 
 Queue::Queue(CUdevice device) : context_(nullptr, driver().destroy_context) {
-  // A new context is pushed on the thread's stack, which is kept at one entry.
+  // A new context is pushed on the thread's stack. Unsetting first keeps the stack at one entry.
   driver().set_context(nullptr);
   current = nullptr;
   CUcontext context = nullptr;
@@ -33,7 +33,7 @@ Queue::~Queue() {
 // NOLINTNEXTLINE(bugprone-exception-escape): the driver has started
 void Queue::enter() const noexcept {
   if (current == this) return;
-  driver().set_context(context_.get());  // a failure shows in the call that follows
+  driver().set_context(context_.get());  // A failure shows in the next call of the driver.
   current = this;
 }
 

@@ -7,8 +7,8 @@
 
 namespace twinkern::cuda {
 
-/// A context of its own with one stream. It is not the primary context: a device is opened
-/// several times, and each must have its own place in memory.
+/// A Queue owns a CUDA context with one stream. It does not use the primary context, because a
+/// device is opened several times, and each opening must have its own place in memory.
 class Queue {
  public:
   explicit Queue(CUdevice device);
@@ -18,12 +18,12 @@ class Queue {
 
   /// Makes the context current. It must precede any call of the driver that takes no stream.
   void enter() const noexcept;
-  /// Enters the context, too.
+  /// Makes the context current, and returns the stream.
   [[nodiscard]] CUstream stream() const;
   void finish() const;
   [[nodiscard]] std::uint64_t free_bytes() const;
 
-  /// Called before and after each launch.
+  /// Records an event while `time_s` runs. Call it once before and once after each launch.
   void mark();
   double time_s(const std::function<void()>& work);
 

@@ -10,10 +10,12 @@ struct Index {
   unsigned x, y, z;
 };
 
-/// What the threads that met at a barrier or in a warp brought there.
+/// A Meeting holds the values of the threads that waited together at a barrier or in a warp.
 struct Meeting {
-  unsigned members;                       ///< at a barrier, how many; in a warp, a mask of lanes
-  unsigned votes;                         ///< likewise, of those whose value was not 0
+  /// At a barrier `members` counts the threads; in a warp it is a mask of their lanes.
+  unsigned members;
+  /// `votes` counts or masks, as `members` does, the threads whose value was not 0.
+  unsigned votes;
   unsigned long long values[warp_lanes];  // NOLINT(modernize-avoid-c-arrays)
 };
 

@@ -28,7 +28,7 @@ class StackPool {
   ~StackPool() {
     for (context::stack_context& stack : spare_) {
 #ifdef __SANITIZE_ADDRESS__
-      // A fiber ends without returning, and its marks would outlive the mapping.
+      // A fiber ends without returning, so ASan's marks on its stack would outlive the mapping.
       ASAN_UNPOISON_MEMORY_REGION(static_cast<char*>(stack.sp) - stack.size, stack.size);
 #endif
       source_.deallocate(stack);
@@ -66,8 +66,8 @@ struct Slot : Thread {
   }
 };
 
-/// One fiber runs thread after thread until one has to wait; only then is another made. A kernel
-/// with no barrier therefore costs one fiber a block.
+/// One fiber runs thread after thread until a thread has to wait; only then is another fiber made.
+/// A kernel with no barrier therefore costs one fiber a block.
 class Scheduler {
  public:
   void run(const BlockLaunch& launch) {
@@ -133,7 +133,8 @@ class Scheduler {
     --self.waiting_;
   }
 
-  /// Lets the lanes go that wait together with `leader`, if all that must come have come.
+  /// Releases the lanes that wait with `leader`'s scope and mask, if every lane of the mask has
+  /// arrived or ended. Returns whether it released them.
   static bool release_lanes(std::span<Slot> warp, const Slot& leader) {
     Meeting meeting{};
     for (const Slot& slot : warp) {

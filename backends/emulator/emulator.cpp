@@ -18,13 +18,14 @@
 #include "core/system/host.hpp"
 #include "core/system/temp_folders.hpp"
 
-// Declared here, since the omp.h of g++ is of no use to clang's tools.
+// This function is declared here, since clang's tools cannot read the omp.h of g++.
 extern "C" int omp_get_max_threads() noexcept;
 
 namespace twinkern::emulator {
 namespace {
 
-/// Each may hold 1,024 guarded stacks, and Linux allows a process about 65,000 mappings.
+/// Host threads are limited because each may hold 1,024 guarded stacks, and Linux allows a process
+/// about 65,000 mappings.
 int host_threads() { return std::min(omp_get_max_threads(), 16); }
 
 Index to_index(const Dim3& dim) {
@@ -32,7 +33,7 @@ Index to_index(const Dim3& dim) {
           static_cast<unsigned>(dim[2])};
 }
 
-/// Memory that it does not own.
+/// A HostSpan does not own its memory.
 class HostSpan : public Buffer {
  public:
   HostSpan(void* data, std::size_t bytes) : Buffer(bytes), data_(static_cast<char*>(data)) {}
@@ -68,7 +69,7 @@ class HostBuffer : public HostSpan {
 
  private:
   static void* allocate(std::size_t bytes) {
-    constexpr std::size_t alignment = 256;  // CUDA's
+    constexpr std::size_t alignment = 256;  // CUDA aligns its allocations to 256 bytes.
     const std::uint64_t available = host_available_bytes();
     if (void* memory = bytes <= available
                            ? std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment)
@@ -103,7 +104,7 @@ class HostKernel : public Kernel {
   void enqueue() override {
     const Stopwatch watch;
     const std::uint64_t blocks = grid_[0] * grid_[1] * grid_[2];
-    // On a busy machine, waiting for the other host threads takes milliseconds.
+    // Small launches use one host thread: on a busy machine, waiting for more takes milliseconds.
     const bool worth_sharing = blocks > 4 && blocks * block_[0] * block_[1] * block_[2] >= 8192;
     std::exception_ptr failure;
     std::atomic<bool> failed = false;
@@ -191,7 +192,7 @@ class Emulator : public Device {
     return {buffer, static_cast<std::byte*>(buffer->native())};
   }
 
-  // A launch has ended when it returns.
+  // The emulator's launches are synchronous, so there is nothing to flush or to wait for.
   void flush() override {}
   void finish() override {}
   double time_with_events_s(const std::function<void()>& work) override {
@@ -219,7 +220,7 @@ class Emulator : public Device {
   }
 
   std::unique_ptr<Compiler> compiler_;
-  double busy_s_ = 0;  ///< each launch adds its time
+  double busy_s_ = 0;  ///< Each launch adds its time to this sum.
 };
 
 }  // namespace

@@ -5,7 +5,7 @@
 #include "core/device/device.hpp"
 #include "core/device/inventory.hpp"
 
-// Runs the real .cu kernels on the CPU.
+// The emulator runs the real .cu kernels on the CPU.
 namespace twinkern {
 
 void add_emulator(Inventory& inventory);

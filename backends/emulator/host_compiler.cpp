@@ -27,7 +27,7 @@ std::map<std::string, std::string> prelude_files() {
 const Strings code_options{
     "-std=c++17", "-O2", "-w", "-shared", "-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing"};
 
-/// With these, the host code in a user's file compiles.
+/// Finds the folder of CUDA's runtime headers, which the host code in a user's file needs.
 std::optional<Path> runtime_headers() {
   for (const Path& root : toolkit_roots()) {
     for (const char* folder :
@@ -90,7 +90,7 @@ class HostCompiler : public Compiler {
   [[nodiscard]] Strings options(const Program& program) const override {
     Program plain = program;
     plain.options = preprocessor_options(program.options);
-    // A built-in kernel needs no further header, and one that is meant for a GPU would not compile.
+    // A built-in kernel needs no -include, and a header that is meant for a GPU would not compile.
     if (program.path.empty())
       std::erase_if(plain.options,
                     [](const std::string& each) { return each.starts_with("-include"); });
@@ -111,8 +111,8 @@ class HostCompiler : public Compiler {
   }
 
  private:
-  /// A compiler that lacks its headers or its linker refuses every kernel, and must not make one
-  /// look faulty or beyond the emulator.
+  /// Throws MachineFault where the compiler cannot build an empty kernel. A compiler that lacks its
+  /// headers or its linker refuses every kernel, and the kernel must not be blamed for that.
   void require_working_compiler() const {
     if (std::exchange(is_known_to_work_, true)) return;
     const Program empty{"empty", {{language(), "__global__ void empty() {}\n"}}, {"empty"}};
@@ -137,7 +137,8 @@ class HostCompiler : public Compiler {
       source +=
           fmt::format("TK_EXPORT_VARIABLE({}, {})\n", exported_name('&' + variable), variable);
     if (program.path.empty()) return build(exporting, options);
-    // Users' code picks its path by __CUDA_ARCH__, and may have inline PTX behind it.
+    // A user's code picks its path by __CUDA_ARCH__. The device's path is tried first, but it may
+    // hold inline PTX, which the host cannot compile.
     Strings more = options;
     more.emplace_back("-DTK_USERS_SOURCE");
     if (const auto headers = runtime_headers())
@@ -151,7 +152,7 @@ class HostCompiler : public Compiler {
     }
   }
 
-  /// The rewrites must reach included files too, so they come between two runs of the compiler.
+  /// `to_host_text` must reach included files too, so it runs between preprocessing and compiling.
   [[nodiscard]] std::string build(const Program& program, Strings options) const {
     auto files = prelude_files();
     if (!contains(options, "-DTK_RUNTIME_HEADERS")) {
@@ -161,7 +162,7 @@ class HostCompiler : public Compiler {
     }
     options.emplace_back("-E");
     HostText host = to_host_text(compiler_.run_on(options, program, language(), files));
-    // Host code beside the kernels calls CUDA's runtime, so what no kernel reaches is dropped.
+    // Host code in the file calls CUDA's runtime, so the linker must drop what no kernel reaches.
     Strings flags{"-x", "c++-cpp-output", "-ffunction-sections", "-Wl,--gc-sections"};
     flags.insert(flags.end(), code_options.begin(), code_options.end());
     if (host.counts_on_lockstep && !program.path.empty()) {

@@ -13,7 +13,7 @@ namespace {
 constexpr std::string_view shared = "__shared__";
 constexpr std::size_t npos = std::string::npos;
 
-/// The statement's directives and line ends, which stay when it is replaced.
+/// Returns the statement's directives and line ends, which must stay when it is replaced.
 std::string line_ends_of(const std::string& statement) {
   const Strings lines = split(statement, '\n');
   std::string kept;
@@ -22,7 +22,7 @@ std::string line_ends_of(const std::string& statement) {
   return kept;
 }
 
-/// A host thread runs one block at a time, so its own storage is that block's.
+/// A host thread runs one block at a time, so thread-local storage serves as shared memory.
 std::string rewrite_declaration(const std::string& statement) {
   static const std::regex noise(
       R"(\n#[^\n]*|\bextern\b|\b__shared__\b|__attribute__\s*\(\(aligned\s*\([^;\[]*\)\)\))");
@@ -53,7 +53,8 @@ void drop_launch_brackets(std::string& text) {
   }
 }
 
-/// Whether the word stands in the user's own files: not in the prelude or a system header.
+/// Returns whether the word occurs in the user's own files, and not only in the prelude or in a
+/// system header, whose line markers have the flag 3.
 bool user_writes(const std::string& text, std::string_view word) {
   const std::size_t first = text.rfind("tk_end_of_prelude");
   for (std::size_t at = text.find(word, first); at != npos; at = text.find(word, at + 1)) {

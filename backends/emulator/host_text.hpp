@@ -6,8 +6,8 @@ namespace twinkern::emulator {
 
 struct HostText {
   std::string text;
-  /// It has shared memory and volatile pointers: the old way to let a warp's lanes exchange values
-  /// without a barrier.
+  /// The user's code has both `__shared__` and `volatile`, which is the old way to let a warp's
+  /// lanes exchange values without a barrier.
   bool counts_on_lockstep = false;
 };
 

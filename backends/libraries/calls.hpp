@@ -9,14 +9,15 @@
 #include "core/system/files.hpp"
 #include "core/util/text.hpp"
 
-// Opening a baseline's library, and calling it.
+// These helpers open a baseline's library and call its functions.
 namespace twinkern {
 
-/// Opens the first of the files that is there, or the one that TWINKERN_<NAME> names. Throws
-/// Unsupported, with the `remedy`.
+/// Opens the first of `files` that loads, or the file that TWINKERN_<NAME> names. Throws
+/// Unsupported, with the `remedy`, where none loads.
 SharedLibrary open_library(const std::string& name, Strings files, const std::string& remedy);
 
-/// For a function that returns a status. Each argument must have the very type that it takes.
+/// Binds arguments to a library function that returns a status; the call throws unless that is 0.
+/// Each argument must have exactly its parameter's type, since the signature is deduced from them.
 template <class... Arguments>
 std::function<void()> bind_call(const SharedLibrary& library, const std::string& name,
                                 Arguments... arguments) {
@@ -26,7 +27,7 @@ std::function<void()> bind_call(const SharedLibrary& library, const std::string&
   };
 }
 
-/// Calls any function at once, with the same care for the arguments.
+/// Calls a library function at once. Each argument must have exactly its parameter's type.
 template <class Result, class... Arguments>
 Result call(const SharedLibrary& library, const std::string& name, Arguments... arguments) {
   return library.get<Result(Arguments...)>(name)(arguments...);

@@ -4,7 +4,7 @@
 namespace twinkern {
 namespace {
 
-// Values of its enums.
+// These constants are values of CLBlast's enums.
 constexpr int clblast_column_major = 102;
 constexpr int clblast_no_transpose = 111;
 
@@ -12,7 +12,7 @@ class ClBlast : public Algebra {
  public:
   explicit ClBlast(DeviceAccess access) : access_(std::move(access)) {}
 
-  /// It is given its scratch memory, which it would otherwise allocate in each timed call.
+  /// CLBlast is given its scratch memory, which it would otherwise allocate in each timed call.
   std::unique_ptr<Kernel> gemm(const Gemm& product, Buffer& a, Buffer& b, Buffer& c) override {
     const SharedLibrary code =
         open_library("clblast", {"libclblast.so.1"}, "it (apt install libclblast1)");

@@ -9,14 +9,14 @@
 namespace twinkern {
 namespace {
 
-/// A library as one major release of CUDA ships it.
+/// A Release gives a library's version in one major release of CUDA.
 struct Release {
   int cuda = 0;
-  int major = 0;  ///< the library's own, which ends its file's name
+  int major = 0;  ///< The library's own major version ends its file's name.
   int first_minor = 0;
 };
 
-/// The newest comes first.
+/// The newest release comes first.
 const std::vector<Release>& releases_of(const std::string& name) {
   static const std::map<std::string, std::vector<Release>> releases{
       {"cublas", {{13, 13}, {12, 12}, {11, 11}}},
@@ -40,7 +40,8 @@ Strings library_files(const std::string& name) {
   return files;
 }
 
-/// The major release of CUDA that a library is from, by its own word or else by its file's name.
+/// Returns the major release of CUDA that a library belongs to, by the version that the library
+/// reports or else by its file's name.
 std::optional<int> cuda_release_of(const std::string& name, const SharedLibrary& library,
                                    const std::string& file) {
   int major = 0;
@@ -56,7 +57,8 @@ std::optional<int> cuda_release_of(const std::string& name, const SharedLibrary&
   return std::nullopt;
 }
 
-/// A library runs on any driver of its major release, and has code for the cards of its time.
+/// A library runs on any driver of its major release or a later one, but has code only for the
+/// cards that its release supports.
 void require_release_suits(int cuda, const DeviceAccess& access) {
   if (cuda > access.driver_version / 1000) {
     throw Unsupported(fmt::format("it is CUDA {}'s, and the driver has CUDA {}.{}", cuda,
@@ -76,7 +78,7 @@ SharedLibrary open_cuda_library(const std::string& name, const DeviceAccess& acc
   Strings reasons;
   for (const std::string& file : named.empty() ? library_files(name) : Strings{named}) {
     try {
-      // A copy that is passed over is closed, or the loader would give it for the next of its name.
+      // A rejected copy is closed, or the loader would return it for the next file of its name.
       const SharedLibrary case_run(file, SharedLibrary::Stay::until_closed);
       if (const auto cuda = cuda_release_of(name, case_run, file))
         require_release_suits(*cuda, access);
@@ -86,7 +88,7 @@ SharedLibrary open_cuda_library(const std::string& name, const DeviceAccess& acc
     } catch (const std::runtime_error& error) {
       const std::string why = error.what();
       if (why.starts_with(file + ": cannot open shared object file")) continue;
-      // One copy is often reached by several paths, and is named once.
+      // One copy is often reached by several paths. Naming only the file lists its reason once.
       const std::string copy = Path(file).filename();
       add_unique(reasons, why.starts_with(file) ? why : fmt::format("{}: {}", copy, why));
     }

@@ -6,7 +6,7 @@ namespace {
 
 constexpr int allocation_failed = 2;
 
-/// A value of cufftType, with the name of the function that executes it.
+/// Returns the transform's cufftType, and the suffix of the cufftExec function that executes it.
 std::pair<int, std::string> type_of(const Transform& transform) {
   const bool is_f32 = transform.precision == Precision::f32;
   if (!transform.is_real) return is_f32 ? std::pair(0x29, "C2C") : std::pair(0x69, "Z2Z");

@@ -1,11 +1,11 @@
-// OpenBLAS and FFTW.
+// This file binds OpenBLAS and FFTW, the libraries of the host's baseline.
 #include "backends/libraries/calls.hpp"
 #include "backends/libraries/libraries.hpp"
 
 namespace twinkern {
 namespace {
 
-// Values of the libraries' enums.
+// These constants are values of CBLAS's and FFTW's enums.
 constexpr int cblas_column_major = 102;
 constexpr int cblas_no_transpose = 111;
 constexpr unsigned fftw_measure = 0;
@@ -20,7 +20,7 @@ struct FftwAxis {
   std::ptrdiff_t out_stride;
 };
 
-/// The slowest first, which is that of the batch.
+/// Returns the axes from the slowest to the fastest. The slowest axis is the batch.
 std::vector<FftwAxis> axes_of(const Transform& transform) {
   std::vector<FftwAxis> axes;
   std::ptrdiff_t signal = 1;
@@ -56,7 +56,7 @@ std::unique_ptr<Kernel> bind_fftw(const Transform& transform, Buffer& in, Buffer
                                   int threads) {
   const bool is_f32 = transform.precision == Precision::f32;
   const std::string prefix = is_f32 ? "fftwf_" : "fftw_";
-  // The library of its threads brings the rest along.
+  // FFTW's threading library loads the main library as its dependency.
   const SharedLibrary code =
       open_library("fftw",
                    {is_f32 ? "libfftw3f_omp.so.3" : "libfftw3_omp.so.3",

@@ -6,21 +6,22 @@
 // are called, so that building needs none of the libraries' headers.
 namespace twinkern {
 
-/// What a library needs of its device.
+/// DeviceAccess is all that a library needs of its device.
 struct DeviceAccess {
-  std::function<void*()>
-      queue;                   ///< CUDA's stream, whose context it makes current, or OpenCL's queue
-  std::function<void()> mark;  ///< before and after each call, for the events timer
+  /// `queue` returns OpenCL's queue, or CUDA's stream after making its context current.
+  std::function<void*()> queue;
+  /// `mark` is called before and after each operation, for the events timer.
+  std::function<void()> mark;
   std::function<std::unique_ptr<Buffer>(std::size_t)> allocate;
-  // These two decide which of NVIDIA's libraries can run.
-  int architecture = 0;    ///< 90 for compute capability 9.0
-  int driver_version = 0;  ///< 13000 for CUDA 13.0
+  // The architecture and the driver's version decide which of NVIDIA's libraries can run.
+  int architecture = 0;    ///< Compute capability 9.0 is 90.
+  int driver_version = 0;  ///< CUDA 13.0 is 13000.
 
-  /// An operation that makes these calls.
+  /// Returns an operation that makes the calls in order. This DeviceAccess must outlive it.
   [[nodiscard]] std::unique_ptr<Kernel> in_turn(std::vector<std::function<void()>> calls) const;
 };
 
-/// cuBLAS, cuSPARSE and cuFFT.
+/// Returns an algebra that calls cuBLAS, cuSPARSE and cuFFT.
 std::unique_ptr<Algebra> open_nvidia_algebra(DeviceAccess access);
 std::unique_ptr<Kernel> bind_cufft(const DeviceAccess& access, const Transform& transform,
                                    Buffer& in, Buffer& out);
@@ -28,7 +29,7 @@ std::unique_ptr<Kernel> bind_cufft(const DeviceAccess& access, const Transform& 
 std::unique_ptr<Algebra> open_clblast(DeviceAccess access);
 
 DeviceInfo host_device();
-/// It has no kernels. Its algebra is OpenMP loops, OpenBLAS and FFTW.
+/// Returns a module without kernels, whose algebra is OpenMP loops, OpenBLAS and FFTW.
 std::unique_ptr<Module> host_module();
 std::unique_ptr<Kernel> bind_openblas(const Gemm& product, Buffer& a, Buffer& b, Buffer& c,
                                       int threads);

@@ -8,7 +8,7 @@ namespace {
 
 using Handle = std::shared_ptr<void>;
 
-// Values of the libraries' enums.
+// These constants are values of cuBLAS's and cuSPARSE's enums.
 constexpr int pointers_on_host = 0;
 constexpr int pointers_on_device = 1;
 constexpr int side_left = 0;
@@ -16,7 +16,7 @@ constexpr int index_32 = 2;
 constexpr int base_zero = 0;
 constexpr int no_transpose = 0;
 constexpr int default_algorithm = 0;
-constexpr int default_math = 0;  // which for f32 rules out TF32
+constexpr int default_math = 0;  // For f32, cuBLAS's default math mode rules out TF32.
 
 template <class... Arguments>
 Handle create(const SharedLibrary& library, const std::string& name, const std::string& destroy,
@@ -47,7 +47,7 @@ struct Library {
   Handle handle;
 };
 
-/// `suffix` ends the names of its functions that make and set up a handle.
+/// `suffix` ends the names of the library's functions that create, set up and destroy a handle.
 std::unique_ptr<Library> start_library(const std::string& name, const std::string& suffix,
                                        const DeviceAccess& access) {
   void* const stream = access.queue();
@@ -98,7 +98,7 @@ class Product : public Kernel {
     std::size_t bytes = 0;
     call("cusparseSpMV_bufferSize", &bytes)();
     work_ = access_.allocate(bytes);
-    // It spares CSR a partition of the rows in each product. CUDA before 12.4 lacks it.
+    // Preprocessing spares each CSR product a partition of the rows. CUDA before 12.4 lacks it.
     if (view_.slice_rows == 0 && code.find<void>("cusparseSpMV_preprocess") != nullptr)
       call("cusparseSpMV_preprocess", work_->native())();
     multiply_ = call("cusparseSpMV", work_->native());

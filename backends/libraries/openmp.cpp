@@ -3,7 +3,7 @@
 #include "backends/libraries/libraries.hpp"
 #include "core/system/host.hpp"
 
-// Declared here, since the omp.h of g++ is of no use to clang's tools.
+// This function is declared here, since clang's tools cannot read the omp.h of g++.
 extern "C" int omp_get_max_threads() noexcept;
 
 namespace twinkern {
@@ -17,14 +17,14 @@ T* data_of(const Buffer* buffer) {
   return static_cast<T*>(buffer->native());
 }
 
-/// Calls `loop` with a zero of the precision's type.
+/// Returns an operation that calls `loop` with a zero of the precision's type.
 template <class Loop>
 std::unique_ptr<Kernel> in_precision(Precision precision, const Loop& loop) {
   if (precision == Precision::f32) return std::make_unique<LibraryCall>([loop] { loop(0.0F); });
   return std::make_unique<LibraryCall>([loop] { loop(0.0); });
 }
 
-/// y = change(a, x, y), value by value
+/// Returns an operation that sets y[i] = change(a, x[i], y[i]) for every i.
 template <class Change>
 std::unique_ptr<Kernel> update(const Vectors& vectors, Place a, Buffer& x, Buffer& y,
                                const Change& change) {
@@ -45,7 +45,7 @@ class OpenMp : public Module, public Algebra {
   }
   Algebra& algebra() override { return *this; }
 
-  /// By runs, which keeps the rounding error near that of a device's tree.
+  /// The sum is taken in short runs, which keeps its rounding error near that of a device's tree.
   std::unique_ptr<Kernel> dot(const Vectors& vectors, Buffer& x, Buffer& y, Place result) override {
     return in_precision(vectors.precision, [n = vectors.size, &x, &y, result]<class T>(T /*zero*/) {
       constexpr std::int64_t run = 512;

@@ -1,4 +1,4 @@
-// The only code that links to MPI. It is a library of its own, so that twinkern starts without.
+// Only this file links to MPI. It is built as a plugin, so that twinkern starts without MPI.
 
 #include <mpi.h>
 
@@ -17,7 +17,7 @@
 namespace twinkern {
 namespace {
 
-/// A run's --timeout ends a case long before. This is for a launcher that leaves ranks behind.
+/// This limit ends the ranks that a launcher leaves behind. --timeout ends a case far sooner.
 constexpr double longest_wait_s = 3600;
 
 void check(int status, const char* action) {
@@ -33,8 +33,8 @@ int length_of(std::size_t bytes) {
   return static_cast<int>(bytes);
 }
 
-/// MPI's own waits spin, and cannot be left. This one spins for `spin_s`, and then sleeps for 1% of
-/// the time that has passed, so that ranks which share cores let each other work.
+/// MPI's own waits spin, and cannot be interrupted. This wait spins for `spin_s`, and then sleeps
+/// for 1% of the time that has passed, so that ranks which share cores let each other work.
 void poll_until(const std::function<bool()>& is_done, double spin_s) {
   for (const Stopwatch watch; !is_done();) {
     const double waited_s = watch.elapsed_s();
@@ -55,7 +55,7 @@ bool have_ended(std::span<MPI_Request> requests) {
   return done != 0;
 }
 
-/// The pieces, by their addresses.
+/// Describes a message's pieces by their absolute addresses, for use with MPI_BOTTOM.
 MPI_Datatype type_of(const Message& message) {
   std::vector<int> lengths;
   std::vector<MPI_Aint> addresses;
@@ -113,7 +113,7 @@ class Group : public Ranks {
  private:
   static constexpr int group_tag = 1;
 
-  /// A large message moves only while both ends call MPI, so these waits spin for long.
+  /// A large message moves only while both ends call MPI, so this wait spins long before it sleeps.
   void wait(std::span<MPI_Request> requests) const {
     poll_until(
         [&] {
@@ -132,7 +132,7 @@ class Group : public Ranks {
 class MpiWorld : public World {
  public:
   MpiWorld() {
-    // A crash gets one line from the launcher or the parent, and no backtrace besides.
+    // The launcher or the parent reports a crash in one line, so Open MPI's backtrace is off.
     setenv("OMPI_MCA_opal_signal", "", 0);
     int given = 0;
     check(MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &given), "start");
@@ -197,7 +197,7 @@ class MpiWorld : public World {
   }
 
  private:
-  /// Drops the letters that have gone.
+  /// Forgets the posted messages that have been sent, and returns whether none is left.
   bool all_posted() {
     posted_.remove_if([](auto& letter) { return have_ended({&letter.second, 1}); });
     return posted_.empty();

@@ -9,36 +9,37 @@
 
 namespace twinkern {
 
-/// All the processes that were launched together.
+/// A World is all the processes that were launched together.
 class World {
  public:
   virtual ~World() = default;
 
   [[nodiscard]] virtual RankPlace rank_place() const = 0;
   [[nodiscard]] virtual int count() const = 0;
-  /// The first so many, all of which must ask together.
+  /// Returns the group of ranks 0 to `count` - 1. All of those ranks must make this call together.
   virtual Ranks& first(int count) = 0;
 
-  /// It does not wait for the other to look.
+  /// Sends a message to one rank, without waiting for that rank to receive it.
   virtual void post(int peer, const std::string& letter) = 0;
-  /// From any rank, if one has come.
+  /// Receives a message from any rank if one has arrived, without waiting.
   virtual std::optional<std::string> look() = 0;
   virtual std::string await() = 0;
 
-  /// Returns once all have called it, whatever they were waiting for. Nothing may follow.
+  /// Ends MPI, and returns once all ranks have called `leave`, whatever they were waiting for. No
+  /// other call may follow.
   virtual void leave() = 0;
 
-  /// Called again and again while `Ranks` waits.
+  /// `waiting` is called repeatedly while a `Ranks` waits for an exchange or a gather.
   std::function<void()> waiting = [] {};
 };
 
-/// Why `join_world` would fail, and the remedy.
+/// Returns why `join_world` would fail, with the remedy, or nothing where the plugin loads.
 std::optional<std::string> mpi_obstacle();
 
 /// Starts MPI, which a process can do only once. Throws InputError, with the remedy.
 std::unique_ptr<World> join_world();
 
-/// What the plugin exports as `twinkern_join_world`.
+/// The plugin exports a function of this type as `twinkern_join_world`.
 using JoinWorld = World*();
 
 }  // namespace twinkern

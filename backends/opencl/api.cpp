@@ -76,7 +76,7 @@ std::string platform_name(const cl::Device& device) {
   return cl::Platform(device.getInfo<CL_DEVICE_PLATFORM>()).getInfo<CL_PLATFORM_NAME>();
 }
 
-// By its platform: PoCL, too, can drive an NVIDIA card, but neither takes nor gives PTX.
+// The platform decides, since PoCL can also drive an NVIDIA card but neither takes nor gives PTX.
 bool is_nvidia(const cl::Device& device) { return platform_name(device).starts_with("NVIDIA"); }
 
 }  // namespace twinkern::opencl

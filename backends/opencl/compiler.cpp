@@ -13,10 +13,11 @@ namespace twinkern::opencl {
 
 namespace {
 
-/// What NVIDIA's compiler calls the source, since it is given the text alone.
+/// NVIDIA's compiler is given no file name, and calls the source by this name.
 constexpr const char* nameless = "<kernel>";
 
-/// NVIDIA's compiler counts the lines of the text as it is, whatever its #line directives say.
+/// Rewrites the places in a log to the files and lines of the text's #line directives, which
+/// NVIDIA's compiler ignores.
 std::string with_own_lines(const std::string& log, const std::string& text,
                            const std::string& what) {
   Strings places;

@@ -5,10 +5,10 @@
 
 namespace twinkern::opencl {
 
-/// "NVIDIA OpenCL 580.95.05"
+/// Returns a name such as "NVIDIA OpenCL 580.95.05".
 std::string runtime_name(const cl::Device& device);
 
-/// The compiler inside a device's driver.
+/// Compiles with the compiler inside a device's OpenCL driver.
 class DriverCompiler : public Compiler {
  public:
   DriverCompiler(cl::Context context, cl::Device device)

@@ -19,7 +19,7 @@ class ClCopies : public CopyQueue {
   void follow() override {
     std::vector<cl::Event> reached(1);
     check(queue_.get().enqueueMarkerWithWaitList(nullptr, reached.data()), "record an event");
-    // Another queue may wait only for an event that has been sent off.
+    // One queue may wait for another's event only after that event has been flushed.
     check(queue_.get().flush(), "start its work");
     check(own_.enqueueBarrierWithWaitList(&reached), "wait for an event");
   }

@@ -5,7 +5,7 @@
 
 namespace twinkern::opencl {
 
-/// A second queue on the same device, in the same context.
+/// Creates a second queue on the same device and context. `queue` must outlive the result.
 std::unique_ptr<CopyQueue> copy_queue_beside(const Queue& queue);
 
 }  // namespace twinkern::opencl

@@ -153,7 +153,7 @@ class ClModule : public Module {
     check(status, "find a kernel");
     require_launch(owner_.info(), launch.free_block ? Dim3{1, 1, 1} : launch.grid, launch.block,
                    launch.shared_bytes());
-    // NVIDIA gives 256 for kernels that run with 1,024; there the launch itself decides.
+    // NVIDIA reports a limit of 256 for kernels that run with 1,024, so there the launch decides.
     if (!is_nvidia(device_)) {
       require_kernel_block(launch.kernel, launch.block,
                            kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_));
@@ -230,7 +230,8 @@ class ClDevice : public Device {
     cl_int status = CL_SUCCESS;
     cl::Buffer memory(context_, CL_MEM_READ_WRITE, std::max<std::size_t>(bytes, 1), nullptr,
                       &status);
-    // Drivers allocate on first use, which would otherwise fail in the middle of a case.
+    // Drivers allocate on first use. One byte is written now, so that a lack of memory does not
+    // show in the middle of a case.
     if (status == CL_SUCCESS) status = queue_.get().enqueueFillBuffer(memory, cl_uchar{0}, 0, 1);
     if (status == CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL_OUT_OF_HOST_MEMORY ||
         status == CL_OUT_OF_RESOURCES) {
@@ -241,8 +242,8 @@ class ClDevice : public Device {
     return std::make_unique<ClBuffer>(queue_, std::move(memory), bytes, &held_bytes_);
   }
 
-  /// OpenCL has no call for this. Drivers pin the mapping of a buffer that is allocated on the
-  /// host.
+  /// OpenCL has no call that pins memory, but drivers pin the mapping of a buffer that is allocated
+  /// on the host.
   PinnedMemory allocate_pinned(std::size_t bytes) override {
     cl_int status = CL_SUCCESS;
     const cl::Buffer memory(context_, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes, nullptr,
@@ -262,7 +263,7 @@ class ClDevice : public Device {
             }};
   }
 
-  /// OpenCL does not tell what other programs hold.
+  /// The free memory is an estimate, since OpenCL does not tell what other programs hold.
   std::uint64_t free_bytes() override {
     const std::uint64_t left = info().memory_bytes - held_bytes_;
     return uses_host_memory(info()) ? std::min(left, host_available_bytes()) : left;

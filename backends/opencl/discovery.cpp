@@ -12,10 +12,10 @@
 namespace twinkern::opencl {
 namespace {
 
-constexpr cl_device_info device_uuid = 0x106A;  // CL_DEVICE_UUID_KHR
+constexpr cl_device_info device_uuid = 0x106A;  // This is CL_DEVICE_UUID_KHR.
 
 int compute_capability(const cl::Device& device) {
-  // CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV and _MINOR_NV
+  // 0x4000 is CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, and 0x4001 is the minor version.
   std::array<cl_uint, 2> parts{};
   for (cl_device_info k = 0; k < parts.size(); ++k)
     check(clGetDeviceInfo(device(), 0x4000 + k, sizeof(cl_uint), &parts.at(k), nullptr),
@@ -52,7 +52,7 @@ DeviceInfo describe_device(const cl::Device& device, std::size_t index) {
   if (info.kind == DeviceKind::gpu) {
     info.ecc = device.getInfo<CL_DEVICE_ERROR_CORRECTION_SUPPORT>() != 0;
     info.integrated = device.getInfo<CL_DEVICE_HOST_UNIFIED_MEMORY>() != 0;
-    // OpenCL does not say which level it reports, and AMD's and NVIDIA's report the first.
+    // OpenCL does not say which level of cache it reports, and AMD and NVIDIA report the first.
     info.cache_understated = true;
   }
   const auto sizes = device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>();
@@ -65,7 +65,7 @@ DeviceInfo describe_device(const cl::Device& device, std::size_t index) {
   return info;
 }
 
-/// A container under WSL has its kernel, and not its variable.
+/// A container under WSL lacks WSL_DISTRO_NAME, but runs on Microsoft's Linux kernel.
 bool is_under_wsl() {
   utsname names{};
   return !environment("WSL_DISTRO_NAME").empty() ||

@@ -5,7 +5,7 @@
 #include "core/device/device.hpp"
 #include "core/device/inventory.hpp"
 
-// Every device of every platform that the ICD loader finds.
+// The OpenCL back end offers every device of every platform that the ICD loader finds.
 namespace twinkern {
 
 void add_opencl_devices(Inventory& inventory);

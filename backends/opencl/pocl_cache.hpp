@@ -8,7 +8,7 @@ namespace twinkern::opencl {
 /// gives it a temporary folder in such a case. It must precede the first OpenCL call.
 void provide_pocl_cache();
 
-/// PoCL's cache folder, or the nearest folder above it that exists.
+/// Returns PoCL's cache folder, or the nearest folder above it that exists.
 Path nearest_pocl_cache();
 
 }  // namespace twinkern::opencl

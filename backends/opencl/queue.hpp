@@ -6,16 +6,17 @@
 
 namespace twinkern::opencl {
 
-/// Profiling makes every launch dearer, so it has a queue of its own, used by `time_s` alone.
+/// Profiling slows every launch, so a Queue has a second, profiling queue for `time_s` alone.
 class Queue {
  public:
   Queue(const cl::Context& context, const cl::Device& device);
 
   [[nodiscard]] const cl::CommandQueue& get() const { return recording_ ? profiling_ : plain_; }
   void finish() const { check(get().finish(), "finish its work"); }
-  /// Where a command should leave its event, if anywhere.
+  /// Returns where a command should leave its event, which is null unless `time_s` is running.
   cl::Event* next_event() { return recording_ ? &events_.emplace_back() : nullptr; }
-  /// Before and after a library's call, which gives the event of its last kernel alone.
+  /// Records a marker while `time_s` runs. Call it before and after a library's call, since a
+  /// library returns the event of its last kernel only.
   void mark();
 
   double time_s(const std::function<void()>& work);

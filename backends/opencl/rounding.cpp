@@ -5,8 +5,8 @@
 namespace twinkern::opencl {
 namespace {
 
-// A kernel asks for its index before it computes anything, so that call sets the mode. PoCL
-// restores the mode after each work-group.
+// A kernel asks for its index before it computes anything, so the index functions set the rounding
+// mode. PoCL restores the mode after each work-group.
 constexpr const char* set_mode = R"(
 #define TK_SET_ROUNDING() __builtin_ia32_ldmxcsr((__builtin_ia32_stmxcsr() & ~0x6000u) | {:#x}u)
 #define get_global_id(axis) (TK_SET_ROUNDING(), get_global_id(axis))
@@ -14,8 +14,9 @@ constexpr const char* set_mode = R"(
 #define get_group_id(axis) (TK_SET_ROUNDING(), get_group_id(axis))
 )";
 
-// PoCL's rint and its conversions to nearest follow the mode, and would move by whole numbers,
-// which no rounding error does. `volatile` keeps a call between the two changes of the mode.
+// PoCL's rint and its conversions to nearest follow the rounding mode, and their results would move
+// by whole numbers, which no rounding error does. So they are called in the mode to nearest.
+// `volatile` keeps the call between the two changes of the mode.
 constexpr const char* call_to_nearest = R"(
 #ifndef rint
 #error This PoCL does not rename its built-in functions.

@@ -35,8 +35,9 @@ Strings built_in_types() {
   return types;
 }
 
-/// A driver gives a typedef or a struct by its name alone. Empty kernels whose required block is
-/// the type's size, or its place among the built-in types, tell the rest without a launch.
+/// A driver reports a typedef or a struct by its name alone. So empty kernels are compiled whose
+/// required block is the type's size, or its index among the built-in types. Querying those blocks
+/// gives the size and the element type without a launch.
 void resolve_names(const std::vector<KernelParameter*>& formals, const cl::Device& device,
                    const Build& build) {
   const Strings known = built_in_types();
@@ -58,7 +59,7 @@ void resolve_names(const std::vector<KernelParameter*>& formals, const cl::Devic
   try {
     program = build(probes, false);
   } catch (const CompileError&) {
-    return;  // the launch still checks each argument's size
+    return;  // The launch still validates each argument's size.
   }
   for (std::size_t i = 0; i < formals.size(); ++i) {
     const auto answer = [&](const char* name) {
@@ -75,7 +76,7 @@ void resolve_names(const std::vector<KernelParameter*>& formals, const cl::Devic
   }
 }
 
-/// Gives each parameter its element type and each value its size, where they can be had.
+/// Gives each parameter its element type and each value its size, where they can be found.
 void complete_types(std::vector<Signature>& signatures, const cl::Device& device,
                     const Build& build) {
   std::vector<KernelParameter*> unknown;
@@ -97,7 +98,8 @@ std::optional<std::vector<Signature>> read_signatures(const cl::Device& device,
   try {
     program = build("", true);
   } catch (const CompileError&) {
-    return std::nullopt;  // NVIDIA's driver can write PTX with this information that it cannot read
+    // With argument information, NVIDIA's driver can write PTX that it cannot read itself.
+    return std::nullopt;
   }
   std::vector<cl::Kernel> kernels;
   if (program.createKernels(&kernels) != CL_SUCCESS) return std::nullopt;

@@ -7,10 +7,11 @@
 
 namespace twinkern::opencl {
 
-/// Compiles a program with this text at its end, and with argument information or without.
+/// A Build compiles a program with `addition` at its end, with or without argument information.
 using Build = std::function<cl::Program(const std::string& addition, bool with_information)>;
 
-/// Of a program that is known to compile. Nothing, where the driver does not tell.
+/// Returns the kernels' signatures, or nothing where the driver does not tell them. The program
+/// must be known to compile.
 std::optional<std::vector<Signature>> read_signatures(const cl::Device& device, const Build& build);
 
 }  // namespace twinkern::opencl

@@ -11,7 +11,7 @@
 namespace twinkern::opencl {
 namespace {
 
-/// File names to the libraries that they name.
+/// Maps the name of each of the system's .icd files to the library that the file names.
 std::map<std::string, std::string> system_vendors() {
   const std::string named = environment("OPENCL_VENDOR_PATH");
   std::map<std::string, std::string> vendors;
@@ -22,13 +22,14 @@ std::map<std::string, std::string> system_vendors() {
     try {
       vendors[entry.path().filename()] = trim(read_file(entry.path()));
     } catch (const InputError&) {
-      continue;  // the loader could not read it either
+      continue;  // The loader could not read this file either.
     }
   }
   return vendors;
 }
 
-/// In the cache, and where that cannot be written, in a folder that lasts as long as the process.
+/// Writes the .icd files to a folder in the cache, and returns that folder. Where the cache cannot
+/// be written, it uses a temporary folder that lasts as long as the process.
 Path store_vendors(const std::map<std::string, std::string>& vendors) {
   const auto write_to = [&](const Path& folder) {
     for (const auto& [name, content] : vendors) {
@@ -66,7 +67,7 @@ void register_nvidia_opencl() {
   });
   vendors["twinkern-nvidia.icd"] = library;
   const Path folder = store_vendors(vendors);
-  // Older Khronos loaders append the file name with no slash between.
+  // Older Khronos loaders append the file name without a slash, so the folder ends with one.
   setenv("OCL_ICD_VENDORS", (folder / "").c_str(), 1);
 }
 

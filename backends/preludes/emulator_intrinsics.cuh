@@ -11,8 +11,8 @@ inline Meeting meet(Scope scope, unsigned mask, unsigned long long value) {
   return meeting;
 }
 
-// A lane outside the caller's segment gives the caller's own value. One that did not take part
-// is undefined in CUDA; here it gives all bits set, which no check lets pass.
+// Reading a lane outside the caller's segment gives the caller's own value. Reading a lane that did
+// not take part is undefined in CUDA; here it gives all bits set, which fails verification.
 template <class T>
 T shuffle(unsigned mask, T value, int source, bool in_segment) {
   const Meeting meeting = meet(Scope::warp, mask, bits_as<unsigned long long>(value));
@@ -61,7 +61,7 @@ T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = warpSize)
   return tk::shuffle(mask, value, tk::self->lane + delta,
                      tk::self->lane % width + delta < static_cast<unsigned>(width));
 }
-// It may reach an earlier segment, but no later one.
+// __shfl_xor_sync may read from an earlier segment of the warp, but not from a later one.
 template <class T>
 T __shfl_xor_sync(unsigned mask, T value, int lane_mask, int width = warpSize) {
   const unsigned source = tk::self->lane ^ lane_mask;

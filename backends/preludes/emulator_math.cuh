@@ -15,7 +15,8 @@ template <class T>
 T __ldg(const T* address) {
   return *address;
 }
-// A texture is the address of its buffer. A user's kernel is given none, so it does not compile.
+// A texture is the address of its buffer. A user's source is not given the texture functions, so a
+// user's kernel that reads a texture does not compile.
 #ifndef TK_USERS_SOURCE
 typedef unsigned long long cudaTextureObject_t;
 template <class T>

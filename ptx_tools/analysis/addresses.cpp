@@ -13,15 +13,15 @@
 namespace twinkern::ptx {
 namespace {
 
-/// array + variable + constant, modulo 2^64. Each unknown has a random value, so that two sums of
-/// unknowns are equal as numbers just where they are equal as sums.
+/// A Sum is array + variable + constant, modulo 2^64. Each unknown has a pseudo-random value, so
+/// that two sums of unknowns are equal as numbers only where they are equal as expressions.
 struct Sum {
   std::string array{};
   std::uint64_t variable = 0;
   std::uint64_t constant = 0;
 
   [[nodiscard]] bool is_constant() const { return array.empty() && variable == 0; }
-  /// An array that is scaled or subtracted was a number after all.
+  /// An array that is scaled or subtracted is no pointer, so it becomes an unknown number.
   [[nodiscard]] Sum times(std::uint64_t factor) const {
     const std::uint64_t base = array.empty() ? 0 : mix(1, std::hash<std::string>()(array));
     return {"", (base + variable) * factor, constant * factor};
@@ -65,7 +65,7 @@ class Evaluator {
   }
 
  private:
-  /// Of a name, a number, or such terms with + and - between them.
+  /// Evaluates an operand that is a name, a number, or such terms with + and - between them.
   [[nodiscard]] Sum operand(const Line& line, std::uint32_t field) const {
     Sum sum;
     std::uint64_t sign = 1;
@@ -111,7 +111,7 @@ class Evaluator {
     return std::nullopt;
   }
 
-  /// A value with several writers, such as a loop's pointer, is a new unknown after each.
+  /// A value with several writers, such as a loop's pointer, is a new unknown after each write.
   void write(const Ref& ref, std::uint32_t index) {
     const std::optional<Sum> sum = result(routine_.lines[index]);
     const Sum unknown{sum ? sum->array : "", mix(mix(4, ref.value), index)};
@@ -134,7 +134,7 @@ class Evaluator {
     const auto offset = static_cast<std::int64_t>(address.constant);
     std::string index;
     if (address.variable != 0) {
-      // Eight times the same index into doubles, and four times it into floats, share a letter.
+      // The element's size is divided out, so 8i into doubles and 4i into floats share a letter.
       const auto place =
           letters_.try_emplace(address.variable * (16 / size), letters_.size()).first;
       constexpr std::string_view letters = "ijklmn";
@@ -149,7 +149,8 @@ class Evaluator {
   }
 
   const Routine& routine_;
-  std::vector<bool> changes_array_;  ///< by value, like the next
+  /// `changes_array_` and `sums_` are indexed by value.
+  std::vector<bool> changes_array_;
   std::vector<Sum> sums_;
   std::map<std::uint64_t, std::size_t> letters_;
 };
@@ -163,7 +164,7 @@ std::string short_name(const Symbol& symbol) {
 
 std::vector<std::string> describe_addresses(const Routine& routine) {
   Evaluator evaluator(routine);
-  evaluator.run();  // finds the pointers that a later line turns to another array
+  evaluator.run();  // The first run finds the pointers that a later line moves to another array.
   return evaluator.run();
 }
 

@@ -8,13 +8,14 @@ namespace twinkern::ptx {
 namespace {
 
 void append(std::string& form, const Routine& routine) {
-  std::unordered_map<std::uint32_t, std::size_t> order;  // of the values' first mentions
+  // Values are numbered in the order of their first mention.
+  std::unordered_map<std::uint32_t, std::size_t> order;
   form += routine.name;
   for (const Line& line : routine.lines) {
     if (line.opcode() == ".version") continue;
     if (line.opcode() == ".target") {
       if (line.text.find("debug") != std::string::npos)
-        form += "debug";  // ptxas then optimises less
+        form += "debug";  // ptxas optimises less for a debug target.
       continue;
     }
     form += line.shape;

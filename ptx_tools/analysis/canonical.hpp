@@ -4,8 +4,8 @@
 
 namespace twinkern::ptx {
 
-/// A text to hash. Two modules have the same one if they differ only in comments, debug
-/// information, `.version`, `.target`, and the names that belong to one function.
+/// Returns a text to hash. Two modules have the same text if they differ only in comments, debug
+/// information, `.version`, the architecture in `.target`, and names that are local to a function.
 std::string canonical_form(const Module& module);
 
 }  // namespace twinkern::ptx

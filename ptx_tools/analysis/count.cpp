@@ -8,7 +8,7 @@
 namespace twinkern::ptx {
 namespace {
 
-/// The product of an attribute's operands; 0 without the attribute.
+/// Returns the product of an attribute's operands, or 0 where the function lacks the attribute.
 std::uint64_t threads_of(const Module& module, const Function& function, std::string_view name) {
   for (const std::uint32_t index : function.attributes.indices()) {
     const Statement& attribute = module.statements[index];

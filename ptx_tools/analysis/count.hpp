@@ -13,14 +13,14 @@ using Histogram = std::map<std::string, std::uint64_t>;
 
 struct Tally {
   std::uint64_t instructions = 0;
-  std::uint64_t bytes = 0;  ///< that one thread moves, running each instruction once
+  std::uint64_t bytes = 0;  ///< `bytes` is what one thread moves if it runs each instruction once.
 
   bool operator==(const Tally&) const = default;
 };
 
 struct Count {
   std::uint64_t instructions = 0;
-  Histogram opcodes{};  ///< with their modifiers: "ld.global.f64"
+  Histogram opcodes{};  ///< Opcodes include their modifiers, as in "ld.global.f64".
   std::map<Class, Tally> classes{};
 };
 
@@ -28,13 +28,14 @@ struct FunctionCount {
   std::string name;
   bool is_entry = false;
   Count count{};
-  std::uint64_t required_threads = 0;  ///< by .reqntid, or 0
-  std::uint64_t most_threads = 0;      ///< by .maxntid, or 0
+  /// These two limits come from .reqntid and .maxntid. Each is 0 without its directive.
+  std::uint64_t required_threads = 0;
+  std::uint64_t most_threads = 0;
 };
 
 Count count_routine(const Routine& routine);
 
-/// The chosen functions and those that they call. Functions without a body are left out.
+/// Counts the chosen functions and the functions that they call, except any without a body.
 std::vector<FunctionCount> count_functions(const Module& module, const Selection& selection = {});
 
 Histogram unknown_directives(const Module& module);

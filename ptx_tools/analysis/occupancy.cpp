@@ -13,7 +13,7 @@ struct Multiprocessor {
   std::uint64_t warps;
   std::uint64_t blocks;
   std::uint64_t shared_kib;
-  std::uint64_t barriers = 0;  ///< 0 where they set no limit
+  std::uint64_t barriers = 0;  ///< `barriers` is 0 where barriers set no limit.
 };
 
 // The figures are NVIDIA's, from libcu++'s arch_traits.h and the toolkit's cuda_occupancy.h.
@@ -41,7 +41,7 @@ std::uint64_t round_up(std::uint64_t value, std::uint64_t unit) {
   return (value + unit - 1) / unit * unit;
 }
 
-/// Registers go to a warp in units of 256, out of its own partition's share of the file.
+/// A warp gets registers in units of 256, from its own partition's share of the register file.
 std::uint64_t blocks_by_registers(std::uint64_t registers, std::uint64_t warps,
                                   std::uint64_t partitions) {
   const std::uint64_t of_warp = round_up(std::max<std::uint64_t>(registers, 1) * warp_size, 256);

@@ -5,23 +5,25 @@
 namespace twinkern::ptx {
 
 struct Launch {
-  std::uint64_t threads = 0;  ///< of a block
+  std::uint64_t threads = 0;  ///< `threads` counts the threads of one block.
   std::uint64_t dynamic_shared_bytes = 0;
 };
 
-/// The most that one multiprocessor can hold at a time, with the largest share of its memory set
-/// aside as shared memory.
+/// Occupancy is the most that one multiprocessor can hold at a time, with the largest share of its
+/// memory set aside as shared memory.
 struct Occupancy {
-  std::uint64_t threads = 0;  ///< of a block
-  std::uint64_t blocks = 0;   ///< 0 where the launch is impossible
-  double fraction = 0;        ///< of its warps
-  std::string limited_by{};   ///< "warps", "blocks", "registers", "shared memory", "barriers"
+  std::uint64_t threads = 0;  ///< `threads` counts the threads of one block.
+  std::uint64_t blocks = 0;   ///< `blocks` is 0 where the launch is impossible.
+  double fraction = 0;        ///< `fraction` is the share of the multiprocessor's warps in use.
+  /// The limit is "warps", "blocks", "registers", "shared memory" or "barriers".
+  std::string limited_by{};
 };
 
-/// 90 of "sm_90a" or "compute_90"; 0 of anything else.
+/// Returns 90 for "sm_90a" or "compute_90", and 0 for a name of any other form.
 int architecture_number(std::string_view name);
 
-/// Nothing for a function that is no kernel, or an architecture whose limits are not known.
+/// Returns nothing for a function that is no kernel, for a launch of 0 threads, and for an
+/// architecture whose limits are not known.
 std::optional<Occupancy> occupancy_of(const Resources& resources, int architecture,
                                       const Launch& launch);
 

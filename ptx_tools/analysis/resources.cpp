@@ -6,7 +6,7 @@
 namespace twinkern::ptx {
 namespace {
 
-/// 26 of "Used 26 registers" for " registers".
+/// Returns 26 where `line` is "Used 26 registers" and `words` is " registers".
 std::optional<std::uint64_t> number_before(std::string_view line, std::string_view words) {
   const auto end = line.find(words);
   if (end == std::string_view::npos) return std::nullopt;
@@ -27,7 +27,7 @@ std::map<std::string, Resources> read_resources(std::string_view log) {
     } else if (name = after(line, "Function properties for "); !name.empty()) {
       function = &all[std::string(name)];
     } else if (const auto stack = number_before(line, " bytes stack frame"); stack && function) {
-      // A function is compiled anew for each kernel that calls it. The worst is kept.
+      // A function is compiled anew for each kernel that calls it. The largest figures are kept.
       const auto keep = [&](std::uint64_t& most, std::string_view words) {
         most = std::max(most, number_before(line, words).value_or(0));
       };

@@ -8,10 +8,10 @@
 
 namespace twinkern::ptx {
 
-/// What ptxas gave a function. Only a kernel has registers and shared memory of its own.
+/// ptxas gives a function these resources. Only a kernel has its own registers and shared memory.
 struct Resources {
   std::optional<std::uint64_t> registers{};
-  std::uint64_t shared_bytes = 0;  ///< static
+  std::uint64_t shared_bytes = 0;  ///< Only static shared memory is counted.
   std::uint64_t barriers = 0;
   std::uint64_t stack_bytes = 0;
   std::uint64_t spill_store_bytes = 0;
@@ -20,7 +20,7 @@ struct Resources {
   bool operator==(const Resources&) const = default;
 };
 
-/// Of the output of `ptxas -v`, by function.
+/// Parses the output of `ptxas -v`, and returns the resources by function name.
 std::map<std::string, Resources> read_resources(std::string_view log);
 
 }  // namespace twinkern::ptx

@@ -42,7 +42,8 @@ class UseSearch {
   struct Definition {
     bool is_function = false;
     Range body{};
-    std::vector<std::string_view> values{};  ///< a variable's initialisers, or an alias's target
+    /// The values are a variable's initialisers, or an alias's target.
+    std::vector<std::string_view> values{};
   };
 
   void define(const Statement& statement) {
@@ -90,7 +91,8 @@ class UseSearch {
       waiting_.push_back(&found->second);
   }
 
-  /// Another kernel may have stored the pointer, so the whole module is read.
+  /// Marks every function whose address is taken. The whole module is read, since another kernel
+  /// may have stored the pointer.
   void reach_pointed_to() {
     if (std::exchange(has_read_all_, true)) return;
     for (const auto& [owner, definition] : definitions_) {

@@ -9,7 +9,7 @@
 namespace twinkern::ptx {
 namespace {
 
-/// The cells of dynamic programming that each line may cost.
+/// Dynamic programming may use this many cells for each line, which keeps the time linear.
 constexpr std::uint64_t cells_a_line = 256;
 
 struct Gap {
@@ -21,7 +21,7 @@ struct Gap {
   }
 };
 
-/// Anchors are runs of this many lines with equal keys of one kind.
+/// A pass takes as anchors the runs of `run` lines whose `key` is equal on both sides.
 struct Pass {
   std::uint64_t Keys::* key;
   std::uint32_t run;
@@ -35,7 +35,7 @@ std::int32_t likeness(const Keys& a, const Keys& b) {
   return a.deep == b.deep ? 10 : (a.near == b.near ? 9 : 7);
 }
 
-/// The longest chain that rises on both sides, of matches that are sorted by `a`.
+/// Returns the longest chain of matches that rises on both sides. `matches` must be sorted by `a`.
 std::vector<Match> longest_chain(const std::vector<Match>& matches) {
   std::vector<std::uint32_t> tails;
   std::vector<std::uint32_t> before(matches.size());
@@ -94,7 +94,8 @@ class Aligner {
   }
 
   [[nodiscard]] std::vector<Match> anchors(const Gap& gap, const Pass& pass) const {
-    std::vector<std::tuple<std::uint64_t, bool, std::uint32_t>> runs;  // hash, is in b, middle
+    // Each run has its hash, whether it is in b, and its middle line.
+    std::vector<std::tuple<std::uint64_t, bool, std::uint32_t>> runs;
     const auto add = [&](std::span<const Keys> keys, Range range, bool is_b) {
       for (std::uint32_t first = range.begin; first + pass.run <= range.end; ++first) {
         std::uint64_t hash = 0;
@@ -115,8 +116,8 @@ class Aligner {
     return longest_chain(unique);
   }
 
-  /// Aligns one window after another. The last quarter of each is left to the next, since the
-  /// window's edge bends it.
+  /// Aligns one window after another. The last quarter of each window is left to the next, since
+  /// the window's edge distorts the alignment there.
   void slide(Gap gap) {
     while (!gap.is_small()) {
       const std::uint64_t cells = cells_a_line * (gap.a.size() + gap.b.size());
@@ -138,9 +139,9 @@ class Aligner {
     for (const Match& match : best(gap, 0)) matches_.push_back(match);
   }
 
-  /// The pairing with the greatest sum of likeness; of equal ones, that which pairs earliest.
-  /// Passing over a line has a cost until either side ends, so that in a window the lines that
-  /// are left over gather at its edge.
+  /// Returns the pairing with the greatest sum of likeness; in a tie, the one that pairs earliest.
+  /// Skipping a line costs `cost` until either side ends, so that in a window the unpaired lines
+  /// gather at the edge.
   std::vector<Match> best(const Gap& gap, std::int32_t cost) {
     const std::span<const Keys> a = a_.subspan(gap.a.begin, gap.a.size());
     const std::span<const Keys> b = b_.subspan(gap.b.begin, gap.b.size());

@@ -6,13 +6,15 @@
 
 namespace twinkern::ptx {
 
-/// Hashes of one line, from the closest likeness to the faintest. None depends on a name.
+/// Keys are hashes of one line, from the most specific to the least. No key depends on a name.
 struct Keys {
-  std::uint64_t deep = 0;   ///< its shape and all that its operands are computed from
-  std::uint64_t near = 0;   ///< its shape and those of the lines that write its operands
-  std::uint64_t shape = 0;  ///< all but the symbols
+  /// `deep` covers the line's shape and all that its operands are computed from.
+  std::uint64_t deep = 0;
+  /// `near` covers the line's shape and the shapes of the lines that write its operands.
+  std::uint64_t near = 0;
+  std::uint64_t shape = 0;  ///< `shape` covers everything but the names of symbols.
   std::uint64_t opcode = 0;
-  std::uint64_t root = 0;  ///< the opcode without its modifiers
+  std::uint64_t root = 0;  ///< `root` covers the opcode without its modifiers.
 };
 
 struct Match {

@@ -17,13 +17,13 @@ Candidate candidate_of(const Routine& routine) {
   return {routine.name, routine.is_entry, std::to_string(hash)};
 }
 
-/// The variable that a line outside the functions declares, or null.
+/// Returns the variable that a line outside the functions declares, or null.
 const std::string* variable_of(const Routine& outside, const Line& line) {
   if (line.kind != LineKind::declaration || line.refs.empty()) return nullptr;
   return &outside.symbols[line.refs[0].symbol].name;
 }
 
-/// The one routine that passes the test, or `none`.
+/// Returns the index of the routine that passes the test, or `none` unless exactly one does.
 template <class Test>
 std::uint32_t only(const std::vector<Routine>& routines, const Test& test) {
   if (std::ranges::count_if(routines, test) != 1) return none;
@@ -40,7 +40,7 @@ SassVerdict judge(const CodeDiff& sass) {
   return same_instructions ? SassVerdict::rescheduled : SassVerdict::different;
 }
 
-/// The variable or the function of another module that a line declares; empty for other lines.
+/// Returns the variable or external function that a line declares, or "" for any other line.
 std::string_view declared_by(const Routine& outside, const Line& line) {
   if (line.kind != LineKind::declaration) return "";
   const std::string* variable = variable_of(outside, line);
@@ -143,7 +143,8 @@ void ModuleDiff::pair_variables() {
     for (const Line& line : outside_[side].lines) {
       const std::string* name = variable_of(outside_[side], line);
       if (name == nullptr || !seen.insert(*name).second) continue;
-      // The linker finds a variable of another module by its name. Dynamic shared memory has none.
+      // The linker finds an external variable by its name, so it is paired by name alone. The name
+      // of dynamic shared memory means nothing.
       const bool is_linked = line.text.starts_with(".extern") &&
                              line.opcode().find(".shared") == std::string_view::npos;
       variables[side].push_back({*name, false, is_linked ? "" : line.shape});
@@ -258,7 +259,7 @@ void ModuleDiff::keep_declarations(const Both<NameSet>& used) {
 void ModuleDiff::diff_outside() {
   for (const int side : {0, 1}) {
     Routine& routine = outside_[side];
-    // The order of declarations means nothing, so both sides are given the same.
+    // The order of declarations means nothing, so both sides are sorted into the same order.
     std::ranges::stable_sort(routine.lines, {}, [&](const Line& line) {
       using Key = std::pair<std::int64_t, std::string_view>;
       if (line.kind != LineKind::declaration) return Key(-2, "");

@@ -7,16 +7,15 @@
 namespace twinkern::ptx {
 
 struct CodeDiff {
-  Both<const Routine*> routines{};  ///< null on the side that lacks the function
+  Both<const Routine*> routines{};  ///< A routine is null on the side that lacks the function.
   std::vector<Row> rows{};
 
   [[nodiscard]] bool differs() const;
 };
 
 enum class SassVerdict : std::uint8_t {
-  identical,    ///< bit for bit
-  rescheduled,  ///< the same instructions, in another order, in other registers or with other
-                ///< stalls
+  identical,    ///< The code is the same bit for bit.
+  rescheduled,  ///< The instructions are the same, but their order, registers or stalls differ.
   different
 };
 
@@ -27,7 +26,8 @@ inline const char* name_of_verdict(SassVerdict verdict) {
 struct FunctionDiff {
   CodeDiff ptx;
   std::vector<Finding> findings{};
-  std::optional<CodeDiff> sass{};  ///< where both sides have SASS for it
+  /// `sass` is present where both sides have SASS for the function.
+  std::optional<CodeDiff> sass{};
   SassVerdict verdict = SassVerdict::different;
 
   [[nodiscard]] bool differs() const {
@@ -35,7 +35,7 @@ struct FunctionDiff {
   }
 };
 
-/// It points into the listings, which must outlive it.
+/// A ModuleDiff points into the two listings, which must outlive it.
 class ModuleDiff {
  public:
   /// With patterns, only the chosen functions and all that they use are compared. Where
@@ -46,28 +46,29 @@ class ModuleDiff {
   ModuleDiff& operator=(const ModuleDiff&) = delete;
 
   [[nodiscard]] bool differs() const;
-  /// Whether any function stands on both sides.
+  /// Returns whether any function exists on both sides.
   [[nodiscard]] bool compares_ptx() const;
-  /// Whether any function has machine code on both sides.
+  /// Returns whether any function has machine code on both sides.
   [[nodiscard]] bool compares_sass() const;
-  /// Whether SASS was asked for, as it is where the listings have some.
+  /// Returns whether SASS was asked for, which is so where both listings were disassembled.
   [[nodiscard]] bool wants_sass() const;
-  /// Whether it compared every kind of code that was asked for.
+  /// Returns whether every kind of code that was asked for was compared.
   [[nodiscard]] bool is_complete() const;
-  /// The function and all that it calls on either side, in the order of `functions`.
+  /// Returns the function and all that it calls on either side, in the order of `functions`.
   [[nodiscard]] std::vector<const FunctionDiff*> with_callees(const FunctionDiff& function) const;
-  /// Whether the PTX differs in the function, in one that it calls, or in a variable of theirs.
+  /// Returns whether the PTX differs in the function, in a function that it calls, or in a variable
+  /// that they use.
   [[nodiscard]] bool reaches_difference(const FunctionDiff& function) const;
 
   Both<const Listing*> listings;
-  Both<std::string> names;  ///< what the sides are called: "A" and "B"
-  CodeDiff outside;         ///< directives, variables and prototypes
+  Both<std::string> names;  ///< Reports call the sides by these names, such as "A" and "B".
+  CodeDiff outside;         ///< `outside` compares the directives, variables and prototypes.
   std::vector<FunctionDiff> functions;
   std::vector<Both<std::string>> renamed_variables;
 
  private:
   std::vector<Both<std::uint32_t>> pair_functions(const Selection& selection);
-  /// Keeps the pairs with a chosen function and the pairs that those use, and gives all used names.
+  /// Keeps the pairs with a chosen function and the pairs that they use. Returns all used names.
   Both<NameSet> keep_used(std::vector<Both<std::uint32_t>>& pairs,
                           const Selection& selection) const;
   [[nodiscard]] Both<NameSet> names_used_from(const FunctionDiff& function) const;

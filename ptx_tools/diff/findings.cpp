@@ -31,7 +31,7 @@ bool is_access(const Line& line) {
   return is_data(line, Category::load) || is_data(line, Category::store);
 }
 
-/// The multiplication whose product this sum or difference reads, or `none`.
+/// Returns the line of the multiplication whose product this sum or difference reads, or `none`.
 std::uint32_t product_in(const Routine& routine, const Line& line) {
   if (!line.group.is_float() || !is(line, {"add", "sub"})) return none;
   for (const Ref& ref : line.refs) {
@@ -46,7 +46,7 @@ std::uint32_t product_in(const Routine& routine, const Line& line) {
 
 bool is_scaling(const Line& line) { return is(line, {"mul", "mad", "shl", "div", "rem"}); }
 
-/// Whether an operand is a count of elements or bytes, and so no pointer.
+/// Returns whether an operand is a count of elements or bytes, and so no pointer.
 bool is_index(const Routine& routine, const Ref& ref, int depth = 4) {
   const auto& writers = routine.writers[ref.value];
   if (routine.kind_of(ref) != SymbolKind::reg || writers.empty()) return false;
@@ -54,7 +54,7 @@ bool is_index(const Routine& routine, const Ref& ref, int depth = 4) {
   if (is(writer, {"cvt", "mul", "shl", "div", "rem"})) return true;
   if (depth == 0 || writer.refs.size() > 5 || !is(writer, {"add", "sub", "mov", "mad"}))
     return false;
-  // Of a mad, only the addend can be a pointer.
+  // In a mad, only the addend can be a pointer.
   const std::uint32_t first = first_operand_field + (is(writer, {"mad"}) ? 3 : 1);
   return std::ranges::all_of(writer.refs, [&](const Ref& operand) {
     return operand.field < first || is_index(routine, operand, depth - 1);
@@ -75,13 +75,15 @@ bool indexes_in_32_bits(const Routine& /*routine*/, const Line& line) {
   return line.group.category == Category::address && type_bits(type_of(line.opcode())) == 32;
 }
 
-/// Holds where one side, {0}, has more lines that pass `more`, and the other, {1}, has more that
-/// pass `instead`. A loop that is merely unrolled has more of both on one side, and so trips none.
+/// A rule applies where one side, {0}, has more lines that pass `more`, and the other side, {1},
+/// has more lines that pass `instead`. A loop that is merely unrolled has more of both on one side,
+/// so no rule applies to it.
 struct Rule {
   const char* kind;
   const char* text;
   Test more;
-  Test instead = nullptr;  ///< without it, the other side must have none that pass `more`
+  /// Where `instead` is null, the other side must have no line that passes `more`.
+  Test instead = nullptr;
 };
 
 template <bool (*test)(const Line&)>
@@ -148,8 +150,8 @@ const std::vector<Rule>& rules() {
 
 struct Hits {
   std::size_t count = 0;
-  std::vector<std::uint32_t>
-      differing{};  ///< those that the diff shows as changed, removed or added
+  /// `differing` lists the hits that the diff shows as changed, removed or added.
+  std::vector<std::uint32_t> differing{};
 };
 
 struct RuleHits {
@@ -157,7 +159,7 @@ struct RuleHits {
   Hits instead;
 };
 
-/// For each rule.
+/// Returns one side's hits for each rule, in the order of `rules`.
 std::vector<RuleHits> search(const Routine& routine, const std::vector<Row>& rows, int side) {
   const std::vector<Rule>& all = rules();
   std::vector<RuleHits> found(all.size());
@@ -178,8 +180,8 @@ std::vector<RuleHits> search(const Routine& routine, const std::vector<Row>& row
   return found;
 }
 
-/// Where both sides have some of each kind, the surpluses must also be of a size to stand for each
-/// other. Else they are chance, in code that differs for other reasons.
+/// Where both sides have lines that pass `more`, the two surpluses must also be of similar size.
+/// Otherwise they are taken for chance, in code that differs for other reasons.
 bool holds(const Rule& rule, const RuleHits& one, const RuleHits& other) {
   if (one.more.count <= other.more.count || one.more.differing.empty()) return false;
   if (rule.instead == nullptr) return other.more.count == 0;
@@ -190,7 +192,7 @@ bool holds(const Rule& rule, const RuleHits& one, const RuleHits& other) {
   return other.more.count == 0 || high <= most_for_one * low;
 }
 
-/// Adds the multiplications to their sums, and says what ptxas may make of them.
+/// Adds to `lines` the multiplications that feed its sums, and notes whether ptxas may fuse them.
 void complete_fma(Finding& finding, const Routine& routine, std::vector<std::uint32_t>& lines) {
   for (std::size_t i = 0, sums = lines.size(); i < sums; ++i)
     lines.push_back(product_in(routine, routine.lines[lines[i]]));

@@ -4,14 +4,15 @@
 
 namespace twinkern::ptx {
 
-/// A difference that is recognised, in words.
+/// A Finding describes a recognised difference in words.
 struct Finding {
-  std::string kind;  ///< for scripts: "fma"
+  std::string kind;  ///< The kind is a fixed word for scripts, such as "fma".
   std::string text;
-  Both<std::vector<std::uint32_t>> lines;  ///< the instructions that show it, by index
+  /// `lines` indexes the instructions that show the difference.
+  Both<std::vector<std::uint32_t>> lines;
 };
 
-/// `names` are what the text calls the two sides.
+/// The findings' texts call the two sides by `names`.
 std::vector<Finding> find_differences(const Both<const Routine*>& routines,
                                       const std::vector<Row>& rows, const Both<std::string>& names);
 

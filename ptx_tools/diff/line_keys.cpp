@@ -19,7 +19,7 @@ std::vector<Keys> line_keys(const Routine& routine, const std::vector<std::uint3
   const std::hash<std::string_view> hash;
   std::vector<Keys> all;
   all.reserve(routine.lines.size());
-  // Of the last line so far that wrote each value: its deep key and its shape.
+  // For each value, `written` holds the deep key and the shape of the last line that wrote it.
   std::vector<std::pair<std::uint64_t, std::uint64_t>> written(routine.writers.size());
   for (const Line& line : routine.lines) {
     Keys keys;

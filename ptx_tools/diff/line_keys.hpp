@@ -7,11 +7,11 @@
 
 namespace twinkern::ptx {
 
-/// The variables and functions of one module that have a partner in the other. Partners have the
-/// same number.
+/// Identities number the variables and functions of one module that have a partner in the other
+/// module. Partners have the same number.
 using Identities = std::unordered_map<std::string, std::uint32_t>;
 
-/// For each symbol its number among the identities, or `none`.
+/// Returns each symbol's number among the identities, or `none` for a symbol without a partner.
 std::vector<std::uint32_t> identify(const Routine& routine, const Identities& identities);
 
 std::vector<Keys> line_keys(const Routine& routine, const std::vector<std::uint32_t>& identity);

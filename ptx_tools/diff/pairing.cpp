@@ -5,7 +5,7 @@
 namespace twinkern::ptx {
 namespace {
 
-/// What a candidate is known by, from the surest to the least.
+/// Each round pairs by one form of a candidate's name, from the most reliable form to the least.
 constexpr std::size_t rounds = 5;
 using Names = std::array<std::string, rounds>;
 
@@ -34,7 +34,8 @@ std::vector<std::uint32_t> pair_up(const Both<std::vector<Candidate>>& sides) {
       }
     }
     for (const auto& [name, group] : groups) {
-      // Two instances of a template and one plain kernel: any choice would be a guess.
+      // Unequal groups, such as two instances of a template and one plain kernel, stay unpaired,
+      // since any choice would be a guess.
       if (group[0].size() != group[1].size()) continue;
       for (std::size_t i = 0; i < group[0].size(); ++i) {
         partners[group[0][i]] = group[1][i];

@@ -37,8 +37,8 @@ class Differ {
     }
   }
 
-  // Values are bound where they are written, the best evidence first. A read binds only what is
-  // then still free, so an operand that carries another value shows in its own row.
+  // Values are bound where they are written, the best evidence first. A read binds only values that
+  // are then still free, so an operand that carries another value shows in its own row.
   std::vector<Row> run() {
     const std::vector<Match> matches = align(keys_[0], keys_[1]);
     for (const Match& match : matches) {
@@ -64,7 +64,7 @@ class Differ {
     return keys_[0][match.a].shape == keys_[1][match.b].shape;
   }
 
-  /// Whether the two stand for the same thing, or still may.
+  /// Returns whether the two refs stand for the same thing, or can still be bound so that they do.
   [[nodiscard]] bool may_agree(const Ref& x, const Ref& y) const {
     const std::uint32_t identity = identity_[0][x.symbol];
     if (identity != identity_[1][y.symbol]) return false;
@@ -94,7 +94,7 @@ class Differ {
     return partner == none || !are_alike(side == 0 ? Match{index, partner} : Match{partner, index});
   }
 
-  /// A line's shape with the registers that it reads, as values of the second routine.
+  /// Hashes a line's shape with the registers that it reads, as values of the second routine.
   [[nodiscard]] std::uint64_t reading(int side, std::uint32_t index) const {
     const Routine& routine = side == 0 ? a_ : b_;
     std::uint64_t hash = keys_[side][index].shape;
@@ -121,8 +121,8 @@ class Differ {
     return true;
   }
 
-  /// A move outranks a pairing of unlike lines. The second round finds the moves that read the
-  /// result of such a pairing.
+  /// A move is preferred to a pairing of unlike lines. The second round finds the moved lines that
+  /// read the result of such a pairing.
   void find_moves() {
     std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> loose;
     for (std::uint32_t index = b_.lines.size(); index-- > 0;) {
@@ -199,11 +199,12 @@ class Differ {
 
   const Routine& a_;
   const Routine& b_;
-  Both<std::vector<std::uint32_t>> identity_;  ///< by symbol
-  Both<std::vector<Keys>> keys_;               ///< by line, like the next two
+  Both<std::vector<std::uint32_t>> identity_;  ///< `identity_` is indexed by symbol.
+  /// `keys_`, `partner_` and `twin_` are indexed by line.
+  Both<std::vector<Keys>> keys_;
   Both<std::vector<std::uint32_t>> partner_;
   Both<std::vector<std::uint32_t>> twin_;
-  Both<std::vector<std::uint32_t>> bound_;  ///< by value
+  Both<std::vector<std::uint32_t>> bound_;  ///< `bound_` is indexed by value.
 };
 
 }  // namespace

@@ -6,15 +6,15 @@
 
 namespace twinkern::ptx {
 
-/// Something of each side of a diff.
+/// Both holds one value for each side of a diff.
 template <class T>
 using Both = std::array<T, 2>;
 
 enum class Change : std::uint8_t {
   same,
-  reallocated,  ///< the same SASS but for its registers, which in SASS are real
+  reallocated,  ///< The SASS differs only in its registers, which in SASS are physical.
   changed,
-  moved,  ///< has a row at each of its two places
+  moved,  ///< A moved line has a row at each of its two places.
   removed,
   added
 };
@@ -22,9 +22,11 @@ enum class Change : std::uint8_t {
 struct Row {
   Change change = Change::same;
   Both<std::uint32_t> lines{none, none};
-  std::uint32_t twin = none;  ///< of a moved line: where it is on the other side
-  std::uint64_t fields = 0;   ///< a bit for each field that differs; the last stands for the rest
-  std::uint64_t values = 0;   ///< those of them that read alike but for a symbol's meaning
+  std::uint32_t twin = none;  ///< For a moved line, `twin` is its index on the other side.
+  /// `fields` has a bit for each field that differs. Bit 63 stands for all later fields too.
+  std::uint64_t fields = 0;
+  /// `values` marks the differing fields that look alike but whose symbols mean different things.
+  std::uint64_t values = 0;
 
   static std::uint64_t bit_of(std::size_t field) {
     return std::uint64_t{1} << std::min<std::size_t>(field, 63);
@@ -35,9 +37,9 @@ struct Row {
   }
 };
 
-/// Every line of both routines, in order. The values of one are put in one-to-one correspondence
-/// with those of the other, and a row is `same` only if its two lines agree under it. So if all
-/// rows are, the routines differ in nothing but names.
+/// Returns rows that cover every line of both routines, in order. The values of one routine are put
+/// in one-to-one correspondence with those of the other, and a row is `same` only if its two lines
+/// agree under it. So if all rows are `same`, the routines differ in nothing but names.
 std::vector<Row> diff_routines(const Routine& a, const Routine& b,
                                const Both<Identities>& identities);
 

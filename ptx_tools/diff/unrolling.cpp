@@ -11,14 +11,15 @@
 namespace twinkern::ptx {
 namespace {
 
-/// Loads, floating-point operations and stores. Unrolling multiplies these; it saves on the rest.
+/// Work counts loads, floating-point operations and stores. Unrolling multiplies these three, while
+/// it saves other instructions.
 using Work = std::array<std::int64_t, 3>;
 constexpr std::size_t arithmetic = 1;
 
-/// Loops are compared each with each.
+/// The number of loops is limited, since every loop is compared with every other.
 constexpr std::size_t most_loops = 500;
 
-/// Gives whether the line did any.
+/// Returns whether the line did any work.
 bool add_work(Work& work, const Line& line) {
   const Category category = line.group.category;
   if (!line.is_instruction() || line.group.space == Space::param) return false;
@@ -36,13 +37,15 @@ bool add_work(Work& work, const Line& line) {
 
 struct Loop {
   Work work{};
-  std::set<std::uint64_t> steps{};  ///< the sizes of the constants that its counters move by
+  /// The steps are the magnitudes of the constants that the loop's counters move by.
+  std::set<std::uint64_t> steps{};
   std::vector<std::uint32_t> lines{};
 };
 
 void add_step(Loop& loop, const Routine& routine, const Line& line) {
   if (root_of(line.opcode()) != "add" || line.refs.size() != 2) return;
-  if (routine.writers[line.refs[1].value].size() < 2) return;  // not carried round the loop
+  // A value with one writer is not carried round the loop, and so is no counter.
+  if (routine.writers[line.refs[1].value].size() < 2) return;
   std::string_view step = line.field(first_operand_field + 2);
   if (step.starts_with('-')) step.remove_prefix(1);
   constexpr std::size_t most_steps = 16;
@@ -52,7 +55,7 @@ void add_step(Loop& loop, const Routine& routine, const Line& line) {
 
 struct Survey {
   std::vector<Loop> loops;
-  Work outside{};  ///< of the innermost loops
+  Work outside{};  ///< `outside` is the work outside the innermost loops.
   std::vector<std::uint32_t> outside_lines;
 };
 
@@ -80,8 +83,9 @@ Survey survey(const Routine& routine) {
   return found;
 }
 
-/// How many times `rolled` goes into `unrolled`, or 0. More arithmetic alone proves nothing, and
-/// unrolling may save loads, so in those cases a counter must also move that many times as far.
+/// Returns how many copies of `rolled` the loop `unrolled` holds, or 0. More arithmetic alone
+/// proves nothing, and unrolling may save loads, so in those cases a counter must also move that
+/// many times as far.
 std::int64_t factor_of(const Loop& unrolled, const Loop& rolled) {
   const std::size_t main = rolled.work[arithmetic] > 0 ? arithmetic : (rolled.work[0] > 0 ? 0 : 2);
   const std::int64_t factor = unrolled.work[main] / rolled.work[main];
@@ -96,8 +100,8 @@ std::int64_t factor_of(const Loop& unrolled, const Loop& rolled) {
                                                                                             : 0;
 }
 
-/// The copies of the loop's work that `extra` holds, or 0. A compiler may fold some arithmetic of
-/// the first copy away, so the loads decide where there are any.
+/// Returns how many copies of the loop's work `extra` holds, or 0. A compiler may fold away some
+/// arithmetic of the first copy, so the loads decide where there are any.
 std::int64_t copies_in(const Work& extra, const Loop& loop) {
   const std::size_t main = loop.work[0] > 0 ? 0 : (loop.work[2] > 0 ? 2 : arithmetic);
   const std::int64_t copies = extra[main] / loop.work[main];
@@ -110,8 +114,8 @@ bool has_like(const Survey& survey, const Loop& loop) {
   return std::ranges::count(survey.loops, loop.work, &Loop::work) > 0;
 }
 
-/// The largest loop that this one is a multiple of, since a smaller one only takes the iterations
-/// that are left over. Null where there is none.
+/// Returns the largest loop of `theirs` that `loop` is a multiple of, or null. A smaller loop only
+/// takes the iterations that are left over.
 const Loop* rolled_form(const Loop& loop, const Survey& theirs) {
   const Loop* rolled = nullptr;
   for (const Loop& other : theirs.loops) {

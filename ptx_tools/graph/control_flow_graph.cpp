@@ -8,7 +8,7 @@
 namespace twinkern::ptx {
 namespace {
 
-/// A longer block shows its first and last lines.
+/// A block with more lines than this shows only its first and last lines.
 constexpr std::size_t most_lines = 24;
 constexpr std::size_t most_letters = 72;
 

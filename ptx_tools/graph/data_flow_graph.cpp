@@ -13,7 +13,8 @@
 namespace twinkern::ptx {
 namespace {
 
-/// 0.5 for 0d3FE0000000000000: the shortest decimal that gives the same bits.
+/// Turns a floating-point literal into the shortest decimal with the same bits, as
+/// 0d3FE0000000000000 into 0.5. Any other operand stays as it is.
 std::string readable(std::string_view operand) {
   if (operand.size() < 10 || operand[0] != '0') return std::string(operand);
   const auto bits = integer_value("0x" + std::string(operand.substr(2)));
@@ -24,7 +25,7 @@ std::string readable(std::string_view operand) {
   return std::string(operand);
 }
 
-/// "a × 0.5 + b", or just the operands where the opcode has no sign.
+/// Returns a text such as "a × 0.5 + b", or a list of the operands where the opcode has no symbol.
 std::string formula(const Line& line, const std::vector<std::string>& x) {
   const std::string_view root = root_of(line.opcode());
   const std::map<std::string_view, const char*> signs{
@@ -81,7 +82,7 @@ class Builder {
   }
 
  private:
-  // A source is a line, or, numbered after the lines, the meeting of all writes of one value.
+  // A source is a line, or the merge of all writes of one value, numbered after the lines.
   std::uint32_t node(std::uint32_t source) {
     if (node_of_[source] == none) {
       node_of_[source] = graph_.nodes.size();
@@ -91,7 +92,7 @@ class Builder {
     return node_of_[source];
   }
 
-  /// The register that a plain move copies, or null.
+  /// Returns the register that a plain move copies, or null for any other line.
   [[nodiscard]] const Ref* copied(const Line& line) const {
     const bool is_copy = root_of(line.opcode()) == "mov" && line.refs.size() == 2 &&
                          line.refs[0].role == Role::write &&
@@ -112,7 +113,7 @@ class Builder {
   }
 
   [[nodiscard]] std::uint32_t through_moves(std::uint32_t source) const {
-    constexpr int most_moves = 32;  // moves can go round in a circle
+    constexpr int most_moves = 32;  // The limit is needed because moves can form a cycle.
     for (int i = 0; i < most_moves && source < routine_.lines.size(); ++i) {
       const Ref* original = copied(routine_.lines[source]);
       if (original == nullptr) break;
@@ -140,7 +141,7 @@ class Builder {
     for (; store != stores.end() && *store < index; ++store) connect(*store, index, name);
   }
 
-  /// Adds the edges from what one operand reads, and gives its name in the formula.
+  /// Adds the edges from what one operand reads, and returns the operand's name in the formula.
   std::string connect_operand(std::uint32_t index, std::uint32_t field, char& letter) {
     const Line& line = routine_.lines[index];
     const std::string name(1, letter);
@@ -161,7 +162,7 @@ class Builder {
     return line.field(field).starts_with('!') ? '!' + name : name;
   }
 
-  /// A load of a call's result follows from that call.
+  /// Connects a load of a call's result to that call.
   void connect_result(std::uint32_t index) {
     for (const Ref& ref : routine_.lines[index].refs) {
       if (ref.role != Role::address || routine_.kind_of(ref) != SymbolKind::variable) continue;
@@ -207,8 +208,9 @@ class Builder {
   const Routine& routine_;
   std::vector<std::uint32_t> block_of_;
   std::vector<std::string> addresses_;
-  std::map<std::uint32_t, std::vector<std::uint32_t>> stores_;  ///< to each .param variable
-  std::vector<std::uint32_t> node_of_;                          ///< by source
+  /// `stores_` lists the lines that store to each .param variable.
+  std::map<std::uint32_t, std::vector<std::uint32_t>> stores_;
+  std::vector<std::uint32_t> node_of_;  ///< `node_of_` is indexed by source.
   std::vector<std::uint32_t> pending_;
   std::vector<std::uint32_t> calls_;
   Graph graph_;

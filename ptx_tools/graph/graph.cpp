@@ -64,7 +64,7 @@ std::string to_dot(const std::vector<Graph>& graphs) {
   for (std::size_t g = 0; g < graphs.size(); ++g) {
     const Graph& graph = graphs[g];
     dot += fmt::format("  subgraph cluster_{} {{\n    label=\"{}\";\n", g, escape(graph.title));
-    // Graphviz draws no box without a node.
+    // Graphviz draws no box for a graph without nodes, so an empty graph gets a placeholder.
     if (graph.nodes.empty())
       dot += fmt::format("    g{} [label=\"no stores\", shape=plain, style=solid];\n", g);
     for (std::size_t n = 0; n < graph.nodes.size(); ++n)

@@ -8,8 +8,8 @@ enum class NodeKind : std::uint8_t { input, load, operation, store, merge, block
 
 struct Node {
   NodeKind kind = NodeKind::operation;
-  std::vector<std::string> text{};  ///< its lines
-  std::uint32_t line = none;        ///< of its instruction
+  std::vector<std::string> text{};  ///< Each string is one line of the node's label.
+  std::uint32_t line = none;  ///< `line` is the index of the node's instruction in the routine.
   bool is_marked = false;
 };
 
@@ -26,18 +26,18 @@ struct Graph {
   std::vector<Edge> edges{};
 };
 
-/// What each store, atomic and call is computed from, back to loads, parameters and special
+/// Shows what each store, atomic and call is computed from, back to loads, parameters and special
 /// registers. Moves, guards and the computing of addresses are left out.
 Graph data_flow_graph(const Routine& routine);
 
-/// The basic blocks, with their instructions.
+/// Shows the basic blocks, with their instructions.
 Graph control_flow_graph(const Routine& routine);
 
-/// For two data-flow graphs. Marks the operations that the diff shows as different, and the loads,
+/// Marks, in two data-flow graphs, the operations that the diff shows as different, and the loads,
 /// stores and inputs that the other graph lacks, however their addresses are computed.
 void mark_differences(Graph& a, Graph& b, const std::vector<Row>& rows);
 
-/// For Graphviz: a box for each graph, from left to right.
+/// Returns Graphviz source with a box for each graph, from left to right.
 std::string to_dot(const std::vector<Graph>& graphs);
 
 }  // namespace twinkern::ptx

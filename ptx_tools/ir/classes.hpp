@@ -6,7 +6,7 @@
 
 namespace twinkern::ptx {
 
-/// docs/ptx.md says what each holds.
+/// docs/ptx.md lists the instructions of each category.
 enum class Category : std::uint8_t {
   float16,
   float32,
@@ -34,10 +34,10 @@ enum class Space : std::uint8_t { none, global, shared, local, constant, param, 
 /// Every instruction is in exactly one class.
 struct Class {
   Category category = Category::unknown;
-  Space space = Space::none;  ///< of loads, stores and atomics
+  Space space = Space::none;  ///< Only loads, stores and atomics have a space.
 
   auto operator<=>(const Class&) const = default;
-  /// "float64", "load.global"
+  /// Returns a name such as "float64" or "load.global".
   [[nodiscard]] std::string name() const;
   [[nodiscard]] bool is_float() const { return category <= Category::float64; }
 };

@@ -5,8 +5,8 @@
 namespace twinkern::ptx {
 namespace {
 
-/// Many jumps through one large table, or loops nested by the thousand, would make the work grow
-/// as the square of the text.
+/// Without this limit, many jumps through one large table, or loops nested by the thousand, would
+/// make the work grow as the square of the text.
 constexpr std::size_t most_steps_a_line = 64;
 
 void split_blocks(const Routine& routine, ControlFlow& flow) {
@@ -26,7 +26,7 @@ void split_blocks(const Routine& routine, ControlFlow& flow) {
   }
 }
 
-/// The line that defines each label and table, by symbol.
+/// Returns, for each symbol, the line that defines it as a label or a table, or `none`.
 std::vector<std::uint32_t> definitions(const Routine& routine) {
   std::vector<std::uint32_t> lines(routine.symbols.size(), none);
   for (std::uint32_t index = 0; index < routine.lines.size(); ++index) {
@@ -121,7 +121,7 @@ std::vector<std::vector<std::uint32_t>> innermost_loops(const ControlFlow& flow)
   std::size_t steps = 0;
   for (auto& [header, pending] : latches) {
     if (steps > most_steps_a_line * flow.block_of.size()) break;
-    // Walks back from the latches. An outer loop meets an inner one's header, and is dropped.
+    // The walk goes back from the latches. An outer loop meets an inner header, and is dropped.
     std::vector<std::uint32_t> body{header};
     bool is_innermost = true;
     while (is_innermost && !pending.empty()) {

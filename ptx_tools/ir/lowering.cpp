@@ -86,7 +86,7 @@ class Lowering {
            declared_name(module_.view(statement.head)) == ".reg";
   }
 
-  /// A new line, up to the start of its opcode.
+  /// Starts a new line, and writes it up to the start of its opcode.
   LineWriter begin(LineKind kind, std::uint32_t number, Span guard = {}, std::size_t operands = 0) {
     Line& line = routine_.lines.emplace_back(Line{.kind = kind, .number = number});
     line.fields.reserve(first_operand_field + operands);
@@ -107,7 +107,8 @@ class Lowering {
 
   void name(LineWriter& writer, std::string_view text, Role role) {
     const std::string_view base = root_of(text);
-    const std::string_view part = text.substr(base.size());  // .x of a vector, .h0 of a word
+    // The part is a suffix such as .x of a vector or .h0 of a word.
+    const std::string_view part = text.substr(base.size());
     std::uint32_t symbol = scopes_.find(base, position_);
     const bool is_instruction = routine_.lines.back().is_instruction();
     if (symbol == none && role == Role::write && is_instruction && base[0] == '%') {
@@ -117,13 +118,13 @@ class Lowering {
     if (role == Role::write && (!part.empty() || routine_.lines.back().is_guarded())) {
       role = Role::update;
     }
-    // The newline in a shape cannot come from a token, and neither can this mark of a symbol.
+    // A carriage return marks a symbol in a shape. Like the newline, it cannot come from a token.
     writer.add("", "\r");
     writer.add_ref(base, routine_.symbols[symbol].shape, symbol, role);
     writer.add(part, part);
   }
 
-  /// `role` is that of the names outside square brackets and before any `=`.
+  /// `role` applies to the names outside square brackets and before any `=`.
   void tokens(LineWriter& writer, std::string_view text, Role role, bool resolve = true) {
     std::string& shape = routine_.lines.back().shape;
     Token before;

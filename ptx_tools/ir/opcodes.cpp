@@ -14,7 +14,7 @@ struct Root {
   Effect effect;
 };
 
-/// Arithmetic stands here as `integer`; its type makes it floating point.
+/// All arithmetic is listed as `integer`; `arithmetic_category` then classes it by its type.
 const std::unordered_map<std::string_view, Root>& roots() {
   static const auto table = [] {
     std::unordered_map<std::string_view, Root> all;
@@ -65,7 +65,7 @@ Space space_of(std::string_view opcode) {
   return space;
 }
 
-/// By the first type, which is the result's where there are two: add.f32.f16.
+/// The first type decides, which is the result's where there are two, as in add.f32.f16.
 Category arithmetic_category(std::string_view opcode) {
   std::string_view type;
   for_each_modifier(opcode, [&](std::string_view modifier) {
@@ -82,7 +82,8 @@ void describe_access(OpcodeInfo& info, std::string_view opcode) {
   info.group.space = space_of(opcode);
   info.bytes = vector_length(opcode) * type_bits(type_of(opcode)) / 8;
   if (root.ends_with("matrix")) {
-    // An 8x8 matrix of 16-bit elements is 4 bytes a thread. Other shapes are packed or padded.
+    // An 8x8 matrix of 16-bit elements is 4 bytes a thread. Other shapes are packed or padded, and
+    // are classed as tensor instructions.
     const int matrices = has_modifier(opcode, "x4") ? 4 : (has_modifier(opcode, "x2") ? 2 : 1);
     info.group.space = Space::shared;
     info.bytes = 4 * matrices;

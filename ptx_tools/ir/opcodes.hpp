@@ -5,10 +5,10 @@
 
 #include "ptx_tools/ir/classes.hpp"
 
-// What a PTX opcode says by itself.
+// These functions tell what follows from a PTX opcode alone, without its operands.
 namespace twinkern::ptx {
 
-/// "ld" of "ld.global.f64"
+/// Returns "ld" for "ld.global.f64".
 inline std::string_view root_of(std::string_view opcode) {
   return {opcode.begin(), std::find(opcode.begin(), opcode.end(), '.')};
 }
@@ -24,21 +24,22 @@ void for_each_modifier(std::string_view opcode, const Visit& visit) {
 
 bool has_modifier(std::string_view opcode, std::string_view modifier);
 
-/// Of a type such as "f16x2" or "pred"; 0 for any other word.
+/// Returns the width of a type such as "f16x2" or "pred", and 0 for any other word.
 std::uint32_t type_bits(std::string_view type);
 bool is_float_type(std::string_view type);
-/// The last modifier that is a type, or "".
+/// Returns the last modifier that is a type, or "".
 std::string_view type_of(std::string_view opcode);
-/// 4 for .v4, and 1 without such a modifier.
+/// Returns 4 for an opcode with .v4, and 1 for an opcode without a vector modifier.
 std::uint32_t vector_length(std::string_view opcode);
 
-/// What becomes of the registers of the first operand.
+/// An Effect says what an instruction does to the registers of its first operand.
 enum class Effect : std::uint8_t { reads, writes, may_write };
 
 struct OpcodeInfo {
-  Class group;  ///< never `address` for plain arithmetic, which depends on how a result is used
+  /// Plain arithmetic is never classed as `address` here, since that depends on its result's use.
+  Class group;
   Effect effect = Effect::may_write;
-  std::uint32_t bytes = 0;  ///< that one thread loads or stores
+  std::uint32_t bytes = 0;  ///< `bytes` is what one thread loads or stores.
 };
 
 OpcodeInfo describe_opcode(std::string_view opcode);

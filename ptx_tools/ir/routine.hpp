@@ -9,8 +9,8 @@
 #include "ptx_tools/ir/classes.hpp"
 #include "ptx_tools/parse/module.hpp"
 
-// A function of PTX or SASS as counts, diffs and graphs see it: the lines that bear on what it
-// does, with their names resolved.
+// A routine is a function of PTX or SASS as counts, diffs and graphs see it: the lines that bear on
+// what it does, with their names resolved.
 namespace twinkern::ptx {
 
 constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
@@ -18,26 +18,28 @@ constexpr std::uint32_t none = std::numeric_limits<std::uint32_t>::max();
 enum class SymbolKind : std::uint8_t {
   reg,
   label,
-  variable,   ///< declared in the function; also a table of targets or a prototype
-  parameter,  ///< known by its position
-  global,     ///< a variable of the module
+  /// A variable is declared in the function. Tables of targets and prototypes count as variables.
+  variable,
+  parameter,  ///< A parameter is identified by its position.
+  global,     ///< A global is a variable of the module.
   function
 };
 
 struct Symbol {
   std::string name;
   SymbolKind kind = SymbolKind::reg;
-  std::string shape{};  ///< what stands for it in a line's shape: a register's width, say
+  /// This text stands for the symbol in a line's shape; for a register it gives the width.
+  std::string shape{};
 };
 
 enum class Role : std::uint8_t {
   read,
-  address,  ///< read, between square brackets
-  write,    ///< also what a label or declaration does to its name
-  update    ///< written in part or under a guard, so that the old value may live on
+  address,  ///< The symbol is read between square brackets.
+  write,    ///< A label or a declaration also writes its name.
+  update    ///< An update writes in part or under a guard, so the old value may live on.
 };
 
-/// One mention of a symbol.
+/// A Ref is one mention of a symbol.
 struct Ref {
   std::uint32_t symbol = 0;
   /// A register that is used for one thing and then another has a value for each.
@@ -56,7 +58,7 @@ enum class Jump : std::uint8_t { never, branch, leave };
 
 struct SourceLine {
   std::uint32_t file = 0;
-  std::uint32_t line = 0;  ///< 0 where it is not known
+  std::uint32_t line = 0;  ///< The line is 0 where it is not known.
 
   bool operator==(const SourceLine&) const = default;
 };
@@ -70,13 +72,13 @@ struct Line {
   Jump jump = Jump::never;
   Class group{};
   std::uint32_t bytes = 0;
-  std::uint32_t number = 0;  ///< its line in the PTX, or its address in SASS
+  std::uint32_t number = 0;  ///< The number is the line in the PTX text, or the address in SASS.
   SourceLine source{};
   std::string text{};
-  /// The text without the names of symbols, and with one spelling for each number. A newline
-  /// begins each field.
+  /// The shape is the text without the names of symbols, and with one spelling for each number. A
+  /// newline begins each field.
   std::string shape{};
-  std::vector<Span> fields{};  ///< the guard, the opcode, then each operand
+  std::vector<Span> fields{};  ///< The fields are the guard, the opcode, and then each operand.
   std::vector<Ref> refs{};
 
   [[nodiscard]] std::string_view view(Span span) const {
@@ -96,8 +98,9 @@ struct Routine {
   bool is_sass = false;
   std::vector<Line> lines{};
   std::vector<Symbol> symbols{};
-  std::vector<std::vector<std::uint32_t>> writers{};  ///< for each value, the lines that write it
-  std::string encoding{};                             ///< of SASS, scheduling bits included
+  /// `writers` lists, for each value, the lines that write it.
+  std::vector<std::vector<std::uint32_t>> writers{};
+  std::string encoding{};  ///< Only SASS has an encoding, which includes the scheduling bits.
 
   [[nodiscard]] SymbolKind kind_of(const Ref& ref) const { return symbols[ref.symbol].kind; }
 };

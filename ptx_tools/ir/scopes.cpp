@@ -18,7 +18,7 @@ std::string register_shape(std::string_view qualifiers) {
   return shape;
 }
 
-/// 10 of "%r<10>", else 0.
+/// Returns 10 for "%r<10>", and 0 for a declarator that is no range.
 std::uint64_t range_count(std::string_view declarator) {
   Lexer lexer(declarator);
   lexer.next();
@@ -46,7 +46,8 @@ void Scopes::declare(std::uint32_t statement, const std::string& position) {
   }
   for (const std::uint32_t index : declaration.operands.indices()) {
     const std::string_view declarator = module_.view(module_.operands[index]);
-    // Only registers are told apart by use: the place of a variable in its range matters.
+    // Only a range of registers becomes symbols, which a diff matches by use. The members of a
+    // range of variables keep their names, since a variable's place in its range matters.
     entry.count = entry.kind == SymbolKind::reg ? range_count(declarator) : 0;
     Scope& scope = scopes_[current_];
     (entry.count > 0 ? scope.ranges : scope.names).try_emplace(declared_name(declarator), entry);
@@ -81,7 +82,8 @@ void Scopes::pass(const Statement& brace) {
   if (brace.kind == StatementKind::close) current_ = scopes_[current_].parent;
 }
 
-/// Ranges get an array, which is much faster than the table, until they are too large to be true.
+/// A range's members are kept in an array, which is much faster than the table. Ranges that are far
+/// larger than the function could use fall back to the table, to bound the memory.
 std::uint32_t Scopes::member_of(Scope& scope, Declaration& range, std::string_view name,
                                 std::uint64_t number) {
   if (range.members.empty() && range.count <= spare_members_) {
@@ -98,7 +100,7 @@ std::uint32_t Scopes::find_in(Scope& scope, std::string_view name, std::uint32_t
     return found != table.end() && found->second.statement <= statement ? &found->second : nullptr;
   };
   if (Declaration* declaration = seen(scope.names, name)) return symbol_of(*declaration, name);
-  // The name of a range may itself end in digits, so each way to part the two is tried.
+  // A range's name may itself end in digits, so each division into name and number is tried.
   constexpr std::size_t most_digits = 10;
   const std::size_t digits =
       std::min(name.size() - 1 - name.find_last_not_of("0123456789"), most_digits);

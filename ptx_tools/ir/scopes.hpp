@@ -6,10 +6,10 @@
 
 namespace twinkern::ptx {
 
-/// A module's variables and the functions that it defines.
+/// Globals are a module's variables and the functions that it defines.
 using Globals = std::unordered_map<std::string_view, SymbolKind>;
 
-/// The name that an operand of a declaration declares.
+/// Returns the name that an operand of a declaration declares.
 std::string_view declared_name(std::string_view declarator);
 
 /// Finds the symbol that a name means at one place in a function. A symbol is added to the list
@@ -20,21 +20,23 @@ class Scopes {
       : module_(module), globals_(globals), symbols_(symbols) {}
 
   void declare_all(const Function& function);
-  /// Follows a brace of the body. They must come in order.
+  /// Enters or leaves a scope where the statement is a brace. The body's braces must come in order.
   void pass(const Statement& brace);
-  /// As the statement with this index sees it; `none` for %tid and all else that is not declared.
+  /// Returns the symbol that `name` means at the statement with this index, or `none` for %tid and
+  /// all else that is not declared.
   std::uint32_t find(std::string_view name, std::uint32_t statement);
-  /// For a name that is written although nothing declares it.
+  /// Adds a symbol for a register that is written although nothing declares it.
   std::uint32_t add_register(std::string_view name);
 
  private:
   struct Declaration {
     SymbolKind kind = SymbolKind::reg;
     std::string shape{};
-    std::uint32_t statement = 0;  ///< from which on it is seen
-    std::uint64_t count = 0;      ///< 10 of %r<10>
+    std::uint32_t statement = 0;  ///< The name is visible from this statement on.
+    std::uint64_t count = 0;  ///< The count is 10 for the range %r<10>, and 0 for a single name.
     std::uint32_t symbol = none;
-    std::vector<std::uint32_t> members{};  ///< of a range, the symbols by number
+    /// For a range, `members` holds each register's symbol by its number.
+    std::vector<std::uint32_t> members{};
   };
   using Table = std::unordered_map<std::string_view, Declaration>;
   struct Scope {
@@ -63,7 +65,8 @@ class Scopes {
   std::uint64_t spare_members_ = 0;
 };
 
-/// Whether the label at this index names a table of targets or a prototype, and not a place.
+/// Returns whether the label at this index names a table of targets or a prototype, and not a place
+/// in the code.
 bool names_table(const Module& module, const Function& function, std::uint32_t label);
 
 }  // namespace twinkern::ptx

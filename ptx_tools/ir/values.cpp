@@ -10,7 +10,7 @@
 namespace twinkern::ptx {
 namespace {
 
-/// Drops the labels that nothing names, and makes one of those that stand together.
+/// Drops the labels that nothing names, and merges labels that follow each other directly.
 void prune_labels(Routine& routine) {
   std::vector<bool> named(routine.symbols.size());
   for (const Line& line : routine.lines) {
@@ -47,7 +47,7 @@ class Numbering {
       : routine_(routine), flow_(control_flow(routine)), ends_(flow_.blocks.size()) {}
 
   void run() {
-    // One array, sorted by symbol. Within a line, the reads come first.
+    // All mentions go into one array, sorted by symbol. Within a line, the reads come first.
     std::vector<std::uint32_t> places(routine_.symbols.size() + 1);
     for (const Line& line : routine_.lines) {
       for (const Ref& ref : line.refs) ++places[ref.symbol + 1];
@@ -71,7 +71,7 @@ class Numbering {
     Ref* ref;
     std::uint32_t line;
   };
-  /// A mention whose value is the register's at the end of a block.
+  /// An End is a mention that has the value which its register holds at the end of a block.
   struct End {
     std::uint32_t symbol = none;
     std::uint32_t mention = 0;
@@ -83,7 +83,7 @@ class Numbering {
   }
   void join(std::uint32_t a, std::uint32_t b) { parents_[find(a)] = find(b); }
 
-  /// Joins a read at the start of a block with all that reaches it.
+  /// Joins a read at the start of a block with every mention that reaches it.
   void walk_back(std::uint32_t symbol, std::uint32_t mention, std::uint32_t start) {
     for (std::vector pending{start}; !pending.empty();) {
       const std::uint32_t block = pending.back();
@@ -116,7 +116,7 @@ class Numbering {
   }
 
   void number(std::uint32_t symbol, std::span<const Mention> mentions) {
-    // The last stands for whatever the register holds before any write.
+    // The extra, last element stands for whatever the register holds before any write.
     parents_.assign(mentions.size() + 1, 0);
     const bool is_rewritten = std::ranges::count_if(mentions, [](const Mention& mention) {
                                 return mention.ref->writes();
@@ -146,7 +146,7 @@ class Numbering {
   std::size_t steps_ = 0;
 };
 
-/// Whether what this line reads is part of an address, if what it writes is.
+/// Returns whether the line's inputs are part of an address whenever its result is.
 bool passes_addresses(const Line& line) {
   const Category category = line.group.category;
   if (category == Category::conversion) return !is_float_type(type_of(line.opcode()));
@@ -162,7 +162,8 @@ void mark_addresses(Routine& routine) {
     seen[ref.value] = true;
   };
   for (const Line& line : routine.lines) {
-    if (line.group.category == Category::texture) continue;  // its brackets hold coordinates
+    // A texture instruction's brackets hold coordinates, not an address.
+    if (line.group.category == Category::texture) continue;
     for (const Ref& ref : line.refs) {
       if (ref.role == Role::address) reach(ref);
     }

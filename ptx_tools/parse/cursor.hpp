@@ -7,7 +7,8 @@
 
 namespace twinkern::ptx {
 
-/// The parser's place in a text, with one token of look-ahead. A copy looks further.
+/// A Cursor is the parser's place in a text, with one token of look-ahead. To look further ahead,
+/// advance a copy.
 class Cursor {
  public:
   explicit Cursor(std::string_view text)
@@ -41,7 +42,7 @@ class Cursor {
     return take();
   }
 
-  /// From `first` to the end of the token that was taken last.
+  /// Returns the span from `first` to the end of the token that was taken last.
   [[nodiscard]] Span since(const Token& first) const {
     return {static_cast<std::uint32_t>(first.text.data() - start_),
             static_cast<std::uint32_t>(taken_end_ - first.text.data())};

@@ -4,7 +4,7 @@
 #include <initializer_list>
 #include <string_view>
 
-// The directives of PTX ISA 1.4 to 9.x, by where they may stand.
+// These functions class the directives of PTX ISA 1.4 to 9.x by where they may stand.
 namespace twinkern::ptx {
 
 inline bool is_any(std::string_view word, std::initializer_list<std::string_view> words) {
@@ -28,7 +28,7 @@ inline bool is_header(std::string_view word) {
 
 inline bool is_debug(std::string_view word) { return is_any(word, {".loc", ".file", ".section"}); }
 
-/// These follow a label, which names them.
+/// A table directive follows a label, which is its name.
 inline bool is_table(std::string_view word) {
   return is_any(word, {".branchtargets", ".calltargets", ".callprototype"});
 }

@@ -33,7 +33,7 @@ bool is_of_kind(char c, std::uint8_t kind) {
 }
 bool is_break(char c) { return c == '\n' || c == '\r'; }
 
-/// The CR of a CRLF leaves the counting to its LF.
+/// A CRLF counts as one line end, at its LF.
 bool ends_line(char c, char next) { return c == '\n' || (c == '\r' && next != '\n'); }
 
 }  // namespace
@@ -129,8 +129,8 @@ inline TokenKind Lexer::scan_token() {
   }
   if (is_of_kind(c, digit) || (c == '.' && is_of_kind(ahead(1), digit))) {
     scan_number();
-    return c == '.' && is_of_kind(at_[-1], letter) ? TokenKind::directive
-                                                   : TokenKind::number;  // .2d
+    // A word such as .2d is a directive, although a digit follows its dot.
+    return c == '.' && is_of_kind(at_[-1], letter) ? TokenKind::directive : TokenKind::number;
   }
   if (c == '"') {
     scan_string();

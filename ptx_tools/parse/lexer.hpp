@@ -8,19 +8,19 @@
 
 namespace twinkern::ptx {
 
-/// Its message is "LINE:COLUMN: cause", both from 1.
+/// A SyntaxError's message is "LINE:COLUMN: cause", with both numbers counted from 1.
 struct SyntaxError : std::runtime_error {
   SyntaxError(std::size_t line, std::size_t column, const std::string& cause);
 };
 
 enum class TokenKind : std::uint8_t {
   end,
-  name,       ///< with its dots and `::`: ld.shared::cta.u32, %tid.x
-  directive,  ///< one dot and one word: .reg
+  name,       ///< A name includes its dots and `::`, as in ld.shared::cta.u32 or %tid.x.
+  directive,  ///< A directive is one dot and one word, as in .reg.
   number,
   string,
-  mark,  ///< one character
-  raw    ///< a whole line that begins with # or @@
+  mark,  ///< A mark is one character of punctuation.
+  raw    ///< A raw token runs from # or @@ to the end of its line.
 };
 
 struct Token {
@@ -39,13 +39,14 @@ class Lexer {
  public:
   explicit Lexer(std::string_view text) : text_(text), at_(text.data()), end_(at_ + text.size()) {}
 
-  /// Throws SyntaxError.
+  /// Throws SyntaxError where the text has no valid token.
   Token next() {
     Token token;
     read(token);
     return token;
   }
-  /// The same in place. Copying a token that was just written stalls the processor.
+  /// Reads the next token in place. This is faster than `next`, since copying a token that was just
+  /// written stalls the processor.
   void read(Token& token);
   /// Throws SyntaxError for the place `at`, which points into the text.
   [[noreturn]] void fail(const char* at, const std::string& cause) const;
@@ -68,7 +69,7 @@ class Lexer {
   std::uint32_t line_ = 1;
 };
 
-/// Calls `visit` with each token of a text that is known to be sound.
+/// Calls `visit` with each token of a text that is known to have only valid tokens.
 template <class Visit>
 void for_each_token(std::string_view text, const Visit& visit) {
   Lexer lexer(text);
@@ -76,7 +77,8 @@ void for_each_token(std::string_view text, const Visit& visit) {
   for (lexer.read(token); token.kind != TokenKind::end; lexer.read(token)) visit(token);
 }
 
-/// Of a decimal, hexadecimal, octal or binary literal, which may end in U.
+/// Parses a decimal, hexadecimal, octal or binary literal, which may end in U. Returns nothing for
+/// any other text.
 std::optional<std::uint64_t> integer_value(std::string_view literal);
 
 }  // namespace twinkern::ptx

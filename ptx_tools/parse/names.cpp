@@ -4,15 +4,16 @@
 #include <cctype>
 #include <stdexcept>
 
-#define HAVE_DECL_BASENAME 1  // or libiberty declares its own
+#define HAVE_DECL_BASENAME 1  // Without this macro, libiberty declares a basename of its own.
 #include <libiberty/demangle.h>
 
 namespace twinkern::ptx {
 namespace {
 
-/// libiberty keeps its work on the stack, about 100 bytes for each letter.
+/// Longer names stay mangled, since libiberty takes about 100 bytes of stack for each letter.
 constexpr std::size_t longest_mangled = 8192;
-/// A name can refer back to its own parts, and so double with every few letters.
+/// The output is limited, since a mangled name can refer back to its own parts, and so double with
+/// every few letters.
 constexpr std::size_t longest_demangled = 1 << 16;
 
 void append_piece(const char* text, std::size_t size, void* demangled) {
@@ -21,7 +22,7 @@ void append_piece(const char* text, std::size_t size, void* demangled) {
   }
 }
 
-/// Drops every pair of these brackets with what it holds.
+/// Drops every pair of `open` and `close` brackets with what it holds.
 std::string without_brackets(std::string_view text, char open, char close) {
   std::string plain;
   int depth = 0;
@@ -33,7 +34,7 @@ std::string without_brackets(std::string_view text, char open, char close) {
   return plain;
 }
 
-/// The place of the last `wanted` outside all brackets, or npos.
+/// Returns the position of the last `wanted` outside all brackets, or npos.
 std::size_t last_outside_brackets(std::string_view text, char wanted) {
   int depth = 0;
   for (std::size_t i = text.size(); i-- > 0;) {
@@ -62,7 +63,8 @@ bool glob(std::string_view text, std::string_view pattern) {
 
 }  // namespace
 
-// The C++ runtime's demangler gives up at 1,024 letters, which Thrust's kernels pass.
+// libiberty is used because the C++ runtime's demangler gives up at 1,024 letters, and Thrust's
+// kernels have longer names.
 std::string demangle(std::string_view name) {
   std::string mangled(name);
   const bool is_rust = name.starts_with("_R");

@@ -6,28 +6,29 @@
 
 namespace twinkern::ptx {
 
-/// "void ns::scale<float>(float*)" of its mangled name, and Rust's likewise; any other name as it
-/// is.
+/// Demangles a C++ or Rust name, to a form such as "void ns::scale<float>(float*)". Any other name
+/// is returned as it is.
 std::string demangle(std::string_view name);
 
-/// "ns::scale<float>" of "void ns::scale<float>(float*)"
+/// Returns "ns::scale<float>" for "void ns::scale<float>(float*)".
 std::string without_signature(std::string_view demangled);
 
-/// "scale" of the same.
+/// Returns "scale" for "void ns::scale<float>(float*)".
 std::string plain_name(std::string_view demangled);
 
-/// "ns::scale<float>" of the mangled name.
+/// Demangles a name and drops its signature, which gives a form such as "ns::scale<float>".
 std::string source_name(std::string_view name);
-/// The text with `source_name` in place of each mangled name.
+/// Returns the text with each mangled name replaced by its `source_name`.
 std::string with_source_names(std::string_view text);
-/// The demangled name, shortened until it fits into a table or a picture.
+/// Returns the demangled name, shortened until it fits into a table or a picture.
 std::string short_title(std::string_view name);
 
-/// Whether a --kernel pattern means this function. It is the name as in the file or in any of the
-/// forms above; `*` stands for any text.
+/// Returns whether a --kernel pattern matches a function. The pattern may give the name as in the
+/// file, or demangled, with or without its signature, namespaces and template arguments. `*` stands
+/// for any text.
 bool name_matches(std::string_view name, std::string_view demangled, const std::string& pattern);
 
-/// Chooses functions by their names. Without patterns it takes all.
+/// A Selection chooses functions by their names. Without patterns it takes every function.
 struct Selection {
   std::vector<std::string> patterns;
 

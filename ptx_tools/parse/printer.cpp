@@ -19,7 +19,7 @@ class Printer {
   }
 
  private:
-  /// The rows of a section are told apart by their lines, and a raw line ends with its own.
+  /// Only line ends separate the rows of a .section, hence `keep_lines`. A raw token ends its line.
   void tokens(Span span, bool keep_lines = false) {
     Token before;
     for_each_token(module_.view(span), [&](const Token& token) {

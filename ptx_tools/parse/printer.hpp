@@ -5,13 +5,13 @@
 
 namespace twinkern::ptx {
 
-/// PTX that means what the module's text meant: one statement a line, without comments.
+/// Returns PTX that means the same as the module's text, with one statement a line and no comments.
 std::string print(const Module& module);
 
-/// Whether a blank is printed between two tokens that follow each other in one text.
+/// Returns whether a blank is printed between two tokens that follow each other in one text.
 bool is_spaced(const Token& before, const Token& token);
 
-/// With its modifiers, and without any blanks before them.
+/// Returns the opcode with its modifiers, and without any blanks between them.
 std::string opcode_of(const Module& module, const Statement& instruction);
 
 }  // namespace twinkern::ptx

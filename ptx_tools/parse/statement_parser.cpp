@@ -73,11 +73,11 @@ bool StatementParser::ends_operand(Grammar grammar) const {
   return grammar == Grammar::attribute && (token.kind == TokenKind::directive || token.is('{'));
 }
 
-/// Two values in a row are how a missing comma or semicolon shows.
+/// Rejects two values in a row, which is how a missing comma or semicolon shows.
 void StatementParser::expression_step(bool& after_value, std::size_t depth) const {
   const Token& token = cursor_.token();
   const bool is_value = token.kind == TokenKind::name || token.kind == TokenKind::number;
-  // A directive is a cast, (.s64), or follows an address, [a].unified.
+  // Within an operand, a directive can only be a cast, (.s64), or follow an address, [a].unified.
   const bool stray_directive =
       token.kind == TokenKind::directive && depth == 0 && (token.starts_line || !after_value);
   if ((is_value && after_value) || stray_directive || token.is('@') || token.is(';') ||
@@ -137,7 +137,8 @@ void StatementParser::qualifiers() {
     const Token qualifier = cursor_.take();
     if (qualifier.text == ".align") {
       cursor_.expect(TokenKind::number, "an alignment");
-    } else if (cursor_.at('(') || cursor_.at('[')) {  // .attribute(.managed), .const[2]
+    } else if (cursor_.at('(') || cursor_.at('[')) {
+      // Brackets follow a qualifier in .attribute(.managed) and .const[2].
       skip_brackets();
     }
   }
@@ -190,7 +191,8 @@ void StatementParser::debug(std::string_view name) {
   while (cursor_.accept(rest)) {
   }
   add_operand(first);
-  // A time stamp and a size, or `function_name LABEL+OFFSET` and `inlined_at FILE LINE COLUMN`.
+  // A .file may go on with a modification time and a size, and a .loc with
+  // `function_name LABEL+OFFSET` and `inlined_at FILE LINE COLUMN`.
   while (cursor_.accept(',')) {
     const Token part = cursor_.token();
     if (!cursor_.accept(TokenKind::name)) cursor_.expect(TokenKind::number, "an operand");
@@ -202,8 +204,8 @@ void StatementParser::debug(std::string_view name) {
   }
 }
 
-/// Its grammar is not known, so it ends with its semicolon or its line. Outside a function, a
-/// block that follows can only belong to it.
+/// An unknown directive has no known grammar, so it ends with its semicolon or its line. Outside a
+/// function, a block that follows can only belong to the directive.
 void StatementParser::unknown(bool in_function) {
   if (!cursor_.token().starts_line) operands(Grammar::line);
   if (!in_function && cursor_.at('{')) {

@@ -9,23 +9,23 @@ class StatementParser {
  public:
   StatementParser(Cursor& cursor, Module& module) : cursor_(cursor), module_(module) {}
 
-  /// At a name or a guard.
+  /// The cursor must be at a name or a guard.
   void instruction_or_label();
-  /// At a directive. It may begin a declaration.
+  /// The cursor must be at a directive, which may begin a declaration.
   void directive(bool in_function);
   void parameter();
   void attribute();
-  /// A statement that is its one token.
+  /// Reads a statement that consists of one token.
   void single(StatementKind kind);
-  /// At an opening bracket: takes all up to its match.
+  /// Skips from the opening bracket at the cursor to just after its matching bracket.
   void skip_brackets();
 
  private:
   enum class Grammar : std::uint8_t {
-    expression,  ///< values with operators between them
-    free,        ///< any tokens
-    line,        ///< any tokens, up to the end of the line
-    attribute    ///< any tokens, up to the next directive or the body
+    expression,  ///< An operand is values with operators between them.
+    free,        ///< An operand is any tokens.
+    line,        ///< An operand is any tokens up to the end of the line.
+    attribute    ///< An operand is any tokens up to the next directive or the body.
   };
 
   void count_part(const Token& first);

@@ -28,7 +28,7 @@ constexpr const char* reader = R"(
 }}
 )";
 
-/// Signs, minima and the like round nothing, and are not counted.
+/// Changes of sign, minima and maxima round nothing, and are not counted as operations.
 std::uint32_t operations_of(const Line& line) {
   const std::string_view root = root_of(line.opcode());
   if (!line.group.is_float() || is_any(root, {"abs", "neg", "min", "max", "copysign"})) return 0;
@@ -59,7 +59,7 @@ class Instrumenter {
   }
 
   void add_function(const Function& function, const Routine& routine) {
-    // A routine has a line for each instruction, in their order.
+    // A routine has one line for each instruction of the function's body, in the same order.
     std::uint32_t next = function.body.begin;
     for (const BasicBlock& basic : control_flow(routine).blocks) {
       CountedBlock block{routine.name};

@@ -13,11 +13,12 @@ namespace {
 
 constexpr const char* dynamic_shared = "tk_dynamic_shared";
 
-/// What NVIDIA's OpenCL puts into %envreg0 to %envreg9, and what stands for it under CUDA.
+/// For %envreg0 to %envreg9, this table gives the replacement under CUDA, and the built-in function
+/// that reads the register in NVIDIA's OpenCL.
 ///
 /// 0-2 are an offset of the group ids and 3-5 the global offset, all 0 in twinkern's launches. CUDA
-/// has its own use for 0-2 but leaves 3-5 at 0, so these can stay, and cost what they did. Should a
-/// driver do otherwise, the run fails its check.
+/// has its own use for 0-2 but leaves 3-5 at 0, so reads of 3-5 can stay, and cost what they did.
+/// Should a driver do otherwise, the case fails verification.
 constexpr std::array<std::pair<const char*, const char*>, 10> environment_registers{
     {{"%envreg3", "get_group_id"},
      {"%envreg4", "get_group_id"},
@@ -125,7 +126,7 @@ class Crossing {
     }
   }
 
-  /// CUDA refuses a whole module in which any kernel has a pointer to such memory.
+  /// CUDA refuses a whole module in which any kernel has a parameter marked .ptr .shared or .const.
   void unmark_pointers(const Function& entry) {
     for (const Parameter& parameter : parameters_of(module_, entry)) {
       if (parameter.space != ".shared" && parameter.space != ".const") continue;
@@ -153,7 +154,7 @@ class Crossing {
             fmt::format("line {} uses the __local argument {} otherwise than by loading it",
                         statement.line, parameter.name));
       }
-      // It goes ahead of the load's semicolon, which then ends its last statement.
+      // The new text goes ahead of the load's semicolon, which then ends the last new statement.
       const Span last = module_.operands[statement.operands.end - 1];
       const std::string base = fmt::format("%tk_base{}", index);
       edits_.insert(last.begin + last.size,
@@ -163,7 +164,7 @@ class Crossing {
     }
   }
 
-  /// Without this, OpenCL passes the handle of a buffer in place of its address.
+  /// Without .ptr .global, OpenCL passes the handle of a buffer in place of its address.
   void mark_global(const Parameter& parameter) {
     if (parameter.space == ".global") return;
     if (parameter.is_pointer) {
@@ -174,7 +175,8 @@ class Crossing {
     changes_.insert("pointer parameters are marked .ptr .global");
   }
 
-  /// Nothing reads it. The runtime sets the memory aside where an `.extern .shared` array begins.
+  /// The kernel never reads the added parameter. It makes the runtime reserve the memory, at the
+  /// place where an `.extern .shared` array begins.
   void add_shared_parameter(const Function& entry, std::size_t before) {
     const std::string text = fmt::format(".param .u64 .ptr .shared .align {} {}{}",
                                          shared_alignment, dynamic_shared, shared_parameters_++);
@@ -192,7 +194,7 @@ class Crossing {
 
   const Module& module_;
   Edits edits_;
-  std::map<std::string, const Call*> calls_;  ///< one for each kernel
+  std::map<std::string, const Call*> calls_;  ///< Only the first call of each kernel is kept.
   std::set<std::string> changes_;
   std::size_t shared_parameters_ = 0;
 };

@@ -4,22 +4,22 @@
 
 #include "ptx_tools/analysis/signature.hpp"
 
-// Fits one API's PTX to the other's runtime, with as few changes as will do: the point is to time
-// the same code under both. The calls must have no `signature_fault`.
+// Crossing fits one API's PTX to the other API's runtime with as few changes as possible, so that
+// the same code is timed under both. The calls must have no `signature_fault`.
 namespace twinkern::ptx {
 
-/// Its message says what the other runtime lacks.
+/// The message of CannotCross says what the other runtime lacks.
 struct CannotCross : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
 struct Crossed {
-  std::string text;                  ///< every line keeps its number
-  std::vector<std::string> changes;  ///< in words
+  std::string text;                  ///< Every line of the text keeps its number.
+  std::vector<std::string> changes;  ///< Each change is described in words.
 };
 
-/// A `__local` argument stays a parameter, which now takes an offset into the launch's dynamic
-/// shared memory. The offset must be a multiple of this.
+/// Under CUDA a `__local` argument stays a parameter, which takes an offset into the launch's
+/// dynamic shared memory. The offset must be a multiple of this alignment.
 constexpr std::uint64_t shared_alignment = 128;
 
 Crossed cross_to_cuda(const Module& module, const std::vector<Call>& calls);

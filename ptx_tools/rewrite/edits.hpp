@@ -6,20 +6,20 @@
 
 namespace twinkern::ptx {
 
-/// Changes to a module's text, which must not overlap. Without a newline in any, every line keeps
-/// its number.
+/// Collects changes to a module's text, which must not overlap. If no change adds or removes a
+/// newline, every line keeps its number.
 class Edits {
  public:
   explicit Edits(const Module& module) : module_(module) {}
 
   void replace(Span span, std::string text) { edits_.emplace_back(span, std::move(text)); }
   void insert(std::uint32_t place, std::string text) { replace({place, 0}, std::move(text)); }
-  /// Removes all but the ends of lines.
+  /// Removes the text in a range, except its line ends.
   void blank(std::uint32_t begin, std::uint32_t end) {
     const Span span{begin, end - begin};
     replace(span, std::string(std::ranges::count(module_.view(span), '\n'), '\n'));
   }
-  /// Outside the functions, and ahead of them all.
+  /// Inserts text at module scope, ahead of the first function.
   void declare(std::string text) { insert(module_.functions.at(0).head.begin, std::move(text)); }
 
   std::string apply() {

@@ -17,7 +17,7 @@ bool is_rounding_constant(std::string_view operand) {
   return is_any(operand, {"0f4B400000", "0d4338000000000000"});
 }
 
-/// Whether the opcode also exists with .rp and .rm.
+/// Returns whether the opcode rounds to nearest, and also exists with .rp and .rm.
 bool has_directed_form(std::string_view opcode) {
   const std::string_view root = root_of(opcode);
   if (root == "cvt") {
@@ -42,7 +42,8 @@ std::string with_mode(std::string_view opcode, std::string_view mode) {
   return changed;
 }
 
-/// The instructions that move the result of an approximate function; none for any other opcode.
+/// Returns the instructions that shift the result of an approximate function by its allowed error,
+/// or "" for any other opcode.
 std::string move_result(const std::string& root, std::string_view guard, std::string_view result,
                         float sign) {
   const auto step = [&](const char* opcode, float operand) {

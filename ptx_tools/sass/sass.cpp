@@ -21,7 +21,7 @@ bool is_word_letter(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '$';
 }
 
-/// "UR" of "UR4"; nothing for a word that is no register.
+/// Returns "UR" for "UR4", and "" for a word that is no register.
 std::string_view register_file(std::string_view word) {
   const std::string_view file = word.substr(0, word.find_last_not_of("0123456789") + 1);
   return file.size() < word.size() && is_any(file, {"R", "UR", "P", "UP", "B"}) ? file : "";
@@ -33,7 +33,8 @@ bool is_predicate(std::string_view operand) {
 
 bool is_label(std::string_view line) { return line.ends_with(':') && !line.starts_with('/'); }
 
-/// How many of the first operands are results: ISETP P0, PT, ...; IADD3 R0, P0, ...; SHFL PT, R0.
+/// Returns how many of the first operands are results. There are two in each of
+/// `ISETP P0, PT, ...`, `IADD3 R0, P0, ...` and `SHFL PT, R0, ...`.
 std::size_t result_count(std::string_view root, const std::vector<std::string_view>& operands) {
   if (operands.size() > 1 && is_predicate(operands[0])) {
     return is_any(root, {"LOP3", "SHFL", "ATOM", "ATOMG"}) || is_predicate(operands[1]) ? 2 : 1;
@@ -126,7 +127,8 @@ class SectionReader {
       if (labels_.contains(word)) {
         add_symbol(writer, word, Role::read);
       } else if (!register_file(word).empty()) {
-        // A hint to the operand cache. Like the register's number, it is the allocator's choice.
+        // .reuse is a hint to the operand cache. Like the register's number it is the allocator's
+        // choice, so it stays out of the shape.
         if (text.substr(size).starts_with(".reuse")) size += 6;
         add_symbol(writer, text.substr(0, size), role);
       } else if (word != " " || !routine_.lines.back().text.ends_with(' ')) {
@@ -146,7 +148,8 @@ class SectionReader {
       writer.add_ref("", "", symbol_of(std::string(file) + std::to_string(number + i)), role);
   }
 
-  /// From after the "/*" of: /*0040*/ @P0 IADD3 R0, R0, 0x1, RZ ; /* 0x0123 */
+  /// `text` is what follows the first "/*" of a line such as:
+  /// /*0040*/ @P0 IADD3 R0, R0, 0x1, RZ ; /* 0x0123 */
   void instruction(std::string_view text) {
     const auto address = integer_value("0x" + std::string(take_until(text, "*/")));
     std::string_view code = strip(take_until(text, "/* 0x"), " \t;{}");

@@ -64,7 +64,7 @@ const std::unordered_map<std::string_view, OpcodeInfo>& sass_roots() {
   return table;
 }
 
-/// 4, unless a modifier says otherwise: .64, .U8, .F64.
+/// An access moves 4 bytes, unless a modifier such as .64, .U8 or .F64 says otherwise.
 std::uint32_t access_bytes(std::string_view opcode) {
   const bool is_matrix = is_any(root_of(opcode), {"LDSM", "STSM"});
   std::uint32_t bytes = 4;
@@ -87,13 +87,14 @@ std::uint32_t access_bytes(std::string_view opcode) {
 OpcodeInfo describe_sass_opcode(std::string_view opcode) {
   const std::string_view root = root_of(opcode);
   auto found = sass_roots().find(root);
-  // The uniform data path repeats ordinary instructions, with a U before them.
+  // The uniform data path has its own copies of ordinary instructions, with a U before their names.
   if (found == sass_roots().end() && root.starts_with('U'))
     found = sass_roots().find(root.substr(1));
   if (found == sass_roots().end()) return {};
   OpcodeInfo info = found->second;
   if (info.group.space != Space::none) info.bytes = access_bytes(opcode);
-  if (has_modifier(opcode, "MOV")) info.group = {Category::move};  // IMAD.MOV
+  // IMAD.MOV is a move, although its root is arithmetic.
+  if (has_modifier(opcode, "MOV")) info.group = {Category::move};
   if (root == "MUFU" && opcode.ends_with("64H")) info.group = {Category::float64};
   if (root == "MUFU" && has_modifier(opcode, "F16")) info.group = {Category::float16};
   return info;

@@ -1,4 +1,4 @@
-! twinkern's tuned SGEMM for Fortran. twinkern/sgemm.h says what each function does.
+! This module offers twinkern's tuned SGEMM to Fortran. twinkern/sgemm.h documents each function.
 ! Compile this file with your program, and link with -ltwinkern_sgemm. Handles are type(c_ptr).
 module twinkern
   use, intrinsic :: iso_c_binding
@@ -112,7 +112,7 @@ module twinkern
 
 contains
 
-  ! A blank device takes a GPU, and failing that the CPU.
+  ! A blank `device` selects a GPU, or the CPU where there is no GPU.
   function twinkern_open(api, device, context) result(status)
     character(*), intent(in) :: api, device
     type(c_ptr), intent(out) :: context

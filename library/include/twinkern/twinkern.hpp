@@ -1,4 +1,4 @@
-// twinkern as a library: your own workload, with the whole command line around it.
+// This header lets a program run its own workloads under twinkern's whole command line.
 // docs/library.md is the manual. Programs written against this header keep working in every later
 // release; a struct may gain members at its end, so initialise it by name.
 #pragma once
@@ -24,14 +24,17 @@ using Shape = std::array<std::uint64_t, 3>;
 struct Info {
   std::string name;
   std::string summary{};
-  /// Whole numbers, with their usual values. `--size` sets the one called size, `--set` any.
+  /// Each parameter is a whole number, listed with its default values. `--size` sets the parameter
+  /// called size, and `--set` sets any.
   std::map<std::string, std::vector<std::int64_t>> parameters{};
-  std::vector<std::string> variants{"matched"};  ///< ways to solve the same problem
-  std::vector<std::uint64_t> block{256};         ///< in 1 to 3 dimensions, unless --block is given
-  bool f64 = false;                              ///< unless --precision is given
+  /// Variants are different ways to solve the same problem.
+  std::vector<std::string> variants{"matched"};
+  /// The default block has 1 to 3 dimensions. --block overrides it.
+  std::vector<std::uint64_t> block{256};
+  bool f64 = false;  ///< --precision overrides the default precision.
 };
 
-/// One point of a run's axes. The API is not among it.
+/// A Case is one point on a run's axes. It is the same for every API.
 struct Case {
   std::string variant;
   std::map<std::string, std::int64_t> parameters{};
@@ -40,12 +43,11 @@ struct Case {
   std::uint64_t seed = 1;
 };
 
-/// A kernel's argument.
 class Argument {
  public:
   enum class Kind : std::uint8_t { buffer, value, shared };
 
-  /// One of the plan's buffers.
+  /// Passes the plan's buffer of this name.
   static Argument buffer(std::string name) { return {Kind::buffer, std::move(name), {}, 0}; }
   template <class T>
   static Argument value(const T& value) {
@@ -54,7 +56,7 @@ class Argument {
     std::memcpy(bytes.data(), &value, sizeof(T));
     return {Kind::value, {}, std::move(bytes), 0};
   }
-  /// A `__local` argument in OpenCL; the size of the `extern __shared__` array in CUDA.
+  /// Passes a `__local` argument in OpenCL, and sizes the `extern __shared__` array in CUDA.
   static Argument shared(std::size_t bytes) { return {Kind::shared, {}, {}, bytes}; }
 
   Kind kind;
@@ -64,26 +66,30 @@ class Argument {
 };
 
 struct Launch {
-  std::string kernel;      ///< `extern "C"` in CUDA, and of the same name in OpenCL
-  Shape threads{1, 1, 1};  ///< in all; rounded up to whole blocks
+  /// The kernel must be `extern "C"` in CUDA, and have the same name in OpenCL.
+  std::string kernel;
+  /// `threads` counts the threads of the whole launch, and is rounded up to whole blocks.
+  Shape threads{1, 1, 1};
   std::vector<Argument> arguments{};
-  std::optional<Shape> block{};  ///< in place of the case's
+  std::optional<Shape> block{};  ///< A block given here replaces the case's block.
 };
 
-/// What a case needs and does.
+/// A Plan gives the sources, the buffers and the launches of one case.
 struct Plan {
-  std::string cuda{};    ///< source text; without it, CUDA's cases are skipped
-  std::string opencl{};  ///< likewise
+  /// `cuda` and `opencl` are source text. The cases of an API whose text is empty are skipped.
+  std::string cuda{};
+  std::string opencl{};
   std::map<std::string, std::string> defines{};
-  std::map<std::string, std::size_t>
-      buffers{};                   ///< bytes by name; variants share those of one name
-  std::vector<Launch> launches{};  ///< one iteration
-  double bytes = 0;                ///< the fewest that an iteration must move
+  /// `buffers` maps names to sizes in bytes. Variants share the buffers that have the same name.
+  std::map<std::string, std::size_t> buffers{};
+  std::vector<Launch> launches{};  ///< The launches make up one iteration.
+  double bytes = 0;                ///< `bytes` is the fewest bytes that an iteration must move.
   double flops = 0;
-  bool changes_inputs = false;  ///< `initialise` must then precede every timed iteration
+  /// Where an iteration changes its inputs, `initialise` precedes every timed iteration.
+  bool changes_inputs = false;
 };
 
-/// The plan's buffers on a device.
+/// Memory gives access to the plan's buffers on a device.
 class TWINKERN_EXPORT Memory {
  public:
   virtual ~Memory() = default;
@@ -111,11 +117,11 @@ class TWINKERN_EXPORT Memory {
 struct Check {
   double error = 0;
   double tolerance = 0;
-  std::string scope{};  ///< what was compared: "every value"
-  std::string worst{};  ///< where the largest error lies; shown for a failure
+  std::string scope{};  ///< `scope` says what was compared, as in "every value".
+  std::string worst{};  ///< `worst` says where the largest error lies, and is shown for a failure.
 };
 
-/// Thrown by `plan`, it skips the case with its message.
+/// `plan` may throw Skip to skip the case, with the message as the reason.
 struct TWINKERN_EXPORT Skip : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -125,15 +131,15 @@ class TWINKERN_EXPORT Workload {
   virtual ~Workload() = default;
   [[nodiscard]] virtual Info info() const = 0;
   [[nodiscard]] virtual Plan plan(const Case& which) const = 0;
-  /// Writes the inputs. Every byte is 0xff before, which is a NaN in any real.
+  /// Writes the inputs. Before this call every byte is 0xff, which is a NaN as a float or a double.
   virtual void initialise(const Case& which, Memory& memory) const = 0;
-  /// Follows one iteration. Nothing marks the case as not verified.
+  /// `verify` is called after one iteration. Returning std::nullopt marks the case as not verified.
   virtual std::optional<Check> verify(const Case& which, Memory& memory) const = 0;
 };
 
-/// twinkern's command line, over these workloads and the built-in ones. Gives the exit status.
-/// Cases run in further processes of this program, so call it first in `main`, with the same
-/// workloads whatever the arguments are.
+/// Runs twinkern's command line over these workloads and the built-in ones, and returns the exit
+/// status. Cases run in further processes of this program, so call this function first in `main`,
+/// with the same workloads whatever the arguments are.
 TWINKERN_EXPORT int main(int argc, char** argv,
                          const std::vector<std::shared_ptr<const Workload>>& workloads);
 
