@@ -65,8 +65,8 @@ int guarded(const Work& work) noexcept {
 
 /// Looks up a context for the length of one call, and afterwards restores the CUDA context that was
 /// current on the caller's thread.
-struct Visit {
-  explicit Visit(twinkern_context* handle)
+struct ActiveContext {
+  explicit ActiveContext(twinkern_context* handle)
       : context(find(handle)), callers(keep_callers_context(context.device().info())) {}
 
   static Context& find(twinkern_context* handle) {
@@ -165,21 +165,21 @@ int twinkern_open(const char* api, const char* device, twinkern_context** contex
 
 int twinkern_close(twinkern_context* context) {
   return guarded([&] {
-    const Visit visit(context);
+    const ActiveContext active(context);
     // The context and its matrices are freed even if the device has failed and `finish` throws.
     const std::shared_ptr<void> closing(nullptr, [&](void* /*none*/) {
       std::erase_if(handles().matrices,
                     [&](const auto& each) { return each.second.owner == context; });
       handles().contexts.erase(context);
     });
-    visit.context.device().finish();
+    active.context.device().finish();
   });
 }
 
 int twinkern_device_name(twinkern_context* context, const char** name) {
   return guarded([&] {
     require_pointer(static_cast<void*>(name), "name");
-    *name = Visit::find(context).device().info().name.c_str();
+    *name = ActiveContext::find(context).device().info().name.c_str();
   });
 }
 
@@ -187,7 +187,7 @@ int twinkern_sgemm(twinkern_context* context, char transa, char transb, int m, i
                    float alpha, const float* a, int lda, const float* b, int ldb, float beta,
                    float* c, int ldc) {
   return guarded([&] {
-    const Visit visit(context);
+    const ActiveContext active(context);
     for (const auto& [side, name] : {std::pair(m, "m"), {n, "n"}, {k, "k"}})
       require_side(side, name);
     const Product product = product_of(transa, transb, {m, n, k, alpha, beta});
@@ -201,8 +201,8 @@ int twinkern_sgemm(twinkern_context* context, char transa, char transb, int m, i
     Array from_b = operand(b, n, !product.b_is_transposed, ldb, "b", "ldb");
     Array to_c(c, m, n, ldc, "c", "ldc");
     if (m == 0 || n == 0) return;
-    visit.context.multiply(product, from_a.dense().data(), from_b.dense().data(),
-                           to_c.dense(beta != 0).data());
+    active.context.multiply(product, from_a.dense().data(), from_b.dense().data(),
+                            to_c.dense(beta != 0).data());
     to_c.write_back();
   });
 }
@@ -212,10 +212,10 @@ int twinkern_matrix_create(twinkern_context* context, int rows, int columns,
   return guarded([&] {
     require_pointer(static_cast<void*>(matrix), "matrix");
     *matrix = nullptr;
-    const Visit visit(context);
+    const ActiveContext active(context);
     require_side(rows, "rows");
     require_side(columns, "columns");
-    Matrix made{context, rows, columns, visit.context.allocate(sizeof(float) * rows * columns)};
+    Matrix made{context, rows, columns, active.context.allocate(sizeof(float) * rows * columns)};
     made.values->fill(0);
     auto* const handle = std::bit_cast<twinkern_matrix*>(++handles().last);
     handles().matrices.emplace(handle, std::move(made));
@@ -225,16 +225,16 @@ int twinkern_matrix_create(twinkern_context* context, int rows, int columns,
 
 int twinkern_matrix_destroy(twinkern_matrix* matrix) {
   return guarded([&] {
-    const Visit visit(find_matrix(matrix, "the matrix").owner);
+    const ActiveContext active(find_matrix(matrix, "the matrix").owner);
     const auto destroyed = handles().matrices.extract(matrix);
-    visit.context.device().finish();
+    active.context.device().finish();
   });
 }
 
 int twinkern_matrix_set(twinkern_matrix* matrix, const float* values, int ld) {
   return guarded([&] {
     const Matrix& to = find_matrix(matrix, "the matrix");
-    const Visit visit(to.owner);
+    const ActiveContext active(to.owner);
     Array from(values, to.rows, to.columns, ld, "values", "ld");
     to.values->write_from(std::as_bytes(from.dense()));
   });
@@ -243,7 +243,7 @@ int twinkern_matrix_set(twinkern_matrix* matrix, const float* values, int ld) {
 int twinkern_matrix_get(twinkern_matrix* matrix, float* values, int ld) {
   return guarded([&] {
     const Matrix& from = find_matrix(matrix, "the matrix");
-    const Visit visit(from.owner);
+    const ActiveContext active(from.owner);
     Array to(values, from.rows, from.columns, ld, "values", "ld");
     from.values->read_into(std::as_writable_bytes(to.dense(false)));
     to.write_back();
@@ -270,12 +270,12 @@ int twinkern_sgemm_resident(char transa, char transb, float alpha, twinkern_matr
                       k, depth, n, result.rows, result.columns));
     }
     if (m == 0 || n == 0) return;
-    const Visit visit(result.owner);
-    visit.context.enqueue(product_of(transa, transb, {m, n, k, alpha, beta}), *left.values,
-                          *right.values, *result.values);
+    const ActiveContext active(result.owner);
+    active.context.enqueue(product_of(transa, transb, {m, n, k, alpha, beta}), *left.values,
+                           *right.values, *result.values);
   });
 }
 
 int twinkern_synchronize(twinkern_context* context) {
-  return guarded([&] { Visit(context).context.device().finish(); });
+  return guarded([&] { ActiveContext(context).context.device().finish(); });
 }

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t shades = 1024;
 using Shades = std::array<Colour, shades + 1>;
 
-std::uint8_t encoded(double linear) {
+std::uint8_t to_srgb(double linear) {
   const double light = std::clamp(linear, 0.0, 1.0);
   return std::lround(
       255 * (light < 0.0031308 ? 12.92 * light : 1.055 * std::pow(light, 1 / 2.4) - 0.055));
@@ -36,9 +36,9 @@ Colour from_oklch(double lightness, double chroma, double hue) {
   const double l = cube(lightness + 0.3963377774 * a + 0.2158037573 * b);
   const double m = cube(lightness - 0.1055613458 * a - 0.0638541728 * b);
   const double s = cube(lightness - 0.0894841775 * a - 1.2914855480 * b);
-  return {encoded(4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s),
-          encoded(-1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s),
-          encoded(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s)};
+  return {to_srgb(4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s),
+          to_srgb(-1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s),
+          to_srgb(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s)};
 }
 
 Colour glow(double share) {

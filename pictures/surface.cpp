@@ -22,9 +22,9 @@ Position unit(const Position& way) {
   return moved({}, way, 1 / std::max(std::sqrt(dot(way, way)), 1e-30));
 }
 
-class Body {
+class Isosurface {
  public:
-  Body(const Dim3& grid, const Field& field) : grid_(grid), field_(field) {}
+  Isosurface(const Dim3& grid, const Field& field) : grid_(grid), field_(field) {}
 
   /// Returns where a ray first meets the surface, or nothing where the ray misses it.
   [[nodiscard]] std::optional<Position> hit(const Position& from, const Position& way) const {
@@ -87,16 +87,16 @@ Image draw_surface(const Dim3& grid, const Field& field, std::size_t side) {
   const Position light = unit(moved(moved(eye, right, -0.5), up, 0.7));
   const Position halfway = unit(moved(light, eye, 1));
 
-  const Body body(grid, field);
+  const Isosurface surface(grid, field);
   const auto width = static_cast<double>(std::ranges::max(grid));
   Position centre{};
   for (std::size_t axis = 0; axis < 3; ++axis) centre[axis] = static_cast<double>(grid[axis]) / 2;
   const Position screen = moved(centre, eye, width);
   return paint(side, side, [&](double x, double y) {
     const Position from = moved(moved(screen, right, (x - 0.5) * width), up, (y - 0.5) * width);
-    const std::optional<Position> on = body.hit(from, moved({}, eye, -1));
+    const std::optional<Position> on = surface.hit(from, moved({}, eye, -1));
     if (!on) return glow(0);
-    const Position normal = body.normal(*on);
+    const Position normal = surface.normal(*on);
     const double lit =
         0.3 * std::max(dot(normal, eye), 0.0) + 0.7 * std::max(dot(normal, light), 0.0);
     const double gleam = std::pow(std::max(dot(normal, halfway), 0.0), 40);

@@ -10,7 +10,7 @@ namespace twinkern {
 
 namespace {
 
-std::string opening(const char* type) {
+std::string xml_header(const char* type) {
   return fmt::format(
       "<?xml version=\"1.0\"?>\n"
       R"(<VTKFile type="{}" version="1.0" byte_order="{}Endian" header_type="UInt64">)"
@@ -59,7 +59,7 @@ class Arrays {
 /// Each cell's centre is written as a point, so that ParaView draws contours without a conversion.
 std::string image_data(const Snapshot& snapshot, Arrays& arrays) {
   const Dim3& grid = snapshot.grid;
-  return opening("ImageData") +
+  return xml_header("ImageData") +
          fmt::format(
              "<ImageData WholeExtent=\"{0}\" Origin=\"{1} {1} {1}\" Spacing=\"{2} {2} {2}\">\n"
              "<Piece Extent=\"{0}\">\n{3}</Piece>\n</ImageData>\n",
@@ -70,7 +70,7 @@ std::string image_data(const Snapshot& snapshot, Arrays& arrays) {
 /// Each body is also written as a vertex, without which ParaView shows nothing.
 std::string poly_data(const Snapshot& snapshot, Arrays& arrays) {
   std::vector<std::int64_t> numbers(snapshot.fields.at(0).values.size() / 3);
-  std::string xml = opening("PolyData");
+  std::string xml = xml_header("PolyData");
   xml += fmt::format("<PolyData>\n<Piece NumberOfPoints=\"{0}\" NumberOfVerts=\"{0}\">\n",
                      numbers.size());
   xml += arrays.add_point_data(std::span(snapshot.fields).subspan(1));
@@ -95,7 +95,7 @@ std::string to_vtk(const Snapshot& snapshot) {
 }
 
 std::string to_collection(const std::vector<std::pair<double, std::string>>& files) {
-  std::string xml = opening("Collection") + "<Collection>\n";
+  std::string xml = xml_header("Collection") + "<Collection>\n";
   for (const auto& [time, file] : files)
     xml += fmt::format("<DataSet timestep=\"{:.12g}\" file=\"{}\"/>\n", time, file);
   return xml + "</Collection>\n</VTKFile>\n";

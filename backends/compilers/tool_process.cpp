@@ -21,7 +21,7 @@ void require_not_killed(const Strings& command, const ProcessResult& result) {
 
 /// A compiler's driver exits with the same status however the programs that it started have failed,
 /// and removes the files that filled the disk. So only its log shows a fault of the machine.
-bool tells_of_machine(const std::string& line) {
+bool reports_machine_fault(const std::string& line) {
   static const Strings causes{"No space left on device",
                               "Disk quota exceeded",
                               "File too large",
@@ -51,7 +51,7 @@ ProcessResult run_tool(const Strings& command, const TempFolder& scratch, const 
   require_not_killed(command, result);
   require_room_to_compile(scratch.path());
   for (const std::string& line : split(result.err, '\n')) {
-    if (tells_of_machine(line))
+    if (reports_machine_fault(line))
       throw MachineFault(fmt::format("{} failed by a fault of this machine: {}", command[0], line));
   }
   if (!is_plain_path(scratch.path())) {

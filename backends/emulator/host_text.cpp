@@ -55,7 +55,7 @@ void drop_launch_brackets(std::string& text) {
 
 /// Returns whether the word occurs in the user's own files, and not only in the prelude or in a
 /// system header, whose line markers have the flag 3.
-bool user_writes(const std::string& text, std::string_view word) {
+bool occurs_in_user_code(const std::string& text, std::string_view word) {
   const std::size_t first = text.rfind("tk_end_of_prelude");
   for (std::size_t at = text.find(word, first); at != npos; at = text.find(word, at + 1)) {
     const std::size_t marker = text.rfind("\n# ", at);
@@ -69,8 +69,8 @@ bool user_writes(const std::string& text, std::string_view word) {
 }  // namespace
 
 HostText to_host_text(const std::string& preprocessed) {
-  HostText host{preprocessed,
-                user_writes(preprocessed, shared) && user_writes(preprocessed, "volatile")};
+  HostText host{preprocessed, occurs_in_user_code(preprocessed, shared) &&
+                                  occurs_in_user_code(preprocessed, "volatile")};
   rewrite_shared(host.text);
   drop_launch_brackets(host.text);
   return host;

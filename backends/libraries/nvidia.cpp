@@ -59,10 +59,10 @@ std::unique_ptr<Library> start_library(const std::string& name, const std::strin
   return std::make_unique<Library>(Library{code, handle});
 }
 
-class Product : public Kernel {
+class SparseProduct : public Kernel {
  public:
-  Product(const DeviceAccess& access, const Library& sparse, const SparseView& view, Buffer& x,
-          Buffer& y)
+  SparseProduct(const DeviceAccess& access, const Library& sparse, const SparseView& view,
+                Buffer& x, Buffer& y)
       : access_(access), sparse_(sparse), view_(view), x_(x), y_(y) {}
 
   void enqueue() override {
@@ -146,7 +146,7 @@ class NvidiaAlgebra : public Algebra {
     if (!sparse_) sparse_ = start_library("cusparse", "", access_);
     if (matrix.slice_rows > 0 && sparse_->code.find<void>("cusparseCreateSlicedEll") == nullptr)
       throw Unsupported("this cuSPARSE has no sliced ELL, which came with CUDA 12.1");
-    return std::make_unique<Product>(access_, *sparse_, matrix, x, y);
+    return std::make_unique<SparseProduct>(access_, *sparse_, matrix, x, y);
   }
 
   std::unique_ptr<Kernel> gemm(const Gemm& product, Buffer& a, Buffer& b, Buffer& c) override {

@@ -14,12 +14,12 @@ namespace twinkern::opencl {
 namespace {
 
 /// NVIDIA's compiler is given no file name, and calls the source by this name.
-constexpr const char* nameless = "<kernel>";
+constexpr const char* nvidia_source_name = "<kernel>";
 
 /// Rewrites the places in a log to the files and lines of the text's #line directives, which
 /// NVIDIA's compiler ignores.
-std::string with_own_lines(const std::string& log, const std::string& text,
-                           const std::string& what) {
+std::string with_source_lines(const std::string& log, const std::string& text,
+                              const std::string& what) {
   Strings places;
   std::string file = what;
   std::size_t number = 1;
@@ -31,7 +31,7 @@ std::string with_own_lines(const std::string& log, const std::string& text,
     number = 1;
   }
   std::string changed = log;
-  const std::string mark = nameless + std::string(":");
+  const std::string mark = nvidia_source_name + std::string(":");
   for (std::size_t at = changed.find(mark); at != std::string::npos;
        at = changed.find(mark, at + 1)) {
     const std::size_t end = changed.find_first_not_of("0123456789", at + mark.size());
@@ -96,7 +96,7 @@ std::string DriverCompiler::build(const cl::Program& program, const Strings& opt
         "{} refused {}: {}", producer(), what,
         log.empty()
             ? describe(status)
-            : links.restore(with_own_lines(log, program.getInfo<CL_PROGRAM_SOURCE>(), what))));
+            : links.restore(with_source_lines(log, program.getInfo<CL_PROGRAM_SOURCE>(), what))));
   }
   check(status, "build a program");
   if (!wants_image) return {};
@@ -105,7 +105,7 @@ std::string DriverCompiler::build(const cl::Program& program, const Strings& opt
   std::string image(binaries.at(0).begin(), binaries.at(0).end());
   if (!emits_ptx()) return image;
   image.erase(image.find_last_not_of('\0') + 1);
-  return links.restore_in_code(replace_all(image, nameless, escaped_path(what)));
+  return links.restore_in_code(replace_all(image, nvidia_source_name, escaped_path(what)));
 }
 
 cl::Program DriverCompiler::from_text(const std::string& text) const {

@@ -66,16 +66,16 @@ class Aligner {
   }
 
  private:
-  [[nodiscard]] bool are_twins(std::uint32_t a, std::uint32_t b) const {
+  [[nodiscard]] bool same_deep_key(std::uint32_t a, std::uint32_t b) const {
     return a_[a].deep == b_[b].deep;
   }
 
   void fill(Gap gap, std::size_t pass) {
     const auto is_open = [&] { return gap.a.size() > 0 && gap.b.size() > 0; };
-    while (is_open() && are_twins(gap.a.begin, gap.b.begin))
+    while (is_open() && same_deep_key(gap.a.begin, gap.b.begin))
       matches_.push_back({gap.a.begin++, gap.b.begin++});
     const Gap whole = gap;
-    while (is_open() && are_twins(gap.a.end - 1, gap.b.end - 1)) {
+    while (is_open() && same_deep_key(gap.a.end - 1, gap.b.end - 1)) {
       --gap.a.end;
       --gap.b.end;
     }

@@ -25,12 +25,12 @@ const std::string* variable_of(const Routine& outside, const Line& line) {
 
 /// Returns the index of the routine that passes the test, or `none` unless exactly one does.
 template <class Test>
-std::uint32_t only(const std::vector<Routine>& routines, const Test& test) {
+std::uint32_t index_of_only(const std::vector<Routine>& routines, const Test& test) {
   if (std::ranges::count_if(routines, test) != 1) return none;
   return std::ranges::find_if(routines, test) - routines.begin();
 }
 
-SassVerdict judge(const CodeDiff& sass) {
+SassVerdict sass_verdict_of(const CodeDiff& sass) {
   if (!sass.differs() && sass.routines[0]->encoding == sass.routines[1]->encoding)
     return SassVerdict::identical;
   const bool same_instructions = std::ranges::all_of(sass.rows, [](const Row& row) {
@@ -166,10 +166,10 @@ std::vector<Both<std::uint32_t>> ModuleDiff::pair_functions(const Selection& sel
   for (const int side : {0, 1}) {
     for (const Routine& routine : routines_[side])
       candidates[side].push_back(candidate_of(routine));
-    lone[side] =
-        selection.patterns.empty()
-            ? only(routines_[side], [](const Routine& routine) { return routine.is_entry; })
-            : only(routines_[side], is_chosen);
+    lone[side] = selection.patterns.empty()
+                     ? index_of_only(routines_[side],
+                                     [](const Routine& routine) { return routine.is_entry; })
+                     : index_of_only(routines_[side], is_chosen);
   }
   std::vector<std::uint32_t> partners = pair_up(candidates);
   const auto force = [&](const Both<std::uint32_t>& pair) {
@@ -181,8 +181,9 @@ std::vector<Both<std::uint32_t>> ModuleDiff::pair_functions(const Selection& sel
   const std::size_t launches = listings[0]->launched.size();
   for (std::size_t i = 0; i < launches && launches == listings[1]->launched.size(); ++i) {
     const auto place = [&](int side) {
-      return only(routines_[side],
-                  [&](const Routine& each) { return each.name == listings[side]->launched[i]; });
+      return index_of_only(routines_[side], [&](const Routine& each) {
+        return each.name == listings[side]->launched[i];
+      });
     };
     force({place(0), place(1)});
   }
@@ -241,7 +242,7 @@ FunctionDiff ModuleDiff::diff_functions(const Both<std::uint32_t>& pair) const {
     diff.findings = find_differences(routines, diff.ptx.rows, names);
   if (sass[0] != nullptr && sass[1] != nullptr) {
     diff.sass = {sass, diff_routines(*sass[0], *sass[1], {})};
-    diff.verdict = judge(*diff.sass);
+    diff.verdict = sass_verdict_of(*diff.sass);
   }
   return diff;
 }

@@ -87,7 +87,7 @@ struct Rule {
 };
 
 template <bool (*test)(const Line&)>
-bool plainly(const Routine& /*routine*/, const Line& line) {
+bool line_test(const Routine& /*routine*/, const Line& line) {
   return test(line);
 }
 
@@ -102,7 +102,7 @@ const std::vector<Rule>& rules() {
   using L = const Line&;
   static const std::vector<Rule> all{
       {"fma", "{0} has a mul and an add or sub where {1} has one fma",
-       [](R routine, L line) { return product_in(routine, line) != none; }, plainly<is_fused>},
+       [](R routine, L line) { return product_in(routine, line) != none; }, line_test<is_fused>},
       {"index-width", "{0} has 64-bit index arithmetic where {1} has 32-bit", indexes_in_64_bits,
        indexes_in_32_bits},
       {"division", "{0} has approximate division where {1} has exact (correctly rounded)",
@@ -160,7 +160,8 @@ struct RuleHits {
 };
 
 /// Returns one side's hits for each rule, in the order of `rules`.
-std::vector<RuleHits> search(const Routine& routine, const std::vector<Row>& rows, int side) {
+std::vector<RuleHits> count_rule_hits(const Routine& routine, const std::vector<Row>& rows,
+                                      int side) {
   const std::vector<Rule>& all = rules();
   std::vector<RuleHits> found(all.size());
   for (const Row& row : rows) {
@@ -182,7 +183,7 @@ std::vector<RuleHits> search(const Routine& routine, const std::vector<Row>& row
 
 /// Where both sides have lines that pass `more`, the two surpluses must also be of similar size.
 /// Otherwise they are taken for chance, in code that differs for other reasons.
-bool holds(const Rule& rule, const RuleHits& one, const RuleHits& other) {
+bool rule_applies(const Rule& rule, const RuleHits& one, const RuleHits& other) {
   if (one.more.count <= other.more.count || one.more.differing.empty()) return false;
   if (rule.instead == nullptr) return other.more.count == 0;
   if (other.instead.count <= one.instead.count) return false;
@@ -207,14 +208,14 @@ void complete_fma(Finding& finding, const Routine& routine, std::vector<std::uin
 std::vector<Finding> find_differences(const Both<const Routine*>& routines,
                                       const std::vector<Row>& rows,
                                       const Both<std::string>& names) {
-  const Both<std::vector<RuleHits>> hits{search(*routines[0], rows, 0),
-                                         search(*routines[1], rows, 1)};
+  const Both<std::vector<RuleHits>> hits{count_rule_hits(*routines[0], rows, 0),
+                                         count_rule_hits(*routines[1], rows, 1)};
   std::vector<Finding> findings;
   for (std::size_t i = 0; i < rules().size(); ++i) {
     const Rule& rule = rules()[i];
     const int one = hits[0][i].more.count > hits[1][i].more.count ? 0 : 1;
     const int other = 1 - one;
-    if (!holds(rule, hits[one][i], hits[other][i])) continue;
+    if (!rule_applies(rule, hits[one][i], hits[other][i])) continue;
     Finding finding{rule.kind, fmt::format(fmt::runtime(rule.text), names[one], names[other]), {}};
     finding.lines[one] = hits[one][i].more.differing;
     finding.lines[other] = hits[other][i].instead.differing;

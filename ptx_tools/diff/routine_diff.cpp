@@ -87,7 +87,7 @@ class Differ {
     });
   }
 
-  [[nodiscard]] bool is_loose(int side, std::uint32_t index) const {
+  [[nodiscard]] bool is_move_candidate(int side, std::uint32_t index) const {
     const Line& line = (side == 0 ? a_ : b_).lines[index];
     if (line.kind == LineKind::label || twin_[side][index] != none) return false;
     const std::uint32_t partner = partner_[side][index];
@@ -95,7 +95,7 @@ class Differ {
   }
 
   /// Hashes a line's shape with the registers that it reads, as values of the second routine.
-  [[nodiscard]] std::uint64_t reading(int side, std::uint32_t index) const {
+  [[nodiscard]] std::uint64_t read_key(int side, std::uint32_t index) const {
     const Routine& routine = side == 0 ? a_ : b_;
     std::uint64_t hash = keys_[side][index].shape;
     for (const Ref& ref : routine.lines[index].refs) {
@@ -124,15 +124,16 @@ class Differ {
   /// A move is preferred to a pairing of unlike lines. The second round finds the moved lines that
   /// read the result of such a pairing.
   void find_moves() {
-    std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> loose;
+    std::unordered_map<std::uint64_t, std::vector<std::uint32_t>> candidates;
     for (std::uint32_t index = b_.lines.size(); index-- > 0;) {
-      if (is_loose(1, index)) loose[reading(1, index)].push_back(index);
+      if (is_move_candidate(1, index)) candidates[read_key(1, index)].push_back(index);
     }
     for (const bool is_last_round : {false, true}) {
       for (std::uint32_t index = 0; index < a_.lines.size(); ++index) {
-        if (!is_loose(0, index)) continue;
-        const auto found = loose.find(reading(0, index));
-        if (found != loose.end() && !found->second.empty() && move({index, found->second.back()})) {
+        if (!is_move_candidate(0, index)) continue;
+        const auto found = candidates.find(read_key(0, index));
+        if (found != candidates.end() && !found->second.empty() &&
+            move({index, found->second.back()})) {
           found->second.pop_back();
         } else if (is_last_round && partner_[0][index] != none) {
           bind({index, partner_[0][index]}, true);

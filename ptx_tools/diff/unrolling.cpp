@@ -53,15 +53,15 @@ void add_step(Loop& loop, const Routine& routine, const Line& line) {
     loop.steps.insert(*size);
 }
 
-struct Survey {
+struct LoopSummary {
   std::vector<Loop> loops;
   Work outside{};  ///< `outside` is the work outside the innermost loops.
   std::vector<std::uint32_t> outside_lines;
 };
 
-Survey survey(const Routine& routine) {
+LoopSummary summarise_loops(const Routine& routine) {
   const ControlFlow flow = control_flow(routine);
-  Survey found;
+  LoopSummary found;
   std::vector<bool> in_loop(routine.lines.size());
   for (const auto& blocks : innermost_loops(flow)) {
     Loop loop;
@@ -110,13 +110,13 @@ std::int64_t copies_in(const Work& extra, const Loop& loop) {
   return fits ? copies : 0;
 }
 
-bool has_like(const Survey& survey, const Loop& loop) {
-  return std::ranges::count(survey.loops, loop.work, &Loop::work) > 0;
+bool has_like(const LoopSummary& summary, const Loop& loop) {
+  return std::ranges::count(summary.loops, loop.work, &Loop::work) > 0;
 }
 
 /// Returns the largest loop of `theirs` that `loop` is a multiple of, or null. A smaller loop only
 /// takes the iterations that are left over.
-const Loop* rolled_form(const Loop& loop, const Survey& theirs) {
+const Loop* rolled_form(const Loop& loop, const LoopSummary& theirs) {
   const Loop* rolled = nullptr;
   for (const Loop& other : theirs.loops) {
     if (factor_of(loop, other) > 0 && (rolled == nullptr || other.work > rolled->work))
@@ -126,9 +126,9 @@ const Loop* rolled_form(const Loop& loop, const Survey& theirs) {
 }
 
 /// Looks for the loops that one side unrolls further than the other.
-struct Search {
-  const Survey& mine;
-  const Survey& theirs;
+struct UnrollingSearch {
+  const LoopSummary& mine;
+  const LoopSummary& theirs;
   const std::string& my_name;
   const std::string& their_name;
   int side;
@@ -174,11 +174,12 @@ struct Search {
 
 std::vector<Finding> find_unrolling(const Both<const Routine*>& routines,
                                     const Both<std::string>& names) {
-  const Both<Survey> surveys{survey(*routines[0]), survey(*routines[1])};
+  const Both<LoopSummary> summaries{summarise_loops(*routines[0]), summarise_loops(*routines[1])};
   std::vector<Finding> findings;
   for (const int side : {0, 1}) {
-    Search search{surveys[side], surveys[1 - side], names[side], names[1 - side], side, findings};
-    for (const Loop& loop : surveys[side].loops) search.in_part(loop);
+    UnrollingSearch search{summaries[side], summaries[1 - side], names[side], names[1 - side], side,
+                           findings};
+    for (const Loop& loop : summaries[side].loops) search.in_part(loop);
     search.fully();
   }
   return findings;

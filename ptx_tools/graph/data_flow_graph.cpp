@@ -42,9 +42,9 @@ std::string formula(const Line& line, const std::vector<std::string>& x) {
   return list;
 }
 
-class Builder {
+class DataFlowBuilder {
  public:
-  explicit Builder(const Routine& routine)
+  explicit DataFlowBuilder(const Routine& routine)
       : routine_(routine),
         block_of_(control_flow(routine).block_of),
         addresses_(describe_addresses(routine)),
@@ -218,6 +218,6 @@ class Builder {
 
 }  // namespace
 
-Graph data_flow_graph(const Routine& routine) { return Builder(routine).run(); }
+Graph data_flow_graph(const Routine& routine) { return DataFlowBuilder(routine).run(); }
 
 }  // namespace twinkern::ptx

@@ -11,7 +11,7 @@
 namespace twinkern::ptx {
 namespace {
 
-constexpr const char* reader = R"(
+constexpr const char* reader_kernel = R"(
 .visible .entry {}(.param .u64 .ptr .global .align 8 out)
 {{
   .reg .b32 %k;
@@ -46,7 +46,7 @@ class Instrumenter {
     }
     edits_.declare(
         fmt::format(".global .align 8 .u64 tk_counters[{}]; ", std::max(result_.counters, 1U)));
-    result_.text = edits_.apply() + fmt::format(reader, counter_reader);
+    result_.text = edits_.apply() + fmt::format(reader_kernel, counter_reader);
     return std::move(result_);
   }
 
