@@ -2,10 +2,10 @@
 
 #include "core/workload/workload.hpp"
 
-// A workload from its parts, for one that has no state of its own.
+// These helpers build a stateless workload from a description, a plan function and a problem type.
 namespace twinkern {
 
-/// The problem of cases that share nothing but their setup.
+/// Separate is the Problem of a workload whose cases share no reference data.
 template <class Case>
 class Separate : public Problem {
  public:
@@ -16,7 +16,7 @@ class Separate : public Problem {
   }
 };
 
-/// The problem of cases that share a reference, which is made from the setup.
+/// Sharing is the Problem of a workload whose cases share one reference, made from the setup.
 template <class Case, class Reference>
 class Sharing : public Problem {
  public:
@@ -51,7 +51,7 @@ std::shared_ptr<const Workload> assemble(WorkloadInfo info, Plan (*plan)(const S
   return std::make_shared<Assembled<ItsProblem>>(std::move(info), plan);
 }
 
-/// A parameter that takes some of these words.
+/// Makes a parameter whose values are words. With no `choices`, it accepts any word.
 inline Parameter choice(std::string name, std::string summary, Strings choices, Strings defaults) {
   return {.name = std::move(name),
           .summary = std::move(summary),
@@ -65,7 +65,7 @@ inline Variant baseline(const std::string& library, std::string summary) {
   return {library, std::move(summary), {1, 1, 1}, false, library};
 }
 
-/// One thread for each of `count` things, in the setup's blocks.
+/// Makes a launch of at least `count` threads, in blocks of the setup's size.
 inline Launch launch_over(std::string kernel, std::uint64_t count, const Setup& setup,
                           std::vector<Argument> arguments) {
   return {std::move(kernel), blocks_for({count, 1, 1}, setup.block), setup.block,
@@ -74,7 +74,7 @@ inline Launch launch_over(std::string kernel, std::uint64_t count, const Setup& 
 
 inline std::uint64_t size_of(const Setup& setup) { return setup.numbers.at("size"); }
 
-/// A parameter, as a kernel's argument of 32 bits.
+/// Returns a parameter's value as an unsigned 32-bit kernel argument.
 inline Scalar word_of(const Setup& setup, const std::string& name) {
   return scalar(static_cast<std::uint32_t>(setup.numbers.at(name)));
 }

@@ -15,7 +15,7 @@ namespace twinkern::fdtd {
 namespace {
 
 constexpr std::size_t band_rows = 64;
-/// The reference holds at most this many cells (1.6 GB); of a larger grid, a sample of bands.
+/// The reference holds at most this many cells (1.6 GB), so a larger grid is sampled in bands.
 constexpr std::size_t max_verified_cells = std::size_t{8256} * 8256;
 
 std::size_t band_count(std::size_t size) { return (size + band_rows - 1) / band_rows; }
@@ -25,7 +25,8 @@ std::size_t verified_band_count(std::size_t size) {
                   std::max<std::size_t>(max_verified_cells / size / band_rows, 2));
 }
 
-/// The first and last band hold two edges and the corners; every band crosses the other two edges.
+/// The first and the last band are always verified, because they hold two edges and the corners.
+/// Every band crosses the other two edges.
 std::vector<std::size_t> verified_bands(std::size_t size, std::uint64_t seed) {
   std::set<std::size_t> bands{0, band_count(size) - 1};
   for (std::uint64_t draw = 0; bands.size() < verified_band_count(size); ++draw) {
@@ -34,7 +35,7 @@ std::vector<std::size_t> verified_bands(std::size_t size, std::uint64_t seed) {
   return {bands.begin(), bands.end()};
 }
 
-/// Random fields, so that every term of every cell counts from the first step on.
+/// The fields start random, so that every term of every cell matters from the first step on.
 class RandomFields : public Problem {
  public:
   explicit RandomFields(const Setup& setup)

@@ -8,8 +8,8 @@ namespace {
 
 constexpr double dt = 0.5;
 
-/// One step of a strip of rows, as if it were the whole grid. Where the strip was cut out of a
-/// larger one, its first and last rows go wrong, and the damage moves inward a row a step.
+/// Advances a strip of rows by one step, as if it were the whole grid. If the strip was cut from a
+/// larger grid, its first and last rows become wrong, and the error moves inward by a row a step.
 void advance(Rows& strip, std::size_t width) {
   auto& [ez, hx, hy] = strip.fields;
   const std::size_t height = strip.count;

@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::int64_t usual_fused_rows = 4;
 
-/// Shared memory holds the old Ez and the new.
+/// A tile's shared memory holds two copies of Ez, the old and the new.
 Tile tile_of(const Setup& setup, std::int64_t rows, std::int64_t steps) {
   const auto x = static_cast<std::int64_t>(setup.block[0]);
   const auto y = static_cast<std::int64_t>(setup.block[1]) * rows;
@@ -33,7 +33,7 @@ std::array<Buffer*, 3> field_buffers(const Buffers& buffers, const std::string& 
   return fields;
 }
 
-/// A few rows at a time, so that the host never holds a huge grid.
+/// Uploads a field a few rows at a time, so that the host never holds a huge grid.
 template <class Real>
 void upload(Buffer& buffer, std::size_t size, std::size_t field, const Start& start) {
   const std::size_t chunk_rows = std::max<std::size_t>((std::size_t{8} << 20U) / size, 1);
@@ -95,8 +95,8 @@ Plan make_plan(const Setup& setup) {
     plan.program.kernels = {"fdtd_h", "fdtd_mur", "fdtd_ez"};
   }
   plan.launches = plan.program.kernels.size();
-  plan.bytes = 6 * field_bytes;  // three fields, each read and written once
-  plan.flops = 11 * cells;       // 3 for each H, 5 for the factored Ez
+  plan.bytes = 6 * field_bytes;  // A step reads and writes each of three fields once.
+  plan.flops = 11 * cells;       // Each H takes 3 operations, and the factored Ez takes 5.
   return plan;
 }
 

@@ -2,9 +2,9 @@
 
 #include "workloads/reals.hpp"
 
-// Several time steps of a stencil in one pass over memory. A block steps a tile of cells on the
-// chip. Each step spoils one more ring of the tile, so tiles overlap, and only their middles are
-// kept.
+// Fusion runs several time steps of a stencil in one pass over memory. A block steps a tile of
+// cells on the chip. Each step invalidates one more ring of the tile, so tiles overlap, and only
+// their middles are kept.
 namespace twinkern {
 
 /// Verification takes a multiple of this many steps.
@@ -34,13 +34,13 @@ struct Tile {
 
   [[nodiscard]] std::int64_t kept_x() const { return x - 2 * steps; }
   [[nodiscard]] std::int64_t kept_y() const { return y - 2 * steps; }
-  /// Half of it is kept, and it fits the local memory that every OpenCL device has.
+  /// At least half of the tile must be kept, and it must fit any OpenCL device's local memory.
   [[nodiscard]] bool pays() const {
     return std::min(kept_x(), kept_y()) > 0 && 2 * kept_x() * kept_y() >= x * y &&
            shared_bytes <= 32 * 1024;
   }
 
-  /// Throws Unsupported where no kernel can take it.
+  /// Throws Unsupported if the tile is too small for its steps or too large for shared memory.
   void require_usable() const {
     const auto refusal = [&](const std::string& fault) {
       return Unsupported(
@@ -53,7 +53,7 @@ struct Tile {
   }
 };
 
-/// The most steps whose `tile_for(steps)` pays.
+/// Returns the largest number of steps for which `tile_for(steps)` is worthwhile, or else 1.
 template <class TileFor>
 std::int64_t usual_fuse(const TileFor& tile_for) {
   std::int64_t steps = most_fused;

@@ -23,8 +23,8 @@ class Exchange : public Instance {
   void reset() override { out_.poison(); }
   void iterate() override { kernel_->enqueue(); }
 
-  /// How far the lanes get is the finding. What can be wrong is an account that no order of the
-  /// two lanes could give.
+  /// How far the lanes get is an observation, not an error. Verification fails only for counts that
+  /// no interleaving of the two lanes could give.
   std::optional<Verification> verify() override {
     iterate();
     const auto values = out_.read<std::int32_t>(outputs);
@@ -47,7 +47,7 @@ class Exchange : public Instance {
 
   [[nodiscard]] Params observe(const DeviceInfo& device) const override {
     std::string scheduling = received_ == passes_ ? "independent" : "lockstep";
-    // A lane that got any pass was not in lockstep, and then ran out of patience.
+    // A lane that received some passes was not in lockstep, but timed out before the last.
     if (received_ > 0 && received_ < passes_) scheduling = "unclear";
     if (device.kind != DeviceKind::gpu) scheduling = "no warps";
     return {{"passes", received_}, {"scheduling", scheduling}};
@@ -62,8 +62,8 @@ class Exchange : public Instance {
 };
 
 WorkloadInfo handshake_info() {
-  // The least patience is well over what a waiting lane takes to yield, and the most keeps a
-  // launch under a second.
+  // The lower bound of `patience` is well above what a waiting lane takes to yield, and the upper
+  // bound keeps a launch under a second.
   return {.name = "handshake",
           .summary = "which warp scheduling is in force: two lanes pass a token",
           .iteration = "exchange",

@@ -10,7 +10,7 @@
 
 namespace twinkern {
 
-/// A parameter that is a real number, far within the range of f32. Throws InputError.
+/// Reads a parameter as a real number. Throws InputError unless it is 0 or far within f32's range.
 inline double real_parameter(const Setup& setup, const std::string& name) {
   const std::string& text = setup.words.at(name);
   char* end = nullptr;

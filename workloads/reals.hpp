@@ -7,7 +7,7 @@
 
 #include "core/workload/workload.hpp"
 
-// Buffers of reals whose width is known only at run time.
+// These helpers fill and compare buffers of reals whose precision is known only at run time.
 namespace twinkern {
 
 inline double epsilon_in(Precision precision) {
@@ -44,7 +44,7 @@ void fill_reals(Buffer& buffer, Precision precision, const ValueAt& value_at) {
                               : fill_with<double>(buffer, value_at);
 }
 
-/// The largest of |value - expected_at(i)| over the whole buffer, which is read a piece at a time.
+/// Returns the largest |value - expected_at(i)| in the buffer, which is read a piece at a time.
 template <class T, class ExpectedAt>
 WorstError worst_in(Buffer& buffer, const ExpectedAt& expected_at) {
   const std::size_t count = buffer.bytes() / sizeof(T);
@@ -70,8 +70,8 @@ WorstError worst_real(Buffer& buffer, Precision precision, const ExpectedAt& exp
                                      : worst_in<double>(buffer, expected_at);
 }
 
-/// Keeps the largest error, with what `describe` says of it. A NaN counts as larger than any
-/// number.
+/// Records the error and the text of `describe()` if the error is the largest so far. A NaN counts
+/// as larger than any number.
 template <class Describe>
 void add_error(Verification& verification, double error, const Describe& describe) {
   if (error <= verification.error || std::isnan(verification.error)) return;
@@ -79,7 +79,7 @@ void add_error(Verification& verification, double error, const Describe& describ
   verification.worst = describe();
 }
 
-/// The error is measured in units of `scale`.
+/// The error and the tolerance are in units of `scale`.
 inline Verification verification_of(const WorstError& worst, std::string scope,
                                     double tolerance = 0, double scale = 1) {
   Verification verification{worst.error / scale, tolerance, std::move(scope)};
@@ -97,7 +97,6 @@ inline std::vector<double> read_reals(Buffer& buffer, Precision precision) {
   return {singles.begin(), singles.end()};
 }
 
-/// The buffer's bytes for so many reals.
 inline double real_bytes(const Setup& setup, double count) {
   return count * static_cast<double>(bytes_of(setup.precision));
 }
@@ -108,7 +107,7 @@ inline std::uint64_t blocks_over(std::uint64_t count, std::uint64_t each) {
 
 inline bool is_tuned(const Setup& setup) { return setup.variant == "tuned"; }
 
-/// With TK_REAL, TK_BLOCK and TK_TUNED defined.
+/// Returns the embedded program of this name, with TK_REAL, TK_BLOCK and TK_TUNED defined.
 inline Program program_of(const std::string& name, const Setup& setup) {
   Program program = embedded_program(name);
   program.defines = {{"TK_REAL", c_type_of(setup.precision)},
@@ -117,7 +116,7 @@ inline Program program_of(const std::string& name, const Setup& setup) {
   return program;
 }
 
-/// For a workload whose only own variants are matched and tuned.
+/// This test holds only for a workload whose variants are matched, tuned and library baselines.
 inline bool is_library(const Setup& setup) {
   return setup.variant != "matched" && !is_tuned(setup);
 }

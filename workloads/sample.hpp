@@ -8,8 +8,8 @@
 
 namespace twinkern {
 
-/// About `wanted` of the indices below `count`, in order: all where that is no more, and else the
-/// first few, the last few and random ones.
+/// Returns about `wanted` sorted indices below `count`: the first few, the last few and random
+/// ones. Returns all indices if `wanted` is at least `count`.
 inline std::vector<std::size_t> sample_of(std::size_t count, std::size_t wanted,
                                           std::uint64_t seed) {
   constexpr std::size_t edge = 8;

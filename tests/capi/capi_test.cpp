@@ -10,7 +10,7 @@
 namespace twinkern::test {
 namespace {
 
-/// Whole numbers, so that every product is exact. Each column ends in a gap of NaN.
+/// An Array holds whole numbers, so every product is exact. Any gap after a column is NaN.
 struct Array {
   Array(int its_rows, int its_columns, int seed)
       : rows(its_rows),

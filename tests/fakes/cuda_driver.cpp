@@ -1,6 +1,6 @@
-// Stands in for libcuda.so.1, as a card that the variables FAKE_* describe. It runs no code. A
-// launch moves its clock on by the nanoseconds that the module's text gives after "lasts". A
-// kernel named k stores 1 through its first argument, so that it has an answer.
+// This library stands in for libcuda.so.1, as a card that the FAKE_* variables describe. It runs no
+// code. A launch advances its clock by the nanoseconds that the module's text gives after "lasts".
+// A kernel named k stores 1 through its first argument, so that it has an output.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
@@ -36,7 +36,7 @@ T argument(void** arguments, int index) {
   return *static_cast<T*>(arguments[index]);
 }
 
-/// The gate sees its time pass only when the clock ticks. With FAKE_LOCKED it counts no cycles.
+/// Imitates tk_gate, whose wait ends on a clock tick. With FAKE_LOCKED it then adds no cycles.
 void hold(std::uint64_t hold_ns) {
   now_ns = std::ceil(static_cast<double>(reading() + hold_ns) / tick_ns) * tick_ns;
   if (setting("FAKE_LOCKED", 0) == 0) now_ns += cycle_ns * static_cast<double>(hold_ns % 16384);
@@ -69,7 +69,7 @@ SUCCEEDS(cuStreamQuery)
 SUCCEEDS(cuStreamWaitEvent)
 SUCCEEDS(cuFuncSetAttribute)
 SUCCEEDS(cuOccupancyMaxActiveBlocksPerMultiprocessor)
-IS_REFUSED(cuGetExportTable)  // NVRTC asks for it, to reach the driver's cache.
+IS_REFUSED(cuGetExportTable)  // NVRTC calls this to reach the driver's cache.
 IS_REFUSED(cuGetErrorName)
 IS_REFUSED(cuGetErrorString)
 IS_REFUSED(cuModuleGetGlobal_v2)
@@ -108,7 +108,7 @@ int cuMemGetInfo_v2(std::size_t* free, std::size_t* total) {
   return cuDeviceTotalMem_v2(total, 0);
 }
 int cuDeviceGetAttribute(int* value, int which, int) {
-  // These are the values of CUdevice_attribute for an integrated card, its L2 and its architecture.
+  // The keys are the CUdevice_attribute numbers of INTEGRATED, the L2 size and the architecture.
   const std::map<int, int> values{
       {18, setting("FAKE_INTEGRATED", 0)}, {38, 1 << 16}, {75, 8}, {76, 0}};
   *value = values.contains(which) ? values.at(which) : 1024;
@@ -184,7 +184,7 @@ int cuEventRecord(std::uint64_t* event) {
 }
 int cuEventElapsedTime(float* ms, const std::uint64_t* start, const std::uint64_t* end) {
   *ms = static_cast<float>(*end - *start) * 1e-6F;
-  // The host comes back at any moment within a tick. Golden steps spread those moments evenly.
+  // The host resumes at any moment within a tick. Golden-ratio steps spread those moments evenly.
   static double share = 0;
   share = std::fmod(share + 0.6180339887, 1);
   now_ns = static_cast<double>(reading()) + (1 + share) * tick_ns;

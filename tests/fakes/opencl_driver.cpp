@@ -1,5 +1,5 @@
-// An OpenCL driver that only describes one GPU, with the 16 KiB of cache that AMD's reports. Every
-// byte of its UUID is FAKE_OPENCL_UUID, and FAKE_INTEGRATED gives it the host's memory.
+// This OpenCL driver only describes one GPU, with the 16 KiB of cache that AMD's driver reports.
+// Every byte of its UUID is FAKE_OPENCL_UUID, and FAKE_INTEGRATED makes it share the host's memory.
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_icd.h>
 
@@ -28,7 +28,7 @@ char byte_in(const char* variable) {
   return static_cast<char>(text == nullptr ? 0 : std::strtol(text, nullptr, 10));
 }
 
-/// A figure that is not listed is 0.
+/// A query that is not in `facts` is answered with zeros.
 cl_int answer(const std::map<cl_uint, std::string>& facts, cl_uint which, std::size_t room,
               void* out, std::size_t* size) {
   const std::string bytes = facts.contains(which) ? facts.at(which) : std::string(room, '\0');

@@ -1,4 +1,4 @@
-// The target of scripts/fuzz matrix.
+// `scripts/fuzz matrix` runs this libFuzzer target.
 #include "tests/support/matrices.hpp"
 #include "workloads/matrix/tar.hpp"
 
@@ -9,7 +9,7 @@ void require(bool holds, const char* promise) {
   if (!holds) throw std::logic_error(promise);
 }
 
-/// Without this, no mutation of a tar header would get past its checksum.
+/// Repairs the checksums of tar headers, since the reader would refuse any mutated header.
 std::string with_tar_checksums(std::string bytes) {
   for (std::size_t at = 0; at + 512 <= bytes.size(); at += 512) {
     const std::string_view header = std::string_view(bytes).substr(at, 512);

@@ -1,5 +1,5 @@
-// Most changes of single bytes are refused by the parser. Moving whole lines and words gives PTX
-// that is sound enough to reach the diff and the graphs.
+// The parser refuses most changes of single bytes. This mutator moves whole lines and words, which
+// gives PTX that is valid enough to reach the diff and the graphs.
 #include <algorithm>
 #include <cstdint>
 #include <random>

@@ -1,4 +1,4 @@
-// The target of scripts/fuzz. The tests call it too.
+// scripts/fuzz runs this libFuzzer target for PTX, and the tests call it too.
 #include "tests/fuzz/ptx_fuzzer.hpp"
 
 #include "ptx_tools/analysis/count.hpp"

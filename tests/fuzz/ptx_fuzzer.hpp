@@ -4,11 +4,11 @@
 
 namespace twinkern::test {
 
-/// Parts an input into two modules, which are diffed.
+/// This byte separates an input into two modules, which are then diffed.
 constexpr char fuzz_separator = '\1';
 
-/// Takes any bytes through all the PTX tools. Gives whether they were PTX, and throws
-/// std::logic_error where a tool breaks a promise.
+/// Runs any bytes through all the PTX tools, and returns whether they parsed as PTX. Throws
+/// std::logic_error if a tool violates an invariant.
 bool check_ptx_tools(const std::string& input);
 
 }  // namespace twinkern::test

@@ -8,7 +8,7 @@
 namespace twinkern::test {
 namespace {
 
-/// CIE L*, which is not the space that the maps are drawn in.
+/// Returns CIE L*. The colour maps are built in another space, so it is an independent measure.
 double lightness(const Colour& colour) {
   const auto linear = [&](std::size_t i) {
     const double value = colour[i] / 255.0;

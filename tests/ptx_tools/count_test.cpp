@@ -4,7 +4,7 @@
 namespace twinkern::test {
 namespace {
 
-/// "float64 5, load.global 5/40": instructions, and bytes where there are any.
+/// Lists each class with its instructions and any bytes, as in "float64 5, load.global 5/40".
 std::string classes_of(const std::string& text) {
   Strings parts;
   for (const auto& [group, tally] : ptx::count_routine(routine_of(text)).classes) {
@@ -49,7 +49,7 @@ TEST(PtxCount, KnowsTheClassAndBytesOfEachKindOfOpcode) {
 }
 
 TEST(PtxCount, IntegerArithmeticIsAddressArithmeticWhereItLeadsToOne) {
-  // The first %r2 is data, and the second an index. What is loaded into %r3 ends the chain.
+  // The first %r2 is data, and the second an index. The load into %r3 ends the address's chain.
   EXPECT_EQ(classes_of(ptx_header + kernel(R"(
     add.s32 %r2, %r1, 1;  st.shared.u32 [0], %r2;  ld.shared.u32 %r3, [0];
     shl.b32 %r2, %r3, 2;  setp.eq.s32 %p1, %r3, 0;  selp.b32 %r4, %r2, 0, %p1;
@@ -61,7 +61,7 @@ TEST(PtxNames, AreDemangledAndChosenInAnyForm) {
   const std::string name = "_ZN2ns3sumIfLi256EEEvPT_";
   EXPECT_EQ(ptx::demangle(name), "void ns::sum<float, 256>(float*)");
   EXPECT_EQ(ptx::demangle("_RNvCs7euy8ZCrhpB_5saxpy4step"), "saxpy::step");
-  EXPECT_EQ(ptx::demangle("f"), "f");  // which is also how the type float is mangled
+  EXPECT_EQ(ptx::demangle("f"), "f");  // "f" is also the mangled name of the type float.
   EXPECT_EQ(ptx::plain_name(ptx::demangle("_ZN12_GLOBAL__N_14stepB2v1Ei")), "step");
   EXPECT_EQ(ptx::plain_name(ptx::demangle("_Z1kI1500" + std::string(1500, 'a') + "Evv")), "k");
   for (const std::string pattern :
@@ -97,9 +97,11 @@ TEST(PtxOccupancy, FollowsTheScarcestResource) {
     return occupancy ? std::to_string(occupancy->blocks) + ' ' + occupancy->limited_by : "";
   };
   EXPECT_EQ(of({32}, 90, {256}), "8 warps");
-  EXPECT_EQ(of({33}, 90, {256}), "6 registers");  // 40 are given: 12 warps in each quarter
+  // 33 registers are rounded up to 40, so each quarter of a multiprocessor holds 12 warps.
+  EXPECT_EQ(of({33}, 90, {256}), "6 registers");
   EXPECT_EQ(of({16}, 90, {32}), "32 blocks");
-  EXPECT_EQ(of({16, 1024}, 90, {64, 44 * 1024UL}), "4 shared memory");  // 46 KiB of 228
+  // A block takes 46 KiB of the multiprocessor's 228.
+  EXPECT_EQ(of({16, 1024}, 90, {64, 44 * 1024UL}), "4 shared memory");
   EXPECT_EQ(of({16, 0, 16}, 90, {64}), "4 barriers");
   EXPECT_EQ(of({16}, 75, {256}), "4 warps");
   EXPECT_EQ(of({72}, 80, {1024}), "0 registers");

@@ -122,8 +122,8 @@ TEST(PtxDiff, PairsFunctionsByTheirNames) {
 }
 
 TEST(PtxDiff, FindsFewChangesAmongManyLines) {
-  // The first edit changes what every later line is computed from. The repeated lines offer no
-  // anchor.
+  // The first edit changes what every later line is computed from. With `repeats`, no line is
+  // unique, so the alignment has no anchor.
   for (const bool repeats : {false, true}) {
     ptx::Both<std::string> bodies{"mov.u32 %r1, 1;\n", "mov.u32 %r1, 2;\n"};
     for (int i = 0; i < 20000; ++i) {

@@ -4,7 +4,6 @@
 namespace twinkern::test {
 namespace {
 
-/// The expression that a node stands for.
 std::string expression(const ptx::Graph& graph, std::uint32_t node) {
   std::string text = graph.nodes[node].text.back();
   if (graph.nodes[node].kind == ptx::NodeKind::load) return text;

@@ -15,7 +15,8 @@ constexpr int registers = 8;
 constexpr int labels = 3;
 constexpr int parameters = 3;
 
-/// Each form has a twin with another opcode and a twin with another modifier. {0} is written.
+/// Each row holds an instruction, one with another opcode, and one with another modifier. {0} is
+/// the register that is written.
 const std::vector<std::array<const char*, 3>> forms{
     {"sub.s32 {0}, {1}, {2}", "min.s32 {0}, {1}, {2}", "sub.sat.s32 {0}, {1}, {2}"},
     {"mad.lo.s32 {0}, {1}, {2}, {3}", "sad.s32 {0}, {1}, {2}, {3}",
@@ -30,7 +31,7 @@ const std::vector<std::array<const char*, 3>> forms{
 
 struct Step {
   int form, twin, written, first, second, constant, guard;
-  int jump;  ///< a label to which a guarded branch follows, if below `labels`
+  int jump;  ///< If this is below `labels`, a guarded branch to that label follows the step.
 };
 
 struct Model {
@@ -56,7 +57,7 @@ Model any_model() {
   return model;
 }
 
-/// Seed 0 gives plain names. Any other shuffles them, and adds comments and debug lines.
+/// Seed 0 gives plain names. Any other seed shuffles the names, and adds comments and debug lines.
 std::string render(const Model& model, int seed) {
   std::mt19937 random(seed);
   const auto names = [&](const Strings& prefixes, int count) {
@@ -144,7 +145,8 @@ TEST(PtxProperty, AnySingleMutationDiffsThroughAnyRenaming) {
     const Model model = any_model();
     const Model other = mutated(model);
     const std::string a = render(model, 0);
-    RC_PRE(a != render(other, 0));  // such as the swap of equal operands
+    // A mutation may change nothing, as when it swaps equal operands.
+    RC_PRE(a != render(other, 0));
     const std::string b = render(other, 1 + below(1 << 30));
     RC_LOG() << a << b;
     RC_ASSERT(Compared(a, b).diff.differs());

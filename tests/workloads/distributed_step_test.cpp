@@ -1,4 +1,5 @@
-// A step over ranks, with threads for MPI and a device that shuffles its two queues.
+// These tests run distributed steps with threads in place of MPI ranks, on a device that reorders
+// the work of its two queues.
 #include "tests/support/deferring.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/program.hpp"
@@ -14,14 +15,15 @@ struct Division {
   std::string workload;
   std::string overlap;
   Cut cut{2, 2};
-  Cut rows{9, 8};  ///< ny and nz
+  Cut rows{9, 8};  ///< The grid has rows.y by rows.z rows.
   Laziness lazy{};
   bool drops_edges = false;
 };
 
 struct Outcome {
-  double error = 0;    ///< the largest of any rank, against the undivided grid
-  int overlapped = 0;  ///< exchanges, of all ranks, beside which a stencil kernel could run
+  double error = 0;  ///< This is the largest error of any rank, against the undivided grid.
+  /// This counts all ranks' exchanges that began with a stencil kernel queued.
+  int overlapped = 0;
 };
 
 constexpr int steps = 7;

@@ -13,8 +13,8 @@ namespace {
 
 TEST(EveryKernel, IsInTheSanitizersStudy) {
   const Catalogue catalogue = builtin_catalogue();
-  // scripts/check-gpu reaches the halos' kernels and the instruments apart. `name` stands in
-  // macros.
+  // scripts/check-gpu runs the halo kernels and the instruments separately. `name` is not a kernel
+  // but a macro's parameter, which the pattern below also matches.
   std::set<std::string> reached{"halo_pack", "halo_unpack", "name"};
   const Study study = load_study("tests/data/every-kernel.toml", false);
   for (const CaseSpec& spec : expand_cases(study.requests, catalogue, false)) {
@@ -22,7 +22,7 @@ TEST(EveryKernel, IsInTheSanitizersStudy) {
       const Plan plan = find_workload(catalogue, spec.workload).plan(spec.setup_on({}));
       reached.insert(plan.program.kernels.begin(), plan.program.kernels.end());
     } catch (const Unsupported&) {
-      continue;  // plain ELL cannot hold the uneven matrix
+      continue;  // Plain ELL cannot hold the study's uneven matrix.
     }
   }
   std::size_t found = 0;

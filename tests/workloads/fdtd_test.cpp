@@ -28,7 +28,7 @@ double interior_energy(const std::array<std::vector<double>, 3>& fields) {
   return energy;
 }
 
-/// `energy_at` is asked for rising steps. The figures are known to two digits.
+/// `energy_at` is called with increasing steps. The expected energies are known to two digits.
 void expect_absorption(const std::function<double(std::size_t)>& energy_at) {
   const double start = energy_at(0);
   EXPECT_NEAR(energy_at(80) / start, 1, 0.01) << "before the pulse reaches the boundary";
@@ -119,7 +119,7 @@ TEST_P(Fdtd, AnyBlockAndAnyRowsGiveTheSameAnswer) {
 }
 
 TEST_P(Fdtd, FusedStepsGiveTheSameAnswerWhereverTheTilesEnd) {
-  // The usual tile keeps 24 lines, so at 25 and 49 the last tile has the boundary alone.
+  // The default tile keeps 24 lines, so at 25 and 49 the last tile holds only the boundary.
   for (const std::int64_t size : {3, 24, 25, 26, 49, 131})
     expect_match("tuned", Precision::f64, size, {32, 8, 1}, 4, 4);
   expect_match("tuned", Precision::f32, 57, {32, 8, 1}, 4, 2);

@@ -10,7 +10,7 @@ std::string one_of(const Strings& choices) {
   return choices[below(static_cast<int>(choices.size()))];
 }
 
-/// A file's words, and the matrix that they mean, worked out apart from the reader.
+/// A MatrixModel holds a file's words and the matrix that they mean, computed without the reader.
 struct MatrixModel {
   std::string format = one_of({"coordinate", "array"});
   std::string field = one_of({"real", "integer", format == "array" ? "real" : "pattern"});
@@ -50,7 +50,7 @@ MatrixModel any_matrix() {
         add_entry(model, row, column);
     return model;
   }
-  const int triangles = below(3);  // the lower, the upper, or some of each
+  const int triangles = below(3);  // 0 fills the lower triangle, 1 the upper, and 2 some of each.
   add_entry(model, triangles == 1 && !is_general ? 0 : 1, triangles == 1 && !is_general ? 1 : 0);
   for (int left = below(120); left > 0; --left) {
     int row = below(model.rows);
@@ -64,7 +64,7 @@ MatrixModel any_matrix() {
 
 struct Written {
   std::string text;
-  std::vector<std::size_t> lines{};  ///< of each entry
+  std::vector<std::size_t> lines{};  ///< This holds the line number of each entry.
 };
 
 Written write_model(const MatrixModel& model, std::size_t promised) {

@@ -1,4 +1,4 @@
-// The physics of diffusion and of the dendrite.
+// These tests verify the physics of the diffusion and phase-field models.
 #include <numbers>
 
 #include "tests/support/devices.hpp"
@@ -39,7 +39,7 @@ struct Grid {
     return mean([&](const Point& cell) { return at(cell, field); });
   }
 
-  /// Infinite where any is NaN.
+  /// Returns the largest absolute value over the cells, or infinity if any value is NaN.
   [[nodiscard]] double largest(const std::function<double(const Point&)>& value) const {
     double most = 0;
     for (const double one : each(value))
@@ -52,7 +52,7 @@ class Stencils : public OnDevice {
  protected:
   using MakeModel = stencil::Model (*)(const twinkern::Setup&);
 
-  /// The grid at the start, and after the steps.
+  /// Returns the grid at the start and the grid after the steps.
   std::pair<Grid, Grid> evolve(MakeModel make, twinkern::Setup setup, Precision precision,
                                const stencil::Start& start, int steps) {
     setup.precision = precision;
@@ -147,7 +147,7 @@ TEST_P(Stencils, FusedStepsFollowItOnGridsThinnerThanTheirOverlap) {
 }
 
 TEST_P(Stencils, DiffusionConvergesAtSecondOrder) {
-  // With L = 1 and kappa = 0.1, up to t = 1/8.
+  // The exact solution is for a cube of side 1 with kappa = 0.1, at t = 1/8.
   const double amplitude = std::exp(-0.1 * std::pow(2 * std::numbers::pi, 2) / 8);
   double before = 0;
   for (const auto& [side, expected] : {std::pair{16U, 2.42e-3}, {32U, 6.02e-4}, {64U, 1.50e-4}}) {
@@ -166,7 +166,8 @@ TEST_P(Stencils, DiffusionConvergesAtSecondOrder) {
   }
 }
 
-/// From the grid's corner to where phi falls through 1/2, along the first so many axes at once.
+/// Returns the distance from the corner to where phi falls through 1/2, along the diagonal of the
+/// first `axes` axes.
 double radius(const Grid& grid, std::size_t axes) {
   const auto phi = [&](std::int64_t i) { return grid.at({i, axes > 1 ? i : 0, axes > 2 ? i : 0}); };
   std::int64_t i = 0;

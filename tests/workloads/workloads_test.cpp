@@ -1,4 +1,4 @@
-// The references and checks of the dense, memory and stencil workloads, and the N-body physics.
+// These tests cover the workloads' references and verification, and the N-body physics.
 #include <numbers>
 
 #include "tests/support/devices.hpp"
@@ -129,7 +129,7 @@ TEST(FftReference, IsTheSumThatDefinesIt) {
 
 class Gravity : public OnDevice {
  protected:
-  /// The bodies after each `stride` steps.
+  /// Returns `looks` snapshots of the bodies, one after every `stride` steps.
   std::vector<nbody::Bodies> follow(const std::string& variant, const nbody::Bodies& start,
                                     const nbody::Physics& physics, int looks, int stride) {
     twinkern::Setup setup{
@@ -142,7 +142,7 @@ class Gravity : public OnDevice {
     while (std::ssize(seen) < looks) {
       for (int step = 0; step < stride; ++step) solver.step();
       nbody::Bodies& now = seen.emplace_back(solver.read());
-      // The velocities are brought level with the positions at which the last forces were taken.
+      // Positions and velocities are moved back to the time at which the last forces were computed.
       const std::vector<nbody::Quad> pulls = solver.accelerations();
       for (std::size_t at = 0; at < 3 * pulls.size(); ++at) {
         now.positions[at / 3][at % 3] -= physics.step * now.velocities[at / 3][at % 3];
@@ -168,7 +168,7 @@ double energy_of(const nbody::Bodies& bodies, double softening) {
 }
 
 TEST_P(Gravity, TwoBodiesOrbitInKeplersPeriod) {
-  // Masses of 3/4 and 1/4, one apart: a turn takes 2 pi.
+  // Masses of 3/4 and 1/4 at a distance of 1 have an orbital period of 2 pi.
   const double step = 2 * std::numbers::pi / 1000;
   const double lag = step / 2;
   const nbody::Bodies start{{{-0.25, 0, 0, 0.75}, {0.75, 0, 0, 0.25}},

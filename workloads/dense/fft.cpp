@@ -61,7 +61,7 @@ class Transforming : public Instance {
   }
   void iterate() override { kernel_->enqueue(); }
 
-  /// The bound on a transform's error grows with its levels (Higham, 2002, section 24.1).
+  /// The tolerance grows with log2 of the points, as an FFT's error does (Higham, 2002, 24.1).
   std::optional<Verification> verify() override {
     iterate();
     const Precision precision = transform_.precision;
@@ -113,7 +113,7 @@ Plan plan_of(const Setup& setup) {
   return plan;
 }
 
-/// The usual side for each count of dimensions, and the points of a usual batch.
+/// Fills in the default size and batch. Throws InputError if they make too many points.
 bool settle(Setup& setup, bool on_gpu) {
   auto& numbers = setup.numbers;
   const std::int64_t dimensions = numbers.at("dimensions");

@@ -8,14 +8,15 @@
 namespace twinkern::fft {
 namespace {
 
-/// Odd, so that no wrong stride in powers of two finds the same signal.
+/// Returns the number of distinct signals in a batch. Where signals repeat, the number is odd, so
+/// that a stride that is wrong by a power of two cannot land on the same signal.
 std::uint64_t signals_in(const Transform& transform) {
   constexpr std::uint64_t most_points = 1U << 22U;
   return std::min<std::uint64_t>(
       {static_cast<std::uint64_t>(transform.batch), 61, (most_points / points_of(transform)) | 1U});
 }
 
-/// `roots` are those of the order of the whole line, which is `skip` times as long as this part.
+/// `roots` holds the roots of unity for the whole line, which is `skip` times as long as `out`.
 void recurse(const Complex* in, std::size_t stride, std::span<Complex> out,
              const std::vector<Complex>& roots, std::size_t skip) {
   const std::size_t half = out.size() / 2;
@@ -32,7 +33,7 @@ void recurse(const Complex* in, std::size_t stride, std::span<Complex> out,
   }
 }
 
-/// Of each row, the first `kept` values.
+/// Returns the first `kept` values of each row of `row` values, as a flat array of reals.
 std::vector<double> as_reals(const std::vector<Complex>& values, std::size_t row, std::size_t kept,
                              bool with_imaginary) {
   std::vector<double> reals;
@@ -109,7 +110,7 @@ Reference::Reference(const Setup& setup) : seed_(setup.seed) {
     transform_in_place(values, transform.sides);
     outputs_.push_back(as_reals(values, row, transform.is_real ? row / 2 + 1 : row, true));
     if (transform.is_inverse) {
-      // The inverse of the spectrum is the signal, times its length.
+      // The unnormalised inverse of the spectrum is the signal times its length.
       std::swap(inputs_.back(), outputs_.back());
       for (double& each : outputs_.back()) each *= static_cast<double>(points);
     }

@@ -8,15 +8,16 @@
 namespace twinkern::fft {
 namespace {
 
-constexpr int most_held = 4;  // a thread holds 2^4 points at most
+constexpr int most_held = 4;  // A thread holds at most 2^most_held points.
 constexpr std::uint64_t least_block = 32;
-constexpr std::uint64_t scratch_a_thread = 18;  // see SCRATCH in the kernels
+constexpr std::uint64_t scratch_a_thread = 18;  // This must match SCRATCH in the FFT kernels.
 constexpr std::uint64_t most_shared_bytes = std::uint64_t{48} << 10U;
 
 int bits_of(std::uint64_t power_of_two) { return std::countr_zero(power_of_two); }
 Scalar as_word(std::uint64_t value) { return scalar(static_cast<std::uint32_t>(value)); }
 
-/// A short contiguous column is spread over more threads, so that their loads stay close together.
+/// Returns log2 of the points that a thread holds of a contiguous column of 2^bits points. A short
+/// column is spread over more threads, so that their loads stay close together.
 int held_along(int bits) {
   if (bits >= 8) return most_held;
   if (bits >= 5) return 3;
@@ -36,7 +37,7 @@ class Chain {
  public:
   Chain(std::uint64_t block, bool is_tuned) : block_(block), is_tuned_(is_tuned) {}
 
-  /// Of an array of `values`, along an axis whose points are `inner` apart.
+  /// Adds the steps that transform `values` values along an axis whose points are `inner` apart.
   void add_axis(std::uint64_t values, std::uint64_t length, std::uint64_t inner) {
     const int axis = bits_of(length);
     for (int done = 0; done < axis;) {
@@ -54,7 +55,7 @@ class Chain {
     }
   }
 
-  /// Between rows of `length` reals and their spectra.
+  /// Adds the steps that turn rows of `length` reals into their spectra, or the inverse.
   void add_real_rows(std::uint64_t reals, std::uint64_t length, bool is_inverse) {
     const int axis = bits_of(length / 2);
     if (is_tuned_ && axis > 0 && axis <= whole_bits()) {
@@ -69,10 +70,10 @@ class Chain {
   std::vector<Step> steps;
 
  private:
-  /// Of the longest row that one block holds.
+  /// Returns log2 of the longest row that one block can hold.
   [[nodiscard]] int whole_bits() const { return bits_of(block_) + most_held; }
 
-  /// One thread for each of `count`.
+  /// Adds a step that launches one thread for each of `count` items.
   void add_each(const char* kernel, std::uint64_t count, std::vector<Argument> more) {
     more.insert(more.begin(), as_word(count));
     steps.push_back({kernel, blocks_over(count, block_), std::move(more)});
@@ -121,7 +122,7 @@ std::vector<Step> steps_of(const Transform& transform, const Dim3& block, bool i
   return chain.steps;
 }
 
-// See `root` in the kernels.
+// The function `root` in the FFT kernels depends on the layout of this table.
 const std::vector<double>& root_table() {
   static const std::vector<double> table = [] {
     constexpr std::uint64_t direct = 2 << 14;

@@ -2,20 +2,20 @@
 
 #include "core/device/algebra.hpp"
 
-// A transform as a chain of launches, each of which reads what the one before wrote.
+// A transform runs as a chain of launches, each of which reads what the one before wrote.
 namespace twinkern::fft {
 
 struct Step {
   std::string kernel;
   std::uint64_t blocks = 0;
-  std::vector<Argument> sizes;  ///< the arguments after the input, the output and the roots
-  std::string definition{};     ///< a line to add to the source, where the kernel is made for it
+  std::vector<Argument> sizes;  ///< These arguments follow the input, the output and the roots.
+  std::string definition{};  ///< This line of source defines a generated kernel; else it is empty.
 };
 
 /// Throws Unsupported for a block that the tuned kernels cannot take.
 std::vector<Step> steps_of(const Transform& transform, const Dim3& block, bool is_tuned);
 
-/// The kernels' table of roots of unity, with two reals for each.
+/// Returns the kernels' table of roots of unity, with two reals for each root.
 const std::vector<double>& root_table();
 inline constexpr std::size_t root_table_reals = std::size_t{2} * ((2 << 14) + (1 << 16));
 

@@ -5,7 +5,7 @@
 namespace twinkern::gemm {
 namespace {
 
-constexpr std::uint64_t patch = 64;  // see sgemm_pack
+constexpr std::uint64_t patch = 64;  // This must match PATCH in the SGEMM kernels.
 constexpr std::uint64_t most_shared_bytes = std::uint64_t{48} << 10U;
 constexpr std::uint64_t most_sums = 128;
 
@@ -25,7 +25,7 @@ double panel_bytes(std::uint64_t lines, std::uint64_t width, const Gemm& product
 
 Tiling usual_tiling(std::int64_t m, std::int64_t n) {
   constexpr std::uint64_t multiprocessors = 132;
-  // Each with its speed over the first's, at size 2048 on an H100.
+  // Each tiling is paired with its speed relative to the first, at size 2048 on an H100.
   const std::vector<std::pair<Tiling, double>> tilings{{{{16, 16, 1}, 8, 16}, 1},
                                                        {{{16, 16, 1}, 8, 8}, 0.91},
                                                        {{{16, 16, 1}, 4, 8}, 0.84},

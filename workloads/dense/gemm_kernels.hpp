@@ -2,28 +2,30 @@
 
 #include "core/device/algebra.hpp"
 
-// The host's side of the tuned SGEMM, for the workload and the C interface.
+// The sgemm workload and the C interface share this host code of the tuned SGEMM.
 namespace twinkern::gemm {
 
-/// The most that a side can be, so that the kernels' int holds it with its padding.
+/// A side is limited so that it still fits the kernels' int after padding.
 inline constexpr std::int64_t longest_side = std::int64_t{1} << 30U;
 
 struct Tiling {
   Dim3 block{16, 16, 1};
-  std::uint64_t rows = 4;     ///< of C, for each thread
-  std::uint64_t columns = 4;  ///< likewise
-  std::uint64_t depth = 8;    ///< steps along k in one slab
-  std::uint64_t stages = 3;   ///< slabs in shared memory
+  /// Each thread computes `rows` by `columns` elements of C.
+  std::uint64_t rows = 4;
+  std::uint64_t columns = 4;
+  std::uint64_t depth = 8;   ///< A slab covers this many steps along k.
+  std::uint64_t stages = 3;  ///< Shared memory holds this many slabs.
 
   [[nodiscard]] std::uint64_t tile_m() const { return block[0] * rows; }
   [[nodiscard]] std::uint64_t tile_n() const { return block[1] * columns; }
   auto operator<=>(const Tiling&) const = default;
 };
 
-/// Large tiles are the fastest, unless they are too few to keep a large card evenly busy.
+/// Picks the default tiling. Large tiles are the fastest, unless there are too few of them to keep
+/// a large card evenly busy.
 Tiling usual_tiling(std::int64_t m, std::int64_t n);
 
-/// Throws Unsupported where no device has the shared memory or the registers for it.
+/// Throws Unsupported if the tiling needs more shared memory or registers than any device gives.
 Program tuned_program(const Tiling& tiling, int architecture);
 
 double a_panel_bytes(const Gemm& product, const Tiling& tiling);
@@ -31,21 +33,21 @@ double b_panel_bytes(const Gemm& product, const Tiling& tiling);
 
 struct Operand {
   Buffer& matrix;
-  Buffer& panels;  ///< scratch
+  Buffer& panels;  ///< The kernels pack the matrix into this scratch buffer.
   bool is_transposed = false;
 };
 
 std::unique_ptr<Kernel> bind_tuned(Module& module, const Tiling& tiling, const Gemm& product,
                                    const Operand& a, const Operand& b, Buffer& c);
 
-/// Binds a product to buffers for A, B and C.
+/// A Binder takes the buffers of A, B and C, and returns the kernel that multiplies them.
 using Binder = std::function<std::unique_ptr<Kernel>(Buffer&, Buffer&, Buffer&)>;
 
-/// The tuned kernels, with scratch of their own.
+/// Returns a Binder for the tuned kernels. Each kernel that it binds owns its scratch buffers.
 Binder tuned_binder(Module& module, const Tiling& tiling, const Gemm& product,
                     bool a_is_transposed = false, bool b_is_transposed = false);
 
-/// A product of host arrays: allocates, copies in, multiplies, copies C back, and frees.
+/// Multiplies host arrays. Each call allocates device buffers, copies in and out, and frees them.
 void thunk(Device& device, const Gemm& product, const float* a, const float* b, float* c,
            const Binder& bind);
 

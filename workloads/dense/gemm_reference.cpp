@@ -76,7 +76,8 @@ void Reference::compute_elements(std::uint64_t seed) {
   }
 }
 
-// Freivalds's check: A (B s) takes no more work than reading the matrices.
+// The row sums follow Freivalds's algorithm: for a vector s of random signs, A (B s) takes no more
+// work than reading the matrices.
 void Reference::compute_rows(std::uint64_t seed) {
   const std::size_t m = product.m;
   const std::size_t k = product.k;

@@ -5,36 +5,38 @@
 
 namespace twinkern::gemm {
 
-/// Throws InputError for an alpha or a beta that is no fit number.
+/// Throws InputError if alpha or beta is not a number that `real_parameter` accepts.
 Gemm product_of(const Setup& setup);
 
-/// Random matrices, and their product in f64.
+/// Reference holds random matrices, and their product computed in f64.
 class Reference {
  public:
   explicit Reference(const Setup& setup);
 
-  /// An error is measured against the root of the sum of its squared terms. The tolerance is well
-  /// below what TF32's rounding of the inputs costs, for any k up to 100,000.
+  /// Measures each error against the root of the sum of the element's squared terms. The tolerance
+  /// is well below the error of rounding the inputs to TF32, for any k up to 100,000.
   [[nodiscard]] Verification check(const std::vector<float>& result) const;
 
   Gemm product;
   std::vector<float> a;
   std::vector<float> b;
-  std::vector<float> c;  ///< at the start; NaN where beta is 0
+  std::vector<float> c;  ///< This is C before the product. It is all NaN if beta is 0.
 
  private:
   struct Sum {
     double value = 0;
-    double squares = 0;  ///< of its terms
+    double squares = 0;  ///< This is the sum of the squares of the terms of `value`.
   };
 
   void compute_elements(std::uint64_t seed);
   void compute_rows(std::uint64_t seed);
 
-  std::vector<std::size_t> rows_;  ///< the elements compared lie where these cross the columns
+  /// The elements that are compared lie where `rows_` and `columns_` cross.
+  std::vector<std::size_t> rows_;
   std::vector<std::size_t> columns_;
   std::vector<Sum> elements_;
-  /// Where those are a sample: each row of the product, added up with a sign for each column.
+  /// If only a sample of elements is compared, each row of the product is also summed, with a
+  /// random sign for each column. Otherwise `row_sums_` is empty.
   std::vector<Sum> row_sums_;
   std::vector<double> signs_;
 };

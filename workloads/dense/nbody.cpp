@@ -9,7 +9,7 @@ namespace {
 
 constexpr std::size_t most_pairs = std::size_t{1} << 27U;
 
-/// A cloud of bodies, and the accelerations of some or all, summed in extended precision.
+/// Cloud holds random bodies, and the accelerations of some or all, summed in extended precision.
 struct Cloud {
   explicit Cloud(const Setup& setup) {
     const std::size_t count = size_of(setup);
@@ -30,7 +30,7 @@ struct Cloud {
     for (std::size_t k = 0; k < sample.size(); ++k) pulls[k] = pull_on(bodies.positions[sample[k]]);
   }
 
-  /// Its last part is the sum of the terms' lengths, by which errors are measured.
+  /// Returns an acceleration, and then the sum of its terms' lengths as the scale for errors.
   [[nodiscard]] Quad pull_on(const Quad& own) const {
     std::array<long double, 4> sum{};
     for (const Quad& other : bodies.positions) {
@@ -68,7 +68,7 @@ class Stepping : public Instance {
     const std::vector<Quad> pulls = solver_.accelerations();
     const std::size_t count = pulls.size();
     const double step = cloud_.physics.step;
-    // A term has some 8 roundings, and those of the sum add up as a random walk.
+    // A term has about 8 roundings, and the roundings of the sum add up as a random walk.
     Verification verification{
         0, epsilon_ * (16 + std::sqrt(count)),
         cloud_.sample.size() == count
@@ -89,7 +89,7 @@ class Stepping : public Instance {
       long double force = 0;
       double forces = 0;
       for (std::size_t i = 0; i < count; ++i) {
-        // A move is a few roundings of numbers near 1, however many bodies there are.
+        // Moving a body rounds a few numbers near 1, so its tolerance does not grow with the count.
         const double scale = 4 * epsilon_ / verification.tolerance;
         const double velocity = after.velocities[i][axis];
         compare("velocity of body", i, velocity, before.velocities[i][axis] + step * pulls[i][axis],

@@ -1,4 +1,4 @@
-// It is built with -fno-math-errno, without which no square root is vectorised.
+// This file is built with -fno-math-errno, without which no square root is vectorised.
 #include "core/device/algebra.hpp"
 #include "workloads/dense/nbody_solver.hpp"
 #include "workloads/widest_vectors.hpp"

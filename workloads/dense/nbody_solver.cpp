@@ -7,7 +7,7 @@
 namespace twinkern::nbody {
 namespace {
 
-/// What a thread of the host does in a second or two.
+/// One host thread computes this many pairs in a second or two.
 constexpr double pairs_a_thread = 1 << 30;
 
 std::uint64_t blocks_of(const Setup& setup) {
@@ -15,7 +15,8 @@ std::uint64_t blocks_of(const Setup& setup) {
                      setup.block[0] * (is_tuned(setup) ? setup.numbers.at("bodies") : 1));
 }
 
-/// With this many blocks for each multiprocessor, the last ones leave it idle for about 1%.
+/// Returns the number of slices into which the tuned kernel divides the bodies. With 128 blocks for
+/// each multiprocessor, the last blocks leave it idle for only about 1% of the time.
 std::uint64_t slices_of(const Setup& setup) {
   constexpr std::uint64_t blocks_each = 128;
   constexpr std::uint64_t most = 32;
@@ -26,7 +27,7 @@ std::uint64_t slices_of(const Setup& setup) {
 
 std::string pulls_name(const Setup& setup) { return fmt::format("pulls.{}", slices_of(setup)); }
 
-/// Adds up the buffer's slices.
+/// Reads `count` quads. If the buffer holds several slices of that length, they are added up.
 std::vector<Quad> read_quads(Buffer& buffer, Precision precision, std::size_t count) {
   const std::vector<double> values = read_reals(buffer, precision);
   std::vector<Quad> quads(count);

@@ -6,15 +6,15 @@
 
 namespace twinkern::nbody {
 
-/// x, y and z, and then a position's mass.
+/// A Quad holds x, y and z. In a position, the fourth value is the body's mass.
 using Quad = std::array<double, 4>;
 
 struct Bodies {
   std::vector<Quad> positions;
-  std::vector<Quad> velocities;  ///< half a step behind
+  std::vector<Quad> velocities;  ///< The velocities are half a time step behind the positions.
 };
 
-/// G is 1.
+/// The gravitational constant is 1.
 struct Physics {
   double softening = 1.0 / 32;
   double step = 1.0 / 256;
@@ -22,7 +22,7 @@ struct Physics {
 
 Plan plan_of(const Setup& setup);
 
-/// Leapfrog steps of any variant, in the buffers of its plan.
+/// Solver takes leapfrog steps with any variant, in the buffers that `plan_of` describes.
 class Solver {
  public:
   Solver(const Setup& setup, const Physics& physics, Module& module, const Buffers& buffers);
@@ -30,7 +30,7 @@ class Solver {
   void load(const Bodies& bodies);
   void step() { step_->enqueue(); }
   Bodies read();
-  /// Those of the last step.
+  /// Returns the accelerations that the last step used.
   std::vector<Quad> accelerations();
 
  private:
@@ -41,7 +41,7 @@ class Solver {
   std::unique_ptr<Kernel> step_;
 };
 
-/// The OpenMP baseline, on buffers in host memory.
+/// Binds the OpenMP baseline. The buffers must be in host memory.
 std::unique_ptr<Kernel> bind_openmp(Precision precision, const Physics& physics, Buffer& positions,
                                     Buffer& velocities, Buffer& pulls);
 

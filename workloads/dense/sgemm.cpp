@@ -90,7 +90,8 @@ class Thunking : public Instance {
       return;
     }
     bind_ = tuned_binder(module, tiling_of(setup), product);
-    // Each call binds anew. This shows the launches to whatever takes notes, and is never enqueued.
+    // A thunking call binds its kernels only when it runs. This binding is never enqueued; it is
+    // made so that the launch recorder sees the launches.
     Buffer& any = *buffers.at("c");
     bind_tuned(module, tiling_of(setup), product, {any, any}, {any, any}, any);
   }
@@ -155,7 +156,7 @@ Plan plan_of(const Setup& setup) {
   if (plan.consumes_input) plan.buffers["start"] = plan.buffers.at("c");
   plan.bytes = plan.buffer_bytes();
   plan.flops = 2 * m * n * k;
-  // The inputs, copies of C, and the reference's sums of 16 bytes.
+  // The host holds the inputs, copies of C, and the reference's sums of 16 bytes each.
   plan.host_bytes = plan.bytes + real_bytes(setup, 3 * m * n) + 24 * (m + n + k) +
                     (m * n * k <= 1 << 28 ? 16 * m * n : 0);
   plan.waits_on_host = is_thunking(setup);

@@ -35,7 +35,7 @@ std::string format_ulps(double ulps) { return fmt::format("{:.{}f}", ulps, ulps 
 
 }  // namespace
 
-// A quarter of the x lie in [0.5, 2), where logarithms are hardest. No result is denormal.
+// A quarter of the x values lie in [0.5, 2), where logarithms are hardest. No result is denormal.
 template <class T>
 Arguments<T>::Arguments(std::size_t count, std::uint64_t seed)
     : inputs(2 * count), exact_(functions * count), spacings_(functions * count) {
@@ -70,7 +70,7 @@ void Arguments<T>::read(const std::vector<T>& results, const std::string& suffix
           static_cast<double>(std::abs(value - exact)) / spacings_[function * count + i];
       most = std::max(most, ulps);
       if (x < 0.5 || x > 2) most_far_from_1 = std::max(most_far_from_1, ulps);
-      // Near 1, a fast logarithm bounds its absolute error alone.
+      // Near x = 1, a fast logarithm guarantees only its absolute error.
       const Wider scale = std::max<Wider>(std::abs(exact), function == logarithm ? 1 : 0);
       add_error(findings.verification, static_cast<double>(std::abs(value - exact) / scale), [&] {
         return fmt::format("{}{} in {} gave {} for x = {} and y = {}", names.at(function), suffix,

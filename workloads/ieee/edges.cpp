@@ -11,8 +11,9 @@ namespace {
 
 using Four = std::array<std::int64_t, roundings>;
 
-// From `base` on, numbers lie 4 apart. The four operands lie so far from it, or from its negative:
-// past the middle, likewise below zero, a tie under an even number, and a tie under an odd one.
+// From `base` on, floating-point numbers lie 4 apart. The four rounding probes lie at these offsets
+// from `base`, or from -`base` for a negative offset: past the midpoint, past the midpoint below
+// zero, a tie whose even neighbour is below, and a tie whose even neighbour is above.
 constexpr Four offsets{3, -3, 2, 6};
 
 template <class T>
@@ -23,7 +24,7 @@ std::int64_t signed_base(std::size_t k) {
   return offsets.at(k) < 0 ? -base<T> : base<T>;
 }
 
-/// "" where the results are those of no mode.
+/// Returns the name of the rounding mode that gives these results, or "" if no mode does.
 template <class T>
 std::string mode_of(std::span<const T> results) {
   const std::vector<std::pair<std::string, Four>> modes{{"nearest", {4, -4, 0, 8}},

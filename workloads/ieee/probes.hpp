@@ -2,7 +2,8 @@
 
 #include "core/workload/workload.hpp"
 
-// The operands of kernels_cuda/ieee.cu, and what its results say. T is float or double.
+// These functions make the operands of kernels_cuda/ieee.cu and interpret its results. T is float
+// or double.
 namespace twinkern::ieee {
 
 inline constexpr std::size_t edge_operands = 20;
@@ -10,7 +11,8 @@ inline constexpr std::size_t edge_results = 41;
 inline constexpr std::size_t roundings = 4;
 inline constexpr std::size_t functions = 6;
 
-/// What a device does is a finding. A result that no arithmetic gives is a fault, in `check`.
+/// What a device's arithmetic does goes into `observed`. Only a result that no arithmetic could
+/// give fails `verification`.
 struct Findings {
   Params observed;
   Verification verification;
@@ -23,22 +25,22 @@ std::vector<std::int64_t> whole_inputs();
 template <class T>
 void read_edges(const std::vector<T>& results, Findings& findings);
 
-/// Random arguments, and the functions' values in a wider type.
+/// Arguments holds random operands, and the functions' values at them in a wider type.
 template <class T>
 class Arguments {
  public:
   Arguments(std::size_t count, std::uint64_t seed);
-  /// The names of the observations end in `suffix`.
+  /// Compares the results with the exact values. The observations' names end in `suffix`.
   void read(const std::vector<T>& results, const std::string& suffix, Findings& findings) const;
 
-  std::vector<T> inputs;  ///< every x, then every y
+  std::vector<T> inputs;  ///< This holds every x, and then every y.
 
  private:
-  /// 64 bits resolve a 2,000th of an ulp of f64.
+  /// The 64-bit significand of long double resolves about 1/2,000 of an ulp of f64.
   using Wider = std::conditional_t<sizeof(T) == 4, double, long double>;
 
   std::vector<Wider> exact_;
-  std::vector<double> spacings_;  ///< of T, at each exact value
+  std::vector<double> spacings_;  ///< Each is the ulp of T at the exact value of the same index.
 };
 
 template <class T>

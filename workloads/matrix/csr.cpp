@@ -19,7 +19,7 @@ auto row_of(const Matrix& matrix, Items& items, std::int32_t row) {
 
 bool sort_rows(Matrix& matrix) {
   bool has_duplicates = false;
-  std::vector<std::uint64_t> keys;  // the column, and then the place in the row
+  std::vector<std::uint64_t> keys;  // A key holds the column above the entry's place in the row.
   std::vector<double> unsorted;
   for (std::int32_t row = 0; row < matrix.rows; ++row) {
     const std::span columns = row_of(matrix, matrix.columns, row);

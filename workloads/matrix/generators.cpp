@@ -65,8 +65,8 @@ void fill_laplace(const Generator& generator, Matrix& matrix) {
   }
 }
 
-/// The length of the `rank`-th longest row: 9 (rows / rank)^(5/8) - 8, whose mean tends to 16.
-/// Square roots, unlike pow, are rounded alike on every platform.
+/// Returns the length of the `rank`-th longest row: 9 (rows / rank)^(5/8) - 8, whose mean tends to
+/// 16. It uses square roots because they, unlike pow, are rounded alike on every platform.
 std::int64_t power_length(std::int64_t rows, std::int64_t rank) {
   const double root = std::sqrt(static_cast<double>(rows) / static_cast<double>(rank));
   return std::min<std::int64_t>(rows, std::llround(9 * root * std::sqrt(std::sqrt(root))) - 8);
@@ -95,7 +95,7 @@ MatrixShape power_shape(double size) {
   return {rows, rows, checked(static_cast<double>(entries), "entries"), power_length(rows, 1)};
 }
 
-/// From 0 to `count` - 1. The standard's distributions differ between libraries.
+/// Returns 0 to `count` - 1. The standard distributions would differ between C++ libraries.
 std::int32_t random_below(std::uint64_t seed, std::uint64_t index, std::uint64_t count) {
   return static_cast<std::int32_t>(random_bits(seed, index) % count);
 }
@@ -118,7 +118,7 @@ void fill_power(const Generator& generator, Matrix& matrix) {
     const std::int32_t first = matrix.row_starts[row];
     const std::int32_t length = matrix.row_starts[row + 1] - first;
     const std::span columns = std::span(matrix.columns).subspan(first, length);
-    // Sorted draws from a range that is shorter by the row's length, spread out, never repeat.
+    // Sorted draws from a narrower range, each raised by its index, give distinct columns.
     for (std::int32_t i = 0; i < length; ++i)
       columns[i] = random_below(column_seed, first + i, matrix.cols - length + 1);
     std::ranges::sort(columns);

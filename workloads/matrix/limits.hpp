@@ -10,7 +10,7 @@
 
 namespace twinkern::sparse {
 
-/// Of rows, columns or entries. Kernels and vendors' libraries index with 32 bits.
+/// Rows, columns and entries are limited because kernels and vendors' libraries index with 32 bits.
 constexpr std::int64_t most_count = INT32_MAX;
 
 struct Limits {
@@ -18,7 +18,7 @@ struct Limits {
   std::uint64_t unpacked_bytes = std::uint64_t{16} << 30U;
 };
 
-/// A cause alone. Whoever knows the file and the line makes an InputError of it.
+/// A Refusal gives only a cause. A caller that knows the file and line turns it into an InputError.
 struct Refusal : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -27,8 +27,8 @@ constexpr std::uint64_t csr_bytes(std::uint64_t rows, std::uint64_t entries) {
   return sizeof(std::int32_t) * (rows + 1 + entries) + sizeof(double) * entries;
 }
 
-/// Every row takes memory, and in a product so does every column. A file has to earn that by its
-/// entries, or a size line alone could claim gigabytes.
+/// Throws Refusal for far more rows or columns than entries. Every row takes memory, and in a
+/// product so does every column, so a file's size line alone could otherwise claim gigabytes.
 inline void require_filled(std::int64_t count, const char* what, std::int64_t entries) {
   constexpr std::int64_t most_without_entries = std::int64_t{4} << 20U;
   constexpr std::int64_t most_for_an_entry = 64;

@@ -37,7 +37,8 @@ void read_coordinates(Scanner& scanner, const Header& header, Triplets& triplets
   }
 }
 
-/// Column by column; with a symmetry, from the diagonal down, or for skew from just below it.
+/// An array is stored column by column. A symmetric array's columns start at the diagonal, and a
+/// skew-symmetric array's just below it.
 void read_array(Scanner& scanner, const Header& header, Triplets& triplets) {
   std::int64_t done = 0;
   for (std::int32_t column = 0; done < header.entries; ++column) {

@@ -9,7 +9,7 @@
 namespace twinkern::sparse {
 namespace {
 
-/// Gives the end of the number, or `first`. A range error leaves 0 or infinity, as it should.
+/// Returns the number's end, or `first` if there is none. Out of range, `value` is 0 or infinite.
 const char* parse_real(const char* first, const char* last, double& value) {
   const bool has_plus = last - first > 1 && first[0] == '+' && first[1] != '-';
   const auto [end, error] = fast_float::from_chars(first + (has_plus ? 1 : 0), last, value);

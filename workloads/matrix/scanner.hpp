@@ -7,23 +7,23 @@
 
 namespace twinkern::sparse {
 
-/// For a message: between quotes, short, and with no byte that a terminal would act on.
+/// Quotes and shortens a word for a message, and escapes every byte that a terminal would act on.
 std::string quoted_word(std::string_view word);
 std::string printable(std::string_view text);
 
-/// Reads text word by word, through a window of whole lines. Throws Refusal.
+/// Scanner reads text word by word, through a window of whole lines. Bad text throws Refusal.
 class Scanner {
  public:
   static constexpr std::size_t longest_line = 262144;
 
   explicit Scanner(Source& source);
 
-  /// The number of the current line; at the end, of the last.
+  /// Returns the number of the current line, or of the last line at the end of the text.
   [[nodiscard]] std::int64_t line() const { return line_; }
 
-  /// Moves to the next word, over blank lines. Gives false at the end of the text.
+  /// Moves to the next word, skipping blank lines. Returns false at the end of the text.
   bool next_word();
-  /// Likewise, and over comments, which run from a % to the end of the line.
+  /// Works as `next_word` does, but also skips comments, which run from a % to the end of the line.
   bool next_data() {
     if (lines_end_ - at_ < 2 || at_[0] != '\n' || at_[1] <= '%') return seek_data();
     ++at_;
@@ -31,13 +31,13 @@ class Scanner {
     return true;
   }
 
-  /// Whether the line holds no more than a comment.
+  /// Returns whether the rest of the line is blank or a comment.
   bool at_line_end() {
     skip_blanks();
     return is_break(*at_) || *at_ == '%';
   }
 
-  /// The next word of this line, or "". It is valid until the line is left.
+  /// Returns the next word of this line, or "". The view is valid until the line is left.
   std::string_view word();
 
   /// Takes the next word of this line, if that is a whole number from `least` to `most`.
@@ -52,7 +52,7 @@ class Scanner {
     return value;
   }
 
-  /// The next word of this line, which must be a finite number as C or Fortran writes it.
+  /// Takes the next word of this line, which must be a finite number as C or Fortran writes it.
   double real();
 
  private:
@@ -60,7 +60,8 @@ class Scanner {
   static bool is_break(char c) { return c == '\n' || c == '\r'; }
   static bool ends_word(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
   void skip_blanks() {
-    const char* at = at_;  // a char may alias the member, which would be stored at every step
+    // The loop uses a copy, because a char may alias `at_`, which would be stored at every step.
+    const char* at = at_;
     while (is_blank(*at)) ++at;
     at_ = at;
   }
@@ -71,7 +72,8 @@ class Scanner {
   Source& source_;
   std::unique_ptr<char[]> buffer_;
   const char* at_;
-  const char* lines_end_;  ///< follows a line break, so that no loop within a line need check it
+  /// `lines_end_` follows a line break, so a loop within a line needs no bounds test.
+  const char* lines_end_;
   const char* data_end_;
   std::int64_t line_ = 1;
 };

@@ -13,21 +13,21 @@ namespace twinkern::sparse {
 class Source {
  public:
   virtual ~Source() = default;
-  /// Fills some of the buffer, and gives how much: 0 at the end. Throws Refusal.
+  /// Fills some of the buffer and returns the byte count, which is 0 at the end. Throws Refusal.
   virtual std::size_t read(std::span<char> buffer) = 0;
 
-  /// Gives less than the buffer's size only at the end.
+  /// Returns less than the buffer's size only at the end of the data.
   std::size_t read_fully(std::span<char> buffer);
   void skip_rest();
 };
 
-/// The bytes of a file or pipe, unpacked on the way where they are gzip's.
+/// FileSource reads a file or a pipe, and decompresses it if it is in gzip format.
 class FileSource final : public Source {
  public:
   FileSource(const std::string& path, const Limits& limits);
   std::size_t read(std::span<char> buffer) override;
 
-  /// The first 512 bytes, which `read` gives too.
+  /// Returns up to the first 512 bytes without consuming them, so `read` returns them too.
   [[nodiscard]] std::string_view head() const { return head_; }
 
  private:

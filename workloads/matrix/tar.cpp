@@ -1,4 +1,5 @@
-// libarchive would add a dozen shared libraries to a program that is carried between machines.
+// Tar is read here because libarchive would add a dozen shared libraries to a program that is
+// carried between machines.
 #include "workloads/matrix/tar.hpp"
 
 #include <algorithm>
@@ -24,7 +25,7 @@ std::uint64_t number_of(const std::string& text, int base) {
   return value;
 }
 
-/// Octal, or from 8 GiB on, GNU's base 256.
+/// A header's number is octal, or in GNU's base 256 from 8 GiB on.
 std::uint64_t number_in(std::string_view field) {
   if (field[0] != '\x80') return number_of(trim(until_nul(field)), 8);
   std::uint64_t value = 0;
@@ -43,7 +44,7 @@ void verify_checksum(std::string_view header) {
 }
 
 std::string name_in(std::string_view header) {
-  const bool is_posix = header[262] == '\0';  // GNU has other fields in the prefix's place
+  const bool is_posix = header[262] == '\0';  // GNU has other fields in place of the prefix.
   const std::string prefix = is_posix ? until_nul(header.substr(345, 155)) : "";
   return (prefix.empty() ? "" : prefix + '/') + until_nul(header.substr(0, 100));
 }

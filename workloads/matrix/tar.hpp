@@ -6,20 +6,20 @@
 
 namespace twinkern::sparse {
 
-/// Whether a file that begins so is a tar archive.
+/// Returns whether a file whose first bytes are `head` is a tar archive.
 bool is_tar(std::string_view head);
 
-/// The files of a POSIX or GNU tar archive, in turn. As a Source it gives the current one.
+/// Tar walks the files of a POSIX or GNU tar archive. As a Source, it reads the current file.
 class Tar final : public Source {
  public:
   explicit Tar(Source& archive) : archive_(archive) {}
 
-  /// Moves to the next regular file, and gives its name. Throws Refusal.
+  /// Moves to the next regular file and returns its name, or nothing at the end. Throws Refusal.
   std::optional<std::string> next();
   std::size_t read(std::span<char> buffer) override;
 
  private:
-  /// What a header of its own says about the member after it.
+  /// A GNU long-name header or a pax header overrides these fields of the member after it.
   struct Extension {
     std::optional<std::string> name;
     std::optional<std::uint64_t> size;

@@ -21,7 +21,7 @@ void Triplets::scatter(const std::vector<Entry>& block, Symmetry symmetry, Matri
     matrix.columns[place] = column;
     matrix.values[place] = value;
   };
-  // Most files go column by column, so that each entry would wait for three cache misses.
+  // Most files go column by column, so without prefetching each entry misses the cache three times.
   constexpr std::size_t ahead = 16;
   for (std::size_t i = 0; i < block.size(); ++i) {
     if (i + 2 * ahead < block.size()) {
@@ -61,7 +61,7 @@ Matrix Triplets::by_rows(Symmetry symmetry) const {
   return matrix;
 }
 
-/// Such a pair may be one value written twice, or two to be added up.
+/// In a symmetric file, (i, j) with (j, i) may be one value written twice, or two to add up.
 void Triplets::refuse_mirrored_pairs() const {
   Matrix given = by_rows(Symmetry::general);
   sort_rows(given);

@@ -7,16 +7,17 @@
 
 namespace twinkern::sparse {
 
-/// A matrix's entries in the order of its file. Memory grows with what has been added, and never
-/// with what the header promises. Throws Refusal.
+/// Triplets collects a matrix's entries in file order. Its memory grows with the entries added,
+/// never with what the header promises. It throws Refusal at the limits.
 class Triplets {
  public:
   Triplets(const Header& header, const Limits& limits) : header_(header), limits_(limits) {}
 
-  /// Indices are from 0, and within the header's.
+  /// The indices count from 0, and must lie within the header's sizes.
   void add(std::int32_t row, std::int32_t column, double value) {
     if (blocks_.empty() || blocks_.back().size() == blocks_.back().capacity()) grow();
-    Entry& entry = blocks_.back().emplace_back();  // in place: a copy would stall on the parts
+    // The entry is built in place, because a copy would stall on its freshly stored fields.
+    Entry& entry = blocks_.back().emplace_back();
     entry.row = row;
     entry.column = column;
     entry.value = value;
@@ -41,7 +42,8 @@ class Triplets {
 
   Header header_;
   Limits limits_;
-  std::vector<std::vector<Entry>> blocks_;  // one vector would need twice the room as it grew
+  // The entries are kept in blocks, because one vector would need twice the room as it grew.
+  std::vector<std::vector<Entry>> blocks_;
   std::int64_t held_ = 0;
   std::int64_t below_ = 0;
   std::int64_t above_ = 0;

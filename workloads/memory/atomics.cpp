@@ -17,7 +17,7 @@ class Counting : public Instance {
   void reset() override { buffer_.fill(0); }
   void iterate() override { kernel_->enqueue(); }
 
-  /// Lost updates are the finding. What is wrong is a count that no order of the threads gives.
+  /// Lost updates are an observation. Only a count that no order of the threads gives is an error.
   std::optional<Verification> verify() override {
     iterate();
     count_ = buffer_.read<std::uint32_t>(1)[0];

@@ -9,7 +9,7 @@ namespace {
 constexpr std::int64_t most_in_registers = 64;
 constexpr std::size_t verified_launches = 3;
 
-/// PoCL has no texel of two words.
+/// A double is one texel of two words only on NVIDIA's cards, since PoCL has no such texel.
 std::size_t texel_words(const Setup& setup) {
   return setup.precision == Precision::f64 && setup.context.architecture > 0 ? 2 : 1;
 }
@@ -53,7 +53,7 @@ class Adding : public Instance {
   }
 
  private:
-  // Both are so small that the totals are exact in f32.
+  // The values and the starting totals are small enough that every total is exact in f32.
   [[nodiscard]] double value(std::uint64_t j) const {
     return static_cast<double>(1 + random_bits(setup_.seed, j) % 16);
   }

@@ -44,7 +44,7 @@ class Streaming : public Instance {
   }
 
  private:
-  /// Whole numbers that leave three bits of the significand free, so that nothing is rounded.
+  /// The inputs are whole numbers that leave three bits of the significand free, so nothing rounds.
   [[nodiscard]] double input(std::uint64_t i) const {
     return static_cast<double>(random_bits(setup_.seed, i) >>
                                (setup_.precision == Precision::f32 ? 43U : 14U));

@@ -8,8 +8,8 @@ namespace {
 
 constexpr std::uint64_t most_blocks = 1024;
 
-/// A copy is timed until it has ended. Kernels make and check the device's side of it, so the bytes
-/// cannot have stayed on the host.
+/// A copy is timed until it has ended. Kernels write and verify the device's side of it, so the
+/// bytes cannot have stayed on the host.
 class Copying : public Instance {
  public:
   Copying(const Setup& setup, Module& module, const Buffers& buffers)
@@ -105,7 +105,8 @@ Plan plan_of(const Setup& setup) {
   plan.buffers = {{"bytes", size}, {"right", sizeof(std::uint32_t)}};
   if (is_within) plan.buffers["source"] = size;
   plan.bytes = is_within ? 2 * size : size;
-  plan.host_bytes = is_within ? 0 : 4 * size;  // both kinds of memory, in both APIs
+  // The host may hold a pageable and a pinned copy for each of the two APIs.
+  plan.host_bytes = is_within ? 0 : 4 * size;
   plan.waits_on_host = !is_within;
   plan.has_roof = is_within;
   return plan;

@@ -8,27 +8,28 @@ namespace twinkern::sparse {
 
 constexpr std::int64_t slice_rows = 32;
 
-/// The k-th entries of a slice's rows are one step. A slice has as many as its longest row.
+/// A slice is `slice_rows` consecutive rows, and the k-th entries of those rows are one step. A
+/// slice has as many steps as its longest row has entries.
 struct Slices {
-  std::vector<std::int32_t> starts;  ///< the first step of each slice, and the end
-  std::vector<std::int32_t> bases;   ///< the least column of each step
-  std::int32_t widest_step = 0;      ///< from its least column to its greatest
+  std::vector<std::int32_t> starts;  ///< This holds each slice's first step, and then the total.
+  std::vector<std::int32_t> bases;   ///< This holds the least column of each step.
+  std::int32_t widest_step = 0;      ///< No two columns of one step differ by more than this.
 };
 Slices slice(const Matrix& matrix);
 
-/// What choosing a format and sizing its buffers needs.
+/// These statistics of a matrix are enough to choose a format and to size its buffers.
 struct Census {
   MatrixShape shape{};
   std::int64_t steps = 0;
   std::int32_t widest_step = 0;
-  double largest = 0;  ///< of the values' sizes
+  double largest = 0;  ///< This is the largest absolute value of an entry.
 };
 
-/// Remembered for the life of the process. Throws Unsupported where the host cannot hold the
+/// The result is cached for the life of the process. Throws Unsupported if the host cannot hold the
 /// matrix.
 const Census& census_of(const std::string& name);
 
-/// Loaded once, for as long as anybody holds it.
+/// Loads a matrix, or shares the loaded copy if a caller still holds one.
 std::shared_ptr<const Matrix> shared_matrix(const std::string& name);
 
 }  // namespace twinkern::sparse

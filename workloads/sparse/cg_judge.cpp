@@ -13,12 +13,13 @@ namespace twinkern::sparse {
 namespace {
 
 constexpr std::int64_t most_early_iterations = 12;
-/// Iterates are compared while rounding has moved them by at most so many epsilons.
+/// Iterates are compared only while rounding has moved them by at most this many epsilons.
 constexpr double early_epsilons = 1000;
-/// Errors grow along one direction, which the noise of a single run may nearly miss.
+/// Several noisy runs are needed: errors grow along one direction, which one run may nearly miss.
 constexpr std::uint64_t noisy_runs = 6;
 constexpr double early_margin = 32;
-/// Rounding delays convergence, and by more in one run than in another.
+/// A solver must match the reference's progress in only this share of its iterations, because
+/// rounding delays convergence by more in one run than in another.
 constexpr double share_of_progress = 0.75;
 
 double largest_of(const Vector& values) {
@@ -33,7 +34,7 @@ WorstError compare(const Vector& values, const Vector& expected) {
   return worst;
 }
 
-/// CG in f64, with random errors of the relative size `noise` in every result.
+/// Iteration runs CG in f64, and adds random errors of the relative size `noise` to every result.
 class Iteration {
  public:
   Iteration(const System& system, double noise, std::uint64_t stream = 0)
@@ -47,7 +48,7 @@ class Iteration {
     turn();
   }
 
-  /// False once the residual is far below what the precision can show.
+  /// Returns false, without a step, once the residual is far below what the precision can show.
   bool step() {
     if (rr < std::pow(epsilon_in(system_.precision), 4) * first_rr_) return false;
     multiply(*system_.matrix, system_.precision, p_, product_);
@@ -228,7 +229,7 @@ Verification Judge::check(const Vector& early_x, const Solution& last,
 
   if (last.iterations < system_.iterations) {
     const double kept = std::sqrt(inner(last.r, last.r)) / b_size;
-    // It may also stop where r . r underflows.
+    // A solver may also stop early because r . r underflows.
     const double least = std::max(system_.tolerance, epsilon * epsilon);
     weigh(
         kept <= least ? 0 : kept - least, early_margin * epsilon * least,

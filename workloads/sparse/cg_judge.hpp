@@ -7,15 +7,15 @@
 
 namespace twinkern::sparse {
 
-/// A x = b, from x = 0.
+/// A System is A x = b, to be solved starting from x = 0.
 struct System {
   std::shared_ptr<const Matrix> matrix;
   Precision precision = Precision::f64;
-  std::int64_t iterations = 0;  ///< all of them, or with a tolerance the most
+  std::int64_t iterations = 0;  ///< This is the exact count, or the most if there is a tolerance.
   double tolerance = 0;
   Vector b{};
-  Vector scaling{};   ///< Jacobi's; empty for none
-  double limit = -1;  ///< of r . r, at which to stop; never reached without a tolerance
+  Vector scaling{};   ///< This is the Jacobi preconditioner, or empty for none.
+  double limit = -1;  ///< A solver stops once r . r is at most this, so -1 never stops it.
 };
 
 /// Throws Unsupported for a matrix that is not symmetric, or whose diagonal is not positive.
@@ -23,20 +23,20 @@ System make_system(const Setup& setup);
 
 struct Solution {
   Vector x;
-  Vector r;  ///< as the solver has kept it up
+  Vector r;  ///< This is the residual as the solver updated it, not recomputed from x.
   std::int64_t iterations = 0;
 };
 
-/// Two right solvers part ways on an ill-conditioned matrix, so their last iterates cannot be
-/// compared. docs/sparse.md says what is checked instead.
+/// Two correct solvers diverge on an ill-conditioned matrix, so their last iterates cannot be
+/// compared. docs/sparse.md says what is verified instead.
 class Judge {
  public:
-  /// Throws Unsupported where the matrix turns out not to be positive definite.
+  /// Throws Unsupported if the matrix turns out not to be positive definite.
   explicit Judge(const System& system);
 
-  /// So many iterations are little changed by rounding.
+  /// Returns the number of iterations after which rounding has still changed x only a little.
   [[nodiscard]] std::int64_t early_iterations() const { return early_iterations_; }
-  /// Each error is in units of its tolerance.
+  /// `early_x` is x after `early_iterations()`. Each error is reported in units of its tolerance.
   [[nodiscard]] Verification check(const Vector& early_x, const Solution& last,
                                    double& true_residual) const;
 
@@ -47,7 +47,7 @@ class Judge {
   std::int64_t early_iterations_ = 0;
   Vector early_x_;
   double early_tolerance_ = 0;
-  std::vector<double> energies_;  ///< x . A x / 2 - b . x after each iteration, from none on
+  std::vector<double> energies_;  ///< Element k is x . A x / 2 - b . x after k iterations.
   double largest_residual_ = 0;
 };
 

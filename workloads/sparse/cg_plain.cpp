@@ -1,4 +1,4 @@
-// The solvers that are made of single operations.
+// The CG solvers in this file launch each vector operation separately.
 #include "workloads/reals.hpp"
 #include "workloads/sparse/block_sums.hpp"
 #include "workloads/sparse/cg_solver.hpp"
@@ -24,7 +24,7 @@ class StepSolver : public Solver {
   }
 
  protected:
-  /// `is_ours`: by the matched kernels, whose dot products go to the buffer "total".
+  /// `is_ours` selects the matched kernels, whose dot products go to the buffer "total".
   StepSolver(const Parts& parts, bool is_ours)
       : system_(parts.system),
         b_(parts["b"]),
@@ -121,7 +121,7 @@ class PlainSolver : public StepSolver {
  private:
   static double ratio(double a, double b) { return b > 0 ? a / b : 0; }
 
-  /// The host waits here.
+  /// Runs a dot product, and blocks the host until its value has been read.
   double read(Kernel& dot, std::size_t place) {
     dot.enqueue();
     return total_ != nullptr ? read_reals(*total_, system_.precision)[0]

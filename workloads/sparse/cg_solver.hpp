@@ -5,12 +5,12 @@
 
 namespace twinkern::sparse {
 
-/// The places in the buffer "scalars", as in the kernels.
+/// These indices into the buffer "scalars" must match those in the CG kernels.
 namespace at {
 enum : std::uint8_t { rz, rz_old, rz_new, rr, pq, alpha, minus_alpha, beta, count, end };
 }
 
-/// What a solver is built from. The buffers b, d, x, r, z, p and q are vectors.
+/// A solver is built from these parts. The buffers b, d, x, r, z, p and q are vectors.
 struct Parts {
   const System& system;
   const Setup& setup;
@@ -20,29 +20,30 @@ struct Parts {
 
   [[nodiscard]] Buffer& operator[](const std::string& name) const { return *buffers.at(name); }
   [[nodiscard]] bool has_jacobi() const { return !system.scaling.empty(); }
-  /// Otherwise r . z is r . r, or nobody asks for that.
+  /// Returns whether r . r needs its own dot product. Without Jacobi it equals r . z, and without a
+  /// tolerance it is not used.
   [[nodiscard]] bool has_own_rr() const { return has_jacobi() && system.tolerance > 0; }
 };
 
 class Solver {
  public:
   virtual ~Solver() = default;
-  /// From x = 0. It has ended when this returns, and gives the iterations that it took.
+  /// Solves from x = 0, waits for the device to finish, and returns the number of iterations.
   virtual std::int64_t solve(std::int64_t most_iterations) = 0;
   [[nodiscard]] virtual std::vector<Operation> operations(std::uint64_t iterations) const = 0;
 };
 
-/// One operation a launch, and each dot product read by the host: `matched`, and OpenMP.
+/// The plain solver, for `matched` and OpenMP, reads each dot product back to the host.
 std::unique_ptr<Solver> plain_solver(const Parts& parts);
-/// cuSPARSE and cuBLAS, with the scalars on the device.
+/// The library solver uses cuSPARSE and cuBLAS, and keeps its scalars on the device.
 std::unique_ptr<Solver> library_solver(const Parts& parts);
 std::unique_ptr<Solver> fused_solver(const Parts& parts);
 
-/// The fused solver's kernels have at most so many blocks, and leave as many partial sums.
+/// The fused solver's kernels have at most this many blocks, and leave one partial sum for each.
 std::uint64_t most_fused_blocks(const Setup& setup);
 
-/// For a solver with its scalars on the device. The host looks at them only every few iterations,
-/// and without a tolerance only at the end.
+/// Repeats `step` for a solver whose scalars are on the device, and returns the iterations. The
+/// host reads the scalars only every few iterations, and without a tolerance only at the end.
 std::int64_t iterate_on_device(const System& system, Buffer& scalars, std::int64_t most_iterations,
                                const std::function<void()>& step);
 

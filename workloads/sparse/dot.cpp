@@ -25,9 +25,9 @@ std::string partials_name(const Setup& setup) {
   return fmt::format("partials.{}", stream_blocks(setup));
 }
 
-/// Whole numbers of either sign, none of them 0, and so small that a sum in any order is exact: it
-/// is a random walk, which stays 10 standard deviations within the significand. A tolerance that
-/// grew with the size would let a lost element pass.
+/// The inputs are non-zero whole numbers of either sign, small enough that a sum in any order is
+/// exact: the sum is a random walk, and the significand holds 10 standard deviations of it. A
+/// tolerance that grew with the size would let a lost element pass.
 class Inputs : public Problem {
  public:
   explicit Inputs(const Setup& setup) : seed_(setup.seed) {

@@ -9,11 +9,11 @@
 namespace twinkern::sparse {
 namespace {
 
-/// The most stored values for each entry. Beyond it a time would be that of the padding.
+/// A format may store this many values for each entry. With more, the time would measure padding.
 constexpr double padding_limit = 16;
-/// Small matrices are let pass: their time is that of a launch.
+/// This many stored values are allowed whatever the padding, since their time is that of a launch.
 constexpr double always_padded = 1 << 16;
-/// Up to here, padding costs no more than 16-bit offsets save.
+/// Up to this ratio of stored values to entries, padding costs no more than 16-bit offsets save.
 constexpr double even_padding = 1.25;
 
 std::int64_t tile_of(const Setup& setup) { return setup.numbers.at("tile"); }
@@ -22,7 +22,7 @@ bool has_long_rows(const Setup& setup) {
   return census_of(setup).shape.max_row_entries > tile_of(setup);
 }
 
-/// Cases share the buffers of one name, so tiles share CSR's.
+/// Cases share buffers that have the same name, so the tiled format reuses the names of CSR.
 std::string name_of(const Setup& setup, Format format, const std::string& part) {
   if (contains({"tiles", "pieces", "long_rows"}, part))
     return fmt::format("{}.{}", part, tile_of(setup));
@@ -91,8 +91,8 @@ void plan_storage(Plan& plan, const Setup& setup, Format format) {
          {"TK_BATCH", std::to_string(std::min<std::int64_t>(census.shape.max_row_entries, 8))}});
   } else if (format == Format::tiled) {
     if (tile_of(setup) % 16 != 0) throw Unsupported("a tile is a multiple of 16 entries");
-    // Two neighbouring tiles hold more than a tile of entries or of rows; a long row ends two
-    // early.
+    // The number of tiles is bounded because two neighbouring tiles together hold more than a tile
+    // of entries or of rows, except that each long row can leave two tiles short.
     const double full = std::ceil(entries / static_cast<double>(tile_of(setup)));
     add("tiles", 16 * (4 * full + std::ceil(rows / static_cast<double>(tile_of(setup))) + 1));
     add("pieces", real_bytes(setup, 2 * full));

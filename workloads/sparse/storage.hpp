@@ -4,24 +4,27 @@
 #include "core/workload/workload.hpp"
 #include "workloads/sparse/census.hpp"
 
-// A matrix on a device, in the format that a variant wants.
+// Storage keeps a sparse matrix on a device, in the format that a variant needs.
 namespace twinkern::sparse {
 
 enum class Format : std::uint8_t {
-  ell,     ///< every row padded to the longest; the k-th entries of all rows lie together
-  sliced,  ///< likewise within 32 rows. A column is its step's base plus an offset, of 16 bits if
-           ///< all fit
-  tiled,   ///< CSR, cut into tiles of equal work. A row longer than a tile is cut into pieces
-  csr,     ///< for a library
-  sell     ///< sliced ELL as cuSPARSE takes it
+  /// Every row is padded to the longest, and the k-th entries of all rows lie together.
+  ell,
+  /// Each slice of 32 rows is stored as ELL. A column is its step's base plus an offset, which has
+  /// 16 bits if all offsets fit.
+  sliced,
+  /// CSR is cut into tiles of equal work. A row longer than a tile is cut into pieces.
+  tiled,
+  csr,  ///< Plain CSR is what the libraries take.
+  sell  ///< This is cuSPARSE's form of sliced ELL.
 };
 
-/// Sliced formats suit rows that are padded by little.
+/// Returns whether slicing pads the rows so little that a sliced format suits the matrix.
 bool has_even_rows(const Census& census);
 const Census& census_of(const Setup& setup);
 
-/// Adds the format's buffers and defines, the reference's memory, and one product's operations and
-/// matrix bytes. Throws Unsupported, with the numbers, where the format is padded past its limit.
+/// Adds the format's buffers and defines to the plan, and sets the reference's memory and one
+/// product's operations and matrix bytes. Throws Unsupported if the format needs too much padding.
 void plan_storage(Plan& plan, const Setup& setup, Format format);
 
 class Storage {
@@ -31,15 +34,14 @@ class Storage {
   void upload() const;
   [[nodiscard]] std::string title() const;
 
-  /// y = A x, by this format's own kernels or by the module's library.
+  /// Binds y = A x, using this format's own kernels or the module's library.
   [[nodiscard]] std::unique_ptr<Kernel> bind(Module& module, Buffer& x, Buffer& y) const;
 
-  // For a kernel that does more than multiply.
-  /// The arguments that stand for the matrix.
+  /// Returns the kernel arguments that describe the matrix, for a kernel that does more than A x.
   [[nodiscard]] std::vector<Argument> arguments() const;
-  /// Those that one pass over the matrix takes.
+  /// Returns the number of blocks that one pass over the matrix takes.
   [[nodiscard]] std::uint64_t blocks() const;
-  /// Adds up the pieces of long rows into y. Null where there are none.
+  /// Binds the kernel that adds the pieces of long rows into y. Returns null without long rows.
   [[nodiscard]] std::unique_ptr<Kernel> bind_join(Module& module, Buffer& y) const;
 
  private:
@@ -73,7 +75,7 @@ inline Parameter tile_parameter() {
           "tuned", {256, 512, 1024, 2048, 4096}};
 }
 
-/// The kernels that `Storage::bind` launches.
+/// Returns the names of the kernels that `Storage::bind` launches.
 Strings product_kernels(const Setup& setup, Format format);
 
 }  // namespace twinkern::sparse

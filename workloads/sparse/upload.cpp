@@ -1,11 +1,11 @@
-// The part of Storage that writes each format.
+// This file has the members of Storage that write each format to the device.
 #include "workloads/reals.hpp"
 #include "workloads/sparse/storage.hpp"
 
 namespace twinkern::sparse {
 namespace {
 
-/// Where the k-th entry of a row is among the matrix's; -1 for padding.
+/// Returns the index in the matrix of a row's k-th entry, or -1 if that place is padding.
 std::int64_t entry_of(const Matrix& matrix, std::int64_t row, std::int64_t k) {
   if (row >= matrix.rows || k >= matrix.row_starts[row + 1] - matrix.row_starts[row]) return -1;
   return matrix.row_starts[row] + k;
@@ -26,7 +26,7 @@ void Storage::upload() const {
 void Storage::upload_ell() const {
   const std::int64_t rows = matrix_.rows;
   const auto entry = [&](std::int64_t at) { return entry_of(matrix_, at % rows, at / rows); };
-  // Padding reads near the diagonal, as its neighbours do.
+  // Padding gets a column near the diagonal, so that it reads x close to where its neighbours do.
   fill_with<std::int32_t>(*buffer("columns"), [&](std::int64_t at) {
     const std::int64_t found = entry(at);
     return found < 0 ? std::min<std::int64_t>(at % rows, matrix_.cols - 1) : matrix_.columns[found];

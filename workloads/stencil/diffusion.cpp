@@ -55,8 +55,8 @@ Model diffusion_model(const Setup& setup) {
   return {.name = "diffusion",
           .fields = {"f"},
           .flops = 9,
-          // Values stay within 1. The sums and 6 f round by 17 epsilons at most, which r takes down
-          // to under 3; the last product and sum add 1.5.
+          // Values stay within 1. The sums and 6 f round by at most 17 epsilons, which the factor r
+          // reduces to under 3; the last product and sum add 1.5.
           .error_each_step = 4.5,
           .coefficients = {rounded(setup.precision, r)},
           .reference = diffusion_reference,

@@ -72,7 +72,7 @@ void DistributedStep::step(std::size_t from, Breakdown* spent) {
 
   phase.early->enqueue();
   phase.pack_early->enqueue();
-  // This also holds the copy to the device back until the last step's has been unpacked.
+  // This wait also delays the copy to the device until the previous step's copy has been unpacked.
   copies_->follow();
   copies_->read(from_early_, kept(1 - from, layout_.from_early));
   phase.late->enqueue();

@@ -6,23 +6,23 @@
 
 namespace twinkern::stencil {
 
-/// A time step of one rank among several, which ends with its neighbours' new rows in place.
+/// DistributedStep runs one rank's time step, which ends with its neighbours' new rows in place.
 class DistributedStep {
  public:
   explicit DistributedStep(const Kernels& kernels);
 
-  /// Takes the host's rows from `field(0)`, and poisons those of the next step.
+  /// Copies the host's rows from `field(0)`, and poisons the host's rows for the next step.
   void load();
 
-  /// With `spent`, it also adds up what the host does and waits for, which slows it a little.
+  /// The host's work and waits are added to a non-null `spent`, which slows the step a little.
   void step(std::size_t from, Breakdown* spent = nullptr);
 
-  // The stages of a step, each by itself and to its end.
+  // Each of these four runs one stage of a step alone, and waits for it to end.
   void compute_on_device(std::size_t from);
   void compute_on_host(std::size_t from);
   void copy_both_ways(std::size_t from);
   void exchange(std::size_t from);
-  // The least that a launch, a copy and an exchange can cost.
+  // These three do minimal work, to measure the latency of a launch, a copy and an exchange.
   void compute_one_row(std::size_t from);
   void copy_one_value(std::size_t from);
   void greet_neighbours();
@@ -30,7 +30,7 @@ class DistributedStep {
   [[nodiscard]] const Layout& layout() const { return layout_; }
 
  private:
-  /// What takes `field(from)` a step on.
+  /// `phases_[from]` holds the launches and messages that advance `field(from)` by a step.
   struct Phase {
     std::unique_ptr<Kernel> early;
     std::unique_ptr<Kernel> pack_early;
@@ -51,11 +51,11 @@ class DistributedStep {
   Buffer& from_early_;
   Buffer& from_late_;
   std::vector<Phase> phases_;
-  PinnedMemory kept_;  ///< the host's rows of both fields
+  PinnedMemory kept_;  ///< This holds the host's rows of both fields.
   std::unique_ptr<CopyQueue> copies_;
 };
 
-/// Times whole steps, and then each stage by itself. It leaves the fields in no useful state.
+/// Times whole steps, and then each stage alone. The fields must be loaded again afterwards.
 Breakdown break_down(const Kernels& kernels, DistributedStep& distributed, std::size_t from);
 
 }  // namespace twinkern::stencil

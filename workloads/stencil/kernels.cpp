@@ -9,7 +9,8 @@ namespace twinkern::stencil {
 
 namespace {
 
-/// The cases of a group share buffers by name. Split ones must not: each has rows on the host too.
+/// The cases of a group share buffers by name. A distributed case gets names of its own, because it
+/// also keeps rows on the host.
 std::string buffer_name(const Setup& setup, std::string name) {
   if (setup.numbers.at("ranks") == 1) return name;
   name += fmt::format(".{}.{}", setup.variant, format_dim(setup.block));
@@ -17,7 +18,7 @@ std::string buffer_name(const Setup& setup, std::string name) {
   return name;
 }
 
-/// The rows or planes that a thread takes.
+/// Returns the number of "rows" or "planes" that one thread computes.
 std::int64_t each_thread(const Setup& setup, const std::string& name) {
   return is_tuned(setup) && setup.numbers.contains(name) ? setup.numbers.at(name) : 1;
 }
@@ -77,7 +78,7 @@ Plan plan_of(const Model& model, const Setup& setup) {
   plan.buffers[buffer_name(setup, "rows")] = 4 * copied * sizeof(std::int32_t);
   plan.host_bytes = real_bytes(setup, 8 * copied * row) + ny * nz * sizeof(std::int32_t);
   plan.waits_on_host = true;
-  plan.has_roof = false;  // a ceiling is one device's
+  plan.has_roof = false;  // The measured ceilings describe only a single device.
   return plan;
 }
 

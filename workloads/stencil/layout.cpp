@@ -9,7 +9,7 @@ namespace twinkern::stencil {
 namespace {
 
 enum class Maker : std::uint8_t { neighbour, host, early, late };
-/// In the order of the slots.
+/// The host's slots are sorted in the order of these values.
 enum class Way : std::uint8_t { to_device, host_only, from_early, from_late, none };
 
 using Step = std::pair<int, int>;
@@ -20,13 +20,13 @@ std::vector<Step> steps_of(bool has_edges) {
   return steps;
 }
 
-/// Less the layers that a neighbour reads.
+/// Returns the owned range without the layers that a neighbouring rank reads.
 Range inner(const Range& owned, const Range& held) {
   const std::int64_t first = owned.first + (owned.first - held.first);
   return {first, std::max(owned.end - (held.end - owned.end), first)};
 }
 
-/// The range's first or last layer, or for 0 all of it.
+/// Returns the range's first layer for side -1, its last for side 1, and all of it for side 0.
 Range edge(const Range& range, int side) {
   if (side == 0) return range;
   return side < 0 ? Range{range.first, range.first + 1} : Range{range.end - 1, range.end};

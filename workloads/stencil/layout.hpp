@@ -6,20 +6,20 @@
 
 namespace twinkern::stencil {
 
-/// Who computes each row of a rank's part, and which rows the host keeps and moves.
+/// A Layout says where each row of a part is computed, and which rows the host keeps and moves.
 ///
 /// The host keeps its rows in slots, ordered so that each copy takes one range of them. A row's
 /// number is its place in the part's `held`.
 struct Layout {
   Layout(const Part& part, bool has_edges);
 
-  /// The device's rows. Those that the exchange waits for come first.
+  /// The device computes `early` and then `late`. The exchange waits only for `early`.
   std::vector<Box> early;
   Box late{};
   std::vector<std::int32_t> host_rows;
 
   std::vector<std::int32_t> row_in_slot;
-  std::vector<std::int32_t> slot_of_row;  ///< -1 where the host does not keep it
+  std::vector<std::int32_t> slot_of_row;  ///< The slot is -1 for a row that the host does not keep.
   Range to_device;
   Range from_early;
   Range from_late;
@@ -32,7 +32,7 @@ struct Layout {
   std::vector<Link> links;
 };
 
-/// The most slots that one copy takes, on any rank.
+/// Returns an upper bound on the slots that one copy moves, on any rank.
 std::int64_t most_copied_rows(const Shape& shape);
 
 }  // namespace twinkern::stencil

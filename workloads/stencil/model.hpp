@@ -5,23 +5,24 @@
 
 #include "core/workload/workload.hpp"
 
-// An explicit scheme on a grid of cells between closed walls. Everywhere, a grid is planes in z of
-// rows in y, and a row holds nx cells of each field in turn.
+// A model is an explicit scheme on a grid of cells between closed walls. Every grid is stored as
+// planes in z of rows in y, and a row holds nx cells of each field in turn.
 
 namespace twinkern::stencil {
 
 using Point = std::array<std::int64_t, 3>;
-/// One for each field.
+/// Values holds one value for each field.
 using Values = std::array<double, 2>;
 using Start = std::function<Values(const Point& cell)>;
-/// The kernel's last arguments.
+/// The coefficients are passed as the step kernel's last arguments.
 using Coefficients = std::vector<double>;
 
-/// A cell and its neighbours, of which one beyond a wall is the cell within.
+/// Around reads a cell and its neighbours. A neighbour beyond a wall is the cell inside the wall.
 struct Around {
   const double* own = nullptr;
   std::int64_t nx = 0;
-  std::array<std::array<std::int64_t, 3>, 3> steps{};  ///< by axis: down, 0 and up
+  /// For each axis, `steps` holds the index offsets to the lower neighbour, the cell and the upper.
+  std::array<std::array<std::int64_t, 3>, 3> steps{};
 
   [[nodiscard]] double at(int field, const Point& offset = {}) const {
     return own[field * nx + steps[0][offset[0] + 1] + steps[1][offset[1] + 1] +
@@ -29,10 +30,11 @@ struct Around {
   }
 };
 
-/// A row to be updated on the host.
+/// A Row points at the inputs and the output of one row's update on the host.
 template <class T>
 struct Row {
-  std::array<std::array<const T*, 3>, 3> old{};  ///< by z and y, with the row itself in the middle
+  /// `old` is indexed by z and then y, and the row itself is old[1][1].
+  std::array<std::array<const T*, 3>, 3> old{};
   T* next = nullptr;
   std::int64_t nx = 0;
 };
@@ -40,28 +42,28 @@ struct Row {
 struct Model {
   std::string name;
   Strings fields;
-  bool has_edges = false;  ///< a cell reads those that share only an edge with it
-  double flops = 0;        ///< the fewest for a cell
-  /// The most that a step adds to a value's error, in epsilons of its field's `scales`.
+  /// If true, a cell also reads the cells that share only an edge with it.
+  bool has_edges = false;
+  double flops = 0;  ///< This is the least number of operations that a cell needs.
+  /// A step adds at most this much to a value's error, in epsilons of its field's `scales`.
   double error_each_step = 0;
   Values scales{1, 1};
   Coefficients coefficients{};
-  /// The equations as they are written, for verification.
+  /// `reference` follows the equations as they are written, and is used for verification.
   Values (*reference)(const Around&, const Coefficients&) = nullptr;
-  /// A start in which every term counts in every cell. The noise lies in [-1, 1).
+  /// `rough_start` gives initial values that make every term matter. The noise lies in [-1, 1).
   Values (*rough_start)(const Point& cell, const Values& noise) = nullptr;
   void (*update_f32)(const Row<float>&, const Coefficients&) = nullptr;
   void (*update_f64)(const Row<double>&, const Coefficients&) = nullptr;
 };
 
-// These throw InputError for an unstable time step.
+// Both model functions throw InputError for an unstable time step.
 Model diffusion_model(const Setup& setup);
 Model phasefield_model(const Setup& setup);
 
-/// A cosine bell over the whole grid.
 Start cosine_bell(const Dim3& grid);
 constexpr double crystal_spacing_m = 25e-9;
-/// A crystal of 8 cells' radius in the melt. The grid's corner is at (0, 0, 0).
+/// The seed is a crystal with a radius of 8 cells in the melt. The grid's corner is at (0, 0, 0).
 Start crystal_seed(const std::array<double, 3>& centre);
 
 }  // namespace twinkern::stencil

@@ -1,4 +1,4 @@
-// An Al-Si dendrite. docs/stencils.md has the equations, and where the constants come from.
+// This model grows an Al-Si dendrite. docs/stencils.md gives its equations and sources.
 
 #include "workloads/real_parameter.hpp"
 #include "workloads/reals.hpp"
@@ -21,7 +21,7 @@ constexpr double undercooling = 12;     // K
 constexpr double mobility = 0.03;       // m/(s K)
 constexpr double interface_cells = 4;
 constexpr double seed_cells = 8;
-/// From 1/15 on, a crystal lacks some orientations, and the equation is ill-posed.
+/// From gamma = 1/15 on, a crystal lacks some orientations, and the equation is ill-posed.
 constexpr double most_gamma = 0.06;
 
 double profile_factor() { return std::log(9.0); }
@@ -43,10 +43,11 @@ Coefficients coefficients_for(double dt, double gamma) {
           1 - partition};
 }
 
-/// Forward Euler takes a mode down by at most 2 in a step. The fastest is a chequerboard of phi.
+/// Forward Euler is stable while a step reduces no mode by more than twice its amplitude. The
+/// fastest mode is a chequerboard of phi.
 double longest_step_ns(double gamma) {
   const Terms k(coefficients_for(1e-9, gamma));
-  // The trace of dJ/d(grad phi), which is largest along <111>, where S = 1/3.
+  // The trace of dJ/d(grad phi) is largest along <111>, where S = 1/3.
   const double alpha = 1 - 5 * gamma / 3;
   const double trace = alpha * (3 * alpha + 64 * gamma / 3);
   // A rise of phi enriches the liquid, which lowers the drive.
@@ -64,7 +65,7 @@ double liquid(const Around& f, const Point& at, const Terms& k) {
   return f.at(1, at) / (1 - k.rejected * f.at(0, at));
 }
 
-/// Through the face between two cells, which lie along `axis`.
+/// Returns the fluxes of phi and c through the face between two neighbours along `axis`.
 Values fluxes(const Around& f, const Point& low, const Point& high, std::size_t axis,
               const Terms& k) {
   const auto difference = [&](Point at, std::size_t along) {
@@ -89,7 +90,7 @@ Values fluxes(const Around& f, const Point& low, const Point& high, std::size_t 
       (k.d_liquid + (k.d_solid - k.d_liquid) * solid) * (liquid(f, high, k) - liquid(f, low, k))};
 }
 
-/// Inlined and unrolled, its offsets are constants, and it is several times as fast.
+/// Inlining and unrolling turn the offsets into constants, which is several times as fast.
 [[gnu::flatten]] Values reference(const Around& f, const Coefficients& coefficients) {
   const Terms k(coefficients);
   Values next{f.at(0), f.at(1)};
@@ -115,7 +116,7 @@ Values in_melt(double phi, double c_liquid) {
   return {phi, c_liquid * (1 - (1 - partition) * phi)};
 }
 
-/// Interfaces of every direction, some 30 cells apart.
+/// The start has interfaces in every direction, about 30 cells apart.
 Values rough_start(const Point& cell, const Values& noise) {
   const auto wave = [&](std::size_t axis, std::int64_t period) {
     return std::abs(4.0 * static_cast<double>(cell[axis] % period) / static_cast<double>(period) -
@@ -144,10 +145,10 @@ Model phasefield_model(const Setup& setup) {
   return {.name = "phasefield",
           .fields = {"phi", "c"},
           .has_edges = true,
-          // Three faces of 26 for phi and 5 for c, and 31 in the cell.
+          // Each of three faces takes 26 operations for phi and 5 for c, and the cell takes 31.
           .flops = 124,
-          // A value's own sums add about 3. Each of six fluxes has some 20 roundings of half an
-          // epsilon, and a weight under 0.08.
+          // A value's own sums add about 3 epsilons. Each of six fluxes has about 20 roundings of
+          // half an epsilon, and a weight under 0.08.
           .error_each_step = 8,
           .scales = {1, 4},
           .coefficients = std::move(coefficients),

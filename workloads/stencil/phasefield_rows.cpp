@@ -8,7 +8,7 @@ namespace twinkern::stencil::phasefield {
 
 namespace {
 
-/// The update of one row, in a form that the compiler turns into vector code.
+/// Update is written in a form that the compiler turns into vector code.
 template <class T>
 struct Update {
   /// g is the difference across the face; u and v are four times the gradient along it.
@@ -36,7 +36,7 @@ struct Update {
     const T along_z = old[2][1][x] - old[0][1][x];
     T phase = 0;
     T solute = 0;
-    // Every face is taken from the cell outwards, which turns the sign of the lower ones.
+    // Every flux is taken from the cell outwards, which flips the sign for the lower faces.
     const auto add_face = [&](const T* other, T u, T v) __attribute__((always_inline)) {
       phase += phase_flux(*other - phi, u, v);
       solute +=

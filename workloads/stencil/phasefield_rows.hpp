@@ -4,7 +4,7 @@
 
 namespace twinkern::stencil::phasefield {
 
-/// The coefficients by name, in their order.
+/// Terms names the coefficients, in their order. The symbols are those of docs/stencils.md.
 template <class T>
 struct Terms {
   explicit Terms(const Coefficients& k)
@@ -17,14 +17,14 @@ struct Terms {
         gamma(k[6]),
         rejected(k[7]) {}
 
-  T stiffness;  ///< A
-  T well;       ///< C
-  T drive;      ///< -B dT is drive + slope c_L
+  T stiffness;  ///< This is M ā² dt / h².
+  T well;       ///< This is M W dt.
+  T drive;      ///< drive + slope c_L is M ΔS dt times the local undercooling.
   T slope;
   T d_liquid;
   T d_solid;
   T gamma;
-  T rejected;  ///< 1 - k
+  T rejected;  ///< This is 1 - k.
 };
 
 void update_f32(const Row<float>& row, const Coefficients& k);

@@ -11,11 +11,11 @@ namespace twinkern::stencil {
 
 namespace {
 
-/// Unfused, each of the two buffers is read after a step has written it, halos included.
+/// In four unfused steps, each of the two buffers is written and then read, halos included.
 constexpr std::int64_t verified_steps = 4;
 static_assert(verified_steps % most_fused == 0);
 constexpr std::int64_t band_planes = 32;
-/// A rank's reference holds about this many cells at most; of a larger part, a sample of bands.
+/// A rank's reference holds about this many cells at most, so a larger part is sampled in bands.
 constexpr std::int64_t most_verified_cells = std::int64_t{1} << 27U;
 
 std::int64_t band_count(const Box& owned) {
@@ -32,15 +32,15 @@ Range band_of(const Box& owned, std::int64_t band) {
   return {first, std::min(first + band_planes, owned.z.end)};
 }
 
-/// What one rank finds.
+/// A Finding is the result of comparing some rows with the reference.
 struct Finding {
-  WorstError worst{};  ///< in units of its field's scale
+  WorstError worst{};  ///< The error is in units of its field's scale.
   std::int64_t field = 0;
   Point cell{};
   double verified_rows = 0;
   double weighted_sum = 0;
 
-  /// A NaN is worse than any number.
+  /// A NaN counts as worse than any number.
   void take_if_worse(const Finding& other) {
     if (other.worst.error <= worst.error || std::isnan(worst.error)) return;
     *this = {other.worst, other.field, other.cell, verified_rows, weighted_sum};
@@ -76,7 +76,8 @@ class Rough : public Problem {
 
   [[nodiscard]] const Start& start() const { return start_; }
 
-  /// Of all ranks. The checksum does not depend on how the grid is cut, but for rounding.
+  /// All ranks must call this together. Apart from rounding, the checksum does not depend on how
+  /// the grid is distributed.
   Verification check(Solver& solver, Params& observations) const {
     for (std::int64_t step = 0; step < verified_steps; step += solver.fused()) solver.pass();
     Finding all;
@@ -140,7 +141,7 @@ class Rough : public Problem {
       const Box box{part_.owned.y, band_of(part_.owned, band)};
       const std::vector<double> values = solver.read(box.z);
       found.verified_rows += static_cast<double>(box.size());
-      const std::vector<double>& wanted = expected;  // OpenMP cannot capture a binding
+      const std::vector<double>& wanted = expected;  // OpenMP cannot capture a structured binding.
       std::vector<Finding> lines(box.size() * fields);
 #pragma omp parallel for schedule(static) \
     num_threads(part_.threads) if (values.size() > (1U << 16U))
@@ -174,8 +175,8 @@ class Rough : public Problem {
   Part part_;
   Start start_;
   double tolerance_ = 0;
-  int digits_;                                            ///< of the checksum
-  std::map<std::int64_t, std::vector<double>> expected_;  ///< by band
+  int digits_;  ///< The checksum is printed with this many digits.
+  std::map<std::int64_t, std::vector<double>> expected_;  ///< The key is the number of the band.
 };
 
 class Stepping : public Instance {
@@ -215,7 +216,7 @@ std::unique_ptr<Problem> make_problem(Model model, const Setup& setup) {
 double problem_bytes(const Model& model, const Setup& setup) {
   const Shape shape(setup);
   const Box owned = shape.owned_by(0);
-  // The bands that are kept, and two more with their margins while one is made.
+  // The host holds the verified bands, and two more with their margins while it computes one.
   const std::int64_t planes =
       std::min(verified_band_count(shape, owned) * band_planes, owned.z.size()) +
       2 * (std::min(band_planes, owned.z.size()) + 2 * verified_steps);

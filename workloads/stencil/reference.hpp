@@ -5,8 +5,8 @@
 
 namespace twinkern::stencil {
 
-/// The box's rows after `steps`, in double precision, as on a grid that is not split. Only the rows
-/// that can reach them in that time are computed.
+/// Returns the box's rows after `steps`, in double precision, as on a grid that is not distributed.
+/// Only the rows that can affect them in that time are computed.
 std::vector<double> reference_rows(const Model& model, const Part& part, const Start& start,
                                    std::int64_t steps, const Box& box);
 

@@ -8,7 +8,7 @@
 #include "core/device/ranks.hpp"
 #include "core/system/files.hpp"
 
-// Declared here, since the omp.h of g++ is of no use to clang's tools.
+// This function is declared here because clang's tools cannot use the omp.h of g++.
 extern "C" int omp_get_max_threads() noexcept;
 
 namespace twinkern::stencil {

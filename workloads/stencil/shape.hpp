@@ -5,7 +5,7 @@
 
 namespace twinkern::stencil {
 
-/// Rows.
+/// A Box is a set of whole rows, given by ranges in y and z.
 struct Box {
   Range y;
   Range z;
@@ -14,25 +14,25 @@ struct Box {
   [[nodiscard]] bool has(std::int64_t at_y, std::int64_t at_z) const {
     return y.has(at_y) && z.has(at_z);
   }
-  /// The place of one of its rows among them.
+  /// Returns a row's index within the box, where y varies fastest.
   [[nodiscard]] std::int64_t index(std::int64_t at_y, std::int64_t at_z) const {
     return (at_z - z.first) * y.size() + (at_y - y.first);
   }
-  /// The y and z of the row in that place.
+  /// Returns the y and z of the row with this index in the box.
   [[nodiscard]] std::pair<std::int64_t, std::int64_t> row(std::int64_t index) const {
     return {y.first + index % y.size(), z.first + index / y.size()};
   }
 };
 
-/// A case's grid, and how it is split.
+/// A Shape is a case's grid and its distribution over ranks.
 struct Shape {
-  /// Throws InputError where the grid cannot take the ranks.
+  /// Throws InputError if the grid cannot be distributed over the ranks.
   explicit Shape(const Setup& setup);
 
   [[nodiscard]] std::int64_t nx() const { return static_cast<std::int64_t>(grid[0]); }
   [[nodiscard]] int ranks() const { return static_cast<int>(cut.y * cut.z); }
   [[nodiscard]] Box owned_by(int rank) const;
-  /// With the rows within `reach`, as far as the walls.
+  /// Returns the box extended by `reach` rows on every side, but not beyond the walls.
   [[nodiscard]] Box widened(const Box& box, std::int64_t reach) const;
 
   Dim3 grid{};
@@ -40,15 +40,15 @@ struct Shape {
   Overlap overlap;
 };
 
-/// One rank's rows, by their places in the whole grid.
+/// A Part is one rank's rows, in the coordinates of the whole grid.
 struct Part : Shape {
   explicit Part(const Setup& setup);
 
-  Ranks* others;  ///< null where the grid is not split
+  Ranks* others;  ///< This is null if the grid is not distributed.
   int rank;
   Box owned;
-  Box held;     ///< with a layer of its neighbours' rows
-  int threads;  ///< its share of the host's
+  Box held;     ///< This is `owned` plus one layer of the neighbours' rows.
+  int threads;  ///< This is the rank's share of the host's threads.
 };
 
 }  // namespace twinkern::stencil

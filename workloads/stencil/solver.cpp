@@ -7,7 +7,7 @@ namespace twinkern::stencil {
 
 namespace {
 
-/// A few rows at a time, so that the host never holds a huge grid.
+/// Uploads the start a few rows at a time, so that the host never holds a huge grid.
 template <class T>
 void upload(const Kernels& kernels, const Start& start) {
   const Part& part = kernels.part;

@@ -4,7 +4,7 @@
 
 namespace twinkern::stencil {
 
-/// Time steps of any variant, on one rank's part. With several ranks, all call it together.
+/// Solver steps one rank's part with any variant. If there are several ranks, all call it together.
 class Solver {
  public:
   Solver(Model model, const Setup& setup, Module& module, const Buffers& buffers);
@@ -13,19 +13,20 @@ class Solver {
   ~Solver() = default;
 
   void load(const Start& start);
-  /// Takes `fused()` time steps.
+  /// Advances the fields by `fused()` time steps.
   void pass();
   [[nodiscard]] std::int64_t fused() const;
-  /// The rank's own rows in these of its planes.
+  /// Returns the rows that this rank owns in these planes, which must lie in its part.
   [[nodiscard]] std::vector<double> read(const Range& planes) const;
-  /// Nothing on one rank. The fields must be loaded again afterwards.
+  /// Returns nothing if there is only one rank. The fields must be loaded again afterwards.
   std::optional<Breakdown> break_down();
 
   [[nodiscard]] const Part& part() const { return kernels_.part; }
 
  private:
   Kernels kernels_;
-  std::vector<std::unique_ptr<Kernel>> whole_;  ///< from each field, where the grid is not split
+  /// `whole_[from]` steps `field(from)`. It is empty if the grid is distributed.
+  std::vector<std::unique_ptr<Kernel>> whole_;
   std::unique_ptr<DistributedStep> distributed_;
   std::size_t from_ = 0;
 };

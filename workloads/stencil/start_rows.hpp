@@ -5,7 +5,7 @@
 
 namespace twinkern::stencil {
 
-/// Writes the start's values for these rows of the box, counted from its first.
+/// Fills `values` with the start's values for the box's rows from the index `first_row` on.
 template <class T>
 void write_start(std::span<T> values, const Start& start, const Box& box, std::int64_t first_row,
                  std::int64_t nx, std::int64_t fields, int threads) {

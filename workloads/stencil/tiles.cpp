@@ -6,12 +6,12 @@ namespace twinkern::stencil {
 namespace {
 
 constexpr std::int64_t fused_rows = 4;
-/// Unfused, a thread's column of planes is in registers.
+/// Without fusion, a thread keeps its column of planes in registers, which limits the length.
 constexpr std::int64_t usual_column = 8;
 constexpr std::int64_t longest_column = 32;
 
-/// A march starts and ends with planes that it does not keep, so it is as long as leaves blocks
-/// enough to fill a large GPU several times.
+/// Returns the default number of planes for a fused block. A block computes extra planes at both
+/// ends, so the number is the largest that leaves enough blocks to fill a large GPU several times.
 std::int64_t usual_march(const Shape& shape, const Tile& tile) {
   const std::uint64_t tiles = blocks_over(shape.grid[0], std::max<std::int64_t>(tile.kept_x(), 1)) *
                               blocks_over(shape.grid[1], std::max<std::int64_t>(tile.kept_y(), 1));
@@ -20,8 +20,8 @@ std::int64_t usual_march(const Shape& shape, const Tile& tile) {
   return planes;
 }
 
-/// Above 128 registers a thread, a multiprocessor holds one block of 256 threads and not two.
-/// Each of its four parts has 16,384, which a warp takes in eights for each lane.
+/// Returns a thread's register limit. Above 128, a multiprocessor holds one block of 256 threads
+/// instead of two. Each quarter of it has 16,384 registers, allotted in eights for each lane.
 int fused_registers(const Dim3& block) {
   const std::uint64_t warps_of_a_part = blocks_over(block[0] * block[1], 128);
   return static_cast<int>(std::min<std::uint64_t>(128, 64 / warps_of_a_part * 8));

@@ -15,7 +15,7 @@ using MakeModel = Model (*)(const Setup&);
 
 class Stencil : public Workload {
  public:
-  /// `info` has the model's own parameters, and gets those of the grid and its ranks.
+  /// `info` has the model's own parameters. The constructor adds those of the grid and the ranks.
   Stencil(WorkloadInfo info, MakeModel model) : info_(std::move(info)), model_(model) {
     const Strings overlaps = enum_names(Overlap());
     info_.parameters.insert(
@@ -37,7 +37,7 @@ class Stencil : public Workload {
       auto& numbers = setup.numbers;
       if (numbers.contains("nx") && numbers.contains("ny") && numbers.contains("nz"))
         numbers.erase("size");
-      // One rank has nothing to exchange, so the three methods are one case.
+      // One rank has nothing to exchange, so the three overlap methods are the same case.
       if (Shape(setup).ranks() == 1) setup.words["overlap"] = name_of(Overlap::gpu_only);
       model(setup);
       if (fuses) settle_fusion(setup);
