@@ -67,7 +67,7 @@ class RandomFields : public Problem {
 
   [[nodiscard]] const Start& start() const { return start_; }
 
-  Verification check(Solver& solver) const {
+  Verification verify(Solver& solver) const {
     for (std::size_t step = 0; step < steps_; step += solver.fused()) solver.pass();
     WorstError worst;
     std::size_t rows = 0;
@@ -111,7 +111,7 @@ class Stepping : public Instance {
       : problem_(problem), solver_(std::move(solver)) {}
   void reset() override { solver_.load(problem_.start()); }
   void iterate() override { solver_.pass(); }
-  std::optional<Verification> verify() override { return problem_.check(solver_); }
+  std::optional<Verification> verify() override { return problem_.verify(solver_); }
 
  private:
   const RandomFields& problem_;

@@ -35,7 +35,7 @@ struct Tile {
   [[nodiscard]] std::int64_t kept_x() const { return x - 2 * steps; }
   [[nodiscard]] std::int64_t kept_y() const { return y - 2 * steps; }
   /// At least half of the tile must be kept, and it must fit any OpenCL device's local memory.
-  [[nodiscard]] bool pays() const {
+  [[nodiscard]] bool is_worthwhile() const {
     return std::min(kept_x(), kept_y()) > 0 && 2 * kept_x() * kept_y() >= x * y &&
            shared_bytes <= 32 * 1024;
   }
@@ -57,7 +57,7 @@ struct Tile {
 template <class TileFor>
 std::int64_t usual_fuse(const TileFor& tile_for) {
   std::int64_t steps = most_fused;
-  while (steps > 1 && !tile_for(steps).pays()) steps /= 2;
+  while (steps > 1 && !tile_for(steps).is_worthwhile()) steps /= 2;
   return steps;
 }
 

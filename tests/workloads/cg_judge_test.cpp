@@ -109,11 +109,11 @@ TEST(CgJudge, PassesARightSolverAndNoWrongOne) {
                         {Mistake::late_restart, Mistake::late_stall, Mistake::x_behind});
 }
 
-TEST(CgJudge, LikewiseWhereItConvergesAtOnce) {
+TEST(CgJudge, TellsRightFromWrongWhereItConvergesAtOnce) {
   expect_judged_rightly("laplace2d:3", early_mistakes);
 }
 
-TEST(CgJudge, LikewiseOnIllConditionedMatrices) {
+TEST(CgJudge, TellsRightFromWrongOnIllConditionedMatrices) {
   const Path folder = test::shared_data() / "matrices";
   if (!exists(folder)) GTEST_SKIP() << "there is no " << folder << "; set TWINKERN_SHARED";
   for (const char* name :

@@ -28,29 +28,29 @@ struct Outcome {
 
 constexpr int steps = 7;
 
-class SplitSteps : public OnDevice {
+class DistributedSteps : public OnDevice {
  protected:
-  Outcome run(const Division& case_run) {
+  Outcome run(const Division& division) {
     Outcome outcome;
-    ThreadRanks::run(static_cast<int>(case_run.cut.y * case_run.cut.z),
-                     [&](ThreadRanks& ranks) { run_rank(case_run, ranks, outcome); });
+    ThreadRanks::run(static_cast<int>(division.cut.y * division.cut.z),
+                     [&](ThreadRanks& ranks) { run_rank(division, ranks, outcome); });
     return outcome;
   }
 
  private:
-  void run_rank(const Division& case_run, ThreadRanks& ranks, Outcome& outcome) {
-    twinkern::Setup setup = setup_of(case_run.workload, "tuned",
+  void run_rank(const Division& division, ThreadRanks& ranks, Outcome& outcome) {
+    twinkern::Setup setup = setup_of(division.workload, "tuned",
                                      {{"nx", 5},
-                                      {"ny", case_run.rows.y},
-                                      {"nz", case_run.rows.z},
+                                      {"ny", division.rows.y},
+                                      {"nz", division.rows.z},
                                       {"ranks", ranks.count()},
-                                      {"ranks_y", case_run.cut.y}},
-                                     {{"overlap", case_run.overlap}});
+                                      {"ranks_y", division.cut.y}},
+                                     {{"overlap", division.overlap}});
     setup.precision = Precision::f64;
     setup.block = {4, 2, 1};
     setup.context.ranks = &ranks;
     const stencil::Model model =
-        (case_run.workload == "diffusion" ? stencil::diffusion_model
+        (division.workload == "diffusion" ? stencil::diffusion_model
                                           : stencil::phasefield_model)(setup);
     const stencil::Start start = [&](const stencil::Point& cell) {
       const auto number = static_cast<double>(cell[0] + 7 * cell[1] + 131 * cell[2]);
@@ -58,12 +58,12 @@ class SplitSteps : public OnDevice {
     };
 
     const Loaded loaded(*device, stencil::plan_of(model, setup));
-    Deferring deferring(*loaded.module, case_run.lazy);
+    Deferring deferring(*loaded.module, division.lazy);
     ranks.before_exchange = [&] {
       outcome.overlapped += deferring.in_flight(model.name + "_step") > 0 ? 1 : 0;
     };
     stencil::Model used = model;
-    used.has_edges = model.has_edges && !case_run.drops_edges;
+    used.has_edges = model.has_edges && !division.drops_edges;
     stencil::Solver solver(used, setup, deferring, loaded.buffers);
     solver.load(start);
     for (int step = 0; step < steps; ++step) solver.pass();
@@ -78,9 +78,10 @@ class SplitSteps : public OnDevice {
     }
   }
 };
-INSTANTIATE_TEST_SUITE_P(Cpu, SplitSteps, testing::Values("cuda_emulator"), name_by_parameter);
+INSTANTIATE_TEST_SUITE_P(Cpu, DistributedSteps, testing::Values("cuda_emulator"),
+                         name_by_parameter);
 
-TEST_P(SplitSteps, AreRightForEveryCutDownToOneRowARank) {
+TEST_P(DistributedSteps, AreRightForEveryCutDownToOneRowARank) {
   const std::vector<std::pair<Cut, Cut>> shapes{
       {{2, 1}, {7, 3}}, {{1, 3}, {2, 10}}, {{3, 3}, {11, 13}}, {{3, 3}, {3, 3}},
       {{3, 4}, {7, 6}}, {{4, 1}, {9, 1}},  {{2, 3}, {3, 8}}};
@@ -94,7 +95,7 @@ TEST_P(SplitSteps, AreRightForEveryCutDownToOneRowARank) {
   }
 }
 
-TEST_P(SplitSteps, AreRightWhicheverQueueRunsLate) {
+TEST_P(DistributedSteps, AreRightWhicheverQueueRunsLate) {
   for (const std::string& overlap : enum_names(Overlap())) {
     for (const Laziness lazy : {Laziness{true, false}, {false, true}, {true, true}}) {
       EXPECT_LT(run({"phasefield", overlap, {3, 3}, {13, 14}, lazy}).error, 1e-13)
@@ -103,7 +104,7 @@ TEST_P(SplitSteps, AreRightWhicheverQueueRunsLate) {
   }
 }
 
-TEST_P(SplitSteps, TheHybridsExchangeWhileTheInteriorIsComputed) {
+TEST_P(DistributedSteps, TheHybridsExchangeWhileTheInteriorIsComputed) {
   const auto overlapped = [&](const std::string& overlap) {
     return run({.workload = "phasefield", .overlap = overlap, .lazy = {true, true}}).overlapped;
   };
@@ -112,7 +113,7 @@ TEST_P(SplitSteps, TheHybridsExchangeWhileTheInteriorIsComputed) {
   EXPECT_EQ(overlapped("hybrid-y"), 4 * steps);
 }
 
-TEST_P(SplitSteps, NineteenPointsNeedTheirEdgeHalos) {
+TEST_P(DistributedSteps, NineteenPointsNeedTheirEdgeHalos) {
   EXPECT_GT(run({.workload = "phasefield", .overlap = "gpu-only", .drops_edges = true}).error,
             1e-6);
 }

@@ -22,7 +22,7 @@ struct Mistake {
 class PlantedMistakes : public OnDevice {};
 INSTANTIATE_TEST_SUITE_P(Cpu, PlantedMistakes, testing::Values("cuda_emulator"), name_by_parameter);
 
-TEST_P(PlantedMistakes, FailTheirChecks) {
+TEST_P(PlantedMistakes, FailVerification) {
   const Catalogue catalogue = builtin_catalogue();
   const std::vector<Mistake> mistakes{
       {"diffusion", "matched", {}, "y < ny - 1 ? NX", "y < ny - 2 ? NX"},
@@ -91,19 +91,19 @@ gemm::Reference reference_for(std::int64_t m, std::int64_t n, std::int64_t k) {
 TEST(GemmReference, TellsTrueF32FromTf32) {
   for (const std::int64_t k : {3, 8192, 100000}) {
     const gemm::Reference reference = reference_for(16, 16, k);
-    EXPECT_TRUE(reference.check(product_in_f32(reference, ~0U)).passed()) << k;
-    EXPECT_FALSE(reference.check(product_in_f32(reference, ~0U << 13U)).passed()) << k;
+    EXPECT_TRUE(reference.verify(product_in_f32(reference, ~0U)).passed()) << k;
+    EXPECT_FALSE(reference.verify(product_in_f32(reference, ~0U << 13U)).passed()) << k;
   }
 }
 
 TEST(GemmReference, FindsAWrongElementOutsideItsSample) {
   const gemm::Reference reference = reference_for(700, 600, 700);
   std::vector<float> c = product_in_f32(reference, ~0U);
-  EXPECT_TRUE(reference.check(c).passed());
+  EXPECT_TRUE(reference.verify(c).passed());
   std::size_t by_rows = 0;
   for (std::size_t at = 1234; at < c.size(); at += 40009) {
     c[at] += 0.05F;
-    const Verification verification = reference.check(c);
+    const Verification verification = reference.verify(c);
     EXPECT_FALSE(verification.passed());
     by_rows += verification.worst.starts_with("the signed sum") ? 1 : 0;
     c[at] -= 0.05F;
@@ -129,9 +129,9 @@ TEST(FftReference, IsTheSumThatDefinesIt) {
 
 class Gravity : public OnDevice {
  protected:
-  /// Returns `looks` snapshots of the bodies, one after every `stride` steps.
+  /// Returns one snapshot of the bodies after every `stride` steps.
   std::vector<nbody::Bodies> follow(const std::string& variant, const nbody::Bodies& start,
-                                    const nbody::Physics& physics, int looks, int stride) {
+                                    const nbody::Physics& physics, int snapshots, int stride) {
     twinkern::Setup setup{
         variant, Precision::f64, {8, 1, 1}, {{"size", start.positions.size()}, {"bodies", 2}}};
     setup.context.architecture = device->info().architecture;
@@ -139,7 +139,7 @@ class Gravity : public OnDevice {
     nbody::Solver solver(setup, physics, *loaded.module, loaded.buffers);
     solver.load(start);
     std::vector<nbody::Bodies> seen;
-    while (std::ssize(seen) < looks) {
+    while (std::ssize(seen) < snapshots) {
       for (int step = 0; step < stride; ++step) solver.step();
       nbody::Bodies& now = seen.emplace_back(solver.read());
       // Positions and velocities are moved back to the time at which the last forces were computed.

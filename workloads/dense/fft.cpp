@@ -16,14 +16,14 @@ constexpr std::int64_t most_in_all = std::int64_t{1} << 31U;
 std::string scratch_name(std::size_t step) { return fmt::format("scratch.{}", step % 2); }
 
 /// cuFFT and FFTW overwrite the spectrum of a real signal, so they are given a copy.
-bool spends_input(const Setup& setup) {
+bool overwrites_input(const Setup& setup) {
   const Transform transform = transform_of(setup);
   return is_library(setup) && transform.is_real && transform.is_inverse;
 }
 
 std::unique_ptr<Kernel> bind(const Setup& setup, Module& module, const Buffers& buffers) {
   const Transform transform = transform_of(setup);
-  Buffer* in = buffers.at(spends_input(setup) ? "spent" : "in").get();
+  Buffer* in = buffers.at(overwrites_input(setup) ? "spent" : "in").get();
   if (is_library(setup)) return module.algebra().fft(transform, *in, *buffers.at("out"));
   const std::vector<Step> steps = steps_of(transform, setup.block, is_tuned(setup));
   std::vector<std::unique_ptr<Kernel>> kernels;
@@ -98,7 +98,7 @@ Plan plan_of(const Setup& setup) {
   plan.flops = (transform.is_real ? 2.5 : 5) * points * std::log2(points) * batch;
   if (is_library(setup)) {
     plan.launches = 4;
-    plan.consumes_input = spends_input(setup);
+    plan.consumes_input = overwrites_input(setup);
     if (plan.consumes_input) plan.buffers["spent"] = spectrum;
     return plan;
   }

@@ -97,7 +97,7 @@ void Reference::compute_rows(std::uint64_t seed) {
   for (std::size_t p = 0; p < k; ++p) add(row_sums_, &a[p * m], of_b[p]);
 }
 
-Verification Reference::check(const std::vector<float>& result) const {
+Verification Reference::verify(const std::vector<float>& result) const {
   const std::size_t m = product.m;
   // Roundings add up as a random walk. Each is at most half an epsilon of a partial sum.
   Verification verification{

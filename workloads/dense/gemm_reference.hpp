@@ -15,7 +15,7 @@ class Reference {
 
   /// Measures each error against the root of the sum of the element's squared terms. The tolerance
   /// is well below the error of rounding the inputs to TF32, for any k up to 100,000.
-  [[nodiscard]] Verification check(const std::vector<float>& result) const;
+  [[nodiscard]] Verification verify(const std::vector<float>& result) const;
 
   Gemm product;
   std::vector<float> a;

@@ -68,7 +68,7 @@ class Resident : public Instance {
 
   std::optional<Verification> verify() override {
     iterate();
-    return reference_.check(c_.read<float>(reference_.c.size()));
+    return reference_.verify(c_.read<float>(reference_.c.size()));
   }
 
  private:
@@ -105,7 +105,7 @@ class Thunking : public Instance {
 
   std::optional<Verification> verify() override {
     iterate();
-    return reference_.check(c_);
+    return reference_.verify(c_);
   }
 
  private:

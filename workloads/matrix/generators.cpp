@@ -13,7 +13,7 @@ namespace twinkern::sparse {
 namespace {
 
 /// Counts are doubles until they are known to be small, so that none can wrap.
-std::int64_t checked(double count, const char* what) {
+std::int64_t bounded_count(double count, const char* what) {
   if (count <= most_count) return static_cast<std::int64_t>(count);
   throw Refusal(
       fmt::format("it would have {:.15g} {}, and the most is {}", count, what, most_count));
@@ -39,8 +39,8 @@ std::uint64_t parse_seed(const std::string& text) {
 
 MatrixShape laplace_shape(int dimensions, double side) {
   const double face = dimensions == 2 ? side : side * side;
-  const std::int64_t rows = checked(face * side, "rows");
-  return {rows, rows, checked(face * (side + 2 * dimensions * (side - 1)), "entries"),
+  const std::int64_t rows = bounded_count(face * side, "rows");
+  return {rows, rows, bounded_count(face * (side + 2 * dimensions * (side - 1)), "entries"),
           1 + dimensions * static_cast<std::int64_t>(std::min(side - 1, 2.0))};
 }
 
@@ -88,11 +88,12 @@ void for_each_length(std::int64_t rows, const Take& take) {
 }
 
 MatrixShape power_shape(double size) {
-  const std::int64_t rows = checked(size, "rows");
+  const std::int64_t rows = bounded_count(size, "rows");
   std::int64_t entries = 0;
   for_each_length(rows,
                   [&](std::int64_t length, std::int64_t count) { entries += length * count; });
-  return {rows, rows, checked(static_cast<double>(entries), "entries"), power_length(rows, 1)};
+  return {rows, rows, bounded_count(static_cast<double>(entries), "entries"),
+          power_length(rows, 1)};
 }
 
 /// Returns 0 to `count` - 1. The standard distributions would differ between C++ libraries.

@@ -4,7 +4,7 @@
 namespace twinkern::sparse {
 namespace {
 
-constexpr std::int64_t iterations_between_looks = 16;
+constexpr std::int64_t iterations_between_reads = 16;
 
 class FusedSolver : public Solver {
  public:
@@ -84,7 +84,7 @@ std::int64_t iterate_on_device(const System& system, Buffer& scalars, std::int64
                                const std::function<void()>& step) {
   for (std::int64_t done = 1;; ++done) {
     step();
-    if (done < most_iterations && (system.tolerance == 0 || done % iterations_between_looks != 0))
+    if (done < most_iterations && (system.tolerance == 0 || done % iterations_between_reads != 0))
       continue;
     const std::vector<double> values = read_reals(scalars, system.precision);
     if (system.tolerance == 0) return done;

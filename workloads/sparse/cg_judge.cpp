@@ -45,7 +45,7 @@ class Iteration {
         r_(system.b),
         z_(r_),
         p_(x) {
-    turn();
+    update_direction();
   }
 
   /// Returns false, without a step, once the residual is far below what the precision can show.
@@ -71,7 +71,7 @@ class Iteration {
       x[i] = (x[i] + alpha * p_[i]) * (1 + error(2, i));
       r_[i] = (r_[i] - alpha * q[i]) * (1 + error(3, i));
     });
-    turn();
+    update_direction();
     return true;
   }
 
@@ -90,7 +90,7 @@ class Iteration {
     return noise_ * random_real((stream_ << 32U) + 8 * count_ + kind, i);
   }
 
-  void turn() {
+  void update_direction() {
     const Vector& d = system_.scaling;
     if (!d.empty()) for_each([&](std::size_t i) { z_[i] = d[i] * r_[i]; });
     const Vector& z = d.empty() ? r_ : z_;

@@ -17,7 +17,7 @@ class StepSolver : public Solver {
     add("SpMV", iterations, product_);
     add("dot", 2 * iterations + 1 + (dot_rr_ ? iterations + 1 : 0), dot_pq_);
     add("axpy", 2 * iterations, add_x_);
-    add("xpay", iterations + 1, turn_);
+    add("xpay", iterations + 1, update_direction_);
     add("Jacobi", iterations + 1, scale_);
     add("scalars", 2 * iterations + 1, alpha_);
     return all;
@@ -55,14 +55,14 @@ class StepSolver : public Solver {
       const Scalar zero = real_scalar(setup.precision, 0);
       add_x_ = ours("cg_axpy", zero, p_, x_);
       add_r_ = ours("cg_axpy", zero, q, r_);
-      turn_ = ours("cg_xpay", zero, z, p_);
+      update_direction_ = ours("cg_xpay", zero, z, p_);
       if (parts.has_jacobi()) scale_ = ours("cg_scale", &parts["d"], r_, z);
       return;
     }
     Algebra& algebra = parts.module.algebra();
     add_x_ = algebra.axpy(vectors, {&scalars_, at::alpha}, p_, x_);
     add_r_ = algebra.axpy(vectors, {&scalars_, at::minus_alpha}, q, r_);
-    turn_ = algebra.xpay(vectors, z, {&scalars_, at::beta}, p_);
+    update_direction_ = algebra.xpay(vectors, z, {&scalars_, at::beta}, p_);
     if (parts.has_jacobi()) scale_ = algebra.multiply(vectors, parts["d"], r_, z);
   }
 
@@ -84,7 +84,7 @@ class StepSolver : public Solver {
   std::unique_ptr<Kernel> dot_rr_;
   std::unique_ptr<Kernel> add_x_;
   std::unique_ptr<Kernel> add_r_;
-  std::unique_ptr<Kernel> turn_;
+  std::unique_ptr<Kernel> update_direction_;
   std::unique_ptr<Kernel> scale_;
   std::unique_ptr<Kernel> alpha_;
 };
@@ -103,7 +103,7 @@ class PlainSolver : public StepSolver {
       const double rz_new = read(*dot_rz_, at::rz_new);
       const double rr = dot_rr_ ? read(*dot_rr_, at::rr) : rz_new;
       if (done == most_iterations || rr <= system_.limit) return done;
-      launch(*turn_, at::beta, ratio(rz_new, rz));
+      launch(*update_direction_, at::beta, ratio(rz_new, rz));
       rz = rz_new;
       product_->enqueue();
       const double alpha = ratio(rz, read(*dot_pq_, at::pq));
@@ -154,18 +154,19 @@ class LibrarySolver : public StepSolver {
   std::int64_t solve(std::int64_t most_iterations) override {
     start();
     scalars_.fill(0);
-    turn();
+    update_direction();
     return iterate_on_device(system_, scalars_, most_iterations, [&] {
       for (Kernel* kernel :
            {product_.get(), dot_pq_.get(), alpha_.get(), add_x_.get(), add_r_.get()})
         kernel->enqueue();
-      turn();
+      update_direction();
     });
   }
 
  private:
-  void turn() {
-    for (Kernel* kernel : {scale_.get(), dot_rz_.get(), dot_rr_.get(), beta_.get(), turn_.get()}) {
+  void update_direction() {
+    for (Kernel* kernel :
+         {scale_.get(), dot_rz_.get(), dot_rr_.get(), beta_.get(), update_direction_.get()}) {
       if (kernel != nullptr) kernel->enqueue();
     }
   }

@@ -40,7 +40,7 @@ void time_stages(Breakdown& own, DistributedStep& distributed, const Kernels& ke
   Ranks* ranks = kernels.part.others;
   kernels.device().finish();
   own.exchange.time_s = median_s([&] { distributed.exchange(0); }, ranks);
-  own.exchange.latency_s = median_s([&] { distributed.greet_neighbours(); }, ranks);
+  own.exchange.latency_s = median_s([&] { distributed.exchange_empty_messages(); }, ranks);
   const int turn = ranks->rank_place().rank_on_node;
   const int last = std::ranges::max(gather(ranks, turn));
   for (int now = 0; now <= last; ++now) {

@@ -84,7 +84,7 @@ void DistributedStep::step(std::size_t from, Breakdown* spent) {
 
   copies_->finish();
   lap(&Breakdown::copies_s);
-  if (spent != nullptr) greet_neighbours();
+  if (spent != nullptr) exchange_empty_messages();
   lap(&Breakdown::waiting_s);
   exchange(from);
   lap(&Breakdown::exchange_s);
@@ -145,7 +145,7 @@ void DistributedStep::copy_one_value(std::size_t from) {
   copies_->finish();
 }
 
-void DistributedStep::greet_neighbours() {
+void DistributedStep::exchange_empty_messages() {
   std::vector<Message> empty;
   empty.reserve(layout_.links.size());
   for (const Layout::Link& link : layout_.links) empty.push_back({link.peer});

@@ -25,7 +25,7 @@ class DistributedStep {
   // These three do minimal work, to measure the latency of a launch, a copy and an exchange.
   void compute_one_row(std::size_t from);
   void copy_one_value(std::size_t from);
-  void greet_neighbours();
+  void exchange_empty_messages();
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
 

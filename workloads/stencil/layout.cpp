@@ -8,9 +8,9 @@ namespace twinkern::stencil {
 
 namespace {
 
-enum class Maker : std::uint8_t { neighbour, host, early, late };
+enum class Producer : std::uint8_t { neighbour, host, early, late };
 /// The host's slots are sorted in the order of these values.
-enum class Way : std::uint8_t { to_device, host_only, from_early, from_late, none };
+enum class CopyRoute : std::uint8_t { to_device, host_only, from_early, from_late, none };
 
 using Step = std::pair<int, int>;
 
@@ -32,34 +32,34 @@ Range edge(const Range& range, int side) {
   return side < 0 ? Range{range.first, range.first + 1} : Range{range.end - 1, range.end};
 }
 
-class Survey {
+class RowClassifier {
  public:
-  Survey(const Part& part, const Layout& layout, bool has_edges)
+  RowClassifier(const Part& part, const Layout& layout, bool has_edges)
       : part_(part), layout_(layout), steps_(steps_of(has_edges)) {}
 
-  [[nodiscard]] Maker maker(std::int64_t y, std::int64_t z) const {
-    if (!part_.owned.has(y, z)) return Maker::neighbour;
-    if (layout_.late.has(y, z)) return Maker::late;
+  [[nodiscard]] Producer producer(std::int64_t y, std::int64_t z) const {
+    if (!part_.owned.has(y, z)) return Producer::neighbour;
+    if (layout_.late.has(y, z)) return Producer::late;
     const auto has_it = [&](const Box& box) { return box.has(y, z); };
-    return std::ranges::any_of(layout_.early, has_it) ? Maker::early : Maker::host;
+    return std::ranges::any_of(layout_.early, has_it) ? Producer::early : Producer::host;
   }
 
-  [[nodiscard]] Way way(std::int64_t y, std::int64_t z) const {
-    const auto is_read_by = [&](Maker a, Maker b) {
+  [[nodiscard]] CopyRoute route(std::int64_t y, std::int64_t z) const {
+    const auto is_read_by = [&](Producer a, Producer b) {
       return std::ranges::any_of(steps_, [&](const Step& step) {
         if (!part_.held.has(y + step.first, z + step.second)) return false;
-        const Maker reader = maker(y + step.first, z + step.second);
+        const Producer reader = producer(y + step.first, z + step.second);
         return reader == a || reader == b;
       });
     };
-    const Maker own = maker(y, z);
-    if (own == Maker::host) return Way::to_device;
-    if (own == Maker::neighbour) {
-      if (is_read_by(Maker::early, Maker::late)) return Way::to_device;
-      return is_read_by(Maker::host, Maker::host) ? Way::host_only : Way::none;
+    const Producer own = producer(y, z);
+    if (own == Producer::host) return CopyRoute::to_device;
+    if (own == Producer::neighbour) {
+      if (is_read_by(Producer::early, Producer::late)) return CopyRoute::to_device;
+      return is_read_by(Producer::host, Producer::host) ? CopyRoute::host_only : CopyRoute::none;
     }
-    if (!is_read_by(Maker::host, Maker::neighbour)) return Way::none;
-    return own == Maker::early ? Way::from_early : Way::from_late;
+    if (!is_read_by(Producer::host, Producer::neighbour)) return CopyRoute::none;
+    return own == Producer::early ? CopyRoute::from_early : CopyRoute::from_late;
   }
 
  private:
@@ -68,7 +68,7 @@ class Survey {
   std::vector<Step> steps_;
 };
 
-void share_out(Layout& layout, const Part& part) {
+void assign_device_rows(Layout& layout, const Part& part) {
   const Box& owned = part.owned;
   if (part.overlap == Overlap::gpu_only) {
     layout.early = {owned};
@@ -81,32 +81,32 @@ void share_out(Layout& layout, const Part& part) {
 }
 
 void assign_slots(Layout& layout, const Part& part, bool has_edges) {
-  const Survey survey(part, layout, has_edges);
+  const RowClassifier classifier(part, layout, has_edges);
   const Box& held = part.held;
   // The rows of one layer in y stand together, so that a message has few pieces.
-  std::vector<std::tuple<Way, std::int64_t, std::int32_t>> kept;
+  std::vector<std::tuple<CopyRoute, std::int64_t, std::int32_t>> kept;
   for (std::int32_t row = 0; row < held.size(); ++row) {
     const auto [y, z] = held.row(row);
-    if (survey.maker(y, z) == Maker::host) layout.host_rows.push_back(row);
+    if (classifier.producer(y, z) == Producer::host) layout.host_rows.push_back(row);
     const bool is_near_edge = y < held.y.first + 2 || y >= held.y.end - 2;
-    if (const Way way = survey.way(y, z); way != Way::none)
-      kept.emplace_back(way, is_near_edge ? y : -1, row);
+    if (const CopyRoute route = classifier.route(y, z); route != CopyRoute::none)
+      kept.emplace_back(route, is_near_edge ? y : -1, row);
   }
   std::ranges::sort(kept);
 
   layout.slot_of_row.assign(held.size(), -1);
-  for (const auto& [way, layer, row] : kept) {
+  for (const auto& [route, layer, row] : kept) {
     layout.slot_of_row[row] = static_cast<std::int32_t>(layout.row_in_slot.size());
     layout.row_in_slot.push_back(row);
   }
-  const auto slots_of = [&](Way way) {
-    const auto found =
-        std::ranges::equal_range(kept, way, {}, [](const auto& each) { return std::get<0>(each); });
+  const auto slots_of = [&](CopyRoute route) {
+    const auto found = std::ranges::equal_range(kept, route, {},
+                                                [](const auto& each) { return std::get<0>(each); });
     return Range{found.begin() - kept.begin(), found.end() - kept.begin()};
   };
-  layout.to_device = slots_of(Way::to_device);
-  layout.from_early = slots_of(Way::from_early);
-  layout.from_late = slots_of(Way::from_late);
+  layout.to_device = slots_of(CopyRoute::to_device);
+  layout.from_early = slots_of(CopyRoute::from_early);
+  layout.from_late = slots_of(CopyRoute::from_late);
 }
 
 std::vector<Range> slots_in(const Layout& layout, const Box& held, const Box& box) {
@@ -123,7 +123,7 @@ std::vector<Range> slots_in(const Layout& layout, const Box& held, const Box& bo
 }  // namespace
 
 Layout::Layout(const Part& part, bool has_edges) {
-  share_out(*this, part);
+  assign_device_rows(*this, part);
   assign_slots(*this, part, has_edges);
   for (const auto& [dy, dz] : steps_of(has_edges)) {
     const std::int64_t y = part.rank % part.cut.y + dy;

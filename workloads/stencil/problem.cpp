@@ -47,9 +47,9 @@ struct Finding {
   }
 };
 
-class Rough : public Problem {
+class RoughStartProblem : public Problem {
  public:
-  Rough(Model model, const Setup& setup)
+  RoughStartProblem(Model model, const Setup& setup)
       : model_(std::move(model)),
         part_(setup),
         digits_(setup.precision == Precision::f32 ? 8 : 15) {
@@ -78,7 +78,7 @@ class Rough : public Problem {
 
   /// All ranks must call this together. Apart from rounding, the checksum does not depend on how
   /// the grid is distributed.
-  Verification check(Solver& solver, Params& observations) const {
+  Verification verify(Solver& solver, Params& observations) const {
     for (std::int64_t step = 0; step < verified_steps; step += solver.fused()) solver.pass();
     Finding all;
     for (const Finding& each : gather(part_.others, compare(solver))) {
@@ -181,13 +181,13 @@ class Rough : public Problem {
 
 class Stepping : public Instance {
  public:
-  Stepping(const Rough& problem, const Model& model, const Setup& setup, Module& module,
+  Stepping(const RoughStartProblem& problem, const Model& model, const Setup& setup, Module& module,
            const Buffers& buffers)
       : problem_(problem), solver_(model, setup, module, buffers) {}
 
   void reset() override { solver_.load(problem_.start()); }
   void iterate() override { solver_.pass(); }
-  std::optional<Verification> verify() override { return problem_.check(solver_, observations_); }
+  std::optional<Verification> verify() override { return problem_.verify(solver_, observations_); }
   [[nodiscard]] Params observe(const DeviceInfo& /*device*/) const override {
     return observations_;
   }
@@ -197,20 +197,20 @@ class Stepping : public Instance {
   std::optional<Breakdown> break_down() override { return solver_.break_down(); }
 
  private:
-  const Rough& problem_;
+  const RoughStartProblem& problem_;
   Solver solver_;
   Params observations_;
 };
 
-std::unique_ptr<Instance> Rough::instantiate(const Setup& setup, Module& module,
-                                             const Buffers& buffers) const {
+std::unique_ptr<Instance> RoughStartProblem::instantiate(const Setup& setup, Module& module,
+                                                         const Buffers& buffers) const {
   return std::make_unique<Stepping>(*this, model_, setup, module, buffers);
 }
 
 }  // namespace
 
 std::unique_ptr<Problem> make_problem(Model model, const Setup& setup) {
-  return std::make_unique<Rough>(std::move(model), setup);
+  return std::make_unique<RoughStartProblem>(std::move(model), setup);
 }
 
 double problem_bytes(const Model& model, const Setup& setup) {
