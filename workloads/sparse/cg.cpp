@@ -11,7 +11,7 @@ namespace {
 
 Format solver_format(const Setup& setup) {
   if (setup.variant == "matched") return Format::ell;
-  const bool is_even = has_even_rows(census_of(setup));
+  const bool is_even = has_even_rows(stats_of(setup));
   if (is_tuned(setup)) return is_even ? Format::sliced : Format::tiled;
   return setup.variant == "cusparse" && is_even ? Format::sell : Format::csr;
 }
@@ -27,10 +27,10 @@ double tolerance_of(const Setup& setup) {
 
 class Solving : public Instance {
  public:
-  Solving(const System& system, const Judge& judge, const Setup& setup, Module& module,
+  Solving(const System& system, const Verifier& verifier, const Setup& setup, Module& module,
           const Buffers& buffers)
       : system_(system),
-        judge_(judge),
+        verifier_(verifier),
         buffers_(buffers),
         storage_(*system.matrix, setup, solver_format(setup), buffers) {
     const Parts parts{system, setup, storage_, module, buffers};
@@ -56,10 +56,10 @@ class Solving : public Instance {
     const auto read = [&](const char* name) {
       return read_reals(*buffers_.at(name), system_.precision);
     };
-    solver_->solve(judge_.early_iterations());
+    solver_->solve(verifier_.early_iterations());
     const Vector early_x = read("x");
     iterate();
-    return judge_.check(early_x, {read("x"), read("r"), iterations_}, true_residual_);
+    return verifier_.verify(early_x, {read("x"), read("r"), iterations_}, true_residual_);
   }
 
   [[nodiscard]] Params observe(const DeviceInfo& /*device*/) const override {
@@ -74,7 +74,7 @@ class Solving : public Instance {
 
  private:
   const System& system_;
-  const Judge& judge_;
+  const Verifier& verifier_;
   const Buffers& buffers_;
   Storage storage_;
   std::unique_ptr<Solver> solver_;
@@ -84,16 +84,16 @@ class Solving : public Instance {
 
 class OneSystem : public Problem {
  public:
-  explicit OneSystem(const Setup& setup) : system_(make_system(setup)), judge_(system_) {}
+  explicit OneSystem(const Setup& setup) : system_(make_system(setup)), verifier_(system_) {}
 
   std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
                                         const Buffers& buffers) const override {
-    return std::make_unique<Solving>(system_, judge_, setup, module, buffers);
+    return std::make_unique<Solving>(system_, verifier_, setup, module, buffers);
   }
 
  private:
   System system_;
-  Judge judge_;
+  Verifier verifier_;
 };
 
 Program joined_program(const Setup& setup, bool has_jacobi, bool has_own_rr) {
@@ -125,7 +125,7 @@ void plan_solver(Plan& plan, const Setup& setup, bool has_jacobi) {
   kernels = {"spmv_ell", "cg_axpy", "cg_xpay"};
   if (has_jacobi) kernels.emplace_back("cg_scale");
   plan.buffers["total"] = real_bytes(setup, 1);
-  plan_block_sums(plan, setup, census_of(setup).shape.rows);
+  plan_block_sums(plan, setup, stats_of(setup).shape.rows);
 }
 
 WorkloadInfo cg_info() {
@@ -159,7 +159,7 @@ WorkloadInfo cg_info() {
 Plan cg_plan(const Setup& setup) {
   const bool has_tolerance = tolerance_of(setup) > 0;
   const bool has_jacobi = setup.numbers.at("jacobi") != 0;
-  const MatrixShape& shape = census_of(setup).shape;
+  const MatrixShape& shape = stats_of(setup).shape;
   if (shape.rows != shape.cols)
     throw Unsupported(
         fmt::format("the matrix is not square, which CG needs: it has {} rows and {} columns",

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workloads/sparse/cg_judge.hpp"
+#include "workloads/sparse/cg_verifier.hpp"
 #include "workloads/sparse/storage.hpp"
 
 namespace twinkern::sparse {

@@ -13,11 +13,11 @@ namespace {
 
 Format format_of(const Setup& setup) {
   if (setup.variant == "matched") return Format::ell;
-  if (is_tuned(setup)) return has_even_rows(census_of(setup)) ? Format::sliced : Format::tiled;
+  if (is_tuned(setup)) return has_even_rows(stats_of(setup)) ? Format::sliced : Format::tiled;
   return setup.variant == "cusparse-sell" ? Format::sell : Format::csr;
 }
 
-struct Given {
+struct SpmvReference {
   std::shared_ptr<const Matrix> matrix;
   Precision precision;
   Vector x;
@@ -26,38 +26,40 @@ struct Given {
 
 /// A row of n entries may be off by (2 + sqrt n) epsilons of its |A| |x|. That is the worst case up
 /// to n = 10, and far beyond what longer sums reach.
-Verification verify_rows(const Given& given, const Vector& y) {
-  const Matrix& matrix = *given.matrix;
-  const double underflow = given.precision == Precision::f32 ? std::numeric_limits<float>::min()
-                                                             : std::numeric_limits<double>::min();
+Verification verify_rows(const SpmvReference& reference, const Vector& y) {
+  const Matrix& matrix = *reference.matrix;
+  const double underflow = reference.precision == Precision::f32
+                               ? std::numeric_limits<float>::min()
+                               : std::numeric_limits<double>::min();
   WorstError worst;
   for (std::int32_t row = 0; row < matrix.rows; ++row) {
     const double length = matrix.row_starts[row + 1] - matrix.row_starts[row];
-    const double room = (2 + std::sqrt(length)) *
-                        (given.expected.scale[row] + underflow / epsilon_in(given.precision));
-    worst.add((y[row] - given.expected.y[row]) / room, 0, row);
+    const double room = (2 + std::sqrt(length)) * (reference.expected.scale[row] +
+                                                   underflow / epsilon_in(reference.precision));
+    worst.add((y[row] - reference.expected.y[row]) / room, 0, row);
   }
-  Verification verification{worst.error, epsilon_in(given.precision),
+  Verification verification{worst.error, epsilon_in(reference.precision),
                             "every row, relative to its own terms"};
   verification.unit = "relative";
   if (worst.error != 0)
     verification.worst = fmt::format("row {} is {}, and the reference {}", worst.index,
-                                     y[worst.index], given.expected.y[worst.index]);
+                                     y[worst.index], reference.expected.y[worst.index]);
   return verification;
 }
 
 class Multiplying : public Instance {
  public:
-  Multiplying(const Given& given, const Setup& setup, Module& module, const Buffers& buffers)
-      : given_(given),
-        storage_(*given.matrix, setup, format_of(setup), buffers),
+  Multiplying(const SpmvReference& reference, const Setup& setup, Module& module,
+              const Buffers& buffers)
+      : reference_(reference),
+        storage_(*reference.matrix, setup, format_of(setup), buffers),
         x_(*buffers.at("x")),
         y_(*buffers.at("y")),
         kernel_(storage_.bind(module, x_, y_)) {}
 
   void reset() override {
     storage_.upload();
-    fill_reals(x_, given_.precision, [&](std::size_t i) { return given_.x[i]; });
+    fill_reals(x_, reference_.precision, [&](std::size_t i) { return reference_.x[i]; });
     y_.poison();
   }
 
@@ -65,7 +67,7 @@ class Multiplying : public Instance {
 
   std::optional<Verification> verify() override {
     iterate();
-    return verify_rows(given_, read_reals(y_, given_.precision));
+    return verify_rows(reference_, read_reals(y_, reference_.precision));
   }
 
   [[nodiscard]] Params observe(const DeviceInfo& /*device*/) const override {
@@ -73,7 +75,7 @@ class Multiplying : public Instance {
   }
 
  private:
-  const Given& given_;
+  const SpmvReference& reference_;
   Storage storage_;
   Buffer& x_;
   Buffer& y_;
@@ -83,18 +85,18 @@ class Multiplying : public Instance {
 class OneProduct : public Problem {
  public:
   explicit OneProduct(const Setup& setup)
-      : given_{shared_matrix(setup.words.at("matrix")), setup.precision, {}} {
-    given_.x = random_vector(given_.matrix->cols, setup.precision, setup.seed);
-    multiply(*given_.matrix, setup.precision, given_.x, given_.expected);
+      : reference_{shared_matrix(setup.words.at("matrix")), setup.precision, {}} {
+    reference_.x = random_vector(reference_.matrix->cols, setup.precision, setup.seed);
+    multiply(*reference_.matrix, setup.precision, reference_.x, reference_.expected);
   }
 
   std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
                                         const Buffers& buffers) const override {
-    return std::make_unique<Multiplying>(given_, setup, module, buffers);
+    return std::make_unique<Multiplying>(reference_, setup, module, buffers);
   }
 
  private:
-  Given given_;
+  SpmvReference reference_;
 };
 
 WorkloadInfo spmv_info() {
@@ -116,7 +118,7 @@ WorkloadInfo spmv_info() {
 
 Plan spmv_plan(const Setup& setup) {
   Plan plan{program_of("spmv", setup)};
-  const MatrixShape& shape = census_of(setup).shape;
+  const MatrixShape& shape = stats_of(setup).shape;
   plan_storage(plan, setup, format_of(setup));
   plan.program.kernels = product_kernels(setup, format_of(setup));
   plan.buffers["x"] = real_bytes(setup, static_cast<double>(shape.cols));

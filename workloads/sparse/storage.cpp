@@ -17,9 +17,9 @@ constexpr double always_padded = 1 << 16;
 constexpr double even_padding = 1.25;
 
 std::int64_t tile_of(const Setup& setup) { return setup.numbers.at("tile"); }
-bool has_short_offsets(const Census& census) { return census.widest_step <= UINT16_MAX; }
+bool has_short_offsets(const MatrixStats& stats) { return stats.widest_step <= UINT16_MAX; }
 bool has_long_rows(const Setup& setup) {
-  return census_of(setup).shape.max_row_entries > tile_of(setup);
+  return stats_of(setup).shape.max_row_entries > tile_of(setup);
 }
 
 /// Cases share buffers that have the same name, so the tiled format reuses the names of CSR.
@@ -41,11 +41,11 @@ void require_modest_padding(const char* format, double stored, const MatrixShape
 
 }  // namespace
 
-const Census& census_of(const Setup& setup) { return census_of(setup.words.at("matrix")); }
+const MatrixStats& stats_of(const Setup& setup) { return stats_of(setup.words.at("matrix")); }
 
-bool has_even_rows(const Census& census) {
-  return static_cast<double>(census.steps * slice_rows) <=
-         even_padding * static_cast<double>(census.shape.entries);
+bool has_even_rows(const MatrixStats& stats) {
+  return static_cast<double>(stats.steps * slice_rows) <=
+         even_padding * static_cast<double>(stats.shape.entries);
 }
 
 Strings product_kernels(const Setup& setup, Format format) {
@@ -56,25 +56,25 @@ Strings product_kernels(const Setup& setup, Format format) {
 }
 
 void plan_storage(Plan& plan, const Setup& setup, Format format) {
-  const Census& census = census_of(setup);
-  const auto rows = static_cast<double>(census.shape.rows);
-  const auto entries = static_cast<double>(census.shape.entries);
+  const MatrixStats& stats = stats_of(setup);
+  const auto rows = static_cast<double>(stats.shape.rows);
+  const auto entries = static_cast<double>(stats.shape.entries);
   if (entries == 0) throw Unsupported("the matrix has no entries");
-  if (!(rounded(setup.precision,
-                census.largest * static_cast<double>(census.shape.max_row_entries)) < INFINITY))
+  if (!(rounded(setup.precision, stats.largest * static_cast<double>(stats.shape.max_row_entries)) <
+        INFINITY))
     throw Unsupported(fmt::format("the matrix has a value of {:g}, whose sums {} cannot hold",
-                                  census.largest, twinkern::name_of(setup.precision)));
+                                  stats.largest, twinkern::name_of(setup.precision)));
   const auto add = [&](const char* part, double bytes) {
     plan.buffers[name_of(setup, format, part)] = bytes;
   };
   double stored = entries;
   double index_bytes = 4;
   if (format == Format::ell) {
-    stored = rows * static_cast<double>(census.shape.max_row_entries);
-    require_modest_padding("ELL", stored, census.shape);
+    stored = rows * static_cast<double>(stats.shape.max_row_entries);
+    require_modest_padding("ELL", stored, stats.shape);
   } else if (format == Format::sliced || format == Format::sell) {
-    stored = static_cast<double>(census.steps * slice_rows);
-    require_modest_padding("sliced ELL", stored, census.shape);
+    stored = static_cast<double>(stats.steps * slice_rows);
+    require_modest_padding("sliced ELL", stored, stats.shape);
     if (format == Format::sell && stored > INT32_MAX)
       throw Unsupported("sliced ELL would store more values than 32-bit indices reach");
     add("starts", 4 * (std::ceil(rows / slice_rows) + 1));
@@ -83,12 +83,12 @@ void plan_storage(Plan& plan, const Setup& setup, Format format) {
   }
   auto& defines = plan.program.defines;
   if (format == Format::sliced) {
-    index_bytes = has_short_offsets(census) ? 2 : 4;
-    add("bases", 4 * static_cast<double>(census.steps));
+    index_bytes = has_short_offsets(stats) ? 2 : 4;
+    add("bases", 4 * static_cast<double>(stats.steps));
     defines.insert(
         {{"TK_SLICED", "1"},
          {"TK_SHORT", index_bytes == 2 ? "1" : "0"},
-         {"TK_BATCH", std::to_string(std::min<std::int64_t>(census.shape.max_row_entries, 8))}});
+         {"TK_BATCH", std::to_string(std::min<std::int64_t>(stats.shape.max_row_entries, 8))}});
   } else if (format == Format::tiled) {
     if (tile_of(setup) % 16 != 0) throw Unsupported("a tile is a multiple of 16 entries");
     // The number of tiles is bounded because two neighbouring tiles together hold more than a tile
@@ -118,8 +118,7 @@ Buffer* Storage::buffer(const std::string& part) const {
 }
 
 std::string Storage::title() const {
-  if (format_ == Format::sliced && has_short_offsets(census_of(setup_)))
-    return "sliced ELL, 16-bit";
+  if (format_ == Format::sliced && has_short_offsets(stats_of(setup_))) return "sliced ELL, 16-bit";
   return Strings{"ELL", "sliced ELL", "CSR in tiles", "CSR", "sliced ELL"}.at(
       static_cast<std::size_t>(format_));
 }
@@ -151,7 +150,7 @@ std::vector<Argument> Storage::arguments() const {
   Buffer* const values = buffer("values");
   if (format_ == Format::ell)
     return {columns, values, scalar(matrix_.rows),
-            scalar(static_cast<std::int32_t>(census_of(setup_).shape.max_row_entries))};
+            scalar(static_cast<std::int32_t>(stats_of(setup_).shape.max_row_entries))};
   if (format_ == Format::sliced)
     return {buffer("starts"), buffer("bases"), columns, values, scalar(matrix_.rows)};
   return {buffer("tiles"), buffer("starts"), columns,

@@ -2,7 +2,7 @@
 
 #include "core/device/algebra.hpp"
 #include "core/workload/workload.hpp"
-#include "workloads/sparse/census.hpp"
+#include "workloads/sparse/matrix_stats.hpp"
 
 // Storage keeps a sparse matrix on a device, in the format that a variant needs.
 namespace twinkern::sparse {
@@ -20,8 +20,8 @@ enum class Format : std::uint8_t {
 };
 
 /// Returns whether slicing pads the rows so little that a sliced format suits the matrix.
-bool has_even_rows(const Census& census);
-const Census& census_of(const Setup& setup);
+bool has_even_rows(const MatrixStats& stats);
+const MatrixStats& stats_of(const Setup& setup);
 
 /// Adds the format's buffers and defines to the plan, and sets the reference's memory and one
 /// product's operations and matrix bytes. Throws Unsupported if the format needs too much padding.

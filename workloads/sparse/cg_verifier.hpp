@@ -29,16 +29,16 @@ struct Solution {
 
 /// Two correct solvers diverge on an ill-conditioned matrix, so their last iterates cannot be
 /// compared. docs/sparse.md says what is verified instead.
-class Judge {
+class Verifier {
  public:
   /// Throws Unsupported if the matrix turns out not to be positive definite.
-  explicit Judge(const System& system);
+  explicit Verifier(const System& system);
 
   /// Returns the number of iterations after which rounding has still changed x only a little.
   [[nodiscard]] std::int64_t early_iterations() const { return early_iterations_; }
   /// `early_x` is x after `early_iterations()`. Each error is reported in units of its tolerance.
-  [[nodiscard]] Verification check(const Vector& early_x, const Solution& last,
-                                   double& true_residual) const;
+  [[nodiscard]] Verification verify(const Vector& early_x, const Solution& last,
+                                    double& true_residual) const;
 
  private:
   void find_early_iterate();

@@ -18,7 +18,7 @@ struct Slices {
 Slices slice(const Matrix& matrix);
 
 /// These statistics of a matrix are enough to choose a format and to size its buffers.
-struct Census {
+struct MatrixStats {
   MatrixShape shape{};
   std::int64_t steps = 0;
   std::int32_t widest_step = 0;
@@ -27,7 +27,7 @@ struct Census {
 
 /// The result is cached for the life of the process. Throws Unsupported if the host cannot hold the
 /// matrix.
-const Census& census_of(const std::string& name);
+const MatrixStats& stats_of(const std::string& name);
 
 /// Loads a matrix, or shares the loaded copy if a caller still holds one.
 std::shared_ptr<const Matrix> shared_matrix(const std::string& name);

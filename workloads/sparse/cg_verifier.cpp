@@ -1,4 +1,4 @@
-#include "workloads/sparse/cg_judge.hpp"
+#include "workloads/sparse/cg_verifier.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include "core/util/random.hpp"
 #include "workloads/matrix/csr.hpp"
 #include "workloads/reals.hpp"
-#include "workloads/sparse/census.hpp"
+#include "workloads/sparse/matrix_stats.hpp"
 
 namespace twinkern::sparse {
 namespace {
@@ -144,7 +144,7 @@ System make_system(const Setup& setup) {
   return system;
 }
 
-Judge::Judge(const System& system) : system_(system), energies_{0} {
+Verifier::Verifier(const System& system) : system_(system), energies_{0} {
   find_early_iterate();
   Iteration noisy(system, epsilon_in(system.precision));
   largest_residual_ = std::sqrt(noisy.rr);
@@ -155,7 +155,7 @@ Judge::Judge(const System& system) : system_(system), energies_{0} {
   }
 }
 
-void Judge::find_early_iterate() {
+void Verifier::find_early_iterate() {
   const double epsilon = epsilon_in(system_.precision);
   Iteration plain(system_, 0);
   std::vector<Iteration> noisy;
@@ -178,8 +178,8 @@ void Judge::find_early_iterate() {
   }
 }
 
-Verification Judge::check(const Vector& early_x, const Solution& last,
-                          double& true_residual) const {
+Verification Verifier::verify(const Vector& early_x, const Solution& last,
+                              double& true_residual) const {
   const double epsilon = epsilon_in(system_.precision);
   const auto iterations = static_cast<double>(last.iterations);
   Product product;

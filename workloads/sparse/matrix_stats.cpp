@@ -1,4 +1,4 @@
-#include "workloads/sparse/census.hpp"
+#include "workloads/sparse/matrix_stats.hpp"
 
 #include <fmt/core.h>
 
@@ -42,21 +42,21 @@ std::shared_ptr<const Matrix> shared_matrix(const std::string& name) {
   return matrix;
 }
 
-const Census& census_of(const std::string& name) {
-  static std::map<std::string, Census> known;
+const MatrixStats& stats_of(const std::string& name) {
+  static std::map<std::string, MatrixStats> known;
   if (known.contains(name)) return known.at(name);
-  Census census{shape_of(name)};
-  const auto bytes = static_cast<double>(12 * census.shape.entries + 4 * census.shape.rows);
+  MatrixStats stats{shape_of(name)};
+  const auto bytes = static_cast<double>(12 * stats.shape.entries + 4 * stats.shape.rows);
   if (const auto free = static_cast<double>(host_available_bytes()); 1.5 * bytes > free)
     throw Unsupported(fmt::format("the matrix takes {} of host memory, and {} is free",
                                   format_bytes(bytes), format_bytes(free)));
   const auto matrix = shared_matrix(name);
   const Slices slices = slice(*matrix);
-  census.steps = slices.starts.back();
-  census.widest_step = slices.widest_step;
+  stats.steps = slices.starts.back();
+  stats.widest_step = slices.widest_step;
   for (const double value : matrix->values)
-    census.largest = std::max(census.largest, std::abs(value));
-  return known[name] = census;
+    stats.largest = std::max(stats.largest, std::abs(value));
+  return known[name] = stats;
 }
 
 }  // namespace twinkern::sparse

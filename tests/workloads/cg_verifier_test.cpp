@@ -1,4 +1,4 @@
-#include "workloads/sparse/cg_judge.hpp"
+#include "workloads/sparse/cg_verifier.hpp"
 
 #include <gmock/gmock.h>
 
@@ -72,29 +72,29 @@ Solution solve(const System& system, std::int64_t iterations, Mistake mistake) {
   return {{x.begin(), x.end()}, {r.begin(), r.end()}, iterations};
 }
 
-Verification judge(const std::string& matrix, Precision precision, std::int64_t jacobi,
-                   Mistake mistake) {
+Verification verify_solver(const std::string& matrix, Precision precision, std::int64_t jacobi,
+                           Mistake mistake) {
   const System system = make_system({"matched",
                                      precision,
                                      {1, 1, 1},
                                      {{"iterations", 100}, {"jacobi", jacobi}},
                                      1,
                                      {{"matrix", matrix}, {"tolerance", "0"}}});
-  const Judge judge(system);
+  const Verifier verifier(system);
   const auto run = precision == Precision::f32 ? solve<float> : solve<double>;
   double residual = 0;
-  return judge.check(run(system, judge.early_iterations(), mistake).x, run(system, 100, mistake),
-                     residual);
+  return verifier.verify(run(system, verifier.early_iterations(), mistake).x,
+                         run(system, 100, mistake), residual);
 }
 
-void expect_judged_rightly(const std::string& matrix, const std::vector<Mistake>& mistakes) {
+void expect_right_verdicts(const std::string& matrix, const std::vector<Mistake>& mistakes) {
   for (const Precision precision : {Precision::f32, Precision::f64}) {
     for (const std::int64_t jacobi : {0, 1}) {
       SCOPED_TRACE(matrix + ' ' + name_of(precision) + (jacobi == 0 ? "" : " Jacobi"));
-      const Verification right = judge(matrix, precision, jacobi, Mistake::none);
+      const Verification right = verify_solver(matrix, precision, jacobi, Mistake::none);
       EXPECT_TRUE(right.passed()) << right.worst;
       for (const Mistake mistake : mistakes)
-        EXPECT_FALSE(judge(matrix, precision, jacobi, mistake).passed())
+        EXPECT_FALSE(verify_solver(matrix, precision, jacobi, mistake).passed())
             << static_cast<int>(mistake);
     }
   }
@@ -103,22 +103,22 @@ void expect_judged_rightly(const std::string& matrix, const std::vector<Mistake>
 const std::vector early_mistakes{Mistake::steepest_descent, Mistake::last_row_lost,
                                  Mistake::short_step, Mistake::nan};
 
-TEST(CgJudge, PassesARightSolverAndNoWrongOne) {
-  expect_judged_rightly("laplace2d:40", early_mistakes);
-  expect_judged_rightly("laplace2d:40",
+TEST(CgVerifier, PassesARightSolverAndNoWrongOne) {
+  expect_right_verdicts("laplace2d:40", early_mistakes);
+  expect_right_verdicts("laplace2d:40",
                         {Mistake::late_restart, Mistake::late_stall, Mistake::x_behind});
 }
 
-TEST(CgJudge, TellsRightFromWrongWhereItConvergesAtOnce) {
-  expect_judged_rightly("laplace2d:3", early_mistakes);
+TEST(CgVerifier, TellsRightFromWrongWhereItConvergesAtOnce) {
+  expect_right_verdicts("laplace2d:3", early_mistakes);
 }
 
-TEST(CgJudge, TellsRightFromWrongOnIllConditionedMatrices) {
+TEST(CgVerifier, TellsRightFromWrongOnIllConditionedMatrices) {
   const Path folder = test::shared_data() / "matrices";
   if (!exists(folder)) GTEST_SKIP() << "there is no " << folder << "; set TWINKERN_SHARED";
   for (const char* name :
        {"bcsstk14.mtx", "bcsstk18.mtx", "1138_bus.mtx", "nos3.mtx", "mesh3e1.mtx"})
-    expect_judged_rightly(folder / name, early_mistakes);
+    expect_right_verdicts(folder / name, early_mistakes);
 }
 
 }  // namespace
