@@ -117,13 +117,12 @@ TEST(Counters, TheTunedStencilsOfBothCompilersAssembleWithThemAndCrossed) {
     GTEST_SKIP() << missing.what();
   }
   int files = 0;
-  for (const Path& file : std::filesystem::directory_iterator("docs/results/speed-h100/ptx")) {
+  for (const Path& file : std::filesystem::directory_iterator("tests/data/h100/stencils")) {
     const std::string name = file.filename();
     const std::string workload = name.substr(0, name.find('-'));
-    if (workload != "diffusion" && workload != "phasefield") continue;
     const ptx::Module module = ptx::parse(read_file(file));
     const auto cross =
-        name.find("-opencl-") == std::string::npos ? ptx::cross_to_opencl : ptx::cross_to_cuda;
+        name.find("-opencl.") == std::string::npos ? ptx::cross_to_opencl : ptx::cross_to_cuda;
     const std::vector<ptx::Call> calls{{workload + "_step", {32, 8, 1}, {buffer, buffer}}};
     EXPECT_NO_THROW(assemble_ptx(ptx::add_counters(module).text, routes, {})) << name;
     EXPECT_NO_THROW(assemble_ptx(cross(module, calls).text, routes, {})) << name;

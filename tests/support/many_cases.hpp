@@ -9,12 +9,27 @@
 
 namespace twinkern::test {
 
+/// Writes the H100 study's result folder with its code. Only the PTX of size 1026 is kept, so each
+/// case gets that with its own bound in it, which keeps the sizes' files distinct.
+inline void write_study_with_code(const Path& folder) {
+  const Path code = "tests/data/h100/fdtd-apis";
+  const StoredRun study = load_run("docs/results/fdtd-apis-h100");
+  write_file(folder / "results.json", read_file(study.folder() / "results.json"));
+  for (const CaseResult& result : study.results.cases) {
+    const KernelRecord& kernel = result.kernels.at(0);
+    const std::string text = read_file(code / "ptx" / (result.variant + '-' + result.api + ".ptx"));
+    const std::int64_t size = std::get<std::int64_t>(result.params.at("size"));
+    write_file(folder / kernel.source, read_file(code / kernel.source));
+    write_file(folder / kernel.ptx.value_or(""),
+               replace_all(text, ", 1025;", fmt::format(", {};", size - 1)));
+  }
+}
+
 /// Writes a result folder of `count` cases: those of the H100 study again and again, at ever new
 /// sizes. With `own_ptx`, every case has a PTX file of its own, as in a real sweep.
 inline void write_many_cases(const Path& folder, std::size_t count, bool own_ptx) {
-  const StoredRun study = load_run("docs/results/fdtd-apis-h100");
-  std::filesystem::create_directories(folder);
-  std::filesystem::copy(study.folder(), folder, std::filesystem::copy_options::recursive);
+  write_study_with_code(folder);
+  const StoredRun study = load_run(folder);
   Results many = study.results;
   many.cases.clear();
   many.comparisons.clear();

@@ -9,9 +9,11 @@ namespace twinkern::test {
 class WithResults : public InFolder {
  protected:
   void SetUp() override {
-    for (const char* name : {"old", "new"})
-      copy(Path("docs/results/fdtd-explain-h100"), path(name),
+    for (const char* name : {"old", "new"}) {
+      copy(Path("tests/data/h100/fdtd-explain"), path(name),
            std::filesystem::copy_options::recursive);
+      copy(Path("docs/results/fdtd-explain-h100/results.json"), path(name));
+    }
   }
 
   /// Changes those in `new`.

@@ -1,3 +1,4 @@
+#include "tests/support/many_cases.hpp"
 #include "tests/support/stored_results.hpp"
 
 namespace twinkern::test {
@@ -121,17 +122,42 @@ TEST_F(ReportCommand, StoredResultsPrintAsTheirRunDid) {
 }
 
 TEST_F(ReportCommand, TheFirstFormatAndTheWholeStudyAreReported) {
-  const auto report = [&](const char* folder) {
-    return shell(std::string("twinkern report ") + folder + " -o " +
+  const auto report = [&](const Path& folder) {
+    return shell("twinkern report " + shell_word(folder) + " -o " +
                  shell_word(path("new/report.html")));
   };
   EXPECT_EQ(report("tests/data/format-1").status, 0);
-  const ProcessResult study = report("docs/results/fdtd-apis-h100");
+  write_study_with_code(path("study"));
+  const ProcessResult study = report(path("study"));
   EXPECT_EQ(study.status, 0);
   // The fused kernel's graph is past the limit on nodes; no row's code is.
   EXPECT_THAT(study.err, Not(HasSubstr("code of some rows")));
   EXPECT_THAT(study.err, Not(testing::ContainsRegex("graph of fdtd_(h|mur|ez)")));
   EXPECT_THAT(page(), HasSubstr("published and measured ratio"));
+}
+
+TEST_F(ReportCommand, EveryPublishedRunOpensWithoutItsCode) {
+  int runs = 0;
+  for (const Path& folder : std::filesystem::directory_iterator("docs/results")) {
+    SCOPED_TRACE(folder);
+    ++runs;
+    Strings names;
+    for (const Path& file : std::filesystem::directory_iterator(folder))
+      names.push_back(file.filename());
+    EXPECT_THAT(names, testing::UnorderedElementsAre("report.md", "results.json"));
+    const std::string word = shell_word(absolute(folder));
+    for (const char* format : {"table", "json", "csv", "markdown", "latex"}) {
+      const ProcessResult result = run("twinkern report " + word + " --format " + format);
+      EXPECT_EQ(result.status, 0) << format;
+      EXPECT_EQ(result.err, "") << format;
+    }
+    EXPECT_EQ(run("twinkern report " + word + " -o new/report.html").status, 0);
+    EXPECT_THAT(page(), HasSubstr("cases verified"));
+    const ProcessResult compared = run(fmt::format("twinkern compare {0} {0}", word));
+    EXPECT_EQ(compared.status, 0) << compared.err;
+    EXPECT_THAT(compared.out, HasSubstr("No regression"));
+  }
+  EXPECT_GT(runs, 0);
 }
 
 }  // namespace
