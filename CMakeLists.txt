@@ -19,21 +19,25 @@ option(TWINKERN_TESTS "Build the tests and benchmarks" ON)
 option(TWINKERN_CUDA "Build the CUDA back end where its headers are found" ON)
 option(TWINKERN_MPI "Build the plugin for several ranks where MPI is found" ON)
 option(TWINKERN_SDL2 "Build the window of `simulate --live` where SDL2's headers are found" ON)
-option(TWINKERN_FUZZER "Build the libFuzzer target alone; see scripts/fuzz" OFF)
+option(TWINKERN_FUZZER "Build the libFuzzer targets alone; see scripts/fuzz" OFF)
 option(TWINKERN_WERROR "Treat warnings as errors" OFF)
+option(TWINKERN_INCREMENTAL "Precompile headers, and link with lld where it is found" OFF)
+option(CMAKE_UNITY_BUILD "Compile folders as single units, which is faster for a full build" OFF)
 
 add_compile_options(-Wall -Wextra $<$<BOOL:${TWINKERN_WERROR}>:-Werror>)
 
 include(cmake/dependencies.cmake)
+include(cmake/incremental.cmake)
 include(cmake/unity.cmake)
 
-# One static library for each folder. Headers are included by their path from the root.
+# Each top folder is one static library, so that its links to the others are stated in one place.
 function(twinkern_library folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;EXCLUDE")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE;EXCLUDE;PRECOMPILE")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${folder}/*.cpp)
   list(REMOVE_ITEM sources ${arg_EXCLUDE} "")
   add_library(twinkern_${folder} STATIC ${sources})
   twinkern_unify(twinkern_${folder})
+  twinkern_precompile(twinkern_${folder} ${arg_PRECOMPILE})
   target_include_directories(twinkern_${folder} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(twinkern_${folder} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
@@ -42,9 +46,8 @@ if(twinkern_has_cuda)
   set(unused_backend_files backends/cuda/absent.cpp)
 else()
   set(unused_backend_files backends/cuda/copy_queue.cpp backends/cuda/device.cpp
-    backends/cuda/discovery.cpp
-    backends/cuda/driver.cpp backends/cuda/memory.cpp backends/cuda/queue.cpp
-    backends/compilers/nvrtc.cpp)
+    backends/cuda/discovery.cpp backends/cuda/driver.cpp backends/cuda/memory.cpp
+    backends/cuda/queue.cpp backends/compilers/nvrtc.cpp)
 endif()
 
 twinkern_library(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus
@@ -77,17 +80,18 @@ if(MPI_CXX_FOUND)
 endif()
 if(SDL2_HEADERS)
   set_source_files_properties(backends/window.cpp PROPERTIES COMPILE_DEFINITIONS TK_HAS_SDL2
-    COMPILE_OPTIONS "-isystem;${SDL2_HEADERS}")
+    COMPILE_OPTIONS "-isystem;${SDL2_HEADERS}" SKIP_PRECOMPILE_HEADERS ON)
 endif()
 twinkern_library(pictures PUBLIC twinkern_core PRIVATE PNG::PNG OpenMP::OpenMP_CXX)
 twinkern_library(workloads PUBLIC twinkern_core PRIVATE OpenMP::OpenMP_CXX ZLIB::ZLIB)
-set_source_files_properties(workloads/dense/nbody_openmp.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
+set_source_files_properties(workloads/dense/nbody_openmp.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno
+  SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(twinkern_workloads SYSTEM PRIVATE ${FAST_FLOAT_HEADERS})
 twinkern_library(pair_file PUBLIC twinkern_core PRIVATE PkgConfig::muparser)
 twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_pair_file twinkern_ptx_tools
   PRIVATE twinkern_backends twinkern_pictures benchmark::benchmark)
 twinkern_library(cli PUBLIC twinkern_runner PRIVATE twinkern_report CLI11::CLI11
-  EXCLUDE cli/twinkern.cpp)
+  EXCLUDE cli/twinkern.cpp PRECOMPILE <CLI/CLI.hpp>)
 if(twinkern_has_cuda)
   target_include_directories(twinkern_backends SYSTEM PRIVATE ${CUDA_HEADERS} ${NVRTC_HEADERS})
 endif()
@@ -95,7 +99,7 @@ endif()
 add_executable(twinkern cli/twinkern.cpp)
 target_link_libraries(twinkern PRIVATE twinkern_cli)
 
-# All that it depends on is inside it or private, so its users need one header and nothing else.
+# The shared library hides all that it depends on, so that its users need one header and nothing else.
 add_library(twinkern_library SHARED library/library.cpp)
 target_include_directories(twinkern_library INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/library/include> $<INSTALL_INTERFACE:include>)

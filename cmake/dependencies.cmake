@@ -1,4 +1,4 @@
-# scripts/setup installs all of these. Nothing is downloaded here.
+# scripts/setup installs every dependency, so that CMake never downloads anything.
 find_package(fmt 9 REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
@@ -15,7 +15,8 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
-find_library(LIBIBERTY iberty REQUIRED)  # for its demangler
+# The PTX tools use libiberty to demangle the names of kernels.
+find_library(LIBIBERTY iberty REQUIRED)
 
 if(TWINKERN_MPI AND NOT TWINKERN_FUZZER)
   set(MPI_CXX_SKIP_MPICXX ON)
@@ -31,7 +32,7 @@ if(TWINKERN_SDL2)
   endif()
 endif()
 
-# Only CUDA's headers are needed: the driver and NVRTC are opened at run time.
+# Only CUDA's headers are needed, since the driver and NVRTC are opened at run time.
 set(twinkern_has_cuda OFF)
 if(TWINKERN_CUDA)
   set(roots ENV CUDA_HOME ENV CUDA_PATH ENV CONDA_PREFIX ${PROJECT_SOURCE_DIR}/.toolkit

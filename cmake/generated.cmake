@@ -1,4 +1,4 @@
-# The two sources of core/ that are written at build time.
+# Kernels, studies and assets are built into the program, so that it runs without the checkout.
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   kernels_cuda/*.cu kernels_cuda/*.ptx kernels_cl/*.cl studies/*.toml backends/preludes/*.cuh
   backends/emulator/abi.hpp cli/completions/* report/html/assets/*)
@@ -10,7 +10,7 @@ add_custom_command(OUTPUT ${generated}/embedded.cpp
   DEPENDS ${embedded} cmake/write_embedded.cmake
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Embedding kernels, studies and the report's scripts" VERBATIM)
 
-# Runs at every build, so that results never name an earlier commit than the one built.
+# The commit is read at every build, so that results never name an earlier commit than the one built.
 add_custom_target(twinkern_version
   COMMAND ${CMAKE_COMMAND} -DVERSION=${PROJECT_VERSION} -DOUTPUT=${generated}/version.cpp
     -P cmake/write_version.cmake

@@ -19,8 +19,8 @@ install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY examples studies kernels_cuda kernels_cl DESTINATION ${CMAKE_INSTALL_DATADIR}/twinkern)
 
-# What scripts/setup fetched of CUDA lives in the checkout, which an installation must outlive.
-# Packages leave it out: it is NVIDIA's, under NVIDIA's licence.
+# The parts of CUDA that scripts/setup fetched are copied, since an installation must outlive the checkout.
+# Packages leave those files out, since they are under NVIDIA's licence.
 function(install_fetched destination)
   list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
   foreach(root IN LISTS ARGN)

@@ -1,4 +1,4 @@
-# Writes OUTPUT, which defines embedded_files() with the content of FILES.
+# This script writes FILES into OUTPUT as embedded_files(), since C++20 cannot embed a file itself.
 set(entries "")
 foreach(path IN LISTS FILES)
   file(READ ${path} content)

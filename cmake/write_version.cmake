@@ -1,4 +1,4 @@
-# Writes OUTPUT, which defines tool_version() and tool_commit(). It is touched only on a change.
+# This script touches OUTPUT only when the version or the commit changes, so that nothing else relinks.
 set(commit "unknown")
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/.git)
   execute_process(COMMAND git describe --always --dirty --abbrev=40 --exclude=*

@@ -1,14 +1,13 @@
 find_package(GTest 1.12 REQUIRED)
 find_package(rapidcheck REQUIRED)
-include(GoogleTest)
 
-# The command line over workloads with faults planted in them.
+# Workloads with planted faults get a program of their own, so that users never see them.
 add_executable(twinkern_planted support/planted.cpp support/planted_delay.cpp
   support/planted_ranks.cpp support/probe.cpp)
 twinkern_unify(twinkern_planted)
 target_link_libraries(twinkern_planted PRIVATE twinkern_cli OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
-# Drivers that play other people's machines. The loader seeks CUDA's by its file's name.
+# These drivers play other people's machines. CUDA's has the real file name, since the loader seeks it.
 add_library(fake_cuda MODULE fakes/cuda_driver.cpp)
 add_library(fake_opencl MODULE fakes/opencl_driver.cpp)
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
@@ -17,7 +16,7 @@ set_target_properties(fake_cuda fake_opencl PROPERTIES INCLUDE_DIRECTORIES ${PRO
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes)
 target_include_directories(fake_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 
-# Built here for the linters and the GPU; the Installation test builds it against the package.
+# The examples are built here too, so that the linters and scripts/check-gpu can reach them.
 add_executable(horner ../examples/library/horner.cpp)
 target_link_libraries(horner PRIVATE twinkern_library)
 
@@ -35,6 +34,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
 add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp
   fuzz/ptx_fuzzer.cpp)
 twinkern_unify(twinkern_tests)
+twinkern_precompile(twinkern_tests <gmock/gmock.h> <gtest/gtest.h>)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
   twinkern_pictures twinkern_sgemm PNG::PNG OpenMP::OpenMP_CXX rapidcheck GTest::gmock_main)
 add_dependencies(twinkern_tests twinkern twinkern_planted horner multiply_c fake_cuda fake_opencl)
@@ -44,13 +44,15 @@ foreach(optional twinkern_mpi multiply_fortran)
   endif()
 endforeach()
 
-# Tests read their files from the root of the checkout, and keep out of the user's cache.
-set(cache "TWINKERN_CACHE=${PROJECT_BINARY_DIR}/test-cache")
-set(discovery NO_PRETTY_VALUES WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_TIMEOUT 60)
-gtest_discover_tests(twinkern_tests TEST_FILTER "-Gpu*" ${discovery}
-  PROPERTIES ENVIRONMENT ${cache} TIMEOUT 600)
-gtest_discover_tests(twinkern_tests TEST_FILTER "Gpu*" ${discovery}
-  PROPERTIES ENVIRONMENT ${cache} TIMEOUT 600 LABELS gpu RESOURCE_LOCK gpu)
+# Only the built program knows its parameterised tests, so CTest's list is written after each link.
+set(test_list ${CMAKE_CURRENT_BINARY_DIR}/test_list.cmake)
+add_custom_command(TARGET twinkern_tests POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:twinkern_tests> -DROOT=${PROJECT_SOURCE_DIR}
+    -DCACHE_FOLDER=${PROJECT_BINARY_DIR}/test-cache -DOUTPUT=${test_list}
+    -P ${PROJECT_SOURCE_DIR}/cmake/write_tests.cmake
+  BYPRODUCTS ${test_list} VERBATIM)
+set_property(TARGET twinkern_tests PROPERTY LINK_DEPENDS ${PROJECT_SOURCE_DIR}/cmake/write_tests.cmake)
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${test_list})
 
 add_test(NAME Installation COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installation.sh ${PROJECT_BINARY_DIR})
 add_test(NAME Readme COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/readme.sh $<TARGET_FILE_DIR:twinkern>)

@@ -67,22 +67,57 @@ std::set<std::string> local_functions(const std::string& text) {
   return names;
 }
 
-// A folder is compiled as one unit, where such a pair would overload and could take each other's
-// calls.
+/// Top folders are found and not listed, so that a new one is checked too.
+std::vector<Path> cpp_files() {
+  std::vector<Path> files;
+  for (const Path& entry : std::filesystem::directory_iterator(".")) {
+    const std::string top = entry.filename();
+    if (!is_directory(entry) || top.starts_with('.') || top.starts_with("build") ||
+        exists(entry / "CMakeCache.txt"))
+      continue;
+    for (const Path& file : std::filesystem::recursive_directory_iterator(top)) {
+      if (file.extension() == ".cpp" || file.extension() == ".hpp") files.push_back(file);
+    }
+  }
+  return files;
+}
+
+/// The pattern is read from the build's own file, so that the two cannot drift apart.
+std::regex unit_pattern() {
+  const std::string text = read_file("cmake/unity.cmake");
+  const std::string before = "set(twinkern_unit_pattern \"";
+  const std::string rest = text.substr(text.find(before)).substr(before.size());
+  return std::regex(rest.substr(0, rest.find('"')));
+}
+
+/// These files are each a program or a library of their own, or are compiled alone.
+bool is_in_no_unit(const Path& file) {
+  return contains(Strings{"benchmarks", "capi", "tests/fakes"}, file.parent_path().string()) ||
+         (file.parent_path() == "tests/fuzz" && file.filename() != "ptx_fuzzer.cpp");
+}
+
+// In a unit, two local functions of one name would overload and could take each other's calls.
 TEST(Layering, NoTwoFilesOfAFolderShareALocalFunctionsName) {
-  std::map<std::pair<std::filesystem::path, std::string>, std::filesystem::path> owners;
-  for (const char* top : {"backends", "cli", "core", "pictures", "ptx_tools", "report", "runner",
-                          "workloads", "pair_file", "tests"}) {
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(top)) {
-      const std::filesystem::path& file = entry.path();
-      if (file.extension() != ".cpp") continue;
-      for (const std::string& name : local_functions(read_file(file))) {
-        const auto [owner, is_new] = owners.try_emplace({file.parent_path(), name}, file);
-        EXPECT_TRUE(is_new) << name << " is in " << owner->second << " and " << file;
-      }
+  const std::regex pattern = unit_pattern();
+  std::map<std::pair<std::string, std::string>, Path> owners;
+  for (const Path& file : cpp_files()) {
+    if (file.extension() != ".cpp" || is_in_no_unit(file)) continue;
+    const std::string folder = file.parent_path();
+    std::smatch unit;
+    ASSERT_TRUE(std::regex_search(folder, unit, pattern)) << file;
+    for (const std::string& name : local_functions(read_file(file))) {
+      const auto [owner, is_new] = owners.try_emplace({unit.str(), name}, file);
+      EXPECT_TRUE(is_new) << name << " is in " << owner->second << " and " << file;
     }
   }
   EXPECT_GT(owners.size(), 500U);
+}
+
+TEST(Layering, NoFolderHoldsMoreThan32SourceFiles) {
+  std::map<Path, int> counts;
+  for (const Path& file : cpp_files()) ++counts[file.parent_path()];
+  for (const auto& [folder, count] : counts) EXPECT_LE(count, 32) << folder;
+  EXPECT_GT(counts.size(), 50U);
 }
 
 }  // namespace
