@@ -1,4 +1,4 @@
-# Each checks targets, and exits with 1 where one is missed. CTest runs none.
+# CTest runs no benchmark, since their targets are speeds that depend on the machine.
 add_executable(benchmark_ptx ptx.cpp)
 target_link_libraries(benchmark_ptx PRIVATE twinkern_report benchmark::benchmark)
 
@@ -8,7 +8,7 @@ target_link_libraries(benchmark_matrix PRIVATE twinkern_workloads)
 add_executable(benchmark_fairness fairness.cpp)
 target_link_libraries(benchmark_fairness PRIVATE twinkern_runner)
 
-# The folder is one unit, and mutation.cpp is another, so it is added after the unit is made.
+# mutation.cpp is added after the unit is made, so that it compiles beside the unit and not within it.
 file(GLOB mutation_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} mutation/*.cpp)
 add_executable(benchmark_mutation ${mutation_sources})
 twinkern_unify(benchmark_mutation)
@@ -17,8 +17,8 @@ target_link_libraries(benchmark_mutation
   PRIVATE twinkern_runner tomlplusplus::tomlplusplus CLI11::CLI11)
 add_dependencies(benchmark_mutation twinkern)
 
-# These run the program, or read its results.
-foreach(name compare dense explain report sparse speed start stencil study)
+# These benchmarks only run the program or read its results, so they need no library but core.
+foreach(name compare explain report sparse speed start stencil study)
   add_executable(benchmark_${name} ${name}.cpp)
   target_link_libraries(benchmark_${name} PRIVATE twinkern_core)
   add_dependencies(benchmark_${name} twinkern)

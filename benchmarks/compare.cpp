@@ -1,6 +1,7 @@
-// How often `compare` is wrong about real reruns: benchmark_compare RESULTS RESULTS...
+// Usage: benchmark_compare RESULTS RESULTS...
 //
-// The results are of one command, run again and again. Every ordered pair of them is compared.
+// This counts how often `compare` is wrong. The results must be reruns of one command, so that any
+// regression between two of them is a false alarm.
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
-// Whether `explain` names planted causes, and accounts for FDTD's gap: benchmark_explain DIR
+// Usage: benchmark_explain DIR
 //
-// Each run's results go to a folder in DIR, with the report as report.md.
+// This checks that `explain` names planted causes and accounts for FDTD's gap. Each run's results
+// go to a folder in DIR, so that a miss can be looked into.
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/target.hpp"

@@ -1,8 +1,9 @@
-// How often the verdicts are wrong: benchmark_fairness [SIZES]
+// Usage: benchmark_fairness [SIZES]
 //
-// An iteration of `base` and of `copy` is 50 steps of matched FDTD, and one of `longer` is 51, so
-// the true ratios are 1 and 1.02. Each of 20 runs has its own worker and seed.
-// The true ratio of `base` between the APIs is not known, but reruns must agree about it.
+// This counts how often the verdicts are wrong. An iteration of `base` and of `copy` is 50 steps of
+// matched FDTD, and one of `longer` is 51, so the true ratios are 1 and 1.02. Each of 20 runs has
+// its own worker and seed. The true ratio of `base` between the APIs is not known, but reruns must
+// agree about it.
 
 #include "benchmarks/target.hpp"
 #include "runner/execute/run.hpp"
@@ -75,7 +76,8 @@ class NotesOnly : public Observer {
   void note(const std::string& message) override { std::cerr << message << '\n'; }
 };
 
-/// The comparisons with `base`, by the id of the case compared.
+/// The comparisons with `base` are keyed by the other case's id, so that reruns can be counted
+/// together.
 std::map<std::string, std::vector<Comparison>> collect(const Catalogue& catalogue,
                                                        const std::string& sizes) {
   std::map<std::string, std::vector<Comparison>> found;

@@ -11,7 +11,16 @@ struct Goal {
   std::string baseline{};
 };
 
-/// Against the fastest baseline on the same card, or the one that the goal names.
+/// The APIs whose kernels the run holds. Baselines are left out, since they have no targets.
+inline Strings apis_of(const Results& results) {
+  Strings apis;
+  for (const CaseResult& each : results.cases) {
+    if (!is_baseline(each.api) && std::ranges::count(apis, each.api) == 0) apis.push_back(each.api);
+  }
+  return apis;
+}
+
+/// Where the goal names no baseline, the fastest on the same card counts, as a user would pick it.
 inline void score_against_baseline(Scorecard& card, const Results& results, const Goal& goal,
                                    const std::string& api) {
   const Comparison* hardest = nullptr;

@@ -1,6 +1,7 @@
-// The speed and memory of the matrix reader: benchmark_matrix [FILE...]
+// Usage: benchmark_matrix [FILE...]
 //
-// Files are read beside the generated ones, and held to the same targets.
+// This measures the speed and memory of the matrix reader. It generates its own files, so that it
+// needs no download, and holds each FILE to the same targets.
 
 #include "workloads/matrix/matrix.hpp"
 
@@ -25,11 +26,11 @@ constexpr const char* child_argument = "--read-once";
 struct CompileSettings {
   const char* name;
   const char* generator;
-  const char* kind;  ///< the banner's last two words
+  const char* kind;  ///< This is the end of the file's banner, such as "real general".
   bool is_shuffled = false;
 };
 
-/// Column by column, as SuiteSparse's files are, with values of up to 17 digits.
+/// The entries go column by column with up to 17 digits, because SuiteSparse's files do.
 std::string market_text(const CompileSettings& compile_settings) {
   const Matrix matrix = load_matrix(compile_settings.generator);
   const std::string_view kind = compile_settings.kind;
@@ -56,8 +57,8 @@ double status_bytes(const std::string& key) {
   return 1024 * std::stod(status.substr(status.find(key) + key.size()));
 }
 
-/// In a process of its own, whose peak no earlier work has raised. The time is the processor's,
-/// the system's share included, so that it is one core's however busy the machine is.
+/// Each read has a process of its own, so that no earlier work has raised its peak of memory. Its
+/// time is the processor's, user and system, so that a busy machine does not lengthen it.
 int read_once(const std::string& path) {
   const double before_bytes = status_bytes("VmRSS:");
   const std::clock_t start = std::clock();

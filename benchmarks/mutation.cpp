@@ -1,8 +1,8 @@
-// How well the default rule of verification tells right ports from wrong ones:
-//   benchmark_mutation [OPTIONS] [-- ARGUMENTS OF TWINKERN RUN]
+// Usage: benchmark_mutation [OPTIONS] [-- ARGUMENTS OF TWINKERN RUN]
 //
-// It runs the right pairs of benchmarks/pairs/, and then copies of them with a mistake of one
-// token.
+// This measures how well the default rule of verification tells right ports from wrong ones. A rule
+// can err both ways, so it runs the right pairs of benchmarks/pairs/ and then copies of them with a
+// mistake of one token.
 
 #include <fmt/core.h>
 
@@ -45,7 +45,7 @@ void in_parallel(const std::string& what, std::size_t count, unsigned jobs,
   for (std::future<void>& worker : workers) worker.get();
 }
 
-/// One mutant of the benchmark: the first of these mistakes that compiles.
+/// A draw holds several mistakes because some do not compile. The first that does is the mutant.
 struct Draw {
   std::size_t pair = 0;
   std::vector<Mistake> mistakes{};
@@ -78,7 +78,7 @@ std::vector<RightRuns> run_right_pairs(const std::vector<Pair>& pairs, const Opt
 std::vector<MutantVerdict> run_mutants(const std::vector<Pair>& pairs,
                                        const std::vector<RightRuns>& right, std::vector<Draw> draws,
                                        const Options& options) {
-  // The oracle needs the right outputs. A pair without them is listed as a false failure.
+  // A pair whose right run saved no outputs gets no mutants, since the oracle needs those outputs.
   std::erase_if(draws, [&](const Draw& draw) {
     return !right[draw.pair].f32.has_both_outputs() ||
            (pairs[draw.pair].follows_precision && !right[draw.pair].f64.has_both_outputs());

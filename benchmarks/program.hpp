@@ -13,8 +13,8 @@ inline Path programs_folder() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path();
 }
 
-/// Runs a program from beside this one, after any NAME=VALUE words, into the result folder. The
-/// report goes there too, as report.md.
+/// The program is sought beside this one first, so that the same build is measured. The command may
+/// start with NAME=VALUE words. The folder also gets report.md, which a published run needs.
 inline Results run_for_results(Strings command, const Path& folder) {
   command.insert(command.begin(),
                  {"env", "PATH=" + programs_folder().string() + ':' + environment("PATH")});
@@ -26,7 +26,8 @@ inline Results run_for_results(Strings command, const Path& folder) {
   return results_from_json(read_file(folder / "results.json"), folder);
 }
 
-/// A study's results, and the seconds that it took with empty compiler caches.
+/// Returns a study's results and its time in seconds. The compiler caches start empty, so that the
+/// time is that of a first run.
 inline std::pair<Results, double> run_study_afresh(const std::string& name, const Path& folder) {
   const TempFolder cache;
   const Stopwatch watch;
@@ -37,7 +38,7 @@ inline std::pair<Results, double> run_study_afresh(const std::string& name, cons
   return {std::move(results), watch.elapsed_s()};
 }
 
-/// The `main` of a benchmark whose one argument is the folder for its results.
+/// An error gives status 2, so that a caller can tell it from a missed target.
 inline int score_in_folder(const char* program, int argc, char** argv,
                            int (*score)(const Path&)) try {
   if (argc != 2) throw InputError("name one folder for the results");

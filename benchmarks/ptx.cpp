@@ -1,6 +1,7 @@
-// The speed and memory of the PTX tools: benchmark_ptx [--benchmark_...] [FILE.ptx...]
+// Usage: benchmark_ptx [--benchmark_...] [FILE.ptx...]
 //
-// Files are parsed beside the generated kernels, and held to the same targets.
+// This measures the speed and memory of the PTX tools. It generates its own kernels, so that it
+// needs no toolkit, and holds the parsing of each FILE to the same targets.
 
 #include <benchmark/benchmark.h>
 #include <malloc.h>
@@ -21,7 +22,7 @@ std::size_t peak_heap_bytes = 0;
 
 }  // namespace
 
-// Not inlined, or g++ takes the pairing with malloc and free for a mismatch.
+// These operators are not inlined, or g++ would take their malloc and free for a mismatch.
 [[gnu::noinline]] void* operator new(std::size_t size) {
   void* memory = std::malloc(size);
   if (memory == nullptr) throw std::bad_alloc();
@@ -43,8 +44,10 @@ namespace {
 struct CompileSettings {
   std::uint32_t seed = 1;
   const char* type = "f32";
-  bool is_edited = false;  ///< other names, and one instruction in a hundred changed or added
-  bool repeats = false;    ///< the same eight instructions over and over, which offer no anchor
+  /// An edited kernel has other names, and one instruction in a hundred changed or added.
+  bool is_edited = false;
+  /// Eight instructions are repeated throughout, so that the alignment finds no anchor.
+  bool repeats = false;
 };
 
 std::string generate(std::int64_t instructions, const CompileSettings& compile_settings) {
@@ -113,7 +116,7 @@ void add(const std::string& name, const Make& make, const Work& work) {
 
 void parse(const Strings& texts) { benchmark::DoNotOptimize(ptx::parse(texts[0])); }
 
-/// From the two texts to the side-by-side report.
+/// Parsing and the side-by-side report are timed too, since a user waits for them.
 void diff(const Strings& texts) {
   const ptx::Listing a{"a", ptx::parse(texts[0])};
   const ptx::Listing b{"b", ptx::parse(texts[1])};

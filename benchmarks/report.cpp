@@ -1,5 +1,7 @@
-// The time that a report of 10,000 cases takes to write, and to use in Chromium:
-// benchmark_report [DIR], from the root of the checkout. DIR keeps the cases and the report.
+// Usage: benchmark_report [DIR]
+//
+// This measures how long a report of 10,000 cases takes to write, and to use in Chromium. It must
+// run from the root of the checkout, where its data lies. DIR keeps the cases and the report.
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/target.hpp"

@@ -1,6 +1,7 @@
-// Uneven and small matrices against NVIDIA's libraries, in f64: benchmark_sparse DIR BCSSTK18.mtx
+// Usage: benchmark_sparse DIR BCSSTK18.mtx
 //
-// Each figure comes from cases that were sampled side by side. The results go to DIR.
+// This holds the sparse kernels against NVIDIA's libraries on an uneven and a small matrix, which
+// `twinkern study speed` lacks. The results go to DIR.
 
 #include "benchmarks/goal.hpp"
 #include "benchmarks/program.hpp"
@@ -19,7 +20,8 @@ run = [{{ workload = "spmv", matrix = "powerlaw:2Mi", variant = ["tuned", "cuspa
   std::cout << results.machine.devices.at(0).name << '\n';
   Scorecard card;
   for (const Goal& goal : std::vector<Goal>{{"spmv", 0.8}, {"cg", 2}}) {
-    for (const char* api : {"cuda", "opencl"}) score_against_baseline(card, results, goal, api);
+    for (const std::string& api : apis_of(results))
+      score_against_baseline(card, results, goal, api);
   }
   return card.exit_status();
 }

@@ -1,6 +1,9 @@
-// `twinkern study speed` against its targets: benchmark_speed DIR
+// Usage: benchmark_speed DIR
 //
-// No compiler cache helps it. The results go to DIR, with the report as report.md.
+// This holds `twinkern study speed` to its targets, and writes its results to DIR. The compiler
+// caches start empty, since the study's time must hold for a first run.
+
+#include <span>
 
 #include "benchmarks/goal.hpp"
 #include "benchmarks/program.hpp"
@@ -8,15 +11,20 @@
 namespace twinkern {
 namespace {
 
+/// Each other API is held against the first, since a run compares the cases in that order.
 void score_api_gaps(Scorecard& card, const Results& results) {
-  for (const CaseResult& cuda : results.cases) {
-    if (cuda.api != "cuda") continue;
-    const auto found = std::ranges::find_if(results.comparisons, [&](const Comparison& each) {
-      return each.a == cuda.id && find_case(results, each.b).api == "opencl" && !each.reason;
-    });
-    const double ratio = found == results.comparisons.end() ? HUGE_VAL : found->ratio;
-    card.add(fmt::format("{}: CUDA takes {:.3f} of OpenCL's time", cuda.workload, ratio),
-             "within 3%", std::max(ratio, 1 / ratio) <= 1.03);
+  const Strings apis = apis_of(results);
+  for (const CaseResult& first : results.cases) {
+    if (first.api != apis.at(0)) continue;
+    for (const std::string& api : std::span(apis).subspan(1)) {
+      const auto found = std::ranges::find_if(results.comparisons, [&](const Comparison& each) {
+        return each.a == first.id && find_case(results, each.b).api == api && !each.reason;
+      });
+      const double ratio = found == results.comparisons.end() ? HUGE_VAL : found->ratio;
+      card.add(fmt::format("{}: {} takes {:.3f} of the time of {}", first.workload, first.api,
+                           ratio, api),
+               "within 3%", std::max(ratio, 1 / ratio) <= 1.03);
+    }
   }
 }
 
@@ -25,7 +33,7 @@ int score(const Path& folder) {
   std::cout << results.machine.devices.at(0).name << '\n';
   Scorecard card;
   card.add(fmt::format("{:.0f} s", seconds), "under 240", seconds < 240);
-  for (const char* api : {"cuda", "opencl"}) {
+  for (const std::string& api : apis_of(results)) {
     for (const Goal& goal :
          std::vector<Goal>{{"fdtd", 1.5}, {"diffusion", 1.2}, {"nbody", 0.65}, {"stream", 0.97}})
       score_against_ceiling(card, results, goal, api);

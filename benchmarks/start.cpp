@@ -1,6 +1,7 @@
-// How soon the program answers: benchmark_start DIR
+// Usage: benchmark_start DIR
 //
-// Each figure is the median of several runs, after one that fills the caches.
+// This measures how soon the program answers. The first run of each command is not counted, since
+// it fills the caches.
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/target.hpp"

@@ -1,6 +1,7 @@
-// The stencils, at one step a pass, against their targets: benchmark_stencil DIR
+// Usage: benchmark_stencil DIR
 //
-// All figures come from one run, whose results go to DIR.
+// This holds the stencils to their targets at one step a pass, since fused steps pass the copy
+// ceiling and would hide a slow kernel. The results go to DIR.
 
 #include "benchmarks/goal.hpp"
 #include "benchmarks/program.hpp"
@@ -33,7 +34,7 @@ run = [{ workload = "fdtd", size = 8194, variant = "tuned", block = "128x2", set
   const Results results = run_for_results({"twinkern", "study", study}, folder);
   std::cout << results.machine.devices.at(0).name << '\n';
   Scorecard card;
-  for (const char* api : {"cuda", "opencl"}) {
+  for (const std::string& api : apis_of(results)) {
     score_against_ceiling(card, results, {"fdtd", 0.85}, api);
     score_against_ceiling(card, results, {"diffusion", 0.85}, api);
     score_phasefield(card, results, api);

@@ -1,6 +1,7 @@
-// The time and memory of `twinkern study fdtd-apis`: benchmark_study DIR
+// Usage: benchmark_study DIR
 //
-// No compiler cache helps it. The results go to DIR, with the report as report.md.
+// This measures the time and memory of `twinkern study fdtd-apis`, and writes its results to DIR.
+// The compiler caches start empty, since the targets must hold for a first run.
 
 #include <sys/resource.h>
 
@@ -13,7 +14,7 @@ namespace {
 int score(const Path& folder) {
   const auto [results, seconds] = run_study_afresh("fdtd-apis", folder);
 
-  // This is the largest process, the worker. Its parent holds little more than the results.
+  // The children's peak is the worker's, since its parent holds little more than the results.
   rusage usage{};
   getrusage(RUSAGE_CHILDREN, &usage);
   const double gigabytes = static_cast<double>(usage.ru_maxrss) * 1024e-9;

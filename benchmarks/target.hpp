@@ -7,7 +7,7 @@
 
 namespace twinkern {
 
-/// Prints each figure beside its target.
+/// A miss is only remembered for the exit status, so that every figure is still printed.
 class Scorecard {
  public:
   void add(const std::string& figure, const std::string& target, bool met) {

@@ -28,7 +28,7 @@ class Conditionals {
  public:
   explicit Conditionals(Macros macros) : macros_(std::move(macros)) {}
 
-  /// Takes the next line, and tells whether it is compiled.
+  /// The lines must come in order, since each directive changes the state for those after it.
   bool compiles(const std::string& line) {
     static const std::regex directive(R"(#(\w+) *((\w*)(.*)))");
     if (std::smatch parts; std::regex_match(line, parts, directive)) {

@@ -30,7 +30,7 @@ std::vector<Macros> settings_of(View root, const std::string& api) {
     add_macros(root["defines"], precision, false, macros);
     add_macros(root[api]["defines"], precision, false, macros);
     settings.push_back(macros);
-    // The emulator may compile a source without this macro, and a GPU's compiler never does.
+    // Both settings count, since only the emulator may compile a source without __CUDA_ARCH__.
     if (api == "cuda") settings.emplace_back(macros)["__CUDA_ARCH__"] = "900";
   }
   return settings;

@@ -11,14 +11,14 @@ namespace twinkern::mutation {
 
 using Macros = std::map<std::string, std::string>;
 
-/// One language's half of a pair.
 struct Side {
   std::string api;
-  std::string source_key;  ///< the source's path as the pair file gives it
+  /// The path is kept as the pair file spells it, so that a mutant's copy can replace it there.
+  std::string source_key;
   Path source;
   std::string text;
   Strings kernels{};
-  /// The macros of each way in which the source may be compiled.
+  /// A source may be compiled with several sets of macros, and a mistake must be live in all.
   std::vector<Macros> settings{};
 };
 
@@ -29,10 +29,11 @@ struct Pair {
   std::array<Side, 2> sides{};
   bool follows_precision = false;
   Strings outputs{};
-  Strings summed{};  ///< the outputs of which only the total counts
+  /// Only the total of these outputs counts, since the sides may split a sum differently.
+  Strings summed{};
 };
 
-/// The pair files of a folder whose names match `filter`, by name. Throws InputError for a pair
+/// Reads the pair files whose names match `filter`, in order of name. Throws InputError for a pair
 /// that sets a tolerance, since the default rule is what is judged.
 std::vector<Pair> read_corpus(const Path& folder, const std::string& filter);
 

@@ -22,7 +22,7 @@ std::vector<Token> tokens_of(const std::string& line, std::size_t offset, bool i
   return tokens;
 }
 
-/// `directive` holds the tokens of a whole #define.
+/// `directive` must hold a whole #define, since the name and the body are found by position.
 Function macro_of(const std::vector<Token>& directive) {
   Function macro{directive.at(2).text, true, {directive.begin() + 3, directive.end()}};
   if (macro.text(0) == "(" && !macro.tokens[0].follows_space) macro.body = macro.partner(0) + 1;

@@ -2,41 +2,44 @@
 
 #include "benchmarks/mutation/corpus.hpp"
 
-// A kernel source as functions of tokens. Spacing tells a product from a pointer and a difference
-// from a sign, so the source must be as clang-format leaves it.
+// A kernel source is read here as functions of tokens. Spacing tells a product from a pointer and a
+// difference from a sign, so the source must be as clang-format leaves it.
 namespace twinkern::mutation {
 
 struct Token {
   std::string text;
   std::size_t offset = 0;
   bool follows_space = false;
-  /// It must stay as it is. Tokens that only some settings compile start so.
+  /// A fixed token gets no mistake. One that only some settings compile starts fixed, since a
+  /// mistake there might never run.
   bool is_fixed = false;
 };
 
-/// A function, or a macro.
+/// A macro counts as a function, since kernels compute in both.
 struct Function {
   std::string name;
   bool is_macro = false;
-  std::vector<Token> tokens{};  ///< its parameters in their brackets, and then its body
+  /// The bracketed parameters come first, and the body starts at the index `body`.
+  std::vector<Token> tokens{};
   std::size_t body = 0;
 
-  /// Empty outside the tokens.
+  /// The text is empty outside the tokens, so that callers may look past either end.
   [[nodiscard]] const std::string& text(std::size_t at) const;
   [[nodiscard]] bool is_name(std::size_t at) const;
-  /// The place of the bracket that pairs with the one at `at`; `at` itself for any other token.
+  /// Returns the place of the matching bracket, or `at` for any other token, so that a scan can
+  /// skip groups.
   [[nodiscard]] std::size_t partner(std::size_t at) const;
-  /// The last token of the statement that starts at `first`, with all that it governs.
+  /// A statement includes all that it governs, so a loop or a branch ends with its body.
   [[nodiscard]] std::size_t statement_end(std::size_t first) const;
-  /// The commas between the brackets that open at `open`, and both brackets.
+  /// Both brackets are listed with the commas, so that each argument lies between two entries.
   [[nodiscard]] std::vector<std::size_t> separators(std::size_t open) const;
-  /// Whether the name at `at` is declared there.
   [[nodiscard]] bool is_declared(std::size_t at) const;
-  /// Whether the name at `at`, or an element or member of it, is given a value there.
+  /// A write to an element or a member counts too, since it changes the named variable.
   [[nodiscard]] bool is_assigned(std::size_t at) const;
 };
 
-/// The launched kernels, and the functions and macros that they reach.
+/// Only the launched kernels and what they reach are returned, since a mistake elsewhere never
+/// runs.
 std::vector<Function> launched_functions(const Side& side);
 
 }  // namespace twinkern::mutation

@@ -14,7 +14,7 @@ namespace {
 
 using Swaps = std::map<std::string, Strings>;
 
-/// None of these multiplies an index or divides by one, so accesses stay near their buffers.
+/// No swap multiplies an index or divides by one, so accesses stay near their buffers.
 const Swaps operators{{"+", {"-"}},        {"-", {"+"}},        {"*", {"+"}},   {"%", {"/"}},
                       {"+=", {"-=", "="}}, {"-=", {"+=", "="}}, {"*=", {"+="}}, {"<<", {">>"}},
                       {"|", {"&"}},        {"^", {"|"}},        {"^=", {"|="}}};
@@ -42,7 +42,7 @@ const Swaps thread_indices{{"get_global_id", {"get_local_id"}},
                            {"blockDim", {"gridDim"}}};
 const Swaps members{{"x", {"y"}}, {"y", {"x"}}, {"z", {"y"}}, {"w", {"z"}}};
 
-/// A real literal with its 3rd, 4th, 5th or 6th significant digit changed. f32 holds about 7.
+/// Only the 3rd to the 6th significant digit is changed, since f32 holds about 7.
 Strings with_late_digit_changed(const std::string& literal) {
   static const std::regex real(R"((\d+)\.?(\d*)(e[-+]?\d+f?|f?))");
   std::smatch parts;
@@ -74,11 +74,12 @@ Strings off_by_one(const std::string& literal, bool is_divisor) {
 struct Variable {
   std::string name;
   std::string type;
-  std::size_t first = 0;  ///< the tokens that can read it
+  /// The variable is in scope from the token `first` to `last`, so only those may be swapped for
+  /// it.
+  std::size_t first = 0;
   std::size_t last = 0;
 };
 
-/// Finds the mistakes that one function allows.
 class Finder {
  public:
   Finder(const Function& function, std::size_t side, std::vector<Mistake>& found)
@@ -96,7 +97,7 @@ class Finder {
       if (text(at) == "for") start_later(at);
       if (function_.tokens[at].is_fixed) continue;
       add("late digit", at, with_late_digit_changed(text(at)));
-      // The rest of a macro may size an array or bound a launch.
+      // A macro gets no other kind of mistake, since it may size an array or bound a launch.
       if (!function_.is_macro) visit(at);
     }
   }
@@ -116,7 +117,7 @@ class Finder {
     for (std::size_t at = first; at < end; ++at) is_integer_[at] = true;
   }
 
-  /// The last token of the block or loop in which the name at `at` is declared.
+  /// A name's scope ends with its block or loop, and a use beyond that would not compile.
   [[nodiscard]] std::size_t scope_end(std::size_t at) const {
     if (text(at - 3) == "for") return function_.statement_end(at - 3);
     while (!contains({"}", ""}, text(at))) at = std::max(at, function_.partner(at)) + 1;
@@ -149,8 +150,8 @@ class Finder {
            contains(in_memory_, text(open - 1));
   }
 
-  /// This is the one change to a loop's header. A loop that counts up to a bound still ends if it
-  /// starts one later, and it does so in every thread alike.
+  /// A later start is the only change to a loop's header. A loop that counts up to a bound still
+  /// ends if it starts one later, and it does so in every thread alike.
   void start_later(std::size_t loop) {
     static const std::regex counting(R"(\w+ (\w+) = ([01]) ; \1 < [^;]+ ; (\+\+ \1|\1 \+= \w+))");
     Strings words;

@@ -6,7 +6,7 @@
 
 namespace twinkern::mutation {
 
-/// One token of a side's source, and what stands in its place.
+/// A mistake replaces a single token, so that each mutant has one cause.
 struct Mistake {
   std::string kind;
   std::size_t side = 0;
@@ -15,11 +15,12 @@ struct Mistake {
   std::string replacement;
 };
 
-/// Every mistake that may be made in the pair's kernels, in a seeded order in which the kinds are
-/// equally likely to come next, however many places each has.
+/// Returns every mistake that the pair's kernels allow, in a seeded order. Each kind is equally
+/// likely to come next, so that a kind with many places does not crowd out the rest.
 std::vector<Mistake> possible_mistakes(const Pair& pair, std::uint64_t seed);
 
 std::string mistaken_source(const Pair& pair, const Mistake& mistake);
+/// The text gives the place as a compiler would, so that an editor can open it:
 /// "heat: kernels/stencils.cl:21:40: '+' became '-' (operator)"
 std::string describe(const Pair& pair, const Mistake& mistake);
 

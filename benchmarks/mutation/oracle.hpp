@@ -2,13 +2,13 @@
 
 #include "benchmarks/mutation/runs.hpp"
 
-// Whether a mutant changes an output by more than rounding, from saved values alone.
+// The oracle reads only saved values, so that it does not depend on the rule that it judges.
 namespace twinkern::mutation {
 
-/// A change counts where it is more than so many times the rounding error seen at that value.
+/// A change counts where it is more than this multiple of the rounding error seen at that value.
 constexpr int rounding_multiple = 8;
 
-/// The runs of a right pair. One of fixed types has only the first.
+/// A pair of fixed types has only the first of these runs, since it takes no precision.
 struct RightRuns {
   Run f32{};
   Run f64{};
@@ -16,8 +16,9 @@ struct RightRuns {
 
 struct Change {
   std::size_t values = 0;
-  std::size_t beyond_rounding = 0;  ///< the values whose change counts
-  /// At the value where the change is the largest multiple of the rounding error.
+  std::size_t beyond_rounding = 0;  ///< This counts the values that moved too far.
+  /// The fields below describe the value that changed by the largest multiple of its rounding
+  /// error.
   std::string place{};
   double roundings = 0;
   double ulps = 0;

@@ -8,18 +8,28 @@
 namespace twinkern::mutation {
 namespace {
 
-SideRun side_run_of(const Pair& pair, const CaseResult& result) {
+bool overran_a_buffer(const CaseResult& result) {
+  return result.verification && result.verification->mismatch &&
+         result.verification->mismatch->against.starts_with("the guard zone");
+}
+
+/// The reason's text is read because no field of a result tells a refused source from a crash.
+bool was_not_compiled(const CaseResult& result) {
   const std::string reason = result.reason.value_or("");
   const auto says = [&](const char* words) { return reason.find(words) != std::string::npos; };
+  return says(" refused ") || says("beyond the emulator");
+}
+
+SideRun side_run_of(const Pair& pair, const CaseResult& result) {
   if (result.killed_by) return {Ending::unknown};
-  if (result.status == Status::failed && says("guard zone")) return {Ending::fault};
+  if (overran_a_buffer(result)) return {Ending::fault};
   if (result.pair && !result.pair->outputs.empty()) {
     SideRun side{Ending::saved};
     for (const std::string& name : pair.outputs)
       side.outputs[name] = pair::read_array(result.pair->outputs.at(name), Number::f32);
     return side;
   }
-  if (says(" refused ") || says("beyond the emulator")) return {Ending::not_compiled};
+  if (was_not_compiled(result)) return {Ending::not_compiled};
   // A case that twinkern compared did not crash, so it must not be credited as one that did.
   return {result.status == Status::failed && !result.verification ? Ending::fault
                                                                   : Ending::unknown};

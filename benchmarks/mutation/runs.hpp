@@ -8,10 +8,10 @@ namespace twinkern::mutation {
 using Outputs = std::map<std::string, pair::Array>;
 
 enum class Ending : std::uint8_t {
-  unknown,  ///< nothing was saved, and the results do not blame the kernel
+  unknown,  ///< Nothing was saved, and the results do not blame the kernel.
   saved,
   not_compiled,
-  fault  ///< a crash, a hang or an overrun
+  fault  ///< The kernel crashed, hung or overran a buffer.
 };
 
 struct SideRun {
@@ -19,10 +19,9 @@ struct SideRun {
   Outputs outputs{};
 };
 
-/// What one `twinkern run` gave.
 struct Run {
   int status = 0;
-  std::string reason{};  ///< the first that twinkern gave for a status other than 0
+  std::string reason{};  ///< This is twinkern's first reason for a status other than 0.
   std::array<SideRun, 2> sides{};
 
   [[nodiscard]] bool has_both_outputs() const {
@@ -30,7 +29,7 @@ struct Run {
   }
 };
 
-/// The program under test. A pair of fixed types is run without a precision.
+/// The benchmark runs the built program, so that it judges the verdicts that a user would get.
 struct Program {
   Path path;
   double timeout_s = 0;
@@ -38,7 +37,7 @@ struct Program {
 
   [[nodiscard]] Run run_right(const Pair& pair, const std::string& precision) const;
   [[nodiscard]] Run run_mutant_in_f32(const Pair& pair, const Mistake& mistake) const;
-  /// It runs the mistaken side alone.
+  /// Only the mistaken side runs in f64, since the oracle needs no verdict there.
   [[nodiscard]] Run run_mutant_in_f64(const Pair& pair, const Mistake& mistake) const;
 };
 

@@ -82,7 +82,7 @@ struct RightTally {
   Names pairs;
   Names failed;
   Names failed_by_old_rule;
-  Names failed_in_f32;  ///< by either rule
+  Names failed_in_f32;  ///< A pair is listed here if either rule fails it.
 };
 
 RightTally list_false_failures(const std::vector<RightVerdict>& rights) {

@@ -4,8 +4,8 @@
 
 namespace twinkern::mutation {
 
-/// Prints the cases that need a look, the shares of both rules, and the targets. Gives the exit
-/// status.
+/// Prints the misjudged cases before the shares and targets, so that each can be looked into.
+/// Returns the exit status.
 int print_summary(const std::vector<RightVerdict>& rights,
                   const std::vector<MutantVerdict>& mutants);
 

@@ -45,7 +45,7 @@ class Analysis {
 
   void visit(Function& function, std::size_t at) {
     const std::string& text = function.text(at);
-    // The body of such a loop holds its step.
+    // The whole function is fixed, since a while or a goto may take its step anywhere.
     if (text == "while" || text == "goto") add(fixed_functions_, function.name);
     if (text == "for" || (text == "if" && governs_termination(function, at)))
       fix(function, at + 1, function.partner(at + 1));
@@ -93,11 +93,11 @@ class Analysis {
   }
 
   std::vector<Function>& functions_;
-  /// For each function, the names on which termination depends.
+  /// Termination depends on these names of each function, so their values must not change.
   std::map<std::string, std::set<std::string>> deciding_;
-  /// The functions and macros on whose results it depends.
+  /// Termination depends on these functions and macros, so they get no mistake.
   std::set<std::string> fixed_functions_;
-  /// The functions that hold a barrier, or call one that does.
+  /// These functions reach a barrier, so every thread must call them alike.
   std::set<std::string> waiting_;
   bool has_grown_ = false;
 };

@@ -4,7 +4,6 @@
 
 namespace twinkern::mutation {
 
-/// What the two rules say of a right pair in one precision.
 struct RightVerdict {
   std::string pair;
   std::string precision;
@@ -15,7 +14,7 @@ struct RightVerdict {
 
 enum class Effect : std::uint8_t { not_compiled, unknown, within_rounding, changed, fault };
 
-/// What a mistake does, and what the two rules say of it in f32.
+/// Both rules judge a mutant in f32, where rounding is most likely to hide a mistake.
 struct MutantVerdict {
   std::string pair{};
   std::string kind{};

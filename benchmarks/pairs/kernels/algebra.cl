@@ -1,4 +1,4 @@
-// Formulas that the two languages group differently. Twin: algebra.cu.
+// The two languages group these formulas differently. The twin is algebra.cu.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

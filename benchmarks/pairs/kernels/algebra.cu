@@ -1,4 +1,4 @@
-// Formulas that the two languages group differently. Twin: algebra.cl.
+// The two languages group these formulas differently. The twin is algebra.cl.
 
 typedef TK_REAL real;
 

@@ -1,4 +1,4 @@
-// Sums by atomic additions, whose order changes from run to run. Twin: atomics.cu.
+// These sums are atomic, so their order changes from run to run. The twin is atomics.cu.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -1,4 +1,4 @@
-// Sums by atomic additions, whose order changes from run to run. Twin: atomics.cl.
+// These sums are atomic, so their order changes from run to run. The twin is atomics.cl.
 
 typedef TK_REAL real;
 

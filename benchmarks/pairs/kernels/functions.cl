@@ -1,4 +1,4 @@
-// Formulas that call each API's own functions. Twin: functions.cu.
+// These formulas call each API's own functions. The twin is functions.cu.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -1,4 +1,4 @@
-// Formulas that call each API's own functions. Twin: functions.cl.
+// These formulas call each API's own functions. The twin is functions.cl.
 
 typedef TK_REAL real;
 

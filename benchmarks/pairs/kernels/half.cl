@@ -1,4 +1,4 @@
-// A blend of values that are stored in f16. Twin: half.cu.
+// These kernels blend values that are stored in f16. The twin is half.cu.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

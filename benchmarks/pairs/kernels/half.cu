@@ -1,4 +1,4 @@
-// A blend of values that are stored in f16. Twin: half.cl.
+// These kernels blend values that are stored in f16. The twin is half.cl.
 
 typedef TK_REAL real;
 

@@ -1,4 +1,4 @@
-// A hash of integers, and a histogram of it. Twin: hash.cu.
+// These kernels hash integers and count the hashes. The twin is hash.cu.
 
 __kernel void hash_keys(__global const uint* keys, __global uint* hashes, __global uint* counts,
                         int n) {

@@ -1,4 +1,4 @@
-// A hash of integers, and a histogram of it. Twin: hash.cl.
+// These kernels hash integers and count the hashes. The twin is hash.cl.
 
 __global__ void hash_keys(const unsigned* keys, unsigned* hashes, unsigned* counts, int n) {
   const int i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -1,4 +1,4 @@
-// Kernels that make reals from integers. Twin: integers.cu.
+// These kernels make reals from integers. The twin is integers.cu.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

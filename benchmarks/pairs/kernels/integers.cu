@@ -1,4 +1,4 @@
-// Kernels that make reals from integers. Twin: integers.cl.
+// These kernels make reals from integers. The twin is integers.cl.
 
 typedef TK_REAL real;
 

@@ -1,4 +1,4 @@
-// Statistics of rows, by different algorithms. Twin: statistics.cu.
+// The two languages take these statistics by different algorithms. The twin is statistics.cu.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

@@ -1,4 +1,4 @@
-// Statistics of rows, by different algorithms. Twin: statistics.cl.
+// The two languages take these statistics by different algorithms. The twin is statistics.cl.
 
 typedef TK_REAL real;
 

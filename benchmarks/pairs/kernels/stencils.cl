@@ -1,4 +1,4 @@
-// Stencils and time steps that the two languages group differently. Twin: stencils.cu.
+// The two languages group these stencils differently. The twin is stencils.cu.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable

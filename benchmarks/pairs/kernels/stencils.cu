@@ -1,4 +1,4 @@
-// Stencils and time steps that the two languages group differently. Twin: stencils.cl.
+// The two languages group these stencils differently. The twin is stencils.cl.
 
 typedef TK_REAL real;
 

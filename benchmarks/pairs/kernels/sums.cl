@@ -1,4 +1,4 @@
-// Sums that the two languages take in different orders. Twin: sums.cu.
+// The two languages take these sums in different orders. The twin is sums.cu.
 
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -60,7 +60,7 @@ __kernel void rows_four_accumulators(__global const real* x, __global real* sums
   sums[row] = weight * ((a + b) + (c + d));
 }
 
-// The midpoint rule for 4 / (1 + x^2), with a run of neighbouring points for each work-item.
+// This midpoint rule for 4 / (1 + x^2) gives each work-item a run of neighbouring points.
 __kernel void quadrature(__global real* partial, int n) {
   const int run = n / get_global_size(0);
   const int first = get_global_id(0) * run;

@@ -1,4 +1,4 @@
-// Sums that the two languages take in different orders. Twin: sums.cl.
+// The two languages take these sums in different orders. The twin is sums.cl.
 
 typedef TK_REAL real;
 
@@ -30,7 +30,7 @@ __global__ void rows_tree(const real* x, real* sums, real weight, int rows, int 
   if (threadIdx.x == 0 && row < rows) sums[row] = weight * sum;
 }
 
-// The midpoint rule for 4 / (1 + x^2), with the points dealt out in turn.
+// This midpoint rule for 4 / (1 + x^2) deals the points out in turn, unlike its twin.
 __global__ void quadrature(real* partial, int n) {
   __shared__ real parts[TK_LANES];
   const real step = (real)1.0 / n;

@@ -1,4 +1,4 @@
-// The port of examples/transpose, with the barrier that it lacks there.
+// This is the port of examples/transpose, with the barrier that it lacks there.
 __kernel void transpose(__global const float* in, __global float* out, int width, int height) {
   __local float tile[TK_TILE][TK_TILE + 1];
   int x = get_global_id(0);
