@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
-"""Writes the manual's measured tables from docs/results: doc_tables.py PROGRAM [--check]
+"""Usage: doc_tables.py PROGRAM [--check]
 
+This writes the manual's measured tables from docs/results, so that none is copied by hand.
 A page asks for one between the lines `<!-- table: KIND FOLDER -->` and `<!-- end -->`. Each
 folder's report.md is written too. With --check, a page that differs is named and left alone.
 """
@@ -57,7 +58,7 @@ def first_table(run: Run) -> str:
 
 
 def speed_rows(run: Run) -> Iterator[list[str]]:
-    """Each workload against its fastest baseline, or else its ceiling."""
+    """A workload with no library to be held against is held against its ceiling."""
     results = run.results()
     cases = {case["id"]: case for case in results["cases"]}
     ratios = {(each["a"], each["b"]): each["ratio"] for each in results["comparisons"]}
@@ -109,7 +110,7 @@ PARTS = {
 
 
 def share(split: Record, part: str) -> str:
-    """In percent of OpenCL's time, with its interval. The main cause is bold."""
+    """Each part is in percent of OpenCL's time, so that the parts add up to the gap."""
     if split[part] is None:
         return ""
     mean, low, high = (
@@ -120,7 +121,7 @@ def share(split: Record, part: str) -> str:
 
 
 def gaps(run: Run) -> str:
-    """What `explain` found, with a column for each size and clock."""
+    """Each size has a column for each clock, since launch cost shows only on the host's."""
     results = run.results()
     cases = {case["id"]: case for case in results["cases"]}
     columns = [["one time step", "CUDA; OpenCL", *PARTS.values()]]
