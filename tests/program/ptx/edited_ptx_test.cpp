@@ -10,7 +10,7 @@ const std::string cuda_file = "d/fdtd-matched-cuda-size_34-precision_f64.ptx";
 const std::string opencl_file = "d/fdtd-matched-opencl-size_34-precision_f64.ptx";
 const std::string dump = "twinkern ptx dump fdtd --variant matched --size 34 -o d";
 
-Strings ids_for(const std::string& workload, const Settings& settings) {
+Strings ids_for(const std::string& workload, const twinkern::Settings& settings) {
   Strings ids;
   for (const CaseSpec& spec : expand_cases({{workload, "", settings}}, builtin_catalogue(), true))
     ids.push_back(replace_all(spec.id, "/precision=f64", ""));
@@ -35,7 +35,7 @@ class EditedPtx : public InFolder {
   void edit(const std::string& file, const std::string& old, const std::string& fresh) const {
     write_file(path(file), replaced(read_file(path(file)), old, fresh));
   }
-  [[nodiscard]] Strings ids(const std::string& file, Settings settings = {}) const {
+  [[nodiscard]] Strings ids(const std::string& file, twinkern::Settings settings = {}) const {
     settings["ptx"] = {{path(file)}, "--ptx"};
     return ids_for("fdtd", settings);
   }

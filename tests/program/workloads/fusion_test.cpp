@@ -7,13 +7,14 @@
 namespace twinkern::test {
 namespace {
 
-std::vector<CaseSpec> tuned_cases(const std::string& workload, Settings settings) {
+std::vector<CaseSpec> tuned_cases(const std::string& workload, twinkern::Settings settings) {
   settings.insert({{"variant", {{"tuned"}, ""}}, {"api", {{"cuda"}, ""}}, {"size", {{"64"}, ""}}});
   return expand_cases({{workload, "", settings}}, builtin_catalogue(), true);
 }
 
 TEST(FusedCases, TheStepsSuitTheBlockAndAnIdNamesOnlyWhatIsUnusual) {
-  const auto expect = [](const Settings& settings, std::int64_t fuse, const std::string& end) {
+  const auto expect = [](const twinkern::Settings& settings, std::int64_t fuse,
+                         const std::string& end) {
     const CaseSpec spec = tuned_cases("fdtd", settings).at(0);
     EXPECT_EQ(spec.setup.numbers.at("fuse"), fuse) << spec.id;
     EXPECT_EQ(spec.id, "fdtd/tuned/cuda/size=64/precision=f64" + end);
