@@ -87,7 +87,7 @@ twinkern_library(workloads PUBLIC twinkern_core PRIVATE OpenMP::OpenMP_CXX ZLIB:
 set_source_files_properties(workloads/dense/nbody_openmp.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno
   SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(twinkern_workloads SYSTEM PRIVATE ${FAST_FLOAT_HEADERS})
-twinkern_library(pair_file PUBLIC twinkern_core PRIVATE PkgConfig::muparser)
+twinkern_library(pair_file PUBLIC twinkern_core PRIVATE twinkern_ptx_tools PkgConfig::muparser)
 twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_pair_file twinkern_ptx_tools
   PRIVATE twinkern_backends twinkern_pictures benchmark::benchmark)
 twinkern_library(cli PUBLIC twinkern_runner PRIVATE twinkern_report CLI11::CLI11

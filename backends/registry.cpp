@@ -60,15 +60,33 @@ void add_listing_compiler(Inventory& inventory, Language language, const std::st
   }
 }
 
+std::vector<Backend>& registered_backends() {
+  static std::vector<Backend> all{cuda_backend(), opencl_backend()};
+  return all;
+}
+
 }  // namespace
 
-Strings api_names() { return {"cuda", "opencl"}; }
+const std::vector<Backend>& backends() { return registered_backends(); }
+
+void register_backend(Backend backend) { registered_backends().push_back(std::move(backend)); }
+
+Strings api_names() { return names_in(backends()); }
+
+const Backend& find_backend(const std::string& api) {
+  const auto found = std::ranges::find(backends(), api, &Backend::name);
+  if (found == backends().end()) throw InputError(unknown_name("API", api, api_names()));
+  return *found;
+}
+
+const Backend& backend_for(Language language) {
+  return *std::ranges::find_if(backends(),
+                               [&](const Backend& each) { return each.compiles(language); });
+}
 
 Inventory take_inventory() {
   Inventory inventory;
-  add_cuda_devices(inventory);
-  add_emulator(inventory);
-  add_opencl_devices(inventory);
+  for (const Backend& backend : backends()) backend.add_devices(inventory);
   share_cuda_figures(inventory.devices);
   add_listing_compiler(inventory, Language::cuda, "PTX of CUDA kernels that run on the CPU");
   add_listing_compiler(inventory, Language::opencl, "PTX of OpenCL kernels that run on the CPU");
@@ -79,12 +97,7 @@ Inventory take_inventory() {
 
 Inventory inventory_of(const std::string& api) {
   Inventory inventory;
-  if (api == "opencl") {
-    add_opencl_devices(inventory);
-  } else {
-    add_cuda_devices(inventory);
-    add_emulator(inventory);
-  }
+  find_backend(api).add_devices(inventory);
   return inventory;
 }
 
@@ -93,9 +106,8 @@ std::shared_ptr<void> keep_callers_context(const DeviceInfo& info) {
 }
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info) {
-  if (info.api == "opencl") return open_opencl_device(info);
   // The host's baselines share the emulator's buffers in host memory.
-  return info.kind != DeviceKind::gpu ? open_emulator(info) : open_cuda_device(info);
+  return info.api == host_api ? open_emulator(info) : find_backend(info.api).open(info);
 }
 
 std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device) {

@@ -4,18 +4,27 @@
 #include <memory>
 #include <optional>
 
+#include "backends/backend.hpp"
 #include "core/device/device.hpp"
 #include "core/device/inventory.hpp"
 
 // The rest of the program includes no header from the folders under backends/.
 namespace twinkern {
 
-/// What `--api` takes.
+const std::vector<Backend>& backends();
+/// Adds a back end for this process. A program calls it before `twinkern::main`, so that its
+/// workers, which enter the same way, have the back end too.
+void register_backend(Backend backend);
+
 Strings api_names();
+/// Throws InputError, with the nearest name.
+const Backend& find_backend(const std::string& api);
+/// Gives the first back end that compiles the language.
+const Backend& backend_for(Language language);
 
 /// Every device and compiler of this machine, and what is missing.
 Inventory take_inventory();
-/// Those of one API alone, which is quicker and leaves the other's driver unloaded.
+/// Lists the devices of one API, which is quicker and leaves the others' drivers unloaded.
 Inventory inventory_of(const std::string& api);
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info);

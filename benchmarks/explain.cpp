@@ -65,7 +65,7 @@ int score(const Path& folder) {
                       folder / "fdtd");
   for (const Explanation& explanation : results.explanations) {
     for (const GapDecomposition& decomposition : decompositions_of(explanation))
-      card.add(explanation.cuda + ", " + describe(decomposition), "accounted for",
+      card.add(explanation.a + ", " + describe(decomposition), "accounted for",
                decomposition.accounted);
   }
   std::cout << results.machine.devices.at(0).name << '\n';

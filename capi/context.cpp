@@ -64,7 +64,6 @@ void Context::enqueue(const Product& product, Buffer& a, Buffer& b, Buffer& c) {
 }
 
 DeviceInfo choose_device(const std::string& api, const std::string& name) {
-  if (!contains(api_names(), api)) throw InputError(unknown_name("API", api, api_names()));
   const Inventory inventory = inventory_of(api);
   if (inventory.devices.empty()) throw Unsupported(why_absent(inventory, api));
   if (name.empty()) return std::ranges::min(inventory.devices, {}, &DeviceInfo::kind);

@@ -6,13 +6,15 @@ namespace twinkern {
 
 Command explain_command() {
   return {.name = "explain",
-          .summary = "Split the gap between the APIs into generated code, runtime and launch cost",
+          .summary =
+              "Split the gap between two contenders into generated code, runtime and launch cost",
           .operand = "TARGET",
           .operand_help = "a workload of `twinkern list`, or a pair file",
           .needs_operand = true,
           .options = job_options({"ptx", "executed", "baselines"}),
           .examples =
               "  twinkern explain fdtd --variant matched --size 18,8194\n"
+              "  twinkern explain blur.toml --contender plain,tiled\n"
               "  twinkern explain fdtd --size 1026 --cuda-options -fmad=false -o why --format json",
           .run = [](const Arguments& arguments, const Catalogue& catalogue) {
             const Request request{arguments.operands.at(0), "", axes_of(arguments)};

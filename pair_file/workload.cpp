@@ -28,8 +28,10 @@ class PairWorkload : public Workload {
                            static_cast<double>(slot.element_bytes());
       if (!slot.is_variable)
         plan.buffers[slot.key()] = bytes + static_cast<double>(slot.front_bytes);
-      // Its start and a copy read back; of an output, also both languages' and what is expected.
-      plan.host_bytes += bytes * (slot.arg->is_output ? 6 : 2);
+      // The host holds its start and a copy read back. For an output it also holds each side's
+      // answer and what is expected.
+      plan.host_bytes +=
+          bytes * static_cast<double>(slot.arg->is_output ? 2 + 2 * file_->sides.size() : 2);
       for (const Path& data : {slot.init_file, slot.expect_file}) {
         if (!data.empty()) add_unique(plan.data_files, data);
       }
@@ -59,13 +61,14 @@ class PairWorkload : public Workload {
   [[nodiscard]] Program program_of(const Side& side, const Layout& layout,
                                    const Setup& setup) const {
     Program program{.name = file_->info.name,
-                    .sources = {{layout.language, side.text}},
+                    .sources = {{side.language(), side.text}},
                     .path = side.path,
                     .options = side.options,
-                    .has_cpp_names = layout.language == Language::cuda};
+                    .has_cpp_names = side.language() == Language::cuda,
+                    .is_ptx = side.contender.is_ptx};
     for (const Step& step : layout.steps) add_unique(program.kernels, step.launch.kernel);
     for (const Arg& arg : file_->args) {
-      if (!arg.symbol.empty() && layout.language == Language::cuda)
+      if (!arg.symbol.empty() && side.language() == Language::cuda)
         add_unique(program.variables, arg.symbol);
     }
     if (file_->follows_precision) program.defines["TK_REAL"] = c_type_of(setup.precision);

@@ -2,11 +2,14 @@
 
 #include <memory>
 
+#include "backends/backend.hpp"
 #include "core/device/device.hpp"
 #include "core/device/inventory.hpp"
 
 // The CUDA back end runs NVIDIA GPUs through the driver API.
 namespace twinkern {
+
+Backend cuda_backend();
 
 void add_cuda_devices(Inventory& inventory);
 std::unique_ptr<Device> open_cuda_device(const DeviceInfo& info);

@@ -62,10 +62,11 @@ Strings differences_of(const CaseResult& a, const CaseResult& b) {
 
 /// The one thing that every run measures alike, and so a witness of the machine's state.
 void note_ceiling(CaseChange& change, const Machine& before, const Machine& after) {
-  const std::string& api = change.after->api;
-  if (change.reason || !before.ceilings.contains(api) || !after.ceilings.contains(api)) return;
-  const double was = before.ceilings.at(api).copy_gb_per_s;
-  const double is = after.ceilings.at(api).copy_gb_per_s;
+  if (!change.after->device || is_baseline(change.after->api)) return;
+  const std::string key = change.after->device->key();
+  if (change.reason || !before.ceilings.contains(key) || !after.ceilings.contains(key)) return;
+  const double was = before.ceilings.at(key).copy_gb_per_s;
+  const double is = after.ceilings.at(key).copy_gb_per_s;
   if (was > 0 && is > 0 && std::max(was / is, is / was) > 1.05) {
     change.differences.push_back(
         fmt::format("the device copied {:.0f} GB/s, and now {:.0f} GB/s", was, is));

@@ -69,7 +69,7 @@ void add_baseline_pairs(const std::vector<const CaseResult*>& group,
                         std::vector<IndexPair>& pairs) {
   for (std::size_t a = 0; a < group.size(); ++a) {
     const auto is_alike = [&](const CaseResult* b) {
-      return b->api == group[a]->api && b->variant == group[a]->variant;
+      return b->contender == group[a]->contender && b->variant == group[a]->variant;
     };
     if (on_host(*group[a]) || *std::ranges::find_if(group, is_alike) != group[a]) continue;
     for (std::size_t b = 0; b < group.size(); ++b) {
@@ -83,14 +83,14 @@ void add_baseline_pairs(const std::vector<const CaseResult*>& group,
 }  // namespace
 
 bool are_twins(const CaseResult& a, const CaseResult& b) {
-  return a.api != b.api && a.group == b.group && a.variant == b.variant &&
+  return a.contender != b.contender && a.group == b.group && a.variant == b.variant &&
          without(a.params, is_compile_label) == without(b.params, is_compile_label);
 }
 
 bool is_edit_of(const CaseResult& edited, const CaseResult& original) {
   const auto is_file = [](const std::string& name) { return name == "ptx"; };
   return is_edited(edited) && !is_edited(original) && edited.group == original.group &&
-         edited.api == original.api && edited.variant == original.variant &&
+         edited.contender == original.contender && edited.variant == original.variant &&
          without(edited.params, is_file) == without(original.params, is_file);
 }
 
@@ -98,7 +98,7 @@ std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& gr
   std::vector<IndexPair> pairs;
   for (std::size_t a = 0; a < group.size(); ++a) {
     for (std::size_t b = 0; b < group.size(); ++b) {
-      if (group[a]->api < group[b]->api && are_twins(*group[a], *group[b]))
+      if (contender_precedes(*group[a], *group[b]) && are_twins(*group[a], *group[b]))
         pairs.emplace_back(a, b);
     }
   }
@@ -108,13 +108,15 @@ std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& gr
       return std::ranges::find_if(group, [&](const CaseResult* b) { return fits(*b); }) -
              group.begin();
     };
-    const std::size_t of_api = first([&](const CaseResult& b) { return b.api == own.api; });
+    const std::size_t of_contender =
+        first([&](const CaseResult& b) { return b.contender == own.contender; });
     std::size_t setting = first([&](const CaseResult& b) { return is_edit_of(own, b); });
     if (setting == group.size())
-      setting =
-          first([&](const CaseResult& b) { return b.api == own.api && b.variant == own.variant; });
-    if (of_api != a) pairs.emplace_back(a, of_api);
-    if (setting != a && setting != of_api) pairs.emplace_back(a, setting);
+      setting = first([&](const CaseResult& b) {
+        return b.contender == own.contender && b.variant == own.variant;
+      });
+    if (of_contender != a) pairs.emplace_back(a, of_contender);
+    if (setting != a && setting != of_contender) pairs.emplace_back(a, setting);
   }
   add_baseline_pairs(group, pairs);
   return pairs;
@@ -133,7 +135,9 @@ std::optional<std::string> why_not_comparable(const DeviceInfo& a, const DeviceI
   }
   if (a.api == host_api || b.api == host_api)
     return "a baseline on the host is timed apart from the others";
-  if (!same_hardware(a, b)) return "the two APIs ran on different devices";
+  if (!same_hardware(a, b))
+    return a.api == b.api ? "they ran on different devices"
+                          : "the two APIs ran on different devices";
   return std::nullopt;
 }
 

@@ -9,13 +9,13 @@
 
 namespace twinkern {
 
-/// The same case in two APIs, however the code of each is made.
+/// Twins are the same case of two contenders, however the code of each is compiled.
 bool are_twins(const CaseResult& a, const CaseResult& b);
 
-/// Which cases of one group are compared, as (a, b): each against its twins in a later API, against
-/// the first case of its own API, and last against the first setting of its own variant. For edited
-/// PTX, that is the original. The first case of each variant in each API is also set against each
-/// baseline.
+/// Gives the cases of one group that are compared, as (a, b). Each is set against its twins of
+/// every later contender, against its own contender's first case, and against the first setting of
+/// its own variant, which for edited PTX is the original. Each contender's first case of each
+/// variant is also set against each baseline.
 std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& group);
 
 /// Their ratio has no verdict, since the hardware differs, and is worth showing all the same.

@@ -53,28 +53,29 @@ Cause cause_of(const GapDecomposition& decomposition) {
   return cause;
 }
 
-GapDecomposition split_by(const CrossedTimes& times, bool wall) {
-  const Repeats opencl = repeats_of(*times.opencl, wall);
-  const Repeats gap = repeats_of(*times.cuda, wall) - opencl;
+GapDecomposition decompose_by(const CrossedTimes& times, bool wall) {
+  const Repeats b = repeats_of(*times.b, wall);
+  const Repeats gap = repeats_of(*times.a, wall) - b;
   const auto part = [&](const Repeats& repeats, const std::vector<const Timing*>& sources) {
     return wall ? estimate(repeats) : estimate(repeats, sources);
   };
-  GapDecomposition decomposition{wall ? Timer::wall : times.cuda->timer, estimate(opencl).mean_s,
-                                 part(gap, {times.cuda, times.opencl})};
-  if (times.cuda_under_opencl != nullptr && times.opencl_under_cuda != nullptr) {
-    const Repeats code = repeats_of(*times.cuda_under_opencl, wall) - opencl;
-    const Repeats runtime = repeats_of(*times.opencl_under_cuda, wall) - opencl;
-    decomposition.code = part(code, {times.cuda_under_opencl, times.opencl});
-    decomposition.runtime = part(runtime, {times.opencl_under_cuda, times.opencl});
-    if (wall && times.cuda->timer != Timer::wall) {
-      const Repeats on_device =
-          repeats_of(*times.opencl_under_cuda, false) - repeats_of(*times.opencl, false);
-      decomposition.runtime = estimate(on_device, {times.opencl_under_cuda, times.opencl});
-      decomposition.launch = estimate(runtime - on_device, {times.opencl_under_cuda, times.opencl});
+  GapDecomposition decomposition{wall ? Timer::wall : times.a->timer, estimate(b).mean_s,
+                                 part(gap, {times.a, times.b})};
+  if (times.a_under_b == times.a) {
+    decomposition.code = decomposition.gap;
+    decomposition.accounted = true;
+  } else if (times.a_under_b != nullptr && times.b_under_a != nullptr) {
+    const Repeats code = repeats_of(*times.a_under_b, wall) - b;
+    const Repeats runtime = repeats_of(*times.b_under_a, wall) - b;
+    decomposition.code = part(code, {times.a_under_b, times.b});
+    decomposition.runtime = part(runtime, {times.b_under_a, times.b});
+    if (wall && times.a->timer != Timer::wall) {
+      const Repeats on_device = repeats_of(*times.b_under_a, false) - repeats_of(*times.b, false);
+      decomposition.runtime = estimate(on_device, {times.b_under_a, times.b});
+      decomposition.launch = estimate(runtime - on_device, {times.b_under_a, times.b});
     }
     const Difference rest = decomposition.remainder.emplace(
-        part(gap - code - runtime,
-             {times.cuda, times.opencl, times.cuda_under_opencl, times.opencl_under_cuda}));
+        part(gap - code - runtime, {times.a, times.b, times.a_under_b, times.b_under_a}));
     decomposition.accounted =
         (rest.low_s <= 0 && rest.high_s >= 0) ||
         std::abs(rest.mean_s) <= decomposition.gap.high_s - decomposition.gap.mean_s;
@@ -86,8 +87,8 @@ GapDecomposition split_by(const CrossedTimes& times, bool wall) {
 }  // namespace
 
 void decompose_gap(const CrossedTimes& times, Explanation& explanation) {
-  if (times.cuda->timer != Timer::wall) explanation.device = split_by(times, false);
-  explanation.wall = split_by(times, true);
+  if (times.a->timer != Timer::wall) explanation.device = decompose_by(times, false);
+  explanation.wall = decompose_by(times, true);
 }
 
 std::string signed_seconds(double seconds) {
@@ -95,7 +96,7 @@ std::string signed_seconds(double seconds) {
 }
 
 std::string signed_percent(double seconds, const GapDecomposition& decomposition) {
-  const double percent = 100 * seconds / decomposition.opencl_s;
+  const double percent = 100 * seconds / decomposition.b_s;
   return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 10 ? 2 : 1);
 }
 
@@ -106,7 +107,7 @@ std::string with_interval(const Difference& part, const GapDecomposition& decomp
 }
 
 Verdict judge(const Difference& difference, const GapDecomposition& decomposition) {
-  const auto ratio = [&](double seconds) { return 1 + seconds / decomposition.opencl_s; };
+  const auto ratio = [&](double seconds) { return 1 + seconds / decomposition.b_s; };
   return judge(
       Estimate{ratio(difference.mean_s), ratio(difference.low_s), ratio(difference.high_s)});
 }

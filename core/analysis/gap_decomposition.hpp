@@ -6,18 +6,18 @@ namespace twinkern {
 
 /// One kernel's times from the same rounds. The crossed ones are null where they did not run.
 struct CrossedTimes {
-  const Timing* cuda = nullptr;
-  const Timing* opencl = nullptr;
-  const Timing* cuda_under_opencl = nullptr;
-  const Timing* opencl_under_cuda = nullptr;
+  const Timing* a = nullptr;
+  const Timing* b = nullptr;
+  const Timing* a_under_b = nullptr;
+  const Timing* b_under_a = nullptr;
 };
 
-/// Sets `device` and `wall`. Each part is one swap away from plain OpenCL: `code` takes CUDA's
-/// code alone, and `runtime` CUDA's runtime alone. The remainder is what only both swaps together
+/// Sets `device` and `wall`. Each part is one swap away from b: `code` takes a's
+/// code alone, and `runtime` a's runtime alone. The remainder is what only both swaps together
 /// bring, and is measured like the others: nothing makes it small.
 void decompose_gap(const CrossedTimes& times, Explanation& explanation);
 
-/// "+1.25 us", and "+2.10%" of OpenCL's time.
+/// "+1.25 us", and "+2.10%" of b's time.
 std::string signed_seconds(double seconds);
 std::string signed_percent(double seconds, const GapDecomposition& decomposition);
 

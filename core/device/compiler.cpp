@@ -28,7 +28,16 @@ std::string with_readable_paths(std::string ptx, const std::string& path) {
   return join(lines, "\n");
 }
 
+const char* extension_of(Language language) { return language == Language::cuda ? ".cu" : ".cl"; }
+
 }  // namespace
+
+std::optional<Language> language_of_source(const std::string& path) {
+  for (const Language language : languages) {
+    if (lower(path).ends_with(extension_of(language))) return language;
+  }
+  return std::nullopt;
+}
 
 const std::string& Program::source(Language language) const {
   const auto found = sources.find(language);
@@ -47,7 +56,7 @@ std::string Program::text(Language language) const {
 }
 
 std::string Program::file_name(Language language) const {
-  return name + (language == Language::cuda ? ".cu" : ".cl");
+  return name + (is_ptx ? ".ptx" : extension_of(language));
 }
 
 Strings Program::with_own_options(Strings first) const {

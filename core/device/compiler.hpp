@@ -1,23 +1,23 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 
-#include "core/util/text.hpp"
+#include "core/util/enums.hpp"
 
 namespace twinkern {
 
+/// What a kernel is written in. PTX counts as the language whose way of passing arguments it has.
 enum class Language : std::uint8_t { cuda, opencl };
+inline Strings enum_names(Language /*tag*/) { return {"cuda", "opencl"}; }
+inline constexpr std::array<Language, 2> languages{Language::cuda, Language::opencl};
 
-inline Language language_of(const std::string& api) {
-  return api == "cuda" ? Language::cuda : Language::opencl;
-}
-inline const char* key_of(Language language) {
-  return language == Language::cuda ? "cuda" : "opencl";
-}
-inline std::string language_title(Language language) { return api_title(key_of(language)); }
+inline std::string language_title(Language language) { return api_title(name_of(language)); }
+/// Gives the language of a .cu or .cl file, and nothing for any other path.
+std::optional<Language> language_of_source(const std::string& path);
 
 /// One set of kernels, in every language that it is written in.
 struct Program {
@@ -37,6 +37,8 @@ struct Program {
   bool has_cpp_names = false;
   /// A thread's most, for NVIDIA's OpenCL, where no attribute can say it; 0 for no limit.
   int opencl_registers = 0;
+  /// The source is PTX from another producer, which is loaded as it is.
+  bool is_ptx = false;
 
   /// Throws Unsupported where the program is not written in the language.
   [[nodiscard]] const std::string& source(Language language) const;

@@ -23,6 +23,11 @@ Dim3 blocks_for(const Dim3& threads, const Dim3& block);
 enum class DeviceKind : std::uint8_t { gpu, cpu, emulated };
 inline Strings enum_names(DeviceKind /*tag*/) { return {"gpu", "cpu", "emulated"}; }
 
+/// A run holds its open devices, their memory and their ceilings by this key.
+inline std::string device_key(const std::string& api, const std::string& named_as) {
+  return named_as.empty() ? api : api + ':' + named_as;
+}
+
 struct DeviceInfo {
   std::string api;
   std::string selector;  ///< what --cuda-device or --opencl-device takes
@@ -53,6 +58,10 @@ struct DeviceInfo {
   bool integrated = false;
   /// The last-level cache may be far larger than `cache_bytes`.
   bool cache_understated = false;
+  /// A contender asked for the device by this name. It is empty for an API's default device.
+  std::string named_as{};
+
+  [[nodiscard]] std::string key() const { return device_key(api, named_as); }
 };
 
 /// One card seen through two APIs, or one device named twice.

@@ -10,7 +10,7 @@
 // What `explain` found, as plain data. docs/explain.md describes each field.
 namespace twinkern {
 
-/// A difference in time, CUDA's side minus OpenCL's, with its 95% interval.
+/// A difference in time, contender a's less contender b's, with its 95% interval.
 struct Difference {
   double mean_s = 0;
   double low_s = 0;
@@ -25,7 +25,7 @@ inline Strings enum_names(Cause /*tag*/) {
 /// The gap by one clock, and its parts, which add up to it. They need the crossed runs.
 struct GapDecomposition {
   Timer timer = Timer::wall;
-  double opencl_s = 0;  ///< of which percentages are taken
+  double b_s = 0;  ///< of which percentages are taken
   Difference gap{};
   std::optional<Difference> code{};
   std::optional<Difference> runtime{};  ///< with launch cost, where there is no `launch`
@@ -47,22 +47,24 @@ struct KernelDifference {
   bool same_ptx = false;
   std::optional<std::string> sass{};  ///< "identical", "rescheduled" or "different"
   Strings findings{};
-  std::optional<std::string> opencl_name{};  ///< where it is not CUDA's
+  std::optional<std::string> b_name{};  ///< This is set where b's kernel has another name than a's.
 };
 
 struct Explanation {
-  // The ids of the four cases.
-  std::string cuda;
-  std::string opencl;
-  std::string cuda_under_opencl;
-  std::string opencl_under_cuda;
+  // These are ids of cases. `a_under_b` runs a's kernels in b's runtime.
+  std::string a;
+  std::string b;
+  std::string a_under_b;
+  std::string b_under_a;
   std::optional<GapDecomposition> device{};
   std::optional<GapDecomposition> wall{};
   std::optional<std::string> missing{};  ///< why the gap could not be split
   std::vector<KernelDifference> kernels{};
   Strings sentences{};
 
-  [[nodiscard]] Strings ids() const { return {cuda, opencl, cuda_under_opencl, opencl_under_cuda}; }
+  /// Nothing is crossed within one runtime, so each case then stands for its crossed one too.
+  [[nodiscard]] bool shares_runtime() const { return a_under_b == a; }
+  [[nodiscard]] Strings ids() const { return {a, b, a_under_b, b_under_a}; }
 };
 
 template <class Io>
@@ -75,7 +77,7 @@ void fields(Io& io, Difference& v) {
 template <class Io>
 void fields(Io& io, GapDecomposition& v) {
   io("timer", v.timer);
-  io("opencl_s", v.opencl_s);
+  io("b_s", v.b_s);
   io("gap", v.gap);
   io("code", v.code);
   io("runtime", v.runtime);
@@ -91,15 +93,15 @@ void fields(Io& io, KernelDifference& v) {
   io("same_ptx", v.same_ptx);
   io("sass", v.sass);
   io("findings", v.findings);
-  io.if_any("opencl_name", v.opencl_name);
+  io.if_any("b_name", v.b_name);
 }
 
 template <class Io>
 void fields(Io& io, Explanation& v) {
-  io("cuda", v.cuda);
-  io("opencl", v.opencl);
-  io("cuda_under_opencl", v.cuda_under_opencl);
-  io("opencl_under_cuda", v.opencl_under_cuda);
+  io("a", v.a);
+  io("b", v.b);
+  io("a_under_b", v.a_under_b);
+  io("b_under_a", v.b_under_a);
   io("device", v.device);
   io("wall", v.wall);
   io("missing", v.missing);

@@ -31,6 +31,7 @@ void fields(Io& io, DeviceInfo& v) {
   io.if_any("card_uuid", v.card_uuid);
   io.if_any("integrated", v.integrated);
   io.if_any("cache_understated", v.cache_understated);
+  io.if_any("named_as", v.named_as);
 }
 
 template <class Io>
@@ -46,6 +47,7 @@ void fields(Io& io, Mismatch& v) {
   io.if_any("pattern", v.pattern);
   io.if_any("launch", v.launch);
   io.if_any("next", v.next);
+  io.if_any("contender", v.contender);
 }
 
 template <class Io>
@@ -199,6 +201,8 @@ void fields(Io& io, CaseResult& v) {
   io("workload", v.workload);
   io("variant", v.variant);
   io("api", v.api);
+  io.if_any("contender", v.contender);
+  io.if_any("contender_place", v.contender_place);
   io("device", v.device);
   io("params", v.params);
   io("status", v.status);

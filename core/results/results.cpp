@@ -37,6 +37,29 @@ void require_consistent(const Results& results) {
   for (const Explanation& each : results.explanations) require_cases("an explanation", each.ids());
 }
 
+/// Between CUDA and OpenCL, an explanation's fields are named after the two.
+const std::map<std::string, std::string> api_field_names{{"a", "cuda"},
+                                                         {"b", "opencl"},
+                                                         {"a_under_b", "cuda_under_opencl"},
+                                                         {"b_under_a", "opencl_under_cuda"},
+                                                         {"b_s", "opencl_s"},
+                                                         {"b_name", "opencl_name"}};
+
+/// Gives every field within `json` its API's name, or else takes that name away again.
+Json with_field_names(const Json& json, bool of_apis) {
+  if (!json.is_structured()) return json;
+  Json renamed(json.type());
+  for (const auto& item : json.items()) {
+    std::string key = item.key();
+    for (const auto& [plain, of_api] : api_field_names) {
+      if (key == (of_apis ? plain : of_api)) key = of_apis ? of_api : plain;
+    }
+    (json.is_array() ? renamed.emplace_back() : renamed[key]) =
+        with_field_names(item.value(), of_apis);
+  }
+  return renamed;
+}
+
 }  // namespace
 
 const CaseResult& find_case(const Results& results, const std::string& id) {
@@ -45,15 +68,30 @@ const CaseResult& find_case(const Results& results, const std::string& id) {
   return *found;
 }
 
-std::string results_to_json(const Results& results) { return dump_json(encode(results), 1) + '\n'; }
+std::string results_to_json(const Results& results) {
+  Json json = encode(results);
+  for (std::size_t i = 0; i < results.explanations.size(); ++i) {
+    const Explanation& explanation = results.explanations[i];
+    if (find_case(results, explanation.a).contender == api_field_names.at("a") &&
+        find_case(results, explanation.b).contender == api_field_names.at("b"))
+      json["explanations"][i] = with_field_names(json["explanations"][i], true);
+  }
+  return dump_json(json, 1) + '\n';
+}
 
 Results results_from_json(const std::string& text, const std::string& origin) {
   int schema = 0;
   try {
-    const Json json = Json::parse(text);
+    Json json = Json::parse(text);
     FieldReader{json}("schema", schema);
     if (schema == result_schema) {
+      if (json.contains("explanations"))
+        json["explanations"] = with_field_names(json["explanations"], false);
       auto results = decode<Results>(json);
+      for (CaseResult& result : results.cases) {
+        // A file that names no contenders has one for each API.
+        if (result.contender.empty()) result.contender = result.api;
+      }
       require_consistent(results);
       return results;
     }

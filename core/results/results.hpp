@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "core/results/breakdown.hpp"
@@ -150,7 +151,20 @@ struct CaseResult {
   std::optional<int> killed_by;
   /// Why the comparison that it passed verifies nothing. It then has no `check`.
   std::optional<std::string> unverified;
+  /// This is the contender's label. It equals `api` unless a pair file lists its contenders.
+  std::string contender;
+  std::size_t contender_place = 0;  ///< This is its `place` in that list.
 };
+
+inline std::string contender_title(const CaseResult& result) {
+  return contender_title(result.contender, result.contender_place);
+}
+
+/// Contenders stand in the order of their pair file, or else of their names. The first is the
+/// reference, and the earlier of two is `a` in their comparison.
+inline bool contender_precedes(const CaseResult& a, const CaseResult& b) {
+  return std::tie(a.contender_place, a.contender) < std::tie(b.contender_place, b.contender);
+}
 
 enum class Likeness : std::uint8_t { identical, other_target, different };
 inline Strings enum_names(Likeness /*tag*/) { return {"identical", "other-target", "different"}; }
@@ -177,7 +191,7 @@ struct Machine {
   std::string cpu;
   std::uint64_t cores = 0;
   std::vector<DeviceInfo> devices;
-  std::map<std::string, Ceilings> ceilings;  ///< by API
+  std::map<std::string, Ceilings> ceilings;  ///< These are held by `DeviceInfo::key`.
 };
 
 /// A later command that went on with the same results.

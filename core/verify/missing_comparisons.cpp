@@ -21,9 +21,9 @@ std::string twin_key(const CaseResult& result) {
 }
 
 std::optional<std::string> why_missing(const CaseResult& result, const TwinSet& set) {
-  const auto any = [&](bool is_own_api, std::optional<Status> status) {
+  const auto any = [&](bool is_own, std::optional<Status> status) {
     return std::ranges::any_of(set, [&](const CaseResult* each) {
-      return (each->api == result.api) == is_own_api && (!status || each->status == status);
+      return (each->contender == result.contender) == is_own && (!status || each->status == status);
     });
   };
   if (result.unverified) return result.unverified;
@@ -31,7 +31,10 @@ std::optional<std::string> why_missing(const CaseResult& result, const TwinSet& 
   if (result.status == Status::skipped) {
     const bool is_missed =
         result.pair ? !result.pair->ruled_out : any(false, Status::ok) && !any(true, Status::ok);
-    if (is_missed) return "it was skipped, so the two APIs were not compared";
+    if (is_missed)
+      return result.contender_place > 0
+                 ? "it was skipped, so it was compared with no other contender"
+                 : "it was skipped, so the two APIs were not compared";
   } else if (result.status == Status::ok && result.pair && !result.verification &&
              any(false, Status::ok)) {
     return "it ran apart from its twin, and the two were never compared";

@@ -37,6 +37,20 @@ Strings precisions_of(const CaseResult& result) {
   return types;
 }
 
+std::optional<std::string> describe_precisions(const CaseResult& a, const CaseResult& b) {
+  const Strings ours = precisions_of(a);
+  const Strings theirs = precisions_of(b);
+  if (ours.empty() || theirs.empty() || ours == theirs) return std::nullopt;
+  return fmt::format(
+      "{} of {} compute in different precisions, so their times "
+      "are not like for like: {}'s PTX has {} arithmetic, and {}'s has {}.{}",
+      a.contender_place > 0 ? "Two contenders" : "The two sides", a.workload, contender_title(a),
+      join(ours, " and "), contender_title(b), join(theirs, " and "),
+      contains(ours, "f64") == contains(theirs, "f64")
+          ? ""
+          : " One constant without its f, such as 0.5, is enough for that.");
+}
+
 }  // namespace
 
 Strings mixed_precisions(const Results& results) {
@@ -47,22 +61,10 @@ Strings mixed_precisions(const Results& results) {
   Strings sentences;
   for (const auto& group : group_by(cases, &CaseResult::group)) {
     for (const CaseResult* a : group) {
-      const auto b = std::ranges::find_if(group, [&](const CaseResult* each) {
-        return a->api < each->api && are_twins(*a, *each);
-      });
-      if (b == group.end()) continue;
-      const Strings ours = precisions_of(*a);
-      const Strings theirs = precisions_of(**b);
-      if (ours.empty() || theirs.empty() || ours == theirs) continue;
-      add_unique(
-          sentences,
-          fmt::format("The two sides of {} compute in different precisions, so their times "
-                      "are not like for like: {}'s PTX has {} arithmetic, and {}'s has {}.{}",
-                      a->workload, api_title(a->api), join(ours, " and "), api_title((*b)->api),
-                      join(theirs, " and "),
-                      contains(ours, "f64") == contains(theirs, "f64")
-                          ? ""
-                          : " One constant without its f, such as 0.5, is enough for that."));
+      for (const CaseResult* b : group) {
+        if (!contender_precedes(*a, *b) || !are_twins(*a, *b)) continue;
+        if (const auto sentence = describe_precisions(*a, *b)) add_unique(sentences, *sentence);
+      }
     }
   }
   return sentences;

@@ -20,6 +20,8 @@ struct Mismatch {
   std::string pattern{};  ///< what the values that differ have in common, as a sentence
   std::string launch{};   ///< the first of a sequence after which they differ
   std::string next{};     ///< the command that is most likely to show the cause
+  /// Where a pair file lists its contenders, this is the label of the one that it differs from.
+  std::string contender{};
 };
 
 /// The outcome of comparing a case's output with its reference.

@@ -9,6 +9,8 @@
 
 #include "core/device/compiler.hpp"
 #include "core/device/device_info.hpp"
+#include "core/workload/baselines.hpp"
+#include "core/workload/contender.hpp"
 
 namespace twinkern {
 
@@ -40,6 +42,7 @@ struct CaseContext {
   bool is_sanitized = false;  ///< by a tool that must see where each buffer really ends
   int architecture = 0;       ///< as the device's
   Ranks* ranks = nullptr;     ///< those of a case that is split, in a worker
+  std::string contender{};    ///< This is the label of the contender whose kernels run.
 
   bool operator==(const CaseContext&) const = default;
 };
@@ -69,7 +72,7 @@ struct SuppliedPtx {
 
 /// How a case's code is made. What is empty is left to the device.
 struct CompileSettings {
-  std::string code{};  ///< the API whose kernels are run, where it is not that of the runtime
+  std::string code{};  ///< This names the contender whose kernels run in the case's own runtime.
   std::string arch{};
   std::string compiler{};
   std::string options{};  ///< as typed
@@ -87,15 +90,6 @@ struct CompileSettings {
 };
 
 inline constexpr const char* unedited_label = "dumped";
-
-/// The `api` of the OpenMP baseline, and of the device of every baseline that runs on the host.
-inline constexpr const char* host_api = "openmp";
-inline bool is_baseline(const std::string& api) { return api != "cuda" && api != "opencl"; }
-/// The API whose device and buffers a baseline's library works on.
-inline std::string api_under(const std::string& library) {
-  if (contains({host_api, "openblas", "fftw"}, library)) return host_api;
-  return library == "clblast" ? "opencl" : "cuda";
-}
 
 inline bool is_compile_label(const std::string& name) {
   return contains({"code", "arch", "compiler", "options", "toolkit", "ptx"}, name);
@@ -147,15 +141,43 @@ struct CaseSpec {
   int ranks = 1;                       ///< that run it together
   bool times_only = false;             ///< its pair file asks for no verification
 
-  [[nodiscard]] const std::string& code_api() const {
-    return compile_settings.code.empty() ? api : compile_settings.code;
+  std::string contender{};
+  std::size_t contender_place = 0;
+  std::string device{};  ///< The contender names its device so, unless it takes the default.
+  Language language = Language::cuda;  ///< The kernels that run are written in this language.
+
+  /// Makes this the contender's case, with its kernels on its device.
+  void assign_to(const Contender& own) {
+    language = own.language;
+    run_on_device_of(own);
   }
 
-  [[nodiscard]] Setup setup_on(const DeviceInfo& device) const {
+  /// Keeps the kernels, and runs them as the other contender's, in its runtime and on its device.
+  void cross_to(const Contender& other) {
+    compile_settings.code = contender;
+    run_on_device_of(other);
+  }
+
+  [[nodiscard]] const std::string& code_contender() const {
+    return compile_settings.code.empty() ? contender : compile_settings.code;
+  }
+
+  [[nodiscard]] std::string device_key() const { return twinkern::device_key(api, device); }
+
+  [[nodiscard]] Setup setup_on(const DeviceInfo& info) const {
     Setup placed = setup;
-    placed.context = {language_of(code_api()), std::max<std::uint64_t>(device.compute_units, 1),
-                      is_sanitized, device.architecture};
+    placed.context = {language,     std::max<std::uint64_t>(info.compute_units, 1),
+                      is_sanitized, info.architecture,
+                      nullptr,      code_contender()};
     return placed;
+  }
+
+ private:
+  void run_on_device_of(const Contender& other) {
+    contender = other.label;
+    contender_place = other.place;
+    api = other.api;
+    device = other.device();
   }
 };
 

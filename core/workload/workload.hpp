@@ -59,8 +59,8 @@ struct WorkloadInfo {
   std::size_t block_dimensions = 1;
   std::vector<Variant> variants;
   std::vector<Parameter> parameters;
-  std::string size = "size";  ///< the parameter that `--size` sets
-  Strings apis{};             ///< where it is not written for all
+  std::string size = "size";          ///< the parameter that `--size` sets
+  std::vector<Language> languages{};  ///< This is empty where it is written in every language.
   std::optional<SuppliedFile> pair{};
   std::optional<Summary> summary_table{};
   /// Fills in the parameters whose defaults follow from others. False where the variant has no
@@ -68,6 +68,8 @@ struct WorkloadInfo {
   std::function<bool(Setup&, bool on_gpu)> settle{};
   bool can_be_distributed = false;  ///< over as many ranks as its parameter `ranks` says
   bool verifies = true;             ///< false where a pair file asks for times only
+  /// This is empty unless a pair file lists its contenders.
+  std::vector<Contender> contenders{};
 };
 
 /// Null where every pass is one step.

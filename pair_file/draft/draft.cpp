@@ -109,7 +109,7 @@ class Draft {
   [[nodiscard]] std::string elements() const { return join(sides(), " * "); }
 
   void write_half(const DraftKernel& half, Language language) {
-    line(fmt::format("\n[{}]", key_of(language)));
+    line(fmt::format("\n[{}]", name_of(language)));
     const Path from = weakly_canonical(absolute(folder_.empty() ? "." : folder_));
     line("source = " +
          in_quotes(half.path.is_absolute() && folder_.empty()

@@ -5,6 +5,14 @@
 
 namespace twinkern::pair {
 
+template <class T>
+struct ByLanguage : std::array<T, languages.size()> {
+  T& operator[](Language language) { return this->at(static_cast<std::size_t>(language)); }
+  const T& operator[](Language language) const {
+    return this->at(static_cast<std::size_t>(language));
+  }
+};
+
 struct DraftKernel {
   Path path;
   SourceScan scan;

@@ -66,8 +66,8 @@ void read_parameters(const TomlTable& root, WorkloadInfo& info) {
 /// The one that every launch has in plain numbers, if there is one.
 Dim3 common_block(const PairFile& file) {
   std::optional<Dim3> common;
-  for (const std::optional<Side>& side : file.sides) {
-    for (const LaunchLine& launch : side ? side->launches : std::vector<LaunchLine>()) {
+  for (const Side& side : file.sides) {
+    for (const LaunchLine& launch : side.launches) {
       Dim3 block{1, 1, 1};
       for (std::size_t axis = 0; axis < launch.block.size(); ++axis) {
         if (launch.block[axis].text.find_first_not_of("0123456789") != std::string::npos)
@@ -109,8 +109,8 @@ void read_precision(const TomlTable& root, PairFile& file) {
                 (arg.kind == KernelParameter::Kind::buffer && type.element.number == Number::f64);
     }
   }
-  for (const std::optional<Side>& side : file.sides)
-    file.follows_precision = file.follows_precision || (side && mentions_precision(*side));
+  for (const Side& side : file.sides)
+    file.follows_precision = file.follows_precision || mentions_precision(side);
   file.info.precision = has_f64 || file.follows_precision ? Precision::f64 : Precision::f32;
   if (!root.has("precision")) return;
   const std::string name = root.text("precision");
@@ -118,28 +118,48 @@ void read_precision(const TomlTable& root, PairFile& file) {
                                     [&] { return parse_enum<Precision>("precision", name); });
 }
 
-void require_outputs_passed(const PairFile& file, const Side& side, Language language) {
+void require_outputs_passed(const PairFile& file, const Side& side) {
   for (std::size_t index = 0; index < file.args.size(); ++index) {
     const Arg& arg = file.args[index];
     const auto takes_it = [&](const LaunchLine& launch) {
       return std::ranges::count(launch.args, index) > 0;
     };
-    if (!arg.is_output || (language == Language::cuda && !arg.symbol.empty()) ||
+    if (!arg.is_output || (side.language() == Language::cuda && !arg.symbol.empty()) ||
         std::ranges::any_of(side.launches, takes_it))
       continue;
     throw InputError(fmt::format("{}: '{}' is an output, and no launch in {} takes it", arg.origin,
-                                 arg.name, language_title(language)));
+                                 arg.name, side.title()));
   }
+}
+
+void read_sides(const TomlTable& root, const Path& folder, PairFile& file) {
+  WorkloadInfo& info = file.info;
+  for (Side& side : file.sides) {
+    if (side.contender.place == 0 && !root.has(side.contender.label)) continue;
+    read_code(root, folder, side);
+    side.launches = read_launches(root, file, side);
+    require_outputs_passed(file, side);
+    if (info.languages.empty()) info.block_dimensions = side.launches[0].dimensions();
+    if (std::ranges::count(info.languages, side.language()) == 0)
+      info.languages.push_back(side.language());
+    if (side.contender.place > 0) info.contenders.push_back(side.contender);
+    if (side.launches.size() > 1 || side.launches[0].repeat)
+      info.iteration = "sequence of launches";
+  }
+  if (info.languages.empty())
+    throw InputError(
+        root.origin() +
+        ": a pair file needs the key 'cuda' or 'opencl', or both, or [[contender]] tables");
 }
 
 /// Stored results hold this hash, so its form must stay. Each case's `inputs` cover what it misses:
 /// the content of data files, and headers that no plain #include names.
 std::string fingerprint(const PairFile& file) {
   std::string all = file.text;
-  for (const std::optional<Side>& side : file.sides) {
-    if (!side) continue;
-    all += content_hash(side->text);
-    for (const auto& [path, text] : side->headers) all += content_hash(text);
+  for (const Side& side : file.sides) {
+    if (!side.has_source()) continue;
+    all += content_hash(side.text);
+    for (const auto& [path, text] : side.headers) all += content_hash(text);
   }
   for (const Arg& arg : file.args) {
     for (const Content& content : {arg.init, arg.expect}) {
@@ -168,6 +188,17 @@ std::optional<Expression> read_expression(const TomlTable& table, const std::str
   return read_expressions(table, key).at(0);
 }
 
+const Side& PairFile::side_for(const CaseContext& context) const {
+  // Every back end of a language runs that language's side of the short form.
+  const auto found = std::ranges::find_if(sides, [&](const Side& side) {
+    return side.contender.place > 0 ? side.contender.label == context.contender
+                                    : side.language() == context.language;
+  });
+  if (found != sides.end() && found->has_source()) return *found;
+  throw RuledOut("the pair file has no source for " +
+                 (found == sides.end() ? context.contender : found->title()));
+}
+
 PairFile read_pair_file(const Path& path) {
   PairFile file{read_file(path, std::size_t{16} << 20U)};
   const toml::table parsed = parse_toml(file.text, path);
@@ -175,9 +206,11 @@ PairFile read_pair_file(const Path& path) {
   if (root.has("run"))
     throw InputError(root.origin("run") + ": this is a study; run it with `twinkern study`");
   Strings known = launch_keys;
-  known.insert(known.end(),
-               {"name", "cuda", "opencl", "params", "tune", "precision", "require", "bytes",
-                "flops", "defines", "includes", "tolerance", "launch", "verify"});
+  known.insert(known.end(), {"name", "contender", "params", "tune", "precision", "require", "bytes",
+                             "flops", "defines", "includes", "tolerance", "launch", "verify"});
+  for (const Language language : languages) known.push_back(name_of(language));
+  if (root.has("contender"))
+    known.insert(known.end(), contender_keys.begin(), contender_keys.end());
   root.allow_only(known);
 
   WorkloadInfo& info = file.info;
@@ -186,19 +219,9 @@ PairFile read_pair_file(const Path& path) {
     throw InputError(root.origin() + ": the name must be one line without a slash");
   info.verifies = !root.has("verify") || root.flag("verify");
   read_parameters(root, info);
-  file.args = read_args(root, path.parent_path());
-  for (const Language language : {Language::opencl, Language::cuda}) {
-    if (!root.has(key_of(language))) continue;
-    Side& side = file.sides[language].emplace(read_side(root, language, path.parent_path()));
-    side.launches = read_launches(root, language, file.args);
-    require_outputs_passed(file, side, language);
-    info.apis.insert(info.apis.begin(), key_of(language));
-    info.block_dimensions = side.launches[0].dimensions();
-    if (side.launches.size() > 1 || side.launches[0].repeat)
-      info.iteration = "sequence of launches";
-  }
-  if (info.apis.empty())
-    throw InputError(root.origin() + ": a pair file needs the key 'cuda' or 'opencl', or both");
+  file.sides = read_contenders(root, path.parent_path());
+  file.args = read_args(root, file.sides, path.parent_path());
+  read_sides(root, path.parent_path(), file);
   if (root.has("require")) file.requirements = read_expressions(root, "require");
   file.bytes = read_expression(root, "bytes");
   file.flops = read_expression(root, "flops");

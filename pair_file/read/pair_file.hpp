@@ -10,15 +10,9 @@
 // keys.
 namespace twinkern::pair {
 
-inline constexpr std::array<Language, 2> languages{Language::cuda, Language::opencl};
-
+/// This holds one value for each of a file's sides, at the side's `index`.
 template <class T>
-struct ByLanguage : std::array<T, 2> {
-  T& operator[](Language language) { return this->at(static_cast<std::size_t>(language)); }
-  const T& operator[](Language language) const {
-    return this->at(static_cast<std::size_t>(language));
-  }
-};
+using BySide = std::vector<T>;
 
 using Expressions = std::vector<Expression>;
 
@@ -49,18 +43,18 @@ struct Tolerance {
 
 /// A value by itself, or one of a struct's.
 struct Field {
-  ByLanguage<Type> type{};
-  ByLanguage<Expressions> value{};
+  BySide<Type> type{};
+  BySide<Expressions> value{};
 };
 
 struct Arg {
   KernelParameter::Kind kind = KernelParameter::Kind::value;
   std::string name;
   std::string origin;
-  ByLanguage<Type> type{};
+  BySide<Type> type{};
   std::vector<Field> fields{};  ///< of a value: one, unless it is a struct
   bool is_struct = false;
-  ByLanguage<std::optional<Expression>> count{};  ///< none: as long as its file
+  BySide<std::optional<Expression>> count{};  ///< none: as long as its file
   Content init{};
   Expressions range{};
   bool is_output = false;
@@ -83,7 +77,7 @@ struct LaunchLine {
   bool free_block = false;
   std::optional<Expression> shared_bytes{};
   std::optional<Expression> repeat{};
-  std::size_t place = 0;  ///< among the file's launches, of both languages
+  std::size_t place = 0;  ///< among the file's launches, of all sides
 
   [[nodiscard]] std::size_t dimensions() const { return std::max(extent.size(), block.size()); }
 };
@@ -93,14 +87,23 @@ struct Define {
   std::map<Precision, std::string> values{};  ///< where it is defined
 };
 
-/// One language's half.
+/// A side is one contender's code and launches. The short form always has a side for each language,
+/// because its arguments may be given for both, and one of the two may have no source.
 struct Side {
-  std::string path;  ///< of the first source
+  Contender contender;
+  std::size_t index = 0;
+  std::string path{};  ///< This is the first source's path, or empty where there is none.
   std::string text{};
   Strings options{};
   std::vector<Define> defines{};
   std::vector<LaunchLine> launches{};
   std::map<std::string, std::string> headers{};  ///< the user's own, by path
+
+  [[nodiscard]] bool has_source() const { return !path.empty(); }
+  [[nodiscard]] Language language() const { return contender.language; }
+  [[nodiscard]] std::string title() const {
+    return contender_title(contender.label, contender.place);
+  }
 };
 
 struct PairFile {
@@ -108,10 +111,13 @@ struct PairFile {
   WorkloadInfo info{};
   bool follows_precision = false;
   std::vector<Arg> args{};
-  ByLanguage<std::optional<Side>> sides{};
+  std::vector<Side> sides{};
   Expressions requirements{};
   std::optional<Expression> bytes{};
   std::optional<Expression> flops{};
+
+  /// Gives the side that a case runs. Throws RuledOut where the file has no source for it.
+  [[nodiscard]] const Side& side_for(const CaseContext& context) const;
 };
 
 /// Throws InputError, with the file, the line and the key.

@@ -8,14 +8,23 @@ namespace {
 
 using Kind = KernelParameter::Kind;
 
-/// `key = X`, or `key = { cuda = X, opencl = Y }`.
+using Sides = std::vector<Side>;
+
+/// Reads `key = X`, or a table of alternatives by label or language: `key = { cuda = X, tiled = Y
+/// }`.
 template <class T, class Read>
-ByLanguage<T> read_by_language(const TomlTable& table, const std::string& key, const Read& read) {
-  if (table.has_table(key)) table.table(key).allow_only({"cuda", "opencl"});
-  ByLanguage<T> values{};
-  for (const Language language : languages)
-    values[language] =
-        table.has_table(key) ? read(table.table(key), key_of(language)) : read(table, key);
+BySide<T> read_by_side(const TomlTable& table, const std::string& key, const Sides& sides,
+                       const Read& read) {
+  if (!table.has_table(key)) return BySide<T>(sides.size(), read(table, key));
+  const TomlTable alternatives = table.table(key);
+  alternatives.allow_only(keys_for(sides));
+  BySide<T> values;
+  for (const Side& side : sides) {
+    const Strings keys = keys_for(side);
+    const auto found =
+        std::ranges::find_if(keys, [&](const std::string& each) { return alternatives.has(each); });
+    values.push_back(read(alternatives, found == keys.end() ? keys[0] : *found));
+  }
   return values;
 }
 
@@ -27,12 +36,12 @@ Type read_type(const TomlTable& table, const std::string& key) {
   });
 }
 
-Field read_field(const TomlTable& table, bool may_be_array) {
-  Field field{read_by_language<Type>(table, "type", read_type),
-              read_by_language<Expressions>(table, "value", read_expressions)};
-  for (const Language language : languages) {
-    const std::size_t given = field.value[language].size();
-    const std::size_t lanes = field.type[language].element.lanes;
+Field read_field(const TomlTable& table, const Sides& sides, bool may_be_array) {
+  Field field{read_by_side<Type>(table, "type", sides, read_type),
+              read_by_side<Expressions>(table, "value", sides, read_expressions)};
+  for (const Side& side : sides) {
+    const std::size_t given = field.value[side.index].size();
+    const std::size_t lanes = field.type[side.index].element.lanes;
     if (given == 1 || given == lanes || (given == 3 && lanes == 4) || (may_be_array && lanes == 1))
       continue;
     throw InputError(fmt::format("{}: has {} values for a type of {} lane{}", table.origin("value"),
@@ -87,19 +96,19 @@ void refuse_keys(const TomlTable& table, const Strings& keys, const std::string&
 const Strings buffer_keys{"init",      "range",   "output",        "expect", "compare",
                           "tolerance", "scratch", "compare_count", "writes"};
 
-void read_value(const TomlTable& table, Arg& arg) {
+void read_value(const TomlTable& table, const Sides& sides, Arg& arg) {
   refuse_keys(table, {"count", "local"}, "is for a buffer, and with a value this is a scalar");
   refuse_keys(table, buffer_keys, "is for a buffer, which has a count in place of a value");
   arg.is_struct = table.has("fields");
   if (!arg.is_struct) {
-    arg.fields = {read_field(table, false)};
+    arg.fields = {read_field(table, sides, false)};
     arg.type = arg.fields[0].type;
     return;
   }
   refuse_keys(table, {"type", "value"}, "belongs to each of the fields");
   for (const TomlTable& field : table.tables("fields")) {
     field.allow_only({"name", "type", "value"});
-    arg.fields.push_back(read_field(field, true));
+    arg.fields.push_back(read_field(field, sides, true));
   }
 }
 
@@ -124,9 +133,9 @@ void read_comparison_keys(const TomlTable& table, Arg& arg, const Path& folder) 
   arg.tolerance = read_tolerance(table);
 }
 
-void read_buffer(const TomlTable& table, Arg& arg, const Path& folder) {
+void read_buffer(const TomlTable& table, const Sides& sides, Arg& arg, const Path& folder) {
   arg.kind = table.flag("local") ? Kind::local : Kind::buffer;
-  arg.type = read_by_language<Type>(table, "type", read_type);
+  arg.type = read_by_side<Type>(table, "type", sides, read_type);
   if (arg.kind == Kind::local) {
     refuse_keys(table, buffer_keys, "is not for local memory, which the host cannot reach");
     refuse_keys(table, {"symbol"}, "is not for local memory");
@@ -144,8 +153,8 @@ void read_buffer(const TomlTable& table, Arg& arg, const Path& folder) {
       throw InputError(table.origin("range") + ": takes the least and the most of random values");
   }
   if (table.has("count")) {
-    arg.count = read_by_language<std::optional<Expression>>(
-        table, "count", [](const TomlTable& from, const std::string& key) {
+    arg.count = read_by_side<std::optional<Expression>>(
+        table, "count", sides, [](const TomlTable& from, const std::string& key) {
           std::ignore = from.values(key);  // for its message, where the key is missing
           return read_expression(from, key);
         });
@@ -158,7 +167,8 @@ void read_buffer(const TomlTable& table, Arg& arg, const Path& folder) {
 
 }  // namespace
 
-std::vector<Arg> read_args(const TomlTable& root, const Path& folder) {
+std::vector<Arg> read_args(const TomlTable& root, const std::vector<Side>& sides,
+                           const Path& folder) {
   const std::optional<Tolerance> usual = read_tolerance(root);
   std::vector<Arg> args;
   for (const TomlTable& table : root.tables("args")) {
@@ -166,14 +176,16 @@ std::vector<Arg> read_args(const TomlTable& root, const Path& folder) {
                       "compare", "tolerance", "local", "symbol", "fields", "scratch",
                       "compare_count", "writes"});
     Arg arg{.name = table.text("name"), .origin = table.origin()};
+    arg.type.resize(sides.size());
+    arg.count.resize(sides.size());
     if (arg.name.empty()) throw InputError(table.origin("name") + ": is empty");
     if (std::ranges::count(args, arg.name, &Arg::name) > 0)
       throw InputError(
           fmt::format("{}: there is another argument called '{}'", table.origin("name"), arg.name));
     if (table.has("value") || table.has("fields")) {
-      read_value(table, arg);
+      read_value(table, sides, arg);
     } else {
-      read_buffer(table, arg, folder);
+      read_buffer(table, sides, arg, folder);
     }
     if (!arg.tolerance) arg.tolerance = usual;
     if (table.has("symbol")) {

@@ -7,16 +7,18 @@
 namespace twinkern::pair {
 namespace {
 
-/// The tables that bear on one launch in one language, the most particular first.
+/// These are the tables that bear on one launch of one side, the most particular first.
 class Levels {
  public:
-  void add_beneath(const TomlTable& table, Language language) {
-    if (table.has_table(key_of(language))) {
-      const TomlTable& own = tables_.emplace_back(table.table(key_of(language)));
-      if (language == Language::opencl && own.has("shared_bytes"))
-        throw InputError(own.origin("shared_bytes") +
-                         ": is for CUDA; OpenCL takes an argument with local = true");
-    }
+  explicit Levels(Language language) : language_(language) {}
+
+  /// Adds a table that other sides read too.
+  void add_shared(const TomlTable& table) { tables_.push_back(table); }
+
+  void add_own(const TomlTable& table) {
+    if (language_ == Language::opencl && table.has("shared_bytes"))
+      throw InputError(table.origin("shared_bytes") +
+                       ": is for CUDA; OpenCL takes an argument with local = true");
     tables_.push_back(table);
   }
 
@@ -35,6 +37,7 @@ class Levels {
   }
 
  private:
+  Language language_;
   std::vector<TomlTable> tables_;
 };
 
@@ -68,7 +71,7 @@ void read_block(LaunchLine& launch, const Levels& levels, Language language) {
   if (launch.block[0].text != "auto") return;
   if (language == Language::cuda)
     throw InputError(table->origin("block") +
-                     ": only OpenCL's runtime chooses a block; give CUDA's in [cuda]");
+                     ": only OpenCL's runtime chooses a block; give CUDA's in its own table");
   if (launch.counts_blocks)
     throw InputError(table->origin("block") +
                      ": \"auto\" needs threads, since a grid counts blocks");
@@ -111,36 +114,52 @@ LaunchLine read_launch(const Levels& levels, const TomlTable& named, Language la
   return launch;
 }
 
+/// A contender may be labelled like a key of a launch, such as "block", whose value is no table.
+std::vector<TomlTable> tables_at(const TomlTable& table, const Strings& keys) {
+  std::vector<TomlTable> tables;
+  for (const std::string& key : keys) {
+    if (contains(launch_keys, key) ? table.has_table(key) : table.has(key))
+      tables.push_back(table.table(key));
+  }
+  return tables;
+}
+
 }  // namespace
 
-std::vector<LaunchLine> read_launches(const TomlTable& root, Language language,
-                                      const std::vector<Arg>& args) {
+std::vector<LaunchLine> read_launches(const TomlTable& root, const PairFile& file,
+                                      const Side& side) {
+  const std::optional<TomlTable> own = own_table(root, side);
   std::vector<LaunchLine> launches;
   std::size_t place = 0;
   const auto add = [&](Levels levels) {
-    levels.add_beneath(root, language);
+    if (own) levels.add_own(*own);
+    levels.add_shared(root);
     const TomlTable* named = levels.with({"kernel"});
     if (named != nullptr)
-      launches.emplace_back(read_launch(levels, *named, language, args)).place = place;
+      launches.emplace_back(read_launch(levels, *named, side.language(), file.args)).place = place;
     ++place;
     return named != nullptr;
   };
-  if (!root.has("launch")) add({});
+  if (!root.has("launch")) add(Levels(side.language()));
+  const Strings side_keys = keys_for(file.sides);
+  Strings known = launch_keys;
+  known.insert(known.end(), side_keys.begin(), side_keys.end());
   for (const TomlTable& table : root.tables("launch")) {
-    Strings known = launch_keys;
-    known.insert(known.end(), {"cuda", "opencl"});
     table.allow_only(known);
-    Levels levels;
-    const char* own = key_of(language);
-    if (table.has(own)) table.table(own).allow_only(launch_keys);
-    levels.add_beneath(table, language);
-    // A launch that only the other language's table describes is that language's alone.
-    if (!add(levels) && (table.has(own) || !(table.has("cuda") || table.has("opencl"))))
+    Levels levels(side.language());
+    const std::vector<TomlTable> particular = tables_at(table, keys_for(side));
+    for (const TomlTable& each : particular) {
+      each.allow_only(launch_keys);
+      levels.add_own(each);
+    }
+    levels.add_shared(table);
+    // A launch that only other sides' tables describe is theirs alone.
+    if (!add(levels) && (!particular.empty() || tables_at(table, side_keys).empty()))
       throw InputError(table.origin() + ": the key 'kernel' is missing");
   }
   if (launches.empty())
-    throw InputError(fmt::format("{}: the key 'kernel' is missing for {}", root.origin(),
-                                 language_title(language)));
+    throw InputError(
+        fmt::format("{}: the key 'kernel' is missing for {}", root.origin(), side.title()));
   return launches;
 }
 

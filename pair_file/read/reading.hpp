@@ -8,16 +8,28 @@ namespace twinkern::pair {
 
 inline const Strings launch_keys{"kernel", "args",         "threads", "grid",
                                  "block",  "shared_bytes", "repeat"};
+/// These keys stand in a [[contender]], or at the top for all of them.
+inline const Strings contender_keys{"source", "options", "language", "api",
+                                    "device", "arch",    "compiler"};
 
 /// A value or a list of them.
 Expressions read_expressions(const TomlTable& table, const std::string& key);
 /// None where the key is absent.
 std::optional<Expression> read_expression(const TomlTable& table, const std::string& key);
 
-std::vector<Arg> read_args(const TomlTable& root, const Path& folder);
-/// The sources, headers, defines and options.
-Side read_side(const TomlTable& root, Language language, const Path& folder);
-std::vector<LaunchLine> read_launches(const TomlTable& root, Language language,
-                                      const std::vector<Arg>& args);
+/// Gives the contenders of either form, with no sources or launches yet.
+std::vector<Side> read_contenders(const TomlTable& root, const Path& folder);
+/// Gives the side's [[contender]], [cuda] or [opencl] table, where it has one.
+std::optional<TomlTable> own_table(const TomlTable& root, const Side& side);
+/// Gives the keys that pick the side in a table of alternatives, the most particular first.
+Strings keys_for(const Side& side);
+Strings keys_for(const std::vector<Side>& sides);
+
+std::vector<Arg> read_args(const TomlTable& root, const std::vector<Side>& sides,
+                           const Path& folder);
+/// Adds the side's sources, headers, defines and options.
+void read_code(const TomlTable& root, const Path& folder, Side& side);
+std::vector<LaunchLine> read_launches(const TomlTable& root, const PairFile& file,
+                                      const Side& side);
 
 }  // namespace twinkern::pair

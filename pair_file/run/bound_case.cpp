@@ -80,9 +80,9 @@ BoundCase::Binding* BoundCase::binding_for(Rounding rounding) {
 const std::shared_ptr<const Array>& BoundCase::image(std::size_t index) {
   const Slot& slot = layout_.slots[index];
   const bool is_poisoned = slot.arg->init.kind == Content::Kind::none;
-  auto& image =
-      images_[slot.key() + (is_poisoned && layout_.language == Language::cuda ? " cuda" : "")];
-  if (!image) image = std::make_shared<Array>(initial_image(slot, layout_.language, seed_));
+  const std::size_t side = layout_.side->index;
+  auto& image = images_[slot.key() + (is_poisoned ? " of side " + std::to_string(side) : "")];
+  if (!image) image = std::make_shared<Array>(initial_image(slot, side, seed_));
   return image;
 }
 
@@ -147,7 +147,7 @@ bool BoundCase::run(const Variation& variation) {
 
 Output BoundCase::read_output(std::size_t index) {
   const Slot& slot = layout_.slots[index];
-  Output output{slot, layout_.language, image(index)};
+  Output output{slot, image(index)};
   const std::size_t bytes = slot.count * slot.element_bytes();
   Array now{slot.type.number, latest_->buffers[index]->read<std::byte>(bytes)};
   if (std::memcmp(now.data.data(), output.image->data.data(), bytes) == 0) return output;
@@ -159,7 +159,7 @@ Output BoundCase::read_output(std::size_t index) {
 Outputs BoundCase::read_outputs() {
   Outputs outputs;
   for (std::size_t i = 0; i < layout_.slots.size(); ++i) outputs.push_back(read_output(i));
-  // The languages may take their arguments in different orders, and must name the same buffer.
+  // The sides may take their arguments in different orders, and must name the same buffer.
   std::ranges::sort(outputs, {}, [](const Output& output) {
     return std::pair(!output.slot.arg->is_output, output.slot.arg);
   });

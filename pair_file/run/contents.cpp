@@ -91,10 +91,19 @@ Number total_type(const Slot& slot) {
   return is_real(slot.type.number) ? Number::f64 : Number::i64;
 }
 
+/// Gives the byte that fills a buffer without `init`. A real then holds NaN. An integer has no such
+/// value, so each side gets another byte, and two sides that leave it unwritten do not agree.
+std::byte poison_of(Number number, std::size_t side) {
+  if (is_real(number)) return std::byte{0xff};
+  // The modulus is prime, so the first 127 sides differ. They begin with 0xcd and 0xab.
+  return static_cast<std::byte>(0x80 + (0x4d + 93 * side) % 127);
+}
+
 }  // namespace
 
-PackedValue pack_value(const Arg& arg, const Setup& setup, const Variables& variables) {
-  const Language language = setup.context.language;
+PackedValue pack_value(const Arg& arg, const Side& side, Precision precision,
+                       const Variables& variables) {
+  const Language language = side.language();
   Scalar packed;
   std::vector<PackedValue::Run> runs;
   std::size_t alignment = 1;
@@ -102,8 +111,8 @@ PackedValue pack_value(const Arg& arg, const Setup& setup, const Variables& vari
     packed.resize((packed.size() + unit - 1) / unit * unit);
   };
   for (const Field& field : arg.fields) {
-    const ElementType type = field.type[language].in(setup.precision);
-    const Expressions& given = field.value[language];
+    const ElementType type = field.type[side.index].in(precision);
+    const Expressions& given = field.value[side.index];
     alignment = std::max(alignment, type.alignment(language));
     pad_to(type.alignment(language));
     Array values = Array::of_size(type.number, std::max(type.stored_lanes(language), given.size()));
@@ -116,11 +125,6 @@ PackedValue pack_value(const Arg& arg, const Setup& setup, const Variables& vari
   return {std::move(packed), std::move(runs)};
 }
 
-std::byte poison_of(Number number, Language language) {
-  if (is_real(number)) return std::byte{0xff};
-  return language == Language::cuda ? std::byte{0xcd} : std::byte{0xab};
-}
-
 void require_fillable(const Slot& slot) {
   const Arg& arg = *slot.arg;
   for (const Content* content : {&arg.init, &arg.expect}) {
@@ -130,12 +134,12 @@ void require_fillable(const Slot& slot) {
   }
 }
 
-Array initial_image(const Slot& slot, Language language, std::uint64_t seed) {
+Array initial_image(const Slot& slot, std::size_t side, std::uint64_t seed) {
   const Number number = slot.type.number;
   Array image{number};
   const std::size_t bytes = slot.count * slot.element_bytes();
   if (slot.arg->init.kind == none) {
-    image.data.assign(bytes, poison_of(number, language));
+    image.data.assign(bytes, poison_of(number, side));
   } else if (Array values = values_of(slot.arg->init, slot.init_file, slot, seed);
              slot.lanes == slot.stored_lanes) {
     image = std::move(values);

@@ -7,16 +7,13 @@
 namespace twinkern::pair {
 
 /// A scalar, a vector, or a struct as the language lays it out.
-PackedValue pack_value(const Arg& arg, const Setup& setup, const Variables& variables);
-
-/// The byte that fills a buffer without `init`. A real then holds NaN. An integer has no such
-/// value, so the languages get different ones.
-std::byte poison_of(Number number, Language language);
+PackedValue pack_value(const Arg& arg, const Side& side, Precision precision,
+                       const Variables& variables);
 
 /// Tries the slot's range and formulas, without filling anything.
 void require_fillable(const Slot& slot);
-/// The whole buffer at the start of a case, with the guard zone after it.
-Array initial_image(const Slot& slot, Language language, std::uint64_t seed);
+/// Gives the whole buffer at the start of a case of that side, with the guard zone after it.
+Array initial_image(const Slot& slot, std::size_t side, std::uint64_t seed);
 /// What the guard zone before the buffer holds.
 Array front_guard(const Slot& slot, std::uint64_t seed);
 /// The values of an image, without padding and guard zone.

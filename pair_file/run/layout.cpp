@@ -45,13 +45,12 @@ void add_shape(Variables& variables, const std::string& stem, const std::string&
   variables.emplace(product, static_cast<Wide>(shape[0]) * shape[1] * shape[2]);
 }
 
-class Arranger {
+class LayoutBuilder {
  public:
-  Arranger(const PairFile& file, const Side& side, const Setup& setup)
-      : file_(file), side_(side), setup_(setup), language_(setup.context.language) {}
+  LayoutBuilder(const PairFile& file, const Side& side, const Setup& setup)
+      : file_(file), side_(side), setup_(setup), language_(side.language()) {}
 
   Layout run() {
-    layout_.language = language_;
     layout_.side = &side_;
     for (const LaunchLine& line : side_.launches) add_launches(line);
     for (const Arg& arg : file_.args) {
@@ -59,7 +58,7 @@ class Arranger {
       if (arg.kind == Kind::buffer) {
         slot_of(arg, layout_.variables);
       } else {
-        layout_.constants[arg.symbol] = pack_value(arg, setup_, layout_.variables);
+        layout_.constants[arg.symbol] = pack_value(arg, side_, setup_.precision, layout_.variables);
       }
     }
     return std::move(layout_);
@@ -118,7 +117,7 @@ class Arranger {
   void add_argument(Step& step, Signature& declared, const Arg& arg, const Variables& variables,
                     const LaunchLine& line) {
     if (is_variable(arg)) return;
-    const ElementType type = arg.type[language_].in(setup_.precision);
+    const ElementType type = arg.type[side_.index].in(setup_.precision);
     KernelParameter formal{arg.kind, arg.name, type.name(), type, 0, arg.origin};
     std::vector<Argument>& arguments = step.launch.arguments;
     if (arg.kind == Kind::buffer) {
@@ -130,7 +129,8 @@ class Arranger {
       slot.block_elements = is_one_each ? launch.block[0] : 0;
       arguments.emplace_back(nullptr);
     } else if (arg.kind == Kind::value) {
-      const PackedValue& value = step.values[arguments.size()] = pack_value(arg, setup_, variables);
+      const PackedValue& value = step.values[arguments.size()] =
+          pack_value(arg, side_, setup_.precision, variables);
       arguments.emplace_back(value.bytes);
       formal.bytes = value.bytes.size();
       if (arg.is_struct) formal.element.reset();
@@ -144,7 +144,7 @@ class Arranger {
 
   [[nodiscard]] std::optional<std::uint64_t> count_of(const Arg& arg,
                                                       const Variables& variables) const {
-    const std::optional<Expression>& expression = arg.count[language_];
+    const std::optional<Expression>& expression = arg.count[side_.index];
     if (!expression) return std::nullopt;
     const std::uint64_t count = expression->count(variables);
     if (count > most_elements)
@@ -157,7 +157,7 @@ class Arranger {
     std::vector<Slot>& slots = layout_.slots;
     if (const auto found = std::ranges::find(slots, &arg, &Slot::arg); found != slots.end())
       return found - slots.begin();
-    Slot slot{&arg, variables, arg.type[language_].in(setup_.precision)};
+    Slot slot{&arg, variables, arg.type[side_.index].in(setup_.precision)};
     slot.stored_lanes = slot.type.stored_lanes(language_);
     const bool is_triple =
         std::ranges::any_of(arg.type, [](const Type& type) { return type.element.lanes == 3; });
@@ -195,9 +195,12 @@ class Arranger {
       const std::uint64_t values = count_in_file(path, slot.type.number);
       if (values == 0) throw InputError(path + " holds no value");
       if (slot.count == 0) slot.count = (values + slot.lanes - 1) / slot.lanes;
-      // One language may pad its buffer.
-      const bool is_padded = slot.arg->count[Language::cuda].value_or(Expression()).text !=
-                             slot.arg->count[Language::opencl].value_or(Expression()).text;
+      // One side may pad its buffer.
+      const auto text_of = [](const std::optional<Expression>& count) {
+        return count ? count->text : "";
+      };
+      const bool is_padded = std::ranges::adjacent_find(slot.arg->count, std::not_equal_to(),
+                                                        text_of) != slot.arg->count.end();
       if (!must_fit || values == slot.values() || (is_padded && values < slot.values())) return;
       throw InputError(fmt::format("{} holds {} values, and '{}' has {}", path, values,
                                    slot.arg->name, slot.values()));
@@ -239,10 +242,7 @@ std::string Slot::key() const {
 }
 
 Layout lay_out(const PairFile& file, const Setup& setup) {
-  const Language language = setup.context.language;
-  const std::optional<Side>& side = file.sides[language];
-  if (!side)
-    throw RuledOut(fmt::format("the pair file has no source for {}", language_title(language)));
+  const Side& side = file.side_for(setup.context);
   if (!file.follows_precision && setup.precision != file.info.precision)
     throw RuledOut(
         "the pair file's types are fixed; write `real` for those that follow --precision");
@@ -256,7 +256,7 @@ Layout lay_out(const PairFile& file, const Setup& setup) {
   };
   // First what needs no launch, since the sizes of a case that breaks it may not work out.
   require(variables_of(setup), false);
-  Layout layout = Arranger(file, *side, setup).run();
+  Layout layout = LayoutBuilder(file, side, setup).run();
   if (!layout.steps[0].launch.free_block) require(layout.variables, true);
   return layout;
 }

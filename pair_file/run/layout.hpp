@@ -2,7 +2,7 @@
 
 #include "pair_file/read/pair_file.hpp"
 
-// One case of a pair file in one language, with every size worked out.
+// One case of a pair file for one contender, with every size worked out.
 namespace twinkern::pair {
 
 /// A buffer.
@@ -11,7 +11,7 @@ struct Slot {
   Variables variables{};
   ElementType type{};
   std::size_t stored_lanes = 1;
-  std::size_t lanes = 1;  ///< that hold data: 3, where the other language's vector has no more
+  std::size_t lanes = 1;  ///< that hold data: 3, where another side's vector has no more
   std::uint64_t count = 0;
   std::uint64_t guard_count = 0;  ///< elements past its end, which no kernel may change
   std::uint64_t front_bytes = 0;  ///< of the guard zone before it
@@ -50,7 +50,6 @@ struct Step {
 };
 
 struct Layout {
-  Language language = Language::cuda;
   const Side* side = nullptr;
   Variables variables{};  ///< those of the first launch
   std::vector<Slot> slots{};

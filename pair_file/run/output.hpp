@@ -28,7 +28,7 @@ class Values {
 /// A buffer after a case's launches.
 struct Output {
   Slot slot;
-  Language language = Language::cuda;
+
   std::shared_ptr<const Array> image{};    ///< what it started with, as on the device
   std::shared_ptr<const Array> written{};  ///< its values; null where none has changed
   std::uint64_t changed = 0;               ///< how many values

@@ -46,6 +46,7 @@ class Run : public Instance {
  public:
   Run(std::shared_ptr<Common> common, const Setup& setup, Module& module, const Buffers& buffers)
       : common_(std::move(common)),
+        contender_(setup.context.contender),
         compares_(common_->file->info.verifies && !setup.context.is_sanitized),
         bound_(lay_out(*common_->file, setup), setup.seed, common_->images, module, buffers) {}
   Run(const Run&) = delete;
@@ -82,7 +83,7 @@ class Run : public Instance {
     std::optional<Verification> verification =
         agreement.against_first_setting(*common_->latest, watch);
     if (has_failed(verification)) return verification;
-    if (const Agreement::Shared rehearsed = agreement.kept(id_)) common_->latest = rehearsed;
+    if (const Agreement::Shared recorded = agreement.kept(id_)) common_->latest = recorded;
     verification =
         judge(*common_->latest, alone, verification ? verification->inconclusive : "", watch);
     if (has_failed(verification)) return verification;
@@ -110,7 +111,8 @@ class Run : public Instance {
   /// Launches, and checks all that needs no other case.
   std::optional<Verification> run_alone(const Stopwatch& watch) {
     bound_.enqueue();
-    const auto answer = common_->latest = std::make_shared<Answer>(read_answer(id_, bound_));
+    const auto answer = common_->latest =
+        std::make_shared<Answer>(read_answer(id_, contender_, bound_));
     for (const Output& output : answer->outputs) {
       if (output.written && output.slot.arg->init.kind != Content::Kind::none)
         common_->changed.insert(output.slot.arg);
@@ -118,8 +120,7 @@ class Run : public Instance {
     std::optional<Verification> overrun = bound_.find_overrun();
     if (overrun || !compares_) return overrun;
     if (answer->hash != expected_hash_)
-      expected_ =
-          compare_with_expected({answer.get(), &bound_, language_title(answer->language)}, watch);
+      expected_ = compare_with_expected({answer.get(), &bound_, answer->title()}, watch);
     expected_hash_ = answer->hash;
     return expected_;
   }
@@ -127,7 +128,8 @@ class Run : public Instance {
   /// Agreeing with the first setting proves nothing, but a doubt about that is one about the case.
   std::optional<Verification> judge(const Answer& answer, const std::optional<Verification>& alone,
                                     const std::string& doubt, const Stopwatch& watch) {
-    const std::optional<Verification> twin = common_->agreement.against_twin(answer, watch);
+    const std::optional<Verification> twin =
+        common_->agreement.against_other_contenders(answer, watch);
     std::vector<Verification> verifications;
     for (const std::optional<Verification>& each : {alone, twin}) {
       if (each) verifications.push_back(*each);
@@ -141,6 +143,7 @@ class Run : public Instance {
   }
 
   std::shared_ptr<Common> common_;
+  std::string contender_;
   bool compares_;
   BoundCase bound_;
   std::string id_;

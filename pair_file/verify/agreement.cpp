@@ -1,13 +1,31 @@
 #include "pair_file/verify/agreement.hpp"
 
+#include <fmt/core.h>
+
+#include "pair_file/verify/empty_pass.hpp"
+
 namespace twinkern::pair {
 namespace {
 
 /// Each set keeps its outputs in memory, and a search may try hundreds of wrong settings.
 constexpr std::size_t most_sets = 4;
 
-Language other_than(Language language) {
-  return language == Language::cuda ? Language::opencl : Language::cuda;
+Agreement::Shared member_of(const std::vector<Agreement::Shared>& set,
+                            const std::string& contender) {
+  const auto found = std::ranges::find(set, contender, &Answer::contender);
+  return found == set.end() ? nullptr : *found;
+}
+
+bool precedes(const Answer& a, const Answer& b) {
+  return std::tie(a.place, a.contender) < std::tie(b.place, b.contender);
+}
+
+std::string titles_of(const std::vector<Agreement::Shared>& set) {
+  Strings titles;
+  for (const Agreement::Shared& member : set) titles.push_back(member->title());
+  const std::string last = titles.back();
+  titles.pop_back();
+  return join(titles, ", ") + " and " + last;
 }
 
 }  // namespace
@@ -17,58 +35,88 @@ void Agreement::leave(const BoundCase& bound) {
 }
 
 void Agreement::add(const Shared& answer, const Stopwatch& watch) {
-  const Language ours = answer->language;
-  const bool is_first = first_ids_[ours].empty();
-  if (is_first) first_ids_[ours] = answer->id;
-  for (Set& set : sets_) {
-    const Shared& member = set[ours] ? set[ours] : set[other_than(ours)];
-    if (member->hash != answer->hash && !compare(*member, *answer, watch).passed()) continue;
-    if (!set[ours]) set[ours] = answer;
-    return;
+  const bool is_first = !first_of(answer->contender);
+  const auto home = std::ranges::find_if(sets_, [&](const Set& set) {
+    const Shared own = member_of(set, answer->contender);
+    const Answer& member = own ? *own : *set[0];
+    return member.hash == answer->hash || compare(member, *answer, watch).passed();
+  });
+  if (is_first) firsts_.push_back(answer);
+  if (home == sets_.end()) {
+    if (is_first || sets_.size() < most_sets) sets_.push_back({answer});
+  } else if (!member_of(*home, answer->contender)) {
+    home->push_back(answer);
   }
-  if (is_first || sets_.size() < most_sets) sets_.emplace_back()[ours] = answer;
 }
 
 Agreement::Shared Agreement::kept(const std::string& id) const {
   for (const Set& set : sets_) {
-    for (const Shared& member : set) {
-      if (member && member->id == id) return member;
-    }
+    if (const auto found = std::ranges::find(set, id, &Answer::id); found != set.end())
+      return *found;
   }
   return nullptr;
 }
 
-Agreement::Shared Agreement::first_in(Language language) const {
-  return kept(first_ids_[language]);
+Agreement::Shared Agreement::first_of(const std::string& contender) const {
+  return member_of(firsts_, contender);
 }
 
-Agreement::Shared Agreement::reference_in(Language language) const {
-  // Where one language's first setting is wrong and a later one agrees with the other language's
-  // first, it is the first that fails.
+// Where one contender's first setting is wrong and a later one agrees with the others, the later
+// one counts, and it is the first that fails. A set of later settings alone does not count.
+const Agreement::Set* Agreement::majority() const {
+  const Set* largest = nullptr;
   for (const Set& set : sets_) {
-    const auto has_first = [&](Language each) { return set[each] == first_in(each); };
-    if (set[Language::cuda] && set[Language::opencl] && std::ranges::any_of(languages, has_first))
-      return set[language];
+    if (set.size() < 2 || 2 * set.size() <= firsts_.size() ||
+        std::ranges::find_first_of(set, firsts_) == set.end())
+      continue;
+    // Kernels that do nothing agree with each other, and must not outvote one that works.
+    if (set.size() < firsts_.size() && find_empty_outputs(set[0]->outputs).prevail) continue;
+    if (largest == nullptr || set.size() > largest->size()) largest = &set;
   }
-  return first_in(language);
+  return largest;
+}
+
+Agreement::Set Agreement::opponents_of(const std::string& contender) const {
+  if (const Set* most = majority()) {
+    if ((*most)[0]->contender != contender) return {(*most)[0]};
+    return {most->begin() + 1, most->end()};
+  }
+  const auto own = std::ranges::find_if(
+      sets_, [&](const Set& set) { return std::ranges::count(set, first_of(contender)) > 0; });
+  for (const Shared& first : firsts_) {
+    if (own == sets_.end() || std::ranges::count(*own, first) == 0) return {first};
+  }
+  return {};
+}
+
+std::string Agreement::describe_vote(const std::string& contender) const {
+  if (firsts_.size() <= 2) return "Either may be the wrong one.";
+  if (const Set* most = majority())
+    return fmt::format("{} agree with each other.", titles_of(*most));
+  for (const Set& set : sets_) {
+    if (set.size() > 1 && std::ranges::count(set, first_of(contender)) > 0)
+      return fmt::format("{} agree with each other, which does not settle who is wrong.",
+                         titles_of(set));
+  }
+  return "No majority settles who is wrong.";
 }
 
 Verification Agreement::compare(const Answer& reference, const Answer& other,
                                 const Stopwatch& watch) {
-  const bool are_twins = reference.language != other.language;
   // Twins are always taken in one order, so that both get the same words.
-  if (are_twins && reference.language != Language::cuda) return compare(other, reference, watch);
-  const auto party_of = [&](const Answer& answer, const std::string& title) {
+  if (precedes(other, reference)) return compare(other, reference, watch);
+  const bool are_twins = reference.contender != other.contender;
+  const auto compared_case = [&](const Answer& answer, const std::string& title) {
     const auto found = on_device_.lower_bound(answer.id);
     return ComparedCase{
         &answer, found != on_device_.end() && found->first == answer.id ? found->second : nullptr,
-        are_twins ? language_title(answer.language) : title};
+        are_twins ? answer.title() : title};
   };
   std::string title = reference.id;
-  if (reference.id == first_ids_[reference.language]) title = "the first setting";
+  if (std::ranges::count(firsts_, reference.id, &Answer::id) > 0) title = "the first setting";
   if (reference.id == other.id) title = "its first run";
-  const ComparedCase a = party_of(reference, title);
-  const ComparedCase b = party_of(other, "this case");
+  const ComparedCase a = compared_case(reference, title);
+  const ComparedCase b = compared_case(other, "this case");
   const std::string key = join({reference.hash, other.hash, a.title, a.bound == nullptr ? "" : "a",
                                 b.bound == nullptr ? "" : "b"},
                                " ");
@@ -76,24 +124,45 @@ Verification Agreement::compare(const Answer& reference, const Answer& other,
   return comparisons_.at(key);
 }
 
+Verification Agreement::compare_with_twin(const Answer& answer, const Answer& twin,
+                                          const Stopwatch& watch) {
+  Verification verification = compare(twin, answer, watch);
+  if (precedes(twin, answer)) return verification;
+  // The comparison was made for the later contender, and is turned round for the earlier.
+  const auto against = [](const Answer& each) { return " against " + each.title() + "'s"; };
+  verification.scope = replace_all(verification.scope, against(answer), against(twin));
+  if (verification.mismatch) {
+    verification.mismatch->against = twin.title() + "'s";
+    std::swap(verification.mismatch->value, verification.mismatch->expected);
+  }
+  return verification;
+}
+
 std::optional<Verification> Agreement::against_first_setting(const Answer& answer,
                                                              const Stopwatch& watch) {
-  const Shared reference = reference_in(answer.language);
+  const Set* most = majority();
+  Shared reference = most == nullptr ? nullptr : member_of(*most, answer.contender);
+  if (!reference) reference = first_of(answer.contender);
   if (!reference || reference->hash == answer.hash) return std::nullopt;
   // A case by itself is only timed, so its answer may vary, as the order of atomics does.
-  if (reference->id == answer.id && !first_in(other_than(answer.language))) return std::nullopt;
+  if (reference->id == answer.id && firsts_.size() == 1) return std::nullopt;
   return compare(*reference, answer, watch);
 }
 
-std::optional<Verification> Agreement::against_twin(const Answer& answer, const Stopwatch& watch) {
-  const Shared twin = reference_in(other_than(answer.language));
-  if (!twin) return std::nullopt;
-  Verification verification = compare(*twin, answer, watch);
-  if (answer.language != Language::cuda) return verification;
-  verification.scope = replace_all(verification.scope, " against CUDA's", " against OpenCL's");
-  if (verification.mismatch) {
-    verification.mismatch->against = "OpenCL's";
-    std::swap(verification.mismatch->value, verification.mismatch->expected);
+std::optional<Verification> Agreement::against_other_contenders(const Answer& answer,
+                                                                const Stopwatch& watch) {
+  std::optional<Verification> verification;
+  for (const Shared& twin : opponents_of(answer.contender)) {
+    verification = compare_with_twin(answer, *twin, watch);
+    if (verification->passed()) {
+      if (verification->inconclusive.empty()) break;
+      continue;
+    }
+    std::string& text = verification->worst;
+    text.insert(std::min(text.find('\n'), text.size()), ' ' + describe_vote(answer.contender));
+    if (verification->mismatch && answer.place > 0)
+      verification->mismatch->contender = twin->contender;
+    break;
   }
   return verification;
 }

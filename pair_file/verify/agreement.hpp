@@ -16,25 +16,31 @@ class Agreement {
 
   /// Takes an answer against which nothing speaks yet: no overrun, NaN or unexpected value.
   void add(const Shared& answer, const Stopwatch& watch);
-  /// Null where it is not the first of its language in a set.
+  /// Gives the case's answer where it is the first of its contender in a set, and else null.
   [[nodiscard]] Shared kept(const std::string& id) const;
-
-  /// With the case of its own language that all settings must agree with. Nothing, for that case.
+  /// Compares the answer with the one of its own contender that all settings must agree with. Gives
+  /// nothing for that answer itself.
   std::optional<Verification> against_first_setting(const Answer& answer, const Stopwatch& watch);
-  /// Nothing, where the other language has no sound answer.
-  std::optional<Verification> against_twin(const Answer& answer, const Stopwatch& watch);
+  /// Where most contenders agree, the answer is compared with theirs, so only those that differ
+  /// fail. Otherwise it is compared with one that differs, so all fail. Gives nothing where no
+  /// other contender has a sound answer.
+  std::optional<Verification> against_other_contenders(const Answer& answer,
+                                                       const Stopwatch& watch);
 
  private:
-  /// The first answer in each language, of those that agree.
-  using Set = ByLanguage<Shared>;
+  /// A set holds the first answer of each contender, of those that agree with its first.
+  using Set = std::vector<Shared>;
 
-  [[nodiscard]] Shared first_in(Language language) const;
-  [[nodiscard]] Shared reference_in(Language language) const;
+  [[nodiscard]] const Set* majority() const;
+  [[nodiscard]] Shared first_of(const std::string& contender) const;
+  [[nodiscard]] Set opponents_of(const std::string& contender) const;
+  [[nodiscard]] std::string describe_vote(const std::string& contender) const;
   Verification compare(const Answer& reference, const Answer& other, const Stopwatch& watch);
+  Verification compare_with_twin(const Answer& answer, const Answer& twin, const Stopwatch& watch);
 
   std::multimap<std::string, BoundCase*> on_device_;
   std::vector<Set> sets_;
-  ByLanguage<std::string> first_ids_;
+  Set firsts_;  ///< This holds each contender's first answer.
   std::map<std::string, Verification> comparisons_;
 };
 

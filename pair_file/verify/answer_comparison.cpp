@@ -41,7 +41,7 @@ void note_unshared(const ComparedCase& compared, const ComparedCase& other,
 
 Verification compare_at(const ComparedCase& reference, const ComparedCase& other,
                         const Point& point, const Stopwatch& watch) {
-  const Matching how{reference.answer->language != other.answer->language, point != at_end};
+  const Matching how{reference.answer->contender != other.answer->contender, point != at_end};
   std::vector<Verification> verifications(1);
   for (const Output& output : other.answer->outputs) {
     const Arg& arg = *output.slot.arg;
@@ -95,9 +95,10 @@ void add_first_launch(Verification& verification, const ComparedCase& reference,
   std::string buffer = verification.mismatch->buffer;
   const auto differs_at = [&](const Point& point) {
     reference.bound->run({.steps = point[0]});
-    const Answer a = read_answer(reference.answer->id, *reference.bound);
+    const Answer a =
+        read_answer(reference.answer->id, reference.answer->contender, *reference.bound);
     other.bound->run({.steps = point[1]});
-    const Answer b = read_answer(other.answer->id, *other.bound);
+    const Answer b = read_answer(other.answer->id, other.answer->contender, *other.bound);
     const Verification found = compare_at({&a, reference.bound, reference.title},
                                           {&b, other.bound, other.title}, point, watch);
     if (found.mismatch) buffer = found.mismatch->buffer;
@@ -120,9 +121,9 @@ void add_first_launch(Verification& verification, const ComparedCase& reference,
 
 }  // namespace
 
-Answer read_answer(const std::string& id, BoundCase& bound) {
-  Answer answer{id, bound.layout().language, bound.read_outputs()};
-  answer.hash = key_of(answer.language);
+Answer read_answer(const std::string& id, const std::string& contender, BoundCase& bound) {
+  Answer answer{id, contender, bound.layout().side->contender.place, bound.read_outputs(),
+                contender + '/'};
   for (const Output& output : answer.outputs) {
     if (output.slot.arg->is_scratch) continue;
     const std::vector<std::byte>& data = (output.written ? output.written : output.image)->data;

@@ -7,12 +7,15 @@ namespace twinkern::pair {
 /// What one case left in its buffers.
 struct Answer {
   std::string id;
-  Language language = Language::cuda;
+  std::string contender;
+  std::size_t place = 0;  ///< This is the contender's `place`.
   Outputs outputs{};
-  std::string hash{};  ///< of the language and of all that is compared
+  std::string hash{};  ///< It covers the contender and all that is compared.
+
+  [[nodiscard]] std::string title() const { return contender_title(contender, place); }
 };
 
-Answer read_answer(const std::string& id, BoundCase& bound);
+Answer read_answer(const std::string& id, const std::string& contender, BoundCase& bound);
 
 /// An answer, with its case where that is on its device and can be run again.
 struct ComparedCase {

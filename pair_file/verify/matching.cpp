@@ -202,7 +202,7 @@ class Matcher {
                                                      operands_[0].title, operands_[1].title)
                                        : " differs from " + against());
     if (!slot_.arg->compares_sum) text += fmt::format(" in {} of {} values", found.count, found.of);
-    text += how_.are_twins ? ". Either may be the wrong one.\n" : ".\n";
+    text += ".\n";
     if (!slot_.arg->compares_sum) {
       text += "The first is " + output_.place_of(index) + ": ";
     } else {

@@ -172,7 +172,7 @@ std::string results_to_csv(const Results& results) {
   std::map<std::string, Row> further;
   for (const CaseResult& result : results.cases) further[result.id] = further_row_of(result, index);
   for (const Explanation& explanation : results.explanations)
-    add_decompositions(further[explanation.cuda], explanation);
+    add_decompositions(further[explanation.a], explanation);
   std::set<std::string> further_columns;
   for (const auto& [id, row] : further) {
     for (const auto& [name, value] : row) further_columns.insert(name);

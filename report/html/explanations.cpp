@@ -16,10 +16,10 @@ std::string decomposition_chart(const GapDecomposition& decomposition, const std
   BarChart chart{
       decomposition.timer == Timer::wall ? "The gap by the host's clock" : "The gap on the device",
       fmt::format("{}, {}. With 95% intervals.", run.name, title),
-      {with_micro("CUDA minus OpenCL, of OpenCL's " + format_seconds(decomposition.opencl_s)),
+      {with_micro("CUDA minus OpenCL, of OpenCL's " + format_seconds(decomposition.b_s)),
        Unit::percent}};
   const auto add = [&](const std::string& label, const Difference& part) {
-    const double scale = 100 / decomposition.opencl_s;
+    const double scale = 100 / decomposition.b_s;
     const Verdict verdict = judge(part, decomposition);
     const char* ahead = verdict == Verdict::faster ? "cuda" : "opencl";
     chart.bars.push_back({label,
@@ -55,10 +55,9 @@ std::string explanations_html(const Run& run) {
     std::string charts;
     for (const auto& decomposition : {explanation.device, explanation.wall}) {
       if (decomposition)
-        charts +=
-            decomposition_chart(*decomposition, title_of(run.index.find(explanation.cuda)), run);
+        charts += decomposition_chart(*decomposition, title_of(run.index.find(explanation.a)), run);
     }
-    const Pair* row = rows[{explanation.cuda, explanation.opencl}];
+    const Pair* row = rows[{explanation.a, explanation.b}];
     out += element(
         "article", "",
         to_html({whole.front(), whole.back()}) + element("div", R"(class="charts")", charts) +

@@ -84,7 +84,7 @@ void add_twins(Family& family, const std::array<Cases, 2>& sides, Twins& twins,
 void add_between_apis(std::vector<Family>& families, const ResultIndex& index) {
   std::unordered_set<std::string> crossed;
   for (const Explanation& each : index.results().explanations)
-    crossed.insert({each.cuda_under_opencl, each.opencl_under_cuda});
+    crossed.insert({each.a_under_b, each.b_under_a});
   Cases cases = index.cases();
   std::erase_if(cases, [&](const CaseResult* result) {
     return crossed.contains(result->id) || is_baseline(result->api);

@@ -181,7 +181,7 @@ std::string verdicts_html(const Run& run) {
     out += text_in("h4", "", "Why");
     for (const Explanation& each : explanations) {
       out += element("p", "",
-                     text_in("b", "", title_of(run.index.find(each.cuda)) + ". ") +
+                     text_in("b", "", title_of(run.index.find(each.a)) + ". ") +
                          escape(with_micro(join(each.sentences, " "))));
     }
   }

@@ -10,8 +10,8 @@ namespace {
 
 Table runs_table(const Explanation& explanation, const ResultIndex& index) {
   Cases cases;
-  for (const std::string& id : {explanation.cuda, explanation.cuda_under_opencl,
-                                explanation.opencl_under_cuda, explanation.opencl})
+  for (const std::string& id :
+       {explanation.a, explanation.a_under_b, explanation.b_under_a, explanation.b})
     cases.push_back(&index.find(id));
   Table table{{{"PTX of", Align::left},
                {"runtime", Align::left},
@@ -38,7 +38,7 @@ Table decomposition_table(const GapDecomposition& decomposition) {
       decomposition.timer == Timer::wall ? "by the host's clock" : "on the device";
   Table table{{{"CUDA minus OpenCL,\n" + clock, Align::left},
                {"time"},
-               {"of OpenCL's\n" + format_seconds(decomposition.opencl_s)},
+               {"of OpenCL's\n" + format_seconds(decomposition.b_s)},
                {"95%\ninterval"},
                {"", Align::left}}};
   const auto add = [&](const std::string& name, const std::optional<Difference>& part,
@@ -66,8 +66,7 @@ Table kernel_table(const Explanation& explanation, const Cases& twins) {
   for (const KernelDifference& kernel : explanation.kernels) {
     std::array<Strings, 4> figures;
     for (const CaseResult* twin : twins) {
-      const std::string name =
-          twin == twins[0] ? kernel.name : kernel.opencl_name.value_or(kernel.name);
+      const std::string name = twin == twins[0] ? kernel.name : kernel.b_name.value_or(kernel.name);
       CaseResult one;
       std::ranges::copy_if(twin->kernels, std::back_inserter(one.kernels),
                            [&](const KernelRecord& each) { return each.name == name; });
@@ -108,7 +107,7 @@ std::string part_name(Cause cause, const GapDecomposition& decomposition) {
 
 Document explanation_document(const Explanation& explanation, const ResultIndex& index) {
   Document document;
-  const Cases twins{&index.find(explanation.cuda), &index.find(explanation.opencl)};
+  const Cases twins{&index.find(explanation.a), &index.find(explanation.b)};
   std::string title = title_of(*twins[0]);
   if (twins[1]->params.contains("options"))
     title += ", OpenCL options " + param_of(*twins[1], "options");

@@ -4,6 +4,7 @@
 
 #include <utility>
 
+#include "backends/registry.hpp"
 #include "core/system/process.hpp"
 #include "runner/check/logs.hpp"
 #include "runner/check/sanitized_run.hpp"
@@ -11,6 +12,7 @@
 #include "runner/execute/run_environment.hpp"
 #include "runner/plan/axes.hpp"
 #include "runner/plan/cases.hpp"
+#include "runner/plan/contenders.hpp"
 
 namespace twinkern {
 namespace {
@@ -44,10 +46,12 @@ void add_source_text(SourcePlace& place, const Program& program, Language langua
   if (place.line >= 1 && place.line <= lines.size()) place.text = trim(lines[place.line - 1]);
 }
 
-/// OpenCL's code alone needs CUDA's device too.
-Request in_both_apis(Request request) {
-  request.settings.erase("api");
-  return request;
+/// Each tool watches one runtime, whatever back end and device the contender has in a run.
+CaseSpec in_runtime_of(Language language, CaseSpec spec) {
+  if (language != spec.language) spec.compile_settings.code = spec.contender;
+  spec.api = backend_for(language).name;
+  spec.device.clear();
+  return spec;
 }
 
 class Checker {
@@ -56,21 +60,23 @@ class Checker {
       : catalogue_(catalogue),
         observer_(observer),
         axes_(read_axes(request, catalogue, false)),
-        choice_(choose_devices(survey_machine(), {in_both_apis(request)})),
+        choice_(choose_devices(survey_machine(), {request}, backend_contenders())),
         specs_(expand_cases({request}, catalogue, false)) {}
 
   std::vector<CheckResult> run() {
     for (CaseSpec spec : specs_) {
       spec.is_sanitized = true;
       ++done_;
-      if (spec.api == "opencl") {
-        attempt(spec, "Oclgrind", [&](const Plan& plan) { return under_oclgrind(spec, plan); });
+      if (spec.language == Language::opencl) {
+        attempt(spec, "Oclgrind", [&](const Plan& plan) {
+          return under_oclgrind(in_runtime_of(Language::opencl, spec), plan);
+        });
       }
       // OpenCL's PTX runs under CUDA, where the sanitizer sees the code that NVIDIA's driver made.
-      if (spec.api == "opencl" && card_for(spec).size() < 2) continue;
+      if (spec.language == Language::opencl && card_for(spec).size() < 2) continue;
       for (const std::string tool : {"memcheck", "racecheck", "synccheck"}) {
         const bool ran = attempt(spec, "compute-sanitizer " + tool, [&](const Plan& plan) {
-          return under_sanitizer(spec, plan, tool);
+          return under_sanitizer(in_runtime_of(Language::cuda, spec), plan, tool);
         });
         if (ran) continue;
         if (tool == "memcheck" && check_results_.back().status == Status::skipped)
@@ -111,20 +117,17 @@ class Checker {
 
   /// CUDA's device, and for OpenCL's code the same card in OpenCL, as far as they are there.
   [[nodiscard]] std::vector<DeviceInfo> card_for(const CaseSpec& spec) const {
-    const auto cuda = choice_.devices.find("cuda");
+    const auto cuda = choice_.devices.find(backend_for(Language::cuda).name);
     if (cuda == choice_.devices.end() || cuda->second.kind != DeviceKind::gpu) return {};
-    const auto opencl = choice_.devices.find("opencl");
-    if (spec.api == "cuda" || opencl == choice_.devices.end() ||
-        !same_hardware(cuda->second, opencl->second))
-      return {cuda->second};
-    return {cuda->second, opencl->second};
+    const DeviceInfo* compiling = choice_.compiling_on(cuda->second, spec.language);
+    if (spec.language == Language::cuda || compiling == nullptr) return {cuda->second};
+    return {cuda->second, *compiling};
   }
 
   static CheckResult conclude(const SanitizedRun& watched, std::vector<Fault> faults,
                               const CaseSpec& spec, const Plan& plan) {
     for (Fault& fault : faults) {
-      for (SourcePlace& place : fault.places)
-        add_source_text(place, plan.program, language_of(spec.code_api()));
+      for (SourcePlace& place : fault.places) add_source_text(place, plan.program, spec.language);
     }
     CheckResult check_result{
         "", "", faults.empty() ? watched.status : Status::failed, {}, std::move(faults)};
@@ -160,7 +163,7 @@ class Checker {
     const std::vector<DeviceInfo> devices = card_for(spec);
     if (devices.empty())
       throw Unsupported("compute-sanitizer needs an NVIDIA GPU; see `twinkern devices`");
-    if (spec.api != "cuda") spec.compile_settings.code = std::exchange(spec.api, "cuda");
+
     spec.inspect = true;
     const TempFolder folder;
     const Path path = folder.path() / "log";

@@ -4,6 +4,7 @@
 
 #include "backends/cuda/cuda.hpp"
 #include "backends/ptx_compilers.hpp"
+#include "backends/registry.hpp"
 #include "core/workload/option_values.hpp"
 #include "ptx_tools/analysis/occupancy.hpp"
 #include "ptx_tools/parse/parser.hpp"
@@ -40,28 +41,30 @@ Strings take_assembler_options(Code& code) {
   return others;
 }
 
-class Maker {
+class CodeBuilder {
  public:
-  Maker(const CaseSpec& spec, const Plan& plan, Device& runtime)
+  CodeBuilder(const CaseSpec& spec, const Plan& plan, Device& runtime)
       : spec_(spec),
         compile_settings_(spec.compile_settings),
         program_(with_compile_settings(plan.program, compile_settings_)),
         declared_(plan.declared),
         runtime_(runtime),
-        device_(runtime.info()) {}
+        device_(runtime.info()),
+        backend_(find_backend(spec.api)),
+        is_cuda_(spec.language == Language::cuda) {}
 
-  LoadableCode run(std::vector<ptx::Call> calls, Device* opencl) {
+  LoadableCode run(std::vector<ptx::Call> calls, Device* compiling) {
     program_.line_info = spec_.is_sanitized;
-    const bool is_foreign = compile_settings_.ptx || !compile_settings_.code.empty();
+    const bool is_foreign = is_given_ptx() || !compile_settings_.code.empty();
     if (device_.architecture == 0 && !is_foreign) {
-      make_for_cpu();
+      build_without_ptx();
     } else {
-      loadable_.compiled_case.ptx = loadable_.code = make_ptx(opencl);
+      loadable_.compiled_case.ptx = loadable_.code = build_ptx(compiling);
       loadable_.compiled_case.executed = device_.architecture > 0;
     }
     loadable_.compiled_case.build = {loadable_.code.producer, loadable_.code.options};
     try {
-      require_declared_arguments(opencl);
+      require_declared_arguments(compiling);
       if (loadable_.obstacle) return std::move(loadable_);
       for (ptx::Call& call : calls) call.kernel = loadable_.compiled_case.symbol_of(call.kernel);
       if (is_foreign) fit(calls);
@@ -78,15 +81,23 @@ class Maker {
   }
 
  private:
-  Code make_ptx(Device* opencl) {
-    if (const auto& ptx = compile_settings_.ptx)
-      return {plain_ascii(ptx->text), true, ptx->producer, ptx->options, ptx->retargeted};
-    if (spec_.code_api() == "cuda") return compile_cuda(program_, compile_settings_, device_);
-    return (spec_.api == "opencl" ? runtime_ : *opencl).compiler().compile(program_);
+  [[nodiscard]] bool is_given_ptx() const { return compile_settings_.ptx || program_.is_ptx; }
+
+  [[nodiscard]] std::string ptx_name() const {
+    if (compile_settings_.ptx) return compile_settings_.ptx->path;
+    return program_.is_ptx ? program_.path : "the PTX";
   }
 
-  void make_for_cpu() {
-    const bool is_users_cuda = spec_.api == "cuda" && !program_.path.empty();
+  Code build_ptx(Device* compiling) {
+    if (const auto& ptx = compile_settings_.ptx)
+      return {plain_ascii(ptx->text), true, ptx->producer, ptx->options, ptx->retargeted};
+    if (program_.is_ptx) return {plain_ascii(program_.source(spec_.language)), true, "a file", {}};
+    if (is_cuda_) return compile_cuda(program_, compile_settings_, device_);
+    return compiling->compiler().compile(program_);
+  }
+
+  void build_without_ptx() {
+    const bool is_users_cuda = is_cuda_ && !program_.path.empty();
     if (!is_users_cuda) loadable_.code = runtime_.compiler().compile(program_);
     const bool is_sound = add_listing();
     if (!is_users_cuda) return;
@@ -105,13 +116,12 @@ class Maker {
   /// PTX to look at. CUDA's settings bear on nothing else here, so with any it must be made. False
   /// where a compiler refused the source.
   bool add_listing() {
-    const bool is_cuda = spec_.api == "cuda";
     try {
-      loadable_.compiled_case.ptx = is_cuda ? compile_cuda(program_, compile_settings_, device_)
-                                            : compile_opencl_with_clang(program_);
+      loadable_.compiled_case.ptx = is_cuda_ ? compile_cuda(program_, compile_settings_, device_)
+                                             : compile_opencl_with_clang(program_);
     } catch (const std::runtime_error& error) {
       const std::string why = error.what();
-      if (is_cuda && (!compile_settings_.labels().empty() || why.starts_with("nvcc refused")))
+      if (is_cuda_ && (!compile_settings_.labels().empty() || why.starts_with("nvcc refused")))
         throw;
       loadable_.compiled_case.no_ptx_reason = why;
       return dynamic_cast<const CompileError*>(&error) == nullptr;
@@ -120,10 +130,10 @@ class Maker {
   }
 
   /// Finds a user's kernels in the compiled code, and holds their launches against it.
-  void require_declared_arguments(Device* opencl) {
-    if (spec_.code_api() == "opencl") {
-      if (declared_.empty() || compile_settings_.ptx || opencl == nullptr) return;
-      if (const auto compiled = opencl->compiler().signatures(program_))
+  void require_declared_arguments(Device* compiling) {
+    if (!is_cuda_) {
+      if (declared_.empty() || is_given_ptx() || compiling == nullptr) return;
+      if (const auto compiled = compiling->compiler().signatures(program_))
         require_fits(declared_, *compiled, Language::opencl);
     } else if (const std::optional<Code>& ptx = loadable_.compiled_case.ptx;
                ptx && program_.has_cpp_names) {
@@ -138,13 +148,12 @@ class Maker {
     const ptx::Module module = ptx::parse(loadable_.code.image);
     for (const ptx::Call& call : calls) {
       if (const auto fault = ptx::signature_fault(module, call))
-        throw CompileError(fmt::format(
-            "{}:{}", compile_settings_.ptx ? compile_settings_.ptx->path : "the PTX", *fault));
+        throw CompileError(fmt::format("{}:{}", ptx_name(), *fault));
     }
     loadable_.code.is_foreign = true;
-    loadable_.shared_offsets = ptx::is_opencl(module) && spec_.api == "cuda";
-    if (ptx::is_opencl(module) && !loadable_.shared_offsets) return;
-    if (!ptx::is_opencl(module) && spec_.api == "cuda") return;
+    const Language dialect = ptx::is_opencl(module) ? Language::opencl : Language::cuda;
+    if (dialect == backend_.languages.at(0)) return;
+    loadable_.shared_offsets = dialect == Language::opencl;
     if (!loadable_.shared_offsets && !program_.variables.empty())
       refuse_to_cross("OpenCL cannot reach CUDA's variable " + program_.variables[0]);
     try {
@@ -159,8 +168,8 @@ class Maker {
   }
 
   [[noreturn]] void refuse_to_cross(const std::string& why) const {
-    throw Unsupported(fmt::format("{}'s PTX cannot run under {}: {}", api_title(spec_.code_api()),
-                                  api_title(spec_.api), why));
+    throw Unsupported(fmt::format("{}'s PTX cannot run under {}: {}",
+                                  language_title(spec_.language), api_title(spec_.api), why));
   }
 
   void prepare_for_card() {
@@ -174,7 +183,8 @@ class Maker {
       throw Unsupported(fmt::format("it is built for sm_{}, and this card is sm_{}", target,
                                     device_.architecture));
     if (cubin.empty() && others.empty()) return;
-    if (spec_.api != "cuda") refuse_to_cross("it is assembled ahead, and OpenCL loads no cubin");
+    if (!backend_.takes_cubin)
+      refuse_to_cross("it is assembled ahead, and " + api_title(spec_.api) + " loads no cubin");
     if (cubin.empty()) cubin = fmt::format("sm_{}", device_.architecture);
     Assembled assembled =
         assemble_ptx(code.image,
@@ -209,6 +219,8 @@ class Maker {
   const std::vector<Signature>& declared_;
   Device& runtime_;
   const DeviceInfo& device_;
+  const Backend& backend_;
+  bool is_cuda_;  ///< This is about the code, which may be crossed to another runtime.
   LoadableCode loadable_;
 };
 
@@ -223,9 +235,9 @@ std::unique_ptr<Module> LoadableCode::load(Device& device) const {
 }
 
 LoadableCode build_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
-                        Device& runtime, Device* opencl) {
+                        Device& runtime, Device* compiling) {
   if (spec.api == host_api) return {{{runtime.info().runtime, {}}, {}, false, {}, {}, {}, {}}};
-  return Maker(spec, plan, runtime).run(calls, opencl);
+  return CodeBuilder(spec, plan, runtime).run(calls, compiling);
 }
 
 void try_compile_settings(const CaseSpec& spec, Device& runtime) {
@@ -233,7 +245,7 @@ void try_compile_settings(const CaseSpec& spec, Device& runtime) {
                       {{Language::cuda, "extern \"C\" __global__ void empty() {}\n"},
                        {Language::opencl, "__kernel void empty(__global int* none) {}\n"}}};
   const Program program = with_compile_settings(empty, spec.compile_settings);
-  if (spec.api != "cuda") {
+  if (spec.language != Language::cuda) {
     std::ignore = runtime.compiler().compile(program);
     return;
   }

@@ -19,9 +19,10 @@ struct LoadableCode {
   [[nodiscard]] std::unique_ptr<Module> load(Device& device) const;
 };
 
-/// `opencl` is the device whose compiler makes OpenCL's PTX for CUDA, where that is asked for.
+/// `compiling` compiles the case's language on the runtime's hardware. It is the runtime itself
+/// unless the code is crossed, and null where there is none.
 LoadableCode build_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
-                        Device& runtime, Device* opencl);
+                        Device& runtime, Device* compiling);
 
 /// Takes an empty kernel as far as the recipe goes. Where that fails, the recipe is at fault.
 void try_compile_settings(const CaseSpec& spec, Device& runtime);

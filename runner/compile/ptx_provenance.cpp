@@ -13,6 +13,7 @@ void fields(Io& io, PtxProvenance& v) {
   io("workload", v.workload);
   io("variant", v.variant);
   io("api", v.api);
+  io.if_any("contender", v.contender);
   io("precision", v.precision);
   io("block", v.block);
   io("numbers", v.numbers);
@@ -51,7 +52,7 @@ std::string with_provenance(const Code& ptx, const CaseSpec& spec) {
   const PtxProvenance provenance{1,
                                  spec.workload,
                                  setup.variant,
-                                 spec.code_api(),
+                                 spec.api,
                                  name_of(setup.precision),
                                  format_dim(setup.block),
                                  setup.numbers,
@@ -60,7 +61,8 @@ std::string with_provenance(const Code& ptx, const CaseSpec& spec) {
                                  ptx.options,
                                  ptx.retargeted,
                                  hash_of(ptx.image),
-                                 setup.words};
+                                 setup.words,
+                                 spec.contender_place > 0 ? spec.contender : ""};
   // Escaped to ASCII, which is all that ptxas takes.
   return fmt::format("{}\n{}{}\n", ptx.image, mark.substr(0, mark.size() - 1),
                      encode(provenance).dump(-1, ' ', true, Json::error_handler_t::replace));

@@ -21,6 +21,7 @@ struct PtxProvenance {
   bool retargeted = false;
   std::string hash;  ///< of the rest of the text
   std::map<std::string, std::string> words{};
+  std::string contender{};  ///< This is empty unless a pair file lists its contenders.
 };
 
 std::string with_provenance(const Code& ptx, const CaseSpec& spec);

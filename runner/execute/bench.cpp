@@ -40,12 +40,13 @@ class Benchmarks {
 
  private:
   void prepare(const CaseSpec& spec) {
-    // A pair file's case is verified beside the first of its group in each language.
+    // A pair file's case is verified beside the first of its group of each contender.
     std::vector<CaseRun> case_runs;
-    Strings apis;
+    Strings contenders;
     for (const CaseSpec& other : specs_) {
-      const bool is_first = spec.pair && other.group == spec.group && !contains(apis, other.api);
-      if (is_first) apis.push_back(other.api);
+      const bool is_first =
+          spec.pair && other.group == spec.group && !contains(contenders, other.contender);
+      if (is_first) contenders.push_back(other.contender);
       if (is_first || other.id == spec.id)
         case_runs.push_back(plan_case_run(other, catalogue_, environment_.choice()));
     }
@@ -61,7 +62,7 @@ class Benchmarks {
     for (const CaseRuns& timing_group : timing_groups)
       prepare_cases(environment_.worker(), timing_group, [](const std::string&) {});
     case_run_ = own;
-    const bool is_asked = apis.size() > 1 && !spec.times_only;
+    const bool is_asked = contenders.size() > 1 && !spec.times_only;
     if (case_run_.live() && (own.result.unverified || (is_asked && !own.result.verification)))
       lacks_comparison_ = true;
     if (case_run_.live()) attempt(case_run_, [&] { batch_ = environment_.worker().warm_up(spec); });
@@ -138,10 +139,10 @@ int run_benchmarks(const std::vector<Request>& requests, const Strings& flags,
   validate_requests(requests, catalogue);
   require_replaceable_output(flags);
   initialise(flags);
-  RunEnvironment environment(requests, observer);
+  RunEnvironment environment(requests, catalogue, observer);
   benchmark::AddCustomContext("twinkern", tool_version() + ' ' + tool_commit());
-  for (const auto& [api, device] : environment.choice().devices) {
-    benchmark::AddCustomContext(api + "_device", device.name + " (" + device.runtime + ")");
+  for (const auto& [key, device] : environment.choice().devices) {
+    benchmark::AddCustomContext(key + "_device", device.name + " (" + device.runtime + ")");
   }
   const std::vector<CaseSpec> specs =
       expand_cases(requests, catalogue, environment.choice().all_gpus());

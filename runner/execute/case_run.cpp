@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "backends/libraries/libraries.hpp"
+#include "backends/registry.hpp"
 #include "core/timing/sampler.hpp"
 #include "runner/plan/cases.hpp"
 #include "runner/store/saved_outputs.hpp"
@@ -36,15 +37,24 @@ void require_capable(const CaseRun& case_run) {
 void require_crossable(CaseRun& case_run, const DeviceChoice& choice) {
   const CaseSpec& spec = case_run.spec;
   if (spec.compile_settings.code.empty() || spec.compile_settings.ptx) return;
-  if (case_run.device.architecture == 0)
+  if (case_run.device.architecture == 0 || !find_backend(spec.api).takes_ptx)
     throw Unsupported("running one API's PTX under the other takes an NVIDIA GPU that both see");
-  if (spec.compile_settings.code == "cuda") return;
-  const auto opencl = choice.devices.find("opencl");
-  if (opencl == choice.devices.end() || !same_hardware(opencl->second, case_run.device))
+  if (spec.language == Language::cuda || case_run.plan.program.is_ptx) return;
+  const DeviceInfo* compiling = choice.compiling_on(case_run.device, spec.language);
+  if (compiling == nullptr)
     throw Unsupported(
         "OpenCL's PTX is made by NVIDIA's OpenCL on this card, which is not among the devices of "
         "this run");
-  case_run.compiling_device = opencl->second;
+  case_run.compiling_device = *compiling;
+}
+
+Timer choose_timer(const CaseRun& case_run) {
+  const CaseSpec& spec = case_run.spec;
+  const Timer timer = resolve_timer(spec.timer, case_run.plan, case_run.device);
+  if (spec.api == host_api || std::ranges::count(find_backend(spec.api).timers, timer) > 0)
+    return timer;
+  if (spec.timer == Timer::automatic) return Timer::wall;
+  throw Unsupported(fmt::format("{} has no --timer {}", api_title(spec.api), name_of(timer)));
 }
 
 }  // namespace
@@ -65,25 +75,27 @@ CaseRun plan_case_run(const CaseSpec& spec, const Catalogue& catalogue,
   case_run.iteration = info.iteration;
   case_run.result.summary = info.summary_table;
   try {
-    if (choice.absent.contains(spec.api)) throw Unsupported(choice.absent.at(spec.api));
+    const std::string key = spec.device_key();
+    if (choice.absent.contains(key)) throw Unsupported(choice.absent.at(key));
     if (spec.ranks > choice.ranks) {
       throw Unsupported(
           fmt::format("it takes {0} ranks, and has {1}; start `run` or `study` by mpirun -n {0}",
                       spec.ranks, choice.ranks));
     }
-    if (spec.api != host_api && !choice.devices.contains(spec.api))
+    if (spec.api != host_api && !choice.devices.contains(key))
       throw Unsupported(
           fmt::format("it runs on {}'s device, which --api leaves out", api_title(spec.api)));
     case_run.result.device = case_run.device =
-        spec.api == host_api ? host_device() : choice.devices.at(spec.api);
-    if (!spec.library.empty() && spec.api == "cuda" && case_run.device.kind == DeviceKind::emulated)
+        spec.api == host_api ? host_device() : choice.devices.at(key);
+    if (!spec.library.empty() && spec.api != host_api &&
+        case_run.device.kind == DeviceKind::emulated)
       throw Unsupported(api_title(spec.library) + " needs an NVIDIA GPU; see `twinkern devices`");
     case_run.plan = workload.plan(spec.setup_on(case_run.device));
     require_outputs_savable(spec, case_run.plan);
     if (spec.api == host_api) case_run.plan.waits_on_host = true;
     require_capable(case_run);
     require_crossable(case_run, choice);
-    case_run.timer = resolve_timer(spec.timer, case_run.plan, case_run.device);
+    case_run.timer = choose_timer(case_run);
   } catch (const RuledOut& error) {
     case_run.end(Status::skipped, error.what());
     if (case_run.result.pair) case_run.result.pair->ruled_out = true;

@@ -34,7 +34,7 @@ Results make_header(const Job& job, const RunEnvironment& environment) {
 std::string key_of(const Job& job, const std::vector<CaseSpec>& specs,
                    const RunEnvironment& environment) {
   std::string key = job.method ? job.method->name() : "";
-  for (const auto& [api, device] : environment.choice().devices) key += device.name + device.uuid;
+  for (const auto& [name, device] : environment.choice().devices) key += device.name + device.uuid;
   for (const CaseSpec& spec : specs) key += fmt::format("{} {}\n", spec.id, spec.setup.seed);
   return key;
 }
@@ -116,13 +116,15 @@ class Sweep {
     }
   }
 
-  /// Every case of a pair file is compared with the first in each language, wherever those sit.
+  /// Every case of a pair file is compared with the first of each contender, even one in another
+  /// timing group.
   void record_reference_outputs(const CaseRuns& group, const CaseRuns& timing_group) {
     Strings seen;
     for (const CaseRun* case_run : group) {
-      if (!case_run->spec.pair || !case_run->live() || contains(seen, case_run->spec.code_api()))
+      if (!case_run->spec.pair || !case_run->live() ||
+          contains(seen, case_run->spec.code_contender()))
         continue;
-      seen.push_back(case_run->spec.code_api());
+      seen.push_back(case_run->spec.code_contender());
       if (std::ranges::count(timing_group, case_run) == 0)
         record_outputs_alone(environment_.worker(), *case_run);
     }
@@ -138,7 +140,7 @@ class Sweep {
         });
       }
       if ((case_run->live() && !timed) || store_.has(case_run->spec.id)) continue;
-      assess(*case_run, store_.ceilings(case_run->spec.api));
+      assess(*case_run, store_.ceilings(case_run->spec.device_key()));
       record_kernels(*case_run, folder_);
       case_run->result.inputs = inputs_by_id_.at(case_run->spec.id);
       store_.add(case_run->result);
@@ -173,7 +175,7 @@ int RunOutcome::exit_status() const {
 
 RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observer) {
   validate_requests(job.requests, catalogue);
-  RunEnvironment environment(job.requests, observer, job.ranks);
+  RunEnvironment environment(job.requests, catalogue, observer, job.ranks);
   std::vector<CaseSpec> specs =
       expand_cases(job.requests, catalogue, environment.choice().all_gpus());
   // Some faults of the input show only in a plan, and must precede any change on disk.

@@ -11,6 +11,7 @@
 #include "core/analysis/comparison.hpp"
 #include "core/system/host.hpp"
 #include "runner/plan/compile_settings.hpp"
+#include "runner/plan/contenders.hpp"
 
 namespace twinkern {
 namespace {
@@ -26,6 +27,34 @@ Inventory ask_inventory(WorkerClient& worker) {
     throw InputError(std::string("cannot list the devices; a driver may be broken: ") +
                      error.what());
   }
+}
+
+std::vector<Contender> contenders_in(const std::vector<Request>& requests,
+                                     const Catalogue& catalogue) {
+  std::vector<Contender> all;
+  for (const Request& request : requests) {
+    std::ranges::move(
+        chosen_contenders(find_workload(catalogue, request.workload).info(), request.settings),
+        std::back_inserter(all));
+    // NVIDIA's libraries run on CUDA's device. CLBlast is skipped without OpenCL's.
+    if (request.settings.contains("baselines"))
+      all.push_back({.label = "", .api = api_under("cublas")});
+  }
+  return all;
+}
+
+std::optional<std::string> note_on_verdicts(const DeviceChoice& choice) {
+  for (const auto& [key, device] : choice.devices) {
+    const DeviceInfo& first = choice.devices.begin()->second;
+    const auto reason = &device == &first ? std::nullopt : why_not_comparable(first, device);
+    if (!reason) continue;
+    const std::string between = choice.devices.size() == 2 && first.api != device.api
+                                    ? "the APIs"
+                                    : first.name + " and " + device.name;
+    return fmt::format("there will be no verdict between {}: {}; see `twinkern devices`", between,
+                       *reason);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -54,48 +83,43 @@ void measure_f64_ratios(Inventory& inventory) {
   }
 }
 
-RunEnvironment::RunEnvironment(const std::vector<Request>& requests, Observer& observer, int ranks)
+RunEnvironment::RunEnvironment(const std::vector<Request>& requests, const Catalogue& catalogue,
+                               Observer& observer, int ranks)
     : observer_(observer) {
   const int on_node = ranks > 1 ? worker_.lead(ranks) : 1;
-  choice_ = choose_devices(ask_inventory(worker_), requests);
+  choice_ = choose_devices(ask_inventory(worker_), requests, contenders_in(requests, catalogue));
   choice_.ranks = ranks;
   memory_budget_.host_bytes =
       usable_of_host * static_cast<double>(host_available_bytes()) / on_node;
   memory_budget_.device_bytes[host_api] = memory_budget_.host_bytes;
   open_devices();
-  if (choice_.devices.size() < 2) return;
-  const DeviceInfo& a = choice_.devices.begin()->second;
-  const DeviceInfo& b = choice_.devices.rbegin()->second;
-  if (const auto reason = why_not_comparable(a, b)) {
-    observer_.note(fmt::format(
-        "there will be no verdict between the APIs: {}; see `twinkern devices`", *reason));
-  }
+  if (const auto note = note_on_verdicts(choice_)) observer_.note(*note);
 }
 
 void RunEnvironment::add_device(const DeviceInfo& device) {
-  if (choice_.absent.contains(device.api) || choice_.devices.contains(device.api)) return;
+  if (choice_.absent.contains(device.key()) || choice_.devices.contains(device.key())) return;
   // A stored device may have another number by now, or be gone.
   const std::vector<DeviceInfo> all = ask_inventory(worker_).devices;
   const auto found = std::ranges::find_if(all, [&](const DeviceInfo& each) {
     return each.api == device.api && each.name == device.name && each.uuid == device.uuid;
   });
   if (found == all.end()) {
-    choice_.absent[device.api] = device.name + " is no longer there";
+    choice_.absent[device.key()] = device.name + " is no longer there";
     return;
   }
-  choice_.devices[device.api] = *found;
+  (choice_.devices[device.key()] = *found).named_as = device.named_as;
   open_devices();
 }
 
 void RunEnvironment::open_devices() {
-  for (const auto& [api, device] : choice_.devices) {
+  for (const auto& [key, device] : choice_.devices) {
     try {
-      memory_budget_.device_bytes[api] =
+      memory_budget_.device_bytes[key] =
           usable_of_device * static_cast<double>(worker_.open(device));
     } catch (const Unsupported& error) {
-      choice_.absent[api] = error.what();
+      choice_.absent[key] = error.what();
     } catch (const WorkerFault& error) {
-      choice_.absent[api] = fmt::format("{} cannot be opened: {}", device.name, error.what());
+      choice_.absent[key] = fmt::format("{} cannot be opened: {}", device.name, error.what());
     }
   }
   std::erase_if(choice_.devices,
@@ -107,17 +131,17 @@ void RunEnvironment::try_all_compile_settings(const std::vector<CaseSpec>& specs
   for (const CaseSpec& spec : specs) {
     const CompileSettings& compile_settings = spec.compile_settings;
     if (compile_settings.ptx || !compile_settings.code.empty() ||
-        !choice_.devices.contains(spec.api))
+        !choice_.devices.contains(spec.device_key()))
       continue;
-    const std::string words = join(compile_arguments(compile_settings, spec.api), " ");
-    if (words.empty() || !tried.insert(words).second) continue;
-    const DeviceInfo& device = choice_.devices.at(spec.api);
+    const std::string words = join(compile_arguments(compile_settings, spec.language), " ");
+    if (words.empty() || !tried.insert(spec.device_key() + words).second) continue;
+    const DeviceInfo& device = choice_.devices.at(spec.device_key());
     try {
       worker_.open(device);
       worker_.try_compile_settings(spec);
     } catch (const CompileError& error) {
       std::string message = words + ": " + error.what();
-      if (spec.api != "cuda") throw InputError(message);
+      if (spec.language != Language::cuda) throw InputError(message);
       const std::string offers =
           architectures_on_offer({compile_settings.compiler, compile_settings.toolkit});
       if (message.find(offers.substr(0, offers.find('\n'))) == std::string::npos)
@@ -134,18 +158,18 @@ void RunEnvironment::try_all_compile_settings(const std::vector<CaseSpec>& specs
 
 std::map<std::string, Ceilings> RunEnvironment::measure_ceilings() {
   std::map<std::string, Ceilings> ceilings;
-  for (const auto& [api, device] : choice_.devices) {
-    ceilings[api] = {};
+  for (const auto& [key, device] : choice_.devices) {
+    ceilings[key] = {};
     try {
-      ceilings[api] = worker_.ceilings(device);
+      ceilings[key] = worker_.ceilings(device);
     } catch (const std::runtime_error& error) {
       observer_.note(
           fmt::format("the ceilings of {} were not measured: {}", device.name, error.what()));
     }
   }
-  for (const auto& [api, device] : choice_.devices) {
-    for (const auto& [other_api, other] : choice_.devices) {
-      if (same_hardware(device, other)) ceilings[api] = best_of(ceilings[api], ceilings[other_api]);
+  for (const auto& [key, device] : choice_.devices) {
+    for (const auto& [other_key, other] : choice_.devices) {
+      if (same_hardware(device, other)) ceilings[key] = best_of(ceilings[key], ceilings[other_key]);
     }
   }
   return ceilings;
@@ -153,7 +177,7 @@ std::map<std::string, Ceilings> RunEnvironment::measure_ceilings() {
 
 Machine RunEnvironment::describe() const {
   Machine machine{host_system(), host_cpu(), std::thread::hardware_concurrency(), {}, {}};
-  for (const auto& [api, device] : choice_.devices) machine.devices.push_back(device);
+  for (const auto& [key, device] : choice_.devices) machine.devices.push_back(device);
   return machine;
 }
 

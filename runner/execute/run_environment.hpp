@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/util/observer.hpp"
+#include "core/workload/workload.hpp"
 #include "runner/plan/device_choice.hpp"
 #include "runner/plan/memory_partition.hpp"
 #include "runner/worker/worker_client.hpp"
@@ -14,16 +15,17 @@ namespace twinkern {
 /// This machine as a run uses it: the chosen devices, their room and their ceilings.
 class RunEnvironment {
  public:
-  RunEnvironment(const std::vector<Request>& requests, Observer& observer, int ranks = 1);
+  RunEnvironment(const std::vector<Request>& requests, const Catalogue& catalogue,
+                 Observer& observer, int ranks = 1);
 
   WorkerClient& worker() { return worker_; }
   [[nodiscard]] const DeviceChoice& choice() const { return choice_; }
   [[nodiscard]] const MemoryBudget& memory_budget() const { return memory_budget_; }
-  /// Opens it, unless its API has a device already. Where it fails, the API counts as absent.
+  /// Opens the device, unless its key has one already. Where that fails, it counts as absent.
   void add_device(const DeviceInfo& device);
   /// Throws InputError for an architecture, option or toolkit that no kernel could be made with.
   void try_all_compile_settings(const std::vector<CaseSpec>& specs);
-  /// By API. It must precede any case.
+  /// Gives the ceilings by `DeviceInfo::key`. This must precede any case.
   std::map<std::string, Ceilings> measure_ceilings();
   /// All but the ceilings.
   [[nodiscard]] Machine describe() const;

@@ -74,11 +74,14 @@ CompiledCase compile(WorkerClient& worker, const CaseRun& case_run) {
 }
 
 /// "twinkern check k.toml --set n=1000", for the case and its twin alike.
-std::string command_on(const std::string& name, const CaseSpec& spec) {
+std::string command_on(const std::string& name, const CaseSpec& spec, const std::string& twin) {
   const Setup& setup = spec.setup;
   std::string command = fmt::format("twinkern {} {} --precision {}", name,
                                     shell_word(spec.pair ? spec.pair->path : spec.workload),
                                     name_of(setup.precision));
+  if (spec.contender_place > 0)
+    command +=
+        " --contender " + shell_word((twin.empty() ? "" : twin + ',') + spec.code_contender());
   if (setup.block != own_blocks) command += " --block " + format_dim(setup.block);
   for (const auto& [key, value] : setup.numbers) command += fmt::format(" --set {}={}", key, value);
   for (const auto& [key, word] : setup.words) command += fmt::format(" --set {}={}", key, word);
@@ -159,7 +162,7 @@ void verify_case(WorkerClient& worker, CaseRun& case_run) {
     reason += fmt::format(" (error {}, tolerance {})", verification->in_unit(verification->error),
                           verification->in_unit(verification->tolerance));
   } else if (std::string& next = verification->mismatch->next; !next.empty()) {
-    next = command_on(next, case_run.spec);
+    next = command_on(next, case_run.spec, verification->mismatch->contender);
     reason += "\nNext: " + next;
   }
   case_run.end(Status::failed, reason);

@@ -1,6 +1,7 @@
 #include "runner/explain/explain.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "core/analysis/comparison.hpp"
@@ -10,6 +11,7 @@
 #include "runner/plan/axes.hpp"
 #include "runner/plan/cases.hpp"
 #include "runner/plan/compile_settings.hpp"
+#include "runner/plan/contenders.hpp"
 #include "runner/store/stored_diffs.hpp"
 
 namespace twinkern {
@@ -18,7 +20,7 @@ namespace {
 KernelDifference difference_of(const ptx::FunctionDiff& function, const ptx::ModuleDiff& diff) {
   const auto [first, second] = function.ptx.routines;
   KernelDifference kernel{first->name, !diff.reaches_difference(function)};
-  if (second->name != first->name) kernel.opencl_name = second->name;
+  if (second->name != first->name) kernel.b_name = second->name;
   if (function.sass) kernel.sass = ptx::name_of_verdict(function.verdict);
   for (const ptx::FunctionDiff* part : diff.with_callees(function)) {
     for (const ptx::Finding& finding : part->findings) {
@@ -40,19 +42,20 @@ std::uint64_t called_instructions(const ptx::Listing& listing) {
 }
 
 /// Adds the kernels, and gives the instructions of the functions that each side's kernels call.
-CalledInstructions add_kernels(Explanation& explanation, const CaseResult& cuda,
-                               const CaseResult& opencl, const Path& folder) {
-  const auto a = stored_listing(cuda, folder);
-  const auto b = stored_listing(opencl, folder);
-  if (!a || !b) return {};
-  const ptx::ModuleDiff diff(*a, *b, {"CUDA", "OpenCL"}, {a->launched});
+CalledInstructions add_kernels(Explanation& explanation, const CaseResult& a, const CaseResult& b,
+                               const Path& folder) {
+  const auto of_a = stored_listing(a, folder);
+  const auto of_b = stored_listing(b, folder);
+  if (!of_a || !of_b) return {};
+  const ptx::ModuleDiff diff(*of_a, *of_b, {contender_title(a), contender_title(b)},
+                             {of_a->launched});
   for (const ptx::FunctionDiff& function : diff.functions) {
     const auto [first, second] = function.ptx.routines;
-    if (first != nullptr && second != nullptr && contains(a->launched, first->name) &&
-        contains(b->launched, second->name))
+    if (first != nullptr && second != nullptr && contains(of_a->launched, first->name) &&
+        contains(of_b->launched, second->name))
       explanation.kernels.push_back(difference_of(function, diff));
   }
-  return {called_instructions(*a), called_instructions(*b)};
+  return {called_instructions(*of_a), called_instructions(*of_b)};
 }
 
 /// Drivers and the PTX tools know a kernel by its symbol, and a reader by its name in the source.
@@ -68,27 +71,28 @@ void demangle_messages(CaseResult& result) {
   for (std::string& change : result.build->crossing) change = ptx::with_source_names(change);
 }
 
-/// Why the case's time cannot stand beside that of plain CUDA, if it cannot.
-std::optional<std::string> obstacle(const CaseResult& result, const CaseResult& cuda) {
+/// Why the case's time cannot stand beside that of contender a, if it cannot.
+std::optional<std::string> obstacle(const CaseResult& result, const CaseResult& a) {
   if (result.status == Status::failed) return result.id + " failed";
-  if (!result.time || !result.device || !cuda.time || !cuda.device)
-    return result.reason.value_or("");
-  if (auto reason = why_not_comparable(*result.device, *cuda.device)) {
-    return "timing it takes an NVIDIA GPU that both APIs see, and " + *reason;
+  if (!result.time || !result.device || !a.time || !a.device) return result.reason.value_or("");
+  if (auto reason = why_not_comparable(*result.device, *a.device)) {
+    return result.api == a.api && a.contender_place > 0
+               ? *reason
+               : "timing it takes an NVIDIA GPU that both APIs see, and " + *reason;
   }
   const Timing& time = *result.time;
-  if (time.timing_group != cuda.time->timing_group ||
+  if (time.timing_group != a.time->timing_group ||
       (time.timer != Timer::wall && time.wall_samples_s.empty()))
     return "the cases were not sampled together by `explain`, or do not fit in memory together";
   return std::nullopt;
 }
 
 void add_decompositions(Explanation& explanation, const Results& results) {
-  const CaseResult& cuda = find_case(results, explanation.cuda);
+  const CaseResult& a = find_case(results, explanation.a);
   std::vector<const Timing*> times;
   for (const std::string& id : explanation.ids()) {
     const CaseResult& result = find_case(results, id);
-    explanation.missing = obstacle(result, cuda);
+    explanation.missing = obstacle(result, a);
     if (explanation.missing || !result.time) break;
     times.push_back(&*result.time);
   }
@@ -99,23 +103,24 @@ void add_decompositions(Explanation& explanation, const Results& results) {
 
 class Explaining : public Method {
  public:
-  explicit Explaining(WorkloadInfo workload) : workload_(std::move(workload)) {}
+  explicit Explaining(const Axes& axes)
+      : workload_(axes.workload), contenders_(axes.contenders.size()) {}
 
   [[nodiscard]] std::string name() const override { return "explain"; }
 
   std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, RunEnvironment& /*environment*/,
                                      Observer& /*observer*/) override {
     std::vector<CaseSpec> cases;
-    // The API is the innermost axis, and each has one recipe.
-    for (std::size_t i = 0; i < specs.size(); i += 2) {
-      CaseSpec& cuda = specs[i];
-      CaseSpec& opencl = specs[i + 1];
-      for (CaseSpec* spec : {&cuda, &opencl})
-        spec->explained = spec->inspect = spec->count_executed = true;
-      const CaseSpec cuda_under_opencl = crossed(cuda, opencl.api);
-      const CaseSpec opencl_under_cuda = crossed(opencl, cuda.api);
-      planned_.push_back({cuda.id, opencl.id, cuda_under_opencl.id, opencl_under_cuda.id});
-      cases.insert(cases.end(), {cuda, opencl, cuda_under_opencl, opencl_under_cuda});
+    // The contender is the innermost axis, and each has one set of compile settings.
+    for (auto first = specs.begin(); first != specs.end();
+         first += static_cast<std::ptrdiff_t>(contenders_)) {
+      const std::span twins(first, contenders_);
+      for (CaseSpec& spec : twins) spec.explained = spec.inspect = spec.count_executed = true;
+      std::ranges::sort(twins, {}, [](const CaseSpec& spec) {
+        return std::tie(spec.contender_place, spec.contender);
+      });
+      cases.insert(cases.end(), twins.begin(), twins.end());
+      for (const CaseSpec& other : twins.subspan(1)) plan(twins[0], other, cases);
     }
     return cases;
   }
@@ -126,10 +131,10 @@ class Explaining : public Method {
         if (contains(explanation.ids(), result.id)) demangle_messages(result);
       }
       add_decompositions(explanation, results);
-      const CaseResult& cuda = find_case(results, explanation.cuda);
-      const CaseResult& opencl = find_case(results, explanation.opencl);
-      const CalledInstructions called = add_kernels(explanation, cuda, opencl, folder);
-      explanation.sentences = put_into_words(explanation, cuda, opencl, called);
+      const CaseResult& a = find_case(results, explanation.a);
+      const CaseResult& b = find_case(results, explanation.b);
+      const CalledInstructions called = add_kernels(explanation, a, b, folder);
+      explanation.sentences = put_into_words(explanation, a, b, called);
       std::erase_if(results.explanations,
                     [&](const Explanation& earlier) { return earlier.ids() == explanation.ids(); });
       results.explanations.push_back(std::move(explanation));
@@ -137,29 +142,38 @@ class Explaining : public Method {
   }
 
  private:
-  [[nodiscard]] CaseSpec crossed(CaseSpec spec, const std::string& runtime) const {
-    spec.compile_settings.code = std::exchange(spec.api, runtime);
-    spec.count_executed = false;
-    return named(std::move(spec), workload_);
+  /// Adds the crossed cases that the explanation of the two needs.
+  void plan(const CaseSpec& a, const CaseSpec& b, std::vector<CaseSpec>& cases) {
+    const auto crossed = [&](CaseSpec spec, const CaseSpec& runtime) {
+      if (spec.api == runtime.api) return spec.id;
+      spec.cross_to(find_contender(workload_, runtime.contender));
+      spec.count_executed = false;
+      return cases.emplace_back(named(std::move(spec), workload_)).id;
+    };
+    planned_.push_back({a.id, b.id, crossed(a, b), crossed(b, a)});
   }
 
   WorkloadInfo workload_;
+  std::size_t contenders_;  ///< This counts those that are run.
   std::vector<Explanation> planned_;
 };
 
 }  // namespace
 
-Job explain_job(Request request, const Catalogue& catalogue) {
+Job explain_job(const Request& request, const Catalogue& catalogue) {
   const Axes axes = read_axes(request, catalogue, false);
-  if (axes.apis.size() < 2 || axes.workload.apis.size() == 1)
-    throw InputError((request.settings.contains("api") ? "--api" : request.workload) +
-                     ": explain compares both APIs");
+  const bool is_listed = !axes.workload.contenders.empty();
+  if (axes.contenders.size() < 2 || (!is_listed && axes.workload.languages.size() == 1)) {
+    std::string origin = request.workload;
+    for (const char* option : {"api", "contender"}) {
+      if (request.settings.contains(option)) origin = request.settings.at(option).origin;
+    }
+    throw InputError(origin + (is_listed ? ": explain compares two contenders or more"
+                                         : ": explain compares both APIs"));
+  }
   refuse_baselines(axes, "explain");
-  request.settings.erase("api");  // for CUDA to come first
   require_one_compile_setting(request.settings, "explain");
-  return {
-      .requests = {request},
-      .method = std::make_shared<Explaining>(find_workload(catalogue, request.workload).info())};
+  return {.requests = {request}, .method = std::make_shared<Explaining>(axes)};
 }
 
 }  // namespace twinkern

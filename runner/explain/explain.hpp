@@ -4,7 +4,8 @@
 
 namespace twinkern {
 
-/// Runs each API's PTX under both runtimes, and splits the gap between the APIs. Throws InputError.
-Job explain_job(Request request, const Catalogue& catalogue);
+/// Explains the gap between the first contender and each other. Where their APIs differ, it runs
+/// the PTX of each under both runtimes. Throws InputError.
+Job explain_job(const Request& request, const Catalogue& catalogue);
 
 }  // namespace twinkern

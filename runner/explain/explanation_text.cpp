@@ -16,47 +16,60 @@ bool is_real(const std::optional<Difference>& part, const GapDecomposition& deco
                   judge(*part, decomposition) == Verdict::slower);
 }
 
-std::string loser(const Difference& part) { return part.mean_s > 0 ? "CUDA" : "OpenCL"; }
+/// These are the titles of two contenders, or of their runtimes.
+struct Titles {
+  std::string a;
+  std::string b;
 
-std::string gap_sentence(const GapDecomposition& decomposition) {
+  [[nodiscard]] const std::string& slower_in(const Difference& part) const {
+    return part.mean_s > 0 ? a : b;
+  }
+};
+
+Titles contender_titles(const CaseResult& a, const CaseResult& b) {
+  return {contender_title(a), contender_title(b)};
+}
+
+std::string gap_sentence(const GapDecomposition& decomposition, const Titles& names) {
   const std::string where =
       decomposition.timer == Timer::wall ? "By the host's clock" : "On the device";
   const std::string gap = with_interval(decomposition.gap, decomposition);
   if (decomposition.cause == Cause::none)
-    return fmt::format("{} there is no gap to speak of: CUDA's time differs from OpenCL's by {}.",
-                       where, gap);
+    return fmt::format("{} there is no gap to speak of: {}'s time differs from {}'s by {}.", where,
+                       names.a, names.b, gap);
   if (!is_real(decomposition.gap, decomposition))
     return fmt::format(
-        "{} it is unclear whether there is a gap: CUDA's time differs from OpenCL's by {}.", where,
-        gap);
-  return fmt::format("{} CUDA is {} than OpenCL, by {}: {}.", where,
-                     decomposition.gap.mean_s < 0 ? "faster" : "slower",
+        "{} it is unclear whether there is a gap: {}'s time differs from {}'s by {}.", where,
+        names.a, names.b, gap);
+  return fmt::format("{} {} is {} than {}, by {}: {}.", where, names.a,
+                     decomposition.gap.mean_s < 0 ? "faster" : "slower", names.b,
                      format_seconds(std::abs(decomposition.gap.mean_s)), gap);
 }
 
 std::string part_sentence(Cause cause, const Difference& part,
-                          const GapDecomposition& decomposition) {
+                          const GapDecomposition& decomposition, const CaseResult& a,
+                          const CaseResult& b) {
+  const Titles names = contender_titles(a, b);
+  const Titles runtimes{api_title(a.api), api_title(b.api)};
   const std::string size = with_interval(part, decomposition);
   const std::string lead = cause == decomposition.cause ? "The main cause is" : "A part lies in";
   if (cause == Cause::code)
     return fmt::format(
-        "{} {}'s generated code: in one runtime, going from OpenCL's PTX to CUDA's changes the "
-        "time by {}.",
-        lead, loser(part), size);
+        "{} {}'s generated code: in one runtime, going from {}'s PTX to {}'s changes the time by "
+        "{}.",
+        lead, names.slower_in(part), names.b, names.a, size);
   if (cause == Cause::launch)
     return fmt::format(
-        "{} {}'s launch cost on the host: with one PTX, going from OpenCL's runtime to CUDA's "
-        "changes "
+        "{} {}'s launch cost on the host: with one PTX, going from {}'s runtime to {}'s changes "
         "the time beyond the device's by {}.",
-        lead, loser(part), size);
+        lead, runtimes.slower_in(part), runtimes.b, runtimes.a, size);
   if (cause == Cause::runtime)
     return fmt::format(
-        "{} {}'s runtime{}: with one PTX, going from OpenCL's runtime to CUDA's changes the time "
-        "by {}.",
-        lead, loser(part),
+        "{} {}'s runtime{}: with one PTX, going from {}'s runtime to {}'s changes the time by {}.",
+        lead, runtimes.slower_in(part),
         decomposition.timer == Timer::wall && !decomposition.launch ? " and launch cost"
                                                                     : ", on the device",
-        size);
+        runtimes.b, runtimes.a, size);
   return fmt::format("{} what remains, {}: the code's cost depends on the runtime{}.", lead, size,
                      decomposition.timer == Timer::wall
                          ? ", as it does where slow launches hide a kernel's time"
@@ -65,8 +78,8 @@ std::string part_sentence(Cause cause, const Difference& part,
 
 /// A part that `said` has is not told again, unless it is the cause.
 void add_decomposition(Strings& sentences, const GapDecomposition& decomposition,
-                       std::vector<Cause>& said) {
-  sentences.push_back(gap_sentence(decomposition));
+                       const CaseResult& a, const CaseResult& b, std::vector<Cause>& said) {
+  sentences.push_back(gap_sentence(decomposition, contender_titles(a, b)));
   if (!decomposition.code || !decomposition.runtime || !decomposition.remainder) return;
   auto parts = decomposition.parts();
   std::ranges::stable_partition(
@@ -75,7 +88,7 @@ void add_decomposition(Strings& sentences, const GapDecomposition& decomposition
     if (!part || !is_real(part, decomposition) ||
         (cause != decomposition.cause && std::ranges::count(said, cause) > 0))
       continue;
-    sentences.push_back(part_sentence(cause, *part, decomposition));
+    sentences.push_back(part_sentence(cause, *part, decomposition, a, b));
     said.push_back(cause);
   }
   if (decomposition.cause == Cause::unclear && is_real(decomposition.gap, decomposition))
@@ -88,7 +101,7 @@ void add_decomposition(Strings& sentences, const GapDecomposition& decomposition
                                   with_interval(*decomposition.remainder, decomposition)));
 }
 
-/// What CUDA and OpenCL executed in one part of the code. `where` is empty for the whole.
+/// This is what two contenders executed in one part of the code. `where` is empty for the whole.
 struct TwinWork {
   std::string where;
   std::array<Work, 2> sides;
@@ -96,9 +109,9 @@ struct TwinWork {
 
 /// A part for each kernel and its twin. Where anything else ran, as a function does that only one
 /// side inlines, its work cannot be laid to a kernel, and the whole is the one part.
-std::vector<TwinWork> twin_work(const std::vector<KernelDifference>& kernels, const Execution& cuda,
-                                const Execution& opencl) {
-  std::array<std::map<std::string, Work>, 2> left{cuda.functions, opencl.functions};
+std::vector<TwinWork> twin_work(const std::vector<KernelDifference>& kernels, const Execution& a,
+                                const Execution& b) {
+  std::array<std::map<std::string, Work>, 2> left{a.functions, b.functions};
   const auto take = [&](std::size_t side, const std::string& symbol) {
     auto entry = left.at(side).extract(symbol);
     return entry ? std::move(entry.mapped()) : Work();
@@ -107,10 +120,10 @@ std::vector<TwinWork> twin_work(const std::vector<KernelDifference>& kernels, co
   parts.reserve(kernels.size());
   for (const KernelDifference& kernel : kernels) {
     parts.push_back({" in " + ptx::source_name(kernel.name),
-                     {take(0, kernel.name), take(1, kernel.opencl_name.value_or(kernel.name))}});
+                     {take(0, kernel.name), take(1, kernel.b_name.value_or(kernel.name))}});
   }
   if (left[0].empty() && left[1].empty()) return parts;
-  return {{"", {cuda.total, opencl.total}}};
+  return {{"", {a.total, b.total}}};
 }
 
 /// The part and class in which the side `more` executes most beyond the other.
@@ -130,17 +143,17 @@ std::string largest_excess(const std::vector<TwinWork>& parts, std::size_t more)
   return place;
 }
 
-std::string execution_sentence(const std::vector<KernelDifference>& kernels, const Execution& cuda,
-                               const Execution& opencl) {
-  const std::uint64_t a = cuda.total.instructions;
-  const std::uint64_t b = opencl.total.instructions;
-  if (a == b) return fmt::format("Both execute {} PTX instructions.", a);
+std::string execution_sentence(const std::vector<KernelDifference>& kernels, const Execution& a,
+                               const Execution& b, const Titles& names) {
+  const std::uint64_t in_a = a.total.instructions;
+  const std::uint64_t in_b = b.total.instructions;
+  if (in_a == in_b) return fmt::format("Both execute {} PTX instructions.", in_a);
   return fmt::format("{} executes more PTX instructions, {} against {}{}.",
-                     a > b ? "CUDA" : "OpenCL", std::max(a, b), std::min(a, b),
-                     largest_excess(twin_work(kernels, cuda, opencl), a > b ? 0 : 1));
+                     in_a > in_b ? names.a : names.b, std::max(in_a, in_b), std::min(in_a, in_b),
+                     largest_excess(twin_work(kernels, a, b), in_a > in_b ? 0 : 1));
 }
 
-std::string count_sentence(const CaseResult& cuda, const CaseResult& opencl,
+std::string count_sentence(const CaseResult& a, const CaseResult& b,
                            const CalledInstructions& called) {
   const auto totals = [](const CaseResult& result) {
     std::array<std::uint64_t, 2> sums{};
@@ -150,32 +163,34 @@ std::string count_sentence(const CaseResult& cuda, const CaseResult& opencl,
     }
     return sums;
   };
-  const auto a = totals(cuda);
-  const auto b = totals(opencl);
-  return fmt::format(
-      "{}CUDA's kernels have {} PTX instructions and OpenCL's {}{}.",
-      called.cuda + called.opencl > 0 ? "With the functions that they call, " : "",
-      a[0] + called.cuda, b[0] + called.opencl,
-      a[1] > 0 && b[1] > 0 ? fmt::format(", which become {} and {} in SASS", a[1], b[1]) : "");
+  const auto in_a = totals(a);
+  const auto in_b = totals(b);
+  return fmt::format("{}{}'s kernels have {} PTX instructions and {}'s {}{}.",
+                     called.a + called.b > 0 ? "With the functions that they call, " : "",
+                     contender_title(a), in_a[0] + called.a, contender_title(b), in_b[0] + called.b,
+                     in_a[1] > 0 && in_b[1] > 0
+                         ? fmt::format(", which become {} and {} in SASS", in_a[1], in_b[1])
+                         : "");
 }
 
-void add_code(Strings& sentences, const Explanation& explanation, const CaseResult& cuda,
-              const CaseResult& opencl, const CalledInstructions& called) {
+void add_code(Strings& sentences, const Explanation& explanation, const CaseResult& a,
+              const CaseResult& b, const CalledInstructions& called) {
   if (explanation.kernels.empty()) return;
   const std::optional<GapDecomposition>& decomposition =
       explanation.device ? explanation.device : explanation.wall;
   if (decomposition && decomposition->code && !is_real(decomposition->code, *decomposition)) {
     const bool is_level = judge(*decomposition->code, *decomposition) == Verdict::same;
-    sentences.push_back(fmt::format("{}: going from OpenCL's PTX to CUDA's changes the time by {}.",
+    sentences.push_back(fmt::format("{}: going from {}'s PTX to {}'s changes the time by {}.",
                                     is_level ? "The differences in the PTX do not matter"
                                              : "It is unclear whether the code matters",
+                                    contender_title(b), contender_title(a),
                                     with_interval(*decomposition->code, *decomposition)));
     return;
   }
-  sentences.push_back(
-      cuda.execution && opencl.execution
-          ? execution_sentence(explanation.kernels, *cuda.execution, *opencl.execution)
-          : count_sentence(cuda, opencl, called));
+  sentences.push_back(a.execution && b.execution
+                          ? execution_sentence(explanation.kernels, *a.execution, *b.execution,
+                                               contender_titles(a, b))
+                          : count_sentence(a, b, called));
   Strings differing;
   for (const KernelDifference& kernel : explanation.kernels) {
     if (kernel.sass ? kernel.sass == "different" : !kernel.same_ptx)
@@ -183,7 +198,7 @@ void add_code(Strings& sentences, const Explanation& explanation, const CaseResu
   }
   const char* level = explanation.kernels[0].sass ? "machine" : "PTX";
   const bool all_have_twins =
-      explanation.kernels.size() >= std::max(cuda.kernels.size(), opencl.kernels.size());
+      explanation.kernels.size() >= std::max(a.kernels.size(), b.kernels.size());
   sentences.push_back(
       differing.empty()
           ? fmt::format("Every kernel {}has the same {} instructions in both.",
@@ -191,16 +206,26 @@ void add_code(Strings& sentences, const Explanation& explanation, const CaseResu
           : fmt::format("The {} instructions differ in {}.", level, join(differing, ", ")));
 }
 
+/// Without a GPU, the PTX of OpenCL source is made by clang only to be looked at.
+bool shows_other_ptx(const CaseResult& result) {
+  if (result.kernels.empty()) return false;
+  const KernelRecord& kernel = result.kernels[0];
+  return kernel.ptx && !kernel.executed && language_of_source(kernel.source) == Language::opencl;
+}
+
 }  // namespace
 
-Strings put_into_words(const Explanation& explanation, const CaseResult& cuda,
-                       const CaseResult& opencl, const CalledInstructions& called) {
+Strings put_into_words(const Explanation& explanation, const CaseResult& a, const CaseResult& b,
+                       const CalledInstructions& called) {
   Strings sentences;
   std::vector<Cause> said;
-  if (explanation.device) add_decomposition(sentences, *explanation.device, said);
-  if (explanation.wall) add_decomposition(sentences, *explanation.wall, said);
-  add_code(sentences, explanation, cuda, opencl, called);
-  if (!opencl.kernels.empty() && opencl.kernels[0].producer.value_or("").starts_with("clang"))
+  if (explanation.device) add_decomposition(sentences, *explanation.device, a, b, said);
+  if (explanation.wall) add_decomposition(sentences, *explanation.wall, a, b, said);
+  if (explanation.wall && explanation.shares_runtime())
+    sentences.emplace_back(
+        "Both run in one runtime, so a gap can lie only in their code and its launches.");
+  add_code(sentences, explanation, a, b, called);
+  if (shows_other_ptx(a) || shows_other_ptx(b))
     sentences.emplace_back(
         "This OpenCL PTX is clang's. NVIDIA's driver makes other PTX, and needs the GPU for it.");
   if (explanation.missing) {

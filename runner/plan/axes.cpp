@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "backends/registry.hpp"
 #include "core/workload/option_values.hpp"
 #include "runner/plan/compile_settings.hpp"
+#include "runner/plan/contenders.hpp"
 #include "workloads/matrix/matrix.hpp"
 
 namespace twinkern {
@@ -149,7 +149,7 @@ double Axes::case_count() const {
     total += count;
   }
   std::size_t builds = 0;
-  for (const std::string& api : apis) builds += all_compile_settings.at(api).size();
+  for (const auto& [label, settings] : all_compile_settings) builds += settings.size();
   return total * static_cast<double>(builds * precisions.size() * timers.size() *
                                      std::max<std::size_t>(blocks.size(), 1));
 }
@@ -160,12 +160,7 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
   axes.workload = with_origin(request.origin,
                               [&] { return find_workload(catalogue, request.workload).info(); });
   const WorkloadInfo& info = axes.workload;
-  axes.apis = read_list(request, "api", info.apis.empty() ? api_names() : info.apis,
-                        [](const std::string& name) {
-                          if (!contains(api_names(), name))
-                            throw InputError(unknown_name("API", name, api_names()));
-                          return name;
-                        });
+  axes.contenders = chosen_contenders(info, request.settings);
   std::vector<Variant> usual = info.variants;
   std::erase_if(usual, [](const Variant& variant) { return !variant.by_default; });
   axes.variants = read_list(request, "variant", usual, [&](const std::string& name) {
@@ -189,8 +184,10 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
     return parse_enum<Timer>("timer", name);
   });
   read_numbers(axes, request, on_gpu);
-  for (const std::string& api : api_names())
-    axes.all_compile_settings[api] = read_compile_settings(request.settings, api);
+  // An option for a language that is left out must be sound all the same.
+  for (const Language language : languages) read_compile_settings(request.settings, language);
+  for (const Contender& contender : axes.contenders)
+    axes.all_compile_settings[contender.label] = read_compile_settings(request.settings, contender);
   axes.count_executed = read_one(request, "executed", false, parse_flag);
   axes.cold = read_one(request, "cold", false, parse_flag);
   axes.budget_s = read_one(request, "budget", on_gpu ? 1.0 : 0.25, parse_seconds);

@@ -12,14 +12,15 @@ namespace twinkern {
 /// A request, checked and with its defaults filled in. Its cases are the product of the lists.
 struct Axes {
   WorkloadInfo workload;
-  Strings apis;
+  std::vector<Contender> contenders;
   std::vector<Variant> variants;
   std::vector<Precision> precisions;
   std::vector<Dim3> blocks;  ///< none: each variant's own
   std::map<std::string, std::vector<std::int64_t>> numbers;
   std::map<std::string, Strings> words;
   Strings given_numbers;  ///< the parameters that are not at their defaults
-  std::map<std::string, std::vector<CompileSettings>> all_compile_settings;  ///< by API
+  std::map<std::string, std::vector<CompileSettings>>
+      all_compile_settings;  ///< These are held by contender.
   std::vector<Timer> timers;
   bool on_gpu = false;
   bool count_executed = false;

@@ -6,6 +6,7 @@
 #include "core/system/files.hpp"
 #include "core/workload/option_values.hpp"
 #include "runner/plan/cases.hpp"
+#include "runner/plan/contenders.hpp"
 #include "workloads/matrix/matrix.hpp"
 
 namespace twinkern {
@@ -62,9 +63,27 @@ CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
   if (workload.can_be_distributed) spec.ranks = static_cast<int>(setup.numbers.at("ranks"));
   spec.times_only = !workload.verifies;
   spec.group = workload.name + what + how;
-  spec.id = fmt::format("{}/{}/{}{}{}{}", workload.name, setup.variant,
-                        spec.library.empty() ? spec.api : spec.library, what, setting, how);
+  spec.id = fmt::format("{}/{}/{}{}{}{}", workload.name, setup.variant, spec.contender, what,
+                        setting, how);
   return spec;
+}
+
+// The cases of a group differ in their contender, block, tuning parameters and compile settings.
+CaseSpec spec_of_stored(const CaseResult& stored, CaseSpec model, const WorkloadInfo& workload) {
+  const auto text = [&](const std::string& name) {
+    return stored.params.contains(name) ? format_value(stored.params.at(name)) : "";
+  };
+  model.compile_settings = {"", text("arch"), text("compiler"), text("options"), text("toolkit")};
+  const std::string code = text("code");
+  model.assign_to(find_contender(workload, code.empty() ? stored.contender : code));
+  if (!code.empty()) model.cross_to(find_contender(workload, stored.contender));
+  model.setup.block = text("block") == format_dim(own_blocks)
+                          ? own_blocks
+                          : parse_block(text("block"), workload.block_dimensions);
+  for (auto& [name, value] : model.setup.numbers) value = parse_integer(text(name));
+  model.inspect = model.count_executed = model.explained = false;
+  model.outputs_folder.clear();
+  return named(std::move(model), workload);
 }
 
 CaseResult blank_result(const CaseSpec& spec) {
@@ -73,6 +92,8 @@ CaseResult blank_result(const CaseSpec& spec) {
   result.workload = spec.workload;
   result.variant = spec.setup.variant;
   result.api = spec.library.empty() ? spec.api : spec.library;
+  result.contender = spec.contender;
+  result.contender_place = spec.contender_place;
   result.group = spec.group;
   result.seed = spec.setup.seed;
   result.params.insert(spec.setup.numbers.begin(), spec.setup.numbers.end());

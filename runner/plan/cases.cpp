@@ -6,6 +6,7 @@
 #include <span>
 #include <unordered_set>
 
+#include "backends/registry.hpp"
 #include "core/util/group_by.hpp"
 #include "core/workload/option_values.hpp"
 #include "runner/plan/axes.hpp"
@@ -36,19 +37,26 @@ std::vector<Setup> points_of(const Axes& axes, const std::string& variant, const
   return points;
 }
 
-/// Blocks and recipes do not bear on a library, so a baseline is one case.
+/// Gives a case with all that does not depend on its contender.
+CaseSpec common_case(const Axes& axes, const Setup& setup, Timer timer) {
+  return {.id = "",
+          .group = "",
+          .workload = axes.workload.name,
+          .api = "",
+          .setup = setup,
+          .timer = timer,
+          .cold = axes.cold,
+          .budget_s = axes.budget_s,
+          .timeout_s = axes.timeout_s};
+}
+
+/// Blocks and compile settings do not bear on a library, so a baseline is one case.
 CaseSpec baseline_case(const Axes& axes, const Variant& variant, const Setup& setup, Timer timer) {
-  return named({.id = "",
-                .group = "",
-                .workload = axes.workload.name,
-                .api = api_under(variant.library),
-                .setup = setup,
-                .timer = timer,
-                .cold = axes.cold,
-                .budget_s = axes.budget_s,
-                .timeout_s = axes.timeout_s,
-                .library = variant.library},
-               axes.workload);
+  CaseSpec spec = common_case(axes, setup, timer);
+  spec.contender = spec.library = variant.library;
+  spec.api = api_under(variant.library);
+  if (spec.api != host_api) spec.language = find_backend(spec.api).languages.at(0);
+  return named(std::move(spec), axes.workload);
 }
 
 /// The variant's settled points, for each block.
@@ -73,13 +81,16 @@ void add_group(const Axes& axes, const Setup& problem, Timer timer, std::vector<
         cases.push_back(baseline_case(axes, variant, setup, timer));
         continue;
       }
-      for (const std::string& api : axes.apis) {
-        for (const CompileSettings& compile_settings : axes.all_compile_settings.at(api)) {
-          cases.push_back(
-              named({"", "", axes.workload.name, api, setup, timer, axes.cold, axes.budget_s,
-                     axes.timeout_s, compile_settings, false, axes.count_executed, false,
-                     axes.workload.pair, axes.outputs_folder},
-                    axes.workload));
+      CaseSpec spec = common_case(axes, setup, timer);
+      spec.count_executed = axes.count_executed;
+      spec.pair = axes.workload.pair;
+      spec.outputs_folder = axes.outputs_folder;
+      for (const Contender& contender : axes.contenders) {
+        spec.assign_to(contender);
+        for (const CompileSettings& compile_settings :
+             axes.all_compile_settings.at(contender.label)) {
+          spec.compile_settings = compile_settings;
+          cases.push_back(named(spec, axes.workload));
         }
       }
     }
@@ -111,15 +122,20 @@ void mark_for_inspection(std::span<CaseSpec> group) {
   for (CaseSpec& spec : group) spec.inspect = has_settings && spec.library.empty();
 }
 
-/// A study may name them for the API that the command line then leaves out.
+/// A study may give options for a language that the command line then leaves out.
 void refuse_idle_options(const Request& request, const Axes& axes) {
-  for (const auto& [api, all_compile_settings] : axes.all_compile_settings) {
-    if (contains(axes.apis, api) || request.settings.contains("ptx") || !request.origin.empty())
-      continue;
-    for (const std::string& option : compile_option_names(api)) {
-      if (request.settings.contains(option))
-        throw InputError(
-            fmt::format("--{}: is for {}, which --api leaves out", option, api_title(api)));
+  if (request.settings.contains("ptx") || !request.origin.empty()) return;
+  for (const Language language : languages) {
+    for (const std::string& option : compile_option_names(language)) {
+      const auto takes_it = [&](const Contender& each) {
+        return each.language == language && !each.is_ptx && !each.settings.contains(option);
+      };
+      if (!request.settings.contains(option) || std::ranges::any_of(axes.contenders, takes_it))
+        continue;
+      throw InputError(fmt::format("--{}: is for {}{}", option, language_title(language),
+                                   axes.workload.contenders.empty()
+                                       ? ", which --api leaves out"
+                                       : " source, and bears on none of these contenders"));
     }
   }
 }

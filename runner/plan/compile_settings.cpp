@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "backends/ptx_compilers.hpp"
-#include "backends/registry.hpp"
+
 #include "core/workload/option_values.hpp"
 #include "ptx_tools/analysis/occupancy.hpp"
 
@@ -49,10 +49,9 @@ Architecture parse_architecture(const std::string& text) {
           parts.back().starts_with("sm_") ? parts.back() : ""};
 }
 
-std::vector<CompileSettings> read_compile_settings(const Settings& settings,
-                                                   const std::string& api) {
+std::vector<CompileSettings> read_compile_settings(const Settings& settings, Language language) {
   std::vector<CompileSettings> all_compile_settings(1);
-  for (const std::string& option : compile_option_names(api)) {
+  for (const std::string& option : compile_option_names(language)) {
     if (!settings.contains(option)) continue;
     const Setting& setting = settings.at(option);
     const Strings values =
@@ -70,18 +69,25 @@ std::vector<CompileSettings> read_compile_settings(const Settings& settings,
   return all_compile_settings;
 }
 
+std::vector<CompileSettings> read_compile_settings(Settings settings, const Contender& contender) {
+  if (contender.is_ptx) return {CompileSettings()};
+  for (const auto& [name, setting] : contender.settings) settings[name] = setting;
+  return read_compile_settings(settings, contender.language);
+}
+
 void require_one_compile_setting(const Settings& settings, const std::string& command) {
-  for (const std::string& api : api_names()) {
-    if (read_compile_settings(settings, api).size() == 1) continue;
+  for (const Language language : languages) {
+    if (read_compile_settings(settings, language).size() == 1) continue;
     throw InputError(fmt::format("{} takes one value of --{}; `twinkern run` compares several",
-                                 command, join(compile_option_names(api), ", --")));
+                                 command, join(compile_option_names(language), ", --")));
   }
 }
 
-Strings compile_arguments(const CompileSettings& compile_settings, const std::string& api) {
+Strings compile_arguments(const CompileSettings& compile_settings, Language language) {
   Strings words;
   for (const auto& [name, value] : compile_settings.labels())
-    words.push_back(fmt::format("--{}={}", name == "options" ? api + "-options" : name, value));
+    words.push_back(
+        fmt::format("--{}={}", name == "options" ? options_option(language) : name, value));
   return words;
 }
 

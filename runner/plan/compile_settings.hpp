@@ -14,15 +14,17 @@ struct Architecture {
 /// "" names none.
 Architecture parse_architecture(const std::string& text);
 
-/// The product of the options that say how the API's code is made. Throws InputError.
-std::vector<CompileSettings> read_compile_settings(const Settings& settings,
-                                                   const std::string& api);
+/// Gives the product of the options that say how the language's code is compiled. Throws
+/// InputError.
+std::vector<CompileSettings> read_compile_settings(const Settings& settings, Language language);
+/// A contender's own `arch` and `compiler` stand in place of those options, and PTX takes none.
+std::vector<CompileSettings> read_compile_settings(Settings settings, const Contender& contender);
 
 /// For a command that takes no lists of them. Throws InputError.
 void require_one_compile_setting(const Settings& settings, const std::string& command);
 
 /// The options that give the recipe, as they would be typed: "--arch=compute_60".
-Strings compile_arguments(const CompileSettings& compile_settings, const std::string& api);
+Strings compile_arguments(const CompileSettings& compile_settings, Language language);
 
 Program with_compile_settings(Program program, const CompileSettings& compile_settings);
 

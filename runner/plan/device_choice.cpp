@@ -8,7 +8,6 @@
 
 #include "backends/registry.hpp"
 #include "core/device/device_names.hpp"
-#include "core/workload/option_values.hpp"
 
 namespace twinkern {
 namespace {
@@ -25,7 +24,7 @@ std::optional<DeviceInfo> named_device(const Inventory& inventory, const std::st
                                        const std::vector<Request>& requests) {
   std::optional<DeviceInfo> chosen;
   for (const Request& request : requests) {
-    const auto setting = request.settings.find(api + "-device");
+    const auto setting = request.settings.find(device_option(api));
     if (setting == request.settings.end()) continue;
     with_origin(setting->second.origin, [&] {
       for (const std::string& name : setting->second.values) {
@@ -40,18 +39,17 @@ std::optional<DeviceInfo> named_device(const Inventory& inventory, const std::st
   return chosen;
 }
 
-Strings wanted_apis(const std::vector<Request>& requests) {
-  Strings apis;
-  for (const Request& request : requests) {
-    const auto setting = request.settings.find("api");
-    for (const std::string& api :
-         setting == request.settings.end() ? api_names() : list_items(setting->second.values)) {
-      add_unique(apis, api);
-    }
-    // NVIDIA's libraries run on CUDA's device. CLBlast is skipped without OpenCL's.
-    if (request.settings.contains("baselines")) add_unique(apis, "cuda");
+void add_own_device(DeviceChoice& choice, const Inventory& inventory, const Contender& contender) {
+  const Devices devices = devices_of(inventory, contender.api);
+  const std::string key = device_key(contender.api, contender.device());
+  if (devices.empty()) {
+    choice.absent[key] = why_absent(inventory, contender.api);
+    return;
   }
-  return apis;
+  DeviceInfo& device = choice.devices[key] =
+      with_origin(contender.settings.at("device").origin,
+                  [&] { return find_named_device(devices, contender.device()); });
+  device.named_as = contender.device();
 }
 
 }  // namespace
@@ -62,9 +60,24 @@ bool DeviceChoice::all_gpus() const {
   });
 }
 
-DeviceChoice choose_devices(const Inventory& inventory, const std::vector<Request>& requests) {
-  const Strings apis = wanted_apis(requests);
+const DeviceInfo* DeviceChoice::compiling_on(const DeviceInfo& device, Language language) const {
+  for (const auto& [key, other] : devices) {
+    if (same_hardware(device, other) && find_backend(other.api).compiles(language)) return &other;
+  }
+  return nullptr;
+}
+
+DeviceChoice choose_devices(const Inventory& inventory, const std::vector<Request>& requests,
+                            const std::vector<Contender>& contenders) {
   DeviceChoice choice;
+  Strings apis;
+  for (const Contender& contender : contenders) {
+    if (contender.device().empty()) {
+      add_unique(apis, contender.api);
+    } else {
+      add_own_device(choice, inventory, contender);
+    }
+  }
   for (const std::string& api : api_names()) {
     if (const auto device = named_device(inventory, api, requests)) choice.devices[api] = *device;
   }
@@ -85,7 +98,9 @@ DeviceChoice choose_devices(const Inventory& inventory, const std::vector<Reques
       choice.devices[api] = best;
     }
   }
-  std::erase_if(choice.devices, [&](const auto& entry) { return !contains(apis, entry.first); });
+  std::erase_if(choice.devices, [&](const auto& entry) {
+    return entry.second.named_as.empty() && !contains(apis, entry.first);
+  });
   return choice;
 }
 

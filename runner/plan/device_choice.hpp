@@ -10,18 +10,21 @@
 
 namespace twinkern {
 
-/// One device for each API that has any.
+/// These are the devices of a run, by `DeviceInfo::key`.
 struct DeviceChoice {
   std::map<std::string, DeviceInfo> devices;
-  std::map<std::string, std::string> absent;  ///< why an API has none
+  std::map<std::string, std::string> absent;  ///< This says why a key has no device.
   int ranks = 1;                              ///< each of which has such devices
 
   [[nodiscard]] bool all_gpus() const;
+  /// Gives a device that compiles the language on the same hardware as `device`, or null.
+  [[nodiscard]] const DeviceInfo* compiling_on(const DeviceInfo& device, Language language) const;
 };
 
-/// Takes the devices that the requests name; for the rest, the same card where there is one.
+/// Gives each contender the device that it or the requests name, and the rest one card if it can.
 /// Throws InputError for a name that fits no device, or several.
-DeviceChoice choose_devices(const Inventory& inventory, const std::vector<Request>& requests);
+DeviceChoice choose_devices(const Inventory& inventory, const std::vector<Request>& requests,
+                            const std::vector<Contender>& contenders);
 
 struct RankDevice {
   DeviceInfo device;

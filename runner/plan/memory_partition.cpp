@@ -20,21 +20,21 @@ std::optional<std::string> shortage(const CaseRuns& case_runs, const MemoryBudge
   std::map<std::string, Demand> demands;
   double host_bytes = 0;
   for (const CaseRun* case_run : case_runs) {
-    Demand& demand = demands[case_run->spec.api];
+    Demand& demand = demands[case_run->spec.device_key()];
     demand.device = &case_run->device;
     demand.buffers.insert(case_run->plan.buffers.begin(), case_run->plan.buffers.end());
     if (case_run->spec.cold)
       demand.buffers[""] = static_cast<double>(cache_flush_bytes(case_run->device));
     host_bytes = std::max(host_bytes, case_run->plan.host_bytes);
   }
-  for (const auto& [api, demand] : demands) {
+  for (const auto& [key, demand] : demands) {
     if (uses_host_memory(*demand.device)) host_bytes += total_bytes(demand.buffers);
     double bytes = 0;
-    double free = memory_budget.device_bytes.at(api);
-    for (const auto& [other_api, other] : demands) {
+    double free = memory_budget.device_bytes.at(key);
+    for (const auto& [other_key, other] : demands) {
       if (!same_hardware(*demand.device, *other.device)) continue;
       bytes += total_bytes(other.buffers);
-      free = std::min(free, memory_budget.device_bytes.at(other_api));
+      free = std::min(free, memory_budget.device_bytes.at(other_key));
     }
     if (bytes > free) {
       return fmt::format("needs {} of device memory, and {} can be used", format_bytes(bytes),
@@ -55,8 +55,9 @@ std::vector<CaseRuns> twin_sets(const CaseRuns& group, const MemoryBudget& memor
       continue;
     }
     const auto twins = std::ranges::find_if(sets, [&](const CaseRuns& set) {
-      return are_twins(set[0]->result, case_run->result) &&
-             !shortage({set[0], case_run}, memory_budget);
+      CaseRuns joined = set;
+      joined.push_back(case_run);
+      return are_twins(set[0]->result, case_run->result) && !shortage(joined, memory_budget);
     });
     (twins == sets.end() ? sets.emplace_back() : *twins).push_back(case_run);
   }

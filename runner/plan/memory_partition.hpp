@@ -11,7 +11,7 @@ namespace twinkern {
 /// The memory that cases may take.
 struct MemoryBudget {
   double host_bytes = 0;
-  std::map<std::string, double> device_bytes{};  ///< by API
+  std::map<std::string, double> device_bytes{};  ///< These are held by `DeviceInfo::key`.
 };
 
 /// Splits the live trials of a group into sittings that fit in memory together: all in one where

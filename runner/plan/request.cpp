@@ -8,9 +8,12 @@
 
 namespace twinkern {
 
-const std::vector<OptionInfo>& run_options() {
-  static const std::vector<OptionInfo> options{
-      {"api", "LIST", "cuda, opencl (default: both)", 0, api_names()},
+namespace {
+
+std::vector<OptionInfo> list_run_options() {
+  std::vector<OptionInfo> options{
+      {"api", "LIST", join(api_names(), ", ") + " (default: all)", 0, api_names()},
+      {"contender", "LIST", "labels of a pair file's [[contender]] tables (default: all)"},
       {"variant", "LIST", "see `twinkern list` (default: matched,tuned)"},
       {"size", "LIST", "18,34 or 128:2560:32 or 1Ki:64Mi:x4 (default: suits the device)"},
       {"matrix", "LIST", "for spmv and cg: files, folders, laplace2d:N, laplace3d:N or powerlaw:N"},
@@ -32,24 +35,28 @@ const std::vector<OptionInfo>& run_options() {
       {"budget", "SECONDS", "sampling time for one case (default: 1 on a GPU, else 0.25)"},
       {"timeout", "SECONDS", "fail a case that takes longer (default: 120, or 4 budgets)"},
       {"seed", "N", "of the inputs and the order of sampling (default: 1)"},
-      {"save-outputs", "DIR", "write a pair file's outputs there as .npy, also wrong ones"},
-      {"cuda-device",
-       "DEVICE",
-       "a number or part of a name in `twinkern devices`, or emulator",
-       0,
-       {"gpu", "emulator"}},
-      {"opencl-device",
-       "DEVICE",
-       "likewise (default: the same card as CUDA's)",
-       0,
-       {"gpu", "cpu"}}};
+      {"save-outputs", "DIR", "write a pair file's outputs there as .npy, also wrong ones"}};
+  for (const Backend& backend : backends())
+    options.push_back(
+        {device_option(backend.name), "DEVICE", backend.device_help, 0, backend.device_choices});
   return options;
 }
 
-Strings compile_option_names(const std::string& api) {
-  if (api == "cuda") return {"arch", "compiler", "cuda-options", "toolkit"};
-  return {"opencl-options"};
+}  // namespace
+
+const std::vector<OptionInfo>& run_options() {
+  static const std::vector<OptionInfo> options = list_run_options();
+  return options;
 }
+
+Strings compile_option_names(Language language) {
+  if (language == Language::cuda) return {"arch", "compiler", options_option(language), "toolkit"};
+  return {options_option(language)};
+}
+
+std::string options_option(Language language) { return name_of(language) + "-options"; }
+
+std::string device_option(const std::string& api) { return api + "-device"; }
 
 void override_settings(Request& request, const Settings& overrides) {
   const auto parameter = [](const std::string& value) { return trim(split(value, '=')[0]); };

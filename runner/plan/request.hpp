@@ -6,6 +6,7 @@
 
 #include "core/util/errors.hpp"
 #include "core/util/text.hpp"
+#include "core/workload/contender.hpp"
 
 namespace twinkern {
 
@@ -20,15 +21,12 @@ struct OptionInfo {
 
 const std::vector<OptionInfo>& run_options();
 
-/// Those that say how the API's code is made.
-Strings compile_option_names(const std::string& api);
-
-struct Setting {
-  Strings values;      ///< one for each time that it was given
-  std::string origin;  ///< for messages: "--size", or "study.toml:12: size"
-};
-
-using Settings = std::map<std::string, Setting>;
+/// Names the options that say how the language's code is compiled.
+Strings compile_option_names(Language language);
+/// Gives "cuda-options" for CUDA.
+std::string options_option(Language language);
+/// Gives "cuda-device" for CUDA.
+std::string device_option(const std::string& api);
 
 /// One `run`, as the user wrote it.
 struct Request {

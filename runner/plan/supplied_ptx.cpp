@@ -5,11 +5,14 @@
 #include <algorithm>
 #include <set>
 
+#include "backends/registry.hpp"
 #include "ptx_tools/analysis/signature.hpp"
 #include "ptx_tools/parse/limits.hpp"
 #include "runner/compile/ptx_provenance.hpp"
 #include "runner/plan/axes.hpp"
 #include "runner/plan/cases.hpp"
+#include "runner/plan/compile_settings.hpp"
+#include "runner/plan/contenders.hpp"
 #include "runner/ptx/files.hpp"
 
 namespace twinkern {
@@ -18,11 +21,16 @@ namespace {
 std::string describe(const PtxProvenance& provenance) {
   std::string text = fmt::format("{} --variant {} --precision {} --block {}", provenance.workload,
                                  provenance.variant, provenance.precision, provenance.block);
+  if (!provenance.contender.empty()) text += " --contender " + shell_word(provenance.contender);
   for (const auto& [name, value] : provenance.numbers)
     text += fmt::format(" --set {}={}", name, value);
   for (const auto& [name, value] : provenance.compile_settings.labels())
     text += fmt::format(", {} {}", name, value);
   return text;
+}
+
+const std::string& label_in(const PtxProvenance& provenance) {
+  return provenance.contender.empty() ? provenance.api : provenance.contender;
 }
 
 SuppliedPtx as_in_provenance(const std::string& path, const std::string& text,
@@ -105,7 +113,7 @@ class Supply {
   }
 
   [[nodiscard]] bool is_wanted(const PtxProvenance& provenance) const {
-    const auto allows = [&](const char* option, const auto& values, const std::string& value,
+    const auto allows = [&](const std::string& option, const auto& values, const std::string& value,
                             const auto& text_of) {
       return !has(option) || std::ranges::count(values, value, text_of) > 0;
     };
@@ -116,35 +124,57 @@ class Supply {
       return !provenance.numbers.contains(name) ||
              std::ranges::count(axes_.numbers.at(name), provenance.numbers.at(name)) > 0;
     };
-    const std::vector<CompileSettings>& cuda = axes_.all_compile_settings.at("cuda");
-    const CompileSettings& compile_settings = provenance.compile_settings;
+    const Language language = find_backend(provenance.api).languages.at(0);
+    const std::vector<CompileSettings> asked = read_compile_settings(request_.settings, language);
+    const CompileSettings& made = provenance.compile_settings;
     const bool allows_compile_settings =
-        provenance.api == "cuda"
-            ? allows("arch", cuda, compile_settings.arch, &CompileSettings::arch) &&
-                  allows("compiler", cuda, compile_settings.compiler, &CompileSettings::compiler) &&
-                  allows("toolkit", cuda, compile_settings.toolkit, &CompileSettings::toolkit) &&
-                  allows("cuda-options", cuda, compile_settings.options, &CompileSettings::options)
-            : allows("opencl-options", axes_.all_compile_settings.at("opencl"),
-                     compile_settings.options, &CompileSettings::options);
+        allows(options_option(language), asked, made.options, &CompileSettings::options) &&
+        (language != Language::cuda ||
+         (allows("arch", asked, made.arch, &CompileSettings::arch) &&
+          allows("compiler", asked, made.compiler, &CompileSettings::compiler) &&
+          allows("toolkit", asked, made.toolkit, &CompileSettings::toolkit)));
+    const bool allows_contender =
+        !is_listed() ||
+        std::ranges::count(axes_.contenders, label_in(provenance), &Contender::label) > 0;
     return provenance.workload == axes_.workload.name && allows_compile_settings &&
+           allows_contender &&
            allows("variant", axes_.variants, provenance.variant, &Variant::name) &&
            allows("precision", axes_.precisions, provenance.precision, name_of<Precision>) &&
            allows("block", axes_.blocks, provenance.block, format_dim) &&
            std::ranges::all_of(axes_.given_numbers, allows_number);
   }
 
-  /// The cases of `request` for one API's code, in the runtimes of --api, or else in its own.
-  [[nodiscard]] std::vector<CaseSpec> cases_of(Request request, const std::string& code_api) const {
-    request.settings["api"] = {{code_api}, "api"};
+  [[nodiscard]] bool is_listed() const { return !axes_.workload.contenders.empty(); }
+
+  /// Gives the cases of one contender's code. Between back ends, --api names the runtimes to run it
+  /// in.
+  [[nodiscard]] std::vector<CaseSpec> cases_of(Request request, const std::string& label) const {
+    request.settings.erase("api");
+    request.settings["contender"] = {{label}, "contender"};
+    std::vector<CaseSpec> owns = expand_cases({request}, catalogue_, on_gpu_);
+    if (is_listed() || (!has("api") && !has("contender"))) return owns;
     std::vector<CaseSpec> cases;
-    for (const CaseSpec& own : expand_cases({request}, catalogue_, on_gpu_)) {
-      for (const std::string& api : has("api") ? axes_.apis : Strings{code_api}) {
+    for (const CaseSpec& own : owns) {
+      for (const Contender& runtime : axes_.contenders) {
         CaseSpec& spec = cases.emplace_back(own);
-        spec.api = api;
-        if (api != code_api) spec.compile_settings.code = code_api;
+        if (runtime.label != label) spec.cross_to(runtime);
       }
     }
     return cases;
+  }
+
+  /// Gives the label of the contender whose code a file without provenance replaces.
+  [[nodiscard]] std::string owner_of(const ptx::Listing& listing) const {
+    const Language language = ptx::is_opencl(listing.module) ? Language::opencl : Language::cuda;
+    if (!is_listed()) return backend_for(language).name;
+    Strings labels;
+    for (const Contender& each : axes_.contenders) {
+      if (each.language == language) labels.push_back(each.label);
+    }
+    if (labels.size() == 1) return labels[0];
+    throw InputError(fmt::format(
+        "{} is {}'s PTX, and {} contenders are in that language; pick one with --contender",
+        listing.path, language_title(language), labels.size()));
   }
 
   void push(std::vector<CaseSpec>& cases, CaseSpec spec, std::optional<SuppliedPtx> ptx) const {
@@ -162,10 +192,7 @@ class Supply {
     request.settings["block"] = {{provenance.block}, "block"};
     Params params(provenance.numbers.begin(), provenance.numbers.end());
     params.insert(provenance.words.begin(), provenance.words.end());
-    // A stamp that gives no count of steps is on a kernel that takes one.
-    const Parameter* fuse = fusing_parameter(axes_.workload);
-    if (fuse != nullptr && provenance.variant == fuse->variant)
-      params.try_emplace(fuse->name, std::int64_t{1});
+
     for (const auto& [name, value] : params)
       request.settings.try_emplace("set", Setting{{}, "numbers"})
           .first->second.values.push_back(fmt::format("{}={}", name, format_value(value)));
@@ -175,7 +202,7 @@ class Supply {
         edited ? find_original(listing.path, provenance) : ptx;
     if (edited) ptx.producer += ", edited";
     ptx.label = "edited";
-    for (CaseSpec& spec : cases_of(request, provenance.api)) {
+    for (CaseSpec& spec : cases_of(request, label_in(provenance))) {
       const std::string code = spec.compile_settings.code;
       spec.compile_settings = provenance.compile_settings;
       spec.compile_settings.code = code;
@@ -197,8 +224,7 @@ class Supply {
     const Workload& workload = find_workload(catalogue_, request_.workload);
     std::set<std::string> wanted;
     const std::size_t before = edits_.size();
-    for (const CaseSpec& spec : cases_of(with_one_size(request_, catalogue_),
-                                         ptx::is_opencl(listing.module) ? "opencl" : "cuda")) {
+    for (const CaseSpec& spec : cases_of(with_one_size(request_, catalogue_), owner_of(listing))) {
       const Strings kernels = workload.plan(spec.setup_on({})).program.kernels;
       wanted.insert(spec.setup.variant + " has " + join(kernels, ", "));
       const auto is_there = [&](const std::string& name) {

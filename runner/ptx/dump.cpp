@@ -73,8 +73,8 @@ std::string dump_ptx(const PtxRequest& request, const Catalogue& catalogue, cons
   for (const PtxInput& input : inputs) {
     // a.cu and a.cl, or two files of one name in different folders
     std::string stem = input.stem;
-    if (std::ranges::count(inputs, stem, &PtxInput::stem) > 1 && !input.api.empty())
-      stem += '-' + input.api;
+    if (std::ranges::count(inputs, stem, &PtxInput::stem) > 1 && input.language)
+      stem += '-' + name_of(*input.language);
     const auto uses = std::ranges::count(taken, stem);
     taken.push_back(stem);
     if (uses > 0) stem += fmt::format("-{}", uses + 1);

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 
+#include "backends/registry.hpp"
 #include "core/workload/option_values.hpp"
 #include "pair_file/workload.hpp"
 #include "runner/compile/symbols.hpp"
 #include "runner/plan/axes.hpp"
 #include "runner/plan/cases.hpp"
 #include "runner/plan/compile_settings.hpp"
+#include "runner/plan/contenders.hpp"
 #include "runner/plan/device_choice.hpp"
 #include "runner/ptx/files.hpp"
 #include "runner/worker/worker_client.hpp"
@@ -38,9 +40,7 @@ class Loader {
   }
 
  private:
-  static bool is_source(const Path& path) {
-    return contains({".cu", ".cl"}, lower(path.extension().string()));
-  }
+  static bool is_source(const Path& path) { return language_of_source(path).has_value(); }
 
   /// A folder does not hide a workload, since a dump is likely to have its name.
   [[nodiscard]] bool is_workload(const std::string& operand) const {
@@ -55,7 +55,7 @@ class Loader {
     if (std::ranges::none_of(operands,
                              [&](const std::string& each) { return is_workload(each); })) {
       for (const std::string& operand : operands) require_exists(operand);
-      request_.refuse({"api", "variant", "size", "precision", "set", "matrix"},
+      request_.refuse({"api", "contender", "variant", "size", "precision", "set", "matrix"},
                       "is for a workload");
       if (std::ranges::none_of(operands, is_source)) {
         request_.refuse({"compiler", "include", "define", "cuda-options", "opencl-options",
@@ -63,8 +63,8 @@ class Loader {
                         "is for a workload or a .cu or .cl file");
       }
     }
-    read_compile_settings(request_.settings,
-                          "cuda");  // for its messages, also where no CUDA is compiled
+    // CUDA's options must be sound even where no CUDA is compiled.
+    read_compile_settings(request_.settings, Language::cuda);
     for (const std::string& folder : request_.values("include")) {
       std::error_code ignored;
       if (!std::filesystem::is_directory(folder, ignored))
@@ -81,11 +81,12 @@ class Loader {
     with_origin("there is no such file, and", [&] { find_workload(catalogue_, operand); });
   }
 
-  /// The GPU that a run would use for this API, if any.
-  std::optional<DeviceInfo> gpu_for(const std::string& api) {
+  /// The GPU that a run would use for this language, if any.
+  std::optional<DeviceInfo> gpu_for(Language language) {
     if (!choice_)
-      choice_ = choose_devices(worker_.inventory(), {Request{"", "", request_.settings}});
-    const auto device = choice_->devices.find(api);
+      choice_ = choose_devices(worker_.inventory(), {Request{"", "", request_.settings}},
+                               backend_contenders());
+    const auto device = choice_->devices.find(backend_for(language).name);
     if (device == choice_->devices.end() || device->second.kind != DeviceKind::gpu)
       return std::nullopt;
     return device->second;
@@ -98,20 +99,24 @@ class Loader {
     return compile_settings;
   }
 
-  PtxInput& compile(const std::string& name, Program program, const std::string& api,
+  PtxInput& compile(const std::string& name, Program program, Language language,
                     CompileSettings compile_settings) {
-    if (api != "cuda") compile_settings = for_opencl(compile_settings);
+    if (language == Language::opencl) compile_settings = for_opencl(compile_settings);
     for (const std::string& folder : request_.values("include"))
       program.options.push_back("-I" + folder);
     for (const std::string& macro : request_.values("define"))
       program.options.push_back("-D" + macro);
     program = with_compile_settings(program, compile_settings);
     program.line_info = request_.has("line-info");
-    const Language language = language_of(api);
+
     Code code =
-        worker_.ptx({program, language, program.sources.empty() ? "" : program.source(language),
-                     compile_settings.compiler, compile_settings.toolkit, gpu_for(api)});
-    PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", api, compile_settings};
+        program.is_ptx
+            ? Code{program.source(language), true, "", {}}
+            : worker_.ptx({program, language,
+                           program.sources.empty() ? "" : program.source(language),
+                           compile_settings.compiler, compile_settings.toolkit, gpu_for(language)});
+    PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", language,
+                   compile_settings};
     input.retargeted = code.retargeted;
     input.listing.producer = code.producer;
     input.listing.options = code.options;
@@ -135,16 +140,17 @@ class Loader {
       if (!spec.library.empty()) throw InputError(spec.id + " is a baseline, and has no PTX");
       Program program;
       try {
-        program = workload.plan(spec.setup_on(gpu_for(spec.api).value_or(DeviceInfo()))).program;
+        program =
+            workload.plan(spec.setup_on(gpu_for(spec.language).value_or(DeviceInfo()))).program;
       } catch (const Unsupported& error) {
         throw InputError(spec.id + ": " + error.what());
       }
-      PtxInput& input = compile(spec.id, program, spec.api, spec.compile_settings);
+      PtxInput& input = compile(spec.id, program, spec.language, spec.compile_settings);
       input.spec = spec;
       input.stem = file_stem(spec.id);
       input.listing.launch.threads =
           spec.setup.block[0] * spec.setup.block[1] * spec.setup.block[2];
-      const Language language = language_of(spec.api);
+      const Language language = spec.language;
       if (!spec.pair) {
         input.built_in_sources[program.file_name(language)] = program.source(language);
         continue;
@@ -160,15 +166,15 @@ class Loader {
     read_file(path, std::size_t{1} << 30U);  // for its message, where it cannot be read
     Program program{.name = path.stem(), .matching_math = false, .path = path};
     program.options.push_back("-I" + (path.has_parent_path() ? path.parent_path() : ".").string());
-    const std::string api = lower(path.extension().string()) == ".cu" ? "cuda" : "opencl";
+    const Language language = language_of_source(path).value_or(Language::cuda);
     const std::vector<CompileSettings> all_compile_settings =
-        read_compile_settings(request_.settings, api);
+        read_compile_settings(request_.settings, language);
     for (const CompileSettings& compile_settings : all_compile_settings) {
       std::string setting;
       for (const auto& [name, value] : compile_settings.labels()) {
         if (all_compile_settings.size() > 1) setting += fmt::format(" {}={}", name, value);
       }
-      PtxInput& input = compile(path.string() + setting, program, api, compile_settings);
+      PtxInput& input = compile(path.string() + setting, program, language, compile_settings);
       input.stem = path.stem().string() + file_stem(setting);
       set_block(input);
     }
@@ -182,7 +188,7 @@ class Loader {
     for (ptx::Listing& listing : read_listings(path, request_.value("module"))) {
       const std::string name = listing.path.substr(listing.path.find_last_of("/:") + 1);
       set_block(inputs_.emplace_back(
-          PtxInput{std::move(listing), operand_, Path(name).stem(), "", compile_settings}));
+          PtxInput{std::move(listing), operand_, Path(name).stem(), {}, compile_settings}));
     }
   }
 

@@ -11,7 +11,7 @@ struct PtxInput {
   ptx::Listing listing;
   std::size_t operand = 0;
   std::string stem{};                  ///< for the name of a dump
-  std::string api{};                   ///< where it was compiled here
+  std::optional<Language> language{};  ///< This is set where it was compiled here.
   CompileSettings compile_settings{};  ///< of a file, only the `arch` and `toolkit` for ptxas
   std::optional<CaseSpec> spec{};      ///< of a workload
   bool retargeted = false;

@@ -15,7 +15,7 @@ namespace {
 [[noreturn]] void refuse_unpaired(const std::vector<PtxInput>& inputs, const PtxRequest& request) {
   if (inputs.size() == 1) {
     throw InputError("ptx diff needs two modules, and " + request.operands[0] +
-                     " gives one; name two files, or a workload with both APIs");
+                     " gives one; name two files, or a workload with two contenders");
   }
   Strings names;
   for (const PtxInput& input : inputs) names.push_back(input.listing.path);
@@ -43,7 +43,7 @@ std::vector<ptx::Listing> listings_to_count(const PtxRequest& request, const Cat
       if (!request.has("no-ptxas")) assemble({&input, 1}, request);
     } catch (const std::runtime_error& error) {
       if (request.has("sass") || request.has("ptxas-options") ||
-          (input.names_cubin() && input.api.empty()))
+          (input.names_cubin() && !input.language))
         throw;
       input.listing.no_assembly_reason = error.what();
     }
@@ -56,7 +56,9 @@ PtxDiffs diff_ptx(const PtxRequest& request, const Catalogue& catalogue) {
   if (!request.has("sass")) request.refuse({"ptxas-options"}, "is for --sass");
   PtxDiffs result{load_ptx(request, catalogue)};
   std::vector<PtxInput>& inputs = result.inputs;
-  if (!request.has("sass") && std::ranges::count(inputs, "", &PtxInput::api) == std::ssize(inputs))
+  if (!request.has("sass") && std::ranges::none_of(inputs, [](const PtxInput& input) {
+        return input.language.has_value();
+      }))
     request.refuse({"arch"}, "is for --sass, a workload, or a .cu or .cl file");
   if (!arrange_in_pairs(inputs)) refuse_unpaired(inputs, request);
   keep_chosen(inputs, request.selection(), 2);

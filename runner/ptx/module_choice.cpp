@@ -17,6 +17,27 @@ bool share_setup(const PtxInput& a, const PtxInput& b) {
   return a.spec && b.spec && a.spec->setup == b.spec->setup;
 }
 
+/// Where each setup has three contenders or more, this sets its first against each other one.
+bool pair_with_reference(std::vector<PtxInput>& inputs) {
+  std::vector<const PtxInput*> pairs;
+  for (auto first = inputs.begin(); first != inputs.end();) {
+    const auto last = std::find_if_not(
+        first, inputs.end(), [&](const PtxInput& each) { return share_setup(*first, each); });
+    Strings labels;
+    for (auto each = first; each != last; ++each) {
+      if (each->spec) add_unique(labels, each->spec->contender);
+      if (each != first) pairs.insert(pairs.end(), {&*first, &*each});
+    }
+    if (labels.size() < 3 || std::ssize(labels) != last - first) return false;
+    first = last;
+  }
+  std::vector<PtxInput> copies;
+  copies.reserve(pairs.size());
+  for (const PtxInput* input : pairs) copies.push_back(*input);
+  inputs = std::move(copies);
+  return true;
+}
+
 [[noreturn]] void refuse_pattern(const std::vector<PtxInput>& inputs, const std::string& pattern) {
   constexpr std::size_t most_shown = 40;
   Strings names;
@@ -54,9 +75,10 @@ void keep_chosen(std::vector<PtxInput>& inputs, const ptx::Selection& selection,
 }
 
 bool arrange_in_pairs(std::vector<PtxInput>& inputs) {
+  if (inputs.back().operand == 0 && pair_with_reference(inputs)) return true;
   if (inputs.size() % 2 != 0) return false;
   if (inputs.back().operand == 0) {
-    // The API and the recipe are the innermost axes of a workload's cases.
+    // The contender and the compile settings are the innermost axes of a workload's cases.
     for (std::size_t i = 1; i < inputs.size() && inputs.size() > 2; ++i) {
       if (share_setup(inputs[i - 1], inputs[i]) != (i % 2 == 1)) return false;
     }
@@ -75,9 +97,11 @@ bool arrange_in_pairs(std::vector<PtxInput>& inputs) {
 }
 
 std::array<std::string, 2> side_names(const PtxInput& a, const PtxInput& b) {
-  if (a.api.empty() || b.api.empty() || a.api == b.api) return {"A", "B"};
-  if (a.api == "cuda") return {"CUDA", "OpenCL"};
-  return {"OpenCL", "CUDA"};
+  if (a.spec && b.spec && a.spec->contender != b.spec->contender)
+    return {contender_title(a.spec->contender, a.spec->contender_place),
+            contender_title(b.spec->contender, b.spec->contender_place)};
+  if (!a.language || !b.language || a.language == b.language) return {"A", "B"};
+  return {language_title(*a.language), language_title(*b.language)};
 }
 
 }  // namespace twinkern

@@ -10,11 +10,12 @@ namespace twinkern {
 void keep_chosen(std::vector<PtxInput>& inputs, const ptx::Selection& selection,
                  std::size_t together = 1);
 
-/// Puts the inputs in pairs, one after the other: the modules of two operands, or a workload's
-/// two APIs, or any two modules. Gives false, and leaves them, where they make no pairs.
+/// Puts the inputs in pairs, one after the other: the modules of two operands, a workload's first
+/// contender with each other one, or any two modules. Gives false, and leaves them, where they make
+/// no pairs.
 bool arrange_in_pairs(std::vector<PtxInput>& inputs);
 
-/// What a diff or a picture calls the two of a pair: their APIs where they differ, else A and B.
+/// A diff or a picture names the two of a pair by their contenders or languages, or else A and B.
 std::array<std::string, 2> side_names(const PtxInput& a, const PtxInput& b);
 
 }  // namespace twinkern

@@ -13,8 +13,8 @@ std::vector<OptionInfo> ptx_input_options() {
       {"line-info", "", "compile with source lines"},
       {"module", "TEXT", "of a binary or folder, the modules with this in their names"}};
   for (const OptionInfo& option : run_options()) {
-    if (contains({"api", "variant", "precision", "set", "matrix", "cuda-options", "opencl-options",
-                  "toolkit", "cuda-device", "opencl-device"},
+    if (contains({"api", "contender", "variant", "precision", "set", "matrix", "cuda-options",
+                  "opencl-options", "toolkit", "cuda-device", "opencl-device"},
                  option.name))
       options.push_back(option);
   }

@@ -6,6 +6,7 @@
 #include "core/system/host.hpp"
 #include "runner/plan/axes.hpp"
 #include "runner/plan/cases.hpp"
+#include "runner/plan/contenders.hpp"
 #include "runner/plan/memory_partition.hpp"
 #include "runner/worker/interrupt.hpp"
 
@@ -26,15 +27,19 @@ SceneInfo scene_of(const std::string& workload) {
   throw InputError(unknown_name("workload to simulate", workload, names));
 }
 
-/// Unless only one's device is named: CUDA on a GPU, and else OpenCL, which is quicker than the
-/// emulator.
+/// Where the device of only one API is named, that is the API. Otherwise it is the first that has a
+/// GPU, or else a CPU, which is quicker than the emulator.
 std::string usual_api(const Request& request, const DeviceChoice& choice) {
-  const bool names_cuda = request.settings.contains("cuda-device");
-  if (names_cuda != request.settings.contains("opencl-device"))
-    return names_cuda ? "cuda" : "opencl";
-  const bool has_card =
-      choice.devices.contains("cuda") && choice.devices.at("cuda").kind == DeviceKind::gpu;
-  return has_card || !choice.devices.contains("opencl") ? "cuda" : "opencl";
+  Strings named_apis = api_names();
+  std::erase_if(named_apis, [&](const std::string& api) {
+    return !request.settings.contains(device_option(api));
+  });
+  if (named_apis.size() == 1) return named_apis[0];
+  return std::ranges::min(api_names(), {}, [&](const std::string& api) {
+    const auto found = choice.devices.find(api);
+    return found == choice.devices.end() ? std::pair(true, DeviceKind::gpu)
+                                         : std::pair(false, found->second.kind);
+  });
 }
 
 /// Any step may be a frame's, or the one at which a field turns NaN.
@@ -77,8 +82,10 @@ Simulation::Simulation(Request request, const Catalogue& catalogue, bool mirrore
 
   const Inventory inventory = take_inventory();
   request.settings.try_emplace(
-      "api", Setting{{usual_api(request, choose_devices(inventory, {request}))}, "--api"});
-  const DeviceChoice choice = choose_devices(inventory, {request});
+      "api", Setting{{usual_api(request, choose_devices(inventory, {request}, axes.contenders))},
+                     "--api"});
+  const DeviceChoice choice =
+      choose_devices(inventory, {request}, chosen_contenders(axes.workload, request.settings));
   if (!contains(axes.given_numbers, "size")) {
     const std::int64_t size = choice.all_gpus() ? info.gpu_size : info.cpu_size;
     request.settings["size"] = {{std::to_string(size)}, "--size"};

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <ctime>
 
+#include "runner/plan/cases.hpp"
 #include "runner/plan/compile_settings.hpp"
 #include "runner/store/result_store.hpp"
 #include "workloads/matrix/generators.hpp"
@@ -44,21 +45,6 @@ std::filesystem::file_time_type inputs_read_by(const Results& stored, const Path
   return std::min(saved, std::chrono::file_clock::from_sys(started));
 }
 
-/// The stored case of a pair file, made from another case of the same problem.
-CaseSpec spec_of_stored(const CaseResult& stored, CaseSpec spec) {
-  const auto text = [&](const std::string& name) {
-    return stored.params.contains(name) ? format_value(stored.params.at(name)) : "";
-  };
-  spec.api = stored.api;
-  spec.compile_settings = {.code = text("code"), .options = text("options")};
-  for (auto& [name, number] : spec.setup.numbers) {
-    const auto found = stored.params.find(name);
-    if (found != stored.params.end() && std::holds_alternative<std::int64_t>(found->second))
-      number = std::get<std::int64_t>(found->second);
-  }
-  return spec;
-}
-
 }  // namespace
 
 const std::string& CaseInputs::hash_of(const Path& path) {
@@ -71,10 +57,10 @@ const std::string& CaseInputs::hash_of(const Path& path) {
 }
 
 void CaseInputs::add_headers_of(const CaseRun& case_run, std::vector<SuppliedFile>& inputs) {
-  const Language language = language_of(case_run.spec.code_api());
+  const Language language = case_run.spec.language;
   const Program program =
       with_compile_settings(case_run.plan.program, case_run.spec.compile_settings);
-  if (!program.sources.contains(language)) return;
+  if (!program.sources.contains(language) || program.is_ptx) return;
   if (!case_run.spec.pair)
     inputs.push_back(
         {'<' + program.file_name(language) + '>', content_hash(program.source(language))});
@@ -156,7 +142,9 @@ void CaseInputs::require_unchanged(const Results& stored, const Path& folder,
     } else if (by_id.contains(result.id)) {
       change = change_in(result, *by_id.at(result.id), read_by);
     } else if (result.pair && pair_by_group.contains(result.group)) {
-      change = change_in(result, spec_of_stored(result, *pair_by_group.at(result.group)), read_by);
+      const WorkloadInfo workload = find_workload(catalogue_, result.workload).info();
+      change = change_in(result, spec_of_stored(result, *pair_by_group.at(result.group), workload),
+                         read_by);
     } else {
       change = change_at_stored_paths(result);
     }

@@ -57,13 +57,14 @@ std::string stem_of(const CaseSpec& spec) {
   return fmt::format(
       "{}-{}{}-{}-{}{}", spec.workload, setup.variant,
       size == setup.numbers.end() ? "" : fmt::format("-{}", size->second), name_of(setup.precision),
-      spec.compile_settings.code.empty() ? "" : spec.compile_settings.code + "-under-", spec.api);
+      spec.compile_settings.code.empty() ? "" : spec.compile_settings.code + "-under-",
+      spec.contender);
 }
 
 void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFolder& folder) {
   const CaseSpec& spec = case_run.spec;
   const Program& program = case_run.plan.program;
-  const Language language = language_of(spec.code_api());
+  const Language language = spec.language;
   case_run.result.build = compiled_case.build;
   if (!spec.library.empty()) {
     // Its time is the library's, whose code is not ours to show.
@@ -79,11 +80,15 @@ void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFo
   shared.executed = compiled_case.executed;
   shared.no_ptx_reason = compiled_case.no_ptx_reason;
   if (compiled_case.ptx) {
-    // Crossed PTX stands apart, so that --ptx can take the whole folder.
-    const bool is_as_compiled = !spec.compile_settings.ptx && spec.compile_settings.code.empty();
-    shared.ptx = folder.store(
-        spec.compile_settings.code.empty() ? "ptx" : "crossed", stem_of(spec) + ".ptx",
-        is_as_compiled ? with_provenance(*compiled_case.ptx, spec) : compiled_case.ptx->image);
+    // Crossed PTX and a contender's own stand apart, so that --ptx can take the whole folder.
+    const bool is_crossed =
+        !spec.compile_settings.code.empty() || !compiled_case.build.crossing.empty();
+    const bool is_as_compiled = !spec.compile_settings.ptx && !is_crossed;
+    shared.ptx = program.is_ptx && is_as_compiled
+                     ? shared.source
+                     : folder.store(is_crossed ? "crossed" : "ptx", stem_of(spec) + ".ptx",
+                                    is_as_compiled ? with_provenance(*compiled_case.ptx, spec)
+                                                   : compiled_case.ptx->image);
     shared.producer = compiled_case.ptx->producer;
     shared.options = compiled_case.ptx->options;
     if (compiled_case.ptx->retargeted) case_run.result.flags.push_back(Flag::retargeted);

@@ -32,7 +32,7 @@ ResultStore::ResultStore(const ResultFolder& folder, Results header,
 
 void ResultStore::resume(Results earlier, const std::vector<CaseSpec>& specs, CaseInputs& inputs) {
   for (const DeviceInfo& device : results_.machine.devices) {
-    const auto before = std::ranges::find(earlier.machine.devices, device.api, &DeviceInfo::api);
+    const auto before = std::ranges::find(earlier.machine.devices, device.key(), &DeviceInfo::key);
     if (before == earlier.machine.devices.end()) {
       earlier.machine.devices.push_back(device);
     } else if (identity(*before) != identity(device)) {
@@ -73,13 +73,13 @@ void ResultStore::add(CaseResult result) {
   results_.cases.push_back(std::move(result));
 }
 
-Ceilings ResultStore::ceilings(const std::string& api) const {
-  const auto found = results_.machine.ceilings.find(api);
+Ceilings ResultStore::ceilings(const std::string& key) const {
+  const auto found = results_.machine.ceilings.find(key);
   return found == results_.machine.ceilings.end() ? Ceilings() : found->second;
 }
 
 void ResultStore::offer_ceilings(const std::map<std::string, Ceilings>& ceilings) {
-  for (const auto& [api, measured] : ceilings) results_.machine.ceilings.try_emplace(api, measured);
+  for (const auto& [key, measured] : ceilings) results_.machine.ceilings.try_emplace(key, measured);
 }
 
 void ResultStore::checkpoint() {

@@ -30,7 +30,7 @@ class ResultStore {
   void add(CaseResult result);
   /// One file has one set of ceilings, so those of an earlier command stand.
   void offer_ceilings(const std::map<std::string, Ceilings>& ceilings);
-  [[nodiscard]] Ceilings ceilings(const std::string& api) const;
+  [[nodiscard]] Ceilings ceilings(const std::string& key) const;
   /// At once where a case was run; skips alone cost nothing to repeat, and are saved now and then.
   void checkpoint();
   /// For what is worked out from the finished cases.

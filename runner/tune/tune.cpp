@@ -9,6 +9,7 @@
 #include "runner/plan/axes.hpp"
 #include "runner/plan/cases.hpp"
 #include "runner/plan/compile_settings.hpp"
+#include "runner/plan/contenders.hpp"
 #include "runner/tune/search.hpp"
 
 namespace twinkern {
@@ -81,7 +82,7 @@ class Tuner : public Method {
     const double usual_s = environment.choice().all_gpus() ? gpu_search_s : cpu_search_s;
     const double budget_s = request_.settings.contains("budget") ? axes_.budget_s : usual_s;
     const auto key = [](const CaseSpec& spec) {
-      return join({spec.group, spec.setup.variant, spec.api}, "\n");
+      return join({spec.group, spec.setup.variant, spec.contender}, "\n");
     };
     std::vector<CaseSpec> cases;
     for (std::vector<CaseSpec>& given : group_by<CaseSpec>(std::move(specs), key)) {
@@ -123,8 +124,8 @@ class Tuner : public Method {
   [[nodiscard]] Strings arguments_for(const CaseSpec& spec) const {
     const Setup& setup = spec.setup;
     Strings words{spec.pair ? spec.pair->path : spec.workload,
-                  "--api",
-                  spec.api,
+                  spec.contender_place > 0 ? "--contender" : "--api",
+                  spec.contender,
                   "--variant",
                   setup.variant,
                   "--precision",
@@ -137,11 +138,15 @@ class Tuner : public Method {
     }
     for (const auto& [name, word] : setup.words)
       words.insert(words.end(), {"--set", fmt::format("{}={}", name, word)});
-    for (const std::string& word : compile_arguments(spec.compile_settings, spec.api))
-      words.push_back(word);
+    // The pair file gives a contender's own settings again.
+    CompileSettings typed = spec.compile_settings;
+    const Settings own = find_contender(axes_.workload, spec.contender).settings;
+    if (own.contains("arch")) typed.arch.clear();
+    if (own.contains("compiler")) typed.compiler.clear();
+    std::ranges::move(compile_arguments(typed, spec.language), std::back_inserter(words));
     if (spec.timer != Timer::automatic) words.insert(words.end(), {"--timer", name_of(spec.timer)});
     if (spec.cold) words.emplace_back("--cold");
-    if (const auto device = request_.settings.find(spec.api + "-device");
+    if (const auto device = request_.settings.find(device_option(spec.api));
         device != request_.settings.end())
       words.insert(words.end(), {"--" + device->first, device->second.values.at(0)});
     return words;

@@ -22,8 +22,6 @@ struct SampleOrder {
   std::size_t iterations = 1;
 };
 
-inline Strings enum_names(Language /*tag*/) { return {"cuda", "opencl"}; }
-
 template <class Io>
 void fields(Io& io, Code& v) {
   io("image", v.image);
@@ -137,6 +135,10 @@ void fields(Io& io, CaseSpec& v) {
   io("is_watched", v.is_sanitized);
   io("library", v.library);
   io("ranks", v.ranks);
+  io("contender", v.contender);
+  io("contender_place", v.contender_place);
+  io("device", v.device);
+  io("language", v.language);
 }
 
 }  // namespace twinkern

@@ -85,16 +85,16 @@ Inventory WorkerClient::inventory() {
 
 std::uint64_t WorkerClient::open(const DeviceInfo& device) {
   worker();
-  if (!free_bytes_.contains(device.api)) {
+  if (!free_bytes_.contains(device.key())) {
     const auto free = call<std::uint64_t>("open", device, set_up_timeout_s);
-    free_bytes_[device.api] = free;
+    free_bytes_[device.key()] = free;
   }
-  return free_bytes_[device.api];
+  return free_bytes_[device.key()];
 }
 
 Ceilings WorkerClient::ceilings(const DeviceInfo& device) {
   open(device);
-  return call<Ceilings>("ceilings", device.api, set_up_timeout_s);
+  return call<Ceilings>("ceilings", device.key(), set_up_timeout_s);
 }
 
 std::optional<std::uint64_t> WorkerClient::clock_mhz(const DeviceInfo& device) {

@@ -67,7 +67,7 @@ class WorkerClient {
 
   std::unique_ptr<WorkerProcess> worker_;
   bool leads_ = false;
-  std::map<std::string, std::uint64_t> free_bytes_;  ///< of the open devices, by API
+  std::map<std::string, std::uint64_t> free_bytes_;  ///< This holds the open devices, by key.
   std::map<std::string, double> spent_s_;
   double longest_run_s_ = 0;  ///< of the posed problem's cases
 };

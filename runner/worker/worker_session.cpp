@@ -35,11 +35,11 @@ const Workload& WorkerSession::workload_of(const CaseSpec& spec) {
 
 std::uint64_t WorkerSession::open(const DeviceInfo& info) {
   placements_.resize(1);
-  return placements_[0].try_emplace(info.api, info).first->second.device->free_bytes();
+  return placements_[0].try_emplace(info.key(), info).first->second.device->free_bytes();
 }
 
-Ceilings WorkerSession::ceilings(const std::string& api) {
-  return measure_ceilings(*placements_[0].at(api).measuring_kernels);
+Ceilings WorkerSession::ceilings(const std::string& device_key) {
+  return measure_ceilings(*placements_[0].at(device_key).measuring_kernels);
 }
 
 Code WorkerSession::ptx(PtxOrder order) {
@@ -53,24 +53,24 @@ Code WorkerSession::ptx(PtxOrder order) {
   if (!order.gpu || card == 0 || order.compiler == "clang")
     return compile_opencl_with_clang(program);
   open(*order.gpu);
-  return placements_[0].at(order.gpu->api).device->compiler().compile(program);
+  return placements_[0].at(order.gpu->key()).device->compiler().compile(program);
 }
 
 bool WorkerSession::next_placement() {
   cases_.clear();
   if (placement_ + 1 == placements_.size()) {
-    OpenDevices devices_by_api;
+    OpenDevices devices;
     try {
-      for (const auto& [api, first] : placements_[0]) {
-        if (api == host_api) continue;
-        if (devices_by_api.try_emplace(api, first.device->info())
-                .first->second.device->free_bytes() < spare_bytes)
+      for (const auto& [key, first] : placements_[0]) {
+        if (key == host_api) continue;
+        if (devices.try_emplace(key, first.device->info()).first->second.device->free_bytes() <
+            spare_bytes)
           return false;
       }
     } catch (const Unsupported&) {
       return false;
     }
-    placements_.push_back(std::move(devices_by_api));
+    placements_.push_back(std::move(devices));
   }
   ++placement_;
   return true;
@@ -80,8 +80,8 @@ void WorkerSession::drop_cases() {
   cases_.clear();
   loadable_.clear();
   placement_ = 0;
-  for (OpenDevices& devices_by_api : placements_) {
-    for (auto& [api, opened] : devices_by_api) opened.buffers.clear();
+  for (OpenDevices& devices : placements_) {
+    for (auto& [key, opened] : devices) opened.buffers.clear();
   }
 }
 
@@ -101,17 +101,27 @@ void WorkerSession::set_problem(const CaseSpec& spec, Ranks* ranks) {
 }
 
 void WorkerSession::try_compile_settings(const CaseSpec& spec) {
-  twinkern::try_compile_settings(spec, *placements_[0].at(spec.api).device);
+  twinkern::try_compile_settings(spec, *placements_[0].at(spec.device_key()).device);
+}
+
+Device* WorkerSession::compiling_device(const CaseSpec& spec) const {
+  if (spec.api == host_api) return nullptr;
+  Device& runtime = *placements_[0].at(spec.device_key()).device;
+  if (find_backend(spec.api).compiles(spec.language)) return &runtime;
+  for (const auto& [key, opened] : placements_[0]) {
+    const DeviceInfo& info = opened.device->info();
+    if (same_hardware(info, runtime.info()) && find_backend(info.api).compiles(spec.language))
+      return opened.device.get();
+  }
+  return nullptr;
 }
 
 CompiledCase WorkerSession::compile(const CaseSpec& spec) {
-  const OpenDevices& devices_by_api = placements_[0];
   const Plan plan = plan_of(spec);
   std::vector<ptx::Call> calls;
-  if (spec.inspect) calls = record_calls(*problem_, setup_of(spec), plan);
+  if (spec.inspect || plan.program.is_ptx) calls = record_calls(*problem_, setup_of(spec), plan);
   LoadableCode& loadable = loadable_[spec.id] = build_code(
-      spec, plan, calls, *devices_by_api.at(spec.api).device,
-      devices_by_api.contains("opencl") ? devices_by_api.at("opencl").device.get() : nullptr);
+      spec, plan, calls, *placements_[0].at(spec.device_key()).device, compiling_device(spec));
   for (const ptx::Call& call : calls) {
     KernelUse use{call.block[0] * call.block[1] * call.block[2]};
     for (const ptx::Passed& argument : call.arguments) {
@@ -131,7 +141,7 @@ void WorkerSession::identify(Instance& instance, const CaseSpec& spec, const Pla
 }
 
 KernelUses WorkerSession::load(const CaseSpec& spec) {
-  OpenDevice& opened = placements_[placement_].at(spec.api);
+  OpenDevice& opened = placements_[placement_].at(spec.device_key());
   Device& device = *opened.device;
   const Plan plan = plan_of(spec);
   // The other contexts hold memory that a large case may need.
@@ -160,7 +170,7 @@ Params WorkerSession::observe(const std::string& id) {
 }
 
 Execution WorkerSession::count(const CaseSpec& spec) {
-  OpenDevice& opened = placements_[placement_].at(spec.api);
+  OpenDevice& opened = placements_[placement_].at(spec.device_key());
   CountingModule counting(loadable_.at(spec.id), *opened.device);
   allocate_buffers(*opened.device, plan_of(spec), opened.buffers);
   const auto instance = problem_->instantiate(setup_of(spec), counting.module(), opened.buffers);

@@ -21,7 +21,7 @@ class WorkerSession {
 
   /// Gives the device's free memory.
   std::uint64_t open(const DeviceInfo& info);
-  Ceilings ceilings(const std::string& api);
+  Ceilings ceilings(const std::string& device_key);
   Code ptx(PtxOrder order);
 
   /// Drops all cases with their buffers, makes the problem of `spec`'s group, and goes back to the
@@ -71,13 +71,14 @@ class WorkerSession {
     std::unique_ptr<Sampler> sampler;
   };
 
-  using OpenDevices = std::map<std::string, OpenDevice>;  ///< by API
+  using OpenDevices = std::map<std::string, OpenDevice>;  ///< These are held by `DeviceInfo::key`.
 
   void drop_cases();
+  [[nodiscard]] Device* compiling_device(const CaseSpec& spec) const;
   void identify(Instance& instance, const CaseSpec& spec, const Plan& plan, Device& device) const;
   const Workload& workload_of(const CaseSpec& spec);
   [[nodiscard]] Setup setup_of(const CaseSpec& spec) const {
-    Setup setup = spec.setup_on(placements_[0].at(spec.api).device->info());
+    Setup setup = spec.setup_on(placements_[0].at(spec.device_key()).device->info());
     setup.context.ranks = ranks_;
     return setup;
   }

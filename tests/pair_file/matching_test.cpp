@@ -27,8 +27,8 @@ std::string pattern_with(const std::function<Wide(const Array&, std::size_t)>& c
     first->set(i, 2 + random_real(1, i));
   }
   for (std::size_t i = 0; i < slot.count; ++i) second->set(i, change(*first, i));
-  const Output a{slot, Language::cuda, start, first, slot.count};
-  const Output b{slot, Language::opencl, start, second, slot.count};
+  const Output a{slot, start, first, slot.count};
+  const Output b{slot, start, second, slot.count};
   const Verification verification =
       match({Operand{"CUDA", {first, slot}, &a}, Operand{"OpenCL", {second, slot}, &b}},
             {.are_twins = true}, Stopwatch());

@@ -149,12 +149,12 @@ TEST(PairFiles, RandomValuesStayInTheirRangeAndDifferByName) {
                   .init = {pair::Content::Kind::random},
                   .range = {{std::to_string(least), ""}, {std::to_string(least + width + 1), ""}}};
     const pair::Slot slot{.arg = &arg, .type = {real ? Number::f32 : Number::i32}, .count = 200};
-    const pair::Array values = pair::initial_image(slot, Language::cuda, seed);
+    const pair::Array values = pair::initial_image(slot, 0, seed);
     for (std::size_t i = 0; i < values.size(); ++i)
       RC_ASSERT(values.at(i) >= least && (real ? values.at(i) < most : values.at(i) <= most));
-    RC_ASSERT(values == pair::initial_image(slot, Language::opencl, seed));
+    RC_ASSERT(values == pair::initial_image(slot, 1, seed));
     arg.name = "b";
-    RC_ASSERT(values != pair::initial_image(slot, Language::cuda, seed));
+    RC_ASSERT(values != pair::initial_image(slot, 0, seed));
   });
 }
 

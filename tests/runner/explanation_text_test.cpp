@@ -26,7 +26,7 @@ CaseResult having_executed(const std::string& api,
 
 std::string words_on(const CaseResult& cuda, const CaseResult& opencl) {
   Explanation explanation;
-  explanation.kernels = {{.name = cuda.kernels[0].name, .opencl_name = opencl.kernels[0].name}};
+  explanation.kernels = {{.name = cuda.kernels[0].name, .b_name = opencl.kernels[0].name}};
   return join(put_into_words(explanation, cuda, opencl), " ");
 }
 

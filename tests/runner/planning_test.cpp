@@ -1,5 +1,6 @@
 #include "core/workload/option_values.hpp"
 #include "runner/plan/cases.hpp"
+#include "runner/plan/contenders.hpp"
 #include "runner/plan/memory_partition.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/samples.hpp"
@@ -94,9 +95,12 @@ TEST(DeviceChoice, PairsByUuidAndNotByPosition) {
       card.uuid = (card.api == "cuda") == (card.selector == "0") ? "first" : "second";
     }
   }
-  EXPECT_EQ(choose_devices(inventory, {{"fdtd"}}).devices.at("opencl").selector, "1");
+  EXPECT_EQ(
+      choose_devices(inventory, {{"fdtd"}}, backend_contenders()).devices.at("opencl").selector,
+      "1");
   const Request second{"fdtd", "", {{"cuda-device", {{"1"}, ""}}}};
-  EXPECT_EQ(choose_devices(inventory, {second}).devices.at("opencl").selector, "0");
+  EXPECT_EQ(choose_devices(inventory, {second}, backend_contenders()).devices.at("opencl").selector,
+            "0");
 }
 
 }  // namespace

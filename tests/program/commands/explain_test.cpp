@@ -15,7 +15,7 @@ TEST_F(Explain, WithoutAGpuItGivesTheStaticHalfAndSaysWhatIsMissing) {
   const Explanation& explanation = all.explanations.at(0);
   EXPECT_FALSE(explanation.device || explanation.wall);
   EXPECT_THAT(present(explanation.missing), HasSubstr("NVIDIA GPU"));
-  EXPECT_EQ(find_case(all, explanation.opencl_under_cuda).status, Status::skipped);
+  EXPECT_EQ(find_case(all, explanation.b_under_a).status, Status::skipped);
   EXPECT_FALSE(explanation.kernels.at(0).same_ptx);
   EXPECT_THAT(join(explanation.sentences, " "),
               testing::AllOf(HasSubstr("instructions differ in fdtd_h"), HasSubstr("is clang's"),
@@ -46,7 +46,7 @@ TEST_F(GpuExplain, BuiltInsAndLocalArgumentsCrossAndConstantOnesSayWhyNot) {
   const Results all = results();
   const Explanation& builtins = all.explanations.at(0);
   EXPECT_EQ(builtins.missing, std::nullopt);
-  EXPECT_EQ(present(find_case(all, builtins.opencl_under_cuda).build).crossing.size(), 4U);
+  EXPECT_EQ(present(find_case(all, builtins.b_under_a).build).crossing.size(), 4U);
   const Explanation& constant = all.explanations.at(1);
   EXPECT_THAT(present(constant.missing), HasSubstr("__constant argument"));
   EXPECT_FALSE(present(constant.device).code.has_value());
@@ -70,7 +70,7 @@ TEST_F(GpuExplain, EveryBuiltInWorkloadCrossesAndIsVerified) {
       EXPECT_TRUE(present(explanation.wall).code.has_value());
       // CG is timed by the host's clock alone, so its launch cost lies within the runtime's part.
       EXPECT_EQ(present(explanation.wall).launch.has_value(), !target.starts_with("cg"));
-      EXPECT_GT(present(find_case(all, explanation.opencl).execution).total.instructions, 0U);
+      EXPECT_GT(present(find_case(all, explanation.b).execution).total.instructions, 0U);
     }
   }
 }

@@ -198,7 +198,7 @@ TEST_P(PairFormat, AFileWithHostCodeGoesToNvccAndAnOldWarpReductionRuns) {
 TEST_P(PairFormat, EveryCommandTakesAPairFile) {
   const std::string target = "reduction/reduction.toml --size 2000";
   const Results explained = results_of("explain " + target);
-  EXPECT_EQ(explained.explanations.at(0).kernels.at(0).opencl_name, "reduce");
+  EXPECT_EQ(explained.explanations.at(0).kernels.at(0).b_name, "reduce");
   EXPECT_EQ(explained.explanations[0].device.has_value(), GetParam());
   EXPECT_EQ(std::ranges::count(explained.cases, Status::ok, &CaseResult::status),
             GetParam() ? 4 : 2);

@@ -59,35 +59,31 @@ void read_build(const TomlTable& table, const Path& folder, Side& side, Strings&
 
 }  // namespace
 
-Side read_side(const TomlTable& root, Language language, const Path& folder) {
-  const std::string api = key_of(language);
-  const bool has_table = root.has_table(api);
-  const TomlTable table = has_table ? root.table(api) : root;
-  const std::string key = has_table ? "source" : api;
-  if (has_table) {
+void read_code(const TomlTable& root, const Path& folder, Side& side) {
+  const std::optional<TomlTable> own = own_table(root, side);
+  const bool is_listed = side.contender.place > 0;
+  if (own && !is_listed) {
     Strings known = launch_keys;
     known.insert(known.end(), {"source", "defines", "includes", "options"});
-    table.allow_only(known);
+    own->allow_only(known);
   }
-  Side side;
+  const TomlTable& table = own && (!is_listed || own->has("source")) ? *own : root;
+  const std::string key = own ? "source" : side.contender.label;
   Strings includes;
   std::map<std::string, std::string> sources;
   for (const std::string& name : table.values(key)) {
     const Path path = folder / name;
     const std::string& text = sources[path] =
         with_origin(table.origin(key), [&] { return read_source(path); });
-    if (side.path.empty()) {
-      side = {path, text};
-    } else {
-      side.text += '\n' + line_directive(path) + text;
-    }
+    side.text += side.has_source() ? '\n' + line_directive(path) + text : text;
+    if (!side.has_source()) side.path = path;
     add_unique(includes, path.has_parent_path() ? path.parent_path() : ".");
   }
+  if (side.contender.is_ptx) return;
   read_build(root, folder, side, includes);
-  if (has_table) read_build(table, folder, side, includes);
+  if (own) read_build(*own, folder, side, includes);
   for (const std::string& include : includes) side.options.push_back("-I" + include);
   for (const auto& [path, text] : sources) add_headers(path, text, includes, side.headers);
-  return side;
 }
 
 }  // namespace twinkern::pair
