@@ -69,7 +69,7 @@ std::vector<Assembler> find_assemblers(const Path& toolkit) {
   const bool has_own = !toolkit.empty() && find_program(toolkit / "bin/ptxas");
   for (ExternalCompiler& ptxas : find_toolkit_programs("ptxas", has_own ? toolkit : Path())) {
     Strings architectures;
-    for (const std::string& word : split(ask_tool({ptxas.program, "--help"}).out, '\'')) {
+    for (const std::string& word : split(query_tool({ptxas.program, "--help"}).out, '\'')) {
       if (word.starts_with("sm_") && word.find(' ') == std::string::npos)
         add_unique(architectures, word);
     }

@@ -4,8 +4,8 @@
 
 namespace twinkern {
 
-SharedLibrary::SharedLibrary(const std::string& name, Stay stay) : name_(name) {
-  void* handle = dlopen(name.c_str(), RTLD_NOW | (stay == Stay::for_good ? RTLD_NODELETE : 0));
+SharedLibrary::SharedLibrary(const std::string& name, Lifetime stay) : name_(name) {
+  void* handle = dlopen(name.c_str(), RTLD_NOW | (stay == Lifetime::process ? RTLD_NODELETE : 0));
   if (handle == nullptr) throw Unsupported(dlerror());
   handle_.reset(handle, dlclose);
 }

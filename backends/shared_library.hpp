@@ -11,10 +11,10 @@ namespace twinkern {
 class SharedLibrary {
  public:
   /// Drivers start threads and exit handlers, so their libraries must stay until the process ends.
-  enum class Stay : bool { until_closed, for_good };
+  enum class Lifetime : bool { until_closed, process };
 
   /// Throws Unsupported, with the loader's reason, where the library cannot be opened.
-  explicit SharedLibrary(const std::string& name, Stay stay = Stay::for_good);
+  explicit SharedLibrary(const std::string& name, Lifetime stay = Lifetime::process);
 
   /// Returns null where the symbol is absent.
   template <class T>

@@ -5,12 +5,12 @@
 
 #ifndef TK_HAS_SDL2
 
-std::optional<std::string> twinkern::window_obstacle() {
+std::optional<std::string> twinkern::why_no_window() {
   return "this twinkern was built without SDL2 (apt install libsdl2-dev, and build again)";
 }
 
 std::unique_ptr<twinkern::Window> twinkern::open_window() {
-  throw Unsupported(window_obstacle().value_or(""));
+  throw Unsupported(why_no_window().value_or(""));
 }
 
 #else
@@ -91,7 +91,7 @@ class SdlWindow : public Window {
 
 }  // namespace
 
-std::optional<std::string> window_obstacle() try {
+std::optional<std::string> why_no_window() try {
   open_sdl();
   return std::nullopt;
 } catch (const Unsupported& error) {

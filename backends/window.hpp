@@ -16,7 +16,7 @@ class Window {
 };
 
 /// Returns how to get SDL2 where it is missing, and otherwise nothing.
-std::optional<std::string> window_obstacle();
+std::optional<std::string> why_no_window();
 
 /// Throws Unsupported, with the cause, where there is no SDL2 or no display.
 std::unique_ptr<Window> open_window();

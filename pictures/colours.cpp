@@ -41,7 +41,7 @@ Colour from_oklch(double lightness, double chroma, double hue) {
           to_srgb(-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s)};
 }
 
-Colour glow(double share) {
+Colour black_to_yellow(double share) {
   static const Shades all = shades_of([](double t) {
     return from_oklch(0.14 + 0.83 * t, 0.03 + 0.04 * t + 0.125 * std::sin(std::numbers::pi * t),
                       275 + 190 * t);

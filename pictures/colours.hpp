@@ -8,7 +8,7 @@
 namespace twinkern {
 
 /// This map runs from near black through purple, red and orange to pale yellow.
-Colour glow(double share);
+Colour black_to_yellow(double share);
 
 /// This map runs from blue through near white at 1/2 to red, with both ends equally dark.
 Colour blue_to_red(double share);

@@ -55,7 +55,8 @@ Image draw_bodies(const Field& positions, const View& view) {
   }
   const double weight = std::min(std::sqrt(4096 / count), 2.0);
   Image image{side, side};
-  for (const double sum : light) image.pixels.push_back(glow(weight * sum / (weight * sum + 0.6)));
+  for (const double sum : light)
+    image.pixels.push_back(black_to_yellow(weight * sum / (weight * sum + 0.6)));
   return image;
 }
 
@@ -70,12 +71,13 @@ Image draw(const Snapshot& snapshot, const View& view) {
   if (view.kind == View::Kind::waves)
     return draw_plane(grid, [&](const Position& at) { return blue_to_red(share(0, at)); });
   if (view.kind == View::Kind::slice)
-    return draw_plane(grid, [&](const Position& at) { return glow(share(0, at)); });
+    return draw_plane(grid, [&](const Position& at) { return black_to_yellow(share(0, at)); });
 
   const Field& phase = snapshot.fields.at(0);
   const Colour solid = from_oklch(0.72, 0.04, 240);
   return side_by_side(draw_surface(grid, phase, side), draw_plane(grid, [&](const Position& at) {
-                        return sample(grid, phase, at) > 0.5 ? solid : glow(share(1, at));
+                        return sample(grid, phase, at) > 0.5 ? solid
+                                                             : black_to_yellow(share(1, at));
                       }));
 }
 

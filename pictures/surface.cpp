@@ -95,7 +95,7 @@ Image draw_surface(const Dim3& grid, const Field& field, std::size_t side) {
   return paint(side, side, [&](double x, double y) {
     const Position from = moved(moved(screen, right, (x - 0.5) * width), up, (y - 0.5) * width);
     const std::optional<Position> on = surface.hit(from, moved({}, eye, -1));
-    if (!on) return glow(0);
+    if (!on) return black_to_yellow(0);
     const Position normal = surface.normal(*on);
     const double lit =
         0.3 * std::max(dot(normal, eye), 0.0) + 0.7 * std::max(dot(normal, light), 0.0);

@@ -48,7 +48,7 @@ std::string ExternalCompiler::run_on(const Strings& options, const Program& sour
 std::vector<int> ExternalCompiler::list_architectures(Strings options,
                                                       const std::string& prefix) const {
   options.insert(options.begin(), program);
-  const ProcessResult result = ask_tool(options);
+  const ProcessResult result = query_tool(options);
   std::set<int> numbers;
   for (const std::string& line : split(result.out + result.err, '\n')) {
     const std::string word = trim(line);
@@ -62,7 +62,7 @@ std::optional<ExternalCompiler> find_external(const char* variable, const String
   for (const std::string& name : named.empty() ? names : Strings{named}) {
     const auto program = find_program(name);
     if (!program) continue;
-    const ProcessResult result = ask_tool({*program, "--version"});
+    const ProcessResult result = query_tool({*program, "--version"});
     std::smatch version;
     if (result.status == 0 &&
         std::regex_search(result.out, version, std::regex(R"(\d+\.\d+\.\d+)"))) {

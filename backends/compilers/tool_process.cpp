@@ -63,7 +63,7 @@ ProcessResult run_tool(const Strings& command, const TempFolder& scratch, const 
   return result;
 }
 
-ProcessResult ask_tool(const Strings& command) try {
+ProcessResult query_tool(const Strings& command) try {
   ProcessResult result =
       run_process(command, {}, {.limit_s = std::min(longest_answer_s, process_policy().limit_s)});
   require_not_killed(command, result);

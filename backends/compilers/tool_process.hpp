@@ -9,6 +9,6 @@ namespace twinkern {
 ProcessResult run_tool(const Strings& command, const TempFolder& scratch, const Path& start = {});
 
 /// Asks a tool for its version or its help. Throws MachineFault where it hangs or is killed.
-ProcessResult ask_tool(const Strings& command);
+ProcessResult query_tool(const Strings& command);
 
 }  // namespace twinkern

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "backends/own_prefix.hpp"
+#include "backends/install_prefix.hpp"
 #include "core/util/errors.hpp"
 
 namespace twinkern {
@@ -15,7 +15,7 @@ std::vector<Path> toolkit_roots(const Path& toolkit) {
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
     if (const Path root = environment(variable); !root.empty()) roots.push_back(root);
   }
-  const Path prefix = own_prefix();
+  const Path prefix = install_prefix();
   roots.insert(roots.end(), {prefix / "lib/twinkern", prefix / "../.toolkit",
                              prefix / "../.toolkit-utilities", "/usr/local/cuda", "/opt/cuda"});
   // The empty root stands for PATH and the loader's folders. The roots after it hold the copies for

@@ -12,7 +12,7 @@ class CudaCopies : public CopyQueue {
       : queue_(queue),
         stream_(nullptr, driver().destroy_stream),
         reached_(nullptr, driver().destroy_event) {
-    queue.enter();
+    queue.make_current();
     CUstream stream = nullptr;
     check(driver().create_stream(&stream, CU_STREAM_NON_BLOCKING), "create a stream");
     stream_.reset(stream);
@@ -48,7 +48,7 @@ class CudaCopies : public CopyQueue {
   }
 
   [[nodiscard]] CUstream stream() const {
-    queue_.enter();
+    queue_.make_current();
     return stream_.get();
   }
 
@@ -59,7 +59,7 @@ class CudaCopies : public CopyQueue {
 
 }  // namespace
 
-std::unique_ptr<CopyQueue> copy_queue_beside(const Queue& queue) {
+std::unique_ptr<CopyQueue> make_copy_queue(const Queue& queue) {
   return std::make_unique<CudaCopies>(queue);
 }
 

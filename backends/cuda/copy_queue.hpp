@@ -6,6 +6,6 @@
 namespace twinkern::cuda {
 
 /// Creates a second stream in the queue's context. The queue must outlive the result.
-std::unique_ptr<CopyQueue> copy_queue_beside(const Queue& queue);
+std::unique_ptr<CopyQueue> make_copy_queue(const Queue& queue);
 
 }  // namespace twinkern::cuda

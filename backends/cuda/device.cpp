@@ -41,11 +41,11 @@ class CudaKernel : public Kernel {
   void set_first(const Scalar& value) override { arguments_.set_first(value); }
 
   void enqueue() override {
-    queue_.mark();
+    queue_.record_event();
     check(driver().launch(function_, grid_[0], grid_[1], grid_[2], block_[0], block_[1], block_[2],
                           shared_bytes_, queue_.stream(), arguments_.pointers(), nullptr),
           "launch a kernel");
-    queue_.mark();
+    queue_.record_event();
   }
 
  private:
@@ -96,13 +96,13 @@ class CudaModule : public Module {
   CudaModule(Device& device, Queue& queue, const Code& code)
       : device_(device), queue_(queue), module_(nullptr, driver().unload_module) {
     if (!code.is_foreign) ptx_ = code.image;
-    queue.enter();
+    queue.make_current();
     module_.reset(load_module(code));
   }
 
   CudaModule(const CudaModule&) = delete;
   CudaModule& operator=(const CudaModule&) = delete;
-  ~CudaModule() override { queue_.enter(); }
+  ~CudaModule() override { queue_.make_current(); }
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
     if (launch.free_block)
@@ -128,7 +128,7 @@ class CudaModule : public Module {
   Algebra& algebra() override {
     if (!algebra_) {
       algebra_ = open_nvidia_algebra(
-          {[this] { return queue_.stream(); }, [this] { queue_.mark(); },
+          {[this] { return queue_.stream(); }, [this] { queue_.record_event(); },
            [this](std::size_t bytes) { return std::make_unique<CudaBuffer>(queue_, bytes); },
            device_.info().architecture, cuda_driver_version()});
     }
@@ -136,7 +136,7 @@ class CudaModule : public Module {
   }
 
   std::unique_ptr<Buffer> variable(const std::string& name) override {
-    queue_.enter();
+    queue_.make_current();
     CUdeviceptr address = 0;
     std::size_t bytes = 0;
     const CUresult result = driver().variable(&address, &bytes, module_.get(), name.c_str());
@@ -160,7 +160,7 @@ class CudaModule : public Module {
 
  private:
   CUfunction find(const std::string& kernel) {
-    queue_.enter();
+    queue_.make_current();
     CUfunction function = nullptr;
     const CUresult result = driver().function(&function, module_.get(), kernel.c_str());
     if (result == CUDA_ERROR_NOT_FOUND) throw CompileError("there is no kernel " + kernel);
@@ -200,7 +200,7 @@ class CudaDevice : public Device {
   std::uint64_t free_bytes() override { return queue_.free_bytes(); }
   PinnedMemory allocate_pinned(std::size_t bytes) override { return pinned_memory(queue_, bytes); }
 
-  std::unique_ptr<CopyQueue> open_copy_queue() override { return copy_queue_beside(queue_); }
+  std::unique_ptr<CopyQueue> open_copy_queue() override { return make_copy_queue(queue_); }
 
   void flush() override {
     // Where the driver batches launches (under WSL), a query of the stream submits them.

@@ -5,7 +5,7 @@
 namespace twinkern::cuda {
 
 CudaBuffer::CudaBuffer(Queue& queue, std::size_t bytes) : Buffer(bytes), queue_(queue) {
-  queue.enter();
+  queue.make_current();
   const CUresult result = driver().allocate(&address_, std::max<std::size_t>(bytes, 1));
   if (result == CUDA_ERROR_OUT_OF_MEMORY) {
     throw Unsupported(fmt::format("cannot allocate {}; the device has {} free",
@@ -17,7 +17,7 @@ CudaBuffer::CudaBuffer(Queue& queue, std::size_t bytes) : Buffer(bytes), queue_(
 
 // NOLINTNEXTLINE(bugprone-exception-escape): the driver has started
 CudaBuffer::~CudaBuffer() {
-  queue_.enter();
+  queue_.make_current();
   if (is_owned_) driver().free(address_);
 }
 
@@ -27,11 +27,11 @@ void CudaBuffer::fill(std::uint8_t byte) {
 
 void CudaBuffer::copy_from(const Buffer& source) {
   require_range(0, source.bytes());
-  queue_.mark();
+  queue_.record_event();
   check(driver().copy(address_, dynamic_cast<const CudaBuffer&>(source).address_, source.bytes(),
                       queue_.stream()),
         "copy a buffer");
-  queue_.mark();
+  queue_.record_event();
 }
 
 void CudaBuffer::write_bytes(std::size_t offset, std::span<const std::byte> from) {
@@ -47,14 +47,14 @@ void CudaBuffer::read_bytes(std::size_t offset, std::span<std::byte> to) {
 }
 
 PinnedMemory pinned_memory(const Queue& queue, std::size_t bytes) {
-  queue.enter();
+  queue.make_current();
   void* memory = nullptr;
   const CUresult result = driver().allocate_pinned(&memory, bytes);
   if (result == CUDA_ERROR_OUT_OF_MEMORY)
     throw Unsupported("cannot pin " + format_bytes(static_cast<double>(bytes)));
   check(result, "pin host memory");
   return {static_cast<std::byte*>(memory), [&queue](std::byte* pinned) {
-            queue.enter();
+            queue.make_current();
             driver().free_pinned(pinned);
           }};
 }
@@ -67,11 +67,11 @@ std::shared_ptr<CUtexObject> texture_object(const Queue& queue, const Texture& t
                        texture.buffer->bytes()};
   CUDA_TEXTURE_DESC reading{};
   reading.flags = CU_TRSF_READ_AS_INTEGER;
-  queue.enter();
+  queue.make_current();
   CUtexObject object = 0;
   check(driver().create_texture(&object, &memory, &reading, nullptr), "create a texture");
   return {new CUtexObject(object), [&queue](const CUtexObject* made) {
-            queue.enter();
+            queue.make_current();
             driver().destroy_texture(*made);
             delete made;
           }};

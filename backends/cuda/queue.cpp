@@ -31,30 +31,30 @@ Queue::~Queue() {
 }
 
 // NOLINTNEXTLINE(bugprone-exception-escape): the driver has started
-void Queue::enter() const noexcept {
+void Queue::make_current() const noexcept {
   if (current == this) return;
   driver().set_context(context_.get());  // A failure shows in the next call of the driver.
   current = this;
 }
 
 CUstream Queue::stream() const {
-  enter();
+  make_current();
   return stream_;
 }
 
 void Queue::finish() const { check(driver().synchronize(stream()), "finish its work"); }
 
 std::uint64_t Queue::free_bytes() const {
-  enter();
+  make_current();
   std::size_t free = 0;
   std::size_t total = 0;
   check(driver().memory_info(&free, &total), "tell its free memory");
   return free;
 }
 
-void Queue::mark() {
+void Queue::record_event() {
   if (!recording_) return;
-  enter();
+  make_current();
   if (used_ == events_.size()) {
     CUevent event = nullptr;
     check(driver().create_event(&event, CU_EVENT_DEFAULT), "create an event");

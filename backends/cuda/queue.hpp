@@ -17,14 +17,14 @@ class Queue {
   ~Queue();
 
   /// Makes the context current. It must precede any call of the driver that takes no stream.
-  void enter() const noexcept;
+  void make_current() const noexcept;
   /// Makes the context current, and returns the stream.
   [[nodiscard]] CUstream stream() const;
   void finish() const;
   [[nodiscard]] std::uint64_t free_bytes() const;
 
   /// Records an event while `time_s` runs. Call it once before and once after each launch.
-  void mark();
+  void record_event();
   double time_s(const std::function<void()>& work);
 
  private:

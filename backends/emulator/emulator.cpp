@@ -207,7 +207,7 @@ class Emulator : public Device {
     write_file(folder.path() / "kernels.so", code.image);
     try {
       return std::make_unique<HostModule>(
-          *this, SharedLibrary(folder.path() / "kernels.so", SharedLibrary::Stay::until_closed),
+          *this, SharedLibrary(folder.path() / "kernels.so", SharedLibrary::Lifetime::until_closed),
           rounding_mode, busy_s_);
     } catch (const Unsupported& error) {
       if (!suits_compilers(folder.path())) {

@@ -165,7 +165,7 @@ class HostCompiler : public Compiler {
     // Host code in the file calls CUDA's runtime, so the linker must drop what no kernel reaches.
     Strings flags{"-x", "c++-cpp-output", "-ffunction-sections", "-Wl,--gc-sections"};
     flags.insert(flags.end(), code_options.begin(), code_options.end());
-    if (host.counts_on_lockstep && !program.path.empty()) {
+    if (host.needs_lockstep && !program.path.empty()) {
       const bool is_clang = compiler_.banner.find("clang") != std::string::npos;
       flags.insert(flags.end(),
                    {is_clang ? "-mllvm" : "--param",

@@ -8,7 +8,7 @@ struct HostText {
   std::string text;
   /// The user's code has both `__shared__` and `volatile`, which is the old way to let a warp's
   /// lanes exchange values without a barrier.
-  bool counts_on_lockstep = false;
+  bool needs_lockstep = false;
 };
 
 /// Rewrites what no macro can turn into C++, in preprocessed CUDA: `extern __shared__ T name[];`,

@@ -18,12 +18,12 @@ SharedLibrary open_library(const std::string& name, Strings files, const std::st
                                 api_title(name), remedy, variable));
 }
 
-std::unique_ptr<Kernel> DeviceAccess::in_turn(std::vector<std::function<void()>> calls) const {
+std::unique_ptr<Kernel> DeviceAccess::in_sequence(std::vector<std::function<void()>> calls) const {
   return std::make_unique<LibraryCall>([this, calls = std::move(calls)] {
     queue();
-    mark();
+    record_event();
     for (const auto& each : calls) each();
-    mark();
+    record_event();
   });
 }
 

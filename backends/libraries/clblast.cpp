@@ -26,7 +26,7 @@ class ClBlast : public Algebra {
               clblast_no_transpose, m, n, k, start, m, start, k, start, m, &queue_, &bytes)();
     const std::shared_ptr<Buffer> scratch = access_.allocate(bytes);
     void** const no_event = nullptr;
-    return access_.in_turn(
+    return access_.in_sequence(
         {[this, scratch] { queue_ = access_.queue(); },
          bind_call(code, "CLBlastSgemmWithTempBuffer", clblast_column_major, clblast_no_transpose,
                    clblast_no_transpose, m, n, k, product.alpha, a.native(), start, m, b.native(),

@@ -79,7 +79,7 @@ SharedLibrary open_cuda_library(const std::string& name, const DeviceAccess& acc
   for (const std::string& file : named.empty() ? library_files(name) : Strings{named}) {
     try {
       // A rejected copy is closed, or the loader would return it for the next file of its name.
-      const SharedLibrary candidate(file, SharedLibrary::Stay::until_closed);
+      const SharedLibrary candidate(file, SharedLibrary::Lifetime::until_closed);
       if (const auto cuda = cuda_release_of(name, candidate, file))
         require_release_suits(*cuda, access);
       SharedLibrary library(file);

@@ -44,7 +44,7 @@ std::unique_ptr<Kernel> bind_cufft(const DeviceAccess& access, const Transform& 
                            ? bind_call(code, function, plan, in.native(), out.native())
                            : bind_call(code, function, plan, in.native(), out.native(),
                                        transform.is_inverse ? 1 : -1);
-  return access.in_turn({[owner, execute] { execute(); }});
+  return access.in_sequence({[owner, execute] { execute(); }});
 }
 
 }  // namespace twinkern

@@ -10,15 +10,15 @@ namespace twinkern {
 struct DeviceAccess {
   /// `queue` returns OpenCL's queue, or CUDA's stream after making its context current.
   std::function<void*()> queue;
-  /// `mark` is called before and after each operation, for the events timer.
-  std::function<void()> mark;
+  /// `record_event` is called before and after each operation, for the events timer.
+  std::function<void()> record_event;
   std::function<std::unique_ptr<Buffer>(std::size_t)> allocate;
   // The architecture and the driver's version decide which of NVIDIA's libraries can run.
   int architecture = 0;    ///< Compute capability 9.0 is 90.
   int driver_version = 0;  ///< CUDA 13.0 is 13000.
 
   /// Returns an operation that makes the calls in order. This DeviceAccess must outlive it.
-  [[nodiscard]] std::unique_ptr<Kernel> in_turn(std::vector<std::function<void()>> calls) const;
+  [[nodiscard]] std::unique_ptr<Kernel> in_sequence(std::vector<std::function<void()>> calls) const;
 };
 
 /// Returns an algebra that calls cuBLAS, cuSPARSE and cuFFT.

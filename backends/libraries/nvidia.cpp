@@ -68,9 +68,9 @@ class SparseProduct : public Kernel {
   void enqueue() override {
     access_.queue();
     if (!multiply_) prepare();
-    access_.mark();
+    access_.record_event();
     multiply_();
-    access_.mark();
+    access_.record_event();
   }
 
  private:
@@ -121,25 +121,25 @@ class NvidiaAlgebra : public Algebra {
   explicit NvidiaAlgebra(DeviceAccess access) : access_(std::move(access)) {}
 
   std::unique_ptr<Kernel> dot(const Vectors& v, Buffer& x, Buffer& y, Place result) override {
-    return access_.in_turn({blas(v, "dot_v2", size_of(v), x.native(), 1, y.native(), 1,
-                                 address_of(result, v.precision))});
+    return access_.in_sequence({blas(v, "dot_v2", size_of(v), x.native(), 1, y.native(), 1,
+                                     address_of(result, v.precision))});
   }
 
   std::unique_ptr<Kernel> axpy(const Vectors& v, Place a, Buffer& x, Buffer& y) override {
-    return access_.in_turn({add(v, a, x, y)});
+    return access_.in_sequence({add(v, a, x, y)});
   }
 
   std::unique_ptr<Kernel> xpay(const Vectors& v, Buffer& x, Place a, Buffer& y) override {
     Buffer& one = *ones_.emplace_back(access_.allocate(sizeof(double)));
     one.write(v.precision == Precision::f32 ? scalar(1.0F) : scalar(1.0));
-    return access_.in_turn(
+    return access_.in_sequence(
         {blas(v, "scal_v2", size_of(v), address_of(a, v.precision), y.native(), 1),
          add(v, {&one}, x, y)});
   }
 
   std::unique_ptr<Kernel> multiply(const Vectors& v, Buffer& d, Buffer& x, Buffer& y) override {
-    return access_.in_turn({blas(v, "dgmm", side_left, size_of(v), 1, x.native(), size_of(v),
-                                 d.native(), 1, y.native(), size_of(v))});
+    return access_.in_sequence({blas(v, "dgmm", side_left, size_of(v), 1, x.native(), size_of(v),
+                                     d.native(), 1, y.native(), size_of(v))});
   }
 
   std::unique_ptr<Kernel> spmv(const SparseView& matrix, Buffer& x, Buffer& y) override {
@@ -156,9 +156,9 @@ class NvidiaAlgebra : public Algebra {
     const auto sgemm = blas({Precision::f32}, "gemm_v2", no_transpose, no_transpose, product.m,
                             product.n, product.k, &kept->alpha, a.native(), product.m, b.native(),
                             product.k, &kept->beta, c.native(), product.m);
-    return access_.in_turn({setting("cublasSetPointerMode_v2", pointers_on_host),
-                            [kept, sgemm] { sgemm(); },
-                            setting("cublasSetPointerMode_v2", pointers_on_device)});
+    return access_.in_sequence({setting("cublasSetPointerMode_v2", pointers_on_host),
+                                [kept, sgemm] { sgemm(); },
+                                setting("cublasSetPointerMode_v2", pointers_on_device)});
   }
 
   std::unique_ptr<Kernel> fft(const Transform& transform, Buffer& in, Buffer& out) override {

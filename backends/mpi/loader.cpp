@@ -1,5 +1,5 @@
+#include "backends/install_prefix.hpp"
 #include "backends/mpi/world.hpp"
-#include "backends/own_prefix.hpp"
 #include "backends/shared_library.hpp"
 
 namespace twinkern {
@@ -9,7 +9,7 @@ namespace {
 SharedLibrary open_plugin() {
   const std::string named = environment("TWINKERN_MPI");
   const Path plugin =
-      named.empty() ? own_prefix() / "lib/twinkern/libtwinkern_mpi.so" : Path(named);
+      named.empty() ? install_prefix() / "lib/twinkern/libtwinkern_mpi.so" : Path(named);
   std::error_code ignored;
   if (!exists(plugin, ignored)) {
     throw InputError(named.empty()
@@ -27,7 +27,7 @@ SharedLibrary open_plugin() {
 
 }  // namespace
 
-std::optional<std::string> mpi_obstacle() try {
+std::optional<std::string> why_no_mpi() try {
   open_plugin();
   return std::nullopt;
 } catch (const InputError& error) {

@@ -157,40 +157,40 @@ class MpiWorld : public World {
     return groups_.try_emplace(count, *this, count).first->second;
   }
 
-  void post(int peer, const std::string& letter) override {
+  void send(int peer, const std::string& text_message) override {
     all_posted();
-    auto& [text, request] = posted_.emplace_back(letter, MPI_REQUEST_NULL);
+    auto& [text, request] = posted_.emplace_back(text_message, MPI_REQUEST_NULL);
     check(
         MPI_Isend(text.data(), length_of(text.size()), MPI_CHAR, peer, 0, MPI_COMM_WORLD, &request),
         "send");
   }
 
-  std::optional<std::string> look() override {
+  std::optional<std::string> try_receive() override {
     int found = 0;
     MPI_Status status;
     check(MPI_Iprobe(MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, &found, &status), "look for a message");
     if (found == 0) return std::nullopt;
     int length = 0;
     MPI_Get_count(&status, MPI_CHAR, &length);
-    std::string letter(length, '\0');
-    check(MPI_Recv(letter.data(), length, MPI_CHAR, status.MPI_SOURCE, 0, MPI_COMM_WORLD,
+    std::string text_message(length, '\0');
+    check(MPI_Recv(text_message.data(), length, MPI_CHAR, status.MPI_SOURCE, 0, MPI_COMM_WORLD,
                    MPI_STATUS_IGNORE),
           "receive");
-    return letter;
+    return text_message;
   }
 
-  std::string await() override {
-    std::optional<std::string> letter;
+  std::string receive() override {
+    std::optional<std::string> text_message;
     poll_until(
         [&] {
-          letter = look();
-          return letter.has_value();
+          text_message = try_receive();
+          return text_message.has_value();
         },
         0);
-    return letter.value_or("");
+    return text_message.value_or("");
   }
 
-  void leave() override {
+  void finalize() override {
     const Stopwatch watch;
     poll_until([&] { return all_posted() || watch.elapsed_s() > 2; }, 0);
     MPI_Finalize();
@@ -199,7 +199,7 @@ class MpiWorld : public World {
  private:
   /// Forgets the posted messages that have been sent, and returns whether none is left.
   bool all_posted() {
-    posted_.remove_if([](auto& letter) { return have_ended({&letter.second, 1}); });
+    posted_.remove_if([](auto& text_message) { return have_ended({&text_message.second, 1}); });
     return posted_.empty();
   }
 

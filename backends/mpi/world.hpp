@@ -20,21 +20,21 @@ class World {
   virtual Ranks& first(int count) = 0;
 
   /// Sends a message to one rank, without waiting for that rank to receive it.
-  virtual void post(int peer, const std::string& letter) = 0;
+  virtual void send(int peer, const std::string& text_message) = 0;
   /// Receives a message from any rank if one has arrived, without waiting.
-  virtual std::optional<std::string> look() = 0;
-  virtual std::string await() = 0;
+  virtual std::optional<std::string> try_receive() = 0;
+  virtual std::string receive() = 0;
 
-  /// Ends MPI, and returns once all ranks have called `leave`, whatever they were waiting for. No
-  /// other call may follow.
-  virtual void leave() = 0;
+  /// Ends MPI, and returns once all ranks have called `finalize`, whatever they were waiting for.
+  /// No other call may follow.
+  virtual void finalize() = 0;
 
   /// `waiting` is called repeatedly while a `Ranks` waits for an exchange or a gather.
   std::function<void()> waiting = [] {};
 };
 
 /// Returns why `join_world` would fail, with the remedy, or nothing where the plugin loads.
-std::optional<std::string> mpi_obstacle();
+std::optional<std::string> why_no_mpi();
 
 /// Starts MPI, which a process can do only once. Throws InputError, with the remedy.
 std::unique_ptr<World> join_world();

@@ -51,7 +51,7 @@ class ClCopies : public CopyQueue {
 
 }  // namespace
 
-std::unique_ptr<CopyQueue> copy_queue_beside(const Queue& queue) {
+std::unique_ptr<CopyQueue> make_copy_queue(const Queue& queue) {
   return std::make_unique<ClCopies>(queue);
 }
 

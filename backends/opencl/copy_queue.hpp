@@ -6,6 +6,6 @@
 namespace twinkern::opencl {
 
 /// Creates a second queue on the same device and context. `queue` must outlive the result.
-std::unique_ptr<CopyQueue> copy_queue_beside(const Queue& queue);
+std::unique_ptr<CopyQueue> make_copy_queue(const Queue& queue);
 
 }  // namespace twinkern::opencl

@@ -177,9 +177,9 @@ class ClModule : public Module {
 
   Algebra& algebra() override {
     if (!algebra_) {
-      algebra_ =
-          open_clblast({[this]() -> void* { return queue_.get()(); }, [this] { queue_.mark(); },
-                        [this](std::size_t bytes) { return owner_.allocate(bytes); }});
+      algebra_ = open_clblast({[this]() -> void* { return queue_.get()(); },
+                               [this] { queue_.record_event(); },
+                               [this](std::size_t bytes) { return owner_.allocate(bytes); }});
     }
     return *algebra_;
   }
@@ -269,7 +269,7 @@ class ClDevice : public Device {
     return uses_host_memory(info()) ? std::min(left, host_available_bytes()) : left;
   }
 
-  std::unique_ptr<CopyQueue> open_copy_queue() override { return copy_queue_beside(queue_); }
+  std::unique_ptr<CopyQueue> open_copy_queue() override { return make_copy_queue(queue_); }
 
   void flush() override { check(queue_.get().flush(), "start its work"); }
   void finish() override { queue_.finish(); }

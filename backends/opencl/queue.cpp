@@ -21,7 +21,7 @@ Queue::Queue(const cl::Context& context, const cl::Device& device) {
   check(status, "create a queue");
 }
 
-void Queue::mark() {
+void Queue::record_event() {
   if (recording_)
     check(profiling_.enqueueMarkerWithWaitList(nullptr, &marks_.emplace_back()), "record an event");
 }

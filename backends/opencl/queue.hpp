@@ -17,7 +17,7 @@ class Queue {
   cl::Event* next_event() { return recording_ ? &events_.emplace_back() : nullptr; }
   /// Records a marker while `time_s` runs. Call it before and after a library's call, since a
   /// library returns the event of its last kernel only.
-  void mark();
+  void record_event();
 
   double time_s(const std::function<void()>& work);
 

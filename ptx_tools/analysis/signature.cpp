@@ -29,19 +29,21 @@ Parameter read_parameter(const Module& module, const Statement& statement) {
   return parameter;
 }
 
-bool fits(const Parameter& parameter, const Passed& argument) {
-  if (argument.kind == Passing::shared) return parameter.space == ".shared";
-  if (argument.kind == Passing::texture) return parameter.bytes == 8 || parameter.type == ".texref";
-  if (argument.kind == Passing::value)
+bool fits(const Parameter& parameter, const CallArgument& argument) {
+  if (argument.kind == ArgumentKind::shared) return parameter.space == ".shared";
+  if (argument.kind == ArgumentKind::texture)
+    return parameter.bytes == 8 || parameter.type == ".texref";
+  if (argument.kind == ArgumentKind::value)
     return !parameter.is_pointer && parameter.bytes == argument.bytes;
   return parameter.bytes == 8 && is_any(parameter.type, {".u64", ".s64", ".b64"}) &&
          parameter.space != ".shared";
 }
 
-std::string describe(const Passed& argument) {
-  if (argument.kind == Passing::value) return fmt::format("a value of {} bytes", argument.bytes);
-  if (argument.kind == Passing::texture) return "a texture";
-  return argument.kind == Passing::buffer ? "a buffer's 64-bit address" : "shared memory";
+std::string describe(const CallArgument& argument) {
+  if (argument.kind == ArgumentKind::value)
+    return fmt::format("a value of {} bytes", argument.bytes);
+  if (argument.kind == ArgumentKind::texture) return "a texture";
+  return argument.kind == ArgumentKind::buffer ? "a buffer's 64-bit address" : "shared memory";
 }
 
 std::optional<std::string> block_fault(const Module& module, const Function& entry,
@@ -92,10 +94,11 @@ std::optional<std::string> signature_fault(const Module& module, const Call& cal
   const Function* entry = find_entry(module, call.kernel);
   if (entry == nullptr) return "1: there is no kernel " + call.kernel;
   const std::vector<Parameter> parameters = parameters_of(module, *entry);
-  std::vector<Passed> arguments = call.arguments;
+  std::vector<CallArgument> arguments = call.arguments;
   if (!is_opencl(module))
-    std::erase_if(arguments,
-                  [](const Passed& argument) { return argument.kind == Passing::shared; });
+    std::erase_if(arguments, [](const CallArgument& argument) {
+      return argument.kind == ArgumentKind::shared;
+    });
   if (parameters.size() != arguments.size()) {
     return fmt::format("{}: {} takes {} arguments, and is given {}", entry->line, call.kernel,
                        parameters.size(), arguments.size());

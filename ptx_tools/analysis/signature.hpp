@@ -7,10 +7,10 @@
 
 namespace twinkern::ptx {
 
-enum class Passing : std::uint8_t { buffer, value, shared, texture };
+enum class ArgumentKind : std::uint8_t { buffer, value, shared, texture };
 
-struct Passed {
-  Passing kind = Passing::value;
+struct CallArgument {
+  ArgumentKind kind = ArgumentKind::value;
   std::uint64_t bytes = 0;  ///< `bytes` is the size of a value, or of the shared memory.
 };
 
@@ -18,7 +18,7 @@ struct Passed {
 struct Call {
   std::string kernel;
   std::array<std::uint64_t, 3> block{1, 1, 1};
-  std::vector<Passed> arguments{};
+  std::vector<CallArgument> arguments{};
 };
 
 /// A Parameter's names point into the module's text.

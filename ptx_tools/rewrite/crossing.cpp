@@ -35,7 +35,7 @@ class Crossing {
  public:
   Crossing(const Module& module, const std::vector<Call>& calls) : module_(module), edits_(module) {
     for (const Call& call : calls) {
-      if (std::ranges::count(call.arguments, Passing::texture, &Passed::kind) > 0)
+      if (std::ranges::count(call.arguments, ArgumentKind::texture, &CallArgument::kind) > 0)
         throw CannotCross("it takes a texture, which the two runtimes pass differently");
       calls_.emplace(call.kernel, &call);
     }
@@ -71,13 +71,13 @@ class Crossing {
       const Function& entry = *find_entry(module_, kernel);
       const std::vector<Parameter> all = parameters(entry);
       std::size_t next = 0;
-      for (const Passed& argument : call->arguments) {
-        if (argument.kind == Passing::shared) {
+      for (const CallArgument& argument : call->arguments) {
+        if (argument.kind == ArgumentKind::shared) {
           add_shared_parameter(entry, next);
           continue;
         }
         const Parameter& parameter = all.at(next++);
-        if (argument.kind == Passing::buffer) mark_global(parameter);
+        if (argument.kind == ArgumentKind::buffer) mark_global(parameter);
       }
     }
     return finish();

@@ -37,13 +37,13 @@ class Recorder : public Module {
         calls.emplace_back(ptx::Call{launch.kernel, launch.free_block ? own_blocks : launch.block});
     for (const Argument& argument : launch.arguments) {
       if (const auto* value = std::get_if<Scalar>(&argument)) {
-        call.arguments.push_back({ptx::Passing::value, value->size()});
+        call.arguments.push_back({ptx::ArgumentKind::value, value->size()});
       } else if (const auto* shared = std::get_if<SharedBytes>(&argument)) {
-        call.arguments.push_back({ptx::Passing::shared, shared->bytes});
+        call.arguments.push_back({ptx::ArgumentKind::shared, shared->bytes});
       } else if (std::holds_alternative<Texture>(argument)) {
-        call.arguments.push_back({ptx::Passing::texture});
+        call.arguments.push_back({ptx::ArgumentKind::texture});
       } else {
-        call.arguments.push_back({ptx::Passing::buffer});
+        call.arguments.push_back({ptx::ArgumentKind::buffer});
       }
     }
     return std::make_unique<NoKernel>();

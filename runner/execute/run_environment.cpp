@@ -66,7 +66,7 @@ Inventory survey_machine() {
 
 void add_missing_extras(Inventory& inventory) {
   for (const auto& [what, obstacle] :
-       {std::pair{"Several ranks", mpi_obstacle()}, {"simulate --live", window_obstacle()}}) {
+       {std::pair{"Several ranks", why_no_mpi()}, {"simulate --live", why_no_window()}}) {
     if (obstacle) inventory.missing.push_back({what, *obstacle});
   }
 }

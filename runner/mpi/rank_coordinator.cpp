@@ -71,7 +71,7 @@ RankCoordinator::RankCoordinator(WorkerSession& session, int ranks,
                                  std::function<void(const Json&)> last_word)
     : session_(session), world_(join_all(ranks)), last_word_(std::move(last_word)) {
   world_->waiting = [this] {
-    if (const auto letter = world_->look()) take(Json::parse(*letter));
+    if (const auto text_message = world_->try_receive()) take(Json::parse(*text_message));
   };
 }
 
@@ -100,10 +100,10 @@ Json RankCoordinator::ask_all(const Json& request) {
   answers_.clear();
   // The others then find the compiler's output in the cache, where they share it.
   if (call == "compile") take(answer_as_rank(session_, *world_, request, ranks > 1));
-  const std::string letter = dump_json(request);
-  for (int rank = 1; rank < ranks; ++rank) world_->post(rank, letter);
+  const std::string text_message = dump_json(request);
+  for (int rank = 1; rank < ranks; ++rank) world_->send(rank, text_message);
   if (call != "compile") take(answer_as_rank(session_, *world_, request, ranks > 1));
-  while (std::ssize(answers_) < ranks) take(Json::parse(world_->await()));
+  while (std::ssize(answers_) < ranks) take(Json::parse(world_->receive()));
 
   Json merged = answers_.at(0);
   for (const auto& [rank, each] : answers_) {
@@ -114,8 +114,8 @@ Json RankCoordinator::ask_all(const Json& request) {
 }
 
 void RankCoordinator::dismiss() {
-  for (int rank = 1; rank < world_->count(); ++rank) world_->post(rank, dismissal);
-  world_->leave();
+  for (int rank = 1; rank < world_->count(); ++rank) world_->send(rank, dismissal);
+  world_->finalize();
 }
 
 int serve_as_rank(const Catalogue& catalogue, int ranks) {
@@ -124,13 +124,14 @@ int serve_as_rank(const Catalogue& catalogue, int ranks) {
   // No request comes before the last is answered, so a letter is a dismissal. The exit status is
   // rank 0's to give: a launcher that saw another would end it before it had reported.
   world->waiting = [&] {
-    if (!world->look()) return;
-    world->leave();
+    if (!world->try_receive()) return;
+    world->finalize();
     std::_Exit(0);
   };
-  for (std::string letter = world->await(); letter != dismissal; letter = world->await())
-    world->post(0, dump_json(answer_as_rank(session, *world, Json::parse(letter), true)));
-  world->leave();
+  for (std::string text_message = world->receive(); text_message != dismissal;
+       text_message = world->receive())
+    world->send(0, dump_json(answer_as_rank(session, *world, Json::parse(text_message), true)));
+  world->finalize();
   return 0;
 }
 

@@ -124,8 +124,8 @@ CompiledCase WorkerSession::compile(const CaseSpec& spec) {
       spec, plan, calls, *placements_[0].at(spec.device_key()).device, compiling_device(spec));
   for (const ptx::Call& call : calls) {
     KernelUse use{call.block[0] * call.block[1] * call.block[2]};
-    for (const ptx::Passed& argument : call.arguments) {
-      if (argument.kind == ptx::Passing::shared) use.shared_bytes += argument.bytes;
+    for (const ptx::CallArgument& argument : call.arguments) {
+      if (argument.kind == ptx::ArgumentKind::shared) use.shared_bytes += argument.bytes;
     }
     loadable.compiled_case.kernels.emplace(loadable.compiled_case.symbol_of(call.kernel), use);
   }

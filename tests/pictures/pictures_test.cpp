@@ -20,13 +20,15 @@ double lightness(const Colour& colour) {
 
 TEST(ColourMaps, ChangeEvenlyInLightness) {
   for (int i = 1; i < 10; ++i) {
-    EXPECT_NEAR(lightness(glow((i + 1) / 10.0)) - lightness(glow(i / 10.0)), 9.8, 1.5) << i;
+    EXPECT_NEAR(lightness(black_to_yellow((i + 1) / 10.0)) - lightness(black_to_yellow(i / 10.0)),
+                9.8, 1.5)
+        << i;
     const double away = i / 20.0;
     EXPECT_NEAR(lightness(blue_to_red(0.5 + away)), lightness(blue_to_red(0.5 - away)), 4) << i;
     EXPECT_LT(lightness(blue_to_red(0.55 + away)), lightness(blue_to_red(0.5 + away)) - 4) << i;
   }
-  EXPECT_EQ(glow(-3), glow(0));
-  EXPECT_EQ(glow(1e300), glow(1));
+  EXPECT_EQ(black_to_yellow(-3), black_to_yellow(0));
+  EXPECT_EQ(black_to_yellow(1e300), black_to_yellow(1));
   EXPECT_EQ(from_oklch(0.627955, 0.257683, 29.2339), (Colour{255, 0, 0}));
 }
 
@@ -37,15 +39,15 @@ const Colour& pixel(const Image& image, std::size_t column, std::size_t row) {
 TEST(Pictures, HaveXToTheRightAndYUpwardsInTrueProportion) {
   const Image plane = draw({.grid = {4, 2, 1}, .fields = {{"f", 1, {0, 0, 0, 1, 2, 0, 0, 0}}}},
                            {View::Kind::slice, 0, 2});
-  EXPECT_EQ(pixel(plane, 10, 140), glow(1));
-  EXPECT_EQ(pixel(plane, 500, 370), glow(0.5));
-  EXPECT_EQ(pixel(plane, 10, 370), glow(0));
+  EXPECT_EQ(pixel(plane, 10, 140), black_to_yellow(1));
+  EXPECT_EQ(pixel(plane, 500, 370), black_to_yellow(0.5));
+  EXPECT_EQ(pixel(plane, 10, 370), black_to_yellow(0));
   EXPECT_EQ(pixel(plane, 10, 120), (Colour{255, 255, 255}));
 
   const Image sky =
       draw({.fields = {{"position", 3, {0.5, 0.5, 0, 1e300, 0, 0}}}}, {View::Kind::bodies, -1, 1});
   EXPECT_GT(lightness(pixel(sky, 384, 128)), 50);
-  EXPECT_EQ(pixel(sky, 384, 384), glow(0));
+  EXPECT_EQ(pixel(sky, 384, 384), black_to_yellow(0));
 }
 
 TEST(Pictures, ShowABallAsADisc) {
@@ -63,7 +65,7 @@ TEST(Pictures, ShowABallAsADisc) {
       const double r =
           std::hypot(static_cast<double>(column % 512) - 255.5, static_cast<double>(row) - 255.5);
       if (std::abs(r - 128) < 3) continue;
-      ASSERT_EQ(pixel(image, column, row) != glow(0), r < 128) << column << ' ' << row;
+      ASSERT_EQ(pixel(image, column, row) != black_to_yellow(0), r < 128) << column << ' ' << row;
     }
   }
 }

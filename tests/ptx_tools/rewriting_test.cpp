@@ -7,24 +7,24 @@
 namespace twinkern::test {
 namespace {
 
-using ptx::Passing;
+using ptx::ArgumentKind;
 using testing::HasSubstr;
 
 const std::string opencl_header =
     ".version 8.0\n.target sm_90, texmode_independent\n.address_size 64\n";
-const ptx::Passed buffer{Passing::buffer};
+const ptx::CallArgument buffer{ArgumentKind::buffer};
 
-std::string fault_of(const std::string& entry, const std::vector<ptx::Passed>& arguments,
+std::string fault_of(const std::string& entry, const std::vector<ptx::CallArgument>& arguments,
                      const std::string& header = ptx_header) {
   return ptx::signature_fault(ptx::parse(header + entry + "{ ret; }"), {"k", {16, 2, 1}, arguments})
       .value_or("none");
 }
 
 TEST(Signatures, EveryKindOfMismatchIsNamedWithItsLine) {
-  const ptx::Passed word{Passing::value, 4};
-  const ptx::Passed shared{Passing::shared, 64};
+  const ptx::CallArgument word{ArgumentKind::value, 4};
+  const ptx::CallArgument shared{ArgumentKind::shared, 64};
   EXPECT_EQ(fault_of(".entry k (.param .b64 a, .param .f32 b)", {buffer, shared, word}), "none");
-  EXPECT_EQ(fault_of(".entry k(.param .align 8 .b8 s[24])", {{Passing::value, 24}}), "none");
+  EXPECT_EQ(fault_of(".entry k(.param .align 8 .b8 s[24])", {{ArgumentKind::value, 24}}), "none");
   EXPECT_EQ(fault_of(".entry other()", {}), "1: there is no kernel k");
   EXPECT_EQ(fault_of(".entry k(.param .u64 a)", {buffer, word}),
             "4: k takes 1 arguments, and is given 2");
@@ -32,7 +32,7 @@ TEST(Signatures, EveryKindOfMismatchIsNamedWithItsLine) {
               HasSubstr("5: argument 1 of k is declared as .param .u32 a"));
   EXPECT_THAT(fault_of(".entry k(.param .f64 a)", {buffer}), HasSubstr("64-bit address"));
   EXPECT_THAT(fault_of(".entry k(.param .u64 a)", {word}), HasSubstr("a value of 4 bytes"));
-  EXPECT_THAT(fault_of(".entry k(.param .u64 .ptr .global a)", {{Passing::value, 8}}),
+  EXPECT_THAT(fault_of(".entry k(.param .u64 .ptr .global a)", {{ArgumentKind::value, 8}}),
               HasSubstr("argument 1"));
   EXPECT_EQ(fault_of(".entry k(.param .u64 .ptr .shared .align 4 a)", {shared}, opencl_header),
             "none");
@@ -48,7 +48,8 @@ TEST(Signatures, EveryKindOfMismatchIsNamedWithItsLine) {
 TEST(Crossing, ToOpenClMarksOnlyBuffersAndKeepsEveryLine) {
   const std::string text =
       ptx_header + ".entry k(.param .u64 a,\n.param .u64 n,\n.param .u64 .ptr .align 1 b) { ret; }";
-  const ptx::Call call{"k", {}, {buffer, {Passing::value, 8}, buffer, {Passing::shared, 4}}};
+  const ptx::Call call{
+      "k", {}, {buffer, {ArgumentKind::value, 8}, buffer, {ArgumentKind::shared, 4}}};
   EXPECT_EQ(ptx::cross_to_opencl(ptx::parse(text), {call}).text,
             ptx_header +
                 ".entry k(.param .u64 .ptr .global .align 1 a,\n.param .u64 n,\n.param .u64 .ptr "

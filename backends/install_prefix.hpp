@@ -6,6 +6,6 @@ namespace twinkern {
 
 /// Returns the installation's prefix: the folder above twinkern's bin folder, or above the lib
 /// folder of the twinkern library that a user's program loaded.
-Path own_prefix();
+Path install_prefix();
 
 }  // namespace twinkern

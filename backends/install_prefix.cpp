@@ -1,13 +1,13 @@
-#include "backends/own_prefix.hpp"
+#include "backends/install_prefix.hpp"
 
 #include <dlfcn.h>
 
 namespace twinkern {
 
-Path own_prefix() {
+Path install_prefix() {
   std::error_code ignored;
   Dl_info info{};
-  const bool is_library = dladdr(reinterpret_cast<void*>(own_prefix), &info) != 0 &&
+  const bool is_library = dladdr(reinterpret_cast<void*>(install_prefix), &info) != 0 &&
                           Path(info.dli_fname).filename().string().starts_with("libtwinkern");
   Path prefix = std::filesystem::canonical(is_library ? info.dli_fname : "/proc/self/exe", ignored)
                     .parent_path() /
