@@ -7,6 +7,9 @@ add_executable(twinkern_planted support/planted.cpp support/planted_delay.cpp
 twinkern_unify(twinkern_planted)
 target_link_libraries(twinkern_planted PRIVATE twinkern_cli OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
+add_executable(twinkern_third_backend program/contenders/third_backend_main.cpp)
+target_link_libraries(twinkern_third_backend PRIVATE twinkern_cli twinkern_backends)
+
 # These drivers play other people's machines. CUDA's has the real file name, since the loader seeks it.
 add_library(fake_cuda MODULE fakes/cuda_driver.cpp)
 add_library(fake_opencl MODULE fakes/opencl_driver.cpp)
@@ -37,7 +40,7 @@ twinkern_unify(twinkern_tests)
 twinkern_precompile(twinkern_tests <gmock/gmock.h> <gtest/gtest.h>)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
   twinkern_pictures twinkern_sgemm PNG::PNG OpenMP::OpenMP_CXX rapidcheck GTest::gmock_main)
-add_dependencies(twinkern_tests twinkern twinkern_planted horner multiply_c fake_cuda fake_opencl)
+add_dependencies(twinkern_tests twinkern twinkern_planted twinkern_third_backend horner multiply_c fake_cuda fake_opencl)
 foreach(optional twinkern_mpi multiply_fortran)
   if(TARGET ${optional})
     add_dependencies(twinkern_tests ${optional})

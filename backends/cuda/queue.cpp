@@ -66,7 +66,13 @@ void Queue::record_event() {
 double Queue::time_s(const std::function<void()>& work) {
   used_ = 0;
   recording_ = true;
-  work();
+  try {
+    work();
+  } catch (...) {
+    // A case that is skipped here leaves the queue to the next, which must record no events.
+    recording_ = false;
+    throw;
+  }
   recording_ = false;
   finish();
   double total_ms = 0;

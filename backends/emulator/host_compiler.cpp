@@ -114,10 +114,11 @@ class HostCompiler : public Compiler {
   /// Throws MachineFault where the compiler cannot build an empty kernel. A compiler that lacks its
   /// headers or its linker refuses every kernel, and the kernel must not be blamed for that.
   void require_working_compiler() const {
-    if (std::exchange(is_known_to_work_, true)) return;
+    if (is_known_to_work_) return;
     const Program empty{"empty", {{language(), "__global__ void empty() {}\n"}}, {"empty"}};
     try {
       std::ignore = build_with_exports(empty, options(empty));
+      is_known_to_work_ = true;
     } catch (const CompileError& error) {
       throw MachineFault(fmt::format(
           "the emulator's C++ compiler cannot build even an empty kernel. Repair it, or name "

@@ -31,7 +31,13 @@ double Queue::time_s(const std::function<void()>& work) {
   events_.clear();
   marks_.clear();
   recording_ = true;
-  work();
+  try {
+    work();
+  } catch (...) {
+    // A case that is skipped here leaves the queue to the next, which must record no events.
+    recording_ = false;
+    throw;
+  }
   finish();
   recording_ = false;
   cl_ulong total_ns = 0;

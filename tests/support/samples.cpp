@@ -28,7 +28,7 @@ CaseResult sample_case(const std::string& api, const std::string& variant, std::
   result.group = std::to_string(size);
   result.workload = "fdtd";
   result.variant = variant;
-  result.api = api;
+  result.contender = result.api = api;
   result.device = sample_card(api);
   result.params = {{"size", size}, {"precision", "f64"}, {"block", "16x16"}};
   result.verification = Verification{1e-16, 1e-14, "every cell"};
