@@ -10,6 +10,7 @@
 #include "workloads/assembled.hpp"
 #include "workloads/fdtd_solver.hpp"
 #include "workloads/fusion.hpp"
+#include "workloads/scenes/scenes.hpp"
 
 namespace twinkern::fdtd {
 namespace {
@@ -148,7 +149,8 @@ WorkloadInfo fdtd_info() {
                       .variant = "tuned",
                       .follows = true},
                      fuse_parameter()},
-      .settle = settle};
+      .settle = settle,
+      .scene = pulse_scene()};
 }
 
 Plan fdtd_plan(const Setup& setup) {

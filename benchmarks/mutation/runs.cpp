@@ -10,14 +10,12 @@ namespace {
 
 bool overran_a_buffer(const CaseResult& result) {
   return result.verification && result.verification->mismatch &&
-         result.verification->mismatch->against.starts_with("the guard zone");
+         result.verification->mismatch->is_overrun;
 }
 
-/// The reason's text is read because no field of a result tells a refused source from a crash.
+/// Sound CUDA that the emulator cannot compile is skipped, after its PTX was built.
 bool was_not_compiled(const CaseResult& result) {
-  const std::string reason = result.reason.value_or("");
-  const auto says = [&](const char* words) { return reason.find(words) != std::string::npos; };
-  return says(" refused ") || says("beyond the emulator");
+  return result.does_not_build || (result.status == Status::skipped && result.build);
 }
 
 SideRun side_run_of(const Pair& pair, const CaseResult& result) {

@@ -47,6 +47,7 @@ void fields(Io& io, Mismatch& v) {
   io.if_any("pattern", v.pattern);
   io.if_any("launch", v.launch);
   io.if_any("next", v.next);
+  io.if_any("is_overrun", v.is_overrun);
   io.if_any("contender", v.contender);
 }
 
@@ -226,6 +227,7 @@ void fields(Io& io, CaseResult& v) {
   io.if_any("inputs", v.inputs);
   io.if_any("killed_by", v.killed_by);
   io.if_any("unverified", v.unverified);
+  io.if_any("does_not_build", v.does_not_build);
 }
 
 template <class Io>

@@ -151,6 +151,8 @@ struct CaseResult {
   std::optional<int> killed_by;
   /// Why the comparison that it passed verifies nothing. It then has no `check`.
   std::optional<std::string> unverified;
+  /// It failed because its code does not compile, or does not fit its launch.
+  bool does_not_build = false;
   /// This is the contender's label. It equals `api` unless a pair file lists its contenders.
   std::string contender;
   std::size_t contender_place = 0;  ///< This is its `place` in that list.

@@ -22,6 +22,7 @@ struct Mismatch {
   std::string next{};     ///< the command that is most likely to show the cause
   /// Where a pair file lists its contenders, this is the label of the one that it differs from.
   std::string contender{};
+  bool is_overrun = false;  ///< The values that differ are those of a guard zone.
 };
 
 /// The outcome of comparing a case's output with its reference.

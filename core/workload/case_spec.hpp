@@ -141,6 +141,8 @@ struct CaseSpec {
   int ranks = 1;                       ///< that run it together
   bool times_only = false;             ///< its pair file asks for no verification
 
+  /// Its result shows these for the inputs that its parameters name, in place of their paths.
+  Params input_params{};
   std::string contender{};
   std::size_t contender_place = 0;
   std::string device{};  ///< The contender names its device so, unless it takes the default.

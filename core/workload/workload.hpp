@@ -31,6 +31,18 @@ struct Variant {
   bool by_name_only = false;  ///< a baseline that `--baselines` leaves out
 };
 
+/// This describes a parameter whose words name inputs: files, or generators with a colon in their
+/// names. Such a parameter also gets an option of its own name.
+struct NamedInputs {
+  std::string help;
+  /// It gives the inputs that the user's lists stand for, the smallest first. Throws InputError.
+  std::function<Strings(const Strings& lists)> list;
+  /// It gives the short name of an input, for ids and tables.
+  std::function<std::string(const std::string& name)> title;
+  /// It gives what else a result's `params` tell of an input.
+  std::function<Params(const std::string& name)> facts;
+};
+
 /// What `--set` takes: a whole number, unless it has `words`. One without defaults is absent from
 /// a setup until it is given or settled.
 struct Parameter {
@@ -49,6 +61,22 @@ struct Parameter {
   bool is_power_of_two = false;
   bool follows = false;  ///< a tuning whose default `settle` works out, on any device alike
   bool fuses = false;    ///< counts the steps in one pass: ranks and `simulate` need it to be 1
+  std::optional<NamedInputs> inputs{};
+};
+
+using Buffers = std::map<std::string, std::unique_ptr<Buffer>>;
+
+class Scene;
+
+/// This says how `simulate` runs a workload.
+struct SceneInfo {
+  std::int64_t gpu_size;
+  std::int64_t cpu_size;
+  /// The buffers are those of the workload's plan. With `mirrored`, the grid is an eighth of what
+  /// is shown.
+  std::unique_ptr<Scene> (*make)(const Setup& setup, Module& module, const Buffers& buffers,
+                                 bool mirrored);
+  bool can_mirror = false;
 };
 
 struct WorkloadInfo {
@@ -70,6 +98,7 @@ struct WorkloadInfo {
   bool verifies = true;             ///< false where a pair file asks for times only
   /// This is empty unless a pair file lists its contenders.
   std::vector<Contender> contenders{};
+  std::optional<SceneInfo> scene{};
 };
 
 /// Null where every pass is one step.
@@ -106,8 +135,6 @@ struct Plan {
 
   [[nodiscard]] double buffer_bytes() const { return total_bytes(buffers); }
 };
-
-using Buffers = std::map<std::string, std::unique_ptr<Buffer>>;
 
 /// A part of an iteration that can be timed by itself.
 struct Operation {

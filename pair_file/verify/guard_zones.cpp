@@ -13,6 +13,7 @@ Mismatch changes_in_guard(const Slot& slot, std::span<const std::byte> now,
   const Number number = slot.type.number;
   const std::size_t width = bytes_of(number);
   Mismatch found{slot.arg->name, "the guard zone", 0, "", "", 0, now.size() / width};
+  found.is_overrun = true;
   found.next = "check";
   if (now.empty() || std::memcmp(now.data(), initial.data(), now.size()) == 0) return found;
   for (std::size_t i = 0; i < found.of; ++i) {

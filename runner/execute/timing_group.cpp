@@ -184,6 +184,7 @@ Outcome attempt(CaseRun& case_run, const std::function<void()>& step) {
     case_run.end(Status::skipped, error.what());
   } catch (const CompileError& error) {
     case_run.end(Status::failed, error.what());
+    case_run.result.does_not_build = true;
   } catch (const WorkerFault& error) {
     case_run.end(Status::failed, error.what());
     note_if_killed(case_run, error);

@@ -8,7 +8,6 @@
 #include "core/workload/option_values.hpp"
 #include "runner/plan/compile_settings.hpp"
 #include "runner/plan/contenders.hpp"
-#include "workloads/matrix/matrix.hpp"
 
 namespace twinkern {
 namespace {
@@ -43,29 +42,6 @@ const Named& find_named(const std::vector<Named>& all, const char* what, const s
   throw InputError(unknown_name(what, name, names));
 }
 
-/// The smallest first. Reading each one here shows a fault in it before anything runs.
-Strings read_matrices(const Strings& lists) {
-  Strings names;
-  for (const std::string& list : lists) {
-    std::error_code ignored;
-    for (const std::string& item :
-         std::filesystem::exists(list, ignored) ? Strings{list} : list_items({list})) {
-      for (const std::string& name : matrices_in(item)) add_unique(names, name);
-    }
-  }
-  std::map<std::string, std::string> by_title;
-  for (const std::string& name : names) {
-    shape_of(name);
-    const auto [first, is_new] = by_title.try_emplace(matrix_title(name), name);
-    if (!is_new)
-      throw InputError(fmt::format("{} and {} are both called {}; rename one", first->second, name,
-                                   first->first));
-  }
-  std::ranges::stable_sort(names, {},
-                           [](const std::string& name) { return shape_of(name).entries; });
-  return names;
-}
-
 void require_power_of_two(const std::string& name, std::uint64_t value) {
   if (std::has_single_bit(value)) return;
   throw InputError(fmt::format("{} must be a power of two; the nearest to {} are {} and {}", name,
@@ -86,8 +62,8 @@ void read_parameter(Axes& axes, const std::string& name, const Strings& lists) {
     for (const std::int64_t value : axes.numbers[name]) {
       if (parameter.is_power_of_two) require_power_of_two(name, value);
     }
-  } else if (name == "matrix" && !axes.workload.pair) {
-    axes.words[name] = read_matrices(lists);
+  } else if (parameter.inputs) {
+    axes.words[name] = parameter.inputs->list(lists);
   } else {
     for (const std::string& word : axes.words[name] = list_items(lists)) {
       if (!parameter.choices.empty() && !contains(parameter.choices, word))
@@ -103,9 +79,9 @@ void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
     with_origin(size->second.origin,
                 [&] { read_parameter(axes, axes.workload.size, size->second.values); });
   }
-  if (const auto matrix = request.settings.find("matrix"); matrix != request.settings.end()) {
-    with_origin(matrix->second.origin,
-                [&] { read_parameter(axes, "matrix", matrix->second.values); });
+  for (const std::string& name : input_options()) {
+    if (const auto given = request.settings.find(name); given != request.settings.end())
+      with_origin(given->second.origin, [&] { read_parameter(axes, name, given->second.values); });
   }
   if (const auto set = request.settings.find("set"); set != request.settings.end()) {
     with_origin(set->second.origin, [&] {
@@ -210,8 +186,11 @@ Request with_one_size(Request request, const Catalogue& catalogue) {
       !contains(axes.given_numbers, size))
     request.settings["size"] = {{std::to_string(std::ranges::min(axes.numbers.at(size)))},
                                 "--size"};
-  if (axes.words.contains("matrix") && !contains(axes.given_numbers, "matrix"))
-    request.settings["matrix"] = {{axes.words.at("matrix").at(0)}, "--matrix"};
+  for (const Parameter& parameter : axes.workload.parameters) {
+    const std::string& name = parameter.name;
+    if (parameter.inputs && !contains(axes.given_numbers, name))
+      request.settings[name] = {{axes.words.at(name).at(0)}, "--" + name};
+  }
   return request;
 }
 

@@ -7,7 +7,6 @@
 #include "core/workload/option_values.hpp"
 #include "runner/plan/cases.hpp"
 #include "runner/plan/contenders.hpp"
-#include "workloads/matrix/matrix.hpp"
 
 namespace twinkern {
 namespace {
@@ -33,9 +32,8 @@ std::string label_of(const Setup& setup, const WorkloadInfo& workload, const std
     if (parameter.variant != variant) continue;
     if (!parameter.words.empty()) {
       const std::string& word = setup.words.at(parameter.name);
-      label +=
-          fmt::format("/{}={}", parameter.name,
-                      parameter.name == "matrix" && !workload.pair ? matrix_title(word) : word);
+      label += fmt::format("/{}={}", parameter.name,
+                           parameter.inputs ? parameter.inputs->title(word) : word);
       continue;
     }
     if (!setup.numbers.contains(parameter.name)) continue;
@@ -61,6 +59,12 @@ CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
   for (const auto& [name, value] : spec.compile_settings.labels())
     setting += fmt::format("/{}={}", name, value);
   if (workload.can_be_distributed) spec.ranks = static_cast<int>(setup.numbers.at("ranks"));
+  for (const Parameter& parameter : workload.parameters) {
+    if (!parameter.inputs) continue;
+    const std::string& word = setup.words.at(parameter.name);
+    for (const auto& [name, fact] : parameter.inputs->facts(word)) spec.input_params[name] = fact;
+    spec.input_params[parameter.name] = parameter.inputs->title(word);
+  }
   spec.times_only = !workload.verifies;
   spec.group = workload.name + what + how;
   spec.id = fmt::format("{}/{}/{}{}{}{}", workload.name, setup.variant, spec.contender, what,
@@ -101,11 +105,7 @@ CaseResult blank_result(const CaseSpec& spec) {
   if (spec.pair) result.pair = {.file = *spec.pair, .times_only = spec.times_only};
   result.params["precision"] = name_of(spec.setup.precision);
   if (spec.library.empty()) result.params["block"] = format_dim(spec.setup.block);
-  if (const auto matrix = spec.setup.words.find("matrix");
-      matrix != spec.setup.words.end() && !spec.pair) {
-    result.params["matrix"] = matrix_title(matrix->second);
-    result.params["entries"] = shape_of(matrix->second).entries;
-  }
+  for (const auto& [name, value] : spec.input_params) result.params[name] = value;
   if (spec.timer != Timer::automatic) result.params["timer"] = name_of(spec.timer);
   if (spec.cold) result.params["cache"] = "cold";
   for (const auto& [name, value] : spec.compile_settings.labels()) result.params[name] = value;

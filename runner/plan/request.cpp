@@ -5,10 +5,25 @@
 #include "backends/ptx_compilers.hpp"
 #include "backends/registry.hpp"
 #include "core/workload/case_spec.hpp"
+#include "workloads/catalogue.hpp"
 
 namespace twinkern {
 
 namespace {
+
+const std::vector<OptionInfo>& options_of_inputs() {
+  static const std::vector<OptionInfo> options = [] {
+    std::vector<OptionInfo> found;
+    for (const auto& workload : builtin_catalogue()) {
+      for (const Parameter& parameter : workload->info().parameters) {
+        if (parameter.inputs && !contains(names_in(found), parameter.name))
+          found.push_back({parameter.name, "LIST", parameter.inputs->help});
+      }
+    }
+    return found;
+  }();
+  return options;
+}
 
 std::vector<OptionInfo> list_run_options() {
   std::vector<OptionInfo> options{
@@ -16,7 +31,7 @@ std::vector<OptionInfo> list_run_options() {
       {"contender", "LIST", "labels of a pair file's [[contender]] tables (default: all)"},
       {"variant", "LIST", "see `twinkern list` (default: matched,tuned)"},
       {"size", "LIST", "18,34 or 128:2560:32 or 1Ki:64Mi:x4 (default: suits the device)"},
-      {"matrix", "LIST", "for spmv and cg: files, folders, laplace2d:N, laplace3d:N or powerlaw:N"},
+
       {"baselines", "", "also run cuBLAS, cuSPARSE and OpenMP, where the workload has them"},
       {"precision", "LIST", "f32, f64 (default: the workload's)", 0, enum_names(Precision())},
       {"block", "LIST", "threads of a block: 16x16,32x8 (default: the variant's)"},
@@ -36,6 +51,8 @@ std::vector<OptionInfo> list_run_options() {
       {"timeout", "SECONDS", "fail a case that takes longer (default: 120, or 4 budgets)"},
       {"seed", "N", "of the inputs and the order of sampling (default: 1)"},
       {"save-outputs", "DIR", "write a pair file's outputs there as .npy, also wrong ones"}};
+  options.insert(std::ranges::find(options, "size", &OptionInfo::name) + 1,
+                 options_of_inputs().begin(), options_of_inputs().end());
   for (const Backend& backend : backends())
     options.push_back(
         {device_option(backend.name), "DEVICE", backend.device_help, 0, backend.device_choices});
@@ -48,6 +65,8 @@ const std::vector<OptionInfo>& run_options() {
   static const std::vector<OptionInfo> options = list_run_options();
   return options;
 }
+
+Strings input_options() { return names_in(options_of_inputs()); }
 
 Strings compile_option_names(Language language) {
   if (language == Language::cuda) return {"arch", "compiler", options_option(language), "toolkit"};

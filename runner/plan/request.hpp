@@ -20,6 +20,8 @@ struct OptionInfo {
 };
 
 const std::vector<OptionInfo>& run_options();
+/// Names those of them that stand for a parameter with `NamedInputs`.
+Strings input_options();
 
 /// Names the options that say how the language's code is compiled.
 Strings compile_option_names(Language language);

@@ -60,11 +60,11 @@ Request read_run(const TomlTable& table, const Path& folder, bool quick) {
     override_settings(request, smaller);
   }
   for (auto& [name, setting] : request.settings) {
-    for (std::string& matrix : setting.values) {
+    for (std::string& input : setting.values) {
       std::error_code ignored;
-      if (name == "matrix" &&
-          (matrix.find(':') == std::string::npos || exists(folder / matrix, ignored)))
-        matrix = folder / matrix;
+      if (contains(input_options(), name) &&
+          (input.find(':') == std::string::npos || exists(folder / input, ignored)))
+        input = folder / input;
     }
     if (name != "ptx" && name != "toolkit" && name != "save-outputs") continue;
     for (std::string& path : setting.values) path = path.empty() ? "" : folder / path;
@@ -116,9 +116,11 @@ void override_study(Study& study, const Settings& axes, const Catalogue& catalog
     return std::ranges::count(info.parameters, option == "size" ? info.size : option,
                               &Parameter::name) > 0;
   };
+  Strings particular = input_options();
+  particular.emplace_back("size");
   for (Request& request : study.requests) {
     Settings own = axes;
-    for (const std::string option : {"size", "matrix"}) {
+    for (const std::string& option : particular) {
       if (own.contains(option) && !takes(request, option) &&
           std::ranges::any_of(study.requests,
                               [&](const Request& other) { return takes(other, option); }))

@@ -24,7 +24,8 @@ Study load_study(const std::string& name, bool quick);
 /// The titles of the built-in studies, by name.
 std::map<std::string, std::string> builtin_studies();
 
-/// Puts the command line's axes into each run. --size and --matrix go to the runs that take them.
+/// Puts the command line's axes into each run. --size and the input options go only to the runs
+/// that take them.
 void override_study(Study& study, const Settings& axes, const Catalogue& catalogue);
 
 /// With the pair files that its runs name.

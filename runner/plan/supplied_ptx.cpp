@@ -184,9 +184,11 @@ class Supply {
 
   void add_with_provenance(const ptx::Listing& listing, const PtxProvenance& provenance) {
     Request request = request_;
-    for (const char* option :
-         {"size", "set", "matrix", "arch", "compiler", "cuda-options", "opencl-options", "toolkit"})
-      request.settings.erase(option);
+    Strings replaced = input_options();
+    replaced.insert(replaced.end(), {"size", "set"});
+    for (const Language language : languages)
+      std::ranges::move(compile_option_names(language), std::back_inserter(replaced));
+    for (const std::string& option : replaced) request.settings.erase(option);
     request.settings["variant"] = {{provenance.variant}, "variant"};
     request.settings["precision"] = {{provenance.precision}, "precision"};
     request.settings["block"] = {{provenance.block}, "block"};

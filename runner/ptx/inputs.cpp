@@ -55,8 +55,9 @@ class Loader {
     if (std::ranges::none_of(operands,
                              [&](const std::string& each) { return is_workload(each); })) {
       for (const std::string& operand : operands) require_exists(operand);
-      request_.refuse({"api", "contender", "variant", "size", "precision", "set", "matrix"},
+      request_.refuse({"api", "contender", "variant", "size", "precision", "set"},
                       "is for a workload");
+      request_.refuse(input_options(), "is for a workload");
       if (std::ranges::none_of(operands, is_source)) {
         request_.refuse({"compiler", "include", "define", "cuda-options", "opencl-options",
                          "line-info", "cuda-device", "opencl-device"},

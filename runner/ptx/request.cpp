@@ -1,5 +1,6 @@
 #include "runner/ptx/request.hpp"
 
+#include "backends/registry.hpp"
 #include "core/workload/option_values.hpp"
 
 namespace twinkern {
@@ -12,11 +13,12 @@ std::vector<OptionInfo> ptx_input_options() {
       {"define", "NAME[=VALUE]", "a macro; may be repeated", 'D'},
       {"line-info", "", "compile with source lines"},
       {"module", "TEXT", "of a binary or folder, the modules with this in their names"}};
+  Strings of_run = input_options();
+  of_run.insert(of_run.end(), {"api", "contender", "variant", "precision", "set", "toolkit"});
+  for (const Language language : languages) of_run.push_back(options_option(language));
+  for (const std::string& api : api_names()) of_run.push_back(device_option(api));
   for (const OptionInfo& option : run_options()) {
-    if (contains({"api", "contender", "variant", "precision", "set", "matrix", "cuda-options",
-                  "opencl-options", "toolkit", "cuda-device", "opencl-device"},
-                 option.name))
-      options.push_back(option);
+    if (contains(of_run, option.name)) options.push_back(option);
   }
   options.push_back({"size", "LIST", "of a workload (default: its smallest usual size)"});
   options.push_back(

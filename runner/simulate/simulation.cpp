@@ -17,14 +17,15 @@ namespace {
 /// A queue is kept this short, so that Ctrl-C is soon heard.
 constexpr std::int64_t steps_between_waits = 64;
 
-SceneInfo scene_of(const std::string& workload) {
+SceneInfo scene_of(const std::string& name, const Catalogue& catalogue) {
   Strings names;
-  for (const SceneInfo& info :
-       {pulse_scene(), diffusion_scene(), dendrite_scene(), galaxies_scene()}) {
-    if (info.workload == workload) return info;
-    names.push_back(info.workload);
+  for (const auto& workload : catalogue) {
+    const WorkloadInfo info = workload->info();
+    if (!info.scene) continue;
+    if (info.name == name) return *info.scene;
+    names.push_back(info.name);
   }
-  throw InputError(unknown_name("workload to simulate", workload, names));
+  throw InputError(unknown_name("workload to simulate", name, names));
 }
 
 /// Where the device of only one API is named, that is the API. Otherwise it is the first that has a
@@ -73,7 +74,7 @@ std::optional<std::string> first_not_finite(const Snapshot& snapshot) {
 }  // namespace
 
 Simulation::Simulation(Request request, const Catalogue& catalogue, bool mirrored) {
-  const SceneInfo info = scene_of(request.workload);
+  const SceneInfo info = scene_of(request.workload, catalogue);
   if (mirrored && !info.can_mirror) throw InputError("--mirror: is for phasefield");
   request.settings.try_emplace("variant", Setting{{"tuned"}, "--variant"});
   const Axes axes = read_axes(request, catalogue, false);

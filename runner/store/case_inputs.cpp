@@ -10,7 +10,6 @@
 #include "runner/plan/cases.hpp"
 #include "runner/plan/compile_settings.hpp"
 #include "runner/store/result_store.hpp"
-#include "workloads/matrix/generators.hpp"
 
 namespace twinkern {
 namespace {
@@ -80,10 +79,7 @@ void CaseInputs::add_headers_of(const CaseRun& case_run, std::vector<SuppliedFil
 std::vector<SuppliedFile> CaseInputs::of(const CaseRun& case_run) {
   const CaseSpec& spec = case_run.spec;
   std::vector<SuppliedFile> inputs;
-  Strings files = case_run.plan.data_files;
-  if (const auto matrix = spec.setup.words.find("matrix");
-      matrix != spec.setup.words.end() && !spec.pair && !sparse::is_generator(matrix->second))
-    files.push_back(matrix->second);
+  const Strings& files = case_run.plan.data_files;
   inputs.reserve(files.size());
   for (const std::string& file : files) inputs.push_back({file, hash_of(file)});
   if (spec.library.empty()) add_headers_of(case_run, inputs);

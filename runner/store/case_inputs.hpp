@@ -15,7 +15,7 @@ class CaseInputs {
  public:
   explicit CaseInputs(const Catalogue& catalogue) : catalogue_(catalogue) {}
 
-  /// Its matrix, data files and headers, and kernels that come from no file.
+  /// Gives the case's data files and headers, and its kernels where they come from no file.
   std::vector<SuppliedFile> of(const CaseRun& case_run);
 
   /// Throws InputError where an input of a case in the folder's results has changed. `specs` are

@@ -3,6 +3,7 @@
 #include "workloads/dense/workloads.hpp"
 #include "workloads/reals.hpp"
 #include "workloads/sample.hpp"
+#include "workloads/scenes/scenes.hpp"
 
 namespace twinkern::nbody {
 namespace {
@@ -127,6 +128,7 @@ std::shared_ptr<const twinkern::Workload> twinkern::nbody_workload() {
                       {"bodies", "for each thread", 1, 16, {4}, {4}, "tuned"}},
        .summary_table =
            Summary{Rate::flops,
-                   "A pair counts as 20 operations. roof is the share of the measured peak."}},
+                   "A pair counts as 20 operations. roof is the share of the measured peak."},
+       .scene = galaxies_scene()},
       nbody::plan_of);
 }

@@ -82,7 +82,7 @@ class Galaxies : public Scene {
 }  // namespace
 
 SceneInfo galaxies_scene() {
-  return {"nbody", 4096, 4096,
+  return {4096, 4096,
           [](const Setup& setup, Module& module, const Buffers& buffers,
              bool /*mirrored*/) -> std::unique_ptr<Scene> {
             return std::make_unique<Galaxies>(setup, module, buffers);

@@ -44,7 +44,7 @@ class Pulse : public Scene {
 }  // namespace
 
 SceneInfo pulse_scene() {
-  return {"fdtd", 1026, 258,
+  return {1026, 258,
           [](const Setup& setup, Module& module, const Buffers& buffers,
              bool /*mirrored*/) -> std::unique_ptr<Scene> {
             return std::make_unique<Pulse>(setup, module, buffers);

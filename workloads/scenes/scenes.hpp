@@ -24,17 +24,6 @@ class Scene {
   std::string legend{};          ///< what its pictures show
 };
 
-struct SceneInfo {
-  std::string workload;
-  std::int64_t gpu_size;
-  std::int64_t cpu_size;
-  /// The buffers are those of the workload's plan. With `mirrored`, the grid is an eighth of what
-  /// is shown.
-  std::unique_ptr<Scene> (*make)(const Setup& setup, Module& module, const Buffers& buffers,
-                                 bool mirrored);
-  bool can_mirror = false;
-};
-
 SceneInfo pulse_scene();
 SceneInfo diffusion_scene();
 SceneInfo dendrite_scene();

@@ -101,7 +101,7 @@ std::unique_ptr<Scene> make_dendrite(const Setup& setup, Module& module, const B
 
 }  // namespace
 
-SceneInfo diffusion_scene() { return {"diffusion", 256, 64, make_bell}; }
-SceneInfo dendrite_scene() { return {"phasefield", 256, 64, make_dendrite, true}; }
+SceneInfo diffusion_scene() { return {256, 64, make_bell}; }
+SceneInfo dendrite_scene() { return {256, 64, make_dendrite, true}; }
 
 }  // namespace twinkern

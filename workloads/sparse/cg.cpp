@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "workloads/assembled.hpp"
+#include "workloads/matrix/parameter.hpp"
 #include "workloads/reals.hpp"
 #include "workloads/sparse/block_sums.hpp"
 #include "workloads/sparse/cg_solver.hpp"

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "workloads/assembled.hpp"
+#include "workloads/matrix/parameter.hpp"
 #include "workloads/reals.hpp"
 #include "workloads/sparse/reference.hpp"
 #include "workloads/sparse/storage.hpp"

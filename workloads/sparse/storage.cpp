@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "workloads/matrix/generators.hpp"
 #include "workloads/reals.hpp"
 
 namespace twinkern::sparse {
@@ -56,6 +57,8 @@ Strings product_kernels(const Setup& setup, Format format) {
 }
 
 void plan_storage(Plan& plan, const Setup& setup, Format format) {
+  if (const std::string& name = setup.words.at("matrix"); !is_generator(name))
+    add_unique(plan.data_files, name);
   const MatrixStats& stats = stats_of(setup);
   const auto rows = static_cast<double>(stats.shape.rows);
   const auto entries = static_cast<double>(stats.shape.entries);

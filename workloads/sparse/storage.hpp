@@ -61,15 +61,6 @@ class Storage {
   std::vector<Four> long_rows_;
 };
 
-inline Parameter matrix_parameter(Strings on_gpu, Strings on_cpu) {
-  return {.name = "matrix",
-          .summary = "files, folders or generators",
-          .gpu_defaults = {},
-          .cpu_defaults = {},
-          .words = std::move(on_gpu),
-          .cpu_words = std::move(on_cpu)};
-}
-
 inline Parameter tile_parameter() {
   return {"tile",  "entries that a block takes of CSR", 16, 4096, {1024}, {1024},
           "tuned", {256, 512, 1024, 2048, 4096}};

@@ -1,6 +1,7 @@
 #include "workloads/stencil/workloads.hpp"
 
 #include "workloads/assembled.hpp"
+#include "workloads/scenes/scenes.hpp"
 #include "workloads/stencil/kernels.hpp"
 #include "workloads/stencil/problem.hpp"
 #include "workloads/stencil/tiles.hpp"
@@ -86,7 +87,8 @@ std::shared_ptr<const twinkern::Workload> twinkern::diffusion_workload() {
                           .follows = true},
                          fuse_parameter()},
           .summary_table =
-              Summary{Rate::bytes, "A step counts as one read and one write of the field."}},
+              Summary{Rate::bytes, "A step counts as one read and one write of the field."},
+          .scene = diffusion_scene()},
       stencil::diffusion_model);
 }
 
@@ -107,6 +109,7 @@ std::shared_ptr<const twinkern::Workload> twinkern::phasefield_workload() {
           .summary_table =
               Summary{Rate::flops,
                       "A cell counts as the operations of three faces, and as one read "
-                      "and one write of both fields."}},
+                      "and one write of both fields."},
+          .scene = dendrite_scene()},
       stencil::phasefield_model);
 }
