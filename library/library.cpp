@@ -165,10 +165,10 @@ class OuterWorkload : public Workload {
               .flops = given.flops,
               .launches = given.launches.size(),
               .consumes_input = given.changes_inputs};
-    if (!given.a.empty()) plan.program.sources[Language::cuda] = given.a;
-    if (!given.b.empty()) plan.program.sources[Language::opencl] = given.b;
+    if (!given.cuda.empty()) plan.program.sources[Language::cuda] = given.cuda;
+    if (!given.opencl.empty()) plan.program.sources[Language::opencl] = given.opencl;
     // A source that includes a header is never taken from the cache.
-    if ((given.a + given.b).find("#include") != std::string::npos) plan.program.options = {"-I."};
+    if ((given.cuda + given.opencl).find("#include") != std::string::npos) plan.program.options = {"-I."};
     for (const v1::Launch& launch : given.launches) add_unique(plan.program.kernels, launch.kernel);
     for (const auto& [name, bytes] : given.buffers) plan.buffers[name] = static_cast<double>(bytes);
     return plan;

@@ -47,8 +47,8 @@ class Horner : public twinkern::Workload {
     if (n > 1U << 30U || degree < 0)
       throw twinkern::Skip("horner takes up to 2^30 values, and a degree from 0");
     twinkern::Plan plan;
-    plan.a = cuda;
-    plan.b = opencl;
+    plan.cuda = cuda;
+    plan.opencl = opencl;
     plan.defines = {{"DEGREE", std::to_string(degree)}};
     plan.buffers = {{"x", n * sizeof(float)}, {"y", n * sizeof(float)}};
     plan.launches = {
