@@ -9,7 +9,7 @@
 namespace twinkern::capi {
 namespace {
 
-/// For work in which nothing else can be unsupported.
+/// Reports Unsupported as a lack of memory, so nothing else in `work` may be unsupported.
 template <class Work>
 auto needing_memory(const Work& work) {
   try {

@@ -6,7 +6,8 @@
 
 namespace twinkern::capi {
 
-/// A failure whose code is known. Otherwise the kind of the exception decides it.
+/// A Refusal is a failure whose C error code is known. For any other exception, its type decides
+/// the code.
 struct Refusal : std::runtime_error {
   Refusal(int its_code, const std::string& why) : std::runtime_error(why), code(its_code) {}
   int code;
@@ -18,7 +19,7 @@ struct Product {
   bool b_is_transposed = false;
 };
 
-/// One device, with the kernels that it has needed so far.
+/// A Context holds one device, with the kernels that it has needed so far.
 class Context {
  public:
   explicit Context(const DeviceInfo& info);
@@ -26,7 +27,7 @@ class Context {
   Device& device() { return *device_; }
   std::unique_ptr<Buffer> allocate(std::size_t bytes);
 
-  /// On host arrays with no gaps.
+  /// The matrices are host arrays with no gaps.
   void multiply(const Product& product, const float* a, const float* b, float* c);
   void enqueue(const Product& product, Buffer& a, Buffer& b, Buffer& c);
 
@@ -40,7 +41,7 @@ class Context {
   std::unique_ptr<Buffer> b_panels_;
 };
 
-/// A GPU where `name` is empty and there is one.
+/// With an empty `name`, a GPU is chosen if there is one.
 DeviceInfo choose_device(const std::string& api, const std::string& name);
 
 }  // namespace twinkern::capi

@@ -111,7 +111,7 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
     const MissingComparison first = missing_comparisons(cases).at(0);
     progress.note("NOT VERIFIED: " + first.result->id + ": " + first.reason);
   }
-  // The other formats have these sentences in their text.
+  // Reports in formats other than JSON and CSV have the sentences on mixed precision in their text.
   if (style.format == Format::json || style.format == Format::csv) {
     for (const std::string& sentence : mixed_precisions(outcome.results)) progress.note(sentence);
   }

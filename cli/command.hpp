@@ -12,14 +12,13 @@
 // Commands are declared as data, so that the parser's large header is compiled once.
 namespace twinkern {
 
-/// A command line after parsing.
 struct Arguments {
-  Strings words;  ///< all of them, as typed
+  Strings words;  ///< The words are the whole command line as it was typed.
   Strings operands{};
-  Settings settings{};  ///< the options that were given, by their long names
+  Settings settings{};  ///< The settings are the options that were given, by their long names.
   Strings passed_on{};
 
-  /// The value of an option that takes only one.
+  /// Gives nothing where the option is absent. Throws InputError where it is empty or given twice.
   [[nodiscard]] std::optional<std::string> value(const std::string& option) const;
   [[nodiscard]] std::optional<std::int64_t> number(const std::string& option, std::int64_t least,
                                                    std::int64_t most = INT64_MAX) const;
@@ -29,16 +28,18 @@ struct Arguments {
 struct Command {
   std::string name;
   std::string summary;
-  std::string operand{};  ///< its name in the help; none where the command takes none
+  /// The help calls the operand by this name, which is empty where the command takes none.
+  std::string operand{};
   std::string operand_help{};
   bool needs_operand = false;
   std::size_t most_operands = 1;
   std::vector<OptionInfo> options{};
-  Strings passes_on{};  ///< options with these beginnings are another parser's
+  Strings passes_on{};  ///< Options with these beginnings are another parser's.
   std::string examples{};
   std::function<int(const Arguments&, const Catalogue&)> run{};
-  std::vector<Command> subcommands{};  ///< in place of operands, options and `run`
-  bool takes_pairs = true;             ///< an operand that ends in .toml is a pair file
+  /// A command with subcommands has no operands, options or `run` of its own.
+  std::vector<Command> subcommands{};
+  bool takes_pairs = true;  ///< An operand that ends in .toml is a pair file.
 };
 
 Command devices_command();
@@ -61,9 +62,10 @@ OptionInfo format_option();
 OptionInfo colour_option();
 Style style_of(const Arguments& arguments);
 
-/// The axes, with --output, --resume, --no-ceilings and --format, less those `left_out`.
+/// Gives the options of the axes, with --output, --resume, --no-ceilings and --format, less those
+/// in `left_out`.
 std::vector<OptionInfo> job_options(const Strings& left_out = {});
-/// Those of the settings that are axes.
+/// Gives only the settings that are axes of a run.
 Settings axes_of(const Arguments& arguments);
 /// Runs the job as the arguments say, and prints its report. Gives the exit status.
 int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalogue);
@@ -72,7 +74,7 @@ constexpr const char* report_file_name = "report.html";
 /// Writes the HTML report, and says where it is and what it lacks.
 void write_report(const std::vector<StoredRun>& runs, const Path& output, bool all_code);
 
-/// To standard output. Throws InputError where that cannot be written.
+/// Writes to standard output. Throws InputError where that cannot be written.
 void print(const std::string& text);
 
 }  // namespace twinkern

@@ -9,7 +9,7 @@
 namespace twinkern {
 namespace {
 
-/// Each choice that goes on from `typed`, after `kept`.
+/// Gives each choice that begins with `typed`, with `kept` in front.
 Strings going_on(const std::string& typed, const Strings& choices, const std::string& kept = "") {
   Strings offers;
   for (const std::string& choice : choices) {
@@ -18,13 +18,13 @@ Strings going_on(const std::string& typed, const Strings& choices, const std::st
   return offers;
 }
 
-/// Of the last item of a list.
+/// Completes the last item of a comma-separated list.
 Strings going_on_list(const std::string& typed, const Strings& choices, const std::string& kept) {
   const std::size_t last = typed.rfind(',') + 1;
   return going_on(typed.substr(last), choices, kept + typed.substr(0, last));
 }
 
-/// The words before the last, read as the parser would.
+/// A TypedLine reads the words before the last as the parser would.
 class TypedLine {
  public:
   TypedLine(const Strings& words, const std::vector<Command>& commands, const Catalogue& catalogue)
@@ -85,7 +85,8 @@ class TypedLine {
     }
     names = going_on(typed, names);
     if (names.empty()) return names;
-    // The shell adds no files to an offer, so those that a name would hide join it.
+    // A shell completes file names only where nothing is offered, so the files that fit are offered
+    // too.
     std::error_code ignored;
     for (const auto& entry : std::filesystem::directory_iterator(".", ignored)) {
       const std::string name = entry.path().filename();
@@ -101,7 +102,7 @@ class TypedLine {
     try {
       return find_workload(with_pairs(catalogue_, Strings{operands_[0]}), operands_[0]).info();
     } catch (const InputError&) {
-      return {};  // the command will say what is wrong with it
+      return {};  // The command itself will report what is wrong with the target.
     }
   }
 
@@ -121,7 +122,7 @@ class TypedLine {
   const Command* command_ = nullptr;
   const std::vector<Command>* inner_;
   const Catalogue& catalogue_;
-  const OptionInfo* awaited_ = nullptr;  ///< whose value comes next
+  const OptionInfo* awaited_ = nullptr;  ///< The next word is this option's value.
   Strings operands_;
 };
 
@@ -133,7 +134,7 @@ Strings complete(const std::string& line, const std::vector<Command>& commands,
   std::istringstream before(line.substr(0, last));
   Strings words;
   std::string word;
-  before >> word;  // the program
+  before >> word;  // The first word is the program's name.
   while (before >> word) words.push_back(word);
   return TypedLine(words, commands, catalogue).offers(line.substr(last));
 }

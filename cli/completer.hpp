@@ -9,7 +9,8 @@ constexpr std::string_view complete_argument = "--complete";
 
 inline Strings shell_names() { return {"bash", "zsh", "fish"}; }
 
-/// What the last word of a command line can become. None where any file may stand there.
+/// Gives what the last word of a command line can become. The list is empty where any file may
+/// stand there.
 Strings complete(const std::string& line, const std::vector<Command>& commands,
                  const Catalogue& catalogue);
 

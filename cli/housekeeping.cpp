@@ -16,7 +16,7 @@ namespace {
 constexpr const char* tool_timeout_variable = "TWINKERN_TOOL_TIMEOUT";
 constexpr const char* cache_limit_variable = "TWINKERN_CACHE_LIMIT";
 constexpr double default_tool_timeout_s = 600;
-/// A case's own timeout is to come first, since its message says more.
+/// A case's own timeout must expire before a tool's, since its message says more.
 constexpr double beyond_case_timeout_s = 10;
 constexpr std::uint64_t default_cache_bytes = std::uint64_t{1} << 30U;
 
@@ -57,7 +57,7 @@ CacheUpkeep::~CacheUpkeep() try {
         run.string(), format_bytes(static_cast<double>(limit_bytes_)), cache_limit_variable));
   }
 } catch (const std::exception&) {
-  return;  // the command's outcome stands, and the next command tries again
+  return;  // The command's outcome stands, and the next command tries again.
 }
 
 }  // namespace twinkern

@@ -10,8 +10,8 @@ namespace twinkern {
 /// and its workers. Throws InputError.
 void limit_child_processes(const Settings& settings);
 
-/// For as long as a command runs. Afterwards it removes the temporary folders of killed processes,
-/// and holds the cache to TWINKERN_CACHE_LIMIT.
+/// A CacheUpkeep lives as long as a command runs. Its destructor removes the temporary folders of
+/// killed processes, and trims the cache to TWINKERN_CACHE_LIMIT.
 class CacheUpkeep {
  public:
   /// Throws InputError for a limit that is no size.

@@ -16,7 +16,8 @@
 namespace twinkern {
 namespace {
 
-/// Names the right command for what newcomers take for a workload.
+/// Throws InputError, naming the right command, where a source file or a study is given as a
+/// workload.
 void refuse_mistaken_target(const Command& command, const Strings& operands,
                             const Catalogue& catalogue) {
   if (operands.empty() || !contains({"TARGET", "WORKLOAD"}, command.operand)) return;
@@ -28,7 +29,8 @@ void refuse_mistaken_target(const Command& command, const Strings& operands,
     throw InputError("'" + name + "' is a study, and no workload: `twinkern study " + name + '`');
 }
 
-/// The others add nothing to the cache, and may be reading the very results that it would lose.
+/// A command that compiles nothing must not trim the cache: it adds nothing there, and may be
+/// reading the very results that would be removed.
 bool compiles(const Command& command) {
   return !contains({"list", "init", "matrix", "compare", "report", "completion"}, command.name);
 }

@@ -93,12 +93,13 @@ Invocation find_invocation(const CLI::App& app, const std::vector<Command>& comm
                    trim(app.help(app.get_parent() == nullptr ? "" : "twinkern")));
 }
 
-/// Last first, as CLI11 takes them. It would give `--name=` the next word for its value.
+/// Gives the words in reverse, as CLI11 takes them. `--name=` becomes two words, since CLI11 would
+/// give it the next word for its value.
 Strings words_to_parse(const Strings& words) {
   Strings parts;
   for (std::size_t i = 1; i < words.size(); ++i) {
     const std::string& word = words[i];
-    // These are another program's options.
+    // Another program's options are passed on as they are.
     const bool stays_whole = word.starts_with("--benchmark_") ||
                              (words[i - 1].starts_with("--") && words[i - 1].ends_with("-options"));
     if (word.starts_with("--") && word.find('=') == word.size() - 1 && !stays_whole) {

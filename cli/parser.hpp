@@ -5,7 +5,8 @@
 namespace twinkern {
 
 struct Invocation {
-  const Command* command = nullptr;  ///< null where --help or --version has been answered
+  /// The command is null where --help or --version has been answered.
+  const Command* command = nullptr;
   Arguments arguments;
 };
 

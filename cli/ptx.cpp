@@ -30,7 +30,7 @@ int count(const Arguments& arguments, const Catalogue& catalogue) {
   const std::vector<ptx::Listing> listings = listings_to_count(request, catalogue);
   print(report_counts(listings, request.selection(), style));
   for (const ptx::Listing& listing : listings) {
-    // The other formats have a place for this.
+    // Formats other than CSV have a place for the reason in the report itself.
     if (style.format == Format::csv && !listing.no_assembly_reason.empty())
       ProgressPrinter().note("no registers: " + listing.no_assembly_reason);
   }

@@ -1,4 +1,5 @@
-// Fits the public header's workloads to the inner interface, which is free to change.
+// The classes here adapt the public header's workloads to the inner interface, which is free to
+// change.
 #define TWINKERN_BUILDING_LIBRARY
 #include <fmt/core.h>
 
@@ -18,7 +19,7 @@ v1::Case case_of(const Setup& setup) {
   return {setup.variant, setup.numbers, setup.block, setup.precision == Precision::f64, setup.seed};
 }
 
-/// Other variants' buffers may stand beside the plan's.
+/// A workload sees only its plan's buffers, though other variants' buffers may stand beside them.
 class PlanMemory : public v1::Memory {
  public:
   PlanMemory(const v1::Plan& plan, const Buffers& buffers) {
@@ -167,8 +168,9 @@ class OuterWorkload : public Workload {
               .consumes_input = given.changes_inputs};
     if (!given.cuda.empty()) plan.program.sources[Language::cuda] = given.cuda;
     if (!given.opencl.empty()) plan.program.sources[Language::opencl] = given.opencl;
-    // A source that includes a header is never taken from the cache.
-    if ((given.cuda + given.opencl).find("#include") != std::string::npos) plan.program.options = {"-I."};
+    // With an option set, a source that includes a header is never taken from the cache.
+    if ((given.cuda + given.opencl).find("#include") != std::string::npos)
+      plan.program.options = {"-I."};
     for (const v1::Launch& launch : given.launches) add_unique(plan.program.kernels, launch.kernel);
     for (const auto& [name, bytes] : given.buffers) plan.buffers[name] = static_cast<double>(bytes);
     return plan;

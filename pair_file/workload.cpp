@@ -28,8 +28,8 @@ class PairWorkload : public Workload {
                            static_cast<double>(slot.element_bytes());
       if (!slot.is_variable)
         plan.buffers[slot.key()] = bytes + static_cast<double>(slot.front_bytes);
-      // The host holds its start and a copy read back. For an output it also holds each side's
-      // answer and what is expected.
+      // The host holds a buffer's initial image and a copy that is read back. For an output it also
+      // holds each side's answer and what is expected.
       plan.host_bytes +=
           bytes * static_cast<double>(slot.arg->is_output ? 2 + 2 * file_->sides.size() : 2);
       for (const Path& data : {slot.init_file, slot.expect_file}) {

@@ -6,10 +6,11 @@ namespace twinkern {
 
 bool is_pair_path(const std::string& target);
 
-/// A pair file as a workload. Throws InputError.
+/// Throws InputError where the pair file cannot be read or has a fault.
 std::shared_ptr<const Workload> load_pair(const Path& path);
 
-/// With those of the targets that are pair files in front, where they hide workloads of their name.
+/// Gives the catalogue with the targets that are pair files in front, where they hide workloads of
+/// their name.
 Catalogue with_pairs(const Catalogue& catalogue, const Strings& targets);
 
 }  // namespace twinkern

@@ -73,7 +73,7 @@ void add_baseline_pairs(const std::vector<const CaseResult*>& group,
     };
     if (on_host(*group[a]) || *std::ranges::find_if(group, is_alike) != group[a]) continue;
     for (std::size_t b = 0; b < group.size(); ++b) {
-      // A device's library is held against the host's alone.
+      // A baseline on a device is compared only with the baselines on the host.
       if (is_baseline(group[a]->api) ? on_host(*group[b]) : is_baseline(group[b]->api))
         pairs.emplace_back(a, b);
     }

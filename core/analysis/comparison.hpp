@@ -12,22 +12,23 @@ namespace twinkern {
 /// Twins are the same case of two contenders, however the code of each is compiled.
 bool are_twins(const CaseResult& a, const CaseResult& b);
 
-/// Gives the cases of one group that are compared, as (a, b). Each is set against its twins of
-/// every later contender, against its own contender's first case, and against the first setting of
-/// its own variant, which for edited PTX is the original. Each contender's first case of each
-/// variant is also set against each baseline.
+/// Gives the cases of one group that are compared, as (a, b). A case is compared with its twins of
+/// every later contender, with its own contender's first case, and with the first setting of its
+/// own variant, which for edited PTX is the original. Each contender's first case of each variant
+/// is also compared with each baseline.
 std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& group);
 
-/// Their ratio has no verdict, since the hardware differs, and is worth showing all the same.
+/// The ratio of a GPU's time to a host baseline's has no verdict, since the hardware differs, but
+/// reports show it all the same.
 bool is_gpu_against_host(const CaseResult& a, const CaseResult& b);
 
-/// Why times from these two devices can have no verdict, if so.
+/// Gives the reason why times from the two devices can have no verdict, or nothing where they can.
 std::optional<std::string> why_not_comparable(const DeviceInfo& a, const DeviceInfo& b);
 
-/// Whether `edited` runs a user's PTX, and `original` the code that this was made from.
+/// Tells whether `edited` runs a user's PTX, and `original` the code that the PTX was made from.
 bool is_edit_of(const CaseResult& edited, const CaseResult& original);
 
-/// All comparisons among the cases that have a time.
+/// Only the cases whose status is `ok` are compared, since no others have a time.
 std::vector<Comparison> compare_cases(const std::vector<CaseResult>& cases);
 
 }  // namespace twinkern

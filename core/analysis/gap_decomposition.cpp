@@ -13,8 +13,8 @@ constexpr std::size_t stretches = 10;
 
 using Repeats = std::valarray<double>;
 
-/// Repeats of one time: the median of each placement, or of each stretch of rounds. The median
-/// keeps out a stall, and means of these, unlike medians, add up.
+/// Gives repeated estimates of one time: the median of each placement, or of each stretch of
+/// rounds. A median keeps out a stall, and the means of the repeats, unlike medians, add up.
 Repeats repeats_of(const Timing& time, bool wall) {
   const bool is_own = !wall || time.timer == Timer::wall;
   const std::vector<double>& placements = is_own ? time.placements_s : time.wall_placements_s;

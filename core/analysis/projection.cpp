@@ -20,7 +20,7 @@ std::optional<double> projected_step_s(const Breakdown& measured, Overlap overla
   const auto host = [&](double rows) {
     return time_s(measured.host, measured.host.latency_s, rows * nx);
   };
-  // Copies were timed both ways.
+  // The measured time covers copies in both directions, so it holds two latencies.
   const auto copy = [&](double rows) {
     return time_s(measured.copies, 2 * measured.copies.latency_s, rows * row_bytes);
   };

@@ -7,9 +7,9 @@
 
 namespace twinkern {
 
-/// A model's time for a step on other ranks than were measured, each with a device of its own.
-/// Every cost is its latency and a share in proportion to the work. Nothing, where the method needs
-/// a kind of work of which none was measured.
+/// Predicts the time of a step for another number of ranks than was measured, each with a device of
+/// its own. Every cost is modelled as a latency plus a share in proportion to the work. Gives
+/// nothing where the overlap method needs a kind of work of which none was measured.
 std::optional<double> projected_step_s(const Breakdown& measured, Overlap overlap, const Dim3& grid,
                                        const Cut& cut);
 

@@ -5,7 +5,7 @@
 
 namespace twinkern {
 
-/// One real in a buffer, where a library reads or leaves it without the host.
+/// A Place is one real in a buffer, which a library reads or writes without help from the host.
 struct Place {
   Buffer* buffer = nullptr;
   std::size_t index = 0;
@@ -16,21 +16,21 @@ struct Vectors {
   std::int64_t size = 0;
 };
 
-/// A matrix in a device's buffers, with 32-bit indices: CSR, or sliced ELL that is padded with the
-/// column -1.
+/// The matrix lies in a device's buffers and has 32-bit indices. Its format is CSR, or sliced ELL
+/// that is padded with the column -1.
 struct SparseView {
   Precision precision = Precision::f64;
   std::int64_t rows = 0;
   std::int64_t cols = 0;
   std::int64_t entries = 0;
-  std::int64_t slice_rows = 0;  ///< 0 for CSR
-  Buffer* starts = nullptr;     ///< of each row or slice
+  std::int64_t slice_rows = 0;  ///< The value 0 means CSR.
+  Buffer* starts = nullptr;     ///< The buffer holds the start of each row or slice.
   Buffer* columns = nullptr;
   Buffer* values = nullptr;
 };
 
-/// C = alpha A B + beta C in f32, where A is m by k and B is k by n. All are column-major, with no
-/// gaps. C is not read where beta is 0.
+/// A Gemm is C = alpha A B + beta C in f32, where A is m by k and B is k by n. All are
+/// column-major, with no gaps. C is not read where beta is 0.
 struct Gemm {
   std::int32_t m = 0;
   std::int32_t n = 0;
@@ -39,28 +39,28 @@ struct Gemm {
   float beta = 0;
 };
 
-/// A batch of Fourier transforms, out of place and not normalised, with no gaps.
+/// A Transform is a batch of Fourier transforms, out of place and not normalised, with no gaps.
 struct Transform {
   Precision precision = Precision::f32;
-  std::vector<std::int64_t> sides;  ///< the contiguous one first
+  std::vector<std::int64_t> sides;  ///< The contiguous side comes first.
   std::int64_t batch = 1;
   bool is_inverse = false;
-  /// The signal is real, and its spectrum holds sides[0] / 2 + 1 values of each row.
+  /// The spectrum of a real signal holds sides[0] / 2 + 1 values of each row.
   bool is_real = false;
 };
 
-/// A baseline's operations; a device has those of its libraries. Each call binds one. Whatever
-/// set-up that needs is done then or at its first `enqueue`, which is never timed, and may
-/// overwrite the buffers. They throw Unsupported, with the remedy.
+/// An Algebra offers the operations of a device's libraries to baselines. Each call binds one
+/// operation. Its set-up is done then or at its first `enqueue`, which is never timed, and may
+/// overwrite the buffers. A call throws Unsupported, with the remedy, where a library is lacking.
 class Algebra {
  public:
   virtual ~Algebra() = default;
   virtual std::unique_ptr<Kernel> dot(const Vectors& vectors, Buffer& x, Buffer& y, Place result);
-  /// y += a x
+  /// Binds y += a x.
   virtual std::unique_ptr<Kernel> axpy(const Vectors& vectors, Place a, Buffer& x, Buffer& y);
-  /// y = x + a y
+  /// Binds y = x + a y.
   virtual std::unique_ptr<Kernel> xpay(const Vectors& vectors, Buffer& x, Place a, Buffer& y);
-  /// y = d x, value by value
+  /// Binds y = d x, value by value.
   virtual std::unique_ptr<Kernel> multiply(const Vectors& vectors, Buffer& d, Buffer& x, Buffer& y);
   virtual std::unique_ptr<Kernel> spmv(const SparseView& matrix, Buffer& x, Buffer& y);
   virtual std::unique_ptr<Kernel> gemm(const Gemm& product, Buffer& a, Buffer& b, Buffer& c);
@@ -68,7 +68,6 @@ class Algebra {
   virtual std::unique_ptr<Kernel> fft(const Transform& transform, Buffer& in, Buffer& out);
 };
 
-/// For an operation that is a function.
 class LibraryCall : public Kernel {
  public:
   explicit LibraryCall(std::function<void()> work) : work_(std::move(work)) {}
@@ -78,7 +77,7 @@ class LibraryCall : public Kernel {
   std::function<void()> work_;
 };
 
-/// Enqueues each in turn.
+/// Gives a kernel that enqueues each of `kernels` in turn.
 std::unique_ptr<Kernel> in_sequence(std::vector<std::unique_ptr<Kernel>> kernels);
 
 }  // namespace twinkern

@@ -84,7 +84,7 @@ Code Compiler::compile(const Program& program) const {
     key += content_hash(part);
   }
   if (!program.path.empty() || !program.options.empty()) {
-    // The last alone: the cases that differ only in their launch follow each other.
+    // Only the last image is kept, since cases that differ only in their launch follow each other.
     static std::map<std::string, std::pair<std::string, std::string>> last_by_producer;
     auto& [last_key, image] = last_by_producer[code.producer];
     if (last_key != key) image = translate(program, code.options);

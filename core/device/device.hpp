@@ -14,12 +14,12 @@
 
 namespace twinkern {
 
-/// Host memory that stays in place, so that a device reaches it without a staging copy.
+/// Pinned host memory stays in place, so that a device reaches it without a staging copy.
 using PinnedMemory = std::shared_ptr<std::byte>;
 
 enum class Rounding : std::uint8_t { up, down };
 
-/// Device memory. Transfers follow all enqueued work, and have ended when they return.
+/// A Buffer is device memory. Transfers follow all enqueued work, and have ended when they return.
 class Buffer {
  public:
   explicit Buffer(std::size_t bytes) : bytes_(bytes) {}
@@ -52,17 +52,18 @@ class Buffer {
     return values;
   }
 
-  /// For a library on its own device: its address, or in OpenCL its cl_mem.
+  /// Gives the buffer's address, or in OpenCL its cl_mem, for a library on the same device.
   [[nodiscard]] virtual void* native() const { return nullptr; }
 
-  /// The same memory from `offset` on, which is a multiple of 4 KiB. It must not outlive this.
+  /// Gives the same memory from `offset` on, which is a multiple of 4 KiB. The result must not
+  /// outlive this buffer.
   virtual std::unique_ptr<Buffer> from_offset(std::size_t offset);
 
-  /// Enqueued, like a launch.
+  /// The fill is enqueued, like a launch.
   virtual void fill(std::uint8_t byte) = 0;
   /// Enqueues the API's own copy of a buffer of the same device and size.
   virtual void copy_from(const Buffer& source) = 0;
-  /// All bits set is a NaN in every floating-point width.
+  /// A value with all bits set is a NaN in every floating-point width.
   void poison() { fill(0xff); }
 
  protected:
@@ -75,14 +76,16 @@ class Buffer {
 };
 
 using Scalar = std::vector<std::byte>;
-/// A `__local` argument in OpenCL; the size of the `extern __shared__` array in CUDA.
+/// SharedBytes is a `__local` argument in OpenCL, and the size of the `extern __shared__` array in
+/// CUDA.
 struct SharedBytes {
   std::size_t bytes = 0;
 };
-/// A buffer that is read through the texture unit: a cudaTextureObject_t, or an image1d_buffer_t.
+/// A Texture is a buffer that is read through the texture unit, as a cudaTextureObject_t or an
+/// image1d_buffer_t.
 struct Texture {
   Buffer* buffer = nullptr;
-  std::size_t texel_words = 1;  ///< 1 or 2, each an unsigned int
+  std::size_t texel_words = 1;  ///< A texel holds 1 or 2 unsigned ints.
 };
 using Argument = std::variant<Buffer*, Scalar, SharedBytes, Texture>;
 
@@ -95,18 +98,18 @@ Scalar scalar(const T& value) {
 
 struct Launch {
   std::string kernel;
-  Dim3 grid{1, 1, 1};  ///< in blocks, in every API
+  Dim3 grid{1, 1, 1};  ///< The grid counts blocks in every API.
   Dim3 block{1, 1, 1};
   std::vector<Argument> arguments{};
-  std::size_t dimensions = 3;  ///< what OpenCL's get_work_dim gives
-  /// OpenCL's runtime chooses the block, and `grid` counts threads.
+  std::size_t dimensions = 3;  ///< OpenCL's get_work_dim gives this number.
+  /// With a free block, OpenCL's runtime chooses the block, and `grid` counts threads.
   bool free_block = false;
 
   [[nodiscard]] std::size_t shared_bytes() const;
 };
 
-/// A kernel with its shape and arguments set, so that a launch costs the API's call alone.
-/// It must not outlive its module, nor be launched after its buffers are gone.
+/// A Kernel has its shape and arguments set, so that a launch costs the API's call alone. It must
+/// not outlive its module, nor be launched after its buffers are gone.
 class Kernel {
  public:
   virtual ~Kernel() = default;
@@ -115,10 +118,11 @@ class Kernel {
   virtual void set_first(const Scalar& value);
 };
 
-/// What the runtime says of a kernel that it has loaded.
+/// LoadedKernel holds what the runtime reports of a kernel that it has loaded.
 struct LoadedKernel {
   std::uint64_t registers = 0;
-  double occupancy = 0;  ///< the share of a multiprocessor's threads that the launch can fill
+  /// Occupancy is the share of a multiprocessor's threads that the launch can fill.
+  double occupancy = 0;
 };
 
 class Algebra;
@@ -129,14 +133,15 @@ class Module {
   virtual ~Module() = default;
   /// Throws Unsupported where the device cannot take the shape.
   virtual std::unique_ptr<Kernel> bind(const Launch& launch) = 0;
-  /// The device's own libraries. What they bind must not outlive the module.
+  /// Gives the device's own libraries. What they bind must not outlive the module.
   virtual Algebra& algebra();
-  /// For an iteration that waits or allocates. Stand-ins have none, so `instantiate` must not ask.
+  /// Gives the device to an iteration that waits or allocates. A module that only records launches
+  /// has none, so `Problem::instantiate` must not ask for it.
   virtual Device& device();
-  /// One of the program's `variables`; null in OpenCL, whose host cannot reach any. It must not
-  /// outlive the module.
+  /// Gives one of the program's `variables`, or null in OpenCL, whose host cannot reach any. The
+  /// buffer must not outlive the module.
   virtual std::unique_ptr<Buffer> variable(const std::string& /*name*/) { return nullptr; }
-  /// Nothing, where the API does not tell.
+  /// Gives nothing where the API does not report what a kernel uses.
   virtual std::optional<LoadedKernel> usage(const std::string& /*kernel*/,
                                             std::uint64_t /*threads*/,
                                             std::uint64_t /*shared_bytes*/) {
@@ -144,8 +149,8 @@ class Module {
   }
 };
 
-/// Copies between a device and pinned memory, in order, while the device's own queue goes on.
-/// No kernel may use a buffer that is being copied. It must not outlive its device.
+/// A CopyQueue copies between a device and pinned memory, in order, while the device's own queue
+/// goes on. No kernel may use a buffer that is being copied. The queue must not outlive its device.
 class CopyQueue {
  public:
   virtual ~CopyQueue() = default;
@@ -156,7 +161,7 @@ class CopyQueue {
   virtual void finish() = 0;
 };
 
-/// One device with one in-order queue.
+/// A Device has one queue, which runs its work in order.
 class Device {
  public:
   explicit Device(DeviceInfo info) : info_(std::move(info)) {}
@@ -165,21 +170,22 @@ class Device {
   Device& operator=(const Device&) = delete;
 
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
-  /// The compiler whose output `load` takes. Throws Unsupported, saying how to get it.
+  /// Gives the compiler whose output `load` takes. Throws Unsupported, saying how to get it, where
+  /// the compiler is missing.
   virtual const Compiler& compiler() = 0;
   virtual std::unique_ptr<Module> load(const Code& code) = 0;
-  /// The program, whose code is not PTX, with all its arithmetic rounding one way. Null where the
-  /// device cannot do that.
+  /// Loads a program whose code is not PTX, with all its arithmetic rounding one way. Gives null
+  /// where the device cannot do that.
   virtual std::unique_ptr<Module> load_rounding(const Program& /*program*/, const Code& /*code*/,
                                                 Rounding /*rounding*/) {
     return nullptr;
   }
-  /// Throws Unsupported where the memory is not there.
+  /// Throws Unsupported where there is too little memory.
   virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
   virtual std::uint64_t free_bytes() = 0;
-  /// It must not outlive the device. Throws Unsupported where the memory is not there.
+  /// The memory must not outlive the device. Throws Unsupported where there is too little of it.
   virtual PinnedMemory allocate_pinned(std::size_t bytes) = 0;
-  /// A device that works only while it is called gives one whose copies are made at once.
+  /// A device that works only while it is called gives a queue whose copies are made at once.
   virtual std::unique_ptr<CopyQueue> open_copy_queue();
 
   /// Hands all enqueued work to the device, without waiting for it.
@@ -188,7 +194,7 @@ class Device {
   /// Runs `work`, and adds up what the API's own events report for each kernel, device copy
   /// and library call in it.
   virtual double time_with_events_s(const std::function<void()>& work) = 0;
-  /// The step of the events' clock, or 0 where the API does not tell it.
+  /// Gives the step of the events' clock, or 0 where the API does not tell it.
   [[nodiscard]] virtual double event_tick_s() const { return 0; }
 
  private:

@@ -4,11 +4,11 @@
 
 namespace twinkern {
 
-/// By its selector, its kind, or a part of its name, runtime or UUID. Throws InputError for a name
-/// that fits no device, or several.
+/// `name` is a device's selector, its kind, or a part of its name, runtime or UUID. Throws
+/// InputError for a name that fits no device, or several.
 DeviceInfo find_named_device(const std::vector<DeviceInfo>& devices, const std::string& name);
 
-/// For an API that has no device.
+/// Tells why an API has no device, and how to get one.
 std::string why_absent(const Inventory& inventory, const std::string& api);
 
 }  // namespace twinkern

@@ -21,29 +21,29 @@ constexpr std::size_t bytes_of(Number number) {
   return std::size_t{1} << (is_real(number) ? index - 7 : index / 2);
 }
 
-/// Holds every value of every Number exactly.
+/// A Wide holds every value of every Number exactly.
 using Wide = long double;
 
-/// The finite values of the type lie between these.
+/// The finite values of a type lie between `least_of` and `most_of`.
 Wide least_of(Number number);
 Wide most_of(Number number);
-/// The gap between 1 and the next value; 0 for an integer.
+/// Gives the gap between 1 and the next value, or 0 for an integer type.
 double epsilon_of(Number number);
-/// The gap between values of about this size.
+/// Gives the gap between neighbouring values of about the size of `value`.
 Wide ulp_of(Number number, Wide value);
 Wide load_number(Number number, const std::byte* from);
 /// Rounds to the nearest real. An integer must be whole and in range.
 void store_number(Number number, Wide value, std::byte* to);
-/// The shortest text that reads back as the same value.
+/// Gives the shortest text that reads back as the same value.
 std::string format_number(Number number, Wide value);
 
-/// A scalar, or a vector such as float4.
+/// An element is a scalar, or a vector such as float4.
 struct ElementType {
   Number number = Number::f32;
   std::size_t lanes = 1;
 
   bool operator==(const ElementType&) const = default;
-  /// "f32", "f32x4"
+  /// Gives a name such as "f32" or "f32x4".
   [[nodiscard]] std::string name() const;
   /// OpenCL pads a vector of three to four.
   [[nodiscard]] std::size_t stored_lanes(Language language) const {
@@ -55,9 +55,10 @@ struct ElementType {
   [[nodiscard]] std::size_t alignment(Language language) const;
 };
 
-/// Of "f32x4". Throws InputError.
+/// Reads a name such as "f32x4". Throws InputError for an unknown one.
 ElementType parse_element_type(const std::string& name);
-/// Of "unsigned int const*" or "float4", in either language. Nothing, for any other type.
+/// Reads a type as CUDA or OpenCL spells it, such as "unsigned int const*" or "float4". Gives
+/// nothing for a type that is no scalar, vector or pointer to one.
 std::optional<ElementType> element_type_in_source(const std::string& type);
 
 }  // namespace twinkern

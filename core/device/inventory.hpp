@@ -12,11 +12,10 @@ struct CompilerInfo {
   std::string producer;
 };
 
-/// Something that this machine lacks, with the way to get it.
 struct Missing {
   std::string what;
   std::string remedy;
-  std::string api{};  ///< set where it keeps that API from running on some device
+  std::string api{};  ///< The API is named where the lack keeps it from running on some device.
 };
 
 struct Inventory {

@@ -8,16 +8,17 @@
 
 namespace twinkern {
 
-/// A kernel's parameter, as its compiler reports it or as a user declares it.
+/// A KernelParameter is either reported by a compiler or declared by a user.
 struct KernelParameter {
   enum class Kind : std::uint8_t { buffer, value, local, other };
 
   Kind kind = Kind::value;
-  std::string name{};  ///< empty where the compiler does not tell
-  std::string type{};  ///< for messages
+  std::string name{};  ///< The name is empty where the compiler does not tell it.
+  std::string type{};  ///< The type's text serves only for messages.
   std::optional<ElementType> element{};
-  std::size_t bytes = 0;  ///< of a value; 0 where it is not known
-  std::string origin{};   ///< of a declaration: "pair.toml:12"
+  /// The size is that of a parameter by value, and is 0 where it is not known.
+  std::size_t bytes = 0;
+  std::string origin{};  ///< A declared parameter has an origin such as "pair.toml:12".
 };
 
 struct Signature {

@@ -2,11 +2,11 @@
 
 #include "core/results/results.hpp"
 
-// What `check` found, as plain data. docs/check.md describes each field.
+// The findings of `check` are plain data. docs/check.md describes each field.
 namespace twinkern {
 
 struct SourcePlace {
-  std::string file{};  ///< empty where the tool names none
+  std::string file{};  ///< The file is empty where the tool names none.
   std::uint64_t line = 0;
   std::string text{};
 
@@ -18,13 +18,13 @@ inline Strings enum_names(FaultKind /*tag*/) { return {"bad-access", "race", "ba
 
 struct Fault {
   FaultKind kind = FaultKind::other;
-  std::string what{};                 ///< in the tool's words
-  std::vector<SourcePlace> places{};  ///< a race has two or more
-  std::string thread{};               ///< of the first report
-  std::uint64_t reports = 1;          ///< as far as the tool lists them
+  std::string what{};                 ///< The description is in the tool's own words.
+  std::vector<SourcePlace> places{};  ///< A race has two or more places.
+  std::string thread{};               ///< The thread is that of the first report.
+  std::uint64_t reports = 1;          ///< Reports are counted as far as the tool lists them.
 };
 
-/// One case under one tool.
+/// A CheckResult covers one case under one tool.
 struct CheckResult {
   std::string id;
   std::string tool;

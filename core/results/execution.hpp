@@ -5,23 +5,25 @@
 #include <string>
 #include <vector>
 
-// What one iteration executed, summed over all threads.
+// The counts in this file are of what one iteration executed, summed over all threads.
 namespace twinkern {
 
 struct Work {
-  std::uint64_t instructions = 0;  ///< reached, whether or not their guard held
+  /// An instruction is counted here when it is reached, whether or not its guard held.
+  std::uint64_t instructions = 0;
   std::map<std::string, std::uint64_t> classes;
-  // These two count an instruction only where its guard held.
-  std::map<std::string, std::uint64_t> operations;  ///< by floating-point class; an fma is two
-  std::map<std::string, std::uint64_t> bytes;       ///< by class of access
+  /// `operations` and `bytes` count an instruction only where its guard held. Operations are
+  /// counted by floating-point class, and an fma counts as two.
+  std::map<std::string, std::uint64_t> operations;
+  std::map<std::string, std::uint64_t> bytes;  ///< Bytes are counted by class of access.
 };
 
 struct HotBlock {
   std::string function;
-  std::uint64_t first_line = 0;  ///< in the case's PTX file
+  std::uint64_t first_line = 0;  ///< The lines are those of the case's PTX file.
   std::uint64_t last_line = 0;
-  std::uint64_t length = 0;   ///< in instructions
-  std::uint64_t entries = 0;  ///< how often a thread ran it
+  std::uint64_t length = 0;   ///< The length counts instructions.
+  std::uint64_t entries = 0;  ///< Each run of the block by a thread is one entry.
 };
 
 struct Execution {

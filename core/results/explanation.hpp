@@ -7,10 +7,10 @@
 
 #include "core/workload/case_spec.hpp"
 
-// What `explain` found, as plain data. docs/explain.md describes each field.
+// The findings of `explain` are plain data. docs/explain.md describes each field.
 namespace twinkern {
 
-/// A difference in time, contender a's less contender b's, with its 95% interval.
+/// A Difference is contender a's time less contender b's, with its 95% interval.
 struct Difference {
   double mean_s = 0;
   double low_s = 0;
@@ -22,17 +22,20 @@ inline Strings enum_names(Cause /*tag*/) {
   return {"none", "unclear", "code", "runtime", "launch", "remainder"};
 }
 
-/// The gap by one clock, and its parts, which add up to it. They need the crossed runs.
+/// The gap is measured by one clock, and its parts add up to it. Between two runtimes, the parts
+/// are known only where the crossed cases ran.
 struct GapDecomposition {
   Timer timer = Timer::wall;
-  double b_s = 0;  ///< of which percentages are taken
+  double b_s = 0;  ///< Percentages are taken of b's time.
   Difference gap{};
   std::optional<Difference> code{};
-  std::optional<Difference> runtime{};  ///< with launch cost, where there is no `launch`
+  /// The runtime's part includes the launch cost where `launch` is absent.
+  std::optional<Difference> runtime{};
   std::optional<Difference> launch{};
   std::optional<Difference> remainder{};
-  Cause cause = Cause::unclear;  ///< the largest part; `none` where there is no gap
-  bool accounted = false;        ///< the remainder is within the noise
+  /// The cause is the largest part that has the gap's verdict, or `none` where there is no gap.
+  Cause cause = Cause::unclear;
+  bool accounted = false;  ///< The gap is accounted for where the remainder is within the noise.
 
   [[nodiscard]] std::array<std::pair<Cause, std::optional<Difference>>, 4> parts() const {
     return {{{Cause::code, code},
@@ -45,20 +48,22 @@ struct GapDecomposition {
 struct KernelDifference {
   std::string name;
   bool same_ptx = false;
-  std::optional<std::string> sass{};  ///< "identical", "rescheduled" or "different"
+  std::optional<std::string> sass{};  ///< The SASS is "identical", "rescheduled" or "different".
   Strings findings{};
-  std::optional<std::string> b_name{};  ///< This is set where b's kernel has another name than a's.
+  /// The name of b's kernel is set where it differs from a's.
+  std::optional<std::string> b_name{};
 };
 
 struct Explanation {
-  // These are ids of cases. `a_under_b` runs a's kernels in b's runtime.
+  // The four strings are ids of cases. `a_under_b` runs a's kernels in b's runtime.
   std::string a;
   std::string b;
   std::string a_under_b;
   std::string b_under_a;
   std::optional<GapDecomposition> device{};
   std::optional<GapDecomposition> wall{};
-  std::optional<std::string> missing{};  ///< why the gap could not be split
+  /// Where the gap could not be decomposed, `missing` gives the reason.
+  std::optional<std::string> missing{};
   std::vector<KernelDifference> kernels{};
   Strings sentences{};
 

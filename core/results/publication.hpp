@@ -10,7 +10,8 @@
 
 namespace twinkern {
 
-/// Picks cases: each key (`api`, `variant`, `workload` or a parameter) lists the values allowed.
+/// A Selector picks cases. Each key (`api`, `variant`, `workload` or a parameter) lists the values
+/// that are allowed.
 using Selector = std::map<std::string, Strings>;
 
 enum class FindingTest : std::uint8_t {
@@ -29,21 +30,23 @@ inline Strings enum_names(FindingTest /*tag*/) {
           "spread", "observed"};
 }
 
-/// A published claim, and how to test it on measured cases: `a` against `b`, among `where`.
+/// A Finding is a published claim with a test of it. The test compares the measured cases `a` with
+/// `b`, among those that `where` selects.
 struct Finding {
   std::string claim;
   FindingTest test = FindingTest::faster;
   Selector where;
   Selector a;
   Selector b;
-  std::string kernel;  ///< for fewer_instructions
-  Strings opcodes;     ///< for fewer_instructions: prefixes; none stands for all
-  /// The least and the most: for `ratio`, of a's time over b's; for `gap`, of the longer over the
-  /// shorter; for `rate`, of a's rate over b's; for `spread`, of the best rate over the worst; for
-  /// `observed`, of the observation.
+  std::string kernel;  ///< Only the test `fewer_instructions` reads the kernel.
+  /// The test `fewer_instructions` counts the opcodes with these prefixes, or all if there is none.
+  Strings opcodes;
+  /// The range holds the least and the most that pass. For `ratio` it bounds a's time over b's; for
+  /// `gap`, the longer time over the shorter; for `rate`, a's rate over b's; for `spread`, the best
+  /// rate over the worst; and for `observed`, the observation.
   std::vector<double> range;
-  std::string observation;  ///< for observed
-  Strings values;           ///< for observed, in place of a range
+  std::string observation;  ///< Only the test `observed` reads the observation.
+  Strings values;           ///< The test `observed` may list values in place of a range.
 };
 
 struct PublishedTimes {
@@ -53,10 +56,10 @@ struct PublishedTimes {
   std::string precision;
   std::vector<std::int64_t> sizes;
   std::vector<double> times_s;
-  std::string note{};  ///< what else the source says of them
+  std::string note{};  ///< The note holds whatever else the source says of the times.
 };
 
-/// The experiment that a study repeats. Nothing in here was measured by twinkern.
+/// A Publication is the experiment that a study repeats. None of it was measured by twinkern.
 struct Publication {
   std::string source;
   std::string hardware;

@@ -2,7 +2,7 @@
 
 #include "core/results/results.hpp"
 
-// The JSON names of the result file. Scripts rely on them: add, but never rename or remove.
+// Scripts rely on the JSON names of the result file: add names, but never rename or remove one.
 namespace twinkern {
 
 template <class Io>

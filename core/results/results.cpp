@@ -12,7 +12,7 @@ namespace {
 
 bool is_time(double seconds) { return std::isfinite(seconds) && seconds > 0; }
 
-/// What the rest of the program takes for granted.
+/// Throws InputError where the results break a rule that the rest of the program relies on.
 void require_consistent(const Results& results) {
   std::set<std::string> ids;
   for (const CaseResult& result : results.cases) {
@@ -45,7 +45,8 @@ const std::map<std::string, std::string> api_field_names{{"a", "cuda"},
                                                          {"b_s", "opencl_s"},
                                                          {"b_name", "opencl_name"}};
 
-/// Gives every field within `json` its API's name, or else takes that name away again.
+/// Renames the fields within `json` to their names in `api_field_names`, or back again where
+/// `of_apis` is false.
 Json with_field_names(const Json& json, bool of_apis) {
   if (!json.is_structured()) return json;
   Json renamed(json.type());

@@ -17,7 +17,7 @@
 #include "core/verify/verification.hpp"
 #include "core/workload/case_spec.hpp"
 
-// The content of results.json, as plain data. docs/results.md describes each field.
+// The content of results.json is plain data. docs/results.md describes each field.
 namespace twinkern {
 
 constexpr int result_schema = 1;
@@ -42,18 +42,21 @@ struct Timing {
   double high_s = 0;
   double wall_s = 0;
   std::vector<double> samples_s;
-  std::vector<double> placements_s;  ///< the median in each placement
+  std::vector<double> placements_s;  ///< Each entry is the median in one placement.
   Timer timer = Timer::wall;
   std::string iteration;
   std::uint64_t batch = 1;
   std::uint64_t discarded = 0;
-  std::string timing_group;  ///< equal for the cases whose samples were taken in the same rounds
+  /// Cases have the same timing group where their samples were taken in the same rounds.
+  std::string timing_group;
   std::optional<std::uint64_t> clock_low_mhz;
   std::optional<std::uint64_t> clock_high_mhz;
-  /// As `samples_s` and `placements_s`, where the host's clock was sampled in rounds too.
+  /// The wall times match `samples_s` and `placements_s`. They are filled where the host's clock
+  /// was sampled in rounds too.
   std::vector<double> wall_samples_s;
   std::vector<double> wall_placements_s;
-  /// How far the ticks of the device's clock may have moved the median. It is 0 for the host's.
+  /// The ticks of the device's clock may have moved the median this far. The resolution is 0 for
+  /// the host's clock.
   double resolution_s = 0;
 };
 
@@ -61,23 +64,26 @@ struct Metrics {
   double gb_per_s = 0;
   double gflop_per_s = 0;
   std::optional<double> of_ceiling;
-  std::optional<std::uint64_t> fused{};  ///< where several iterations are one pass over memory
+  /// The count is set where several iterations are one pass over memory.
+  std::optional<std::uint64_t> fused{};
 };
 
-/// A kernel's machine code, by the toolkit's ptxas.
+/// A SassRecord describes the machine code that the toolkit's ptxas made of a kernel.
 struct SassRecord {
   std::string path;
   std::string assembler;
   std::string architecture;
   std::uint64_t instructions = 0;
   std::string hash;
-  bool executed = false;  ///< it was built ahead and loaded; otherwise the driver made its own
+  /// Executed SASS was built ahead and loaded. Otherwise the driver made its own machine code.
+  bool executed = false;
 };
 
 struct ResourceRecord {
   std::uint64_t registers = 0;
   std::optional<double> occupancy{};
-  bool from_loaded_kernel = false;  ///< these two; otherwise they are ptxas's
+  /// The registers and the occupancy are read from the loaded kernel, or else come from ptxas.
+  bool from_loaded_kernel = false;
   std::optional<std::uint64_t> spill_bytes{};
 };
 
@@ -88,12 +94,13 @@ struct KernelRecord {
   std::optional<std::uint64_t> instructions;
   std::string source;
   std::optional<std::string> ptx;
-  bool executed = false;  ///< the PTX is the code that was timed
-  Strings options;        ///< given to the producer
+  bool executed = false;  ///< Executed PTX is the code that was timed.
+  Strings options;        ///< The producer was given these options.
   std::map<std::string, std::uint64_t> opcodes;
-  std::map<std::string, std::uint64_t> called_opcodes;  ///< of the functions that it calls
+  /// The opcodes of the functions that the kernel calls are counted apart from its own.
+  std::map<std::string, std::uint64_t> called_opcodes;
   std::optional<std::string> no_ptx_reason;
-  /// Of the module. It leaves out names, comments, `.version` and `.target`.
+  /// The hash is of the whole module. It leaves out names, comments, `.version` and `.target`.
   std::optional<std::string> ptx_hash;
   std::optional<SassRecord> sass;
   std::optional<std::string> no_sass_reason;
@@ -103,22 +110,25 @@ struct KernelRecord {
 struct Build {
   std::string compiler;
   Strings options;
-  Strings crossing{};  ///< what was changed for the other API's runtime
+  /// Each entry is a change that was made so that the code runs in another API's runtime.
+  Strings crossing{};
 };
 
 struct OperationTime {
   std::string name;
-  std::uint64_t calls = 0;  ///< in one iteration
-  double each_s = 0;        ///< on the device, by itself
+  std::uint64_t calls = 0;  ///< The calls are those of one iteration.
+  double each_s = 0;        ///< A call is timed by itself, on the device.
 };
 
-/// The pair file of a case.
 struct PairRecord {
-  SuppliedFile file;  ///< the hash covers its sources and data too
-  Strings copies{};   ///< of it and the headers that it includes, in the result folder
-  std::map<std::string, std::string> outputs{};  ///< where each was saved
-  bool times_only = false;                       ///< the file says `verify = false`
-  bool ruled_out = false;                        ///< the file itself excludes this case
+  SuppliedFile file;  ///< The hash covers the pair file's sources and data too.
+  /// The result folder holds these copies of the pair file and of the headers that its sources
+  /// include.
+  Strings copies{};
+  /// The map gives the path at which each output was saved.
+  std::map<std::string, std::string> outputs{};
+  bool times_only = false;  ///< The pair file says `verify = false`.
+  bool ruled_out = false;   ///< The pair file itself excludes the case.
 };
 
 struct CaseResult {
@@ -135,10 +145,10 @@ struct CaseResult {
   std::optional<Metrics> metrics;
   std::vector<KernelRecord> kernels;
   std::vector<Flag> flags;
-  std::optional<Build> build;  ///< of the code that ran
+  std::optional<Build> build;  ///< The build is that of the code that ran.
   std::string group;
   std::uint64_t seed = 0;
-  std::optional<SuppliedFile> supplied;  ///< by --ptx
+  std::optional<SuppliedFile> supplied;  ///< The option --ptx supplies this file.
   Params observations;
   std::optional<Execution> execution;
   std::optional<std::string> no_execution_reason;
@@ -146,16 +156,18 @@ struct CaseResult {
   std::vector<OperationTime> operations;
   std::optional<Summary> summary;
   std::optional<Breakdown> breakdown;
-  std::optional<std::vector<SuppliedFile>> inputs;  ///< what it read, besides a pair file's sources
-  /// The signal by which its worker was killed from outside. --resume runs such a case again.
+  /// The inputs are the files that the case read, besides a pair file's sources.
+  std::optional<std::vector<SuppliedFile>> inputs;
+  /// The case's worker was killed from outside by this signal. --resume runs such a case again.
   std::optional<int> killed_by;
-  /// Why the comparison that it passed verifies nothing. It then has no `check`.
+  /// Where the case passed a comparison that verifies nothing, `unverified` gives the reason. The
+  /// case then has no `verification`.
   std::optional<std::string> unverified;
-  /// It failed because its code does not compile, or does not fit its launch.
+  /// The case failed because its code does not compile, or does not fit its launch.
   bool does_not_build = false;
-  /// This is the contender's label. It equals `api` unless a pair file lists its contenders.
+  /// The contender's label equals `api` unless a pair file lists its contenders.
   std::string contender;
-  std::size_t contender_place = 0;  ///< This is its `place` in that list.
+  std::size_t contender_place = 0;  ///< The place counts as `Contender::place` does.
 };
 
 inline std::string contender_title(const CaseResult& result) {
@@ -178,8 +190,9 @@ struct Comparison {
   double low = 1;
   double high = 1;
   Verdict verdict = Verdict::unclear;
-  std::optional<std::string> reason{};  ///< why they are not comparable
-  std::optional<Likeness> ptx{};        ///< where both were inspected
+  std::optional<std::string> reason{};  ///< The reason is set where the cases are not comparable.
+  /// A likeness is known only where the code of both cases was inspected.
+  std::optional<Likeness> ptx{};
   std::optional<Likeness> sass{};
 };
 
@@ -193,10 +206,10 @@ struct Machine {
   std::string cpu;
   std::uint64_t cores = 0;
   std::vector<DeviceInfo> devices;
-  std::map<std::string, Ceilings> ceilings;  ///< These are held by `DeviceInfo::key`.
+  std::map<std::string, Ceilings> ceilings;  ///< The key is `DeviceInfo::key`.
 };
 
-/// A later command that went on with the same results.
+/// A Resumption is a later command that went on with the same results.
 struct Resumption {
   Tool tool;
   Strings command;
@@ -218,7 +231,7 @@ struct Results {
   std::vector<Tuning> tunings;
 };
 
-/// Throws InputError where there is none.
+/// Throws InputError where no case has the id.
 const CaseResult& find_case(const Results& results, const std::string& id);
 
 std::string results_to_json(const Results& results);

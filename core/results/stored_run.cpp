@@ -11,7 +11,8 @@ bool is_interval(double low, double middle, double high) {
   return low > 0 && low <= middle && middle <= high && std::isfinite(high);
 }
 
-/// What charts and verdicts take for granted, beyond what any reader of the file does.
+/// Charts and verdicts rely on more than `results_from_json` requires. Gives the first such rule
+/// that the results break.
 std::optional<std::string> find_damage(const Results& results) {
   for (const CaseResult& result : results.cases) {
     const auto& time = result.time;

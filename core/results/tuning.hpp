@@ -6,21 +6,23 @@
 
 #include "core/workload/case_spec.hpp"
 
-// What `tune` searched, as plain data. docs/tune.md describes each field.
+// The searches of `tune` are plain data. docs/tune.md describes each field.
 namespace twinkern {
 
 struct Candidate {
-  Params params;  ///< the block, and the variant's own parameters
-  /// Its time over the start's, from a few rounds. It guides the search, and is no result.
+  Params params;  ///< The parameters are the block and the variant's own.
+  /// The ratio is the candidate's time over the start's, from a few rounds. It guides the search,
+  /// and is too rough to be a result.
   std::optional<double> ratio{};
-  std::optional<std::string> reason{};  ///< why it has none
-  bool is_wrong = false;                ///< it ran, and failed its check
+  std::optional<std::string> reason{};  ///< The reason is set where there is no ratio.
+  bool is_wrong = false;                ///< A wrong candidate ran, and failed its verification.
 };
 
 struct Tuning {
-  std::string start;  ///< the ids of the two cases that were then measured afresh
+  /// `start` and `best` are the ids of the two cases that were measured afresh after the search.
+  std::string start;
   std::string best;
-  Strings options{};  ///< the arguments of `twinkern run` that give the best
+  Strings options{};  ///< With these arguments, `twinkern run` runs the best case.
   std::uint64_t candidates = 0;
   double search_s = 0;
   std::vector<Candidate> tried{};

@@ -32,7 +32,7 @@ std::uint64_t bytes_under(const Path& path) {
   return bytes;
 }
 
-/// The oldest first.
+/// Gives the items in the order of their last use, the oldest first.
 std::vector<CacheItem> cache_items(const Path& folder, const std::regex& name) {
   std::vector<CacheItem> items;
   std::error_code ignored;
@@ -70,7 +70,7 @@ std::optional<std::string> read_cached_code(const std::string& key) try {
   if (end == std::string::npos) return std::nullopt;
   std::string image = entry.substr(end + 1);
   if (entry.substr(0, end) != content_hash(image)) return std::nullopt;
-  // Its time tells `trim_cache` when it was last used.
+  // The entry's modification time tells `trim_cache` when it was last used.
   utimensat(AT_FDCWD, path.c_str(), nullptr, 0);
   return image;
 } catch (const std::exception&) {
@@ -99,7 +99,8 @@ std::vector<Path> trim_cache(const Path& cache, std::uint64_t limit_bytes) {
       code_bytes -= next->bytes;
     }
   };
-  // Code keeps a quarter, or a cache that is full of runs would compile everything every time.
+  // Code keeps a quarter of the limit, or a cache that is full of runs would compile everything
+  // every time.
   remove_code_down_to(limit_bytes / 4);
   if (!runs.empty()) runs.pop_back();
   std::vector<Path> removed;

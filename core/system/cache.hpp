@@ -10,7 +10,7 @@
 // The cache holds compiled code under code/, and the runs without -o under runs/.
 namespace twinkern {
 
-/// Nothing, where the entry is missing, damaged or unreadable.
+/// Gives nothing where the entry is missing, damaged or unreadable.
 std::optional<std::string> read_cached_code(const std::string& key);
 /// Does nothing where the cache is full or cannot be written, since the code can be compiled again.
 void write_cached_code(const std::string& key, const std::string& image);

@@ -14,8 +14,8 @@ namespace {
 
 struct FileKind {
   std::string title;
-  std::string start;  ///< what the file begins with
-  Strings marks{};    ///< all of which stand near its beginning
+  std::string start;  ///< The file begins with this text.
+  Strings marks{};    ///< All of the marks stand near the file's beginning.
 };
 
 /// A kind may have several forms.

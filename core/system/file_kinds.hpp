@@ -4,12 +4,12 @@
 
 #include "core/system/files.hpp"
 
-// Tells by its content whether a file is one that twinkern may replace.
+// A file's content, and not its name, tells whether twinkern may replace it.
 namespace twinkern {
 
-/// `kind` is results, report, ptx, dot, svg, png, pdf, vtk, npy or benchmark. A report is
-/// twinkern's own HTML page, and a drawing is one that Graphviz made. False for anything but a
-/// regular file.
+/// `kind` is results, report, ptx, dot, svg, png, pdf, vtk, npy or benchmark. A report must be
+/// twinkern's own HTML page, and an svg must be one that Graphviz made. Gives false for anything
+/// but a regular file.
 bool is_file_of_kind(const Path& path, const std::string& kind);
 
 /// Throws InputError where writing to `output` would replace one of `inputs`, or a file of another

@@ -6,7 +6,7 @@
 
 namespace twinkern {
 
-/// Sorted by name. A folder that is missing or cannot be read has none.
+/// Gives the entries sorted by name. A folder that is missing or cannot be read has none.
 std::vector<Path> entries_of(const Path& folder);
 
 }  // namespace twinkern

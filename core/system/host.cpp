@@ -13,7 +13,7 @@
 namespace twinkern {
 namespace {
 
-/// The rest of the first line that starts with `key`.
+/// Gives the rest of the first line that starts with `key`, or "" where none does.
 std::string after_key(const Path& path, std::string_view key) {
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {

@@ -8,12 +8,11 @@ namespace twinkern {
 
 std::string host_system();
 std::string host_cpu();
-/// What can be allocated now without swapping, within this process's control group.
+/// Gives what can be allocated now without swapping, within this process's control group.
 std::uint64_t host_available_bytes();
-/// The largest processor cache, or 0 where the system does not tell.
+/// Gives the size of the largest processor cache, or 0 where the system does not tell.
 std::uint64_t host_cache_bytes();
 
-/// The host's steady clock, from construction on.
 class Stopwatch {
  public:
   [[nodiscard]] double elapsed_s() const {

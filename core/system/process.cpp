@@ -34,7 +34,7 @@ Strings environment_with(const Strings& variables) {
   return all;
 }
 
-/// Its output goes to the files `out` and `err` of the folder.
+/// The child's output goes to the files `out` and `err` in `folder`.
 pid_t spawn_in_group(const Strings& command, const Path& start, const Strings& variables,
                      const Path& folder, pid_t group) {
   Spawner spawner;
@@ -53,9 +53,9 @@ pid_t spawn_in_group(const Strings& command, const Path& start, const Strings& v
   throw std::runtime_error(message);
 }
 
-/// Gives the wait status. Where it throws, it has killed the child.
+/// Gives the wait status. The child is killed before any exception leaves.
 int wait_for_child(pid_t child, const std::string& name, double limit_s) {
-  // Kernels before 5.3 have no descriptor for a process, and poll then only sleeps.
+  // Linux before 5.3 has no descriptor for a process, and poll then only sleeps.
   const Descriptor handle(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
   int status = 0;
   try {

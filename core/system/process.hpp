@@ -10,23 +10,24 @@
 namespace twinkern {
 
 struct ProcessResult {
-  int status = 0;  ///< 128 plus the signal, where one ended it
+  int status = 0;  ///< Where a signal ended the process, the status is 128 plus the signal.
   std::string out;
   std::string err;
-  int signal = 0;  ///< that ended it, if one did
+  int signal = 0;  ///< The signal is 0 unless one ended the process.
 };
 
-/// What holds for every program that this process starts.
+/// The policy holds for every program that this process starts.
 struct ProcessPolicy {
   double limit_s = 3600;
-  /// Called a few times a second while a program runs. What it throws ends the program.
+  /// `waiting` is called a few times a second while a program runs. If it throws, the program is
+  /// killed.
   std::function<void()> waiting = [] {};
 };
 ProcessPolicy& process_policy();
 
 struct ProcessOptions {
-  std::optional<double> limit_s{};  ///< in place of the policy's
-  Strings variables{};              ///< NAME=VALUE, in place of those of this process
+  std::optional<double> limit_s{};  ///< A limit replaces the policy's.
+  Strings variables{};              ///< Each NAME=VALUE overrides that variable of this process.
 };
 
 /// Runs a program to its end, with no shell between. It starts in `start`, where that is given.
@@ -35,7 +36,8 @@ struct ProcessOptions {
 ProcessResult run_process(const Strings& command, const Path& start = {},
                           const ProcessOptions& options = {});
 
-/// Whether the signal is one that a process raises by its own fault. Any other comes from outside.
+/// Tells whether the signal is one that a process raises by its own fault. Any other comes from
+/// outside.
 bool is_crash_signal(int signal);
 
 /// A name with a slash is taken as a path; any other is looked up on PATH.

@@ -7,7 +7,7 @@
 
 namespace twinkern {
 
-/// Starts a child with its descriptors, folder and process group set up, in the order given.
+/// A Spawner sets up a child's descriptors, folder and process group in the order of the calls.
 class Spawner {
  public:
   Spawner();
@@ -31,7 +31,7 @@ class Spawner {
   posix_spawnattr_t attributes_{};
 };
 
-/// The null-terminated form that exec takes. It points into `command`.
+/// Gives the null-terminated array that exec takes. The pointers point into `command`.
 std::vector<char*> argument_pointers(const Strings& command);
 
 }  // namespace twinkern

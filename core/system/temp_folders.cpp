@@ -27,7 +27,7 @@ constexpr std::time_t foreign_folder_life_s = std::time_t{24} * 3600;
 
 struct TempPlace {
   Path folder;
-  std::string stem;  ///< of the names of the temporary folders in it
+  std::string stem;  ///< The names of the temporary folders begin with the stem.
 };
 
 /// The cache comes first, since /tmp is often mounted so that no library can be loaded from it.
@@ -43,8 +43,8 @@ const std::vector<TempPlace>& temp_places() {
   return places;
 }
 
-/// On a network file system a folder's lock shows only on the machine that took it. So a name
-/// tells which running kernel it was made under.
+/// On a network file system a folder's lock shows only on the machine that took it. So a folder's
+/// name has a tag that tells under which boot of which machine it was made.
 const std::string& boot_tag() {
   static const std::string tag = [] {
     const Path file = "/proc/sys/kernel/random/boot_id";
@@ -58,7 +58,8 @@ std::string prefix_in(const TempPlace& place) {
   return place.folder / (place.stem + boot_tag() + process_tag + '-');
 }
 
-/// Those that suit compilers come first. Any other still serves for a small file.
+/// The first place that suits compilers is moved to the front. Any other still serves for a small
+/// file.
 std::vector<TempPlace> places_in_order() {
   std::vector<TempPlace> places = temp_places();
   const auto best = std::ranges::find_if(places, suits_compilers, &TempPlace::folder);
@@ -116,7 +117,7 @@ bool has_room(const Path& folder, std::uint64_t bytes) {
   const Descriptor probe(open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600));
   const std::string page(4096, 'x');
   if (probe.get() >= 0 && write(probe.get(), page.data(), page.size()) >= 0) return true;
-  // Only these two mean that the file system has no unnamed files.
+  // Only these two errors mean that the file system has no unnamed files.
   return errno == EOPNOTSUPP || errno == EISDIR;
 }
 

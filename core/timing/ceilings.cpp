@@ -12,7 +12,7 @@ namespace {
 constexpr std::uint64_t block_threads = 256;
 constexpr std::uint64_t mib = 1U << 20U;
 
-/// The fastest of a few runs, by the device's clock where there is one.
+/// Gives the fastest of a few runs, by the device's clock where there is one.
 double best_s(MeasuringKernels& measuring_kernels, const std::function<void()>& work) {
   Device& device = measuring_kernels.device();
   work();

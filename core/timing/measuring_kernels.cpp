@@ -13,9 +13,9 @@ namespace twinkern {
 namespace {
 
 constexpr std::size_t stamp_cost_samples = 31;
-/// After its hold, `tk_gate` waits as many cycles as the hold leaves over when divided by this.
+/// After its hold, `tk_gate` waits for a further hold_ns % gate_cycles cycles.
 constexpr std::uint64_t gate_cycles = 16384;
-/// This is twice the largest cache that OpenCL is known to hide, the 256 MiB of AMD's MI300.
+/// The flush is twice the largest cache that OpenCL is known to hide, the 256 MiB of AMD's MI300.
 constexpr std::uint64_t unknown_cache_flush_bytes = 512U << 20U;
 
 std::unique_ptr<Kernel> bind_gate(Module& module, std::uint64_t hold_ns) {
@@ -63,7 +63,8 @@ void MeasuringKernels::prepare_stamps() {
 }
 
 std::uint64_t MeasuringKernels::dithered_hold_ns(double hold_s) {
-  // The sum of two delays of several ticks each is even within a tick, whatever a cycle lasts.
+  // The sum of two delays of several ticks each is spread evenly over a tick, whatever a cycle
+  // lasts.
   const std::uint64_t most = tick_ns_ == 0 ? gate_cycles : std::min(16 * tick_ns_, gate_cycles);
   std::uniform_int_distribution<std::uint64_t> delay(0, most / 2 - 1);
   const auto whole = static_cast<std::uint64_t>(std::llround(hold_s * 1e9 / gate_cycles));
@@ -105,7 +106,8 @@ double MeasuringKernels::stamp_cost_s() {
   std::vector<double> samples;
   double hold_s = 200e-6;
   while (samples.size() < stamp_cost_samples) {
-    // A stamp as lead-in: in a real sample, too, the first stamp follows a kernel, not the gate.
+    // The lead-in is a stamp, because in a real sample, too, the first stamp follows a kernel and
+    // not the gate.
     const Gated gated = time_gated(hold_s, [&] { first_stamp_->enqueue(); }, [] {});
     if (gated.work_s) {
       samples.push_back(*gated.work_s);
@@ -116,7 +118,7 @@ double MeasuringKernels::stamp_cost_s() {
     }
   }
   if (tick_ns_ == 0) {
-    // No step was seen from within a kernel, but every reading is a whole number of them.
+    // No tick was seen from within a kernel, but every reading is a whole number of ticks.
     for (const double each_s : samples) tick_ns_ = std::gcd(tick_ns_, std::llround(each_s * 1e9));
   }
   return stamp_cost_s_.emplace(estimate_median(samples).median);
@@ -146,7 +148,7 @@ std::uint64_t cache_flush_bytes(const DeviceInfo& device) {
 
 Kernel& MeasuringKernels::cache_flush() {
   if (!flush_) {
-    // It reads: writing would leave dirty lines for the timed kernel to pay for.
+    // The flush only reads, since writing would leave dirty lines for the timed kernel to pay for.
     const std::uint64_t bytes = cache_flush_bytes(device_.info());
     flush_buffer_ = device_.allocate(bytes);
     flush_buffer_->fill(0);

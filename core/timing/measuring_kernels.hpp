@@ -10,11 +10,11 @@
 
 namespace twinkern {
 
-/// What one thread of `tk_fma_f32` or `tk_fma_f64` does in each turn of its loop.
+/// One thread of `tk_fma_f32` or `tk_fma_f64` does this many in each turn of its loop.
 inline constexpr int multiply_adds_a_turn = 64;
 
-/// The measuring kernels of one device: gate, clock stamps and cache flush.
-/// They are built, and launched once, on first use: loading code behind a gate can deadlock.
+/// A device's measuring kernels are the gate, the clock stamps and the cache flush. They are built,
+/// and launched once, on first use, because loading code behind a gate can deadlock.
 class MeasuringKernels {
  public:
   explicit MeasuringKernels(Device& device) : device_(device) {}
@@ -24,8 +24,9 @@ class MeasuringKernels {
   Module& module();
 
   struct Gated {
-    double enqueue_s = 0;            ///< what the host took to enqueue everything
-    std::optional<double> work_s{};  ///< nothing, where the gate opened before that had ended
+    double enqueue_s = 0;  ///< The host took this long to enqueue everything.
+    /// The work has no time where the gate opened before the host had enqueued everything.
+    std::optional<double> work_s{};
   };
   /// Holds the queue for `hold_s` and enqueues `lead_in`, a stamp, `work` and a stamp behind it.
   /// The time includes `stamp_cost_s`. The first stamp falls at a random place within a tick, so
@@ -35,19 +36,20 @@ class MeasuringKernels {
   /// Enqueues a kernel that does nothing of note, where the device has a clock. The first kernel
   /// after another context's waits for the card to switch, about 90 us on an H100.
   void wake();
-  /// What two stamps with nothing between them measure.
+  /// Gives the time between two stamps that have no work between them.
   double stamp_cost_s();
-  /// The step in which this timer's readings rise. It is 0 for the host's clock.
+  /// Gives the step in which the timer's readings rise, which is 0 for the host's clock.
   double tick_s(Timer timer);
 
   /// Gives a kernel that evicts everything else from the last-level cache.
   Kernel& cache_flush();
 
  private:
-  /// That of the gate and the stamps, which need no compiler.
+  /// Gives the module of the gate and the stamps. It falls back on built-in PTX, so it needs no
+  /// compiler.
   Module& clock();
   void prepare_stamps();
-  /// The gate's argument for a hold of about `hold_s`.
+  /// Gives the gate's argument for a hold of about `hold_s`.
   std::uint64_t dithered_hold_ns(double hold_s);
 
   Device& device_;
@@ -63,7 +65,7 @@ class MeasuringKernels {
   std::unique_ptr<Kernel> flush_;
 };
 
-/// The device memory that `cache_flush` takes.
+/// Gives the size of the device memory that `cache_flush` takes.
 std::uint64_t cache_flush_bytes(const DeviceInfo& device);
 
 }  // namespace twinkern

@@ -6,7 +6,7 @@
 namespace twinkern {
 
 bool placement_matters(const DeviceInfo& device, double buffer_bytes) {
-  // The buffers of all placements live at once, and in two APIs take a quarter of the card at most.
+  // The buffers of all placements live at once. The limit holds one case to an eighth of the card.
   const std::uint64_t limit =
       std::min<std::uint64_t>(256U << 20U, device.memory_bytes / (8 * max_placements));
   return device.kind == DeviceKind::gpu && buffer_bytes <= static_cast<double>(limit);

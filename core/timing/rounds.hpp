@@ -11,21 +11,21 @@ using IndexPair = std::pair<std::size_t, std::size_t>;
 
 struct Rounds {
   std::size_t cases = 0;
-  /// The ratios that must become precise. A case in none of them needs a precise time instead.
+  /// The ratio of each pair must become precise. A case in no pair needs a precise time instead.
   std::vector<IndexPair> pairs{};
   std::uint64_t seed = 1;
   std::function<double(std::size_t)> sample_s{};
-  /// Called after each round, with the number done.
+  /// `after_round` is given the number of rounds that are done.
   std::function<void(std::size_t)> after_round{};
   std::function<bool()> out_of_time{};
-  /// Taken even where fewer are precise, as long as there is time.
+  /// As long as there is time, this many rounds are taken even where fewer are precise.
   std::size_t wanted_rounds = 0;
 };
 
 constexpr std::size_t min_rounds = 10;
 constexpr std::size_t max_rounds = 2000;
 
-/// Samples every case once a round, in a new order each time, so that drift hits all alike.
+/// Samples every case once a round, in a new order each time, so that drift affects all alike.
 /// Gives each case's samples in the order of the rounds.
 std::vector<std::vector<double>> sample_in_rounds(const Rounds& rounds);
 

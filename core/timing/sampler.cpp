@@ -11,15 +11,17 @@ namespace {
 
 constexpr double sample_goal_s = 2e-3;
 constexpr double shots_goal_s = 8e-3;
-constexpr double slow_iteration_s = 50e-3;  // beyond this, cache and clock state are noise
+// The state of cache and clock hardly affects an iteration that takes longer than this.
+constexpr double slow_iteration_s = 50e-3;
 constexpr double max_hold_s = 0.5;
-/// Bare stamps that lie this much further apart than usual had another program's turn between them.
+/// Two stamps without work between them were interrupted by another program, if they lie this much
+/// further apart than usual.
 constexpr double interruption_s = 20e-6;
 constexpr std::size_t max_attempts = 16;
-/// The share of a sample that the clock's ticks may leave open. That of a ratio then stays within
-/// the margin of a verdict.
+/// The clock's ticks may leave this share of a sample uncertain. The uncertainty of a ratio then
+/// stays within the margin of a verdict.
 constexpr double resolution_goal = 0.0025;
-/// This many make a clock of 1 us as fine as one of 32 ns, and take about 20 ms.
+/// The mean of 32 shots makes a clock of 1 us as fine as one of 32 ns, and takes about 20 ms.
 constexpr double max_shots = 32;
 
 /// One reading is within a tick of the truth. The mean of n moves in steps of a tick over n, and
@@ -30,7 +32,7 @@ double shots_needed(double tick_s, double work_s) {
   return std::clamp(std::ceil(tick_s / (2 * resolution_goal * work_s)), 2.0, max_shots);
 }
 
-/// Repeated readings of one length of time.
+/// All the readings are of the same length of time.
 struct Readings {
   double sum_s = 0;
   double least_s = std::numeric_limits<double>::infinity();
@@ -59,8 +61,8 @@ Timer resolve_timer(Timer requested, const Plan& plan, const DeviceInfo& device)
   return device.kind == DeviceKind::emulated ? Timer::wall : Timer::events;
 }
 
-// A few shots often agree by chance, and locked shots differ only when they are interrupted. The
-// lower quartile tells the two apart.
+// A few shots often agree by chance, and shots that are locked to the tick differ only when they
+// are interrupted. The lower quartile tells the two situations apart.
 double resolution_of(std::vector<double> resolutions_s) {
   std::ranges::sort(resolutions_s);
   return resolutions_s.at(resolutions_s.size() / 4);

@@ -11,19 +11,20 @@ namespace twinkern {
 
 constexpr std::size_t max_batch_launches = 256;
 
-/// The timer that a request comes to on this device. Throws Unsupported where it cannot be met.
+/// Gives the timer that serves the request on this device. Throws Unsupported where none can.
 Timer resolve_timer(Timer requested, const Plan& plan, const DeviceInfo& device);
 
 struct Sample {
   double iteration_s = 0;
-  std::size_t discarded = 0;  ///< attempts whose gate opened early, or that were interrupted
-  double resolution_s = 0;    ///< how far the ticks of the device's clock may have moved it
+  /// An attempt is discarded where its gate opened early, or where it was interrupted.
+  std::size_t discarded = 0;
+  double resolution_s = 0;  ///< The ticks of the device's clock may have moved the sample this far.
 };
 
-/// The resolution of a case's time, from those of its samples.
+/// Gives the resolution of a case's time, from those of its samples.
 double resolution_of(std::vector<double> resolutions_s);
 
-/// Takes single samples of one case. `run`, `study` and `bench` all measure through it.
+/// A Sampler takes single samples of one case. `run`, `study` and `bench` all measure through it.
 class Sampler {
  public:
   Sampler(MeasuringKernels& measuring_kernels, Instance& instance, const Plan& plan, bool cold);
@@ -33,18 +34,20 @@ class Sampler {
   Sample sample(Timer timer, std::size_t iterations);
 
  private:
-  // These count a pass of fused iterations as one.
+  // The private functions count a pass of fused iterations as one iteration.
   std::size_t usual_batch();
   Sample take(Timer timer, std::size_t iterations);
   void lead_in();
   void iterate(std::size_t iterations);
   double wall_s(std::size_t iterations);
-  /// The whole time between the stamps, which must be less than `most_s`.
+  /// Gives the whole time between the stamps. An attempt that takes `most_s` or longer is
+  /// discarded.
   Sample gated(std::size_t iterations, double most_s = std::numeric_limits<double>::infinity());
   double events_s(std::size_t iterations);
-  /// The whole time of the iterations, as the mean of as many shots as the clock's tick calls for.
+  /// Gives the whole time of the iterations, as the mean of as many readings (shots) as the clock's
+  /// tick calls for.
   Sample mean_of_shots(Timer timer, std::size_t iterations);
-  /// The whole time of the iterations, by a clock of the device's.
+  /// Gives the whole time of the iterations, by one of the device's clocks.
   Sample on_device(Timer timer, std::size_t iterations);
 
   MeasuringKernels& measuring_kernels_;
@@ -54,7 +57,7 @@ class Sampler {
   bool consumes_input_;
   Kernel* cache_flush_;
   bool slow_ = false;
-  bool is_few_ticks_ = false;  ///< the last sample was too short for one reading of the clock
+  bool is_few_ticks_ = false;  ///< The last sample was too short for one reading of the clock.
   double hold_s_ = 1e-3;
 };
 

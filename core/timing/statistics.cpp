@@ -13,7 +13,8 @@ constexpr double precision_goal = 0.005;
 constexpr double least_difference = 0.005;
 constexpr double same_within = 0.01;
 
-/// The largest k with P(Binomial(n, 1/2) <= k) <= 2.5%: how many values to leave out at each end.
+/// Gives how many values to leave out at each end, which is the largest k with P(Binomial(n, 1/2)
+/// <= k) <= 2.5%.
 std::size_t values_outside(std::size_t n) {
   double log_term = -static_cast<double>(n) * std::numbers::ln2;
   double tail = std::exp(log_term);

@@ -7,7 +7,7 @@
 
 namespace twinkern {
 
-/// A central value with its 95% interval.
+/// An Estimate is a central value with its 95% interval.
 struct Estimate {
   double median = 0;
   double low = 0;
@@ -15,23 +15,24 @@ struct Estimate {
 };
 
 /// The interval comes from order statistics: it assumes no distribution, and a few stalls of the
-/// machine do not move it. Under 6 values no 95% interval exists, and it is their range.
+/// machine do not move it. Fewer than 6 values have no 95% interval, so their range is given.
 Estimate estimate_median(std::vector<double> values);
 
-/// The mean of two or more values, with Student's 95% interval.
+/// Gives the mean of two or more values, with Student's 95% interval.
 Estimate estimate_mean(const std::vector<double>& values);
 
-/// The geometric mean of two or more values, with Student's 95% interval. It is for values that
-/// fall into a few clusters, between which a median would jump.
+/// Gives the geometric mean of two or more values, with Student's 95% interval. It suits values
+/// that fall into a few clusters, between which a median would jump.
 Estimate estimate_geometric_mean(const std::vector<double>& values);
 
-/// a over b, from the log-ratios of samples taken in the same rounds.
+/// Gives a over b, from the log-ratios of samples that were taken in the same rounds.
 Estimate paired_ratio(const std::vector<double>& a, const std::vector<double>& b);
 
 /// Widens the interval to reach at least this share of the median on each side.
 Estimate no_finer_than(Estimate estimate, double share);
 
-/// The interval lies within 0.5% of the median: more samples would change no verdict.
+/// An estimate is precise where its interval lies within 0.5% of the median. More samples would
+/// then change no verdict.
 bool is_precise(const Estimate& estimate);
 
 enum class Verdict : std::uint8_t { faster, slower, same, unclear, not_comparable };

@@ -6,7 +6,8 @@
 
 namespace twinkern {
 
-/// Kernels, preludes and studies built into the binary, by their path in the source tree.
+/// Gives the kernels, preludes and studies that are built into the binary, by their path in the
+/// source tree.
 const std::map<std::string, std::string_view>& embedded_files();
 
 inline std::string embedded_file(const std::string& path) {

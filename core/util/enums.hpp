@@ -9,7 +9,7 @@
 
 namespace twinkern {
 
-/// An enum whose names, in order, come from an overload of `enum_names`.
+/// The names of a NamedEnum come, in order, from an overload of `enum_names`.
 template <class E>
 concept NamedEnum = requires(E value) { enum_names(value); };
 

@@ -9,8 +9,8 @@
 
 namespace twinkern {
 
-/// Items with equal keys together, all in the order of their first appearance. Of an item that is
-/// a pointer, `key` is given what it points to.
+/// Groups the items that have equal keys. Groups and items keep the order of their first
+/// appearance. Where an item is a pointer, `key` is given what it points to.
 template <class Item>
 std::vector<std::vector<Item>> group_by(
     std::vector<Item> items,

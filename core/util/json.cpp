@@ -8,7 +8,7 @@ bool starts_with_escape(std::string_view text) {
   return text.size() >= 3 && text[0] == '\xee' && (text[1] == '\xbe' || text[1] == '\xbf');
 }
 
-/// The length of the valid UTF-8 sequence that the text begins with, or 0.
+/// Gives the length of the valid UTF-8 sequence that the text begins with, or 0.
 std::size_t sequence_length(std::string_view text) {
   const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(text[i]); };
   const unsigned lead = byte(0);

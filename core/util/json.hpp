@@ -9,8 +9,8 @@
 #include "core/util/enums.hpp"
 #include "core/workload/case_spec.hpp"
 
-// Reads and writes any struct that has an overload `fields(io, value)`, which names each member
-// once for both directions.
+// `encode` and `decode` take any struct that has an overload `fields(io, value)`, which names each
+// member once for both directions.
 namespace twinkern {
 
 using Json = nlohmann::ordered_json;
@@ -31,7 +31,7 @@ struct FieldWriter {
   void operator()(const char* name, const T& member) {
     json[name] = encode(member);
   }
-  /// For a field that is left out where it has nothing to say, as it is from older files.
+  /// The field is left out where it has its default value, and a reader accepts a file without it.
   template <class T>
   void if_any(const char* name, const T& member) {
     if (Json value = encode(member); value != encode(T{})) json[name] = std::move(value);
@@ -66,7 +66,7 @@ template <class T>
 Json encode(const T& value) {
   if constexpr (HasFields<T>) {
     FieldWriter writer;
-    fields(writer, const_cast<T&>(value));  // the writer only reads
+    fields(writer, const_cast<T&>(value));  // The writer does not change the value.
     return std::move(writer.json);
   } else if constexpr (NamedEnum<T>) {
     return name_of(value);

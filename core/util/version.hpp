@@ -5,7 +5,7 @@
 namespace twinkern {
 
 std::string tool_version();
-/// The commit that was built, with "-dirty" where tracked files differed from it.
+/// Gives the commit that was built, with "-dirty" where tracked files differed from it.
 std::string tool_commit();
 
 }  // namespace twinkern

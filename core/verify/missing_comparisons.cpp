@@ -11,7 +11,7 @@ namespace {
 
 using TwinSet = std::vector<const CaseResult*>;
 
-/// Equal for twins, whatever their compile settings.
+/// Twins have the same key, whatever their compile settings.
 std::string twin_key(const CaseResult& result) {
   std::string key = result.group + '\n' + result.variant;
   for (const auto& [name, value] : result.params) {

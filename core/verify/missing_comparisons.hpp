@@ -4,7 +4,8 @@
 
 namespace twinkern {
 
-/// Nothing wrong was found, but a comparison that was asked for did not happen.
+/// The exit status 3 means that nothing wrong was found, but a comparison that was asked for did
+/// not happen.
 inline constexpr int not_compared_status = 3;
 
 struct MissingComparison {
@@ -12,8 +13,9 @@ struct MissingComparison {
   std::string reason;
 };
 
-/// The cases whose pass showed nothing, and those that were asked for in both APIs and skipped in
-/// one. A run of one API, or of a pair file with `verify = false`, asks for times only.
+/// Gives the cases whose pass showed nothing, and those that were asked for with several contenders
+/// but were skipped or never compared. A run of one contender, or of a pair file with `verify =
+/// false`, asks for times only.
 std::vector<MissingComparison> missing_comparisons(const std::vector<CaseResult>& cases);
 
 }  // namespace twinkern

@@ -10,7 +10,7 @@
 namespace twinkern {
 namespace {
 
-/// The types of the case's arithmetic, the narrowest first. Empty where it has no PTX.
+/// Gives the types of the case's arithmetic, the narrowest first, or none where it has no PTX.
 Strings precisions_of(const CaseResult& result) {
   const Strings arithmetic{"add", "sub", "mul",  "fma",   "mad", "div", "rcp",
                            "ex2", "lg2", "sqrt", "rsqrt", "sin", "cos", "tanh"};
@@ -32,7 +32,7 @@ Strings precisions_of(const CaseResult& result) {
   for (const char* type : {"bf16", "f16", "f32", "f64"}) {
     if (counts[type] > 0) types.emplace_back(type);
   }
-  // Functions of f64 take their first guesses in f32, so that says nothing beside f64.
+  // Functions of f64 take their first guesses in f32, so f32 arithmetic beside f64 says nothing.
   if (contains(types, "f64")) std::erase(types, "f32");
   return types;
 }

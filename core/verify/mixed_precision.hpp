@@ -4,8 +4,8 @@
 
 namespace twinkern {
 
-/// A sentence for each pair file whose two sides do their arithmetic in different precisions, as
-/// far as their PTX tells.
+/// Gives a sentence for each two contenders of a pair file that do their arithmetic in different
+/// precisions, as far as their PTX tells.
 Strings mixed_precisions(const Results& results);
 
 }  // namespace twinkern

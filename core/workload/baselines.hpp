@@ -5,7 +5,7 @@
 
 namespace twinkern {
 
-/// This is the `api` of the OpenMP baseline, and of the device of every baseline on the host.
+/// `host_api` is the `api` of the OpenMP baseline, and of the device of every baseline on the host.
 inline constexpr const char* host_api = "openmp";
 
 /// Maps each baseline's library to the API whose device and buffers it works on. Stored results

@@ -34,52 +34,56 @@ inline std::string format_value(const Value& value) {
 
 class Ranks;
 
-/// Where a case runs. Only pair files read its language, since real ports differ by it, and `ieee`,
-/// which compares the languages' options.
+/// A CaseContext tells where a case runs. Only pair files, since real ports differ by language, and
+/// `ieee`, which compares the languages' options, read its language.
 struct CaseContext {
   Language language = Language::cuda;
   std::uint64_t compute_units = 1;
-  bool is_sanitized = false;  ///< by a tool that must see where each buffer really ends
-  int architecture = 0;       ///< as the device's
-  Ranks* ranks = nullptr;     ///< those of a case that is split, in a worker
-  std::string contender{};    ///< This is the label of the contender whose kernels run.
+  bool is_sanitized = false;  ///< A sanitizer must see where each buffer really ends.
+  int architecture = 0;       ///< The number is the device's `DeviceInfo::architecture`.
+  Ranks* ranks = nullptr;     ///< The ranks are null except in the worker of a distributed case.
+  std::string contender{};    ///< The label is that of the contender whose kernels run.
 
   bool operator==(const CaseContext&) const = default;
 };
 
-/// What a workload is told about a case.
+/// A Setup is all that a workload is told about a case.
 struct Setup {
   std::string variant;
   Precision precision = Precision::f64;
   Dim3 block{1, 1, 1};
-  std::map<std::string, std::int64_t> numbers{};  ///< `size`, and the workload's own parameters
+  /// The numbers are `size` and the workload's own parameters.
+  std::map<std::string, std::int64_t> numbers{};
   std::uint64_t seed = 1;
-  std::map<std::string, std::string> words{};  ///< the parameters that are no whole numbers
-  CaseContext context{};                       ///< filled in by `CaseSpec::setup_on`
+  /// The words are the parameters that are not whole numbers.
+  std::map<std::string, std::string> words{};
+  CaseContext context{};  ///< `CaseSpec::setup_on` fills the context in.
 
   bool operator==(const Setup&) const = default;
 };
 
-/// PTX that a user gives in place of a compiler's output.
+/// A user supplies this PTX in place of a compiler's output.
 struct SuppliedPtx {
-  std::string label;  ///< "dumped" where it is as it was written, else "edited" or the file's name
+  /// The label is "dumped" where the PTX is as twinkern wrote it, and else "edited" or the file's
+  /// name.
+  std::string label;
   std::string path;
   std::string text;
   std::string producer;
-  Strings options{};  ///< the compiler's, of which some bear on the assembler
+  Strings options{};  ///< Some of the compiler's options bear on the assembler.
   bool retargeted = false;
 };
 
-/// How a case's code is made. What is empty is left to the device.
+/// A compile setting that is empty is left to the device.
 struct CompileSettings {
-  std::string code{};  ///< This names the contender whose kernels run in the case's own runtime.
+  std::string code{};  ///< `code` names the contender whose kernels run in the case's own runtime.
   std::string arch{};
   std::string compiler{};
-  std::string options{};  ///< as typed
+  std::string options{};  ///< The options are kept as they were typed.
   std::string toolkit{};
   std::optional<SuppliedPtx> ptx{};
 
-  /// Those that are set, by the names that they have among a result's `params`.
+  /// Gives the settings that are not empty, by the names that they have among a result's `params`.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> labels() const {
     std::vector<std::pair<std::string, std::string>> all{
         {"code", code},       {"arch", arch},       {"compiler", compiler},
@@ -94,35 +98,35 @@ inline constexpr const char* unedited_label = "dumped";
 inline bool is_compile_label(const std::string& name) {
   return contains({"code", "arch", "compiler", "options", "toolkit", "ptx"}, name);
 }
-/// What all the cases of a table share.
+/// A condition is a parameter that all the cases of a table share.
 inline bool is_condition(const std::string& name) {
   return contains({"precision", "cache", "timer"}, name);
 }
-/// Results use it in `params`, so no workload's parameter can.
+/// Results use the reserved labels in `params`, so no workload's parameter can have such a name.
 inline bool is_reserved_label(const std::string& name) {
   return is_compile_label(name) || is_condition(name) || name == "block";
 }
 
-/// What a workload's speed is told in.
+/// A workload's speed is reported as one of these rates.
 enum class Rate : std::uint8_t { none, bytes, flops, iterations };
 inline Strings enum_names(Rate /*tag*/) { return {"none", "gb_per_s", "gflop_per_s", "per_s"}; }
 
-/// Asks for one table of all a workload's cases.
+/// A workload with a Summary gets one table of all its cases.
 struct Summary {
   Rate rate = Rate::none;
-  std::string caption{};  ///< how to read it
+  std::string caption{};  ///< The caption tells how to read the table.
 };
 
-/// A user's file, as it was when a run began.
+/// The hash is of the user's file as it was when the run began.
 struct SuppliedFile {
   std::string path;
   std::string hash;
 };
 
-/// One point of a run's axes.
+/// A case is one combination of the values of a run's axes.
 struct CaseSpec {
   std::string id;
-  std::string group;  ///< cases of one group solve one problem, and are compared
+  std::string group;  ///< Cases of one group solve one problem, and are compared.
   std::string workload;
   std::string api;
   Setup setup;
@@ -131,24 +135,27 @@ struct CaseSpec {
   double budget_s = 0;
   double timeout_s = 0;
   CompileSettings compile_settings{};
-  bool inspect = false;                ///< record its SASS, registers and occupancy
-  bool count_executed = false;         ///< run it once more, with counters
-  bool explained = false;              ///< sample it longer, and by the host's clock too
-  std::optional<SuppliedFile> pair{};  ///< the file that the workload is read from
-  std::string outputs_folder{};        ///< where its outputs are saved, if anywhere
-  bool is_sanitized = false;           ///< by `check`
-  std::string library{};               ///< of a baseline, which then stands for `api` in results
-  int ranks = 1;                       ///< that run it together
-  bool times_only = false;             ///< its pair file asks for no verification
+  bool inspect = false;         ///< An inspected case records its SASS, registers and occupancy.
+  bool count_executed = false;  ///< The case runs once more, with counters.
+  /// An explained case is sampled for longer, and by the host's clock too.
+  bool explained = false;
+  std::optional<SuppliedFile> pair{};  ///< The workload is read from this pair file.
+  std::string outputs_folder{};        ///< Outputs are saved unless the folder is empty.
+  bool is_sanitized = false;           ///< The `check` command runs its cases under a sanitizer.
+  std::string library{};               ///< A baseline's library stands for `api` in results.
+  int ranks = 1;                       ///< So many ranks run the case together.
+  bool times_only = false;             ///< The case's pair file asks for no verification.
 
-  /// Its result shows these for the inputs that its parameters name, in place of their paths.
+  /// The result shows these values, in place of paths, for the inputs that the case's parameters
+  /// name.
   Params input_params{};
   std::string contender{};
   std::size_t contender_place = 0;
-  std::string device{};  ///< The contender names its device so, unless it takes the default.
+  /// The contender's name for its device is empty where it takes the default.
+  std::string device{};
   Language language = Language::cuda;  ///< The kernels that run are written in this language.
 
-  /// Makes this the contender's case, with its kernels on its device.
+  /// Makes the case that of the contender `own`, with its kernels on its device.
   void assign_to(const Contender& own) {
     language = own.language;
     run_on_device_of(own);

@@ -5,10 +5,11 @@
 
 namespace twinkern {
 
-/// Of a matrix as it is used: mirrored, duplicates added up, explicit zeros kept.
+/// The facts are of the matrix as it is used: mirrored, with duplicates added up and explicit zeros
+/// kept.
 struct MatrixFacts {
   std::string name;
-  std::string source;  ///< the file's path, or the generator
+  std::string source;  ///< The source is the file's path, or the generator.
   std::int64_t rows = 0;
   std::int64_t cols = 0;
   std::int64_t entries = 0;

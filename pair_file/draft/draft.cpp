@@ -32,7 +32,7 @@ bool is_whole_number(const SourceParameter& parameter) {
          parameter.type.find('x') == std::string::npos && !parameter.type.ends_with('8');
 }
 
-/// 2 for the usual name of a size, 1 for a name that holds one, and 0 for any other.
+/// Gives 2 for the usual name of a size, 1 for a name that holds one, and 0 for any other.
 int likeness_to_size(const std::string& name) {
   const Strings hints{"n",     "size", "count", "len", "length", "total", "num", "width", "height",
                       "depth", "nx",   "ny",    "nz",  "cols",   "rows",  "w",   "h",     "m"};
@@ -84,7 +84,7 @@ class Draft {
                  : fmt::format("{:<{}}  # {}\n", text, text.starts_with('\n') ? 29 : 28, comment);
   }
 
-  /// The integer arguments that sound most like sizes.
+  /// Takes for sizes the integer arguments whose names are most like those of sizes.
   void choose_sizes() {
     for (const int likeness : {2, 1, 0}) {
       for (const Shared& arg : outline_.args) {

@@ -6,8 +6,9 @@
 
 namespace twinkern {
 
-/// A commented pair file for a .cu file, a .cl file or both, that is to lie in `folder`. `kernel`
-/// is empty, a name, or CUDA's and OpenCL's with a comma between. Throws InputError.
+/// Gives a commented pair file for a .cu file, a .cl file or both. Its paths are relative to
+/// `folder`. `kernel` is empty, a name, or CUDA's and OpenCL's names with a comma between. Throws
+/// InputError.
 std::string draft_pair(const Strings& sources, const std::string& kernel, const Path& folder,
                        Observer& observer);
 

@@ -11,7 +11,8 @@ std::string short_name(const SourceKernel& kernel) {
   return kernel.name.substr(kernel.name.rfind(':') + 1);
 }
 
-/// The first kernel of the two files that has a twin by its name: "triad" and "triad_kernel" are.
+/// Gives the first kernels of the two files whose names match. Equal names come first, and then
+/// those of which one holds the other, such as "triad" and "triad_kernel".
 ByLanguage<std::string> first_twins(const SourceScan& cuda, const SourceScan& opencl) {
   for (const bool exactly : {true, false}) {
     for (const SourceKernel& a : cuda.kernels) {
@@ -48,7 +49,8 @@ std::string free_name(const Outline& outline, std::string name) {
   return name;
 }
 
-/// By its name; else the next of its sort whose own name is not wanted.
+/// Finds the CUDA argument of the same name, or else the next of the same kind whose name no OpenCL
+/// parameter has. Gives null where there is none.
 Shared* find_twin(Outline& outline, const SourceParameter& parameter, const SourceKernel& kernel) {
   for (const bool by_name : {true, false}) {
     for (Shared& arg : outline.args) {

@@ -20,20 +20,20 @@ struct DraftKernel {
   Strings args{};
 };
 
-/// A parameter of either kernel, or of both.
+/// An argument is a parameter of either kernel, or of both.
 struct Shared {
   std::string name;
   ByLanguage<std::optional<SourceParameter>> parameters{};
   std::string symbol{};
 };
 
-/// Two kernels, and which of their parameters are the same argument.
+/// An Outline holds up to two kernels, and tells which of their parameters are the same argument.
 struct Outline {
   ByLanguage<std::optional<DraftKernel>> halves{};
   std::vector<Shared> args{};
 };
 
-/// Takes what `draft_pair` does.
+/// The arguments mean the same as those of `draft_pair`.
 Outline outline_pair(const Strings& sources, const std::string& kernel);
 
 }  // namespace twinkern::pair

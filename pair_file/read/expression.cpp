@@ -9,7 +9,7 @@
 namespace twinkern::pair {
 namespace {
 
-/// A double holds every integer up to this.
+/// A double holds every integer up to 2^53.
 constexpr double exact_limit = 0x1p53;
 
 class Calculator {
@@ -65,7 +65,7 @@ class Calculator {
     parser_.DefineFun("ceil", static_cast<mu::fun_type1>(std::ceil));
     parser_.DefineFun("floor", static_cast<mu::fun_type1>(std::floor));
     parser_.DefineFun("round", static_cast<mu::fun_type1>(std::round));
-    // Its own is a quotient of logarithms, which misses at some powers of two.
+    // muparser's own log2 is a quotient of logarithms, which misses at some powers of two.
     parser_.DefineFun("log2", static_cast<mu::fun_type1>(std::log2));
     parser_.DefineFun("pow", static_cast<mu::fun_type2>(std::pow));
     parser_.DefineConst("pi", M_PI);

@@ -10,17 +10,18 @@ namespace twinkern::pair {
 
 using Variables = std::map<std::string, Wide>;
 
-/// Arithmetic in a pair file. Whatever is wrong with it is an InputError that begins with `origin`.
+/// An Expression is arithmetic in a pair file. Any fault in it throws an InputError that begins
+/// with `origin`.
 struct Expression {
   std::string text;
-  std::string origin;  ///< "pair.toml:12: count"
+  std::string origin;  ///< An origin looks like "pair.toml:12: count".
 
   /// For an integer type, `/` drops the remainder as in C, unless ceil, floor or round is called;
   /// and the value must be whole and in range.
   [[nodiscard]] Wide value(const Variables& variables, Number type = Number::f64) const;
-  /// A whole number from `least` on.
+  /// Gives the value, which must be a whole number of at least `least`.
   [[nodiscard]] std::uint64_t count(const Variables& variables, std::uint64_t least = 1) const;
-  /// As `value`, for each `i`.
+  /// Gives a function that works out `value` for each index `i`.
   [[nodiscard]] std::function<Wide(std::uint64_t)> of_index(const Variables& variables,
                                                             Number type) const;
 };

@@ -63,7 +63,8 @@ void read_parameters(const TomlTable& root, WorkloadInfo& info) {
   if (sizes.size() == 1) info.size = sizes[0];
 }
 
-/// The one that every launch has in plain numbers, if there is one.
+/// Gives the block that every launch has in plain numbers, or `own_blocks` where there is no such
+/// block.
 Dim3 common_block(const PairFile& file) {
   std::optional<Dim3> common;
   for (const Side& side : file.sides) {

@@ -6,17 +6,17 @@
 #include "core/workload/workload.hpp"
 #include "pair_file/read/expression.hpp"
 
-// A pair file as it was read: checked, but with no size worked out. docs/pair-files.md has the
+// A PairFile has been read and validated, but has no size worked out. docs/pair-files.md lists the
 // keys.
 namespace twinkern::pair {
 
-/// This holds one value for each of a file's sides, at the side's `index`.
+/// BySide holds one value for each of a file's sides, at the side's `index`.
 template <class T>
 using BySide = std::vector<T>;
 
 using Expressions = std::vector<Expression>;
 
-/// A type that may follow --precision.
+/// A type with `is_real` follows --precision.
 struct Type {
   ElementType element{};
   bool is_real = false;
@@ -27,21 +27,21 @@ struct Type {
   }
 };
 
-/// What a buffer starts with, or is expected to end with.
+/// A Content is what a buffer starts with, or is expected to end with.
 struct Content {
   enum class Kind : std::uint8_t { none, random, iota, formula, file };
   Kind kind = Kind::none;
-  Expression detail{};  ///< the formula, or the file's path
+  Expression detail{};  ///< The detail is the formula, or the file's path.
 };
 
-/// A difference passes where it is within any of these.
+/// A difference passes where it is within any of the three tolerances.
 struct Tolerance {
   double relative = 0;
   double absolute = 0;
   double ulps = 0;
 };
 
-/// A value by itself, or one of a struct's.
+/// A Field is a value by itself, or one member of a struct.
 struct Field {
   BySide<Type> type{};
   BySide<Expressions> value{};
@@ -52,13 +52,13 @@ struct Arg {
   std::string name;
   std::string origin;
   BySide<Type> type{};
-  std::vector<Field> fields{};  ///< of a value: one, unless it is a struct
+  std::vector<Field> fields{};  ///< An argument by value has one field, unless it is a struct.
   bool is_struct = false;
-  BySide<std::optional<Expression>> count{};  ///< none: as long as its file
+  BySide<std::optional<Expression>> count{};  ///< A buffer without a count is as long as its file.
   Content init{};
   Expressions range{};
   bool is_output = false;
-  bool is_scratch = false;  ///< kernels may write it, and it is not compared
+  bool is_scratch = false;  ///< Kernels may write a scratch buffer, and it is not compared.
   std::optional<Expression> compare_count{};
   std::optional<Expression> writes{};
   Content expect{};
@@ -72,19 +72,20 @@ struct LaunchLine {
   std::vector<std::size_t> args{};
   std::string args_origin{};
   Expressions extent{};
-  bool counts_blocks = false;  ///< `extent` is a grid, and not threads
+  bool counts_blocks = false;  ///< `extent` counts blocks, and not threads.
   Expressions block{};
   bool free_block = false;
   std::optional<Expression> shared_bytes{};
   std::optional<Expression> repeat{};
-  std::size_t place = 0;  ///< among the file's launches, of all sides
+  std::size_t place = 0;  ///< The place counts the file's launches of all sides.
 
   [[nodiscard]] std::size_t dimensions() const { return std::max(extent.size(), block.size()); }
 };
 
 struct Define {
   std::string name;
-  std::map<Precision, std::string> values{};  ///< where it is defined
+  /// The macro is undefined in a precision that has no value.
+  std::map<Precision, std::string> values{};
 };
 
 /// A side is one contender's code and launches. The short form always has a side for each language,
@@ -92,12 +93,13 @@ struct Define {
 struct Side {
   Contender contender;
   std::size_t index = 0;
-  std::string path{};  ///< This is the first source's path, or empty where there is none.
+  std::string path{};  ///< The path is that of the first source, and is empty where there is none.
   std::string text{};
   Strings options{};
   std::vector<Define> defines{};
   std::vector<LaunchLine> launches{};
-  std::map<std::string, std::string> headers{};  ///< the user's own, by path
+  /// The map holds the text of the user's own headers, by path.
+  std::map<std::string, std::string> headers{};
 
   [[nodiscard]] bool has_source() const { return !path.empty(); }
   [[nodiscard]] Language language() const { return contender.language; }

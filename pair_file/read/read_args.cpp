@@ -10,8 +10,8 @@ using Kind = KernelParameter::Kind;
 
 using Sides = std::vector<Side>;
 
-/// Reads `key = X`, or a table of alternatives by label or language: `key = { cuda = X, tiled = Y
-/// }`.
+/// Reads `key = X`, or a table of alternatives by label or language, such as `key = { cuda = X,
+/// tiled = Y }`.
 template <class T, class Read>
 BySide<T> read_by_side(const TomlTable& table, const std::string& key, const Sides& sides,
                        const Read& read) {
@@ -155,7 +155,8 @@ void read_buffer(const TomlTable& table, const Sides& sides, Arg& arg, const Pat
   if (table.has("count")) {
     arg.count = read_by_side<std::optional<Expression>>(
         table, "count", sides, [](const TomlTable& from, const std::string& key) {
-          std::ignore = from.values(key);  // for its message, where the key is missing
+          // `values` throws the right message where the key is missing.
+          std::ignore = from.values(key);
           return read_expression(from, key);
         });
   } else if (arg.init.kind != Content::Kind::file) {

@@ -10,7 +10,8 @@ namespace twinkern::pair {
 namespace {
 
 constexpr const char* ptx_key = "ptx";
-/// Each contender's unwritten integers hold a byte of its own, and there are few such bytes.
+/// Each contender fills its unwritten integers with a byte of its own, and `poison_of` has only 127
+/// such bytes.
 constexpr std::size_t most_contenders = 100;
 /// A label is a part of file names and of every table's heading.
 constexpr std::size_t most_label_bytes = 64;
@@ -61,7 +62,7 @@ class ContenderReader {
   }
 
   void read_language(Contender& contender, const Strings& sources, const Path& folder) const {
-    // Headers that must come first stand ahead of the source, so the last name tells.
+    // Headers that must come first stand ahead of the source, so the last name tells the language.
     const std::string name = language_name(sources.back());
     contender.is_ptx = name == ptx_key;
     contender.language = with_origin(holder_of("source").origin("source"), [&] {
@@ -89,8 +90,8 @@ class ContenderReader {
           fmt::format("{}: '{}' names another language than this contender's", origin, label));
   }
 
-  /// A key at the top passes over the contenders that cannot take it, and a contender's own does
-  /// not.
+  /// A key at the top of the file is ignored for the contenders that cannot take it. In such a
+  /// contender's own table, the key is an error.
   void read_settings(Contender& contender) const {
     for (const std::string key : {"defines", "includes", "options", "arch", "compiler"}) {
       if (contender.is_ptx && own_.has(key))

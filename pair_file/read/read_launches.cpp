@@ -7,7 +7,7 @@
 namespace twinkern::pair {
 namespace {
 
-/// These are the tables that bear on one launch of one side, the most particular first.
+/// Levels holds the tables that bear on one launch of one side, the most particular first.
 class Levels {
  public:
   explicit Levels(Language language) : language_(language) {}
@@ -22,7 +22,7 @@ class Levels {
     tables_.push_back(table);
   }
 
-  /// The first that has any of the keys.
+  /// Gives the first table that has any of the keys, or null.
   [[nodiscard]] const TomlTable* with(const Strings& keys) const {
     for (const TomlTable& table : tables_) {
       if (std::ranges::any_of(keys, [&](const std::string& key) { return table.has(key); }))
@@ -80,7 +80,7 @@ void read_block(LaunchLine& launch, const Levels& levels, Language language) {
 }
 
 void read_arguments(LaunchLine& launch, const Levels& levels, const std::vector<Arg>& args) {
-  // At the top, `args` is the list of [[args]] tables.
+  // At the top of the file, `args` is the list of [[args]] tables.
   const TomlTable* table = levels.with({"args"});
   launch.args_origin = launch.kernel.origin;
   if (table == nullptr || table->has_tables("args")) {

@@ -3,21 +3,21 @@
 #include "core/util/toml_table.hpp"
 #include "pair_file/read/pair_file.hpp"
 
-// The parts of `read_pair_file`.
+// Only `read_pair_file` and its helpers use the declarations here.
 namespace twinkern::pair {
 
 inline const Strings launch_keys{"kernel", "args",         "threads", "grid",
                                  "block",  "shared_bytes", "repeat"};
-/// These keys stand in a [[contender]], or at the top for all of them.
+/// The contender keys stand in a [[contender]], or at the top of the file for all contenders.
 inline const Strings contender_keys{"source", "options", "language", "api",
                                     "device", "arch",    "compiler"};
 
-/// A value or a list of them.
+/// The key may hold one value or a list.
 Expressions read_expressions(const TomlTable& table, const std::string& key);
-/// None where the key is absent.
+/// Gives nothing where the key is absent.
 std::optional<Expression> read_expression(const TomlTable& table, const std::string& key);
 
-/// Gives the contenders of either form, with no sources or launches yet.
+/// Gives the sides of [[contender]] tables or of the short form, with no sources or launches yet.
 std::vector<Side> read_contenders(const TomlTable& root, const Path& folder);
 /// Gives the side's [[contender]], [cuda] or [opencl] table, where it has one.
 std::optional<TomlTable> own_table(const TomlTable& root, const Side& side);

@@ -7,7 +7,7 @@
 
 namespace twinkern::pair {
 
-/// Numbers of one type, packed.
+/// An Array holds numbers of one type with no gaps.
 struct Array {
   Number number = Number::f32;
   std::vector<std::byte> data{};
@@ -25,13 +25,13 @@ struct Array {
   }
 };
 
-// A file is NumPy's if it begins as those do. Any other holds numbers of the type `raw`, and
-// nothing else. These throw InputError, with the path.
+// A file is read as NumPy's format if it begins with NumPy's magic string. Any other file holds
+// numbers of the type `raw`, and nothing else. The readers throw InputError, with the path.
 
-/// The numbers in the file, by its header and its size alone.
+/// Counts the numbers in the file by its header and its size alone.
 std::uint64_t count_in_file(const Path& path, Number raw);
 Array read_array(const Path& path, Number raw);
-/// A vector type gives a second dimension.
+/// With more than one lane, the file's array has a second dimension.
 void write_npy(const Path& path, const Array& array, std::size_t lanes);
 
 }  // namespace twinkern::pair

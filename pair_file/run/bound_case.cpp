@@ -159,7 +159,8 @@ Output BoundCase::read_output(std::size_t index) {
 Outputs BoundCase::read_outputs() {
   Outputs outputs;
   for (std::size_t i = 0; i < layout_.slots.size(); ++i) outputs.push_back(read_output(i));
-  // The sides may take their arguments in different orders, and must name the same buffer.
+  // The sides may take their arguments in different orders, and a failure must name the same buffer
+  // for each.
   std::ranges::sort(outputs, {}, [](const Output& output) {
     return std::pair(!output.slot.arg->is_output, output.slot.arg);
   });

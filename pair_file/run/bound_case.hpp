@@ -7,17 +7,17 @@
 
 namespace twinkern::pair {
 
-/// What buffers start with, by `Slot::key`. The cases of a group share them.
+/// Images hold what buffers start with, by `Slot::key`. The cases of a group share them.
 using Images = std::map<std::string, std::shared_ptr<const Array>>;
 
-/// How a run differs from the one that is timed.
+/// A Variation says how a run differs from the one that is timed.
 struct Variation {
   std::optional<Disturbance> disturbance{};
   std::optional<Rounding> rounding{};
-  std::size_t steps = SIZE_MAX;  ///< it stops after so many launches
+  std::size_t steps = SIZE_MAX;  ///< The run stops after so many launches.
 };
 
-/// One case of a pair file, with its kernels bound to its buffers on a device.
+/// A BoundCase is one case of a pair file, with its kernels bound to its buffers on a device.
 class BoundCase {
  public:
   BoundCase(Layout layout, std::uint64_t seed, Images& images, Module& module,
@@ -31,12 +31,13 @@ class BoundCase {
   void write_anew(const std::set<const Arg*>& args);
   void enqueue();
 
-  /// Resets and launches. False where the device cannot round that way.
+  /// Writes the inputs anew and launches. Gives false where the device cannot round as the
+  /// variation asks.
   bool run(const Variation& variation);
-  /// These read what the latest `run` left.
+  /// `read_outputs` and `read_values` read what the latest `run` left.
   Outputs read_outputs();
   std::shared_ptr<const Array> read_values(const Arg& arg);
-  /// A failed check, where a guard zone has changed.
+  /// Gives a failed verification where a guard zone has changed.
   std::optional<Verification> find_overrun();
 
  private:
@@ -45,7 +46,7 @@ class BoundCase {
     std::unique_ptr<Module> owned{};
     Module* module = nullptr;
     std::map<std::string, std::unique_ptr<Buffer>> variables{};
-    std::vector<Buffer*> buffers{};  ///< by slot
+    std::vector<Buffer*> buffers{};  ///< The buffers are indexed by slot.
     std::vector<std::unique_ptr<Kernel>> kernels{};
   };
 
@@ -61,8 +62,11 @@ class BoundCase {
   Layout layout_;
   std::uint64_t seed_;
   Images& images_;
-  std::vector<Buffer*> wholes_;  ///< by slot: each with the guard zone before it, or null
-  std::vector<std::unique_ptr<Buffer>> parts_;  ///< by slot: what lies after that zone, or null
+  /// Each slot's whole buffer includes the guard zone before it. A variable has null.
+  std::vector<Buffer*> wholes_;
+  /// Each slot's part is what lies after the guard zone before it, or null where there is no such
+  /// zone.
+  std::vector<std::unique_ptr<Buffer>> parts_;
   Binding usual_;
   RoundingLoader load_rounding_;
   std::map<Rounding, std::optional<Binding>> rounded_;

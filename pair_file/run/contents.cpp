@@ -17,7 +17,7 @@ std::uint64_t stream_of(const std::string& name, std::uint64_t seed) {
   return random_bits(seed, std::stoull(content_hash(name).substr(0, 15), nullptr, 16));
 }
 
-/// Integers from `least` to `most`; reals from `least` to short of `most`.
+/// Integers run from `least` to `most`, and reals from `least` to just below `most`.
 Generator uniform(Number number, Wide least, Wide most, std::uint64_t stream) {
   if (!is_real(number)) {
     return [=](std::uint64_t i) {
@@ -79,7 +79,7 @@ void copy_elements(const Array& from, std::size_t from_lanes, Array& to, std::si
                 std::min(from_lanes, to_lanes) * width);
 }
 
-/// Numbers that differ between buffers, so that neither a copy nor arithmetic leaves them as they
+/// Guard values differ between buffers, so that neither a copy nor arithmetic leaves them as they
 /// are.
 Generator guard_values(const Slot& slot, std::uint64_t seed) {
   const Number number = slot.type.number;

@@ -54,7 +54,8 @@ double fine_step_ulps(Number number) { return number == Number::f16 ? 2 : 8; }
 
 void disturb(std::span<std::byte> values, Number number, const Disturbance& disturbance) {
   if (!is_real(number)) return;
-  // Both sides hold a narrower input exactly, and its last bit would excuse far too much.
+  // Every side holds a narrower input exactly, and a change of its last bit would excuse far too
+  // much.
   if (disturbance.is_fine() && epsilon_of(number) > epsilon_of(disturbance.compared)) return;
   const double step_ulps = disturbance.is_fine()
                                ? fine_step_ulps(number)

@@ -12,10 +12,10 @@ namespace {
 using Kind = KernelParameter::Kind;
 
 constexpr std::uint64_t guard_bytes = 64 << 10U;
-/// OpenCL's limit for a __constant argument, which a guard zone must not make a buffer pass.
+/// A guard zone must not make a buffer exceed OpenCL's limit for a __constant argument.
 constexpr std::uint64_t constant_bytes = 64 << 10U;
 constexpr std::uint64_t most_launches = 10000;
-/// Beyond any device, and short of where a product of sizes could wrap.
+/// The limit is beyond any device, and short of where a product of sizes could wrap.
 constexpr std::uint64_t most_elements = std::uint64_t{1} << 48U;
 
 Variables variables_of(const Setup& setup) {
@@ -37,7 +37,7 @@ Dim3 shape_of(const Expressions& sides, const Variables& variables) {
   return shape;
 }
 
-/// A parameter of the same name wins.
+/// A parameter of the same name takes precedence over a variable of the shape.
 void add_shape(Variables& variables, const std::string& stem, const std::string& product,
                const Dim3& shape) {
   for (std::size_t axis = 0; axis < shape.size(); ++axis)
@@ -90,7 +90,7 @@ class LayoutBuilder {
     }
   }
 
-  /// Adds the launch's own variables.
+  /// Adds the launch's block and grid to `variables`.
   Launch shape(const LaunchLine& line, Variables& variables) const {
     const bool is_overridden =
         setup_.block != own_blocks && line.dimensions() == file_.info.block_dimensions;
@@ -102,7 +102,7 @@ class LayoutBuilder {
     const Dim3 extent = shape_of(line.extent, variables);
     launch.grid = line.counts_blocks ? extent : blocks_for(extent, launch.block);
     if (!launch.free_block) add_shape(variables, "grid", "blocks", launch.grid);
-    // Such a kernel is written for no thread to spare.
+    // A kernel with block = "auto" is written for an exact number of threads.
     if (line.free_block && is_overridden &&
         !std::ranges::equal(extent, launch.block, [](auto a, auto b) { return a % b == 0; }))
       throw Unsupported(
@@ -152,7 +152,7 @@ class LayoutBuilder {
     return count;
   }
 
-  /// Its sizes are worked out in the first launch that takes it.
+  /// A buffer's sizes are worked out in the first launch that takes it.
   std::size_t slot_of(const Arg& arg, const Variables& variables) {
     std::vector<Slot>& slots = layout_.slots;
     if (const auto found = std::ranges::find(slots, &arg, &Slot::arg); found != slots.end())
@@ -195,7 +195,7 @@ class LayoutBuilder {
       const std::uint64_t values = count_in_file(path, slot.type.number);
       if (values == 0) throw InputError(path + " holds no value");
       if (slot.count == 0) slot.count = (values + slot.lanes - 1) / slot.lanes;
-      // One side may pad its buffer.
+      // A side may pad its buffer, so where the counts differ the file may be shorter.
       const auto text_of = [](const std::optional<Expression>& count) {
         return count ? count->text : "";
       };
@@ -227,7 +227,7 @@ class LayoutBuilder {
 }  // namespace
 
 std::string Slot::key() const {
-  // What it starts with may follow the launch or a tuning parameter.
+  // What the buffer starts with may depend on the launch or on a tuning parameter.
   std::string start = init_file;
   for (const Expression& bound : arg->range)
     start += format_number(Number::f64, bound.value(variables, type.number)) + ' ';
@@ -254,7 +254,8 @@ Layout lay_out(const PairFile& file, const Setup& setup) {
         throw RuledOut("the pair file requires " + rule.text);
     }
   };
-  // First what needs no launch, since the sizes of a case that breaks it may not work out.
+  // The rules that need no launch come first, since the sizes of a case that breaks one may not
+  // work out.
   require(variables_of(setup), false);
   Layout layout = LayoutBuilder(file, side, setup).run();
   if (!layout.steps[0].launch.free_block) require(layout.variables, true);

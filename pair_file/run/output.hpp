@@ -7,7 +7,7 @@
 
 namespace twinkern::pair {
 
-/// The numbers that a comparison sees of a buffer: its values, or the total of each lane.
+/// A comparison sees either a buffer's values or the total of each lane.
 class Values {
  public:
   Values(std::shared_ptr<const Array> array, const Slot& slot);
@@ -25,26 +25,27 @@ class Values {
   std::vector<Wide> totals_;
 };
 
-/// A buffer after a case's launches.
+/// An Output is a buffer after a case's launches.
 struct Output {
   Slot slot;
 
-  std::shared_ptr<const Array> image{};    ///< what it started with, as on the device
-  std::shared_ptr<const Array> written{};  ///< its values; null where none has changed
-  std::uint64_t changed = 0;               ///< how many values
+  /// The image is what the buffer started with, laid out as on the device.
+  std::shared_ptr<const Array> image{};
+  std::shared_ptr<const Array> written{};  ///< The written values are null where none has changed.
+  std::uint64_t changed = 0;               ///< So many values have changed.
 
   [[nodiscard]] const std::string& name() const { return slot.arg->name; }
   [[nodiscard]] std::shared_ptr<const Array> values() const;
-  /// Whether the value has the bits that it started with.
+  /// Tells whether the value has the bits that it started with.
   [[nodiscard]] bool is_unchanged(std::size_t index) const;
-  /// "y[3]", or "y[3] lane 1", for the index of a value.
+  /// Gives text such as "y[3]" or "y[3] lane 1" for the index of a value.
   [[nodiscard]] std::string place_of(std::uint64_t index) const;
 };
 
-/// Every buffer of a case, the declared outputs first.
+/// Outputs hold every buffer of a case, the declared outputs first.
 using Outputs = std::vector<Output>;
 
-/// Null where the case has no such buffer.
+/// Gives null where the case has no such buffer.
 const Output* find_output(const Outputs& outputs, const Arg& arg);
 
 }  // namespace twinkern::pair

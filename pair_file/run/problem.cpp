@@ -8,23 +8,25 @@
 namespace twinkern::pair {
 namespace {
 
-/// What the cases of a group share.
+/// The cases of a group share this state.
 struct Common {
   std::shared_ptr<const PairFile> file;
   Images images{};
   Agreement agreement{};
-  /// The inputs that any case has changed. All cases write them anew, so that all are timed alike.
+  /// Once any case has changed an input, all cases write it anew, so that all are timed alike.
   std::set<const Arg*> changed{};
-  /// Of the cases that have passed, by id. A small case is verified again in each placement.
+  /// The verdicts of the cases that have passed are kept by id, since a small case is verified
+  /// again in each placement.
   std::map<std::string, std::optional<Verification>> verdicts{};
-  Agreement::Shared latest{};  ///< the answer that was judged last
+  Agreement::Shared latest{};  ///< The latest answer is the one that was judged last.
 };
 
 bool has_failed(const std::optional<Verification>& verification) {
   return verification && !verification->passed();
 }
 
-/// Names what a pass does not cover, and says where it covers nothing.
+/// Adds to the scope what a pass does not cover, and marks a pass that covers nothing as
+/// inconclusive.
 void add_reservations(Verification& verification, const Outputs& outputs, bool has_twin) {
   EmptyOutputs empty = find_empty_outputs(outputs);
   if (empty.prevail) verification.inconclusive = join(empty.reasons, "; ");
@@ -74,12 +76,13 @@ class Run : public Instance {
     std::optional<Verification> alone = run_alone(watch);
     if (has_failed(alone) || !compares_) return alone;
     Agreement& agreement = common_->agreement;
-    // The twin may not be on its device yet in this placement, and the first setting always is.
+    // In a later placement, a case is compared only with its contender's first setting. The other
+    // contenders may not be on their devices yet, and the first setting always is.
     if (const auto earlier = common_->verdicts.find(id_); earlier != common_->verdicts.end()) {
       std::optional<Verification> again = agreement.against_first_setting(*common_->latest, watch);
       return has_failed(again) ? again : earlier->second;
     }
-    // An answer may vary from run to run, and twins must be judged by the same two.
+    // An answer may vary from run to run, and twins must be judged by the same recorded answers.
     std::optional<Verification> verification =
         agreement.against_first_setting(*common_->latest, watch);
     if (has_failed(verification)) return verification;
@@ -96,7 +99,8 @@ class Run : public Instance {
     for (const Output& output : common_->latest->outputs) {
       if (!output.slot.arg->is_output && (output.changed == 0 || output.slot.arg->is_scratch))
         continue;
-      // Names may differ only in what a file's name cannot hold, or in their capitals.
+      // Two names may differ only in characters that a file's name cannot hold, or in their
+      // capitals.
       std::string stem = file_stem(output.name());
       for (int copy = 2; contains(taken, lower(stem)); ++copy)
         stem = fmt::format("{}-{}", file_stem(output.name()), copy);
@@ -108,7 +112,7 @@ class Run : public Instance {
   }
 
  private:
-  /// Launches, and checks all that needs no other case.
+  /// Launches the case, and verifies all that needs no other case.
   std::optional<Verification> run_alone(const Stopwatch& watch) {
     bound_.enqueue();
     const auto answer = common_->latest =
@@ -125,7 +129,8 @@ class Run : public Instance {
     return expected_;
   }
 
-  /// Agreeing with the first setting proves nothing, but a doubt about that is one about the case.
+  /// Agreeing with the first setting proves nothing, but where that comparison left a `doubt`, the
+  /// case is inconclusive too.
   std::optional<Verification> judge(const Answer& answer, const std::optional<Verification>& alone,
                                     const std::string& doubt, const Stopwatch& watch) {
     const std::optional<Verification> twin =
@@ -147,7 +152,7 @@ class Run : public Instance {
   bool compares_;
   BoundCase bound_;
   std::string id_;
-  std::string expected_hash_;  ///< of the answer that `expected_` is about
+  std::string expected_hash_;  ///< The hash is of the answer that `expected_` is about.
   std::optional<Verification> expected_;
 };
 

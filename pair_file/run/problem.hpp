@@ -4,7 +4,8 @@
 
 namespace twinkern::pair {
 
-/// It runs a pair's launches, and checks them against guard zones, what is expected and each other.
+/// The problem's instances run a pair file's launches, and verify them against guard zones,
+/// expected values and each other.
 std::unique_ptr<Problem> make_problem(std::shared_ptr<const PairFile> file);
 
 }  // namespace twinkern::pair

@@ -103,7 +103,7 @@ std::string Agreement::describe_vote(const std::string& contender) const {
 
 Verification Agreement::compare(const Answer& reference, const Answer& other,
                                 const Stopwatch& watch) {
-  // Twins are always taken in one order, so that both get the same words.
+  // Twins are always compared in one order, so that both get the same message.
   if (precedes(other, reference)) return compare(other, reference, watch);
   const bool are_twins = reference.contender != other.contender;
   const auto compared_case = [&](const Answer& answer, const std::string& title) {
@@ -144,7 +144,8 @@ std::optional<Verification> Agreement::against_first_setting(const Answer& answe
   Shared reference = most == nullptr ? nullptr : member_of(*most, answer.contender);
   if (!reference) reference = first_of(answer.contender);
   if (!reference || reference->hash == answer.hash) return std::nullopt;
-  // A case by itself is only timed, so its answer may vary, as the order of atomics does.
+  // With only one contender a case is only timed, so its answer may vary, as the order of atomics
+  // does.
   if (reference->id == answer.id && firsts_.size() == 1) return std::nullopt;
   return compare(*reference, answer, watch);
 }

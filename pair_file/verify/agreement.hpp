@@ -4,31 +4,31 @@
 
 namespace twinkern::pair {
 
-/// Sorts the answers of a group's cases into sets that agree, and judges each case by those. With
-/// no reference, the cases are each other's evidence.
+/// Agreement sorts the answers of a group's cases into sets that agree, and judges each case by
+/// those. With no reference, the cases are each other's evidence.
 class Agreement {
  public:
   using Shared = std::shared_ptr<const Answer>;
 
-  /// The case can be run again until it leaves.
+  /// A case can be run again between `enter` and `leave`.
   void enter(const std::string& id, BoundCase& bound) { on_device_.emplace(id, &bound); }
   void leave(const BoundCase& bound);
 
-  /// Takes an answer against which nothing speaks yet: no overrun, NaN or unexpected value.
+  /// The answer must have passed by itself, with no overrun, NaN or unexpected value.
   void add(const Shared& answer, const Stopwatch& watch);
   /// Gives the case's answer where it is the first of its contender in a set, and else null.
   [[nodiscard]] Shared kept(const std::string& id) const;
   /// Compares the answer with the one of its own contender that all settings must agree with. Gives
-  /// nothing for that answer itself.
+  /// nothing for that answer itself, and for an identical one.
   std::optional<Verification> against_first_setting(const Answer& answer, const Stopwatch& watch);
   /// Where most contenders agree, the answer is compared with theirs, so only those that differ
   /// fail. Otherwise it is compared with one that differs, so all fail. Gives nothing where no
-  /// other contender has a sound answer.
+  /// other contender has added an answer.
   std::optional<Verification> against_other_contenders(const Answer& answer,
                                                        const Stopwatch& watch);
 
  private:
-  /// A set holds the first answer of each contender, of those that agree with its first.
+  /// The answers in a set agree with its first. Each contender has at most one there, its earliest.
   using Set = std::vector<Shared>;
 
   [[nodiscard]] const Set* majority() const;
@@ -40,7 +40,7 @@ class Agreement {
 
   std::multimap<std::string, BoundCase*> on_device_;
   std::vector<Set> sets_;
-  Set firsts_;  ///< This holds each contender's first answer.
+  Set firsts_;  ///< `firsts_` holds each contender's first answer.
   std::map<std::string, Verification> comparisons_;
 };
 

@@ -23,7 +23,8 @@ Operand operand_of(const ComparedCase& compared, const Output& output, std::size
   return operand;
 }
 
-/// How many launches each party has made at one point of the pair file's sequence.
+/// Each entry counts the launches that one of two cases has made at the same point of the pair
+/// file's sequence.
 using Point = std::array<std::size_t, 2>;
 constexpr Point at_end{SIZE_MAX, SIZE_MAX};
 
@@ -60,7 +61,7 @@ Verification compare_at(const ComparedCase& reference, const ComparedCase& other
   return combine(verifications).value_or(Verification());
 }
 
-/// The points that both parties pass, in order. The last is the end of both.
+/// Gives the points that both cases pass, in order. The last is the end of both.
 std::vector<Point> common_points(const Layout& a, const Layout& b) {
   std::map<std::pair<std::size_t, std::uint64_t>, std::size_t> in_b;
   for (std::size_t i = 0; i < b.steps.size(); ++i) in_b[{b.steps[i].line, b.steps[i].pass}] = i + 1;

@@ -4,33 +4,33 @@
 
 namespace twinkern::pair {
 
-/// What one case left in its buffers.
+/// An Answer is what one case left in its buffers.
 struct Answer {
   std::string id;
   std::string contender;
-  std::size_t place = 0;  ///< This is the contender's `place`.
+  std::size_t place = 0;  ///< The place counts as `Contender::place` does.
   Outputs outputs{};
-  std::string hash{};  ///< It covers the contender and all that is compared.
+  std::string hash{};  ///< The hash covers the contender and all that is compared.
 
   [[nodiscard]] std::string title() const { return contender_title(contender, place); }
 };
 
 Answer read_answer(const std::string& id, const std::string& contender, BoundCase& bound);
 
-/// An answer, with its case where that is on its device and can be run again.
+/// `bound` is null unless the answer's case is on its device and can be run again.
 struct ComparedCase {
   const Answer* answer = nullptr;
   BoundCase* bound = nullptr;
   std::string title;
 };
 
-/// Against each `expect`, and for NaN in the other declared outputs. Nothing, where there is no
-/// `expect` and no NaN.
+/// Compares each buffer with its `expect`, and looks for NaN in the other declared outputs. Gives
+/// nothing where there is no `expect` and no NaN.
 std::optional<Verification> compare_with_expected(const ComparedCase& compared,
                                                   const Stopwatch& watch);
 
-/// Every buffer that is declared an output or that either party wrote, less the scratch. A failure
-/// in a sequence names the first launch after which they differ.
+/// Compares every buffer that is declared an output or that either case wrote, unless it is
+/// scratch. A failure in a sequence names the first launch after which the cases differ.
 Verification compare_answers(const ComparedCase& reference, const ComparedCase& other,
                              const Stopwatch& watch);
 

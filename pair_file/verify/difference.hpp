@@ -9,26 +9,27 @@
 
 namespace twinkern::pair {
 
-/// One side of a comparison of one buffer.
+/// An Operand is one of the two sides in the comparison of a buffer.
 struct Operand {
-  std::string title;  ///< "CUDA", "the first setting", "y.npy"
+  std::string title;  ///< Examples of titles are "CUDA", "the first setting" and "y.npy".
   Values values;
-  const Output* output = nullptr;  ///< null for what is expected
-  /// Gives the values of another run, or nothing where it cannot be made. It is empty for what is
-  /// expected, and for a case that is no longer on its device.
+  const Output* output = nullptr;  ///< The output is null for expected values.
+  /// `rerun` gives the values of another run, or nothing where that run cannot be made. The
+  /// function is empty for expected values, and for a case that is no longer on its device.
   std::function<std::optional<Values>(const Variation&)> rerun{};
-  std::size_t launches = 1;  ///< that made the values
+  std::size_t launches = 1;  ///< So many launches made the values.
 };
 
 /// The reference comes first.
 using Operands = std::array<Operand, 2>;
 
-/// A value in which two operands differ.
+/// A Difference is one value in which two operands differ.
 struct Difference {
   std::uint64_t index = 0;
-  double error = 0;  ///< the second operand's value less the first's; NaN where one is NaN
-  double size = 0;   ///< of the larger
-  double ulp = 1;    ///< at that size; 1 for integers
+  /// The error is the second operand's value less the first's, and is NaN where either is NaN.
+  double error = 0;
+  double size = 0;  ///< The size is the larger of the two magnitudes.
+  double ulp = 1;   ///< The ulp is that at `size`, and is 1 for integers.
   double allowed = 0;
 
   [[nodiscard]] bool passes() const { return std::abs(error) <= allowed; }

@@ -13,7 +13,7 @@ constexpr std::uint64_t values_for_each_written = 20;
 std::string why_empty(const Output& output, std::uint64_t meant) {
   const std::string& name = output.name();
   if (output.changed == 0) return name + " is as it was before the launch";
-  // Whoever says what to expect knows that the answer is a plain one.
+  // A user who gives `expect` knows that the answer is a plain one.
   if (output.slot.arg->expect.kind != Content::Kind::none) return {};
   bool has_zero = false;
   bool has_infinity = false;

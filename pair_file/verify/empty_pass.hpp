@@ -4,11 +4,11 @@
 
 namespace twinkern::pair {
 
-/// The outputs whose agreement shows little: those unchanged, all zeros, infinite or hardly
+/// The agreement of an output shows little where it is unchanged, all zeros, infinite or hardly
 /// written.
 struct EmptyOutputs {
   Strings reasons{};
-  /// They outweigh the others, so that a pass verifies nothing.
+  /// Where the empty outputs outweigh the others, a pass verifies nothing.
   bool prevail = false;
 };
 

@@ -5,7 +5,7 @@
 #include "core/verify/verification.hpp"
 #include "pair_file/run/layout.hpp"
 
-// Each gives a failed check, where the bytes of a buffer's guard zone are no longer the initial.
+// Both functions give a failed verification where the bytes of a buffer's guard zone have changed.
 namespace twinkern::pair {
 
 std::optional<Verification> verify_guard_before(const Slot& slot, std::span<const std::byte> now,

@@ -183,7 +183,7 @@ class Matcher {
     if (values.empty()) values = pattern_of_indexing(differences_, operands_);
     if (values.empty()) values = pattern_of_arithmetic(differences_, operands_);
     append_sentence(found.pattern, values);
-    // Errors with a rule to them come from the code as written, and not from a race.
+    // Errors that follow a rule come from the code as written, and not from a race.
     if (!values.empty()) found.next = "ptx diff";
   }
 
@@ -229,7 +229,7 @@ class Matcher {
   const Values& second_;
   const Output& output_;
   const Slot& slot_;
-  Number number_;  ///< the coarser of the two types
+  Number number_;  ///< The number type is the coarser of the two operands' types.
   Census census_;
   Wide sum_of_sizes_ = 0;
   Differences differences_;

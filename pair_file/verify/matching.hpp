@@ -9,19 +9,20 @@ namespace twinkern::pair {
 struct Matching {
   /// Twins are named as equals, since either may be the wrong one.
   bool are_twins = false;
-  /// In the middle of a sequence, a value that neither side has written yet is no difference.
+  /// In the middle of a sequence, a value that neither operand has written yet is no difference.
   bool is_midway = false;
 };
 
-/// Holds the second operand, which must be an output, against the first: value by value or by their
+/// Compares the second operand, which must be an output, with the first: value by value or by their
 /// sums, and by the buffer's tolerance or else the default rule. A NaN equals only a NaN. `watch`
 /// has timed all the measuring of rounding for this case so far.
 Verification match(const Operands& operands, const Matching& how, const Stopwatch& watch);
 
-/// A failed check, where the output holds a NaN.
+/// Gives a failed verification where the output holds a NaN.
 std::optional<Verification> find_nan(const Output& output);
 
-/// The first that failed; else the one with the largest error, with the scopes of all.
+/// Gives the first verification that failed, or else the one with the largest error, with the
+/// scopes of all.
 std::optional<Verification> combine(const std::vector<Verification>& verifications);
 
 }  // namespace twinkern::pair

@@ -10,7 +10,7 @@
 namespace twinkern::pair {
 namespace {
 
-/// Any two values have some factor between them, so a pattern takes more.
+/// Any two values have some factor between them, so a pattern needs more values than that.
 constexpr std::size_t fewest_for_pattern = 4;
 constexpr std::int64_t longest_shift = 1 << 16;
 
@@ -140,7 +140,8 @@ std::string pattern_of_arithmetic(const Differences& failed, const Operands& ope
     const Wide usual = operand->values.at(failed[failed.size() / 2].index);
     const auto all = how_many(
         failed, [&](const Difference& each) { return operand->values.at(each.index) == usual; });
-    // A side that has this number everywhere, also where the two agree, shows nothing by it.
+    // Where an operand has the same number everywhere, also where the two agree, that is no pattern
+    // of the failures.
     const auto is_usual = [&](std::size_t i) { return operand->values.at(i) == usual; };
     const std::size_t size = operand->values.size();
     if (all && operand->output != nullptr && failed.size() >= fewest_for_pattern &&
@@ -159,7 +160,7 @@ std::string pattern_of_arithmetic(const Differences& failed, const Operands& ope
   const auto moved = how_many(failed, [&](const Difference& each) {
     return is_near(second(each), first(each) + offset, each);
   });
-  // Values that lie close together may fit both, and then neither is known.
+  // Values that lie close together may fit both a factor and an offset, and then neither is known.
   if (scaled && moved) return {};
   if (scaled) {
     return fmt::format(

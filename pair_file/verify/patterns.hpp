@@ -2,19 +2,22 @@
 
 #include "pair_file/verify/difference.hpp"
 
-// What the values that fail have in common. Each gives a sentence, or nothing where none holds.
+// Each function here gives a sentence on what the failing values have in common, or "" where it
+// finds nothing.
 namespace twinkern::pair {
 
-/// Where they lie in the buffer. `indices` count values, in order.
+/// Tells where the failing values lie in the buffer. `indices` count values, and are in order.
 std::string pattern_of_places(const std::vector<std::uint64_t>& indices, const Slot& slot);
 
-/// That one side has computed NaN for them.
+/// Tells that one operand has computed NaN for the failing values.
 std::string pattern_of_nan(const Differences& failed, const Operands& operands);
 
-/// That one side left them as they were, or holds the other side's values at other places.
+/// Tells that one operand left the failing values as they were, or holds the other's values at
+/// other places.
 std::string pattern_of_indexing(const Differences& failed, const Operands& operands);
 
-/// That one side's are one number, or the other's times a constant or plus one.
+/// Tells that one operand's failing values are all one number, or are the other's times or plus a
+/// constant.
 std::string pattern_of_arithmetic(const Differences& failed, const Operands& operands);
 
 }  // namespace twinkern::pair

@@ -9,7 +9,7 @@ namespace {
 
 void raise_to(float& most, double value) { most = std::max(most, static_cast<float>(value)); }
 
-/// The part of the steps' length that is smooth, so that a race or a jump does not count.
+/// Gives the part of the steps' length that is smooth, so that a race or a jump does not count.
 double smooth_slope(const std::array<double, 4>& points) {
   double slope = INFINITY;
   double bend = 0;

@@ -4,19 +4,23 @@
 
 namespace twinkern::pair {
 
-/// How far one value has been seen to move by rounding alone, in its ulps.
+/// A Movement tells how far one value has been seen to move by rounding alone, in its ulps.
 struct Movement {
   struct OfSide {
-    float sensitivity = 0;  ///< to a change of one ulp in each real input
-    float noise = 0;        ///< of its roundings, along the lines of disturbed inputs
-    float reach = 0;        ///< the further of its moves with all rounding up and all down
-    float span = 0;         ///< between those two results
-    bool repeats = true;    ///< a plain second run gave the same bits
+    /// The value moves this far for a change of one ulp in each real input.
+    float sensitivity = 0;
+    /// The noise is that of the side's roundings, along the lines of disturbed inputs.
+    float noise = 0;
+    /// The reach is the further of the value's moves with all rounding up and all rounding down.
+    float reach = 0;
+    float span = 0;  ///< The span lies between the results of rounding up and of rounding down.
+    bool repeats = true;  ///< A plain second run gave the same bits.
   };
   std::array<OfSide, 2> sides{};
-  /// That of the sides' difference, in which their common kinks and curvature cancel.
+  /// The noise is that of the sides' difference, in which their common kinks and curvature cancel.
   float noise = 0;
-  /// Twice the distance of the sides' difference from its middle between rounding up and down.
+  /// `off_centre` is twice the distance of the sides' difference from its middle between rounding
+  /// up and down.
   float off_centre = 0;
 
   [[nodiscard]] double sum_of(float OfSide::* part) const {
@@ -28,7 +32,8 @@ struct Movement {
   [[nodiscard]] bool repeats() const { return sides[0].repeats && sides[1].repeats; }
 };
 
-/// Runs both operands again in several ways, and notes what happens to the values that differ.
+/// A RoundingMeasure runs both operands again in several ways, and notes what happens to the values
+/// that differ.
 class RoundingMeasure {
  public:
   RoundingMeasure(const Operands& operands, const Differences& differences, Number number);
@@ -38,7 +43,8 @@ class RoundingMeasure {
   [[nodiscard]] bool has_switched(std::size_t side) const { return has_switched_.at(side); }
   [[nodiscard]] std::uint64_t lines() const { return lines_; }
 
-  /// After `switch_rounding`, why a small error cannot be judged, if a kernel's was not switched.
+  /// Where `switch_rounding` could not switch a kernel's rounding, gives the reason why a small
+  /// error cannot be judged.
   [[nodiscard]] std::optional<std::string> why_unmeasured() const;
 
   void repeat();
@@ -48,11 +54,13 @@ class RoundingMeasure {
   /// Computational Noise" (2011). The undisturbed run is no point of the line, so that a fault at
   /// one exact input, such as < for <=, cannot pass for noise.
   void follow_line();
-  /// For each value, at how many of so many nearby inputs the sides differ alike.
+  /// Counts, for each value, at how many of `inputs` nearby inputs the sides differ in the same
+  /// way.
   [[nodiscard]] std::vector<int> count_recurrences(int inputs) const;
 
  private:
-  /// Each value's change from the judged run. A change that is not finite tells nothing, and is 0.
+  /// Gives each value's change from the judged run. A change that is not finite tells nothing, and
+  /// counts as 0.
   [[nodiscard]] std::optional<std::vector<double>> changes(std::size_t side,
                                                            const Variation& variation) const;
 

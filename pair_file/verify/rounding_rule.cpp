@@ -26,8 +26,8 @@ constexpr std::size_t fewest_leaning = 32;
 /// rounded constant that is used again and again, which no run can measure.
 constexpr double most_of_doubtful = 4;
 
-/// How many times less accurate than the other one side may be. That leaves room for a long serial
-/// sum beside a tree, and none for arithmetic in a narrower type or for a race.
+/// Gives how many times less accurate one side may be than the other. The factor leaves room for a
+/// long serial sum beside a tree, and none for arithmetic in a narrower type or for a race.
 double most_loss(Number number) {
   return number == Number::f64 ? 0x1p20 : number == Number::f32 ? 0x1p10 : 0x1p3;
 }
@@ -43,7 +43,7 @@ double sampled_error_of(const Movement& movement) {
 }
 
 /// Errors that add up to `reach` in one direction add up to about a third of its root at random.
-/// This is six times that, less the share of the noise in which the two sides round alike.
+/// The allowance is six times that, less the share of the noise in which the two sides round alike.
 double random_walk_of(const Movement& movement) {
   const double of_sides = movement.sum_of(&OfSide::noise);
   const double apart = of_sides > 0 ? std::min(3 * movement.noise / of_sides, 1.0) : 1;
@@ -52,7 +52,8 @@ double random_walk_of(const Movement& movement) {
 
 bool has_no_digit(const Difference& each) { return 4 * std::abs(each.error) > each.size; }
 
-/// Where the noise is far below a random walk's, the disturbed inputs have not come to the errors.
+/// Where the noise is far below a random walk's, the disturbed inputs have not affected the
+/// roundings.
 bool is_undisturbed(const Movement& movement) {
   return std::ranges::any_of(
       movement.sides, [](const OfSide& side) { return side.noise < std::sqrt(side.reach) / 8; });
@@ -83,7 +84,8 @@ class RealRule {
       measure_.switch_rounding();
       failing = judge();
     }
-    // A few values may have been unlucky so far, and so may one error that many values share.
+    // More lines are followed, since the noise of a few values may have been underestimated so far,
+    // and so may that of one error that many values share.
     for (std::size_t before = SIZE_MAX;
          failing > 0 &&
          (failing < 64 || 2 * failing < before || are_doubtful() || !cause_.empty()) &&
@@ -99,7 +101,7 @@ class RealRule {
   }
 
  private:
-  /// By all that is measured so far. Gives the number that fail.
+  /// Sets the allowances by all that is measured so far. Gives the number of values that fail.
   std::size_t judge() {
     cause_.clear();
     for (std::size_t i = 0; i < differences_.size(); ++i) {
@@ -143,7 +145,8 @@ class RealRule {
     return std::max({least_allowed_ulps, std::min(measured, limit_of(movement)), jump_of(index)});
   }
 
-  /// What a threshold that rounding tips, or a 0 beside a remainder of rounding, may differ by.
+  /// Gives what a value may differ by where rounding tips a threshold, or where a 0 stands beside a
+  /// remainder of rounding.
   [[nodiscard]] double jump_of(std::size_t index) const {
     const Movement& movement = measure_.at(index);
     if (!movement.repeats()) return 0;
@@ -151,7 +154,8 @@ class RealRule {
     return has_no_digit(differences_[index]) ? span : std::min(sampled_error_of(movement), span);
   }
 
-  /// Whether nearly all of these errors have one sign, or all make their values larger or smaller.
+  /// Tells whether nearly all of the errors have one sign, or nearly all change their values'
+  /// magnitudes in one direction.
   [[nodiscard]] bool lean(const std::vector<std::size_t>& indices) const {
     return std::ranges::any_of(std::array{false, true}, [&](bool by_size) {
       const std::size_t higher = std::ranges::count_if(indices, [&](std::size_t i) {
@@ -189,7 +193,8 @@ class RealRule {
     }
   }
 
-  /// The differences beyond `ulps_of`, which gives infinity for one that is to be passed over.
+  /// Gives the indices of the differences beyond `ulps_of`, which gives infinity for one that is to
+  /// be left out.
   template <class Bound>
   [[nodiscard]] std::vector<std::size_t> beyond(const Bound& ulps_of) const {
     std::vector<std::size_t> found;
@@ -235,7 +240,8 @@ class RealRule {
     };
     const std::vector<std::size_t> found = beyond(bound);
     const auto passes = [&](std::size_t i) { return differences_[i].passes(); };
-    // Where most fail by themselves, there is more to say of them than that they lean.
+    // Where most values fail by themselves, the message has more to say than that their errors lean
+    // one way.
     if (found.size() < fewest_leaning || 4 * found.size() < census_.unequal ||
         2 * std::ranges::count_if(found, passes) < std::ssize(found))
       return false;
@@ -258,7 +264,8 @@ class RealRule {
   }
 
   RoundingFinding weigh_failures() {
-    // Disturbed inputs may miss roundings, so only switching can show that a small error is none.
+    // Disturbed inputs may miss roundings, so only switched rounding can show that a small error is
+    // not due to rounding.
     const auto is_small = [&](const Difference& each, const Movement& /*movement*/) {
       return each.ulps() <= most_loss(number_);
     };
@@ -269,7 +276,7 @@ class RealRule {
     const std::size_t failing = std::ranges::count(differences_, false, &Difference::passes);
     RoundingFinding tipped = allow_for_thresholds(differences_, operands_, number_, census_);
     if (std::ranges::all_of(differences_, &Difference::passes) || !are_doubtful()) return tipped;
-    // With one sample of its error each, a few of many values are bound to pass their allowance.
+    // With one sample of its error each, a few of many values are bound to exceed their allowance.
     const bool is_chance = 20 * failing <= differences_.size() &&
                            all_failing([](const Difference& /*each*/, const Movement& movement) {
                              return is_undisturbed(movement);

@@ -10,7 +10,7 @@
 namespace twinkern::pair {
 namespace {
 
-/// A fault shows again at nearly all of these nearby inputs, and a tipped threshold does not.
+/// A fault shows again at nearly all nearby inputs, and a tipped threshold does not.
 constexpr int nearby_inputs = 16;
 constexpr int fewest_recurrences_of_fault = 14;
 

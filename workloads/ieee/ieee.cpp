@@ -7,7 +7,7 @@
 namespace twinkern::ieee {
 namespace {
 
-/// OpenCL's loosest bound, that of its half_ functions: 8192 ulps of f32.
+/// OpenCL's loosest error bound is that of its half_ functions, 8192 ulps of f32.
 constexpr double loosest_error = 0x1p-10;
 
 template <class T>
@@ -15,7 +15,7 @@ std::string named(const char* name) {
   return fmt::format("{}_{}", name, width_of<T>);
 }
 
-/// The probes of one width.
+/// A Width runs the probes of one floating-point type.
 template <class T>
 class Width {
  public:

@@ -11,8 +11,8 @@ namespace {
 
 using nbody::Quad;
 
-/// Two discs of mass 1 on a close, bound orbit. Each turns the way that they pass, which draws
-/// long tails. A disc's first body is its core, with four fifths of the mass.
+/// Gives two discs of mass 1 on a close, bound orbit. Each turns the way that they pass, which
+/// draws long tails. A disc's first body is its core, with four fifths of the mass.
 nbody::Bodies two_discs(std::size_t count, std::uint64_t seed, const nbody::Physics& physics) {
   constexpr double core = 0.8;
   constexpr double inner = 0.12;

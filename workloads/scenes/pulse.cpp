@@ -17,7 +17,7 @@ class Pulse : public Scene {
   }
 
   void rewind() override {
-    // At size 130 this is exp(-r^2 / 32), the pulse of the absorption test.
+    // At size 130 the start is exp(-r^2 / 32), the pulse of the absorption test.
     const double middle = static_cast<double>(size_ - 1) / 2;
     const double width = std::max(static_cast<double>(size_ - 2) / 32, 1.0);
     solver_.load([=](std::size_t field, std::size_t i, std::size_t j) {

@@ -3,7 +3,7 @@
 #include "core/workload/snapshot.hpp"
 #include "core/workload/workload.hpp"
 
-// What `simulate` runs: a workload's kernels, from a start that is worth looking at.
+// `simulate` runs a scene, which is a workload's kernels from a start that is worth looking at.
 
 namespace twinkern {
 
@@ -13,15 +13,15 @@ class Scene {
 
   /// Goes to the start, from which the same steps always give the same states.
   virtual void rewind() = 0;
-  /// Enqueues one.
+  /// Enqueues one time step.
   virtual void step() = 0;
-  /// All but the time.
+  /// Fills in everything but the snapshot's `time`.
   virtual Snapshot snapshot() = 0;
 
   View view{};
-  double step_time = 1;          ///< in the model's own unit
-  std::int64_t usual_steps = 1;  ///< in which all of interest happens
-  std::string legend{};          ///< what its pictures show
+  double step_time = 1;          ///< The time is in the model's own unit.
+  std::int64_t usual_steps = 1;  ///< All of interest happens within so many steps.
+  std::string legend{};          ///< The legend tells what the scene's pictures show.
 };
 
 SceneInfo pulse_scene();

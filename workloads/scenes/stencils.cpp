@@ -78,7 +78,8 @@ std::unique_ptr<Scene> make_bell(const Setup& setup, Module& module, const Buffe
 
 std::unique_ptr<Scene> make_dendrite(const Setup& setup, Module& module, const Buffers& buffers,
                                      bool mirrored) {
-  // An arm gains a cell in about this time, and stops short of the wall.
+  // A dendrite's arm grows by a cell in about this time. The usual steps end before it reaches the
+  // wall.
   constexpr double cell_time_s = 520e-9;
   constexpr double spare_cells = 16;
   auto scene =

@@ -25,8 +25,8 @@ struct SpmvReference {
   Product expected{};
 };
 
-/// A row of n entries may be off by (2 + sqrt n) epsilons of its |A| |x|. That is the worst case up
-/// to n = 10, and far beyond what longer sums reach.
+/// A row of n entries may be off by (2 + sqrt n) epsilons of its |A| |x|. That bound is the worst
+/// case up to n = 10, and far beyond what longer sums reach.
 Verification verify_rows(const SpmvReference& reference, const Vector& y) {
   const Matrix& matrix = *reference.matrix;
   const double underflow = reference.precision == Precision::f32
@@ -124,7 +124,7 @@ Plan spmv_plan(const Setup& setup) {
   plan.program.kernels = product_kernels(setup, format_of(setup));
   plan.buffers["x"] = real_bytes(setup, static_cast<double>(shape.cols));
   plan.buffers["y"] = real_bytes(setup, static_cast<double>(shape.rows));
-  // An x that no entry reads is not moved.
+  // An element of x that no entry reads is not moved.
   plan.bytes +=
       real_bytes(setup, static_cast<double>(shape.rows + std::min(shape.cols, shape.entries)));
   plan.host_bytes += static_cast<double>(8 * (shape.cols + 4 * shape.rows));
