@@ -20,7 +20,7 @@ std::string list_of(Strings items) {
   return '[' + join(items, ", ") + ']';
 }
 
-const SourceParameter& either(const Shared& arg) {
+const SourceParameter& either(const DraftArg& arg) {
   for (const auto& parameter : arg.parameters) {
     if (parameter) return *parameter;
   }
@@ -52,8 +52,8 @@ class Draft {
  public:
   Draft(Outline outline, Path folder, Observer& observer)
       : outline_(std::move(outline)), folder_(std::move(folder)), observer_(observer) {
-    for (const auto& half : outline_.halves)
-      dimensions_ = std::max(dimensions_, half ? half->kernel.dimensions : 1);
+    for (const auto& drafted : outline_.kernels)
+      dimensions_ = std::max(dimensions_, drafted ? drafted->kernel.dimensions : 1);
     choose_sizes();
   }
 
@@ -68,12 +68,12 @@ class Draft {
          "moved by one launch, for GB/s; likewise flops");
     line("# require = " + in_quotes(sizes_[0] + " % 16 == 0"), "sizes that break this are skipped");
     for (const Language language : languages) {
-      if (const auto& half = outline_.halves[language]) write_half(*half, language);
+      if (const auto& drafted = outline_.kernels[language]) write_kernel(*drafted, language);
     }
     line("\n[params]", "lists are axes; each reaches the compilers as -DTK_<NAME>");
     const std::string usual = Strings{"[4096, 1048576]", "512", "64"}.at(dimensions_ - 1);
     for (const std::string& size : sizes_) line(fmt::format("{} = {}", size, usual));
-    for (const Shared& arg : outline_.args) write_arg(arg);
+    for (const DraftArg& arg : outline_.args) write_arg(arg);
     return text_;
   }
 
@@ -87,7 +87,7 @@ class Draft {
   /// Takes for sizes the integer arguments whose names are most like those of sizes.
   void choose_sizes() {
     for (const int likeness : {2, 1, 0}) {
-      for (const Shared& arg : outline_.args) {
+      for (const DraftArg& arg : outline_.args) {
         const std::string name = lower(arg.name);
         if (is_whole_number(either(arg)) && sizes_.size() < dimensions_ &&
             likeness_to_size(name) == likeness && !is_reserved_label(name) && name != "real")
@@ -108,35 +108,35 @@ class Draft {
 
   [[nodiscard]] std::string elements() const { return join(sides(), " * "); }
 
-  void write_half(const DraftKernel& half, Language language) {
+  void write_kernel(const DraftKernel& drafted, Language language) {
     line(fmt::format("\n[{}]", name_of(language)));
     const Path from = weakly_canonical(absolute(folder_.empty() ? "." : folder_));
     line("source = " +
-         in_quotes(half.path.is_absolute() && folder_.empty()
-                       ? half.path
-                       : weakly_canonical(absolute(half.path)).lexically_proximate(from)));
+         in_quotes(drafted.path.is_absolute() && folder_.empty()
+                       ? drafted.path
+                       : weakly_canonical(absolute(drafted.path)).lexically_proximate(from)));
     Strings others;
-    for (const SourceKernel& kernel : half.scan.kernels) {
-      if (kernel.name != half.kernel.name) add_unique(others, kernel.name);
+    for (const SourceKernel& kernel : drafted.scan.kernels) {
+      if (kernel.name != drafted.kernel.name) add_unique(others, kernel.name);
     }
-    line("kernel = " + in_quotes(half.kernel.instance),
+    line("kernel = " + in_quotes(drafted.kernel.instance),
          others.empty() ? "" : "also there: " + some_of(others, 6));
-    line("args = " + list_of(half.args));
+    line("args = " + list_of(drafted.args));
     Strings defines;
-    for (const std::string& name : half.scan.open_types) defines.push_back(name + " = \"real\"");
+    for (const std::string& name : drafted.scan.open_types) defines.push_back(name + " = \"real\"");
     if (!defines.empty())
       line("defines = { " + join(defines, ", ") + " }", "`real` follows --precision");
-    for (const std::string& name : half.scan.switched_types) {
+    for (const std::string& name : drafted.scan.switched_types) {
       line("# defines = { SINGLE = { f32 = 1 }, DOUBLE = { f64 = 1 } }",
            "name the macros that choose " + name);
       observer_.note(
-          fmt::format("{} in {} hangs on #if; set `defines` for it", name, half.path.string()));
+          fmt::format("{} in {} hangs on #if; set `defines` for it", name, drafted.path.string()));
     }
-    if (language == Language::cuda && half.scan.has_dynamic_shared)
+    if (language == Language::cuda && drafted.scan.has_dynamic_shared)
       line("shared_bytes = \"block * 8\"", "of the extern __shared__ array");
   }
 
-  void write_type(const Shared& arg) {
+  void write_type(const DraftArg& arg) {
     const auto& cuda = arg.parameters[Language::cuda];
     const auto& opencl = arg.parameters[Language::opencl];
     if (cuda && opencl && cuda->type != opencl->type && !cuda->type.empty() &&
@@ -152,7 +152,7 @@ class Draft {
     }
   }
 
-  void write_buffer(const Shared& arg, const SourceParameter& parameter) {
+  void write_buffer(const DraftArg& arg, const SourceParameter& parameter) {
     std::size_t fields = 0;
     for (const SourceParameter& field : parameter.fields) fields += field.length;
     std::string count = parameter.kind == Kind::local ? "block" : elements();
@@ -170,7 +170,7 @@ class Draft {
       line("output = true", "if the kernels never read it, drop init");
   }
 
-  void write_arg(const Shared& arg) {
+  void write_arg(const DraftArg& arg) {
     const SourceParameter& parameter = either(arg);
     line("\n[[args]]");
     line("name = " + in_quotes(arg.name));

@@ -28,32 +28,33 @@ ByLanguage<std::string> first_twins(const SourceScan& cuda, const SourceScan& op
   return {};
 }
 
-void choose_kernel(DraftKernel& half, const std::string& wanted, bool has_twin) {
-  const std::vector<SourceKernel>& kernels = half.scan.kernels;
+void choose_kernel(DraftKernel& drafted, const std::string& wanted, bool has_twin) {
+  const std::vector<SourceKernel>& kernels = drafted.scan.kernels;
   const Strings names = names_in(kernels);
   const auto found = std::ranges::find_if(kernels, [&](const SourceKernel& each) {
     return each.name == wanted || short_name(each) == wanted;
   });
   if (found == kernels.end() && !wanted.empty())
-    throw InputError(half.path.string() + ": " + unknown_name("kernel", wanted, names));
+    throw InputError(drafted.path.string() + ": " + unknown_name("kernel", wanted, names));
   if (found == kernels.end() && kernels.size() > 1 && has_twin)
     throw InputError(
         fmt::format("{} has the kernels {}; choose with --kernel CUDA_NAME,OPENCL_NAME",
-                    half.path.string(), join(names, ", ")));
-  half.kernel = found == kernels.end() ? kernels[0] : *found;
+                    drafted.path.string(), join(names, ", ")));
+  drafted.kernel = found == kernels.end() ? kernels[0] : *found;
 }
 
 std::string free_name(const Outline& outline, std::string name) {
   if (!is_identifier(name)) name = fmt::format("arg{}", outline.args.size() + 1);
-  while (std::ranges::count(outline.args, name, &Shared::name) > 0) name += '_';
+  while (std::ranges::count(outline.args, name, &DraftArg::name) > 0) name += '_';
   return name;
 }
 
 /// Finds the CUDA argument of the same name, or else the next of the same kind whose name no OpenCL
 /// parameter has. Gives null where there is none.
-Shared* find_twin(Outline& outline, const SourceParameter& parameter, const SourceKernel& kernel) {
+DraftArg* find_twin(Outline& outline, const SourceParameter& parameter,
+                    const SourceKernel& kernel) {
   for (const bool by_name : {true, false}) {
-    for (Shared& arg : outline.args) {
+    for (DraftArg& arg : outline.args) {
       const std::optional<SourceParameter>& cuda = arg.parameters[Language::cuda];
       if (!cuda || arg.parameters[Language::opencl] || cuda->kind != parameter.kind) continue;
       const bool is_free =
@@ -66,24 +67,24 @@ Shared* find_twin(Outline& outline, const SourceParameter& parameter, const Sour
   return nullptr;
 }
 
-void add_cuda(Outline& outline, DraftKernel& half) {
-  for (const SourceParameter& parameter : half.kernel.parameters) {
-    half.args.push_back(free_name(outline, parameter.name));
-    outline.args.push_back({half.args.back(), {{parameter}}});
+void add_cuda(Outline& outline, DraftKernel& drafted) {
+  for (const SourceParameter& parameter : drafted.kernel.parameters) {
+    drafted.args.push_back(free_name(outline, parameter.name));
+    outline.args.push_back({drafted.args.back(), {{parameter}}});
   }
-  for (SourceParameter constant : half.scan.constants) {
+  for (SourceParameter constant : drafted.scan.constants) {
     constant.is_const = true;
     outline.args.push_back({free_name(outline, constant.name), {{constant}}, constant.name});
   }
 }
 
-void add_opencl(Outline& outline, DraftKernel& half) {
-  for (const SourceParameter& parameter : half.kernel.parameters) {
-    Shared* arg = find_twin(outline, parameter, half.kernel);
+void add_opencl(Outline& outline, DraftKernel& drafted) {
+  for (const SourceParameter& parameter : drafted.kernel.parameters) {
+    DraftArg* arg = find_twin(outline, parameter, drafted.kernel);
     if (arg == nullptr)
-      arg = &outline.args.emplace_back(Shared{free_name(outline, parameter.name)});
+      arg = &outline.args.emplace_back(DraftArg{free_name(outline, parameter.name)});
     arg->parameters[Language::opencl] = parameter;
-    half.args.push_back(arg->name);
+    drafted.args.push_back(arg->name);
   }
 }
 
@@ -96,15 +97,15 @@ Outline outline_pair(const Strings& sources, const std::string& kernel) {
     const Language language =
         contains({".cl", ".clc", ".ocl"}, extension) ? Language::opencl : Language::cuda;
     SourceScan scan = scan_source(path, language);
-    if (outline.halves[language])
+    if (outline.kernels[language])
       throw InputError("init takes one CUDA file and one OpenCL file, whose name ends in .cl");
     if (scan.kernels.empty())
       throw InputError(fmt::format("{} defines no {} function", path.string(),
                                    language == Language::cuda ? "__global__" : "__kernel"));
-    outline.halves[language] = {path, std::move(scan), {}};
+    outline.kernels[language] = {path, std::move(scan), {}};
   }
-  auto& cuda = outline.halves[Language::cuda];
-  auto& opencl = outline.halves[Language::opencl];
+  auto& cuda = outline.kernels[Language::cuda];
+  auto& opencl = outline.kernels[Language::opencl];
   const Strings names = split(kernel, ',');
   if (names.size() > 2) throw InputError("--kernel: takes a name, or CUDA's and OpenCL's");
   ByLanguage<std::string> wanted{{trim(names.front()), trim(names.back())}};

@@ -21,7 +21,7 @@ struct DraftKernel {
 };
 
 /// An argument is a parameter of either kernel, or of both.
-struct Shared {
+struct DraftArg {
   std::string name;
   ByLanguage<std::optional<SourceParameter>> parameters{};
   std::string symbol{};
@@ -29,8 +29,8 @@ struct Shared {
 
 /// An Outline holds up to two kernels, and tells which of their parameters are the same argument.
 struct Outline {
-  ByLanguage<std::optional<DraftKernel>> halves{};
-  std::vector<Shared> args{};
+  ByLanguage<std::optional<DraftKernel>> kernels{};
+  std::vector<DraftArg> args{};
 };
 
 /// The arguments mean the same as those of `draft_pair`.

@@ -7,10 +7,10 @@
 namespace twinkern::pair {
 namespace {
 
-/// Levels holds the tables that bear on one launch of one side, the most particular first.
-class Levels {
+/// LaunchTables holds the tables that bear on one launch of one side, the most particular first.
+class LaunchTables {
  public:
-  explicit Levels(Language language) : language_(language) {}
+  explicit LaunchTables(Language language) : language_(language) {}
 
   /// Adds a table that other sides read too.
   void add_shared(const TomlTable& table) { tables_.push_back(table); }
@@ -49,8 +49,8 @@ Expressions read_shape(const TomlTable& table, const std::string& key) {
   return sides;
 }
 
-void read_extent(LaunchLine& launch, const Levels& levels) {
-  const TomlTable* table = levels.with({"threads", "grid"});
+void read_extent(LaunchLine& launch, const LaunchTables& tables) {
+  const TomlTable* table = tables.with({"threads", "grid"});
   if (table == nullptr)
     throw InputError(launch.kernel.origin + ": its launch needs threads or grid");
   if (table->has("threads") && table->has("grid"))
@@ -59,8 +59,8 @@ void read_extent(LaunchLine& launch, const Levels& levels) {
   launch.extent = read_shape(*table, launch.counts_blocks ? "grid" : "threads");
 }
 
-void read_block(LaunchLine& launch, const Levels& levels, Language language) {
-  const TomlTable* table = levels.with({"block"});
+void read_block(LaunchLine& launch, const LaunchTables& tables, Language language) {
+  const TomlTable* table = tables.with({"block"});
   if (table == nullptr) {
     const std::vector<Strings> usual{{"256"}, {"16", "16"}, {"8", "8", "4"}};
     for (const std::string& side : usual.at(launch.extent.size() - 1))
@@ -79,9 +79,9 @@ void read_block(LaunchLine& launch, const Levels& levels, Language language) {
   launch.free_block = true;
 }
 
-void read_arguments(LaunchLine& launch, const Levels& levels, const std::vector<Arg>& args) {
+void read_arguments(LaunchLine& launch, const LaunchTables& tables, const std::vector<Arg>& args) {
   // At the top of the file, `args` is the list of [[args]] tables.
-  const TomlTable* table = levels.with({"args"});
+  const TomlTable* table = tables.with({"args"});
   launch.args_origin = launch.kernel.origin;
   if (table == nullptr || table->has_tables("args")) {
     launch.args.resize(args.size());
@@ -98,7 +98,7 @@ void read_arguments(LaunchLine& launch, const Levels& levels, const std::vector<
   }
 }
 
-LaunchLine read_launch(const Levels& levels, const TomlTable& named, Language language,
+LaunchLine read_launch(const LaunchTables& tables, const TomlTable& named, Language language,
                        const std::vector<Arg>& args) {
   LaunchLine launch{{trim(named.text("kernel")), named.origin("kernel")}};
   const std::string& name = launch.kernel.text;
@@ -106,11 +106,11 @@ LaunchLine read_launch(const Levels& levels, const TomlTable& named, Language la
       (language == Language::opencl && !is_identifier(name)))
     throw InputError(fmt::format("{}: '{}' is no name of a kernel in {}", launch.kernel.origin,
                                  name, language_title(language)));
-  read_extent(launch, levels);
-  read_block(launch, levels, language);
-  read_arguments(launch, levels, args);
-  if (language == Language::cuda) launch.shared_bytes = levels.expression("shared_bytes");
-  launch.repeat = levels.expression("repeat");
+  read_extent(launch, tables);
+  read_block(launch, tables, language);
+  read_arguments(launch, tables, args);
+  if (language == Language::cuda) launch.shared_bytes = tables.expression("shared_bytes");
+  launch.repeat = tables.expression("repeat");
   return launch;
 }
 
@@ -131,30 +131,30 @@ std::vector<LaunchLine> read_launches(const TomlTable& root, const PairFile& fil
   const std::optional<TomlTable> own = own_table(root, side);
   std::vector<LaunchLine> launches;
   std::size_t place = 0;
-  const auto add = [&](Levels levels) {
-    if (own) levels.add_own(*own);
-    levels.add_shared(root);
-    const TomlTable* named = levels.with({"kernel"});
+  const auto add = [&](LaunchTables tables) {
+    if (own) tables.add_own(*own);
+    tables.add_shared(root);
+    const TomlTable* named = tables.with({"kernel"});
     if (named != nullptr)
-      launches.emplace_back(read_launch(levels, *named, side.language(), file.args)).place = place;
+      launches.emplace_back(read_launch(tables, *named, side.language(), file.args)).place = place;
     ++place;
     return named != nullptr;
   };
-  if (!root.has("launch")) add(Levels(side.language()));
+  if (!root.has("launch")) add(LaunchTables(side.language()));
   const Strings side_keys = keys_for(file.sides);
   Strings known = launch_keys;
   known.insert(known.end(), side_keys.begin(), side_keys.end());
   for (const TomlTable& table : root.tables("launch")) {
     table.allow_only(known);
-    Levels levels(side.language());
+    LaunchTables tables(side.language());
     const std::vector<TomlTable> particular = tables_at(table, keys_for(side));
     for (const TomlTable& each : particular) {
       each.allow_only(launch_keys);
-      levels.add_own(each);
+      tables.add_own(each);
     }
-    levels.add_shared(table);
+    tables.add_shared(table);
     // A launch that only other sides' tables describe is theirs alone.
-    if (!add(levels) && (!particular.empty() || tables_at(table, side_keys).empty()))
+    if (!add(tables) && (!particular.empty() || tables_at(table, side_keys).empty()))
       throw InputError(table.origin() + ": the key 'kernel' is missing");
   }
   if (launches.empty())

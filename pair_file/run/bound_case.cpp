@@ -11,9 +11,10 @@ namespace twinkern::pair {
 namespace {
 
 Scalar disturbed(PackedValue value, const std::optional<Disturbance>& disturbance) {
-  for (const PackedValue::Run& run : value.runs) {
+  for (const PackedValue::NumberSpan& numbers : value.spans) {
     if (disturbance)
-      disturb(std::span(value.bytes).subspan(run.offset, run.bytes), run.number, *disturbance);
+      disturb(std::span(value.bytes).subspan(numbers.offset, numbers.bytes), numbers.number,
+              *disturbance);
   }
   return std::move(value.bytes);
 }

@@ -105,7 +105,7 @@ PackedValue pack_value(const Arg& arg, const Side& side, Precision precision,
                        const Variables& variables) {
   const Language language = side.language();
   Scalar packed;
-  std::vector<PackedValue::Run> runs;
+  std::vector<PackedValue::NumberSpan> spans;
   std::size_t alignment = 1;
   const auto pad_to = [&](std::size_t unit) {
     packed.resize((packed.size() + unit - 1) / unit * unit);
@@ -118,11 +118,11 @@ PackedValue pack_value(const Arg& arg, const Side& side, Precision precision,
     Array values = Array::of_size(type.number, std::max(type.stored_lanes(language), given.size()));
     for (std::size_t i = 0; i < (given.size() == 1 ? type.lanes : given.size()); ++i)
       values.set(i, given[i % given.size()].value(variables, type.number));
-    runs.push_back({type.number, packed.size(), values.data.size()});
+    spans.push_back({type.number, packed.size(), values.data.size()});
     packed.insert(packed.end(), values.data.begin(), values.data.end());
   }
   pad_to(alignment);
-  return {std::move(packed), std::move(runs)};
+  return {std::move(packed), std::move(spans)};
 }
 
 void require_fillable(const Slot& slot) {

@@ -118,7 +118,7 @@ class LayoutBuilder {
                     const LaunchLine& line) {
     if (is_variable(arg)) return;
     const ElementType type = arg.type[side_.index].in(setup_.precision);
-    KernelParameter formal{arg.kind, arg.name, type.name(), type, 0, arg.origin};
+    KernelParameter parameter{arg.kind, arg.name, type.name(), type, 0, arg.origin};
     std::vector<Argument>& arguments = step.launch.arguments;
     if (arg.kind == Kind::buffer) {
       const std::size_t index = step.slots[arguments.size()] = slot_of(arg, variables);
@@ -132,14 +132,14 @@ class LayoutBuilder {
       const PackedValue& value = step.values[arguments.size()] =
           pack_value(arg, side_, setup_.precision, variables);
       arguments.emplace_back(value.bytes);
-      formal.bytes = value.bytes.size();
-      if (arg.is_struct) formal.element.reset();
+      parameter.bytes = value.bytes.size();
+      if (arg.is_struct) parameter.element.reset();
     } else if (!line.shared_bytes) {
       arguments.emplace_back(
           SharedBytes{count_of(arg, variables).value_or(0) * type.bytes(language_)});
     }
     if (arg.kind != Kind::local || language_ == Language::opencl)
-      declared.parameters.push_back(formal);
+      declared.parameters.push_back(parameter);
   }
 
   [[nodiscard]] std::optional<std::uint64_t> count_of(const Arg& arg,

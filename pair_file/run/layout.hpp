@@ -34,13 +34,13 @@ struct Slot {
 
 /// A PackedValue is an argument by value, with the places of its numbers.
 struct PackedValue {
-  struct Run {
+  struct NumberSpan {
     Number number;
     std::size_t offset;
     std::size_t bytes;
   };
   Scalar bytes{};
-  std::vector<Run> runs{};
+  std::vector<NumberSpan> spans{};
 };
 
 struct Step {

@@ -9,7 +9,7 @@ namespace twinkern::pair {
 namespace {
 
 /// The cases of a group share this state.
-struct Common {
+struct GroupState {
   std::shared_ptr<const PairFile> file;
   Images images{};
   Agreement agreement{};
@@ -18,7 +18,7 @@ struct Common {
   /// The verdicts of the cases that have passed are kept by id, since a small case is verified
   /// again in each placement.
   std::map<std::string, std::optional<Verification>> verdicts{};
-  Agreement::Shared latest{};  ///< The latest answer is the one that was judged last.
+  Agreement::AnswerPtr latest{};  ///< The latest answer is the one that was judged last.
 };
 
 bool has_failed(const std::optional<Verification>& verification) {
@@ -44,59 +44,60 @@ void add_reservations(Verification& verification, const Outputs& outputs, bool h
   if (!empty.reasons.empty()) verification.scope += " (but " + join(empty.reasons, ", and ") + ')';
 }
 
-class Run : public Instance {
+class PairInstance : public Instance {
  public:
-  Run(std::shared_ptr<Common> common, const Setup& setup, Module& module, const Buffers& buffers)
-      : common_(std::move(common)),
+  PairInstance(std::shared_ptr<GroupState> group, const Setup& setup, Module& module,
+               const Buffers& buffers)
+      : group_(std::move(group)),
         contender_(setup.context.contender),
-        compares_(common_->file->info.verifies && !setup.context.is_sanitized),
-        bound_(lay_out(*common_->file, setup), setup.seed, common_->images, module, buffers) {}
-  Run(const Run&) = delete;
-  Run& operator=(const Run&) = delete;
-  ~Run() override { common_->agreement.leave(bound_); }
+        compares_(group_->file->info.verifies && !setup.context.is_sanitized),
+        bound_(lay_out(*group_->file, setup), setup.seed, group_->images, module, buffers) {}
+  PairInstance(const PairInstance&) = delete;
+  PairInstance& operator=(const PairInstance&) = delete;
+  ~PairInstance() override { group_->agreement.leave(bound_); }
 
   void identify(const std::string& id, const RoundingLoader& load_rounding) override {
-    common_->agreement.enter(id_ = id, bound_);
+    group_->agreement.enter(id_ = id, bound_);
     bound_.offer_rounding(load_rounding);
   }
 
   void reset() override { bound_.reset(); }
-  void refresh() override { bound_.write_anew(common_->changed); }
-  [[nodiscard]] bool consumes_input() const override { return !common_->changed.empty(); }
+  void refresh() override { bound_.write_anew(group_->changed); }
+  [[nodiscard]] bool consumes_input() const override { return !group_->changed.empty(); }
   void iterate() override { bound_.enqueue(); }
 
   void record_outputs() override {
     const Stopwatch watch;
-    common_->verdicts.erase(id_);
-    if (!has_failed(run_alone(watch)) && compares_) common_->agreement.add(common_->latest, watch);
+    group_->verdicts.erase(id_);
+    if (!has_failed(run_alone(watch)) && compares_) group_->agreement.add(group_->latest, watch);
   }
 
   std::optional<Verification> verify() override {
     const Stopwatch watch;
     std::optional<Verification> alone = run_alone(watch);
     if (has_failed(alone) || !compares_) return alone;
-    Agreement& agreement = common_->agreement;
+    Agreement& agreement = group_->agreement;
     // In a later placement, a case is compared only with its contender's first setting. The other
     // contenders may not be on their devices yet, and the first setting always is.
-    if (const auto earlier = common_->verdicts.find(id_); earlier != common_->verdicts.end()) {
-      std::optional<Verification> again = agreement.against_first_setting(*common_->latest, watch);
+    if (const auto earlier = group_->verdicts.find(id_); earlier != group_->verdicts.end()) {
+      std::optional<Verification> again = agreement.against_first_setting(*group_->latest, watch);
       return has_failed(again) ? again : earlier->second;
     }
     // An answer may vary from run to run, and twins must be judged by the same recorded answers.
     std::optional<Verification> verification =
-        agreement.against_first_setting(*common_->latest, watch);
+        agreement.against_first_setting(*group_->latest, watch);
     if (has_failed(verification)) return verification;
-    if (const Agreement::Shared recorded = agreement.kept(id_)) common_->latest = recorded;
+    if (const Agreement::AnswerPtr recorded = agreement.kept(id_)) group_->latest = recorded;
     verification =
-        judge(*common_->latest, alone, verification ? verification->inconclusive : "", watch);
+        judge(*group_->latest, alone, verification ? verification->inconclusive : "", watch);
     if (has_failed(verification)) return verification;
-    return common_->verdicts[id_] = verification;
+    return group_->verdicts[id_] = verification;
   }
 
   std::map<std::string, std::string> save_outputs(const Path& folder) override {
     std::map<std::string, std::string> paths;
     Strings taken;
-    for (const Output& output : common_->latest->outputs) {
+    for (const Output& output : group_->latest->outputs) {
       if (!output.slot.arg->is_output && (output.changed == 0 || output.slot.arg->is_scratch))
         continue;
       // Two names may differ only in characters that a file's name cannot hold, or in their
@@ -115,11 +116,11 @@ class Run : public Instance {
   /// Launches the case, and verifies all that needs no other case.
   std::optional<Verification> run_alone(const Stopwatch& watch) {
     bound_.enqueue();
-    const auto answer = common_->latest =
+    const auto answer = group_->latest =
         std::make_shared<Answer>(read_answer(id_, contender_, bound_));
     for (const Output& output : answer->outputs) {
       if (output.written && output.slot.arg->init.kind != Content::Kind::none)
-        common_->changed.insert(output.slot.arg);
+        group_->changed.insert(output.slot.arg);
     }
     std::optional<Verification> overrun = bound_.find_overrun();
     if (overrun || !compares_) return overrun;
@@ -134,7 +135,7 @@ class Run : public Instance {
   std::optional<Verification> judge(const Answer& answer, const std::optional<Verification>& alone,
                                     const std::string& doubt, const Stopwatch& watch) {
     const std::optional<Verification> twin =
-        common_->agreement.against_other_contenders(answer, watch);
+        group_->agreement.against_other_contenders(answer, watch);
     std::vector<Verification> verifications;
     for (const std::optional<Verification>& each : {alone, twin}) {
       if (each) verifications.push_back(*each);
@@ -147,7 +148,7 @@ class Run : public Instance {
     return verification;
   }
 
-  std::shared_ptr<Common> common_;
+  std::shared_ptr<GroupState> group_;
   std::string contender_;
   bool compares_;
   BoundCase bound_;
@@ -159,15 +160,15 @@ class Run : public Instance {
 class PairProblem : public Problem {
  public:
   explicit PairProblem(std::shared_ptr<const PairFile> file)
-      : common_(std::make_shared<Common>(Common{std::move(file)})) {}
+      : group_(std::make_shared<GroupState>(GroupState{std::move(file)})) {}
 
   std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
                                         const Buffers& buffers) const override {
-    return std::make_unique<Run>(common_, setup, module, buffers);
+    return std::make_unique<PairInstance>(group_, setup, module, buffers);
   }
 
  private:
-  std::shared_ptr<Common> common_;
+  std::shared_ptr<GroupState> group_;
 };
 
 }  // namespace

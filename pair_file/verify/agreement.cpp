@@ -10,8 +10,8 @@ namespace {
 /// Each set keeps its outputs in memory, and a search may try hundreds of wrong settings.
 constexpr std::size_t most_sets = 4;
 
-Agreement::Shared member_of(const std::vector<Agreement::Shared>& set,
-                            const std::string& contender) {
+Agreement::AnswerPtr member_of(const std::vector<Agreement::AnswerPtr>& set,
+                               const std::string& contender) {
   const auto found = std::ranges::find(set, contender, &Answer::contender);
   return found == set.end() ? nullptr : *found;
 }
@@ -20,9 +20,9 @@ bool precedes(const Answer& a, const Answer& b) {
   return std::tie(a.place, a.contender) < std::tie(b.place, b.contender);
 }
 
-std::string titles_of(const std::vector<Agreement::Shared>& set) {
+std::string titles_of(const std::vector<Agreement::AnswerPtr>& set) {
   Strings titles;
-  for (const Agreement::Shared& member : set) titles.push_back(member->title());
+  for (const Agreement::AnswerPtr& member : set) titles.push_back(member->title());
   const std::string last = titles.back();
   titles.pop_back();
   return join(titles, ", ") + " and " + last;
@@ -34,10 +34,10 @@ void Agreement::leave(const BoundCase& bound) {
   std::erase_if(on_device_, [&](const auto& entry) { return entry.second == &bound; });
 }
 
-void Agreement::add(const Shared& answer, const Stopwatch& watch) {
+void Agreement::add(const AnswerPtr& answer, const Stopwatch& watch) {
   const bool is_first = !first_of(answer->contender);
   const auto home = std::ranges::find_if(sets_, [&](const Set& set) {
-    const Shared own = member_of(set, answer->contender);
+    const AnswerPtr own = member_of(set, answer->contender);
     const Answer& member = own ? *own : *set[0];
     return member.hash == answer->hash || compare(member, *answer, watch).passed();
   });
@@ -49,7 +49,7 @@ void Agreement::add(const Shared& answer, const Stopwatch& watch) {
   }
 }
 
-Agreement::Shared Agreement::kept(const std::string& id) const {
+Agreement::AnswerPtr Agreement::kept(const std::string& id) const {
   for (const Set& set : sets_) {
     if (const auto found = std::ranges::find(set, id, &Answer::id); found != set.end())
       return *found;
@@ -57,7 +57,7 @@ Agreement::Shared Agreement::kept(const std::string& id) const {
   return nullptr;
 }
 
-Agreement::Shared Agreement::first_of(const std::string& contender) const {
+Agreement::AnswerPtr Agreement::first_of(const std::string& contender) const {
   return member_of(firsts_, contender);
 }
 
@@ -83,7 +83,7 @@ Agreement::Set Agreement::opponents_of(const std::string& contender) const {
   }
   const auto own = std::ranges::find_if(
       sets_, [&](const Set& set) { return std::ranges::count(set, first_of(contender)) > 0; });
-  for (const Shared& first : firsts_) {
+  for (const AnswerPtr& first : firsts_) {
     if (own == sets_.end() || std::ranges::count(*own, first) == 0) return {first};
   }
   return {};
@@ -141,7 +141,7 @@ Verification Agreement::compare_with_twin(const Answer& answer, const Answer& tw
 std::optional<Verification> Agreement::against_first_setting(const Answer& answer,
                                                              const Stopwatch& watch) {
   const Set* most = majority();
-  Shared reference = most == nullptr ? nullptr : member_of(*most, answer.contender);
+  AnswerPtr reference = most == nullptr ? nullptr : member_of(*most, answer.contender);
   if (!reference) reference = first_of(answer.contender);
   if (!reference || reference->hash == answer.hash) return std::nullopt;
   // With only one contender a case is only timed, so its answer may vary, as the order of atomics
@@ -153,7 +153,7 @@ std::optional<Verification> Agreement::against_first_setting(const Answer& answe
 std::optional<Verification> Agreement::against_other_contenders(const Answer& answer,
                                                                 const Stopwatch& watch) {
   std::optional<Verification> verification;
-  for (const Shared& twin : opponents_of(answer.contender)) {
+  for (const AnswerPtr& twin : opponents_of(answer.contender)) {
     verification = compare_with_twin(answer, *twin, watch);
     if (verification->passed()) {
       if (verification->inconclusive.empty()) break;

@@ -8,16 +8,16 @@ namespace twinkern::pair {
 /// those. With no reference, the cases are each other's evidence.
 class Agreement {
  public:
-  using Shared = std::shared_ptr<const Answer>;
+  using AnswerPtr = std::shared_ptr<const Answer>;
 
   /// A case can be run again between `enter` and `leave`.
   void enter(const std::string& id, BoundCase& bound) { on_device_.emplace(id, &bound); }
   void leave(const BoundCase& bound);
 
   /// The answer must have passed by itself, with no overrun, NaN or unexpected value.
-  void add(const Shared& answer, const Stopwatch& watch);
+  void add(const AnswerPtr& answer, const Stopwatch& watch);
   /// Gives the case's answer where it is the first of its contender in a set, and else null.
-  [[nodiscard]] Shared kept(const std::string& id) const;
+  [[nodiscard]] AnswerPtr kept(const std::string& id) const;
   /// Compares the answer with the one of its own contender that all settings must agree with. Gives
   /// nothing for that answer itself, and for an identical one.
   std::optional<Verification> against_first_setting(const Answer& answer, const Stopwatch& watch);
@@ -29,10 +29,10 @@ class Agreement {
 
  private:
   /// The answers in a set agree with its first. Each contender has at most one there, its earliest.
-  using Set = std::vector<Shared>;
+  using Set = std::vector<AnswerPtr>;
 
   [[nodiscard]] const Set* majority() const;
-  [[nodiscard]] Shared first_of(const std::string& contender) const;
+  [[nodiscard]] AnswerPtr first_of(const std::string& contender) const;
   [[nodiscard]] Set opponents_of(const std::string& contender) const;
   [[nodiscard]] std::string describe_vote(const std::string& contender) const;
   Verification compare(const Answer& reference, const Answer& other, const Stopwatch& watch);

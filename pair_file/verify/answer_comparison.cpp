@@ -25,8 +25,8 @@ Operand operand_of(const ComparedCase& compared, const Output& output, std::size
 
 /// Each entry counts the launches that one of two cases has made at the same point of the pair
 /// file's sequence.
-using Point = std::array<std::size_t, 2>;
-constexpr Point at_end{SIZE_MAX, SIZE_MAX};
+using LaunchCounts = std::array<std::size_t, 2>;
+constexpr LaunchCounts at_end{SIZE_MAX, SIZE_MAX};
 
 void note_unshared(const ComparedCase& compared, const ComparedCase& other,
                    Verification& verification) {
@@ -41,7 +41,7 @@ void note_unshared(const ComparedCase& compared, const ComparedCase& other,
 }
 
 Verification compare_at(const ComparedCase& reference, const ComparedCase& other,
-                        const Point& point, const Stopwatch& watch) {
+                        const LaunchCounts& point, const Stopwatch& watch) {
   const Matching how{reference.answer->contender != other.answer->contender, point != at_end};
   std::vector<Verification> verifications(1);
   for (const Output& output : other.answer->outputs) {
@@ -62,21 +62,21 @@ Verification compare_at(const ComparedCase& reference, const ComparedCase& other
 }
 
 /// Gives the points that both cases pass, in order. The last is the end of both.
-std::vector<Point> common_points(const Layout& a, const Layout& b) {
+std::vector<LaunchCounts> common_points(const Layout& a, const Layout& b) {
   std::map<std::pair<std::size_t, std::uint64_t>, std::size_t> in_b;
   for (std::size_t i = 0; i < b.steps.size(); ++i) in_b[{b.steps[i].line, b.steps[i].pass}] = i + 1;
-  std::vector<Point> points;
+  std::vector<LaunchCounts> points;
   for (std::size_t i = 0; i < a.steps.size(); ++i) {
     const auto found = in_b.find({a.steps[i].line, a.steps[i].pass});
     if (found != in_b.end()) points.push_back({i + 1, found->second});
   }
-  const Point end{a.steps.size(), b.steps.size()};
+  const LaunchCounts end{a.steps.size(), b.steps.size()};
   if (points.empty() || points.back() != end) points.push_back(end);
   return points;
 }
 
 std::string name_launch(const ComparedCase& reference, const ComparedCase& other,
-                        const Point& point) {
+                        const LaunchCounts& point) {
   const std::array<const Layout*, 2> layouts{&reference.bound->layout(), &other.bound->layout()};
   Strings names;
   for (std::size_t side = 0; side < 2; ++side) {
@@ -91,10 +91,11 @@ std::string name_launch(const ComparedCase& reference, const ComparedCase& other
 
 void add_first_launch(Verification& verification, const ComparedCase& reference,
                       const ComparedCase& other, const Stopwatch& watch) {
-  const std::vector<Point> points = common_points(reference.bound->layout(), other.bound->layout());
+  const std::vector<LaunchCounts> points =
+      common_points(reference.bound->layout(), other.bound->layout());
   if (points.size() == 1 || !verification.mismatch) return;
   std::string buffer = verification.mismatch->buffer;
-  const auto differs_at = [&](const Point& point) {
+  const auto differs_at = [&](const LaunchCounts& point) {
     reference.bound->run({.steps = point[0]});
     const Answer a =
         read_answer(reference.answer->id, reference.answer->contender, *reference.bound);

@@ -39,16 +39,16 @@ class Matcher {
                          [](Number a, Number b) { return epsilon_of(a) < epsilon_of(b); })) {}
 
   Verification run(const Stopwatch& watch) {
-    census_.all = std::min(first_.size(), second_.size());
+    counts_.all = std::min(first_.size(), second_.size());
     if (slot_.compared_count) {
-      census_.all = std::min<std::uint64_t>(census_.all, *slot_.compared_count * slot_.lanes);
+      counts_.all = std::min<std::uint64_t>(counts_.all, *slot_.compared_count * slot_.lanes);
     } else if (first_.size() != second_.size()) {
       return lengths_differ();
     }
     find_differences();
     RoundingFinding finding;
     if (!slot_.arg->tolerance)
-      finding = allow_for_rounding(differences_, operands_, number_, census_, watch);
+      finding = allow_for_rounding(differences_, operands_, number_, counts_, watch);
     for (const Difference& each : differences_) note_if_worst(each);
     Verification verification{std::abs(worst_.error), worst_.allowed, scope()};
     verification.unit = "absolute";
@@ -72,14 +72,14 @@ class Matcher {
   [[nodiscard]] std::string scope() const {
     std::string what = subject() + " against " + against();
     if (slot_.arg->compares_sum) return what;
-    if (census_.all == std::max(first_.size(), second_.size())) return what + ", every value";
-    return fmt::format("{}, the first {} values", what, census_.all);
+    if (counts_.all == std::max(first_.size(), second_.size())) return what + ", every value";
+    return fmt::format("{}, the first {} values", what, counts_.all);
   }
 
   [[nodiscard]] Verification lengths_differ() const {
-    Mismatch found{output_.name(), against(), census_.all / slot_.lanes};
+    Mismatch found{output_.name(), against(), counts_.all / slot_.lanes};
     found.of = std::max(first_.size(), second_.size());
-    found.count = found.of - census_.all;
+    found.count = found.of - counts_.all;
     return {static_cast<double>(found.count),
             0,
             "the length of " + output_.name(),
@@ -100,8 +100,8 @@ class Matcher {
     }
     const std::size_t width = bytes_of(a.number);
     constexpr std::size_t run = 1024;
-    for (std::size_t first = 0; first < census_.all; first += run) {
-      const std::size_t end = std::min(first + run, census_.all);
+    for (std::size_t first = 0; first < counts_.all; first += run) {
+      const std::size_t end = std::min(first + run, counts_.all);
       if (!slot_.arg->compares_sum && a.number == b.number &&
           std::memcmp(&a.data[first * width], &b.data[first * width], (end - first) * width) == 0)
         continue;
@@ -132,7 +132,7 @@ class Matcher {
     } else {
       needs_judging = true;
     }
-    ++census_.unequal;
+    ++counts_.unequal;
     if (needs_judging) {
       differences_.push_back(found);
     } else {
@@ -192,7 +192,7 @@ class Matcher {
     Mismatch& found = verification.mismatch.emplace(
         Mismatch{output_.name(), against(), slot_.arg->compares_sum ? index : index / slot_.lanes,
                  format_number(number_, second_.at(index)),
-                 format_number(number_, first_.at(index)), differences_.size(), census_.all});
+                 format_number(number_, first_.at(index)), differences_.size(), counts_.all});
     for (const Difference& each : differences_)
       found.max_ulps = std::isfinite(each.error) ? std::max(found.max_ulps, each.ulps()) : INFINITY;
     add_pattern(found, cause);
@@ -230,7 +230,7 @@ class Matcher {
   const Output& output_;
   const Slot& slot_;
   Number number_;  ///< The number type is the coarser of the two operands' types.
-  Census census_;
+  ValueCounts counts_;
   Wide sum_of_sizes_ = 0;
   Differences differences_;
   Difference worst_;

@@ -61,11 +61,12 @@ bool is_undisturbed(const Movement& movement) {
 
 class RealRule {
  public:
-  RealRule(Differences& differences, const Operands& operands, Number number, const Census& census)
+  RealRule(Differences& differences, const Operands& operands, Number number,
+           const ValueCounts& counts)
       : differences_(differences),
         operands_(operands),
         number_(number),
-        census_(census),
+        counts_(counts),
         measure_(operands, differences, number) {}
 
   RoundingFinding run(const Stopwatch& watch) {
@@ -221,8 +222,8 @@ class RealRule {
       return each.ulps() <= jump_of(i) && !has_zero ? limit_of(measure_.at(i)) : INFINITY;
     };
     const std::vector<std::size_t> found = beyond(bound);
-    if (4 * found.size() <= census_.all &&
-        (2 * found.size() <= census_.unequal || census_.are_few(found.size())))
+    if (4 * found.size() <= counts_.all &&
+        (2 * found.size() <= counts_.unequal || counts_.are_few(found.size())))
       return false;
     const auto& sides = measure_.at(found[0]).sides;
     return refuse(
@@ -242,7 +243,7 @@ class RealRule {
     const auto passes = [&](std::size_t i) { return differences_[i].passes(); };
     // Where most values fail by themselves, the message has more to say than that their errors lean
     // one way.
-    if (found.size() < fewest_leaning || 4 * found.size() < census_.unequal ||
+    if (found.size() < fewest_leaning || 4 * found.size() < counts_.unequal ||
         2 * std::ranges::count_if(found, passes) < std::ssize(found))
       return false;
     return lean(found) && refuse(found, bound, "The errors are small, but they lean one way.");
@@ -274,7 +275,7 @@ class RealRule {
               fmt::format("differs by up to {}. {}", format_ulps(allow_all(differences_)), *why)};
     if (!cause_.empty()) return {cause_};
     const std::size_t failing = std::ranges::count(differences_, false, &Difference::passes);
-    RoundingFinding tipped = allow_for_thresholds(differences_, operands_, number_, census_);
+    RoundingFinding tipped = allow_for_thresholds(differences_, operands_, number_, counts_);
     if (std::ranges::all_of(differences_, &Difference::passes) || !are_doubtful()) return tipped;
     // With one sample of its error each, a few of many values are bound to exceed their allowance.
     const bool is_chance = 20 * failing <= differences_.size() &&
@@ -292,17 +293,17 @@ class RealRule {
 
   [[nodiscard]] std::string doubt_of_chaos() const {
     const std::size_t loose = std::ranges::count_if(differences_, has_no_digit);
-    if (2 * loose <= census_.all) return {};
+    if (2 * loose <= counts_.all) return {};
     return fmt::format(
         "differs from its first digit on in {} of {} values, and rounding alone moves it as far. "
         "Try fewer steps, other inputs or f64",
-        loose, census_.all);
+        loose, counts_.all);
   }
 
   Differences& differences_;
   const Operands& operands_;
   Number number_;
-  const Census& census_;
+  const ValueCounts& counts_;
   RoundingMeasure measure_;
   bool all_lean_ = false;
   std::string cause_;
@@ -311,9 +312,10 @@ class RealRule {
 }  // namespace
 
 RoundingFinding allow_for_rounding(Differences& differences, const Operands& operands,
-                                   Number number, const Census& census, const Stopwatch& watch) {
-  if (is_real(number)) return RealRule(differences, operands, number, census).run(watch);
-  return allow_for_thresholds(differences, operands, number, census);
+                                   Number number, const ValueCounts& counts,
+                                   const Stopwatch& watch) {
+  if (is_real(number)) return RealRule(differences, operands, number, counts).run(watch);
+  return allow_for_thresholds(differences, operands, number, counts);
 }
 
 }  // namespace twinkern::pair

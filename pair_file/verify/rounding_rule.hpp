@@ -12,7 +12,7 @@ inline constexpr double negligible_ulps = 2;
 /// without a measurement.
 inline constexpr double least_allowed_ulps = 4;
 
-struct Census {
+struct ValueCounts {
   std::uint64_t all = 0;
   std::uint64_t unequal = 0;  ///< A value is unequal however little it differs.
 
@@ -28,6 +28,7 @@ struct RoundingFinding {
 /// Sets what each difference is allowed, running the operands again where it must. Once `watch` has
 /// run for 20 s, only the fewest runs that the rule needs are made.
 RoundingFinding allow_for_rounding(Differences& differences, const Operands& operands,
-                                   Number number, const Census& census, const Stopwatch& watch);
+                                   Number number, const ValueCounts& counts,
+                                   const Stopwatch& watch);
 
 }  // namespace twinkern::pair

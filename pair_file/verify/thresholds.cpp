@@ -17,11 +17,11 @@ constexpr int fewest_recurrences_of_fault = 14;
 }  // namespace
 
 RoundingFinding allow_for_thresholds(Differences& differences, const Operands& operands,
-                                     Number number, const Census& census) {
+                                     Number number, const ValueCounts& counts) {
   Differences failing;
   std::ranges::copy_if(differences, std::back_inserter(failing), std::not_fn(&Difference::passes));
   const auto is_finite = [](const Difference& each) { return std::isfinite(each.error); };
-  const bool are_few = census.are_few(failing.size());
+  const bool are_few = counts.are_few(failing.size());
   if (failing.empty() || !std::ranges::all_of(failing, is_finite) || (is_real(number) && !are_few))
     return {};
 
@@ -56,11 +56,11 @@ RoundingFinding allow_for_thresholds(Differences& differences, const Operands& o
   allow_all(differences);
   if (is_certain) return {};
   if (unmeasured)
-    return {"", fmt::format("differs by 1 in {} of {} values. {}", all, census.all, *unmeasured)};
+    return {"", fmt::format("differs by 1 in {} of {} values. {}", all, counts.all, *unmeasured)};
   return {"", fmt::format(
                   "differs in {} of {} values, the first at index {}, which lie on a threshold. "
                   "Rounding may tip them, or a comparison may be < on one side and <= on the other",
-                  all, census.all, failing[0].index)};
+                  all, counts.all, failing[0].index)};
 }
 
 }  // namespace twinkern::pair

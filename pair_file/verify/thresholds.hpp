@@ -8,6 +8,6 @@ namespace twinkern::pair {
 /// pixel that is rounded, a nearest neighbour, or the count of a bin. Either all of them pass or
 /// none does. The pass is inconclusive where they may also be a fault.
 RoundingFinding allow_for_thresholds(Differences& differences, const Operands& operands,
-                                     Number number, const Census& census);
+                                     Number number, const ValueCounts& counts);
 
 }  // namespace twinkern::pair
