@@ -17,7 +17,8 @@
 namespace twinkern {
 namespace {
 
-/// The tools are thousands of times slower than a device, so larger usual sizes are left out.
+/// Oclgrind and compute-sanitizer are thousands of times slower than a device, so `check` skips
+/// default sizes that need more memory than this limit.
 constexpr double most_usual_bytes = 4 << 20U;
 
 void add_source_text(SourcePlace& place, const Program& program, Language language) {
@@ -27,7 +28,8 @@ void add_source_text(SourcePlace& place, const Program& program, Language langua
     place.file = program.file_name(language);
     text = program.source(language);
   } else {
-    // The links to include folders are gone by now, and some tools give a file's name alone.
+    // The temporary links to include folders no longer exist, and some tools report a file's name
+    // without its folder.
     const Path name = Path(place.file).filename();
     Strings known{program.path};
     for (const std::string& option : program.options) {
@@ -46,7 +48,8 @@ void add_source_text(SourcePlace& place, const Program& program, Language langua
   if (place.line >= 1 && place.line <= lines.size()) place.text = trim(lines[place.line - 1]);
 }
 
-/// Each tool watches one runtime, whatever back end and device the contender has in a run.
+/// Moves the case to the language's own back end. Each tool instruments one runtime, whatever back
+/// end and device the contender has in a run.
 CaseSpec in_runtime_of(Language language, CaseSpec spec) {
   if (language != spec.language) spec.compile_settings.code = spec.contender;
   spec.api = backend_for(language).name;
@@ -72,7 +75,8 @@ class Checker {
           return under_oclgrind(in_runtime_of(Language::opencl, spec), plan);
         });
       }
-      // OpenCL's PTX runs under CUDA, where the sanitizer sees the code that NVIDIA's driver made.
+      // OpenCL's PTX is run under CUDA, so that compute-sanitizer sees the code that NVIDIA's
+      // driver made. That takes the card in both APIs.
       if (spec.language == Language::opencl && card_for(spec).size() < 2) continue;
       for (const std::string tool : {"memcheck", "racecheck", "synccheck"}) {
         const bool ran = attempt(spec, "compute-sanitizer " + tool, [&](const Plan& plan) {
@@ -88,7 +92,8 @@ class Checker {
   }
 
  private:
-  /// False where the case did not run to its end, as it then will not under a further tool.
+  /// Returns false where the case did not run to its end, in which case it would not under a
+  /// further tool either.
   bool attempt(const CaseSpec& spec, const std::string& tool,
                const std::function<CheckResult(const Plan&)>& check_result_of) {
     observer_.working({done_ - 1, specs_.size(), {}, spec.id + " under " + tool});
@@ -115,7 +120,8 @@ class Checker {
     throw Unsupported("it is slow at this size, and a smaller one is checked; --size asks for it");
   }
 
-  /// CUDA's device, and for OpenCL's code the same card in OpenCL, as far as they are there.
+  /// Returns CUDA's GPU, followed for an OpenCL case by the same card in OpenCL. Devices that are
+  /// missing are left out.
   [[nodiscard]] std::vector<DeviceInfo> card_for(const CaseSpec& spec) const {
     const auto cuda = choice_.devices.find(backend_for(Language::cuda).name);
     if (cuda == choice_.devices.end() || cuda->second.kind != DeviceKind::gpu) return {};
@@ -140,8 +146,8 @@ class Checker {
     if (!program) throw Unsupported("Oclgrind was not found. Install it: apt install oclgrind");
     const TempFolder folder;
     const Path log = folder.path() / "log";
-    // Oclgrind lacks some of what its own optimiser emits, above all for `restrict` in inlined
-    // functions.
+    // Oclgrind cannot run some code that its own optimiser emits, above all for `restrict` in
+    // inlined functions.
     std::string refusal;
     for (const char* options :
          {"-Drestrict= -D__restrict= -D__restrict__=", "-cl-opt-disable -Dinline="}) {
@@ -170,7 +176,7 @@ class Checker {
     SanitizedRun watched = run_sanitized(sanitizer_command(tool, path), spec, devices);
     const std::string log = exists(path) ? read_file(path) : "";
     std::vector<Fault> faults = read_sanitizer_log(log);
-    // Silence counts only where the tool itself says that it found nothing.
+    // A log without faults counts as clean only where compute-sanitizer says that it found nothing.
     const bool is_clean = log.find("ERROR SUMMARY: 0 errors") != std::string::npos ||
                           log.find("RACECHECK SUMMARY: 0 hazards") != std::string::npos;
     if (watched.status == Status::ok && faults.empty() && !is_clean)

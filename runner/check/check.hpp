@@ -7,8 +7,8 @@
 
 namespace twinkern {
 
-/// Runs each case once under each tool for its language. A tool that is not there gives a skipped
-/// audit. Throws InputError.
+/// Runs each case once under each tool for its language. A missing tool gives a skipped result.
+/// Throws InputError.
 std::vector<CheckResult> check_target(const Request& request, const Catalogue& catalogue,
                                       Observer& observer);
 

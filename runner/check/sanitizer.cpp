@@ -29,7 +29,7 @@ Strings sanitizer_command(const std::string& tool, const Path& log) {
   command.insert(command.end(), {"--print-limit", "1000", "--show-backtrace", "no"});
   command.insert(command.end(), {"--report-api-errors", "no", "--demangle", "simple"});
   command.insert(command.end(), {"--target-processes", "application-only"});
-  // Older releases lack these options, and end at once when they are given one.
+  // Older releases of compute-sanitizer lack the options below, and exit at once when given one.
   const ProcessResult help = run_process({*program, "--help"});
   const auto add_if_known = [&](const std::string& option, const std::string& value) {
     if ((help.out + help.err).find(option) != std::string::npos)

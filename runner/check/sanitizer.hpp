@@ -5,7 +5,7 @@
 
 namespace twinkern {
 
-/// The command line of compute-sanitizer for one of its tools, up to the program that it watches.
+/// Returns compute-sanitizer's command line for one of its tools, without the program to be run.
 /// Throws Unsupported, with the remedy, where there is no compute-sanitizer.
 Strings sanitizer_command(const std::string& tool, const Path& log);
 

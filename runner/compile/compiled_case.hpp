@@ -8,24 +8,26 @@
 
 namespace twinkern {
 
-/// How a kernel is launched, and what its runtime says of it.
 struct KernelUse {
-  std::uint64_t threads = 0;  ///< of a block; 0 where the runtime chooses
+  /// A block has this many threads. The count is 0 where the runtime chooses it.
+  std::uint64_t threads = 0;
   std::uint64_t shared_bytes = 0;
   std::optional<LoadedKernel> loaded{};
 };
 
 using KernelUses = std::map<std::string, KernelUse>;
 
-/// What compiling a case gave.
 struct CompiledCase {
   Build build;
   std::optional<Code> ptx;
-  bool executed = false;  ///< `ptx` is the code that runs
+  /// The flag is true where `ptx` is the code that runs, rather than code that is only shown.
+  bool executed = false;
   std::optional<std::string> no_ptx_reason;
-  std::string cubin_architecture;              ///< where the PTX is assembled ahead
-  KernelUses kernels;                          ///< of a case that is inspected
-  std::map<std::string, std::string> symbols;  ///< of the kernels that have another name in the PTX
+  /// The architecture is empty unless the PTX is assembled to a cubin before it is loaded.
+  std::string cubin_architecture;
+  KernelUses kernels;  ///< The kernels are listed only for a case that is inspected.
+  /// A kernel that has no entry in this map has its own name for a symbol in the PTX.
+  std::map<std::string, std::string> symbols;
 
   [[nodiscard]] const std::string& symbol_of(const std::string& kernel) const {
     const auto found = symbols.find(kernel);

@@ -14,7 +14,8 @@
 namespace twinkern {
 namespace {
 
-/// With no card, settings are compared in the oldest machine code that every ptxas makes.
+/// Without a card, compile settings are compared in the oldest machine code that every ptxas can
+/// make.
 constexpr int stand_in_card = 75;
 
 std::vector<PtxasChoice> ptxas_choices_for(const CaseRun& case_run,
@@ -24,7 +25,8 @@ std::vector<PtxasChoice> ptxas_choices_for(const CaseRun& case_run,
                                 ? parse_architecture(compile_settings.arch).of_cubin
                                 : compiled_case.cubin_architecture;
   if (!cubin.empty()) {
-    // The ptxas whose cubin was loaded comes first. The driver may have ruled out a newer one.
+    // The ptxas whose cubin was loaded comes first, since the driver may have ruled out a newer
+    // one.
     std::vector<PtxasChoice> choices = ptxas_choices(cubin, true, compile_settings.toolkit);
     std::ranges::stable_partition(choices, [&](const PtxasChoice& ptxas_choice) {
       return compiled_case.build.compiler.find("ptxas " + ptxas_choice.assembler->ptxas.version) !=

@@ -3,7 +3,7 @@
 #include "ptx_tools/analysis/resources.hpp"
 #include "runner/execute/case_run.hpp"
 
-// A case's machine code, registers and occupancy.
+// An inspection finds a case's machine code, registers and occupancy.
 namespace twinkern {
 
 struct Inspection {
@@ -14,10 +14,11 @@ struct Inspection {
   std::optional<std::string> no_sass_reason{};
 };
 
-/// For the trial's card, or for the cubin that it names.
+/// Assembles the PTX for the cubin architecture that the case names, or else for its card. A
+/// failure is reported in `no_sass_reason`.
 Inspection inspect(const CaseRun& case_run, const CompiledCase& compiled_case, const Code& ptx);
 
-/// `path` is where the SASS is stored.
+/// `path` names the stored SASS within the result folder.
 void add_inspection(std::vector<KernelRecord>& records, const Inspection& inspection,
                     const CompiledCase& compiled_case, const std::string& path);
 

@@ -6,13 +6,14 @@
 
 namespace twinkern {
 
-/// A case's PTX with a counter in each basic block, loaded beside the code that is timed.
+/// A CountingModule holds a case's PTX with a counter in each basic block. The module is loaded
+/// beside the code that is timed.
 class CountingModule {
  public:
   CountingModule(const LoadableCode& loadable, Device& device);
 
   Module& module() { return *module_; }
-  /// What its kernels execute during `work`, on average over its iterations.
+  /// Returns what the module's kernels execute during `work`, averaged over its iterations.
   Execution count(const std::function<void()>& work, std::uint64_t iterations = 1);
 
  private:
@@ -22,7 +23,7 @@ class CountingModule {
   std::unique_ptr<Kernel> reader_;
 };
 
-/// `counts` has the value of each counter.
+/// `counts` is indexed by the counter numbers in `instrumented`.
 Execution tally(const ptx::Instrumented& instrumented, const std::vector<std::uint64_t>& counts);
 
 }  // namespace twinkern

@@ -56,7 +56,6 @@ class Recorder : public Module {
   std::vector<ptx::Call> calls;
 };
 
-/// Changes each launch on its way to another module.
 class Adapter : public Module {
  public:
   Adapter(std::unique_ptr<Module> module, std::function<void(Launch&)> change)

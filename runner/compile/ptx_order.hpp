@@ -7,14 +7,15 @@
 
 namespace twinkern {
 
-/// Asks a worker for PTX that is not to be run. Without `source`, the worker reads the file.
+/// A PtxOrder asks a worker for PTX that is not to be run. Where `source` is empty, the worker
+/// reads the program's file.
 struct PtxOrder {
-  Program program;  ///< its `sources` are not sent
+  Program program;  ///< The program's `sources` are not sent to the worker.
   Language language = Language::cuda;
   std::string source{};
-  std::string compiler{};  ///< of --compiler
+  std::string compiler{};  ///< The compiler is named as for --compiler.
   std::string toolkit{};
-  std::optional<DeviceInfo> gpu{};  ///< whose own compiler is preferred
+  std::optional<DeviceInfo> gpu{};  ///< The GPU's own compiler is preferred.
 };
 
 }  // namespace twinkern

@@ -32,7 +32,7 @@ namespace {
 
 constexpr std::string_view mark = "// twinkern: {";
 
-/// Where the stamp begins and ends.
+/// Returns where the provenance line begins and ends. Both are the text's size where it has none.
 std::pair<std::size_t, std::size_t> place_of(const std::string& text) {
   const std::size_t begin = std::min(text.rfind(mark), text.size());
   return {begin, std::min(text.find_first_of(std::string_view("\r\n\0", 3), begin), text.size())};
@@ -63,7 +63,7 @@ std::string with_provenance(const Code& ptx, const CaseSpec& spec) {
                                  hash_of(ptx.image),
                                  setup.words,
                                  spec.contender_place > 0 ? spec.contender : ""};
-  // Escaped to ASCII, which is all that ptxas takes.
+  // The JSON is escaped to ASCII, which is all that ptxas accepts.
   return fmt::format("{}\n{}{}\n", ptx.image, mark.substr(0, mark.size() - 1),
                      encode(provenance).dump(-1, ' ', true, Json::error_handler_t::replace));
 }

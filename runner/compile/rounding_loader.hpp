@@ -4,8 +4,8 @@
 
 namespace twinkern {
 
-/// For a case's code on its device, which must outlive the loader. PTX is rewritten, and any other
-/// code is left to the device.
+/// The device must outlive the loader. The loader changes the rounding of PTX by rewriting it, and
+/// leaves any other code to the device.
 RoundingLoader rounding_loader(LoadableCode loadable, Program program, Device& device);
 
 }  // namespace twinkern

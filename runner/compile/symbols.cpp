@@ -26,7 +26,7 @@ std::string symbol_by_name(const std::string& kernel, const ptx::Module& module)
   throw CompileError(fmt::format("'{}' could be any of: {}", kernel, join(matches, "; ")));
 }
 
-/// Of "tk_kernel<0, void (*)(float const*, Pair<int, int>)>".
+/// Reads the types from a name such as "tk_kernel<0, void (*)(float const*, Pair<int, int>)>".
 Strings parameter_types(const std::string& demangled) {
   const std::string_view opening = "(*)(";
   Strings types(1);

@@ -3,17 +3,17 @@
 #include "core/device/signature.hpp"
 #include "ptx_tools/parse/module.hpp"
 
-// What a user's kernels are called, and what they take, once they are compiled.
+// The functions here find the symbols and the parameters of a user's kernels after compilation.
 namespace twinkern {
 
-/// The entry of each of the program's kernels in CUDA's PTX: by its note, else by its name. Throws
-/// CompileError, with the kernels that are there.
+/// Maps each of the program's kernels to its entry in CUDA's PTX, which is found by its note or
+/// else by its name. Throws CompileError, which lists the kernels that are there.
 std::map<std::string, std::string> find_symbols(const Program& program, const ptx::Module& module);
 
-/// Those that the PTX has notes for.
+/// Kernels that have no note in the PTX are left out.
 std::vector<Signature> signatures_in_notes(const Program& program, const ptx::Module& module);
 
-/// Throws CompileError for a launch that does not fit, or an OpenCL kernel that is not there.
+/// Throws CompileError for a launch that does not fit its kernel, or for a missing OpenCL kernel.
 void require_fits(const std::vector<Signature>& declared, const std::vector<Signature>& compiled,
                   Language language);
 

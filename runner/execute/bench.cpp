@@ -15,7 +15,7 @@
 namespace twinkern {
 namespace {
 
-/// The library calls a benchmark several times over, so the latest case stays prepared.
+/// Google Benchmark calls a benchmark several times over, so the latest case stays prepared.
 class Benchmarks {
  public:
   Benchmarks(const Catalogue& catalogue, RunEnvironment& environment,
@@ -40,7 +40,7 @@ class Benchmarks {
 
  private:
   void prepare(const CaseSpec& spec) {
-    // A pair file's case is verified beside the first of its group of each contender.
+    // A pair file's case is verified together with each contender's first case in its group.
     std::vector<CaseRun> case_runs;
     Strings contenders;
     for (const CaseSpec& other : specs_) {
@@ -55,7 +55,7 @@ class Benchmarks {
     CaseRun& own =
         **std::ranges::find_if(all, [&](const CaseRun* each) { return each->spec.id == spec.id; });
     std::vector<CaseRuns> timing_groups = partition_by_memory(all, environment_.memory_budget());
-    // Its own sitting comes last, so that it stays on the device.
+    // The case's own timing group is prepared last, so that the case stays on the device.
     std::ranges::stable_partition(timing_groups, [&](const CaseRuns& timing_group) {
       return std::ranges::count(timing_group, &own) == 0;
     });
@@ -71,7 +71,7 @@ class Benchmarks {
   void sample(benchmark::State& state) {
     const auto batch = static_cast<benchmark::IterationCount>(batch_);
     while (state.KeepRunningBatch(batch)) {
-      // The library decides how long a benchmark runs, so the timeout bounds each sample.
+      // Google Benchmark decides how long a benchmark runs, so the timeout applies to each sample.
       environment_.worker().forget_time(case_run_.spec);
       const Sample sample = environment_.worker().sample(case_run_.spec, case_run_.timer, batch_);
       state.SetIterationTime(sample.iteration_s * static_cast<double>(batch));
@@ -103,14 +103,14 @@ void require_replaceable_output(const Strings& flags) {
 }
 
 void initialise(const Strings& flags) {
-  // The library keeps a pointer to the program's name.
+  // Google Benchmark keeps a pointer to the program's name.
   static Strings command;
   command = flags;
   command.insert(command.begin(), "twinkern bench");
   std::vector<char*> pointers = argument_pointers(command);
   int count = static_cast<int>(command.size());
   benchmark::Initialize(&count, pointers.data(), [] {
-    // It calls this for a bad value, and would then exit with 0.
+    // Google Benchmark calls this help printer for a bad value, and would then exit with 0.
     throw InputError("a --benchmark_ flag has a value that Google Benchmark does not take");
   });
   if (count > 1) throw InputError(std::string("Google Benchmark does not take ") + pointers[1]);

@@ -11,9 +11,9 @@
 namespace twinkern {
 namespace {
 
-/// A clock that moves by less is only changing between neighbouring steps.
+/// A clock that stays above this fraction of its peak is only moving between neighbouring steps.
 constexpr double steady_clock = 0.97;
-/// The ceilings are measurements too, and a good kernel can pass one by a little.
+/// The ceilings are measurements too, so a good kernel can exceed one by a little.
 constexpr double ceiling_slack = 1.05;
 
 void require_capable(const CaseRun& case_run) {
@@ -33,7 +33,8 @@ void require_capable(const CaseRun& case_run) {
   }
 }
 
-/// PTX that a user gives is looked at even where it cannot run.
+/// Throws Unsupported where one contender's code cannot run in another's runtime. PTX that a user
+/// supplies is exempt, since it is analysed even where it cannot run.
 void require_crossable(CaseRun& case_run, const DeviceChoice& choice) {
   const CaseSpec& spec = case_run.spec;
   if (spec.compile_settings.code.empty() || spec.compile_settings.ptx) return;
@@ -119,12 +120,12 @@ void assess(CaseRun& case_run, const Ceilings& ceilings) {
       case_run.plan.bytes + case_run.plan.flops > 0) {
     const double of_copy = metrics.gb_per_s / ceilings.copy_gb_per_s;
     metrics.of_ceiling = std::max(of_copy, metrics.gflop_per_s / peak);
-    // Fused iterations move their bytes once between them, and each does all its operations.
+    // Fused iterations share one transfer of their bytes, but each does all its operations.
     of_possible =
         std::max(of_copy / static_cast<double>(case_run.plan.fused), metrics.gflop_per_s / peak);
   }
   result.metrics = metrics;
-  // What crosses a bus does so whether or not it stays in the cache afterwards.
+  // A transfer over a bus has no roof, and takes as long whether or not its data fits the cache.
   if (!case_run.spec.cold && case_run.plan.has_roof &&
       case_run.plan.buffer_bytes() <= static_cast<double>(case_run.device.cache_bytes)) {
     result.flags.push_back(Flag::fits_in_cache);

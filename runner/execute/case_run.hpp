@@ -10,29 +10,31 @@
 
 namespace twinkern {
 
-/// A case on its way from specification to result.
+/// A CaseRun holds the state of one case from its specification to its result.
 struct CaseRun {
   CaseSpec spec;
   Plan plan;
   DeviceInfo device;
-  std::optional<DeviceInfo> compiling_device;  ///< where the code needs a second one
+  /// A second device is set where the case's own cannot compile its code.
+  std::optional<DeviceInfo> compiling_device;
   Timer timer = Timer::wall;
   std::string iteration;
   std::optional<CompiledCase> compiled_case;
   CaseResult result;
-  bool is_timed = true;  ///< false for one that is only there for others to be compared with
+  /// A case is not timed where it is only there for others to be compared with.
+  bool is_timed = true;
 
-  /// Neither skipped nor failed so far.
+  /// A case run is live until it is skipped or fails.
   [[nodiscard]] bool live() const { return result.status == Status::ok; }
   void end(Status status, const std::string& reason);
 };
 
 using CaseRuns = std::vector<CaseRun*>;
 
-/// Already skipped where the device is known to be unable to run it.
+/// The returned case run is already skipped where the device is known to be unable to run it.
 CaseRun plan_case_run(const CaseSpec& spec, const Catalogue& catalogue, const DeviceChoice& choice);
 
-/// Fills in the metrics and flags of a trial that has its time.
+/// Fills in the metrics and flags of a case run. One that has no time is left as it is.
 void assess(CaseRun& case_run, const Ceilings& ceilings);
 
 }  // namespace twinkern

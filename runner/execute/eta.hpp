@@ -8,8 +8,8 @@
 
 namespace twinkern {
 
-/// The time that a run still needs: a rough cost for each case, scaled by how the finished ones
-/// have turned out.
+/// Eta estimates the time that a run still needs from a rough cost for each case, scaled by the
+/// time that the finished cases took.
 class Eta {
  public:
   void expect(const CaseRun& case_run) { total_ += cost(case_run); }
@@ -26,7 +26,8 @@ class Eta {
   }
 
  private:
-  /// In nominal seconds: compiling and sampling, and then work that grows with the data.
+  /// The cost is in nominal seconds, and covers compiling, sampling and work that grows with the
+  /// data.
   static double cost(const CaseRun& case_run) {
     const double bytes_per_s = case_run.device.kind == DeviceKind::gpu ? 3e9 : 1e8;
     return 0.3 + case_run.spec.budget_s / 4 + case_run.plan.buffer_bytes() / bytes_per_s;

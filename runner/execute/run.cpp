@@ -30,7 +30,7 @@ Results make_header(const Job& job, const RunEnvironment& environment) {
   return header;
 }
 
-/// What finds the folder of a run without -o.
+/// A run without -o finds its folder in the cache by this key.
 std::string key_of(const Job& job, const std::vector<CaseSpec>& specs,
                    const RunEnvironment& environment) {
   std::string key = job.method ? job.method->name() : "";
@@ -39,7 +39,7 @@ std::string key_of(const Job& job, const std::vector<CaseSpec>& specs,
   return key;
 }
 
-/// Takes the cases that the ledger lacks through their sittings, group by group.
+/// The runner takes only the cases that the result store lacks, and runs them group by group.
 class Sweep {
  public:
   Sweep(const Catalogue& catalogue, RunEnvironment& environment, const ResultFolder& folder,
@@ -76,7 +76,7 @@ class Sweep {
     observer_.working(progress_);
   }
 
-  /// Records the cases that cannot run even alone, and gives those that remain to be run.
+  /// Records the cases that cannot run even alone, and returns the cases that remain to be run.
   std::vector<CaseSpec> screen(std::span<const CaseSpec> specs) {
     std::vector<CaseSpec> pending;
     for (const CaseSpec& spec : specs) {
@@ -87,7 +87,8 @@ class Sweep {
         store_.add(std::move(case_run.result));
       } else {
         eta_.expect(case_run);
-        // They are taken before any case runs, so that a change during the run is a change.
+        // The inputs are hashed before any case runs, so that --resume notices a change during the
+        // run.
         inputs_by_id_[spec.id] = inputs_.of(case_run);
         pending.push_back(spec);
       }
@@ -116,8 +117,8 @@ class Sweep {
     }
   }
 
-  /// Every case of a pair file is compared with the first of each contender, even one in another
-  /// timing group.
+  /// Every case of a pair file is compared with the first case of each contender, even where that
+  /// is in another timing group.
   void record_reference_outputs(const CaseRuns& group, const CaseRuns& timing_group) {
     Strings seen;
     for (const CaseRun* case_run : group) {
@@ -130,7 +131,7 @@ class Sweep {
     }
   }
 
-  /// Saves the trials that have ended; once `timed`, the live ones too.
+  /// Saves the case runs that have ended. Where `timed` is set, the live ones are saved too.
   void record(const CaseRuns& case_runs, bool timed) {
     for (CaseRun* case_run : case_runs) {
       if (!case_run->is_timed && (timed || !case_run->live())) {
@@ -178,7 +179,7 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
   RunEnvironment environment(job.requests, catalogue, observer, job.ranks);
   std::vector<CaseSpec> specs =
       expand_cases(job.requests, catalogue, environment.choice().all_gpus());
-  // Some faults of the input show only in a plan, and must precede any change on disk.
+  // Some faults of the input show only in a plan, and must be reported before any change on disk.
   for (const CaseSpec& spec : specs) {
     if (spec.pair || !spec.setup.words.empty())
       plan_case_run(spec, catalogue, environment.choice());

@@ -13,12 +13,13 @@ namespace twinkern {
 
 class RunEnvironment;
 
-/// What `explain` and `tune` do before and after an ordinary run.
+/// A Method is what `explain` or `tune` does before and after an ordinary run.
 class Method {
  public:
   virtual ~Method() = default;
   [[nodiscard]] virtual std::string name() const = 0;
-  /// From the cases of the requests to those that are to be run, group by group.
+  /// Takes the cases of the requests, and returns the cases to be run. The cases of a group must be
+  /// adjacent.
   virtual std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs,
                                              RunEnvironment& environment, Observer& observer) = 0;
   virtual void conclude(Results& results, const Path& folder) const = 0;
@@ -28,23 +29,24 @@ struct Job {
   std::vector<Request> requests;
   std::optional<StudyInfo> study{};
   Strings command{};
-  Path output{};  ///< empty: a folder in the cache
+  Path output{};  ///< An empty path stands for a folder in the cache.
   bool resume = false;
   std::shared_ptr<Method> method{};
   bool measures_ceilings = true;
-  int ranks = 1;  ///< that were launched to run it together
+  int ranks = 1;  ///< The launcher started this many ranks to run the job together.
 };
 
 struct RunOutcome {
   Results results;
   Path folder;
-  int signal = 0;  ///< that interrupted the run, if any did
+  int signal = 0;  ///< The signal is 0 unless one interrupted the run.
 
-  /// 0; 1 where a case failed; 2 where none could run; 128 plus the signal.
+  /// The status is 128 plus the signal after an interruption, 1 where a case failed, 2 where none
+  /// could run, 3 where a comparison is missing, and otherwise 0.
   [[nodiscard]] int exit_status() const;
 };
 
-/// Verifies and times every case, saving each as it finishes. Throws InputError.
+/// Verifies and times every case, and saves each as it finishes. Throws InputError.
 RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observer);
 
 }  // namespace twinkern

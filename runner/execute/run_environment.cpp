@@ -16,7 +16,8 @@
 namespace twinkern {
 namespace {
 
-// The rest is for modules, staging buffers and other programs.
+// Cases may use these fractions of the memory. The rest is for modules, staging buffers and other
+// programs.
 constexpr double usable_of_device = 0.95;
 constexpr double usable_of_host = 0.6;
 
@@ -36,7 +37,7 @@ std::vector<Contender> contenders_in(const std::vector<Request>& requests,
     std::ranges::move(
         chosen_contenders(find_workload(catalogue, request.workload).info(), request.settings),
         std::back_inserter(all));
-    // NVIDIA's libraries run on CUDA's device. CLBlast is skipped without OpenCL's.
+    // NVIDIA's libraries need CUDA's device. CLBlast is skipped where no OpenCL device is chosen.
     if (request.settings.contains("baselines"))
       all.push_back({.label = "", .api = api_under("cublas")});
   }
@@ -98,7 +99,7 @@ RunEnvironment::RunEnvironment(const std::vector<Request>& requests, const Catal
 
 void RunEnvironment::add_device(const DeviceInfo& device) {
   if (choice_.absent.contains(device.key()) || choice_.devices.contains(device.key())) return;
-  // A stored device may have another number by now, or be gone.
+  // A device from stored results may have another number by now, or be gone.
   const std::vector<DeviceInfo> all = ask_inventory(worker_).devices;
   const auto found = std::ranges::find_if(all, [&](const DeviceInfo& each) {
     return each.api == device.api && each.name == device.name && each.uuid == device.uuid;
@@ -148,8 +149,8 @@ void RunEnvironment::try_all_compile_settings(const std::vector<CaseSpec>& specs
         message += '\n' + offers;
       throw InputError(message);
     } catch (const std::runtime_error& error) {
-      // Otherwise its cases say what this machine lacks. A toolkit that was dumped with may be
-      // gone.
+      // Other errors are left for the cases to report. A toolkit that a dump names may no longer
+      // exist.
       if (!compile_settings.toolkit.empty() && std::filesystem::exists(compile_settings.toolkit))
         throw InputError(words + ": " + error.what());
     }

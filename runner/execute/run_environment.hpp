@@ -12,7 +12,7 @@
 
 namespace twinkern {
 
-/// This machine as a run uses it: the chosen devices, their room and their ceilings.
+/// A RunEnvironment holds a run's worker and its chosen devices, with their memory budget.
 class RunEnvironment {
  public:
   RunEnvironment(const std::vector<Request>& requests, const Catalogue& catalogue,
@@ -21,13 +21,14 @@ class RunEnvironment {
   WorkerClient& worker() { return worker_; }
   [[nodiscard]] const DeviceChoice& choice() const { return choice_; }
   [[nodiscard]] const MemoryBudget& memory_budget() const { return memory_budget_; }
-  /// Opens the device, unless its key has one already. Where that fails, it counts as absent.
+  /// Opens the device, unless its key already has one. A device that cannot be opened counts as
+  /// absent.
   void add_device(const DeviceInfo& device);
-  /// Throws InputError for an architecture, option or toolkit that no kernel could be made with.
+  /// Throws InputError for an architecture, option or toolkit with which no kernel can be compiled.
   void try_all_compile_settings(const std::vector<CaseSpec>& specs);
-  /// Gives the ceilings by `DeviceInfo::key`. This must precede any case.
+  /// Returns the ceilings by `DeviceInfo::key`. The call must come before any case runs.
   std::map<std::string, Ceilings> measure_ceilings();
-  /// All but the ceilings.
+  /// The ceilings are left empty.
   [[nodiscard]] Machine describe() const;
 
  private:
@@ -39,11 +40,11 @@ class RunEnvironment {
   MemoryBudget memory_budget_;
 };
 
-/// Asks a worker, so that a broken driver cannot take this process down.
+/// Lists the devices in a worker, so that a broken driver cannot crash this process.
 Inventory survey_machine();
-/// MPI and SDL2, which no plain run loads.
+/// Notes in the inventory where MPI or SDL2 is missing. A plain run loads neither.
 void add_missing_extras(Inventory& inventory);
-/// Runs the FMA ceilings on each device that has f64 and can be timed.
+/// Measures the FMA ceilings on each device that has f64 and can be timed.
 void measure_f64_ratios(Inventory& inventory);
 
 }  // namespace twinkern

@@ -20,7 +20,7 @@ void note_if_killed(CaseRun& case_run, const std::exception& error) {
     case_run.result.killed_by = killed->signal;
 }
 
-/// The reference belongs to no one case, so its failure is that of all.
+/// The reference belongs to no single case, so its failure ends every case run. Returns false then.
 bool set_problem(WorkerClient& worker, const CaseRuns& case_runs) {
   CaseRun& first = *case_runs[0];
   if (attempt(first, [&] { worker.set_problem(first.spec); }) == Outcome::done) return true;
@@ -33,7 +33,7 @@ bool set_problem(WorkerClient& worker, const CaseRuns& case_runs) {
   return false;
 }
 
-/// False where the worker was lost on the way.
+/// Returns false where the worker was lost on the way.
 bool prepare_once(WorkerClient& worker, const CaseRuns& case_runs, const Activity& activity) {
   activity("reference for " + case_runs[0]->spec.group);
   if (!set_problem(worker, case_runs)) return true;
@@ -46,7 +46,7 @@ bool prepare_once(WorkerClient& worker, const CaseRuns& case_runs, const Activit
     activity("building " + case_run.spec.id);
     build_case(worker, case_run);
   };
-  // All are built first, so that any two can be run again when their outputs are compared.
+  // All cases are built first, so that any two can be run again when their outputs are compared.
   const auto record_outputs = [&](const CaseRun& case_run) {
     if (case_run.spec.pair) worker.record_outputs(case_run.spec);
   };
@@ -62,7 +62,8 @@ bool prepare_once(WorkerClient& worker, const CaseRuns& case_runs, const Activit
   };
   if (!for_each_live(build) || !for_each_live(record_outputs) || !for_each_live(verify))
     return false;
-  // Buffers are shared, and a wrong kernel may have left NaN in them, or a comparison other inputs.
+  // The cases share buffers, in which a wrong kernel may have left NaN, or a comparison other
+  // inputs.
   return (live_ones(case_runs).size() == case_runs.size() && !case_runs[0]->spec.pair) ||
          for_each_live([&](const CaseRun& case_run) { worker.reset(case_run.spec); });
 }
@@ -73,7 +74,7 @@ CompiledCase compile(WorkerClient& worker, const CaseRun& case_run) {
   return worker.compile(case_run.spec);
 }
 
-/// "twinkern check k.toml --set n=1000", for the case and its twin alike.
+/// The command covers both the case and its twin, as in "twinkern check k.toml --set n=1000".
 std::string command_on(const std::string& name, const CaseSpec& spec, const std::string& twin) {
   const Setup& setup = spec.setup;
   std::string command = fmt::format("twinkern {} {} --precision {}", name,
@@ -88,7 +89,7 @@ std::string command_on(const std::string& name, const CaseSpec& spec, const std:
   return command;
 }
 
-/// The trials have their times, which a failure here does not cost them.
+/// The case runs already have their times, and keep them after a failure here.
 void time_operations(WorkerClient& worker, const CaseRuns& case_runs) {
   for (CaseRun* case_run : case_runs) {
     try {
@@ -102,7 +103,7 @@ void time_operations(WorkerClient& worker, const CaseRuns& case_runs) {
   }
 }
 
-/// A failure here ends the ranks, and so must not pass unseen.
+/// A failure during a breakdown ends the ranks, so it fails the case rather than going unreported.
 void break_down(WorkerClient& worker, const CaseRuns& case_runs) {
   for (CaseRun* case_run : case_runs) {
     if (case_run->spec.ranks == 1) continue;
@@ -114,7 +115,7 @@ void break_down(WorkerClient& worker, const CaseRuns& case_runs) {
   }
 }
 
-/// The trials have their times, which nothing here can cost them.
+/// The case runs already have their times, and keep them after a failure to count.
 void count_executed(WorkerClient& worker, const CaseRuns& case_runs, const Activity& activity) {
   bool must_pose = false;
   for (CaseRun* case_run : case_runs) {

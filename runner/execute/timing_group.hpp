@@ -10,26 +10,29 @@ namespace twinkern {
 
 using Activity = std::function<void(const std::string&)>;
 
-/// Compiles and loads one trial of the problem that is posed. Throws what the WorkerClient does.
+/// Compiles and loads one case. The worker's problem must be set first. Throws what the
+/// WorkerClient throws.
 void build_case(WorkerClient& worker, CaseRun& case_run);
-/// Ends the trial where its answer is wrong. Likewise.
+/// Fails the case run where its answer is wrong. Throws what the WorkerClient throws.
 void verify_case(WorkerClient& worker, CaseRun& case_run);
 
-/// Leaves the outputs of a pair file's case with the worker and frees its memory again, for cases
-/// that do not fit beside it to be compared with.
+/// Leaves the outputs of a pair file's case with the worker, so that cases that do not fit in
+/// memory beside it can be compared with it. The next `set_problem` frees its memory.
 void record_outputs_alone(WorkerClient& worker, CaseRun case_run);
 
-/// Builds and verifies trials of one group in one worker. Those still live afterwards can be
-/// sampled. A trial that takes the worker down fails alone: the others start again in a new one.
+/// Builds and verifies case runs of one group in one worker. The ones that are still live
+/// afterwards can be sampled. A case that crashes the worker fails alone, and the others start
+/// again in a new worker.
 void prepare_cases(WorkerClient& worker, const CaseRuns& case_runs, const Activity& activity);
 
-/// Prepares the trials, and times the live ones in interleaved rounds. Executed instructions are
+/// Prepares the case runs, and times the live ones in interleaved rounds. Executed instructions are
 /// counted afterwards.
 void run_timing_group(WorkerClient& worker, const CaseRuns& case_runs, const Activity& activity);
 
 enum class Outcome : std::uint8_t { done, case_ended, worker_lost };
 
-/// Runs a step of one trial. Whatever goes wrong in the worker ends that trial, with the reason.
+/// Runs one step of a case run. Whatever goes wrong in the worker ends that case run, with the
+/// reason.
 Outcome attempt(CaseRun& case_run, const std::function<void()>& step);
 
 }  // namespace twinkern

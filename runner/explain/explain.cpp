@@ -41,7 +41,8 @@ std::uint64_t called_instructions(const ptx::Listing& listing) {
   return instructions;
 }
 
-/// Adds the kernels, and gives the instructions of the functions that each side's kernels call.
+/// Adds the kernels' differences to the explanation, and returns the instruction counts of the
+/// functions that each side's kernels call.
 CalledInstructions add_kernels(Explanation& explanation, const CaseResult& a, const CaseResult& b,
                                const Path& folder) {
   const auto of_a = stored_listing(a, folder);
@@ -58,7 +59,8 @@ CalledInstructions add_kernels(Explanation& explanation, const CaseResult& a, co
   return {called_instructions(*of_a), called_instructions(*of_b)};
 }
 
-/// Drivers and the PTX tools know a kernel by its symbol, and a reader by its name in the source.
+/// Drivers and the PTX tools name a kernel by its symbol, but a reader knows its name in the
+/// source.
 void demangle_messages(CaseResult& result) {
   for (std::optional<std::string>* message : {&result.reason, &result.no_execution_reason}) {
     if (*message) *message = ptx::with_source_names(**message);
@@ -71,7 +73,7 @@ void demangle_messages(CaseResult& result) {
   for (std::string& change : result.build->crossing) change = ptx::with_source_names(change);
 }
 
-/// Why the case's time cannot stand beside that of contender a, if it cannot.
+/// Returns nothing where the case's time can be compared with that of case `a`.
 std::optional<std::string> obstacle(const CaseResult& result, const CaseResult& a) {
   if (result.status == Status::failed) return result.id + " failed";
   if (!result.time || !result.device || !a.time || !a.device) return result.reason.value_or("");
@@ -111,7 +113,7 @@ class Explaining : public Method {
   std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, RunEnvironment& /*environment*/,
                                      Observer& /*observer*/) override {
     std::vector<CaseSpec> cases;
-    // The contender is the innermost axis, and each has one set of compile settings.
+    // The contender is the innermost axis, and each contender has one set of compile settings.
     for (auto first = specs.begin(); first != specs.end();
          first += static_cast<std::ptrdiff_t>(contenders_)) {
       const std::span twins(first, contenders_);
@@ -142,7 +144,7 @@ class Explaining : public Method {
   }
 
  private:
-  /// Adds the crossed cases that the explanation of the two needs.
+  /// Plans the explanation of `a` against `b`, and adds the crossed cases that it needs to `cases`.
   void plan(const CaseSpec& a, const CaseSpec& b, std::vector<CaseSpec>& cases) {
     const auto crossed = [&](CaseSpec spec, const CaseSpec& runtime) {
       if (spec.api == runtime.api) return spec.id;
@@ -154,7 +156,7 @@ class Explaining : public Method {
   }
 
   WorkloadInfo workload_;
-  std::size_t contenders_;  ///< This counts those that are run.
+  std::size_t contenders_;  ///< Only the contenders that are run are counted.
   std::vector<Explanation> planned_;
 };
 

@@ -4,8 +4,8 @@
 
 namespace twinkern {
 
-/// Explains the gap between the first contender and each other. Where their APIs differ, it runs
-/// the PTX of each under both runtimes. Throws InputError.
+/// The job explains the gap between the first contender and each other one. Where the APIs of two
+/// contenders differ, it runs the PTX of each under both runtimes. Throws InputError.
 Job explain_job(const Request& request, const Catalogue& catalogue);
 
 }  // namespace twinkern

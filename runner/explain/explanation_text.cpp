@@ -16,7 +16,7 @@ bool is_real(const std::optional<Difference>& part, const GapDecomposition& deco
                   judge(*part, decomposition) == Verdict::slower);
 }
 
-/// These are the titles of two contenders, or of their runtimes.
+/// The titles are those of two contenders, or of their runtimes.
 struct Titles {
   std::string a;
   std::string b;
@@ -76,7 +76,7 @@ std::string part_sentence(Cause cause, const Difference& part,
                          : "");
 }
 
-/// A part that `said` has is not told again, unless it is the cause.
+/// A part that is already in `said` is not described again, unless it is the main cause.
 void add_decomposition(Strings& sentences, const GapDecomposition& decomposition,
                        const CaseResult& a, const CaseResult& b, std::vector<Cause>& said) {
   sentences.push_back(gap_sentence(decomposition, contender_titles(a, b)));
@@ -101,14 +101,15 @@ void add_decomposition(Strings& sentences, const GapDecomposition& decomposition
                                   with_interval(*decomposition.remainder, decomposition)));
 }
 
-/// This is what two contenders executed in one part of the code. `where` is empty for the whole.
+/// TwinWork is what two contenders executed in one part of the code. `where` is empty for the
+/// whole.
 struct TwinWork {
   std::string where;
   std::array<Work, 2> sides;
 };
 
-/// A part for each kernel and its twin. Where anything else ran, as a function does that only one
-/// side inlines, its work cannot be laid to a kernel, and the whole is the one part.
+/// Returns a part for each kernel and its twin. Where other code ran, such as a function that only
+/// one side inlines, its work cannot be attributed to a kernel, so the whole is the only part.
 std::vector<TwinWork> twin_work(const std::vector<KernelDifference>& kernels, const Execution& a,
                                 const Execution& b) {
   std::array<std::map<std::string, Work>, 2> left{a.functions, b.functions};
@@ -126,7 +127,7 @@ std::vector<TwinWork> twin_work(const std::vector<KernelDifference>& kernels, co
   return {{"", {a.total, b.total}}};
 }
 
-/// The part and class in which the side `more` executes most beyond the other.
+/// Names the part and instruction class in which side `more` exceeds the other side the most.
 std::string largest_excess(const std::vector<TwinWork>& parts, std::size_t more) {
   std::string place;
   std::uint64_t largest = 0;
@@ -206,7 +207,7 @@ void add_code(Strings& sentences, const Explanation& explanation, const CaseResu
           : fmt::format("The {} instructions differ in {}.", level, join(differing, ", ")));
 }
 
-/// Without a GPU, the PTX of OpenCL source is made by clang only to be looked at.
+/// Without a GPU, clang compiles OpenCL source to PTX that is shown but never run.
 bool shows_other_ptx(const CaseResult& result) {
   if (result.kernels.empty()) return false;
   const KernelRecord& kernel = result.kernels[0];

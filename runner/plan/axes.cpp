@@ -12,7 +12,7 @@
 namespace twinkern {
 namespace {
 
-/// The option's items, each read by `parse`; `fallback` where it was not given.
+/// Returns `fallback` where the option was not given.
 template <class T, class Parse>
 std::vector<T> read_list(const Request& request, const char* name, std::vector<T> fallback,
                          const Parse& parse) {
@@ -102,7 +102,8 @@ void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
                                                  : parameter.cpu_words);
     }
   }
-  // Ranks cannot fuse steps, so the one rank that they are set against does not either.
+  // A distributed case cannot fuse steps, so the single-rank case that it is compared with does not
+  // either.
   const Parameter* fuse = fusing_parameter(axes.workload);
   if (axes.workload.can_be_distributed && fuse != nullptr && axes.numbers.at(fuse->name).empty() &&
       std::ranges::max(axes.numbers.at("ranks")) > 1)
@@ -160,7 +161,7 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
     return parse_enum<Timer>("timer", name);
   });
   read_numbers(axes, request, on_gpu);
-  // An option for a language that is left out must be sound all the same.
+  // An option must be valid even where its language is left out.
   for (const Language language : languages) read_compile_settings(request.settings, language);
   for (const Contender& contender : axes.contenders)
     axes.all_compile_settings[contender.label] = read_compile_settings(request.settings, contender);

@@ -9,18 +9,20 @@
 
 namespace twinkern {
 
-/// A request, checked and with its defaults filled in. Its cases are the product of the lists.
+/// Axes hold a validated request with its defaults filled in. The request's cases are the product
+/// of the lists.
 struct Axes {
   WorkloadInfo workload;
   std::vector<Contender> contenders;
   std::vector<Variant> variants;
   std::vector<Precision> precisions;
-  std::vector<Dim3> blocks;  ///< none: each variant's own
+  std::vector<Dim3> blocks;  ///< Where the list is empty, each variant has its own block.
   std::map<std::string, std::vector<std::int64_t>> numbers;
   std::map<std::string, Strings> words;
-  Strings given_numbers;  ///< the parameters that are not at their defaults
-  std::map<std::string, std::vector<CompileSettings>>
-      all_compile_settings;  ///< These are held by contender.
+  /// The request gives values for the parameters with these names, including those that take words.
+  Strings given_numbers;
+  /// The key is a contender's label.
+  std::map<std::string, std::vector<CompileSettings>> all_compile_settings;
   std::vector<Timer> timers;
   bool on_gpu = false;
   bool count_executed = false;
@@ -30,18 +32,18 @@ struct Axes {
   std::uint64_t seed = 1;
   std::string outputs_folder;
 
-  /// A double, since the product can pass any integer.
+  /// The count is a double, since the product can overflow any integer.
   [[nodiscard]] double case_count() const;
 };
 
-/// Throws InputError, with the option or the file and line.
+/// Throws InputError, which names the option, or the file and line.
 Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu);
 
-/// PTX has its size compiled in, so where no size is asked for, that of the workload's PTX is its
-/// smallest usual one.
+/// A workload's PTX has its size compiled in, so a request without a size gets the smallest default
+/// one. A parameter of named inputs that is not given gets its first default.
 Request with_one_size(Request request, const Catalogue& catalogue);
 
-/// For the commands that work on kernels. Throws InputError.
+/// Throws InputError for a baseline, which has no kernels for the command to work on.
 void refuse_baselines(const Axes& axes, const std::string& command);
 
 }  // namespace twinkern

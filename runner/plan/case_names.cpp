@@ -1,4 +1,3 @@
-// A case's id, group and parameters.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -11,7 +10,7 @@
 namespace twinkern {
 namespace {
 
-/// Takes out, in turn, each tuning that `settle` would fill in alike from the rest.
+/// Removes, one at a time, each tuning parameter whose value `settle` would derive from the rest.
 Setup without_followers(const Setup& setup, const WorkloadInfo& workload) {
   Setup stated = setup;
   for (const Parameter& parameter : workload.parameters) {
@@ -25,7 +24,8 @@ Setup without_followers(const Setup& setup, const WorkloadInfo& workload) {
   return stated;
 }
 
-/// The part of an id that the same parameters make.
+/// Returns the part of an id that the variant's parameters make, or the problem's where `variant`
+/// is "".
 std::string label_of(const Setup& setup, const WorkloadInfo& workload, const std::string& variant) {
   std::string label;
   for (const Parameter& parameter : workload.parameters) {
@@ -38,7 +38,7 @@ std::string label_of(const Setup& setup, const WorkloadInfo& workload, const std
     }
     if (!setup.numbers.contains(parameter.name)) continue;
     const std::vector value{setup.numbers.at(parameter.name)};
-    // An id leaves out a tuning at its default, so that it outlasts a better default.
+    // An id leaves out a tuning parameter at its default, so that the id survives a better default.
     if (variant.empty() || parameter.gpu_defaults != value || parameter.cpu_defaults != value)
       label += fmt::format("/{}={}", parameter.name, value[0]);
   }
@@ -72,7 +72,8 @@ CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
   return spec;
 }
 
-// The cases of a group differ in their contender, block, tuning parameters and compile settings.
+// The cases of a group differ only in their contender, block, tuning parameters and compile
+// settings.
 CaseSpec spec_of_stored(const CaseResult& stored, CaseSpec model, const WorkloadInfo& workload) {
   const auto text = [&](const std::string& name) {
     return stored.params.contains(name) ? format_value(stored.params.at(name)) : "";

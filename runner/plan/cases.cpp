@@ -15,7 +15,7 @@
 namespace twinkern {
 namespace {
 
-/// The product of the parameters that belong to `variant`; to the problem, where that is "".
+/// Returns the product of the variant's parameters, or of the problem's where `variant` is "".
 std::vector<Setup> points_of(const Axes& axes, const std::string& variant, const Setup& start) {
   std::vector<Setup> points{start};
   for (const Parameter& parameter : axes.workload.parameters) {
@@ -37,7 +37,7 @@ std::vector<Setup> points_of(const Axes& axes, const std::string& variant, const
   return points;
 }
 
-/// Gives a case with all that does not depend on its contender.
+/// Fills in what does not depend on the contender.
 CaseSpec common_case(const Axes& axes, const Setup& setup, Timer timer) {
   return {.id = "",
           .group = "",
@@ -50,7 +50,7 @@ CaseSpec common_case(const Axes& axes, const Setup& setup, Timer timer) {
           .timeout_s = axes.timeout_s};
 }
 
-/// Blocks and compile settings do not bear on a library, so a baseline is one case.
+/// Blocks and compile settings do not affect a library, so a baseline is a single case.
 CaseSpec baseline_case(const Axes& axes, const Variant& variant, const Setup& setup, Timer timer) {
   CaseSpec spec = common_case(axes, setup, timer);
   spec.contender = spec.library = variant.library;
@@ -59,7 +59,7 @@ CaseSpec baseline_case(const Axes& axes, const Variant& variant, const Setup& se
   return named(std::move(spec), axes.workload);
 }
 
-/// The variant's settled points, for each block.
+/// Setups that the workload's `settle` rejects are left out.
 std::vector<Setup> setups_of(const Axes& axes, const Variant& variant, Setup problem) {
   const bool has_own_block = axes.blocks.empty() || !variant.library.empty();
   std::vector<Setup> setups;
@@ -112,7 +112,7 @@ void add_cases(const Axes& axes, std::vector<CaseSpec>& cases) {
                   axes.workload.name));
 }
 
-/// Machine code takes a while to read, and is wanted where settings are compared.
+/// Reading machine code is slow, so it is done only for a group in which settings are compared.
 void mark_for_inspection(std::span<CaseSpec> group) {
   std::unordered_set<std::string> kinds;
   const bool has_settings = std::ranges::any_of(group, [&](const CaseSpec& spec) {
@@ -122,7 +122,8 @@ void mark_for_inspection(std::span<CaseSpec> group) {
   for (CaseSpec& spec : group) spec.inspect = has_settings && spec.library.empty();
 }
 
-/// A study may give options for a language that the command line then leaves out.
+/// Throws InputError for a compile option that no contender uses. A study is exempt, since it may
+/// give options for a language that the command line then leaves out.
 void refuse_idle_options(const Request& request, const Axes& axes) {
   if (request.settings.contains("ptx") || !request.origin.empty()) return;
   for (const Language language : languages) {

@@ -8,21 +8,22 @@
 
 namespace twinkern {
 
-/// Throws InputError for whatever is wrong on any machine. It touches no device, and so is quick.
+/// Throws InputError for whatever is wrong on any machine. Validation touches no device, and so is
+/// quick.
 void validate_requests(const std::vector<Request>& requests, const Catalogue& catalogue);
 
-/// Each case once, group by group.
+/// Each case appears once, and the cases of a group are adjacent.
 std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const Catalogue& catalogue,
                                    bool on_gpu);
 
-/// With the `id` and `group` that follow from the rest.
+/// Returns the case with the `id`, `group` and other fields that follow from its setup.
 CaseSpec named(CaseSpec spec, const WorkloadInfo& workload);
 
-/// Makes the stored case of a pair file again, from `model`, which is another case of its group.
-/// Supplied PTX is not restored. Throws InputError where the file no longer has its contender.
+/// Rebuilds a pair file's stored case from `model`, which is another case of its group. Supplied
+/// PTX is not restored. Throws InputError where the file no longer has the case's contender.
 CaseSpec spec_of_stored(const CaseResult& stored, CaseSpec model, const WorkloadInfo& workload);
 
-/// A result that names the case and holds nothing else yet.
+/// The returned result identifies the case, and holds no outcome yet.
 CaseResult blank_result(const CaseSpec& spec);
 
 }  // namespace twinkern

@@ -6,24 +6,25 @@
 
 namespace twinkern {
 
-/// A value of --arch. As for nvcc, sm_90 stands for compute_90:sm_90.
+/// An Architecture is a value of --arch. As for nvcc, sm_90 stands for compute_90:sm_90.
 struct Architecture {
-  std::string of_ptx{};    ///< "60" for compute_60
-  std::string of_cubin{};  ///< "sm_90", where one is named
+  std::string of_ptx{};    ///< The value is "60" for compute_60.
+  std::string of_cubin{};  ///< The value is "sm_90", say, or empty where no cubin is named.
 };
-/// "" names none.
+/// Empty text gives an empty Architecture. Throws InputError for text of another form.
 Architecture parse_architecture(const std::string& text);
 
-/// Gives the product of the options that say how the language's code is compiled. Throws
+/// Returns the product of the options that say how the language's code is compiled. Throws
 /// InputError.
 std::vector<CompileSettings> read_compile_settings(const Settings& settings, Language language);
-/// A contender's own `arch` and `compiler` stand in place of those options, and PTX takes none.
+/// A contender's own `arch` and `compiler` replace those options. A contender that is PTX takes no
+/// options.
 std::vector<CompileSettings> read_compile_settings(Settings settings, const Contender& contender);
 
-/// For a command that takes no lists of them. Throws InputError.
+/// Throws InputError where a compile option has several values, which `command` does not take.
 void require_one_compile_setting(const Settings& settings, const std::string& command);
 
-/// The options that give the recipe, as they would be typed: "--arch=compute_60".
+/// Returns the options as they would be typed, such as "--arch=compute_60".
 Strings compile_arguments(const CompileSettings& compile_settings, Language language);
 
 Program with_compile_settings(Program program, const CompileSettings& compile_settings);

@@ -22,7 +22,7 @@ std::string api_of(const Contender& contender) {
   });
 }
 
-/// Calls `take` with each item of the option, once, and puts the option's origin before any error.
+/// Calls `take` once for each distinct item, and puts the option's origin before any InputError.
 void for_each_item(const Setting& setting, const std::function<void(const std::string&)>& take) {
   with_origin(setting.origin, [&] {
     Strings items;

@@ -5,17 +5,17 @@
 
 namespace twinkern {
 
-/// Gives one contender for each back end.
+/// Returns one contender for each back end.
 std::vector<Contender> backend_contenders();
 
-/// Gives those that a pair file lists, each with its back end, and else `backend_contenders`.
-/// Throws InputError for a contender that its back end cannot run.
+/// Returns the contenders that a pair file lists, each with its `api` filled in, or else
+/// `backend_contenders`. Throws InputError for a contender that its back end cannot run.
 std::vector<Contender> contenders_of(const WorkloadInfo& workload);
 
-/// Throws InputError, with the nearest label.
+/// Throws InputError for an unknown label, and suggests the nearest one.
 Contender find_contender(const WorkloadInfo& workload, const std::string& label);
 
-/// Gives those that --contender and --api pick, in the order given. Throws InputError.
+/// Returns the contenders that --contender and --api pick, in the order given. Throws InputError.
 std::vector<Contender> chosen_contenders(const WorkloadInfo& workload, const Settings& settings);
 
 }  // namespace twinkern

@@ -116,14 +116,16 @@ RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& leaders,
     return std::ranges::find_if(inventory.devices,
                                 [&](const DeviceInfo& any) { return same_hardware(any, card); });
   });
-  // On another node none is rank 0's, and the turn comes round to the first.
+  // On another node no card is rank 0's, so `start` is the end, which wraps round to the first
+  // card.
   const auto start = std::ranges::find_if(cards, [&](const DeviceInfo& card) {
     return rank_place.node == 0 && card.selector == leaders.selector;
   });
   const auto count = static_cast<int>(cards.size());
   RankDevice own{cards[(start - cards.begin() + rank_place.rank_on_node) % count],
                  (rank_place.ranks_on_node + count - 1) / count};
-  own.device.cache_bytes = leaders.cache_bytes;  // which OpenCL understates
+  // OpenCL understates the cache, so rank 0's corrected size is copied.
+  own.device.cache_bytes = leaders.cache_bytes;
   own.device.cache_understated = leaders.cache_understated;
   return own;
 }

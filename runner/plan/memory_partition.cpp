@@ -15,7 +15,7 @@ struct Demand {
   std::map<std::string, double> buffers{};
 };
 
-/// Why the trials do not fit in memory together, if they do not.
+/// Returns why the case runs do not fit in memory together, or nothing where they fit.
 std::optional<std::string> shortage(const CaseRuns& case_runs, const MemoryBudget& memory_budget) {
   std::map<std::string, Demand> demands;
   double host_bytes = 0;
@@ -71,7 +71,8 @@ std::vector<CaseRuns> partition_by_memory(const CaseRuns& group,
   std::vector<CaseRuns> timing_groups;
   for (const CaseRuns& set : twin_sets(group, memory_budget)) {
     const auto with_room = std::ranges::find_if(timing_groups, [&](CaseRuns joined) {
-      // OpenMP's threads would disturb the others' launches, and it has no placements.
+      // A host baseline is timed alone, since OpenMP's threads would disturb the other cases'
+      // launches and the host has no placements.
       if (joined[0]->spec.api == host_api || set[0]->spec.api == host_api) return false;
       joined.insert(joined.end(), set.begin(), set.end());
       return !shortage(joined, memory_budget);

@@ -8,14 +8,14 @@
 
 namespace twinkern {
 
-/// The memory that cases may take.
 struct MemoryBudget {
   double host_bytes = 0;
-  std::map<std::string, double> device_bytes{};  ///< These are held by `DeviceInfo::key`.
+  std::map<std::string, double> device_bytes{};  ///< The key is `DeviceInfo::key`.
 };
 
-/// Splits the live trials of a group into sittings that fit in memory together: all in one where
-/// they fit, else twins together, else alone. A trial that does not fit alone is skipped.
+/// Divides the live case runs of a group into timing groups that each fit in memory. All stay
+/// together where they fit, and otherwise twins stay together where they fit. A case run that does
+/// not fit alone is skipped.
 std::vector<CaseRuns> partition_by_memory(const CaseRuns& group, const MemoryBudget& memory_budget);
 
 }  // namespace twinkern

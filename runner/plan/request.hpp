@@ -10,34 +10,33 @@
 
 namespace twinkern {
 
-/// An option of `run`, which is also a key of a study's [[run]] table.
+/// Each option of `run` is also a key of a study's [[run]] table.
 struct OptionInfo {
   std::string name;
-  std::string value;  ///< its placeholder in the help; none for a flag
+  std::string value;  ///< The help shows this placeholder, which is empty for a flag.
   std::string help;
-  char letter = 0;    ///< of its short form, if any
-  Strings choices{};  ///< the values that a shell offers
+  char letter = 0;    ///< The letter is 0 where the option has no short form.
+  Strings choices{};  ///< Shell completion offers these values.
 };
 
 const std::vector<OptionInfo>& run_options();
-/// Names those of them that stand for a parameter with `NamedInputs`.
+/// Returns the options of `run` that stand for a parameter with `NamedInputs`.
 Strings input_options();
 
-/// Names the options that say how the language's code is compiled.
 Strings compile_option_names(Language language);
-/// Gives "cuda-options" for CUDA.
+/// Returns "cuda-options" for CUDA.
 std::string options_option(Language language);
-/// Gives "cuda-device" for CUDA.
+/// Returns "cuda-device" for CUDA.
 std::string device_option(const std::string& api);
 
-/// One `run`, as the user wrote it.
+/// A Request is one `run` as the user wrote it, before any validation.
 struct Request {
   std::string workload;
-  std::string origin{};  ///< empty on the command line
+  std::string origin{};  ///< The origin is a place in a study, and is empty for the command line.
   Settings settings{};
 };
 
-/// `overrides` replace the request's own settings; `set` is merged name by name.
+/// `overrides` replace the request's own settings, except that `set` is merged name by name.
 void override_settings(Request& request, const Settings& overrides);
 
 }  // namespace twinkern

@@ -15,20 +15,21 @@ struct Study {
   std::vector<Request> requests;
 };
 
-/// `file` only names the text in messages. With `quick`, each run's quick table applies.
+/// `file` is not read. Messages name it, and the study's relative paths start from its folder. With
+/// `quick`, each run's quick table applies.
 Study parse_study(const std::string& text, const std::string& file, bool quick);
 
-/// A built-in study by its name, or a TOML file by its path.
+/// `name` is the name of a built-in study or the path of a TOML file.
 Study load_study(const std::string& name, bool quick);
 
-/// The titles of the built-in studies, by name.
+/// Maps the name of each built-in study to its title.
 std::map<std::string, std::string> builtin_studies();
 
 /// Puts the command line's axes into each run. --size and the input options go only to the runs
 /// that take them.
 void override_study(Study& study, const Settings& axes, const Catalogue& catalogue);
 
-/// With the pair files that its runs name.
+/// Returns the catalogue together with the pair files that the study's runs name.
 Catalogue with_pairs(const Catalogue& catalogue, const Study& study);
 
 }  // namespace twinkern

@@ -5,7 +5,7 @@
 
 namespace twinkern {
 
-/// A study's [published] table.
+/// `table` is a study's [published] table.
 Publication read_publication(const TomlTable& table);
 
 }  // namespace twinkern

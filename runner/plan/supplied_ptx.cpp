@@ -39,7 +39,8 @@ SuppliedPtx as_in_provenance(const std::string& path, const std::string& text,
           provenance.retargeted};
 }
 
-/// Among the dump's copies, or beside a file that was copied before it was edited.
+/// Searches the dump's copies, and then the edited file's own folder, in case the user edited a
+/// copy.
 std::optional<SuppliedPtx> find_original(const Path& edited, const PtxProvenance& provenance) {
   const Path folder = edited.has_parent_path() ? edited.parent_path() : ".";
   std::error_code ignored;
@@ -50,7 +51,7 @@ std::optional<SuppliedPtx> find_original(const Path& edited, const PtxProvenance
         const std::string text = read_file(entry.path(), ptx::max_file_bytes);
         if (is_unedited(text, provenance)) return as_in_provenance(entry.path(), text, provenance);
       } catch (const InputError&) {
-        continue;  // the user did not name it
+        continue;  // The user did not name this file, so its fault is no error.
       }
     }
   }
@@ -87,7 +88,7 @@ class Supply {
           "delete a file's last line to run it with others:\n  " +
           join(passed_over_, "\n  "));
     }
-    // Several files for one case are told apart by their names, or failing that by their paths.
+    // Several files for one case are told apart by their names or, failing that, by their paths.
     for (const bool in_full : {false, true}) {
       std::map<std::string, int> uses;
       for (const CaseSpec& spec : edits_) ++uses[spec.id];
@@ -146,8 +147,8 @@ class Supply {
 
   [[nodiscard]] bool is_listed() const { return !axes_.workload.contenders.empty(); }
 
-  /// Gives the cases of one contender's code. Between back ends, --api names the runtimes to run it
-  /// in.
+  /// Returns the cases of one contender's code. Where the contenders are the back ends, --api or
+  /// --contender names the runtimes in which that code runs.
   [[nodiscard]] std::vector<CaseSpec> cases_of(Request request, const std::string& label) const {
     request.settings.erase("api");
     request.settings["contender"] = {{label}, "contender"};
@@ -163,7 +164,7 @@ class Supply {
     return cases;
   }
 
-  /// Gives the label of the contender whose code a file without provenance replaces.
+  /// Returns the label of the contender whose code a file without provenance replaces.
   [[nodiscard]] std::string owner_of(const ptx::Listing& listing) const {
     const Language language = ptx::is_opencl(listing.module) ? Language::opencl : Language::cuda;
     if (!is_listed()) return backend_for(language).name;
@@ -208,7 +209,8 @@ class Supply {
       const std::string code = spec.compile_settings.code;
       spec.compile_settings = provenance.compile_settings;
       spec.compile_settings.code = code;
-      // Two dumps of one case, as from two compilers: the later is set against the first.
+      // Where one case has two different dumps, as from two compilers, the later is compared with
+      // the first.
       const bool is_rival =
           original &&
           hashes_.try_emplace(named(spec, axes_.workload).id, provenance.hash).first->second !=
@@ -219,7 +221,7 @@ class Supply {
     }
   }
 
-  /// It is taken for an edit of what the axes compile to.
+  /// A file without provenance is treated as an edit of the PTX that the axes compile to.
   void add_plain(const ptx::Listing& listing) {
     const SuppliedPtx ptx{Path(listing.path).filename(), listing.path, listing.module.text,
                           listing.producer.empty() ? "a file" : listing.producer + ", from a file"};
@@ -248,7 +250,8 @@ class Supply {
   Axes axes_;
   std::vector<CaseSpec> originals_;
   std::vector<CaseSpec> edits_;
-  std::map<std::string, std::string> hashes_;  ///< of the first dump of each case
+  /// The map gives the hash of the first dump of each case, by the case's id.
+  std::map<std::string, std::string> hashes_;
   Strings passed_over_;
 };
 

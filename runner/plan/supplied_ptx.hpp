@@ -5,11 +5,12 @@
 
 namespace twinkern {
 
-/// Where a dump keeps a second copy of each file, for an edit to be compared with.
+/// A dump keeps a second copy of each file in this folder, for an edit to be compared with.
 inline constexpr const char* originals_folder = "original";
 
-/// The cases of a request with --ptx: each file, after its original where it was edited. A stamp
-/// says what a file is for, and the axes then only choose among files. Throws InputError.
+/// Returns the cases of a request with --ptx. An edited file comes after its original. A file's
+/// provenance says which case it is for, and the axes then only choose among files. Throws
+/// InputError.
 std::vector<CaseSpec> supplied_cases(const Request& request, const Catalogue& catalogue,
                                      bool on_gpu);
 

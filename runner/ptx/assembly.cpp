@@ -32,12 +32,12 @@ void assemble(std::span<PtxInput> inputs, const PtxRequest& request) {
   };
   const auto rank = [&](const PtxInput& input) {
     const std::string wanted = wanted_by(input);
-    // sm_90a after sm_90
+    // The length of the name puts sm_90a after sm_90.
     return std::tuple(input.names_cubin(), ptx::architecture_number(wanted),
                       wanted.size() - wanted.find('_'));
   };
   const PtxInput& leader = *std::ranges::max_element(inputs, {}, rank);
-  // One toolkit's ptxas need not read what another's compiler made.
+  // One toolkit's ptxas may be unable to read what another toolkit's compiler made.
   const bool one_toolkit = std::ranges::all_of(inputs, [&](const PtxInput& input) {
     return input.compile_settings.toolkit == leader.compile_settings.toolkit;
   });

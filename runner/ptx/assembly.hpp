@@ -6,8 +6,9 @@
 
 namespace twinkern {
 
-/// Gives all these their `assembly`, by one ptxas and for one architecture: the newest of --arch,
-/// else their newest `.target`, or the next that ptxas has. Throws Unsupported or CompileError.
+/// Sets the `assembly` of all inputs, with one ptxas and for one architecture. That is the newest
+/// of --arch, else the inputs' newest `.target`, or the next one that ptxas has. Throws Unsupported
+/// or CompileError.
 void assemble(std::span<PtxInput> inputs, const PtxRequest& request);
 
 }  // namespace twinkern

@@ -11,7 +11,7 @@
 namespace twinkern {
 namespace {
 
-/// Graphviz takes minutes to lay out more, and nobody can read it.
+/// Graphviz takes minutes to lay out a larger graph, and nobody can read the picture.
 constexpr std::size_t most_nodes_drawn = 2000;
 constexpr int most_drawing_s = 120;
 

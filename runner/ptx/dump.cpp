@@ -14,7 +14,8 @@ bool holds_other_text(const Path& path, const std::string& content) {
   return is_regular_file(path, ignored) && file_hash(path) != content_hash(content);
 }
 
-/// A dump is there to be edited by hand, so a file with other content is never written over.
+/// A dump is meant to be edited by hand, so a file with other content is first copied to a numbered
+/// name.
 void write_keeping(const Path& path, const std::string& content, Observer& observer) {
   std::error_code error;
   if (is_regular_file(path, error)) {
@@ -28,7 +29,7 @@ void write_keeping(const Path& path, const std::string& content, Observer& obser
   write_file(path, content);
 }
 
-/// Writes none where one of them is refused.
+/// No module is written where one of the paths is refused.
 void write_modules(const std::map<Path, std::string>& modules, const std::vector<Path>& inputs,
                    Observer& observer) {
   for (const auto& [path, text] : modules) {
@@ -37,7 +38,7 @@ void write_modules(const std::map<Path, std::string>& modules, const std::vector
   for (const auto& [path, text] : modules) write_keeping(path, text, observer);
 }
 
-/// A source of that name may be the user's own, and stays where it is.
+/// An existing file of the source's name may be the user's own, so it is left as it is.
 void write_source(const Path& path, const std::string& content, Observer& observer) {
   std::error_code ignored;
   if (!exists(symlink_status(path, ignored))) {
@@ -71,7 +72,7 @@ std::string dump_ptx(const PtxRequest& request, const Catalogue& catalogue, cons
   std::map<Path, std::string> sources;
   std::vector<Path> read_from(request.operands.begin(), request.operands.end());
   for (const PtxInput& input : inputs) {
-    // a.cu and a.cl, or two files of one name in different folders
+    // Stems clash for a.cu and a.cl, and for two files of one name in different folders.
     std::string stem = input.stem;
     if (std::ranges::count(inputs, stem, &PtxInput::stem) > 1 && input.language)
       stem += '-' + name_of(*input.language);

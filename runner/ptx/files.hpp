@@ -5,15 +5,15 @@
 
 namespace twinkern {
 
-/// Throws InputError, with `name`, the line and the column.
+/// Throws InputError, which gives `name`, the line and the column.
 ptx::Listing parse_listing(const std::string& name, std::string text);
 
-/// The module of a PTX file ("-" is standard input), or those of a binary or a folder whose names
-/// hold `module`. Throws InputError.
+/// Reads the module of a PTX file, where "-" is standard input. From a binary or a folder, the
+/// modules whose names contain `module` are read. Throws InputError.
 std::vector<ptx::Listing> read_listings(const Path& path, const std::string& module);
 
-/// Reads the source files that the listing's debug information names and that it does not hold
-/// yet. They are sought as named, and in `folder`.
+/// Reads the source files that the listing's debug information names and that the listing does not
+/// hold yet. Each is sought at its recorded path and in `folder`.
 void find_sources(ptx::Listing& listing, const Path& folder);
 
 }  // namespace twinkern

@@ -64,7 +64,7 @@ class Loader {
                         "is for a workload or a .cu or .cl file");
       }
     }
-    // CUDA's options must be sound even where no CUDA is compiled.
+    // CUDA's options must be valid even where no CUDA is compiled.
     read_compile_settings(request_.settings, Language::cuda);
     for (const std::string& folder : request_.values("include")) {
       std::error_code ignored;
@@ -82,7 +82,7 @@ class Loader {
     with_origin("there is no such file, and", [&] { find_workload(catalogue_, operand); });
   }
 
-  /// The GPU that a run would use for this language, if any.
+  /// Returns the GPU that a run would use by default for the language, if any.
   std::optional<DeviceInfo> gpu_for(Language language) {
     if (!choice_)
       choice_ = choose_devices(worker_.inventory(), {Request{"", "", request_.settings}},
@@ -93,7 +93,7 @@ class Loader {
     return device->second;
   }
 
-  /// clang's OpenCL follows --arch and --compiler too, where they are no lists.
+  /// When clang compiles OpenCL, it also follows --arch and --compiler, where each has one value.
   [[nodiscard]] CompileSettings for_opencl(CompileSettings compile_settings) const {
     compile_settings.arch = request_.only_item("arch");
     compile_settings.compiler = request_.only_item("compiler");
@@ -164,7 +164,8 @@ class Loader {
   }
 
   void add_source(const Path& path) {
-    read_file(path, std::size_t{1} << 30U);  // for its message, where it cannot be read
+    // The file is read only to get the usual message where it cannot be.
+    read_file(path, std::size_t{1} << 30U);
     Program program{.name = path.stem(), .matching_math = false, .path = path};
     program.options.push_back("-I" + (path.has_parent_path() ? path.parent_path() : ".").string());
     const Language language = language_of_source(path).value_or(Language::cuda);

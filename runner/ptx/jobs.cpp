@@ -66,7 +66,7 @@ PtxDiffs diff_ptx(const PtxRequest& request, const Catalogue& catalogue) {
     find_sources(input.listing, Path(input.listing.path).parent_path());
   for (std::size_t i = 0; i < inputs.size(); i += 2) {
     if (request.has("sass")) assemble(std::span(inputs).subspan(i, 2), request);
-    // A pair's sources may hold other kernels than those that it launches.
+    // A pair file's sources may hold kernels that it does not launch.
     ptx::Selection selection = request.selection();
     if (selection.patterns.empty() && !inputs[i].listing.launched.empty()) {
       for (const PtxInput& input : std::span(inputs).subspan(i, 2))

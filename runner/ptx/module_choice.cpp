@@ -17,7 +17,8 @@ bool share_setup(const PtxInput& a, const PtxInput& b) {
   return a.spec && b.spec && a.spec->setup == b.spec->setup;
 }
 
-/// Where each setup has three contenders or more, this sets its first against each other one.
+/// Pairs the first contender of each setup with each other one. Returns false, and changes nothing,
+/// unless every setup has three contenders or more with one module each.
 bool pair_with_reference(std::vector<PtxInput>& inputs) {
   std::vector<const PtxInput*> pairs;
   for (auto first = inputs.begin(); first != inputs.end();) {

@@ -48,7 +48,7 @@ ptx::Selection PtxRequest::selection() const {
   ptx::Selection selection;
   for (const std::string& list : values("kernel")) {
     selection.patterns.emplace_back();
-    int depth = 0;  // the commas of sum<float, 256> do not separate
+    int depth = 0;  // The commas in a name such as sum<float, 256> do not separate patterns.
     for (const char c : list) {
       if (c == '<' || c == '(') ++depth;
       if (c == '>' || c == ')') --depth;

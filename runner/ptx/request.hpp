@@ -6,26 +6,25 @@
 
 namespace twinkern {
 
-/// The options that say how a `ptx` command gets its PTX.
+/// Returns the options that say how a `ptx` command gets its PTX.
 std::vector<OptionInfo> ptx_input_options();
 
-/// The inputs of a `ptx` command.
 struct PtxRequest {
   Strings operands;
   Settings settings;
 
   [[nodiscard]] bool has(const std::string& option) const { return settings.contains(option); }
-  /// All that were given.
+  /// Throws InputError for an empty value.
   [[nodiscard]] Strings values(const std::string& option) const;
-  /// Of an option that takes only one; "" where it is not given.
+  /// Returns "" where the option is not given. Throws InputError where it is given twice.
   [[nodiscard]] std::string value(const std::string& option) const;
-  /// The value, split at the blanks that are not between quotes.
+  /// Splits the option's value at the blanks that are not between quotes.
   [[nodiscard]] Strings words(const std::string& option) const;
 
   [[nodiscard]] ptx::Selection selection() const;
-  /// Of a list; "" where it has several items, or is not given.
+  /// Returns "" where the option's list has several items, or is not given.
   [[nodiscard]] std::string only_item(const std::string& option) const;
-  /// Throws InputError where any of these is given, since it would have no effect.
+  /// Throws InputError where any of these options is given, since it would have no effect.
   void refuse(const Strings& options, const std::string& reason) const;
 };
 

@@ -35,7 +35,7 @@ std::vector<Path> FrameFolder::earlier_files() const {
 }
 
 void FrameFolder::add(const Snapshot& snapshot, const Image& image) {
-  // Those of a longer run would otherwise pass for the end of this one.
+  // The frames of an earlier, longer run would otherwise look like the end of this run.
   if (count_ == 0) {
     for (const Path& file : earlier_files()) std::filesystem::remove(file);
   }

@@ -5,7 +5,8 @@
 
 namespace twinkern {
 
-/// The files of one simulation: NAME-0000.png, NAME-0000.vti or .vtp, and NAME.pvd.
+/// A FrameFolder writes the files of one simulation: NAME-0000.png, NAME-0000.vti or .vtp, and
+/// NAME.pvd.
 class FrameFolder {
  public:
   /// Throws InputError where the folder has frames of that name, unless they are to be replaced.

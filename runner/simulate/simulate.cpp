@@ -29,14 +29,13 @@ std::unique_ptr<Window> window_for(const SimulateJob& job) {
   }
 }
 
-/// What has been done since some moment.
 struct Pace {
   std::int64_t frames = 0;
   std::int64_t steps = 0;
   double device_s = 0;
   Stopwatch watch{};
 
-  /// The second rate leaves out the time of reading and drawing.
+  /// The GFLOP/s leave out the time of reading and drawing, which the frames/s include.
   [[nodiscard]] std::string rates(double step_flops) const {
     return fmt::format("{:.2f} frames/s, {:.2f} GFLOP/s",
                        static_cast<double>(frames) / watch.elapsed_s(),
@@ -87,7 +86,7 @@ class Show {
  private:
   [[nodiscard]] Path output() const { return job_.output.value_or("frames"); }
 
-  /// False once the window is closed.
+  /// Returns false once the window is closed.
   bool present() {
     const Snapshot snapshot = simulation_->snapshot();
     const Image image = draw(snapshot, simulation_->scene().view);

@@ -10,9 +10,12 @@ namespace twinkern {
 
 struct SimulateJob {
   Request request;
-  std::optional<std::int64_t> steps{};   ///< nothing: the scene's own, or with a window no end
-  std::optional<std::int64_t> frames{};  ///< after that of the start
-  std::optional<Path> output{};          ///< nothing: "frames", or with a window no files
+  /// The default is the scene's own count. A window whose frames are not saved then runs without
+  /// end.
+  std::optional<std::int64_t> steps{};
+  std::optional<std::int64_t> frames{};  ///< The count excludes the frame of the starting state.
+  /// The default is the folder "frames", except that a window without --vtk saves no files.
+  std::optional<Path> output{};
   bool with_vtk = false;
   bool is_live = false;
   bool is_mirrored = false;

@@ -14,7 +14,7 @@ namespace twinkern {
 
 namespace {
 
-/// A queue is kept this short, so that Ctrl-C is soon heard.
+/// The queue of steps is kept this short so that Ctrl-C takes effect soon.
 constexpr std::int64_t steps_between_waits = 64;
 
 SceneInfo scene_of(const std::string& name, const Catalogue& catalogue) {
@@ -28,8 +28,8 @@ SceneInfo scene_of(const std::string& name, const Catalogue& catalogue) {
   throw InputError(unknown_name("workload to simulate", name, names));
 }
 
-/// Where the device of only one API is named, that is the API. Otherwise it is the first that has a
-/// GPU, or else a CPU, which is quicker than the emulator.
+/// Where the device of only one API is named, that API is chosen. Otherwise the choice is the first
+/// API that has a GPU, or else a CPU, which is quicker than the emulator.
 std::string usual_api(const Request& request, const DeviceChoice& choice) {
   Strings named_apis = api_names();
   std::erase_if(named_apis, [&](const std::string& api) {
@@ -43,7 +43,8 @@ std::string usual_api(const Request& request, const DeviceChoice& choice) {
   });
 }
 
-/// Any step may be a frame's, or the one at which a field turns NaN.
+/// Steps are not fused, since any step may be shown in a frame or be the one at which a field turns
+/// NaN.
 void step_singly(Request& request, const Axes& axes) {
   const Parameter* fuse = fusing_parameter(axes.workload);
   if (fuse == nullptr || std::ranges::count(axes.variants, fuse->variant, &Variant::name) == 0)
@@ -56,7 +57,7 @@ void step_singly(Request& request, const Axes& axes) {
   }
 }
 
-/// "phi at x = 1, y = 2, z = 3 is nan"
+/// Returns a text such as "phi at x = 1, y = 2, z = 3 is nan".
 std::optional<std::string> first_not_finite(const Snapshot& snapshot) {
   const Dim3& grid = snapshot.grid;
   for (const Field& field : snapshot.fields) {
@@ -90,7 +91,7 @@ Simulation::Simulation(Request request, const Catalogue& catalogue, bool mirrore
   if (!contains(axes.given_numbers, "size")) {
     const std::int64_t size = choice.all_gpus() ? info.gpu_size : info.cpu_size;
     request.settings["size"] = {{std::to_string(size)}, "--size"};
-    // A whole crystal that is large enough for arms would take a CPU minutes.
+    // A whole crystal that is large enough to grow arms would take a CPU minutes.
     const auto is_given = [&](const char* side) { return contains(axes.given_numbers, side); };
     if (info.can_mirror && !choice.all_gpus() &&
         std::ranges::none_of(std::array{"nx", "ny", "nz"}, is_given))
@@ -104,7 +105,8 @@ Simulation::Simulation(Request request, const Catalogue& catalogue, bool mirrore
   CaseRun case_run = plan_case_run(spec_ = specs.at(0), catalogue, choice);
   if (case_run.live()) {
     device_ = open_device(case_run.device);
-    // A snapshot in f64 and its file take some three times the buffers, for each copy shown.
+    // A snapshot in f64 and its file take about three times the buffers' memory, for each copy
+    // shown.
     case_run.plan.host_bytes =
         std::max(case_run.plan.host_bytes, 3 * case_run.plan.buffer_bytes() * (mirrored ? 8 : 1));
     partition_by_memory({&case_run}, {static_cast<double>(host_available_bytes()),

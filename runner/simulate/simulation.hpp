@@ -5,22 +5,24 @@
 
 namespace twinkern {
 
-/// The kernels gave a wrong answer, or a field is no longer finite: exit status 1.
+/// A SimulationFault means that the kernels gave a wrong answer, or that a field is no longer
+/// finite. The exit status is then 1.
 struct SimulationFault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A workload's scene on one device, in this process.
+/// A Simulation runs a workload's scene on one device, in this process rather than in a worker.
 class Simulation {
  public:
-  /// The request must come to one case, whose kernels are verified first. Throws InputError or
+  /// The request must expand to one case, whose kernels are verified first. Throws InputError or
   /// SimulationFault.
   Simulation(Request request, const Catalogue& catalogue, bool mirrored);
 
-  /// Gives the time that the device took.
+  /// Returns the seconds that the device took.
   double advance(std::int64_t steps);
 
-  /// Where a value is not finite, it runs again to find the step, and throws SimulationFault.
+  /// Where a value is not finite, the steps are run again to find the first bad one, and
+  /// SimulationFault is thrown.
   Snapshot snapshot();
 
   [[nodiscard]] const Scene& scene() const { return *scene_; }

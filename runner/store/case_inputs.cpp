@@ -49,7 +49,7 @@ std::filesystem::file_time_type inputs_read_by(const Results& stored, const Path
 const std::string& CaseInputs::hash_of(const Path& path) {
   const auto [entry, is_new] = hashes_.try_emplace(path);
   std::error_code ignored;
-  // Reading a pipe would take its content from the case.
+  // Hashing a pipe would consume the content that the case needs.
   if (is_new && is_regular_file(path, ignored) && access(path.c_str(), R_OK) == 0)
     entry->second = file_hash(path);
   return entry->second;
@@ -88,7 +88,7 @@ std::vector<SuppliedFile> CaseInputs::of(const CaseRun& case_run) {
 
 std::optional<std::string> CaseInputs::change_in(const CaseResult& stored, const CaseSpec& spec,
                                                  std::filesystem::file_time_type read_by) {
-  // The stored case's own device is used, since this command may leave out its API.
+  // The plan uses the stored case's own device, since this command may leave that device out.
   CaseRun case_run;
   case_run.spec = spec;
   try {
@@ -99,7 +99,8 @@ std::optional<std::string> CaseInputs::change_in(const CaseResult& stored, const
   }
   const std::vector<SuppliedFile> now = of(case_run);
   if (stored.inputs) return difference_between(*stored.inputs, now);
-  // Without recorded inputs, a file's time decides. The pair's own hash covers the plan's files.
+  // Without recorded inputs, a file's modification time decides. The pair file's own hash covers
+  // the plan's files.
   for (const SuppliedFile& input : now) {
     std::error_code ignored;
     if (!case_run.plan.files.contains(Path(input.path).lexically_normal()) &&

@@ -9,17 +9,18 @@
 
 namespace twinkern {
 
-/// Records what each case reads, so that --resume can tell whether a stored result still holds.
-/// A file is hashed once, when it is first asked for.
+/// CaseInputs records what each case reads, so that --resume can tell whether a stored result still
+/// holds. A file is hashed once, when it is first asked for.
 class CaseInputs {
  public:
   explicit CaseInputs(const Catalogue& catalogue) : catalogue_(catalogue) {}
 
-  /// Gives the case's data files and headers, and its kernels where they come from no file.
+  /// Returns the case's data files and headers, and its kernel source where that comes from no
+  /// file.
   std::vector<SuppliedFile> of(const CaseRun& case_run);
 
-  /// Throws InputError where an input of a case in the folder's results has changed. `specs` are
-  /// those of this command, which need not include it.
+  /// Throws InputError where an input of a stored case has changed. `specs` are the cases of this
+  /// command, which need not include the stored case.
   void require_unchanged(const Results& stored, const Path& folder,
                          const std::vector<CaseSpec>& specs);
 

@@ -16,7 +16,8 @@ bool is_name_letter(char c) {
   return letter >= 0x80 || std::isalnum(letter) != 0 || c == '_' || c == '$';
 }
 
-/// The length of the name, number, quoted text or single sign that the text begins with.
+/// Returns the length of the name, number, quoted text or single character that the text begins
+/// with.
 std::size_t token_length(std::string_view text) {
   if (is_name_letter(text[0])) return std::ranges::find_if_not(text, is_name_letter) - text.begin();
   if (text[0] != '"' && text[0] != '\'') return 1;
@@ -27,7 +28,7 @@ std::size_t token_length(std::string_view text) {
   return 1;
 }
 
-/// With continued lines joined, and a blank for each comment.
+/// Joins continued lines and removes comments. A block comment leaves a blank.
 Strings logical_lines(const std::string& text) {
   const std::string joined = replace_all(replace_all(plain_text(text), "\r\n", "\n"), "\\\n", "");
   std::string plain;
@@ -46,7 +47,6 @@ Strings logical_lines(const std::string& text) {
   return split(plain, '\n');
 }
 
-/// Takes the first token off the text.
 std::string take_token(std::string& text) {
   text = trim(text);
   std::string token = text.substr(0, text.empty() ? 0 : token_length(text));
@@ -54,7 +54,7 @@ std::string take_token(std::string& text) {
   return token;
 }
 
-/// Whether the name is a row of these words.
+/// Tells whether the name is a concatenation of some of these words.
 bool is_made_of(const std::string& name, const std::set<std::string>& words) {
   std::vector<bool> ends_word(name.size() + 1);
   ends_word[0] = true;
@@ -66,7 +66,6 @@ bool is_made_of(const std::string& name, const std::set<std::string>& words) {
   return ends_word.back();
 }
 
-/// The search for the headers of one program.
 class HeaderSearch {
  public:
   explicit HeaderSearch(std::map<Path, Directives>& known) : known_(known) {}
@@ -111,7 +110,7 @@ class HeaderSearch {
       } else if (word.starts_with("--define-macro=")) {
         define(word.substr(word.find('=') + 1));
       } else {
-        // nvcc takes lists, and hands options on, with commas between.
+        // nvcc separates the items of a list, and the options that it passes on, with commas.
         add_option_value(word);
         for (const std::string& piece : split(word, ',')) add_option_value(piece);
       }
@@ -168,7 +167,7 @@ class HeaderSearch {
   void add_file(const Path& path) {
     std::error_code error;
     if (!is_regular_file(path, error)) return;
-    // A link in another folder has other neighbours, so only the folder's path is resolved.
+    // A link in another folder has other neighbouring files, so only the folder's path is resolved.
     const Path key = canonical(absolute(path).parent_path(), error) / path.filename();
     if (!seen_.insert(key).second) return;
     found_.push_back(path.native().starts_with("./") ? path.lexically_relative(".") : path);
@@ -176,12 +175,12 @@ class HeaderSearch {
     try {
       if (is_new) entry->second = read_directives(read_file(path, most_header_bytes));
     } catch (const InputError&) {
-      return;  // a compiler could not read it either
+      return;  // A compiler could not read the file either.
     }
     follow(entry->second, path.parent_path());
   }
 
-  /// Gathers the tokens of the text, and of every macro that it leads to.
+  /// Adds the tokens of the text, and of every macro that it may expand to, to `words`.
   void gather_words(std::string text, std::set<std::string>& words) const {
     if (text.find("..") != std::string::npos) words.insert("..");
     while (!text.empty()) {
@@ -223,7 +222,8 @@ class HeaderSearch {
   std::vector<Path> folders_;
   Strings named_in_options_;
   std::multimap<std::string, std::string> macros_;
-  std::vector<std::pair<std::string, Path>> of_macros_;  ///< each #include, with its file's folder
+  /// Each #include of a macro is kept with the folder of its file.
+  std::vector<std::pair<std::string, Path>> of_macros_;
   std::set<Path> seen_;
   std::vector<Path> found_;
 };

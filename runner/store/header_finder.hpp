@@ -8,25 +8,25 @@
 
 namespace twinkern {
 
-/// What the preprocessor's directives in one text refer to.
 struct Directives {
-  Strings included;                                ///< what follows each #include or __has_include
-  std::multimap<std::string, std::string> macros;  ///< each name with its replacement
+  Strings included;  ///< Each entry is the text that follows an #include or a __has_include.
+  std::multimap<std::string, std::string> macros;  ///< A name maps to each of its replacements.
 };
 
 Directives read_directives(const std::string& text);
 
-/// Finds the files that a compiler may read besides the source. OpenCL's drivers do not tell which
-/// they did read, and their predefined macros are unknown. So it errs towards too many: it reads no
-/// #if, takes a name from every folder that has it, and for an #include of a macro takes every file
-/// whose name can be put together from the macro's words.
+/// HeaderFinder finds the files that a compiler may read besides the source. OpenCL's drivers do
+/// not report which files they read, and their predefined macros are unknown, so the finder errs
+/// towards too many. The finder evaluates no #if, takes a name from every folder that has it, and
+/// for an #include of a macro takes every file whose name can be put together from the macro's
+/// words.
 class HeaderFinder {
  public:
-  /// In an order that does not depend on the working folder.
+  /// The order of the headers does not depend on the working folder.
   std::vector<Path> headers_of(const Program& program, Language language);
 
  private:
-  std::map<Path, Directives> directives_;  ///< of each header read so far
+  std::map<Path, Directives> directives_;  ///< Each header is parsed only once.
 };
 
 }  // namespace twinkern

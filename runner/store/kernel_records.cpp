@@ -67,7 +67,7 @@ void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFo
   const Language language = spec.language;
   case_run.result.build = compiled_case.build;
   if (!spec.library.empty()) {
-    // Its time is the library's, whose code is not ours to show.
+    // A baseline runs its library's code, so there is no source or PTX to store.
     if (spec.library != host_api) case_run.result.build = {api_title(spec.library), {}};
     return;
   }
@@ -80,7 +80,7 @@ void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFo
   shared.executed = compiled_case.executed;
   shared.no_ptx_reason = compiled_case.no_ptx_reason;
   if (compiled_case.ptx) {
-    // Crossed PTX and a contender's own stand apart, so that --ptx can take the whole folder.
+    // Crossed PTX is stored apart from a contender's own, so that --ptx can take the whole folder.
     const bool is_crossed =
         !spec.compile_settings.code.empty() || !compiled_case.build.crossing.empty();
     const bool is_as_compiled = !spec.compile_settings.ptx && !is_crossed;
@@ -101,7 +101,8 @@ void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFo
 
 }  // namespace
 
-// compute-sanitizer crashed in runs that started ptxas and nvdisasm from several threads at once.
+// Cases are inspected one at a time, since compute-sanitizer can crash where ptxas and nvdisasm are
+// started from several threads at once.
 void record_kernels(CaseRun& case_run, const ResultFolder& folder) {
   if (!case_run.compiled_case) return;
   const CompiledCase& compiled_case = *case_run.compiled_case;

@@ -5,8 +5,8 @@
 
 namespace twinkern {
 
-/// Stores the source, PTX and SASS of a trial that was built, and counts each kernel's
-/// instructions.
+/// Stores the source, PTX and SASS of a case run, and counts each kernel's instructions. A case run
+/// that was not built is left as it is.
 void record_kernels(CaseRun& case_run, const ResultFolder& folder);
 
 }  // namespace twinkern

@@ -18,17 +18,17 @@ namespace {
 
 constexpr const char* file_name = "results.json";
 
-/// A file system that has no locks cannot tell, and is not refused for that.
+/// Tries to lock the folder. On a file system without locks, a folder never counts as taken.
 bool is_taken(const Descriptor& folder) {
   return flock(folder.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
 }
 
-/// report.2.html for report.html.
+/// Returns report.2.html for report.html and 2.
 Path numbered(const Path& path, int number) {
   return Path(path).replace_extension(fmt::format(".{}{}", number, path.extension().string()));
 }
 
-/// Those that have not been set aside.
+/// A report is current until `set_aside` gives it a number.
 std::vector<Path> current_reports(const Path& folder) {
   static const std::regex unnumbered_page(R"((?!.*\.\d+\.html?$).*\.html?)", std::regex::icase);
   std::vector<Path> reports;

@@ -93,7 +93,7 @@ const Results& ResultStore::close(bool complete) {
 }
 
 void ResultStore::save() {
-  // Cases of an earlier command that this one does not name stay in front.
+  // Cases of an earlier command that this command does not name stay in front.
   std::ranges::stable_sort(results_.cases, {}, [&](const CaseResult& result) {
     const auto rank = rank_.find(result.id);
     return rank == rank_.end() ? 0 : rank->second + 1;

@@ -12,30 +12,33 @@
 
 namespace twinkern {
 
-/// Throws InputError.
+/// The refusal is an InputError.
 [[noreturn]] void refuse_to_resume(const std::string& why);
 
-/// The results of a run so far, kept in step with its folder.
+/// A ResultStore holds the results of a run so far, and saves them to the run's folder.
 class ResultStore {
  public:
-  /// `header` has all but the cases.
+  /// `header` has everything but the cases.
   ResultStore(const ResultFolder& folder, Results header, const std::vector<CaseSpec>& specs);
 
-  /// Takes over the finished cases of an earlier command. Those that were skipped, or killed from
-  /// outside, are tried again. Throws InputError where they could not stand beside the new ones.
+  /// Takes over the finished cases of an earlier command. Cases that were skipped, or killed from
+  /// outside, are tried again. Throws InputError where the earlier cases are not comparable with
+  /// the new ones.
   void resume(Results earlier, const std::vector<CaseSpec>& specs, CaseInputs& inputs);
 
   [[nodiscard]] bool has(const std::string& id) const { return held_.contains(id); }
   [[nodiscard]] const std::vector<CaseResult>& cases() const { return results_.cases; }
   void add(CaseResult result);
-  /// One file has one set of ceilings, so those of an earlier command stand.
+  /// A result file has one set of ceilings for each device, so the ceilings of an earlier command
+  /// are kept.
   void offer_ceilings(const std::map<std::string, Ceilings>& ceilings);
   [[nodiscard]] Ceilings ceilings(const std::string& key) const;
-  /// At once where a case was run; skips alone cost nothing to repeat, and are saved now and then.
+  /// Saves at once where a case was run. Skipped cases cost nothing to repeat, so they alone are
+  /// saved only every few seconds.
   void checkpoint();
-  /// For what is worked out from the finished cases.
+  /// The change is written by the next save.
   void amend(const std::function<void(Results&)>& change) { change(results_); }
-  /// Saves, and gives what was saved.
+  /// Saves the results, and returns them.
   const Results& close(bool complete);
 
  private:
@@ -43,7 +46,8 @@ class ResultStore {
 
   const ResultFolder& folder_;
   Results results_;
-  std::unordered_map<std::string, std::size_t> rank_;  ///< the order of the cases asked for
+  /// The map gives each requested case's position, by its id.
+  std::unordered_map<std::string, std::size_t> rank_;
   std::unordered_set<std::string> held_;
   bool must_save_ = false;
   Stopwatch since_save_;

@@ -25,7 +25,8 @@ std::optional<ptx::Listing> stored_listing(const CaseResult& result, const Path&
 
 PtxDiffs diff_edits(const Results& results, const Path& folder) {
   PtxDiffs diffs;
-  std::set<std::string> shown;  // a file may have run in both runtimes, or by several timers
+  // A file is shown once, though it may have run in several runtimes or with several timers.
+  std::set<std::string> shown;
   for (const CaseResult& edited : results.cases) {
     if (!edited.supplied) continue;
     const auto original = std::ranges::find_if(

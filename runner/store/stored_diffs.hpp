@@ -3,13 +3,12 @@
 #include "core/results/results.hpp"
 #include "runner/ptx/jobs.hpp"
 
-// Diffs of the PTX and SASS in a result folder.
 namespace twinkern {
 
-/// Nothing, where the case has no PTX.
+/// Returns nothing where the case has no PTX in the result folder.
 std::optional<ptx::Listing> stored_listing(const CaseResult& result, const Path& folder);
 
-/// Each case with a user's PTX against its original.
+/// Compares the PTX of each case that a user edited with its original.
 PtxDiffs diff_edits(const Results& results, const Path& folder);
 
 }  // namespace twinkern

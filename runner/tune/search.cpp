@@ -14,7 +14,7 @@
 namespace twinkern {
 namespace {
 
-/// In doublings and halvings.
+/// The distance is counted in doublings and halvings.
 double distance(const Setup& a, const Setup& b) {
   const auto apart = [](auto x, auto y) {
     return std::abs(
@@ -44,12 +44,14 @@ class Search {
   }
 
   SearchResult run(double budget_s) {
-    // The twin is no longer on its device. It is compared in the run that follows the searches.
+    // The case's twin is no longer on its device, so the two are compared in the run that follows
+    // the searches.
     if (best_.spec.pair) worker_.forget_problem();
     prepare_best();
     note(best_, 1);
     const Stopwatch watch;
-    // It stops where one more, as long as the longest so far, would pass the budget.
+    // The search stops where one more candidate, as slow as the slowest so far, would exceed the
+    // budget.
     for (double longest_s = 0;
          best_.live() && !untried_.empty() && watch.elapsed_s() + longest_s < budget_s;) {
       const Stopwatch one;
@@ -76,7 +78,8 @@ class Search {
     try {
       case_run = plan_case_run(candidates_[index], catalogue_, environment_.choice());
       partition_by_memory({&case_run}, environment_.memory_budget());
-    } catch (const InputError& error) {  // a pair file's sizes may not work out with this block
+    } catch (const InputError& error) {
+      // The sizes of a pair file may be invalid with this block.
       case_run.spec = candidates_[index];
       case_run.end(Status::skipped, error.what());
     }
@@ -126,9 +129,10 @@ class Search {
     std::size_t batch = 1;
     const Outcome outcome = attempt(case_run, [&] {
       build_case(worker_, case_run);
-      // A user's settings are all verified, since a wrong one is worth knowing of even where slow.
+      // Every setting of a pair file is verified, since its user wants to know of a wrong one even
+      // where it is slow.
       if (case_run.spec.pair) verify_case(worker_, case_run);
-      // A setting whose answer is in doubt must not win over one whose answer is not.
+      // A setting that could not be verified must not win over one that was.
       if (case_run.result.unverified && !best_.result.unverified)
         case_run.end(Status::skipped, "not verified: " + *case_run.result.unverified);
       if (!case_run.live()) return;

@@ -5,12 +5,13 @@
 namespace twinkern {
 
 struct SearchResult {
-  Tuning tuning;         ///< without its `options`
-  std::size_t best = 0;  ///< among the candidates
+  Tuning tuning;         ///< The search leaves `options` empty.
+  std::size_t best = 0;  ///< The value is an index into the candidates.
 };
 
-/// Starts from the first candidate, and always tries the one nearest to the best so far. That gives
-/// way only to one that is `faster` in paired rounds on the same buffers, and passes its check.
+/// The search starts from the first candidate, and always tries the candidate nearest to the best
+/// so far. The best is replaced only by a candidate that is `faster` in paired rounds on the same
+/// buffers and passes verification.
 SearchResult search(const std::vector<CaseSpec>& candidates, double budget_s,
                     const Catalogue& catalogue, RunEnvironment& environment, Observer& observer);
 

@@ -18,7 +18,7 @@ namespace {
 constexpr double gpu_search_s = 20;
 constexpr double cpu_search_s = 5;
 
-/// Powers of two, from one warp to the most that a block can hold.
+/// The sides are powers of two, and a block has from one warp to 1024 threads.
 std::vector<Dim3> usual_blocks(std::size_t dimensions) {
   std::vector<Dim3> blocks;
   for (std::uint64_t x = 4; x <= 1024; x *= 2) {
@@ -31,7 +31,8 @@ std::vector<Dim3> usual_blocks(std::size_t dimensions) {
   return blocks;
 }
 
-/// Every value of a short range; of a long one, its ends and the powers of two between.
+/// Returns the parameter's own candidates, or else every value of a short range. A long range gives
+/// its ends and the powers of two between them.
 std::vector<std::int64_t> usual_values(const Parameter& parameter) {
   if (!parameter.candidates.empty()) return parameter.candidates;
   std::vector<std::int64_t> values{parameter.min};
@@ -48,7 +49,8 @@ std::vector<std::int64_t> usual_values(const Parameter& parameter) {
   return values;
 }
 
-/// Each case again with each value, which `set` puts into it. The first stays first.
+/// Appends a copy of each case for each value, which `set` puts into the copy. The first case stays
+/// first.
 template <class Value, class Set>
 void multiply(std::vector<CaseSpec>& cases, const std::vector<Value>& values, const Set& set) {
   for (std::size_t i = 0, count = cases.size(); i < count; ++i) {
@@ -102,7 +104,7 @@ class Tuner : public Method {
   }
 
  private:
-  /// Adds the usual values of all that the user did not list.
+  /// Adds the usual values of the block and of each tuning parameter, unless the user listed some.
   [[nodiscard]] std::vector<CaseSpec> widen(std::vector<CaseSpec> cases) const {
     if (axes_.blocks.empty())
       multiply(cases, usual_blocks(axes_.workload.block_dimensions),
@@ -138,7 +140,7 @@ class Tuner : public Method {
     }
     for (const auto& [name, word] : setup.words)
       words.insert(words.end(), {"--set", fmt::format("{}={}", name, word)});
-    // The pair file gives a contender's own settings again.
+    // A contender's own settings are left out of the command, since the pair file supplies them.
     CompileSettings typed = spec.compile_settings;
     const Settings own = find_contender(axes_.workload, spec.contender).settings;
     if (own.contains("arch")) typed.arch.clear();

@@ -4,8 +4,8 @@
 
 namespace twinkern {
 
-/// Searches blocks and a variant's own parameters, then runs the start and the best like any
-/// other cases. The request's `budget` is that of each search. Throws InputError.
+/// The job searches blocks and a variant's own parameters, and then runs the starting and the best
+/// setting like any other cases. The request's `budget` applies to each search. Throws InputError.
 Job tune_job(Request request, const Catalogue& catalogue);
 
 }  // namespace twinkern

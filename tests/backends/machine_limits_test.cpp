@@ -1,4 +1,4 @@
-// What other machines' clocks, memory, logs and libraries allow.
+// The tests here cover the limits of other machines' clocks, memory, logs and libraries.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
@@ -67,7 +67,8 @@ TEST(Assemblers, ACubinComesFromNoLaterReleaseThanTheDrivers) {
   EXPECT_THROW(ptxas_choices_for_driver(routes, 11080), Unsupported);
 }
 
-/// Two toolkits of stand-in libraries, which are sought before any of this machine's.
+/// The fixture has two toolkits of stand-in libraries, which are searched before any of this
+/// machine's.
 class BaselineLibraries : public testing::Test {
  protected:
   void SetUp() override {
@@ -83,7 +84,7 @@ class BaselineLibraries : public testing::Test {
     }
   }
 
-  /// `version` is 1206 for 12.6. Making a handle gives `status`.
+  /// `version` is 1206 for 12.6. The library returns `status` when a handle is created.
   Path install(const std::string& toolkit, const std::string& name, int version, int status = 0) {
     const Path source = folder_.path() / "library.c";
     Path file = folder_.path() / toolkit / fmt::format("lib/lib{}.so.{}", name, version / 100);

@@ -8,8 +8,8 @@
 namespace twinkern::test {
 namespace {
 
-using Four =
-    std::array<double, 4>;  ///< CUDA, OpenCL, CUDA's code under OpenCL, OpenCL's under CUDA
+/// The order is CUDA, OpenCL, CUDA's code under OpenCL, and OpenCL's code under CUDA.
+using Four = std::array<double, 4>;
 
 Explanation explain(const Four& device_us, const Four& wall_us, double noise = 0.001,
                     unsigned seed = 1) {
@@ -19,8 +19,9 @@ Explanation explain(const Four& device_us, const Four& wall_us, double noise = 0
   for (std::size_t i = 0; i < times.size(); ++i) {
     times[i].timer = Timer::stamps;
     for (int round = 0; round < 100; ++round) {
+      // One sample of the first case is a stall.
       times[i].samples_s.push_back(device_us[i] * spread(generator) *
-                                   (round == 17 && i == 0 ? 50 : 1));  // a stall
+                                   (round == 17 && i == 0 ? 50 : 1));
       times[i].wall_samples_s.push_back(wall_us[i] * spread(generator));
     }
   }

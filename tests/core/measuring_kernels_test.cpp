@@ -1,4 +1,4 @@
-// Each measuring kernel, at a size that compute-sanitizer's racecheck can finish.
+// Each measuring kernel is run at a size that compute-sanitizer's racecheck can finish.
 #include "core/timing/measuring_kernels.hpp"
 
 #include <gmock/gmock.h>
@@ -16,7 +16,7 @@ class Measuring : public OnDevice {
   static constexpr std::size_t blocks = 3;
   static constexpr std::size_t block = 256;
   static constexpr std::size_t threads = blocks * block;
-  /// The 16 bytes of each thread, and of one beyond the grid.
+  /// The buffers hold 16 bytes for each thread, and for one more beyond the grid.
   static constexpr std::size_t words = 4 * (threads + 1);
 
   void launch(const std::string& kernel, const std::vector<Argument>& arguments) {
@@ -64,7 +64,8 @@ TEST_P(Measuring, ATurnHasTheMultiplyAddsThatTheCeilingCounts) {
 
 ON_EVERY_BACK_END(Measuring);
 
-/// Launched in turn and not gated: under a sanitizer, a launch waits for the device.
+/// The kernels are launched in turn and not gated, because under a sanitizer a launch waits for the
+/// device.
 class MeasuringClock : public OnDevice {
  protected:
   static constexpr std::int64_t hold_ns = 100000;

@@ -64,7 +64,8 @@ TEST(ResultFolders, RunsThatStartTogetherGetOneEach) {
   for (const ResultFolder* folder : {&first, &second}) remove(folder->path());
 }
 
-// These two stand for files that users hold. A later format gets new files beside them.
+// The files in tests/data/format-1 stand for files that users hold. A later format gets new files
+// beside them.
 TEST(ReleasedFormats, ResultsOfSchemaOneOpenWhole) {
   for (const char* name :
        {"results.json", "results-pair.json", "results-cg.json", "results-ranks.json"}) {

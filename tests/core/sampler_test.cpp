@@ -19,7 +19,8 @@ struct Dozing : Instance {
   int passes = 0;
 };
 
-/// An iteration takes 3 us between stamps that cost 2 us. Every second bare pair is interrupted.
+/// An iteration takes 3 us, between stamps that cost 2 us. With `is_shared`, every second pair of
+/// stamps without work between them is interrupted.
 struct SharedCard : MeasuringKernels, Instance {
   using MeasuringKernels::MeasuringKernels;
   void reset() override {}

@@ -87,7 +87,8 @@ TEST(Rounds, StopAtTenWherePreciseOrOutOfTime) {
   EXPECT_EQ(rounds_taken(noisy, false), max_rounds);
 }
 
-/// Of 200 simulated runs, with 1% noise, drift, stalls, and a cost for going first in a round.
+/// Counts the verdict among 200 simulated runs with 1% noise, drift, stalls, and a cost for going
+/// first in a round.
 int count_verdicts(double true_ratio, Verdict wanted) {
   int count = 0;
   for (std::uint64_t seed = 0; seed < 200; ++seed) {

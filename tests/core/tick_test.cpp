@@ -10,7 +10,8 @@ namespace {
 using MeasuringTick = OnDevice;
 
 TEST_P(MeasuringTick, ItIsTheStepThatNvidiaGivesForTheCard) {
-  // It is 32 ns from Hopper on. Earlier cards take about 1 us, unless a profiler is attached.
+  // The tick is 32 ns from Hopper on. On earlier cards it is about 1 us, unless a profiler is
+  // attached.
   const double most_ns = device->info().architecture >= 90 ? 64 : 1024;
   const double tick_ns = MeasuringKernels(*device).tick_s(Timer::events) * 1e9;
   RecordProperty("tick_ns", static_cast<int>(std::lround(tick_ns)));

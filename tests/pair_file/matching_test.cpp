@@ -13,7 +13,8 @@ namespace {
 
 using testing::HasSubstr;
 
-/// The pattern of a buffer of 1000 random values against `change` of them, in blocks of 256.
+/// Returns the pattern that is found between 1000 random values and `change` of them, in blocks of
+/// 256.
 std::string pattern_with(const std::function<Wide(const Array&, std::size_t)>& change) {
   const Arg arg{.name = "y", .origin = "", .init = {Content::Kind::random}, .is_output = true};
   Slot slot{&arg};

@@ -99,7 +99,7 @@ TEST(PairArrays, ReadNumpysFormsAndRefuseWhatTheyCannotBeSureOf) {
     EXPECT_THAT(error_of([&] { read(each.first); }), HasSubstr(each.second));
 }
 
-/// The example with one change, as far as its plan.
+/// Loads and plans the saxpy example with one replacement, and returns the error.
 std::string fault_in(const std::string& old, const std::string& fresh) {
   const TempFolder folder;
   std::filesystem::copy("examples/saxpy", folder.path());

@@ -9,7 +9,8 @@
 namespace twinkern::test {
 namespace {
 
-/// A case that executed these numbers of float32 instructions. Its kernel is the first function.
+/// Returns a case whose functions executed these numbers of float32 instructions. The first
+/// function is its kernel.
 CaseResult having_executed(const std::string& api,
                            const std::vector<std::pair<std::string, std::uint64_t>>& functions) {
   CaseResult result = sample_case(api, "matched", 18, 1);

@@ -46,7 +46,7 @@ TEST_P(Counting, KnownLoopsGiveExactCounts) {
   CountingModule counting(loadable, *device);
   const auto out = device->allocate(800);
   const auto kernel = counting.module().bind({"k", {3, 1, 1}, {100, 1, 1}, {out.get()}});
-  kernel->enqueue();  // not counted
+  kernel->enqueue();  // A launch before `count` must not be counted.
   const Execution execution = counting.count([&] { kernel->enqueue(); });
   const std::uint64_t threads = 300;
   const std::uint64_t turns = std::uint64_t{3} * 5050;

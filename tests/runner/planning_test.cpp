@@ -54,7 +54,8 @@ TEST_F(Planning, ADeviceWithoutF64SkipsItsOwnCases) {
   EXPECT_THAT(present(case_runs[1].result.reason), HasSubstr("no f64"));
 }
 
-// A field of 1024 x 1024 is 8 MiB. matched has three, and tuned those and three more.
+// A field of 1024 x 1024 is 8 MiB. The matched variant has three fields, and tuned has those and
+// three more.
 TEST_F(Planning, VariantsShareBuffersAndAGroupIsSplitToFit) {
   constexpr double field = 8 << 20;
   auto case_runs = plan("1024");

@@ -1,4 +1,5 @@
-// Cutting a grid, dealing out devices, the scaling model, and their tables.
+// The tests here cover cutting a grid, assigning devices to ranks, the scaling model, and their
+// tables.
 #include "core/analysis/projection.hpp"
 #include "report/document/csv.hpp"
 #include "report/report.hpp"
@@ -90,8 +91,8 @@ TEST(RankDevices, AreDealtOutAlikeInBothApisAndSharedWhereTooFew) {
   EXPECT_THROW(device_of_rank({}, node.devices[0], {1, 1, 0, 1}), Unsupported);
 }
 
-/// A cell takes 1 ns on the device and 10 on the host; a byte takes 0.1 ns on the bus and 0.2 in
-/// the network.
+/// A cell takes 1 ns on the device and 10 ns on the host. A byte takes 0.1 ns on the bus and 0.2 ns
+/// in the network.
 Breakdown round_costs(std::uint64_t devices) {
   return {.grid = {100, 200, 200},
           .ranks_y = 2,
@@ -113,12 +114,12 @@ TEST(Projections, AddWhatFollowsAndHideWhatOverlaps) {
     return 1e6 * present(projected_step_s(round_costs(4), overlap, {100, 64 * side, 64 * side},
                                           {64, 64}));
   };
-  // A row is 0.1 us on the device or the bus, 1 on the host and 0.2 in the network. Of 100 x 100,
-  // 396 lie on a face and 400 are sent.
+  // A row takes 0.1 us on the device or the bus, 1 us on the host and 0.2 us in the network. Of 100
+  // x 100 rows, 396 lie on a face and 400 are sent.
   EXPECT_NEAR(us(Overlap::gpu_only, 100), 1000 + 39.6 + 85 + 40, 1e-6);
   EXPECT_NEAR(us(Overlap::hybrid_yz, 100), 960.4 + 39.2, 1e-6);
   EXPECT_NEAR(us(Overlap::hybrid_y, 100), 980 + 19.6, 1e-6);
-  // Of 10 x 10, the host is the slower.
+  // With 10 x 10 rows, the host is slower than the device.
   EXPECT_NEAR(us(Overlap::hybrid_yz, 10), 36 + 13 + 3.6 + 3.2, 1e-6);
   EXPECT_NEAR(us(Overlap::hybrid_y, 10), 20 + 13 + 3.6 + 1.6, 1e-6);
 
@@ -153,7 +154,7 @@ TEST(RankReports, GiveASpeedUpOnlyWhereEachRankHasItsDevice) {
 TEST(RankReports, LabelTheProjectionAndReach4096) {
   const std::string text = report_results(scaling(4), {});
   EXPECT_THAT(text, ContainsRegex("PROJECTION of strong scaling[^\n]*\n+Not measured"));
-  // 4 x 4 rows: 1.6 us, 12 copied out, and 16 sent and copied in.
+  // A rank's 4 x 4 rows take 1.6 us. Of the rows, 12 are copied out, and 16 are sent and copied in.
   EXPECT_THAT(text, ContainsRegex("4,096 +100x200x200 +12.60 us +8%"));
 }
 

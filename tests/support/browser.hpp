@@ -14,7 +14,7 @@
 
 namespace twinkern::test {
 
-/// Headless Chromium with one tab, driven by the DevTools protocol over a pair of sockets.
+/// Browser drives headless Chromium, with one tab, by the DevTools protocol over a pair of sockets.
 class Browser {
  public:
   /// On Ubuntu, `chromium` may be a stub that asks for a snap.
@@ -36,7 +36,7 @@ class Browser {
     resize(1280);
   }
   ~Browser() {
-    // Given the time, it clears up its temporary files.
+    // Chromium removes its temporary files if it is given the time to close.
     constexpr std::string_view close = R"({"id":0,"method":"Browser.close"})";
     send(socket_.get(), close.data(), close.size() + 1, MSG_NOSIGNAL);
     for (int waits = 0; waits < 200; ++waits) {
@@ -71,7 +71,7 @@ class Browser {
     if (!loaded_) until([&](const Json& /*message*/) { return loaded_; });
   }
 
-  /// The value of an expression, in which `all(selector)` is an array of elements.
+  /// Evaluates JavaScript in which `all(selector)` gives an array of elements.
   Json value(const std::string& expression) {
     const Json result = call(
         "Runtime.evaluate",
@@ -86,7 +86,7 @@ class Browser {
                  ".map(e => e.textContent)");
   }
 
-  /// With the mouse, so that what is hidden or covered cannot be clicked.
+  /// The click is made with the mouse, so that a hidden or covered element cannot be clicked.
   void click(const std::string& selector) {
     const Json box = value("const e = all(" + Json(selector).dump() +
                            ")[0]; e.scrollIntoView({block: 'center', inline: 'center'});"
@@ -101,7 +101,7 @@ class Browser {
     }
   }
 
-  /// Clicks, and gives the file that is saved for it.
+  /// Clicks the element, and returns the file that is saved as a result.
   Path download(const std::string& selector) {
     downloaded_ = false;
     click(selector);
@@ -109,14 +109,15 @@ class Browser {
     return downloads() / download_name_;
   }
 
-  Strings errors;    ///< of scripts, and of whatever the page's policy refused
-  Strings requests;  ///< every address but those of `data:`
+  Strings errors;    ///< The errors come from scripts, and from whatever the page's policy refused.
+  Strings requests;  ///< Every requested address is listed, except for `data:` addresses.
 
  private:
   [[nodiscard]] Path downloads() const { return folder_.path() / "downloads"; }
 
   void start(const Descriptor& socket) {
-    // Its sandbox cannot start in a container, and it resolves no names, so it reaches no host.
+    // Chromium's sandbox cannot start in a container. No names are resolved, so Chromium reaches no
+    // host.
     const Strings command{"chromium",
                           "--headless",
                           "--no-sandbox",

@@ -6,14 +6,14 @@
 
 namespace twinkern::test {
 
-/// Which work a device puts off for as long as its interface allows.
+/// The flags say which work a device puts off for as long as its interface allows.
 struct Laziness {
   bool kernels = false;
   bool copies = false;
 };
 
-/// A module of the emulator, whose device has two queues as a GPU's has. Buffers know nothing of
-/// them, so `finish` must come before their own transfers.
+/// Deferring wraps a module of the emulator, and gives its device two queues like a GPU's. Buffers
+/// know nothing of the queues, so `finish` must come before a buffer's own transfers.
 class Deferring : public Module, public Device {
  public:
   Deferring(Module& real, Laziness lazy) : Device(real.device().info()), real_(real), lazy_(lazy) {}
@@ -31,7 +31,7 @@ class Deferring : public Module, public Device {
   void finish() override { run_up_to(launches_.size()); }
   std::unique_ptr<CopyQueue> open_copy_queue() override { return std::make_unique<Copies>(*this); }
 
-  /// The launches of this kernel that have been sent off, and that nothing has waited for.
+  /// Counts the launches of the kernel that have been flushed, and that nothing has waited for.
   [[nodiscard]] int in_flight(const std::string& name) const {
     int count = 0;
     for (std::size_t i = done_; i < flushed_; ++i) count += launches_[i].first == name ? 1 : 0;

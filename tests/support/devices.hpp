@@ -7,13 +7,13 @@
 
 namespace twinkern::test {
 
-/// The first device of an API on a GPU or off it, Oclgrind apart.
+/// Returns the API's first device that is a GPU, or that is not one. Oclgrind is never returned.
 std::optional<DeviceInfo> find_device(const std::string& api, bool gpu);
 
-/// Skips the running test; fails it instead where TWINKERN_REQUIRE_GPU is set.
+/// Skips the running test, or fails it where TWINKERN_REQUIRE_GPU is set.
 void skip_for_want_of_a_gpu();
 
-/// Takes "cuda_emulator", "opencl_cpu", "cuda_gpu" or "opencl_gpu".
+/// The test's parameter is "cuda_emulator", "opencl_cpu", "cuda_gpu" or "opencl_gpu".
 class OnDevice : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override;

@@ -6,7 +6,8 @@
 
 namespace twinkern::test {
 
-/// While it lives, the emulator's host threads take subnormal numbers for zero, on x86.
+/// While a FlushingSubnormals exists, the emulator's host threads treat subnormal numbers as zero,
+/// on x86.
 class FlushingSubnormals {
  public:
   FlushingSubnormals() { flush(true); }
@@ -17,7 +18,7 @@ class FlushingSubnormals {
  private:
   static void flush([[maybe_unused]] bool is_on) {
 #ifdef __SSE__
-    constexpr unsigned in_and_out = 0x8040;  // MXCSR's bits DAZ and FTZ
+    constexpr unsigned in_and_out = 0x8040;  // The bits are DAZ and FTZ of MXCSR.
 #pragma omp parallel
     _mm_setcsr(is_on ? _mm_getcsr() | in_and_out : _mm_getcsr() & ~in_and_out);
 #endif

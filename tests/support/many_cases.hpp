@@ -9,8 +9,9 @@
 
 namespace twinkern::test {
 
-/// Writes the H100 study's result folder with its code. Only the PTX of size 1026 is kept, so each
-/// case gets that with its own bound in it, which keeps the sizes' files distinct.
+/// Writes the H100 study's result folder with its code. The repository keeps only the PTX of size
+/// 1026, so each case gets that PTX with its own bound in it, which keeps the sizes' files
+/// distinct.
 inline void write_study_with_code(const Path& folder) {
   const Path code = "tests/data/h100/fdtd-apis";
   const StoredRun study = load_run("docs/results/fdtd-apis-h100");
@@ -25,8 +26,8 @@ inline void write_study_with_code(const Path& folder) {
   }
 }
 
-/// Writes a result folder of `count` cases: those of the H100 study again and again, at ever new
-/// sizes. With `own_ptx`, every case has a PTX file of its own, as in a real sweep.
+/// Writes a result folder of `count` cases by repeating those of the H100 study at new sizes. With
+/// `own_ptx`, every case has a PTX file of its own, as in a real run over many sizes.
 inline void write_many_cases(const Path& folder, std::size_t count, bool own_ptx) {
   write_study_with_code(folder);
   const StoredRun study = load_run(folder);

@@ -10,7 +10,7 @@
 #include "core/util/errors.hpp"
 #include "workloads/matrix/file.hpp"
 
-// Shared by the matrix tests and the fuzzer.
+// The matrix tests and the fuzzer share these helpers.
 namespace twinkern::test {
 
 /// Reads the bytes as a file, which messages call "m". Throws InputError.
@@ -28,7 +28,7 @@ inline Matrix read_bytes(std::string_view bytes, const sparse::Limits& limits = 
   }
 }
 
-/// Every entry, exactly, so that two matrices are equal where their texts are.
+/// Every entry is written exactly, so two matrices are equal where their texts are.
 inline std::string as_market(const Matrix& matrix) {
   std::string text = fmt::format("%%MatrixMarket matrix coordinate real general\n{} {} {}\n",
                                  matrix.rows, matrix.cols, matrix.values.size());
@@ -39,7 +39,7 @@ inline std::string as_market(const Matrix& matrix) {
   return text;
 }
 
-/// Whether it keeps every promise of `Matrix`.
+/// Tells whether the matrix keeps every invariant of `Matrix`.
 inline bool is_well_formed(const Matrix& matrix) {
   const auto& starts = matrix.row_starts;
   if (std::ssize(starts) != matrix.rows + 1L || starts[0] != 0 || !std::ranges::is_sorted(starts) ||

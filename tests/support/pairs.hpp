@@ -4,8 +4,8 @@
 
 namespace twinkern::test {
 
-/// Pair files in a folder of their own, with a copy of examples/. The parameter says whether they
-/// run on the GPU.
+/// Each test runs in a folder of its own, with a copy of examples/. The parameter says whether it
+/// runs on the GPU.
 class Pairs : public OnGpu, public testing::WithParamInterface<bool> {
  protected:
   void SetUp() override {
@@ -23,7 +23,7 @@ class Pairs : public OnGpu, public testing::WithParamInterface<bool> {
     write(name, replace_all(text, old, fresh));
   }
 
-  /// A command that leaves its results in `out`.
+  /// Runs a twinkern command, which leaves its results in the folder `out`.
   [[nodiscard]] ProcessResult job(const std::string& command) const {
     const bool is_tune = command.starts_with("tune");
     return run("twinkern " + command + " --no-ceilings -o out" + devices() +
@@ -34,7 +34,7 @@ class Pairs : public OnGpu, public testing::WithParamInterface<bool> {
     return GetParam() ? "" : " --cuda-device emulator --opencl-device cpu";
   }
 
-  /// The results of a command that must end with this status.
+  /// Runs the command, expects this exit status, and returns the results.
   [[nodiscard]] Results results_of(const std::string& command, int status = 0) const {
     const ProcessResult process = job(command);
     EXPECT_EQ(process.status, status) << process.out << process.err;
@@ -50,7 +50,7 @@ class Pairs : public OnGpu, public testing::WithParamInterface<bool> {
     }
   }
 
-  /// `run` must end each target with the status 2 and its message.
+  /// Expects `run` to end with the status 2 and the given message for each target.
   void expect_refusals(const std::vector<std::pair<std::string, std::string>>& refusals) const {
     for (const auto& [target, message] : refusals) {
       const ProcessResult process = job("run " + target);

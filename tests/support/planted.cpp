@@ -1,6 +1,6 @@
-// twinkern with workloads for tests: `probe`, `split`, a wrong `handshake` and `diffusion`, and
-// `planted`, which is fdtd with a fault written into its kernels. A variant whose name ends in an
-// API has it in that API alone.
+// twinkern_planted is twinkern with workloads for tests: `probe`, `split`, a wrong `handshake` and
+// `diffusion`, and `planted`, which is fdtd with a fault written into its kernels. A variant whose
+// name ends in an API has its fault in that API alone.
 
 #include "cli/main.hpp"
 #include "tests/support/planted_ranks.hpp"
@@ -12,7 +12,7 @@
 namespace twinkern {
 namespace {
 
-/// Text that both kernel files have, and what takes its place.
+/// An Edit holds text that both kernel files contain, and its replacement.
 using Edit = std::pair<std::string, std::string>;
 
 const std::map<std::string, Edit>& faults() {
@@ -55,7 +55,8 @@ class Planted : public Workload {
       if (setup.variant.ends_with(language == Language::cuda ? "-opencl" : "-cuda")) continue;
       source.replace(source.find(before), before.size(), after);
     }
-    // One shape is wrong, and quick for it.
+    // The variant `hasty` skips its work, and so is wrong and quick, only in blocks that are 32
+    // wide.
     if (setup.variant == "hasty" && setup.block[0] != 32) return fdtd_->plan(setup);
     return plan;
   }
@@ -91,8 +92,9 @@ class Edited : public Workload {
 
 Catalogue planted_catalogue() {
   const Edit mute{"token = start + 2 * passes + 2;", ""};
-  // Verification starts within 1, and passes. In `simulate` at size 4, the middle cells begin
-  // at 4.97, and the first step takes them to 3.43.
+  // The fault strikes at values between 3 and 4. Verification starts from values within 1, and
+  // passes. In `simulate` at size 4, the middle cells begin at 4.97, and the first step takes them
+  // to 3.43.
   const Edit late_nan{"return own + r",
                       "if (own > 3 && own < 4) return (r - r) / (r - r); return own + r"};
   return {fdtd_workload(),

@@ -1,5 +1,5 @@
-// Takes the place of OpenCL's launch in twinkern_planted, to make that one runtime slower.
-// PLANTED_HOST_DELAY_US holds the host up, and PLANTED_DEVICE_DELAY puts a tiny fill in the queue.
+// twinkern_planted replaces OpenCL's launch function, to make that one runtime slower.
+// PLANTED_HOST_DELAY_US delays the host, and PLANTED_DEVICE_DELAY puts a tiny fill in the queue.
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -13,7 +13,7 @@
 namespace {
 
 void fill_something(cl_command_queue queue) {
-  static std::map<cl_context, cl_mem> scratch;  // each keeps its context alive
+  static std::map<cl_context, cl_mem> scratch;  // Each buffer keeps its context alive.
   cl_context context = nullptr;
   clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), static_cast<void*>(&context),
                         nullptr);

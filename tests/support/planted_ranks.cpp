@@ -1,4 +1,4 @@
-// `split`: diffusion with a fault on one rank.
+// The workload `split` is diffusion with a fault on one rank.
 
 #include "tests/support/planted_ranks.hpp"
 
@@ -56,7 +56,8 @@ class FaultyProblem : public Problem {
 Plan faulty_plan(const Setup& setup) {
   Plan plan = diffusion_workload()->plan(setup);
   if (!strikes(setup, "nan")) return plan;
-  // The poison of the other field is then left in the halo, for the second step to read.
+  // Without the copy in halo_unpack, the halo of the second field keeps its NaN, which the second
+  // step reads.
   for (auto& [language, source] : plan.program.sources) {
     const std::string copy = "to[i] = from[i];";
     source.replace(source.rfind(copy), copy.size(), ";");

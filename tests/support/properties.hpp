@@ -5,12 +5,12 @@
 
 namespace twinkern::test {
 
-/// Any number from 0 to `limit - 1`, however small the cases still are.
+/// Draws any number from 0 to `limit - 1`, even while RapidCheck's size is still small.
 inline int below(int limit) {
   return *rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, limit));
 }
 
-/// With a fixed seed, so that CI sees the same cases every time.
+/// The seed is fixed, so that CI sees the same cases every time.
 template <class Property>
 void check_property(const Property& property) {
   rc::detail::TestParams settings;

@@ -12,7 +12,7 @@ namespace twinkern::test {
 
 inline const std::string ptx_header = ".version 8.0\n.target sm_90\n.address_size 64\n";
 
-/// A kernel with two parameters, `x` and `y`, and registers of every usual kind.
+/// The kernel has two parameters, `x` and `y`, and registers of every usual kind.
 inline std::string kernel(const std::string& body, const std::string& name = "k") {
   return ".entry " + name +
          "(.param .u64 x, .param .u64 y) { .reg .pred %p<9>; .reg .b16 %rs<9>; .reg .b32 %r<99>; "
@@ -26,7 +26,7 @@ inline std::string sample_ptx(const std::string& name) {
   return read_file("tests/data/ptx/" + name + ".ptx");
 }
 
-/// The last function of a module.
+/// Returns the module's last function.
 inline ptx::Routine routine_of(const std::string& text) {
   const ptx::Module module = ptx::parse(text);
   return ptx::lower_function(module, ptx::globals_of(module), module.functions.back());
@@ -37,7 +37,8 @@ struct Compared {
            const ptx::Selection& selection = {})
       : a{"a", ptx::parse(first)}, b{"b", ptx::parse(second)}, diff(a, b, {"A", "B"}, selection) {}
 
-  /// A letter for each row of the first function that is not the same: c, m, - or +.
+  /// Returns one character for each row of the first function that is not the same: ~, c, m, - or
+  /// +.
   [[nodiscard]] std::string changes() const {
     std::string letters;
     for (const ptx::Row& row : diff.functions.at(0).ptx.rows) {
@@ -52,7 +53,8 @@ struct Compared {
 };
 
 inline std::string replaced(std::string text, const std::string& old, const std::string& fresh) {
-  return text.replace(text.find(old), old.size(), fresh);  // throws where `old` is not there
+  // `replace` throws where `old` is not in the text.
+  return text.replace(text.find(old), old.size(), fresh);
 }
 
 }  // namespace twinkern::test

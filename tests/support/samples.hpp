@@ -2,16 +2,16 @@
 
 #include "core/results/results.hpp"
 
-// Made-up results with known figures.
+// The samples are made-up results with known figures.
 namespace twinkern::test {
 
 DeviceInfo sample_card(const std::string& api);
 
-/// Eleven samples around `time_s`, whose noise all cases share.
+/// The case has eleven samples around `time_s`, with the same noise in all cases.
 CaseResult sample_case(const std::string& api, const std::string& variant, std::int64_t size,
                        double time_s);
 
-/// With the comparisons worked out.
+/// The results include the comparisons between the cases.
 Results sample_results(std::vector<CaseResult> cases);
 
 }  // namespace twinkern::test

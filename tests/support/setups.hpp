@@ -4,13 +4,14 @@
 
 #include "workloads/catalogue.hpp"
 
-// A workload's cases, made without the runner.
+// The helpers here make a workload's cases without the runner.
 namespace twinkern::test {
 
 using Numbers = std::map<std::string, std::int64_t>;
 using Words = std::map<std::string, std::string>;
 
-/// A small case of a built-in workload in f32, with the rest at its defaults.
+/// Returns a small f32 case of a built-in workload. Parameters that are not given have their
+/// defaults for a CPU.
 inline Setup setup_of(const std::string& workload, const std::string& variant,
                       const Numbers& numbers, const Words& words = {}) {
   const WorkloadInfo info = find_workload(builtin_catalogue(), workload).info();
@@ -26,7 +27,6 @@ inline Setup setup_of(const std::string& workload, const std::string& variant,
   return setup;
 }
 
-/// A plan's program and buffers on a device.
 struct Loaded {
   Loaded(Device& device, const Plan& plan)
       : module(device.load(device.compiler().compile(plan.program))) {

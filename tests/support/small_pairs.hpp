@@ -6,7 +6,7 @@
 
 namespace twinkern::test {
 
-/// A pair k.toml of one kernel k(x, y, n), of which a test gives the two bodies.
+/// The fixture writes a pair file k.toml with one kernel k(x, y, n), whose two bodies a test gives.
 class SmallPairs : public Pairs {
  protected:
   void SetUp() override {
@@ -36,14 +36,14 @@ args = [{ name = "x", type = "f32", count = "n" },
 
   void append(const std::string& text) const { write("k.toml", read_file(path("k.toml")) + text); }
 
-  /// The one reason that both twins must fail with.
+  /// Runs the pair, expects both twins to fail for the same reason, and returns that reason.
   [[nodiscard]] std::string failure(const std::string& options = "") const {
     const Results all = results_of("run k.toml" + options, 1);
     EXPECT_EQ(reason_in(all, "cuda"), reason_in(all, "opencl"));
     return reason_in(all, "cuda");
   }
 
-  /// Why the run, which must end with the status 3, has not verified its first case.
+  /// Runs the pair, expects the status 3, and returns why the first case was not verified.
   [[nodiscard]] std::string doubt() const {
     const CaseResult first = results_of("run k.toml", 3).cases.at(0);
     EXPECT_FALSE(first.verification);

@@ -5,7 +5,7 @@
 
 namespace twinkern::test {
 
-/// With a copy of `explain`'s H100 results in the folder `old`, and another in `new`.
+/// The fixture has a copy of `explain`'s H100 results in the folder `old`, and another in `new`.
 class WithResults : public InFolder {
  protected:
   void SetUp() override {
@@ -16,7 +16,7 @@ class WithResults : public InFolder {
     }
   }
 
-  /// Changes those in `new`.
+  /// Changes the results in the folder `new`.
   void edit(const std::function<void(Results&)>& change) const {
     Results results = load_run(path("new")).results;
     change(results);

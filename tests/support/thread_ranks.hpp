@@ -11,10 +11,9 @@
 
 namespace twinkern::test {
 
-/// Ranks that are threads of one process, of which one runs at a time.
+/// ThreadRanks are threads of one process, of which only one runs at a time.
 class ThreadRanks : public Ranks {
  public:
-  /// Runs `work` once for each rank.
   static void run(int count, const std::function<void(ThreadRanks&)>& work) {
     Post post;
     std::vector<std::future<void>> threads;
@@ -53,7 +52,8 @@ class ThreadRanks : public Ranks {
   struct Post {
     std::mutex turn;
     std::condition_variable arrived;
-    std::map<std::pair<int, int>, std::deque<std::vector<std::byte>>> boxes;  ///< from, to
+    /// The key is the sender's rank and the receiver's.
+    std::map<std::pair<int, int>, std::deque<std::vector<std::byte>>> boxes;
   };
 
   ThreadRanks(Post& post, int rank, int count)

@@ -111,7 +111,7 @@ TEST_F(Commands, BenchTakesGoogleBenchmarksFlags) {
   const double bytes = benchmarks[0]["bytes_per_second"].get<double>() *
                        benchmarks[0]["real_time"].get<double>() * 1e-6;
   EXPECT_NEAR(bytes, 48 * 18 * 18, 1e-3);
-  // handshake has no such variant.
+  // The handshake workload has no tuned variant, so bench must leave it out.
   EXPECT_THAT(run("twinkern bench --variant tuned --benchmark_list_tests" + cpu).out,
               testing::StartsWith("fdtd/tuned/"));
   const ProcessResult wrong = run("twinkern_planted bench planted --variant sign" + cpu);

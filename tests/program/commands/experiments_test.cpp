@@ -5,7 +5,7 @@ namespace {
 
 class Experiments : public Pairs {
  protected:
-  /// In the order of the cases, of those in OpenCL.
+  /// Returns the observation of each OpenCL case, in the order of the cases.
   [[nodiscard]] Strings observed(const std::string& name) const {
     Strings values;
     for (const CaseResult& result : results().cases) {

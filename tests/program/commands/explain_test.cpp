@@ -68,7 +68,8 @@ TEST_F(GpuExplain, EveryBuiltInWorkloadCrossesAndIsVerified) {
       EXPECT_TRUE(result.time && present(result.verification).passed()) << result.id;
     for (const Explanation& explanation : all.explanations) {
       EXPECT_TRUE(present(explanation.wall).code.has_value());
-      // CG is timed by the host's clock alone, so its launch cost lies within the runtime's part.
+      // CG is timed by the host's clock alone, so its launch cost lies within the runtime's part of
+      // the gap.
       EXPECT_EQ(present(explanation.wall).launch.has_value(), !target.starts_with("cg"));
       EXPECT_GT(present(find_case(all, explanation.b).execution).total.instructions, 0U);
     }

@@ -9,7 +9,8 @@ const std::string banner = "%%MatrixMarket matrix coordinate real general\n";
 
 class MatrixCommand : public InFolder {
  protected:
-  /// As SuiteSparse lays one out. The sum tells which member was read.
+  /// The folder is laid out like an archive from SuiteSparse. A matrix's sum tells which member was
+  /// read.
   void SetUp() override {
     write_file(path("a/a.mtx"), banner + "2 3 4\n1 1 1\n1 3 0\n2 2 -4\n1 1 2\n");
     write_file(path("a/a_b.mtx"), banner + "2 1 1\n1 1 7\n");
@@ -112,7 +113,7 @@ TEST_F(MatrixCommand, AFolderGivesItsMatrixFilesByName) {
   expect_refusal("twinkern matrix none.mtx", "cannot read none.mtx: No such file");
 }
 
-/// Other people's matrices, which are no part of the project.
+/// The shared matrices belong to other people, and are no part of the project.
 class SharedMatrices : public MatrixCommand {
  protected:
   void SetUp() override {
@@ -131,7 +132,8 @@ class SharedMatrices : public MatrixCommand {
       const Json json = json_of("twinkern matrix " + shell_word(data / folder / cells[0]));
       for (const int count : {1, 2, 3, 4})
         EXPECT_EQ(json.at(names[count]), std::stoll(cells[count]));
-      // The table's sums are pairwise: a few roundings of sum |a|, which is at most this.
+      // The table's sums are pairwise, so they are off by a few roundings of sum |a|, which is at
+      // most `magnitude`.
       const double norm = std::stod(cells[6]);
       const double magnitude = norm * std::sqrt(std::stod(cells[3]));
       EXPECT_NEAR(json.at("sum").get<double>(), std::stod(cells[5]), 1e-15 * magnitude);

@@ -8,7 +8,8 @@ namespace {
 
 const std::string small = " fdtd --variant matched --size 18 -o out ";
 
-/// With it, compute_60 can only be reached by retargeting. "" where there is none.
+/// Returns a toolkit in which compute_60 can be reached only by retargeting, or "" where there is
+/// none.
 std::string cuda_13() {
   for (const Path& root : toolkit_roots()) {
     try {
@@ -65,7 +66,8 @@ TEST_F(Settings, CompilersAndBlocksAreAxes) {
   for (const std::string name : {"nvrtc", "nvcc", "clang"}) {
     const KernelRecord& kernel = case_with(all, "block=4x4/compiler=" + name).kernels.at(0);
     EXPECT_THAT(lower(present(kernel.producer)), testing::StartsWith(name));
-    EXPECT_EQ(present(kernel.resources).occupancy, 0.5);  // sm_75 holds 16 blocks, and 32 warps
+    // An sm_75 multiprocessor holds 16 blocks and 32 warps, and each block here is one warp.
+    EXPECT_EQ(present(kernel.resources).occupancy, 0.5);
   }
 }
 
@@ -142,7 +144,7 @@ TEST_F(Handshake, ACpuHasNoWarpsAndCountsNothing) {
 }
 
 TEST_F(Handshake, AnAccountThatCannotBeIsWrong) {
-  // The second lane's replies no longer move the token.
+  // In the planted handshake, the second lane's replies do not move the token.
   const ProcessResult process = run("twinkern_planted run handshake --api opencl -o out" + on_cpu);
   EXPECT_EQ(process.status, 1);
   EXPECT_THAT(present(results().cases.at(0).reason),

@@ -78,7 +78,7 @@ TEST_P(SimulateOnCpu, VtksOwnReaderOpensTheFiles) {
     EXPECT_EQ(process.err, "");
     return process.out;
   };
-  // The bell's mean is 1. At x = 3/8 it is 1 + sqrt(1/2) across, by 1/2 and 1 in y and z.
+  // The bell's mean is 1. At point 1 its factors are 1 + sqrt(1/2) in x, 1/2 in y and 1 in z.
   const std::string bell = read("diffusion", "--set nx=4 --set ny=3 --set nz=2");
   EXPECT_THAT(bell, HasSubstr("time 0: vtkImageData, 24 points, 6 cells\npoint 1 at 0.375 0.125 "
                               "0.125\nf double sum 24, at point 1 0.8536\ntime 0.1562: "));
@@ -159,8 +159,8 @@ wait $!
   ASSERT_EQ(process.status, 0) << process.err;
   EXPECT_THAT(process.out, ContainsRegex("twinkern diffusion in OpenCL: step [0-9]+, [0-9.]+ "
                                          "frames/s, [0-9.]+ GFLOP/s\n"));
-  // By then the bell has spread to 1 everywhere. The dump ends with its pixels, as blue, green,
-  // red.
+  // By step 100 the bell has spread to 1 everywhere. The window dump ends with its pixels, as blue,
+  // green and red.
   const std::string dump = read_file(path("window.xwd"));
   const auto byte = [&](std::size_t back) {
     return static_cast<std::uint8_t>(dump.at(dump.size() - back));

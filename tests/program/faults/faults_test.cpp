@@ -6,7 +6,7 @@ namespace {
 
 class Faults : public InFolder {
  protected:
-  /// The right kernel runs between the faulty ones, in their worker and on their buffers.
+  /// The right kernel runs between the faulty ones, in the same worker and on the same buffers.
   void expect_only_they_fail(const std::map<std::string, std::string>& reasons,
                              const std::string& options) const {
     Strings variants;

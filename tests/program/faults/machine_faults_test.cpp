@@ -9,7 +9,7 @@ class MachineFaults : public InFolder {
  protected:
   void SetUp() override { std::filesystem::copy("examples/saxpy", path("")); }
 
-  /// A C++ compiler that tells its version, and otherwise runs this script.
+  /// Writes a C++ compiler that reports its version, and otherwise runs the script.
   void write_compiler(const std::string& script) const {
     write_file(path("cxx"), "#!/bin/sh\n[ \"$1\" = --version ] && exec g++ --version\n" + script);
     permissions(path("cxx"), std::filesystem::perms::owner_all);
@@ -33,7 +33,7 @@ class MachineFaults : public InFolder {
   const std::string options = " --size 1000 --no-ceilings -o out" + on_cpu;
   const std::string both = " twinkern run saxpy.toml" + options;
   const std::string own_compiler = "TWINKERN_CACHE=cache TWINKERN_CXX=$PWD/cxx";
-  /// It starts a program that ignores every signal that can be ignored, and waits for it.
+  /// The script starts a program that ignores SIGHUP, SIGINT and SIGTERM, and waits for it.
   const std::string hangs = "trap '' HUP INT TERM; sleep 300 & echo $! >pid; wait";
   const std::string until_started =
       " & for i in $(seq 3000); do [ -s pid ] && break; sleep 0.02; done; ";

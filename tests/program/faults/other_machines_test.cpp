@@ -1,4 +1,5 @@
-// Cards, drivers and toolkits that this machine lacks, played by tests/fakes and by scripts.
+// In these tests, tests/fakes and scripts stand in for cards, drivers and toolkits that this
+// machine lacks.
 #include <fmt/core.h>
 
 #include "backends/compilers/nvrtc.hpp"
@@ -54,7 +55,7 @@ output = true
                     fakes_.string(), variables, command));
   }
 
-  /// The GPUs, with CUDA's first.
+  /// CUDA's cards come first.
   [[nodiscard]] std::vector<DeviceInfo> fake_cards(const std::string& variables) const {
     auto cards = decode<std::vector<DeviceInfo>>(
         Json::parse(on_fakes(variables, "devices --format json").out).at("devices"));
@@ -62,7 +63,7 @@ output = true
     return cards;
   }
 
-  /// Kernels of 2.65 us and 3.45 us.
+  /// The two kernels last 2.65 us and 3.45 us.
   [[nodiscard]] Results two_kernels(const std::string& variables,
                                     const std::string& options) const {
     const ProcessResult process =
@@ -83,7 +84,7 @@ TEST_F(OtherMachine, ACoarseClockTellsTwoShortKernelsApart) {
   for (const char* options : {"--cold", "--cold --timer events"}) {
     const Results all = two_kernels("FAKE_TICK_NS=1024", options);
     const Timing& time = present(all.cases.at(0).time);
-    // A reading of one shot is 2.048 us or 3.072 us.
+    // A single reading is 2.048 us or 3.072 us.
     EXPECT_NEAR(time.median_s, 2.65e-6, 0.25e-6) << options;
     EXPECT_NEAR(present(all.cases.at(1).time).median_s, 3.45e-6, 0.25e-6) << options;
     EXPECT_NEAR(time.resolution_s, 16e-9, 1e-12) << options;
@@ -194,9 +195,9 @@ exec "$@")");
 
 class SetupScript : public WithScripts {
  protected:
-  /// What a copy of the script asks conda for, beside a whole toolkit of one release.
+  /// Returns what a copy of scripts/setup asks conda for, given a complete toolkit of one release.
   [[nodiscard]] std::string fetched(const std::string& toolkit, const std::string& driver) const {
-    // The copy must not see this machine's own toolkits.
+    // The copy of the script must not see this machine's own toolkits.
     std::string script = read_file("scripts/setup");
     for (const char* folder : {"/usr/local/cuda", "/opt/cuda", " /usr "})
       script = replace_all(script, folder, " absent ");

@@ -8,7 +8,8 @@ namespace {
 
 class ResumeInputs : public InFolder {
  protected:
-  /// A kernel that writes VALUE, which `start` must define, with further lines for [opencl].
+  /// The pair's kernel writes VALUE, which `start` must define. `more` adds lines to the [opencl]
+  /// table.
   void write_pair(const std::string& start, const std::string& more = "",
                   const std::string& output = "expect = 2") const {
     write_file(path("src/k.cl"),
@@ -23,7 +24,7 @@ class ResumeInputs : public InFolder {
     return run("twinkern run " + words + " --api opencl --no-ceilings -o out" + on_cpu);
   }
 
-  /// The run is resumed as it is, and refused once the file has this content.
+  /// Expects --resume to accept the unchanged run, and to refuse it once the file has this content.
   void expect_noticed(const std::string& words, const std::string& file,
                       const std::string& content) const {
     const ProcessResult first = job(words);
@@ -108,7 +109,7 @@ TEST_F(ResumeInputs, ResultsWithoutRecordedInputsGoByTheTimeOfTheFile) {
 }
 
 TEST_F(ResumeInputs, AKilledCaseIsRunAgainAndACrashedOneIsNot) {
-  // This compiler signals the worker that starts it, as long as the file `signal` is there.
+  // The compiler signals the worker that starts it, as long as the file `signal` exists.
   write_file(path("cxx"),
              "#!/bin/sh\ncase $* in *version*) ;; *) [ -e signal ] && kill -$(cat signal) $PPID;; "
              "esac\nexec g++ \"$@\"\n");

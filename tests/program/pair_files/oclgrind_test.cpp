@@ -9,7 +9,7 @@ class Oclgrind : public InFolder {
     if (!find_program("oclgrind")) GTEST_SKIP() << "oclgrind is not installed";
   }
 
-  /// Gives what Oclgrind reported.
+  /// Returns Oclgrind's log.
   [[nodiscard]] std::string check(const std::string& command) const {
     const ProcessResult process =
         run("oclgrind --data-races --uniform-writes --log log " + command +

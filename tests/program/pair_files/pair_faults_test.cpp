@@ -7,7 +7,7 @@ namespace {
 using PairFaults = Pairs;
 ON_CPU_AND_GPU(PairFaults);
 
-/// The other API keeps its time, with nothing to be checked against.
+/// Expects that the API's case keeps its time, but has no verification, since its twin failed.
 void expect_kept(const Results& results, const std::string& api) {
   const CaseResult& kept = case_of(results, "matched", api);
   EXPECT_TRUE(kept.time) << kept.reason.value_or("");
@@ -85,7 +85,7 @@ TEST_P(PairFaults, ArgumentsAreHeldAgainstTheCompiledSignatures) {
       HasSubstr("saxpy.toml:31: 'n' is a value of f32, and argument 4 of CUDA's saxpy is int"));
   EXPECT_THAT(reason_in(all, "opencl"), HasSubstr("argument 4 of OpenCL's saxpy is int n"));
 
-  // Behind a typedef, and in an extern "C" kernel.
+  // The types are also found behind a typedef and in an extern "C" kernel.
   change("saxpy/saxpy.cl", "__kernel void saxpy(float a, __global const float* x",
          "typedef double T;\n__kernel void saxpy(float a, __global const T* x");
   change("saxpy/saxpy.cu", "__global__ void saxpy(float a, const float* x",
@@ -145,7 +145,7 @@ TEST_P(PairFaults, CheckShowsRacesAndBadAccessesAtTheirLines) {
   EXPECT_THAT(race, HasSubstr("race transpose/transpose.cl 10 if (x < height"));
   EXPECT_THAT(race, Not(HasSubstr(".cu")));
 
-  // A read, which no guard zone can see.
+  // The bad access is a read, which no guard zone can detect.
   for (const char* file : {"saxpy/saxpy.cu", "saxpy/saxpy.cl"}) change(file, "x[i]", "x[i + 1]");
   const std::string access = faults("saxpy/saxpy.toml --size 1000", 1);
   EXPECT_THAT(access, HasSubstr("bad-access saxpy/saxpy.cl 3 if (i < n)"));

@@ -22,7 +22,7 @@ TEST_P(PairFormat, TheExamplesOfBothFormsAreVerifiedAndKeptWithTheirResults) {
             "_Z3sumIfLj64EEvPKT_PS0_j");
 }
 
-// It stands for the files that users hold, and never changes.
+// The pair file in tests/data/format-1 stands for the files that users hold, and must never change.
 TEST_P(PairFormat, AFileOfTheFirstReleasedFormatOpensWhole) {
   std::filesystem::copy("tests/data/format-1/pair", path("pair"),
                         std::filesystem::copy_options::recursive);
@@ -102,7 +102,7 @@ TEST_P(PairFormat, VectorsStructsAndConstantsReachBothKernelsInThreeDimensions) 
 }
 
 TEST_P(PairFormat, ASortInManyLaunchesNeverMeetsSortedData) {
-  // `first` writes far outside its buffer if it finds the keys sorted.
+  // The kernel `first` writes far outside its buffer if it finds the keys sorted.
   const std::string body = R"(
     KERNEL first(GLOBAL int* keys) { if (keys[0] < keys[1] && keys[1] < keys[2]) keys[1L << 42] = 0; }
     KERNEL swap(GLOBAL int* keys, int odd) {

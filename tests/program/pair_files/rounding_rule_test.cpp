@@ -91,7 +91,8 @@ TEST_P(RoundingRule, AFewValuesThatRintTipsPassAndTruncationFails) {
 
 TEST_P(RoundingRule, RoundingToAnIntegerMayTipAValueWithNoRealInputToDisturb) {
   change("k.toml", R"("y", type = "f32")", R"("y", type = "i32")");
-  // A side in f64 hardly moves, so the other side's rounding alone must explain the difference.
+  // A side in f64 hardly changes with the rounding mode, so the other side's rounding alone must
+  // explain the difference.
   for (const auto& [cuda, opencl] :
        {std::pair{"__float2int_rn(i / 0.3137f)", "convert_int_sat_rte(i / (double)0.3137f)"},
         {"llrint(i / (double)0.3137f)", "convert_int2_rte((float2)(1, i / 0.3137f)).y"},

@@ -1,4 +1,5 @@
-// Kernels whose work lies in the functions that they call, and sources with no kernel at all.
+// The tests here cover kernels whose work lies in the functions that they call, and sources with no
+// kernel at all.
 #include <fmt/core.h>
 
 #include "core/util/json.hpp"
@@ -22,7 +23,7 @@ TEST_F(CalledFunctions, ADiffOfNothingIsNoAgreement) {
 
 TEST_F(CalledFunctions, ClangKeepsTheBodyOfAnInlineFunction) {
   for (const std::string declared : {"inline", "__attribute__((noinline)) inline"}) {
-    // Two calls of a body this long are beyond what clang would inline by itself.
+    // clang would not inline two calls of a body this long by itself.
     write_file(path("k.cl"), fmt::format(R"(
 {} float f(float x) {{
 #pragma unroll

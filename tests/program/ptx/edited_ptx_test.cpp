@@ -44,7 +44,7 @@ class EditedPtx : public InFolder {
 TEST_F(EditedPtx, AStampGivesTheCaseAndAnEditGetsItsOriginal) {
   const std::string cuda = "fdtd/matched/cuda/size=34";
   const std::string opencl = "fdtd/matched/opencl/size=34";
-  // As an editor on Windows would save it.
+  // An editor on Windows may add a byte order mark and CRLF, which is no edit.
   write_file(path(cuda_file),
              "\xEF\xBB\xBF" + replace_all(read_file(path(cuda_file)), "\n", "\r\n"));
   EXPECT_EQ(ids("d"), (Strings{cuda + "/ptx=dumped", opencl + "/ptx=dumped"}));
@@ -55,7 +55,7 @@ TEST_F(EditedPtx, AStampGivesTheCaseAndAnEditGetsItsOriginal) {
             (Strings{opencl + "/code=cuda/ptx=dumped", opencl + "/code=cuda/ptx=edited"}));
   write_file(path("d/second.ptx"), replaced(read_file(path(cuda_file)), "ret;", "exit;"));
   EXPECT_EQ(ids("d").back(), cuda + "/ptx=second.ptx");
-  // Far from its dump, the original is compiled again.
+  // For a file outside its dump, the original is compiled again.
   write_file(path("far.ptx"), read_file(path(cuda_file)));
   EXPECT_EQ(ids("far.ptx"), (Strings{cuda, cuda + "/ptx=edited"}));
   edit("far.ptx", "// twinkern:", "//");
@@ -108,7 +108,8 @@ TEST_F(EditedPtx, BadFilesAreRefusedWithTheCause) {
 
 class GpuEditedPtx : public OnGpu {
  protected:
-  /// A copy of the file with the last of `old` replaced, which is in fdtd_ez.
+  /// Writes a copy of the file in which the last occurrence of `old`, which is in fdtd_ez, is
+  /// replaced.
   void copy(const std::string& file, const std::string& name, const std::string& old,
             const std::string& fresh) const {
     std::string text = read_file(path(file));
@@ -143,7 +144,7 @@ TEST_F(GpuEditedPtx, WhatIsWrongOrFaultsOrHangsFailsAlone) {
   copy(cuda_file, "wrong", "sub.f64", "add.f64");
   copy(cuda_file, "fault", "ret;", "st.global.u32 [%rd1+1], 0; ret;");
   copy(cuda_file, "refused", "ret;", "retire;");
-  // It ends by itself: each launch after 3 s, or after as many turns as that has nanoseconds.
+  // The hanging kernel ends by itself. Each launch stops after 3 s, or after 3e9 turns.
   copy(cuda_file, "hang", "ret;",
        ".reg .b64 %since, %held, %turn; .reg .pred %more; mov.u64 %since, %globaltimer; mov.u64 "
        "%turn, 0;"

@@ -1,4 +1,4 @@
-// The `ptx` commands with NVIDIA's own programs.
+// The tests here run the `ptx` commands with NVIDIA's own programs.
 #include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
@@ -33,7 +33,8 @@ class PtxToolkit : public InFolder {
     return json::parse(result.out);
   }
 
-  /// Judged by nvdisasm's own text and encodings, not by the diff. Gives the instructions.
+  /// The SASS is compared by nvdisasm's own text and encodings, not by twinkern's diff. Returns the
+  /// number of instructions.
   static std::size_t expect_same_sass_when_printed(const std::string& text) {
     const Assembler assembler = find_assemblers()[0];
     const ptx::Module module = ptx::parse(text);
@@ -140,7 +141,7 @@ TEST_F(PtxToolkit, HostCodeFallsToNvccAndABinaryGivesTheSamePtx) {
   const json function = json_of(
       "count occupancy.o --module sm_90 --kernel 'much*' --block 8x8")["files"][0]["functions"][0];
   EXPECT_EQ(function["resources"]["shared_bytes"], 20000);
-  EXPECT_EQ(function["occupancy"]["blocks"], 11);  // 228 KiB over 21,120 bytes
+  EXPECT_EQ(function["occupancy"]["blocks"], 11);  // Eleven blocks of 21,120 bytes fit in 228 KiB.
   EXPECT_THAT(run("twinkern ptx count /bin/sh").err, HasSubstr("finds no PTX"));
 }
 

@@ -36,7 +36,8 @@ TEST_P(Dense, FftTransformsInEveryDimensionAndDirection) {
       4);
 }
 
-// In a block of 32, these have no pass, one with no exchange, one whole row, and several passes.
+// In a block of 32, the four sizes take no pass, one pass with no exchange, one pass over a whole
+// row, and several passes.
 TEST_P(Dense, RealRowsAreFoldedWithinAPassOrBesideIt) {
   expect_verified(
       "run fft --size 2,4,1024,2048 --set batch=3 --set signal=real --set "

@@ -1,4 +1,4 @@
-// Several time steps in one pass.
+// The tests here cover fusion, which takes several time steps in one pass.
 #include "runner/execute/case_run.hpp"
 #include "runner/plan/cases.hpp"
 #include "tests/support/pairs.hpp"

@@ -15,7 +15,7 @@ class Mpi : public Pairs {
       GTEST_SKIP() << "MPI is not installed";
   }
 
-  /// A hang ends with the status 124.
+  /// A command that hangs ends with the status 124.
   [[nodiscard]] ProcessResult launch(int ranks, const std::string& command) const {
     return run("timeout 400 mpirun --oversubscribe --allow-run-as-root --bind-to none -n " +
                std::to_string(ranks) + ' ' + command + " --no-ceilings --budget 0.01 -o out" +

@@ -7,7 +7,8 @@ namespace {
 
 class Sparse : public Pairs {
  protected:
-  /// Symmetric and positive definite, with one row of all columns and a band.
+  /// The matrix is symmetric and positive definite, with a full first row and column and a
+  /// diagonal.
   void write_arrow(const std::string& name, int rows) const {
     std::string lines = fmt::format("1 1 {}\n", rows);
     for (int row = 2; row <= rows; ++row)
@@ -34,7 +35,7 @@ TEST_P(Sparse, DotIsExactAtAnySizeAndBlock) {
 TEST_P(Sparse, TunedSpmvPicksItsFormatFromTheRows) {
   write_arrow("arrow.mtx", 700);
   write_general("gaps.mtx", "5000 3 3\n2 3 1.5\n2 1 -2\n4000 2 0\n");
-  // Even rows whose columns lie too far apart for 16 bits.
+  // The rows have equal lengths, and their columns lie too far apart for 16 bits.
   std::string wide = "64 100000 64\n";
   for (int row = 1; row <= 64; ++row)
     wide += fmt::format("{} {} 3\n", row, row % 2 == 0 ? row : 100000 - row);
