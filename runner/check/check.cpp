@@ -100,7 +100,7 @@ class Checker {
     CheckResult check_result{"", "", Status::skipped};
     try {
       const Plan plan = find_workload(catalogue_, spec.workload).plan(spec.setup_on({}));
-      require_modest(spec, plan);
+      skip_large_default_size(spec, plan);
       check_result = check_result_of(plan);
     } catch (const Unsupported& error) {
       check_result.reason = error.what();
@@ -111,7 +111,7 @@ class Checker {
     return !check_results_.back().reason;
   }
 
-  void require_modest(const CaseSpec& spec, const Plan& plan) const {
+  void skip_large_default_size(const CaseSpec& spec, const Plan& plan) const {
     const std::string& size = axes_.workload.size;
     if (!axes_.numbers.contains(size) || contains(axes_.given_numbers, size) ||
         plan.buffer_bytes() <= most_usual_bytes ||
@@ -130,14 +130,14 @@ class Checker {
     return {cuda->second, *compiling};
   }
 
-  static CheckResult conclude(const SanitizedRun& watched, std::vector<Fault> faults,
+  static CheckResult conclude(const SanitizedRun& sanitized, std::vector<Fault> faults,
                               const CaseSpec& spec, const Plan& plan) {
     for (Fault& fault : faults) {
       for (SourcePlace& place : fault.places) add_source_text(place, plan.program, spec.language);
     }
     CheckResult check_result{
-        "", "", faults.empty() ? watched.status : Status::failed, {}, std::move(faults)};
-    if (watched.status != Status::ok) check_result.reason = watched.reason;
+        "", "", faults.empty() ? sanitized.status : Status::failed, {}, std::move(faults)};
+    if (sanitized.status != Status::ok) check_result.reason = sanitized.reason;
     return check_result;
   }
 
@@ -151,14 +151,15 @@ class Checker {
     std::string refusal;
     for (const char* options :
          {"-Drestrict= -D__restrict= -D__restrict__=", "-cl-opt-disable -Dinline="}) {
-      const SanitizedRun watched = run_sanitized(
+      const SanitizedRun sanitized = run_sanitized(
           {*program, "--data-races", "--max-errors", "20000", "--global-mem-size", "4000000000",
            "--local-mem-size", "49152", "--build-options", options, "--log", log},
           spec, {});
       const std::string text = exists(log) ? read_file(log) : "";
-      const std::string said = watched.messages + text;
+      const std::string said = sanitized.messages + text;
       const std::size_t fatal = said.find("OCLGRIND FATAL ERROR");
-      if (fatal == std::string::npos) return conclude(watched, read_oclgrind_log(text), spec, plan);
+      if (fatal == std::string::npos)
+        return conclude(sanitized, read_oclgrind_log(text), spec, plan);
       refusal = trim(said.substr(fatal, 300));
     }
     throw Unsupported("Oclgrind cannot run this kernel: " + refusal);
@@ -173,15 +174,15 @@ class Checker {
     spec.inspect = true;
     const TempFolder folder;
     const Path path = folder.path() / "log";
-    SanitizedRun watched = run_sanitized(sanitizer_command(tool, path), spec, devices);
+    SanitizedRun sanitized = run_sanitized(sanitizer_command(tool, path), spec, devices);
     const std::string log = exists(path) ? read_file(path) : "";
     std::vector<Fault> faults = read_sanitizer_log(log);
     // A log without faults counts as clean only where compute-sanitizer says that it found nothing.
     const bool is_clean = log.find("ERROR SUMMARY: 0 errors") != std::string::npos ||
                           log.find("RACECHECK SUMMARY: 0 hazards") != std::string::npos;
-    if (watched.status == Status::ok && faults.empty() && !is_clean)
-      watched = {Status::failed, "compute-sanitizer says: " + trim(log.substr(0, 2000))};
-    return conclude(watched, std::move(faults), spec, plan);
+    if (sanitized.status == Status::ok && faults.empty() && !is_clean)
+      sanitized = {Status::failed, "compute-sanitizer says: " + trim(log.substr(0, 2000))};
+    return conclude(sanitized, std::move(faults), spec, plan);
   }
 
   const Catalogue& catalogue_;

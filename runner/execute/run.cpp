@@ -40,10 +40,11 @@ std::string key_of(const Job& job, const std::vector<CaseSpec>& specs,
 }
 
 /// The runner takes only the cases that the result store lacks, and runs them group by group.
-class Sweep {
+class PendingCaseRunner {
  public:
-  Sweep(const Catalogue& catalogue, RunEnvironment& environment, const ResultFolder& folder,
-        ResultStore& store, CaseInputs& inputs, Observer& observer)
+  PendingCaseRunner(const Catalogue& catalogue, RunEnvironment& environment,
+                    const ResultFolder& folder, ResultStore& store, CaseInputs& inputs,
+                    Observer& observer)
       : catalogue_(catalogue),
         environment_(environment),
         folder_(folder),
@@ -54,7 +55,7 @@ class Sweep {
   void run(std::span<const CaseSpec> specs, bool measures_ceilings) {
     progress_.total = specs.size();
     environment_.worker().waiting = [this] { show(progress_.activity); };
-    const std::vector<CaseSpec> pending = screen(specs);
+    const std::vector<CaseSpec> pending = select_pending(specs);
     if (pending.empty()) return;
     if (measures_ceilings) {
       show("measuring the ceilings");
@@ -77,7 +78,7 @@ class Sweep {
   }
 
   /// Records the cases that cannot run even alone, and returns the cases that remain to be run.
-  std::vector<CaseSpec> screen(std::span<const CaseSpec> specs) {
+  std::vector<CaseSpec> select_pending(std::span<const CaseSpec> specs) {
     std::vector<CaseSpec> pending;
     for (const CaseSpec& spec : specs) {
       throw_if_interrupted();
@@ -199,7 +200,7 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
   catch_interrupts();
   int signal = 0;
   try {
-    Sweep(catalogue, environment, folder, store, inputs, observer)
+    PendingCaseRunner(catalogue, environment, folder, store, inputs, observer)
         .run(specs, job.measures_ceilings);
   } catch (const Interrupted& interrupted) {
     signal = interrupted.signal;

@@ -66,9 +66,9 @@ Inventory survey_machine() {
 }
 
 void add_missing_extras(Inventory& inventory) {
-  for (const auto& [what, obstacle] :
+  for (const auto& [what, why_missing] :
        {std::pair{"Several ranks", why_no_mpi()}, {"simulate --live", why_no_window()}}) {
-    if (obstacle) inventory.missing.push_back({what, *obstacle});
+    if (why_missing) inventory.missing.push_back({what, *why_missing});
   }
 }
 

@@ -117,7 +117,7 @@ void break_down(WorkerClient& worker, const CaseRuns& case_runs) {
 
 /// The case runs already have their times, and keep them after a failure to count.
 void count_executed(WorkerClient& worker, const CaseRuns& case_runs, const Activity& activity) {
-  bool must_pose = false;
+  bool must_set_problem = false;
   for (CaseRun* case_run : case_runs) {
     if (!case_run->spec.count_executed) continue;
     try {
@@ -125,7 +125,7 @@ void count_executed(WorkerClient& worker, const CaseRuns& case_runs, const Activ
         throw Unsupported("counting takes an NVIDIA GPU, which runs the PTX");
       if (case_run->spec.ranks > 1) throw Unsupported("counting takes one rank");
       activity("counting " + case_run->spec.id);
-      if (must_pose) {
+      if (must_set_problem) {
         worker.set_problem(case_run->spec);
         compile(worker, *case_run);
       }
@@ -134,7 +134,7 @@ void count_executed(WorkerClient& worker, const CaseRuns& case_runs, const Activ
     } catch (const std::runtime_error& error) {
       case_run->result.no_execution_reason = error.what();
       note_if_killed(*case_run, error);
-      must_pose = true;
+      must_set_problem = true;
     }
   }
 }

@@ -74,7 +74,7 @@ void demangle_messages(CaseResult& result) {
 }
 
 /// Returns nothing where the case's time can be compared with that of case `a`.
-std::optional<std::string> obstacle(const CaseResult& result, const CaseResult& a) {
+std::optional<std::string> why_times_not_comparable(const CaseResult& result, const CaseResult& a) {
   if (result.status == Status::failed) return result.id + " failed";
   if (!result.time || !result.device || !a.time || !a.device) return result.reason.value_or("");
   if (auto reason = why_not_comparable(*result.device, *a.device)) {
@@ -94,7 +94,7 @@ void add_decompositions(Explanation& explanation, const Results& results) {
   std::vector<const Timing*> times;
   for (const std::string& id : explanation.ids()) {
     const CaseResult& result = find_case(results, id);
-    explanation.missing = obstacle(result, a);
+    explanation.missing = why_times_not_comparable(result, a);
     if (explanation.missing || !result.time) break;
     times.push_back(&*result.time);
   }
@@ -103,9 +103,9 @@ void add_decompositions(Explanation& explanation, const Results& results) {
   decompose_gap({times[0], times[1], times[2], times[3]}, explanation);
 }
 
-class Explaining : public Method {
+class ExplainMethod : public Method {
  public:
-  explicit Explaining(const Axes& axes)
+  explicit ExplainMethod(const Axes& axes)
       : workload_(axes.workload), contenders_(axes.contenders.size()) {}
 
   [[nodiscard]] std::string name() const override { return "explain"; }
@@ -175,7 +175,7 @@ Job explain_job(const Request& request, const Catalogue& catalogue) {
   }
   refuse_baselines(axes, "explain");
   require_one_compile_setting(request.settings, "explain");
-  return {.requests = {request}, .method = std::make_shared<Explaining>(axes)};
+  return {.requests = {request}, .method = std::make_shared<ExplainMethod>(axes)};
 }
 
 }  // namespace twinkern

@@ -81,7 +81,7 @@ DeviceChoice choose_devices(const Inventory& inventory, const std::vector<Reques
   for (const std::string& api : api_names()) {
     if (const auto device = named_device(inventory, api, requests)) choice.devices[api] = *device;
   }
-  const auto rank = [&](const DeviceInfo& device) {
+  const auto preference_order = [&](const DeviceInfo& device) {
     const auto is_twin = [&](const DeviceInfo& other) {
       return other.api != device.api && same_hardware(device, other);
     };
@@ -94,7 +94,7 @@ DeviceChoice choose_devices(const Inventory& inventory, const std::vector<Reques
     if (devices.empty()) {
       choice.absent[api] = why_absent(inventory, api);
     } else if (!choice.devices.contains(api)) {
-      const DeviceInfo best = *std::ranges::min_element(devices, {}, rank);
+      const DeviceInfo best = *std::ranges::min_element(devices, {}, preference_order);
       choice.devices[api] = best;
     }
   }
@@ -104,14 +104,14 @@ DeviceChoice choose_devices(const Inventory& inventory, const std::vector<Reques
   return choice;
 }
 
-RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& leaders,
+RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& rank_0_device,
                           const RankPlace& rank_place) {
-  if (leaders.kind != DeviceKind::gpu) return {leaders, rank_place.ranks_on_node};
-  Devices cards = devices_of(inventory, leaders.api);
-  std::erase_if(cards, [&](const DeviceInfo& card) { return card.name != leaders.name; });
+  if (rank_0_device.kind != DeviceKind::gpu) return {rank_0_device, rank_place.ranks_on_node};
+  Devices cards = devices_of(inventory, rank_0_device.api);
+  std::erase_if(cards, [&](const DeviceInfo& card) { return card.name != rank_0_device.name; });
   if (cards.empty())
     throw Unsupported(
-        fmt::format("its node has no {} in {}", leaders.name, api_title(leaders.api)));
+        fmt::format("its node has no {} in {}", rank_0_device.name, api_title(rank_0_device.api)));
   std::ranges::stable_sort(cards, {}, [&](const DeviceInfo& card) {
     return std::ranges::find_if(inventory.devices,
                                 [&](const DeviceInfo& any) { return same_hardware(any, card); });
@@ -119,14 +119,14 @@ RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& leaders,
   // On another node no card is rank 0's, so `start` is the end, which wraps round to the first
   // card.
   const auto start = std::ranges::find_if(cards, [&](const DeviceInfo& card) {
-    return rank_place.node == 0 && card.selector == leaders.selector;
+    return rank_place.node == 0 && card.selector == rank_0_device.selector;
   });
   const auto count = static_cast<int>(cards.size());
   RankDevice own{cards[(start - cards.begin() + rank_place.rank_on_node) % count],
                  (rank_place.ranks_on_node + count - 1) / count};
   // OpenCL understates the cache, so rank 0's corrected size is copied.
-  own.device.cache_bytes = leaders.cache_bytes;
-  own.device.cache_understated = leaders.cache_understated;
+  own.device.cache_bytes = rank_0_device.cache_bytes;
+  own.device.cache_understated = rank_0_device.cache_understated;
   return own;
 }
 

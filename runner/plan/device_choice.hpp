@@ -34,7 +34,7 @@ struct RankDevice {
 /// The node's cards of rank 0's model are assigned to the ranks in turn, from rank 0's card on, and
 /// in the same order for each API. A device that is no GPU is shared by all ranks. Throws
 /// Unsupported where the node has no such card.
-RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& leaders,
+RankDevice device_of_rank(const Inventory& inventory, const DeviceInfo& rank_0_device,
                           const RankPlace& rank_place);
 
 }  // namespace twinkern

@@ -70,7 +70,7 @@ std::vector<CaseRuns> partition_by_memory(const CaseRuns& group,
                                           const MemoryBudget& memory_budget) {
   std::vector<CaseRuns> timing_groups;
   for (const CaseRuns& set : twin_sets(group, memory_budget)) {
-    const auto with_room = std::ranges::find_if(timing_groups, [&](CaseRuns joined) {
+    const auto fitting_group = std::ranges::find_if(timing_groups, [&](CaseRuns joined) {
       // A host baseline is timed alone, since OpenMP's threads would disturb the other cases'
       // launches and the host has no placements.
       if (joined[0]->spec.api == host_api || set[0]->spec.api == host_api) return false;
@@ -78,7 +78,7 @@ std::vector<CaseRuns> partition_by_memory(const CaseRuns& group,
       return !shortage(joined, memory_budget);
     });
     CaseRuns& timing_group =
-        with_room == timing_groups.end() ? timing_groups.emplace_back() : *with_room;
+        fitting_group == timing_groups.end() ? timing_groups.emplace_back() : *fitting_group;
     timing_group.insert(timing_group.end(), set.begin(), set.end());
   }
   return timing_groups;

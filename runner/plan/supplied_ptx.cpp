@@ -58,9 +58,9 @@ std::optional<SuppliedPtx> find_original(const Path& edited, const PtxProvenance
   return std::nullopt;
 }
 
-class Supply {
+class SuppliedCaseBuilder {
  public:
-  Supply(Request request, const Catalogue& catalogue, bool on_gpu)
+  SuppliedCaseBuilder(Request request, const Catalogue& catalogue, bool on_gpu)
       : request_(std::move(request)),
         catalogue_(catalogue),
         on_gpu_(on_gpu),
@@ -211,13 +211,13 @@ class Supply {
       spec.compile_settings.code = code;
       // Where one case has two different dumps, as from two compilers, the later is compared with
       // the first.
-      const bool is_rival =
+      const bool is_different_dump =
           original &&
           hashes_.try_emplace(named(spec, axes_.workload).id, provenance.hash).first->second !=
               provenance.hash;
-      if (!is_rival) push(originals_, spec, original);
-      if (is_rival && !edited) ptx.label = Path(ptx.path).filename();
-      if (edited || is_rival) push(edits_, spec, ptx);
+      if (!is_different_dump) push(originals_, spec, original);
+      if (is_different_dump && !edited) ptx.label = Path(ptx.path).filename();
+      if (edited || is_different_dump) push(edits_, spec, ptx);
     }
   }
 
@@ -259,14 +259,14 @@ class Supply {
 
 std::vector<CaseSpec> supplied_cases(const Request& request, const Catalogue& catalogue,
                                      bool on_gpu) {
-  Supply supply(request, catalogue, on_gpu);
+  SuppliedCaseBuilder builder(request, catalogue, on_gpu);
   const Setting& setting = request.settings.at("ptx");
   return with_origin(setting.origin, [&] {
     for (const std::string& path : setting.values) {
       if (path.empty()) throw InputError("is empty");
-      for (const ptx::Listing& listing : read_listings(path, "")) supply.add(listing);
+      for (const ptx::Listing& listing : read_listings(path, "")) builder.add(listing);
     }
-    return supply.finish();
+    return builder.finish();
   });
 }
 

@@ -8,8 +8,8 @@
 namespace twinkern {
 namespace {
 
-ptx::Assembly follow(const PtxasChoice& ptxas_choice, const ptx::Listing& listing,
-                     const PtxRequest& request) try {
+ptx::Assembly assemble_with(const PtxasChoice& ptxas_choice, const ptx::Listing& listing,
+                            const PtxRequest& request) try {
   Strings options = options_for_ptxas(listing.options);
   for (const std::string& word : request.words("ptxas-options")) options.push_back(word);
   const Cubin cubin =
@@ -30,27 +30,27 @@ void assemble(std::span<PtxInput> inputs, const PtxRequest& request) {
     const std::string& arch = input.compile_settings.arch;
     return arch.empty() ? input.listing.module.target : arch.substr(arch.find(':') + 1);
   };
-  const auto rank = [&](const PtxInput& input) {
+  const auto precedence = [&](const PtxInput& input) {
     const std::string wanted = wanted_by(input);
     // The length of the name puts sm_90a after sm_90.
     return std::tuple(input.names_cubin(), ptx::architecture_number(wanted),
                       wanted.size() - wanted.find('_'));
   };
-  const PtxInput& leader = *std::ranges::max_element(inputs, {}, rank);
+  const PtxInput& deciding = *std::ranges::max_element(inputs, {}, precedence);
   // One toolkit's ptxas may be unable to read what another toolkit's compiler made.
   const bool one_toolkit = std::ranges::all_of(inputs, [&](const PtxInput& input) {
-    return input.compile_settings.toolkit == leader.compile_settings.toolkit;
+    return input.compile_settings.toolkit == deciding.compile_settings.toolkit;
   });
   Strings refusals;
   for (const PtxasChoice& ptxas_choice :
-       ptxas_choices(wanted_by(leader), leader.names_cubin(),
-                     one_toolkit ? leader.compile_settings.toolkit : "")) {
+       ptxas_choices(wanted_by(deciding), deciding.names_cubin(),
+                     one_toolkit ? deciding.compile_settings.toolkit : "")) {
     try {
-      std::vector<ptx::Assembly> loadable;
+      std::vector<ptx::Assembly> assemblies;
       for (const PtxInput& input : inputs)
-        loadable.push_back(follow(ptxas_choice, input.listing, request));
+        assemblies.push_back(assemble_with(ptxas_choice, input.listing, request));
       for (std::size_t i = 0; i < inputs.size(); ++i)
-        inputs[i].listing.assembly = std::move(loadable[i]);
+        inputs[i].listing.assembly = std::move(assemblies[i]);
       return;
     } catch (const CompileError& error) {
       refusals.emplace_back(error.what());

@@ -29,7 +29,7 @@ std::unique_ptr<Window> window_for(const SimulateJob& job) {
   }
 }
 
-struct Pace {
+struct FrameTally {
   std::int64_t frames = 0;
   std::int64_t steps = 0;
   double device_s = 0;
@@ -43,9 +43,9 @@ struct Pace {
   }
 };
 
-class Show {
+class FrameLoop {
  public:
-  Show(const SimulateJob& job, const Catalogue& catalogue, Observer& observer)
+  FrameLoop(const SimulateJob& job, const Catalogue& catalogue, Observer& observer)
       : job_(job), observer_(observer), window_(window_for(job)) {
     if (job.output || job.with_vtk || !job.is_live)
       folder_.emplace(output(), job.request.workload, job.with_vtk, job.replaces);
@@ -61,7 +61,7 @@ class Show {
     for (std::int64_t frame = 0; is_endless || frame <= frames; ++frame) {
       const std::int64_t more = frame * steps / frames - simulation_->steps_done();
       const double device_s = simulation_->advance(more);
-      for (Pace* tally : {&whole_, &recent_})
+      for (FrameTally* tally : {&whole_, &recent_})
         *tally = {tally->frames, tally->steps + more, tally->device_s + device_s, tally->watch};
       if (!present()) return;
       if (is_endless) continue;
@@ -107,8 +107,8 @@ class Show {
   std::unique_ptr<Window> window_;
   std::optional<FrameFolder> folder_;
   std::unique_ptr<Simulation> simulation_;
-  Pace whole_;
-  Pace recent_;
+  FrameTally whole_;
+  FrameTally recent_;
   std::string rates_;
 };
 
@@ -117,15 +117,15 @@ class Show {
 SimulateOutcome simulate(const SimulateJob& job, const Catalogue& catalogue, Observer& observer) {
   require_one_rank("simulate");
   try {
-    Show show(job, catalogue, observer);
+    FrameLoop loop(job, catalogue, observer);
     catch_interrupts();
     try {
-      show.run();
+      loop.run();
     } catch (const Interrupted& interrupted) {
       observer.note("interrupted");
-      return {show.summary(), 128 + interrupted.signal};
+      return {loop.summary(), 128 + interrupted.signal};
     }
-    return {show.summary()};
+    return {loop.summary()};
   } catch (const SimulationFault& fault) {
     observer.note(fault.what());
     return {"", 1};

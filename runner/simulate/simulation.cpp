@@ -149,13 +149,13 @@ double Simulation::advance(std::int64_t steps) {
 
 Snapshot Simulation::snapshot() {
   Snapshot taken = scene_->snapshot();
-  if (const auto seen = first_not_finite(taken)) blame_a_step(*seen);
+  if (const auto seen = first_not_finite(taken)) throw_at_first_bad_step(*seen);
   last_finite_ = done_;
   taken.time = static_cast<double>(done_) * scene_->step_time;
   return taken;
 }
 
-void Simulation::blame_a_step(const std::string& seen) {
+void Simulation::throw_at_first_bad_step(const std::string& seen) {
   const std::int64_t last = done_;
   done_ = 0;
   scene_->rewind();

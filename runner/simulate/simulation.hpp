@@ -33,7 +33,7 @@ class Simulation {
 
  private:
   void load(const Workload& workload, const SceneInfo& info, bool mirrored);
-  [[noreturn]] void blame_a_step(const std::string& seen);
+  [[noreturn]] void throw_at_first_bad_step(const std::string& seen);
 
   CaseSpec spec_;
   double step_flops_ = 0;

@@ -27,7 +27,7 @@ void refuse_to_resume(const std::string& why) {
 ResultStore::ResultStore(const ResultFolder& folder, Results header,
                          const std::vector<CaseSpec>& specs)
     : folder_(folder), results_(std::move(header)) {
-  for (const CaseSpec& spec : specs) rank_.emplace(spec.id, rank_.size());
+  for (const CaseSpec& spec : specs) position_by_id_.emplace(spec.id, position_by_id_.size());
 }
 
 void ResultStore::resume(Results earlier, const std::vector<CaseSpec>& specs, CaseInputs& inputs) {
@@ -41,12 +41,13 @@ void ResultStore::resume(Results earlier, const std::vector<CaseSpec>& specs, Ca
     }
   }
   std::erase_if(earlier.cases, [&](const CaseResult& result) {
-    return (result.status == Status::skipped || result.killed_by) && rank_.contains(result.id);
+    return (result.status == Status::skipped || result.killed_by) &&
+           position_by_id_.contains(result.id);
   });
   for (const CaseResult& result : earlier.cases) {
     held_.insert(result.id);
-    if (!rank_.contains(result.id)) continue;
-    const CaseResult wanted = blank_result(specs[rank_[result.id]]);
+    if (!position_by_id_.contains(result.id)) continue;
+    const CaseResult wanted = blank_result(specs[position_by_id_[result.id]]);
     if (result.seed != wanted.seed) {
       refuse_to_resume(
           fmt::format("the results have the seed {}, and this run {}", result.seed, wanted.seed));
@@ -95,8 +96,8 @@ const Results& ResultStore::close(bool complete) {
 void ResultStore::save() {
   // Cases of an earlier command that this command does not name stay in front.
   std::ranges::stable_sort(results_.cases, {}, [&](const CaseResult& result) {
-    const auto rank = rank_.find(result.id);
-    return rank == rank_.end() ? 0 : rank->second + 1;
+    const auto position = position_by_id_.find(result.id);
+    return position == position_by_id_.end() ? 0 : position->second + 1;
   });
   results_.comparisons = compare_cases(results_.cases);
   folder_.save(results_);

@@ -47,7 +47,7 @@ class ResultStore {
   const ResultFolder& folder_;
   Results results_;
   /// The map gives each requested case's position, by its id.
-  std::unordered_map<std::string, std::size_t> rank_;
+  std::unordered_map<std::string, std::size_t> position_by_id_;
   std::unordered_set<std::string> held_;
   bool must_save_ = false;
   Stopwatch since_save_;

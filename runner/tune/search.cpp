@@ -62,7 +62,7 @@ class Search {
       untried_.erase(nearest);
       observer_.working({found_.tuning.tried.size(), candidates_.size(),
                          budget_s - watch.elapsed_s(), "trying " + candidates_[index].id});
-      challenge(index);
+      try_candidate(index);
       longest_s = std::max(longest_s, one.elapsed_s());
     }
     found_.tuning.search_s = watch.elapsed_s();
@@ -106,7 +106,7 @@ class Search {
     candidate.is_wrong = case_run.result.verification && !case_run.result.verification->passed();
   }
 
-  Estimate race(const CaseRun& case_run, std::size_t batch) {
+  Estimate ratio_to_best(const CaseRun& case_run, std::size_t batch) {
     const std::array<const CaseRun*, 2> both{&case_run, &best_};
     const std::size_t iterations = std::min(batch, best_batch_);
     worker_.forget_time(best_.spec);
@@ -122,7 +122,7 @@ class Search {
     return paired_ratio(samples[0], samples[1]);
   }
 
-  void challenge(std::size_t index) {
+  void try_candidate(std::size_t index) {
     CaseRun case_run = plan(index);
     if (!case_run.live()) return note(case_run, 0);
     Estimate ratio;
@@ -138,7 +138,7 @@ class Search {
       if (!case_run.live()) return;
       worker_.reset(case_run.spec);
       batch = worker_.warm_up(case_run.spec);
-      ratio = race(case_run, batch);
+      ratio = ratio_to_best(case_run, batch);
       if (!case_run.spec.pair && judge(ratio) == Verdict::faster) verify_case(worker_, case_run);
     });
     note(case_run, best_ratio_ * ratio.median);

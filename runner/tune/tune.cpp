@@ -88,7 +88,7 @@ class Tuner : public Method {
     };
     std::vector<CaseSpec> cases;
     for (std::vector<CaseSpec>& given : group_by<CaseSpec>(std::move(specs), key)) {
-      const std::vector<CaseSpec> candidates = widen(std::move(given));
+      const std::vector<CaseSpec> candidates = with_usual_values(std::move(given));
       auto [tuning, best] = search(candidates, budget_s, catalogue_, environment, observer);
       tuning.options = arguments_for(candidates[best]);
       tunings_.push_back(std::move(tuning));
@@ -105,7 +105,7 @@ class Tuner : public Method {
 
  private:
   /// Adds the usual values of the block and of each tuning parameter, unless the user listed some.
-  [[nodiscard]] std::vector<CaseSpec> widen(std::vector<CaseSpec> cases) const {
+  [[nodiscard]] std::vector<CaseSpec> with_usual_values(std::vector<CaseSpec> cases) const {
     if (axes_.blocks.empty())
       multiply(cases, usual_blocks(axes_.workload.block_dimensions),
                [](Setup& setup, const Dim3& block) { setup.block = block; });

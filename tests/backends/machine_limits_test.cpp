@@ -61,10 +61,10 @@ TEST(SanitizerLogs, PlacesAreReadInTheOldFormAndTheNew) {
 TEST(Assemblers, ACubinComesFromNoLaterReleaseThanTheDrivers) {
   const Assembler thirteen{{"", "13.0.88", ""}, {}};
   const Assembler twelve{{"", "12.9.86", ""}, {}};
-  const std::vector<PtxasChoice> routes{{&thirteen, "sm_80"}, {&twelve, "sm_80"}};
-  EXPECT_EQ(ptxas_choices_for_driver(routes, 13000).at(0).assembler, &thirteen);
-  EXPECT_EQ(ptxas_choices_for_driver(routes, 12040).at(0).assembler, &twelve);
-  EXPECT_THROW(ptxas_choices_for_driver(routes, 11080), Unsupported);
+  const std::vector<PtxasChoice> choices{{&thirteen, "sm_80"}, {&twelve, "sm_80"}};
+  EXPECT_EQ(ptxas_choices_for_driver(choices, 13000).at(0).assembler, &thirteen);
+  EXPECT_EQ(ptxas_choices_for_driver(choices, 12040).at(0).assembler, &twelve);
+  EXPECT_THROW(ptxas_choices_for_driver(choices, 11080), Unsupported);
 }
 
 /// The fixture has two toolkits of stand-in libraries, which are searched before any of this

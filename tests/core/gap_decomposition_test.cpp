@@ -9,9 +9,9 @@ namespace twinkern::test {
 namespace {
 
 /// The order is CUDA, OpenCL, CUDA's code under OpenCL, and OpenCL's code under CUDA.
-using Four = std::array<double, 4>;
+using FourTimes = std::array<double, 4>;
 
-Explanation explain(const Four& device_us, const Four& wall_us, double noise = 0.001,
+Explanation explain(const FourTimes& device_us, const FourTimes& wall_us, double noise = 0.001,
                     unsigned seed = 1) {
   std::mt19937 generator(seed);
   std::normal_distribution<double> spread(1e-6, 1e-6 * noise);
@@ -31,7 +31,7 @@ Explanation explain(const Four& device_us, const Four& wall_us, double noise = 0
   return explanation;
 }
 
-TEST(Splits, EachPlantedCauseIsNamed) {
+TEST(GapDecompositions, EachPlantedCauseIsNamed) {
   const Explanation code = explain({120, 100, 120, 100}, {125, 105, 125, 105});
   EXPECT_EQ(present(code.device).cause, Cause::code);
   EXPECT_NEAR(present(present(code.device).code).mean_s, 20e-6, 0.1e-6);
@@ -47,7 +47,7 @@ TEST(Splits, EachPlantedCauseIsNamed) {
   EXPECT_NEAR(present(present(launch.wall).launch).mean_s, -195e-6, 0.5e-6);
 }
 
-TEST(Splits, PartsAddUpAndWhatOnlyBothSwapsBringRemains) {
+TEST(GapDecompositions, PartsAddUpAndWhatOnlyBothSwapsBringRemains) {
   const GapDecomposition decomposition =
       present(explain({130, 100, 102, 103}, {140, 120, 122, 113}).wall);
   EXPECT_NEAR(present(decomposition.code).mean_s + present(decomposition.runtime).mean_s +
@@ -58,7 +58,7 @@ TEST(Splits, PartsAddUpAndWhatOnlyBothSwapsBringRemains) {
   EXPECT_FALSE(decomposition.accounted);
 }
 
-TEST(Splits, NoiseGetsNoCauseAndIntervalsHoldTheTruth) {
+TEST(GapDecompositions, NoiseGetsNoCauseAndIntervalsHoldTheTruth) {
   int named = 0;
   int covered = 0;
   for (unsigned seed = 0; seed < 400; ++seed) {

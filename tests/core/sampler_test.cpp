@@ -8,7 +8,7 @@
 namespace twinkern::test {
 namespace {
 
-struct Dozing : Instance {
+struct SleepingInstance : Instance {
   void reset() override {}
   void iterate() override {
     ++passes;
@@ -44,7 +44,7 @@ INSTANTIATE_TEST_SUITE_P(Cpu, Sampling, testing::Values("cuda_emulator"), name_b
 
 TEST_P(Sampling, AFusedPassIsSharedAmongItsSteps) {
   MeasuringKernels measuring_kernels(*device);
-  Dozing instance;
+  SleepingInstance instance;
   Plan plan;
   plan.fused = 4;
   Sampler sampler(measuring_kernels, instance, plan, false);

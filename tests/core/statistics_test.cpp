@@ -63,7 +63,7 @@ TEST(Placements, CasesThatShareThemStayPrecise) {
   EXPECT_NEAR(ratio.high, 1.02, 1e-9);
 }
 
-TEST(Checks, ANanFailsWhereverItStands) {
+TEST(Verifications, ANanFailsWhereverItStands) {
   WorstError worst;
   worst.add(1, 1, 0);
   worst.add(std::nan(""), 1, 1);

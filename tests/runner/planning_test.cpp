@@ -28,12 +28,12 @@ class Planning : public testing::Test {
   }
 
   static std::vector<std::size_t> timing_groups(std::vector<CaseRun>& case_runs,
-                                                double room_bytes) {
+                                                double budget_bytes) {
     CaseRuns group;
     for (CaseRun& case_run : case_runs) group.push_back(&case_run);
     std::vector<std::size_t> sizes;
     for (const CaseRuns& timing_group :
-         partition_by_memory(group, {1e12, {{"cuda", room_bytes}, {"opencl", room_bytes}}}))
+         partition_by_memory(group, {1e12, {{"cuda", budget_bytes}, {"opencl", budget_bytes}}}))
       sizes.push_back(timing_group.size());
     return sizes;
   }
@@ -56,7 +56,7 @@ TEST_F(Planning, ADeviceWithoutF64SkipsItsOwnCases) {
 
 // A field of 1024 x 1024 is 8 MiB. The matched variant has three fields, and tuned has those and
 // three more.
-TEST_F(Planning, VariantsShareBuffersAndAGroupIsSplitToFit) {
+TEST_F(Planning, VariantsShareBuffersAndAGroupIsPartitionedToFit) {
   constexpr double field = 8 << 20;
   auto case_runs = plan("1024");
   EXPECT_THAT(timing_groups(case_runs, 12 * field), ElementsAre(4));

@@ -75,10 +75,11 @@ TEST(RankDevices, AreDealtOutAlikeInBothApisAndSharedWhereTooFew) {
                  {},
                  {}};
   node.devices[2].name = "another kind";
-  const auto deal = [&](const DeviceInfo& leaders, int first_rank, int count) {
+  const auto deal = [&](const DeviceInfo& rank_0_device, int first_rank, int count) {
     std::string dealt;
     for (int i = 0; i < count; ++i) {
-      const RankDevice own = device_of_rank(node, leaders, {first_rank + i, first_rank, i, count});
+      const RankDevice own =
+          device_of_rank(node, rank_0_device, {first_rank + i, first_rank, i, count});
       dealt += own.device.uuid + std::to_string(own.sharers);
     }
     return dealt;
@@ -158,7 +159,7 @@ TEST(RankReports, LabelTheProjectionAndReach4096) {
   EXPECT_THAT(text, ContainsRegex("4,096 +100x200x200 +12.60 us +8%"));
 }
 
-TEST(RankReports, TheSplitIsInTheCsvAndSurvivesTheResultFile) {
+TEST(RankReports, TheBreakdownIsInTheCsvAndSurvivesTheResultFile) {
   const Results stored = results_from_json(results_to_json(scaling(4)), "results.json");
   EXPECT_EQ(report_results(stored, {}), report_results(scaling(4), {}));
   const std::string csv = results_to_csv(stored);

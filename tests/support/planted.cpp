@@ -100,7 +100,7 @@ Catalogue planted_catalogue() {
   return {fdtd_workload(),
           std::make_shared<Planted>(),
           test::probe_workload(),
-          test::faulty_split_workload(),
+          test::faulty_distributed_workload(),
           std::make_shared<Edited>(handshake_workload(), mute),
           std::make_shared<Edited>(diffusion_workload(), late_nan)};
 }

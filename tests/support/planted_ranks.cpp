@@ -12,7 +12,7 @@
 namespace twinkern::test {
 namespace {
 
-bool strikes(const Setup& setup, const std::string& fault) {
+bool has_fault_on_this_rank(const Setup& setup, const std::string& fault) {
   const Ranks* ranks = setup.context.ranks;
   return setup.words.at("fault") == fault && ranks != nullptr &&
          ranks->rank_place().rank == setup.numbers.at("on");
@@ -25,9 +25,10 @@ class Faulty : public Instance {
 
   void reset() override { real_->reset(); }
   void iterate() override {
-    if (strikes(setup_, "throw")) throw std::runtime_error("the planted fault");
-    if (strikes(setup_, "crash")) std::raise(SIGKILL);
-    if (strikes(setup_, "hang")) std::this_thread::sleep_for(std::chrono::seconds(500));
+    if (has_fault_on_this_rank(setup_, "throw")) throw std::runtime_error("the planted fault");
+    if (has_fault_on_this_rank(setup_, "crash")) std::raise(SIGKILL);
+    if (has_fault_on_this_rank(setup_, "hang"))
+      std::this_thread::sleep_for(std::chrono::seconds(500));
     real_->iterate();
   }
   std::optional<Verification> verify() override { return real_->verify(); }
@@ -45,7 +46,7 @@ class FaultyProblem : public Problem {
 
   std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
                                         const Buffers& buffers) const override {
-    if (strikes(setup, "room")) throw Unsupported("the planted lack of room");
+    if (has_fault_on_this_rank(setup, "room")) throw Unsupported("the planted lack of room");
     return std::make_unique<Faulty>(real_->instantiate(setup, module, buffers), setup);
   }
 
@@ -55,7 +56,7 @@ class FaultyProblem : public Problem {
 
 Plan faulty_plan(const Setup& setup) {
   Plan plan = diffusion_workload()->plan(setup);
-  if (!strikes(setup, "nan")) return plan;
+  if (!has_fault_on_this_rank(setup, "nan")) return plan;
   // Without the copy in halo_unpack, the halo of the second field keeps its NaN, which the second
   // step reads.
   for (auto& [language, source] : plan.program.sources) {
@@ -67,7 +68,7 @@ Plan faulty_plan(const Setup& setup) {
 
 }  // namespace
 
-std::shared_ptr<const Workload> faulty_split_workload() {
+std::shared_ptr<const Workload> faulty_distributed_workload() {
   WorkloadInfo info = diffusion_workload()->info();
   info.name = "split";
   info.parameters.push_back(

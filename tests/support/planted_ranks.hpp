@@ -4,6 +4,6 @@
 
 namespace twinkern::test {
 
-std::shared_ptr<const Workload> faulty_split_workload();
+std::shared_ptr<const Workload> faulty_distributed_workload();
 
 }  // namespace twinkern::test

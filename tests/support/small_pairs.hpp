@@ -44,7 +44,7 @@ args = [{ name = "x", type = "f32", count = "n" },
   }
 
   /// Runs the pair, expects the status 3, and returns why the first case was not verified.
-  [[nodiscard]] std::string doubt() const {
+  [[nodiscard]] std::string unverified_reason() const {
     const CaseResult first = results_of("run k.toml", 3).cases.at(0);
     EXPECT_FALSE(first.verification);
     EXPECT_TRUE(first.time);

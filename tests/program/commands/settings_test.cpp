@@ -143,7 +143,7 @@ TEST_F(Handshake, ACpuHasNoWarpsAndCountsNothing) {
   }
 }
 
-TEST_F(Handshake, AnAccountThatCannotBeIsWrong) {
+TEST_F(Handshake, ImpossibleCountsAreAWrongAnswer) {
   // In the planted handshake, the second lane's replies do not move the token.
   const ProcessResult process = run("twinkern_planted run handshake --api opencl -o out" + on_cpu);
   EXPECT_EQ(process.status, 1);

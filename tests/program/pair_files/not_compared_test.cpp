@@ -25,7 +25,7 @@ TEST_P(NotCompared, ABufferThatOnlyOneSideTakesAndWritesIsNamed) {
         "kernel void k(global float* y, int n) { int i = get_global_id(0); "
         "if (i < n) y[i] = i + 1; }");
   change("k.toml", R"(opencl = "k.cl")", R"(opencl = { source = "k.cl", args = ["y", "n"] })");
-  EXPECT_THAT(doubt(), HasSubstr("only CUDA takes x, and writes it"));
+  EXPECT_THAT(unverified_reason(), HasSubstr("only CUDA takes x, and writes it"));
 }
 
 TEST_P(NotCompared, AWriteBeforeABufferIsCaughtInEitherApi) {
@@ -82,7 +82,7 @@ TEST_P(NotCompared, TunePassesOverASettingThatIsNotVerified) {
 
 TEST_P(NotCompared, AnEmptyPassIsNotVerified) {
   bodies("y[i] = 0;", "y[i] = 0;");
-  EXPECT_EQ(doubt(), "y is all zeros");
+  EXPECT_EQ(unverified_reason(), "y is all zeros");
   EXPECT_THAT(run("twinkern report out --format table").out,
               testing::ContainsRegex("NOT VERIFIED.*y is all zeros"));
   ASSERT_EQ(run("twinkern report out").status, 0);
@@ -92,13 +92,13 @@ TEST_P(NotCompared, AnEmptyPassIsNotVerified) {
 
   change("k.toml", "expect = 0", "output = true, init = \"random\"");
   bodies("y[i] = (x[i] + 1e30f) * 1e30f;", "y[i] = (x[i] + 1e30f) * 1e30f;");
-  EXPECT_EQ(doubt(), "y is all infinite");
+  EXPECT_EQ(unverified_reason(), "y is all infinite");
   bodies("", "");
-  EXPECT_EQ(doubt(), "y is as it was before the launch");
+  EXPECT_EQ(unverified_reason(), "y is as it was before the launch");
   bodies("if (i < 3) " + doubled, "if (i < 3) " + doubled);
-  EXPECT_THAT(doubt(), HasSubstr("y is hardly written: 3 of its 1000 values changed"));
+  EXPECT_THAT(unverified_reason(), HasSubstr("y is hardly written: 3 of its 1000 values changed"));
   change("k.toml", "output = true", "output = true, compare = \"sum\"");
-  EXPECT_THAT(doubt(), HasSubstr("y is hardly written"));
+  EXPECT_THAT(unverified_reason(), HasSubstr("y is hardly written"));
   change("k.toml", ", compare = \"sum\"", "");
   change("k.toml", "output = true", "output = true, writes = 3");
   expect_verified("run k.toml");

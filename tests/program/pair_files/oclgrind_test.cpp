@@ -10,7 +10,7 @@ class Oclgrind : public InFolder {
   }
 
   /// Returns Oclgrind's log.
-  [[nodiscard]] std::string check(const std::string& command) const {
+  [[nodiscard]] std::string oclgrind_log_of(const std::string& command) const {
     const ProcessResult process =
         run("oclgrind --data-races --uniform-writes --log log " + command +
             " --api opencl --opencl-device oclgrind --budget 0.001 -o out");
@@ -22,13 +22,14 @@ class Oclgrind : public InFolder {
 };
 
 TEST_F(Oclgrind, FindsNoRaceOrBadAccessInFdtd) {
-  EXPECT_EQ(check("twinkern run fdtd --variant matched,factored,index64,tuned --size 3,10,13 "
-                  "--precision f32,f64 --block 4x4"),
-            "");
+  EXPECT_EQ(
+      oclgrind_log_of("twinkern run fdtd --variant matched,factored,index64,tuned --size 3,10,13 "
+                      "--precision f32,f64 --block 4x4"),
+      "");
 }
 
 TEST_F(Oclgrind, FindsAPlantedRaceThatGivesTheRightAnswer) {
-  EXPECT_THAT(check("twinkern_planted run planted --variant race --size 6 --block 4x4"),
+  EXPECT_THAT(oclgrind_log_of("twinkern_planted run planted --variant race --size 6 --block 4x4"),
               HasSubstr("data race"));
 }
 

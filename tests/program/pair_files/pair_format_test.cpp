@@ -216,7 +216,7 @@ TEST_P(PairFormat, EveryCommandTakesAPairFile) {
   EXPECT_THAT(run("twinkern list saxpy/saxpy.toml").out, HasSubstr("--size"));
 }
 
-TEST_P(PairFormat, EditedPtxOfAPairIsCheckedAgainstItsOriginal) {
+TEST_P(PairFormat, EditedPtxOfAPairIsVerifiedAgainstItsOriginal) {
   ASSERT_EQ(run("twinkern ptx dump saxpy/saxpy.toml --api cuda -o dump").status, 0);
   ASSERT_EQ(run("sed -i -E 's/fma.rn.f32\\s+(%\\w+), (%\\w+), (%\\w+), %\\w+/mul.f32 \\1, \\2, "
                 "\\3/' dump/*.ptx")

@@ -117,7 +117,7 @@ TEST_P(RoundingRule, ATieOfAComparisonIsNotVerifiedBesideRint) {
   const std::string left = "y[i] = (i == 5 ? x[i] : 0) ";
   const std::string right = " 0.3f ? rint(x[i] + i) : 0.5f;";
   bodies(left + "<" + right, left + "<=" + right);
-  EXPECT_THAT(doubt(), HasSubstr("the first at index 5, which lie on a threshold"));
+  EXPECT_THAT(unverified_reason(), HasSubstr("the first at index 5, which lie on a threshold"));
 }
 
 TEST_P(RoundingRule, ThePrecisionOfACalledFunctionIsNamed) {
@@ -138,15 +138,15 @@ TEST_P(RoundingRule, ASideThatCannotBeSwitchedIsNotFailedForASmallError) {
   const std::string terms =
       " s = 0; for (int j = 0; j < 4000; ++j) s += 1.0f / (i + j + 1); y[i] = s";
   bodies_unswitched("double" + terms + ";", "float" + terms + ";", "float");
-  EXPECT_THAT(doubt(), HasSubstr("could not be switched in OpenCL"));
+  EXPECT_THAT(unverified_reason(), HasSubstr("could not be switched in OpenCL"));
   bodies_unswitched("double" + terms + ";", "float" + terms + " * 1.001f;", "float");
   EXPECT_THAT(failure(), HasSubstr("y differs"));
 
   change("k.toml", R"("y", type = "f32")", R"("y", type = "i32")");
   change("k.toml", "n = 1000", "n = 20000");
   bodies_unswitched("y[i] = rint(i / (double)0.3137f);", "y[i] = rint(i / 0.3137f);", "int");
-  EXPECT_THAT(doubt(), testing::AllOf(HasSubstr("differs by 1 in"),
-                                      HasSubstr("could not be switched in OpenCL")));
+  EXPECT_THAT(unverified_reason(), testing::AllOf(HasSubstr("differs by 1 in"),
+                                                  HasSubstr("could not be switched in OpenCL")));
   bodies_unswitched("y[i] = i;", "y[i] = i == 7 ? 9 : i;", "int");
   EXPECT_THAT(failure(), HasSubstr("The largest difference is 2."));
 }
@@ -187,7 +187,7 @@ TEST_P(RoundingRule, AnIntegerMayDifferOnlyWhereRoundingTipsIt) {
 TEST_P(RoundingRule, ChaosIsNeitherVerifiedNorWrong) {
   const std::string start = "float v = x[i]; for (int j = 0; j < 200; ++j) v = ";
   bodies(start + "3.99f * v * (1 - v); y[i] = v;", start + "3.99f * (v - v * v); y[i] = v;");
-  EXPECT_THAT(doubt(), HasSubstr("rounding alone moves it as far"));
+  EXPECT_THAT(unverified_reason(), HasSubstr("rounding alone moves it as far"));
 }
 
 }  // namespace

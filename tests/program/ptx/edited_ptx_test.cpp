@@ -41,7 +41,7 @@ class EditedPtx : public InFolder {
   }
 };
 
-TEST_F(EditedPtx, AStampGivesTheCaseAndAnEditGetsItsOriginal) {
+TEST_F(EditedPtx, ProvenanceGivesTheCaseAndAnEditGetsItsOriginal) {
   const std::string cuda = "fdtd/matched/cuda/size=34";
   const std::string opencl = "fdtd/matched/opencl/size=34";
   // An editor on Windows may add a byte order mark and CRLF, which is no edit.

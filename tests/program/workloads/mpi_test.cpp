@@ -40,17 +40,20 @@ class Mpi : public Pairs {
       EXPECT_NEAR(checksum(result), checksum(all.cases[0]), tolerance) << result.id;
       const bool is_distributed = format_value(result.params.at("ranks")) == count;
       ASSERT_EQ(result.breakdown.has_value(), is_distributed) << result.id;
-      if (is_distributed) expect_whole(present(result.breakdown), result, ranks);
+      if (is_distributed) expect_complete_breakdown(present(result.breakdown), result, ranks);
     }
   }
 
-  static void expect_whole(const Breakdown& split, const CaseResult& result, int ranks) {
-    EXPECT_EQ(split.ranks_y * split.ranks_z, static_cast<std::uint64_t>(ranks));
-    EXPECT_GT(std::min({split.compute_s, split.copies_s, split.exchange_s, split.waiting_s}), 0);
-    EXPECT_NEAR((split.device.amount + split.host.amount) * ranks, 21 * 19 * 17, 1e-6);
-    EXPECT_EQ(split.host.amount > 0,
+  static void expect_complete_breakdown(const Breakdown& breakdown, const CaseResult& result,
+                                        int ranks) {
+    EXPECT_EQ(breakdown.ranks_y * breakdown.ranks_z, static_cast<std::uint64_t>(ranks));
+    EXPECT_GT(std::min({breakdown.compute_s, breakdown.copies_s, breakdown.exchange_s,
+                        breakdown.waiting_s}),
+              0);
+    EXPECT_NEAR((breakdown.device.amount + breakdown.host.amount) * ranks, 21 * 19 * 17, 1e-6);
+    EXPECT_EQ(breakdown.host.amount > 0,
               format_value(result.params.at("overlap")) == "hybrid-yz" ||
-                  (result.id.find("hybrid") != std::string::npos && split.ranks_y > 1))
+                  (result.id.find("hybrid") != std::string::npos && breakdown.ranks_y > 1))
         << result.id;
   }
 };
