@@ -165,7 +165,7 @@ wait $!
   const auto byte = [&](std::size_t back) {
     return static_cast<std::uint8_t>(dump.at(dump.size() - back));
   };
-  EXPECT_TRUE(are_alike({byte(2), byte(3), byte(4)}, glow(1.0 / 8)));
+  EXPECT_TRUE(are_alike({byte(2), byte(3), byte(4)}, black_to_yellow(1.0 / 8)));
   EXPECT_FALSE(exists(path("frames")));
 }
 
