@@ -18,7 +18,8 @@ constexpr const char* footer = R"(Examples:
   twinkern ptx diff old.ptx new.ptx        what changed, whatever the registers are called
   twinkern run --help                      the options of one command
 
-Exit status: 0 done; 1 a failure, a difference in PTX or a regression; 2 bad input, or nothing ran.)";
+Exit status: 0 done; 1 a failure, a difference in PTX or a regression; 2 bad input, or nothing ran;
+3 nothing is wrong, but something was not compared.)";
 
 void declare(CLI::App& app, const Command& command) {
   CLI::App& sub = *app.add_subcommand(command.name, command.summary);

@@ -46,7 +46,7 @@ Command simulate_command() {
                       {"set", "NAME=VALUE", "another parameter of the workload; may be repeated"},
                       {"seed", "N", "of nbody's start (default: 1)"},
                       {"cuda-device", "DEVICE", "as for run"},
-                      {"opencl-device", "DEVICE", "likewise"}},
+                      {"opencl-device", "DEVICE", "as for run"}},
           .examples =
               "  twinkern simulate fdtd -o pulse\n"
               "  twinkern simulate phasefield --size 64 --mirror --vtk -o dendrite\n"

@@ -35,7 +35,7 @@ class ContenderReader {
     own_.allow_only(known);
     const Strings sources = holder_of("source").values("source");
     Contender contender{own_.has("label") ? own_.text("label")
-                                          : Path(sources[0]).filename().string()};
+                                          : Path(sources.back()).filename().string()};
     read_language(contender, sources, folder);
     require_plain_label(contender);
     read_settings(contender);
@@ -82,10 +82,13 @@ class ContenderReader {
           fmt::format("{}: a label is one line of 1 to {} bytes, with no slash, no comma "
                       "and no blank at either end",
                       origin, most_label_bytes));
-    const bool is_other_language = label == ptx_key ? !contender.is_ptx
-                                                    : contains(enum_names(Language()), label) &&
-                                                          label != name_of(contender.language);
-    if (is_other_language)
+    // A [[launch]] has a table for each label beside its own keys.
+    if (contains(launch_keys, label))
+      throw InputError(
+          fmt::format("{}: '{}' is a key of a launch; choose another label", origin, label));
+    const std::string name = lower(label);
+    const bool is_language = name == ptx_key || contains(enum_names(Language()), name);
+    if (is_language && name != (contender.is_ptx ? ptx_key : name_of(contender.language)))
       throw InputError(
           fmt::format("{}: '{}' names another language than this contender's", origin, label));
   }
@@ -145,6 +148,14 @@ std::vector<Side> read_contenders(const TomlTable& root, const Path& folder) {
     labels.push_back(lower(contender.label));
     contender.place = labels.size();
     sides.push_back({std::move(contender), sides.size()});
+  }
+  for (const Side& side : sides) {
+    const std::string& label = side.contender.label;
+    const auto answers_to_it = [&](const Side& other) { return contains(keys_for(other), label); };
+    if (std::ranges::count_if(sides, answers_to_it) > 1)
+      throw InputError(fmt::format(
+          "{}: as a key, '{}' stands for several contenders' language; choose another label",
+          tables[side.index].origin(), label));
   }
   return sides;
 }

@@ -114,12 +114,10 @@ LaunchLine read_launch(const LaunchTables& tables, const TomlTable& named, Langu
   return launch;
 }
 
-/// A contender may be labelled like a key of a launch, such as "block", whose value is no table.
 std::vector<TomlTable> tables_at(const TomlTable& table, const Strings& keys) {
   std::vector<TomlTable> tables;
   for (const std::string& key : keys) {
-    if (contains(launch_keys, key) ? table.has_table(key) : table.has(key))
-      tables.push_back(table.table(key));
+    if (table.has(key)) tables.push_back(table.table(key));
   }
   return tables;
 }

@@ -133,11 +133,23 @@ void refuse_idle_options(const Request& request, const Axes& axes) {
       };
       if (!request.settings.contains(option) || std::ranges::any_of(axes.contenders, takes_it))
         continue;
-      throw InputError(fmt::format("--{}: is for {}{}", option, language_title(language),
-                                   axes.workload.contenders.empty()
-                                       ? ", which --api leaves out"
-                                       : " source, and bears on none of these contenders"));
+      throw InputError(
+          fmt::format("--{}: is for {}{}", option, language_title(language),
+                      axes.workload.contenders.empty()
+                          ? fmt::format(", which --{} leaves out",
+                                        request.settings.contains("api") ? "api" : "contender")
+                          : " source, and bears on none of these contenders"));
     }
+  }
+}
+
+/// Ids that differ only in punctuation or capitals give one folder's name, and would overwrite each
+/// other's saved outputs.
+void separate_outputs(std::vector<CaseSpec>& cases) {
+  std::unordered_set<std::string> taken;
+  for (CaseSpec& spec : cases) {
+    if (!spec.outputs_folder.empty() && !taken.insert(lower(file_stem(spec.id))).second)
+      spec.outputs_folder = Path(spec.outputs_folder) / content_hash(spec.id).substr(0, 8);
   }
 }
 
@@ -190,6 +202,7 @@ std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const C
     }
     mark_for_inspection(std::span(cases).subspan(first));
   }
+  separate_outputs(cases);
   return cases;
 }
 

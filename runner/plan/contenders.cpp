@@ -79,7 +79,9 @@ std::vector<Contender> chosen_contenders(const WorkloadInfo& workload, const Set
       return std::ranges::count(workload.languages, each.language) == 0;
     });
   }
-  return settings.contains("api") ? in_apis(chosen, settings.at("api")) : chosen;
+  if (settings.contains("api")) chosen = in_apis(chosen, settings.at("api"));
+  std::ranges::stable_sort(chosen, {}, &Contender::place);
+  return chosen;
 }
 
 }  // namespace twinkern

@@ -30,7 +30,9 @@ std::optional<DeviceInfo> named_device(const Inventory& inventory, const std::st
       for (const std::string& name : setting->second.values) {
         const DeviceInfo device = find_named_device(devices_of(inventory, api), name);
         if (chosen && !same_hardware(*chosen, device)) {
-          throw InputError("a run or a study takes one device for each API");
+          throw InputError(
+              "a run or a study takes one device for each API; for more, give each [[contender]] "
+              "of a pair file its own");
         }
         chosen = device;
       }

@@ -59,9 +59,10 @@ class Loader {
                       "is for a workload");
       request_.refuse(input_options(), "is for a workload");
       if (std::ranges::none_of(operands, is_source)) {
-        request_.refuse({"compiler", "include", "define", "cuda-options", "opencl-options",
-                         "line-info", "cuda-device", "opencl-device"},
-                        "is for a workload or a .cu or .cl file");
+        Strings of_compiling{"compiler", "include", "define", "line-info"};
+        for (const Language language : languages) of_compiling.push_back(options_option(language));
+        for (const std::string& api : api_names()) of_compiling.push_back(device_option(api));
+        request_.refuse(of_compiling, "is for a workload or a .cu or .cl file");
       }
     }
     // CUDA's options must be valid even where no CUDA is compiled.
@@ -82,13 +83,15 @@ class Loader {
     with_origin("there is no such file, and", [&] { find_workload(catalogue_, operand); });
   }
 
-  /// Returns the GPU that a run would use by default for the language, if any.
-  std::optional<DeviceInfo> gpu_for(Language language) {
-    if (!choice_)
-      choice_ = choose_devices(worker_.inventory(), {Request{"", "", request_.settings}},
-                               backend_contenders());
-    const auto device = choice_->devices.find(backend_for(language).name);
-    if (device == choice_->devices.end() || device->second.kind != DeviceKind::gpu)
+  /// Gives the GPU that a run would use for the contender, if any.
+  std::optional<DeviceInfo> gpu_for(const Contender& contender) {
+    if (!inventory_) inventory_ = worker_.inventory();
+    std::vector<Contender> all = backend_contenders();
+    all.push_back(contender);
+    const DeviceChoice choice =
+        choose_devices(*inventory_, {Request{"", "", request_.settings}}, all);
+    const auto device = choice.devices.find(device_key(contender.api, contender.device()));
+    if (device == choice.devices.end() || device->second.kind != DeviceKind::gpu)
       return std::nullopt;
     return device->second;
   }
@@ -100,8 +103,9 @@ class Loader {
     return compile_settings;
   }
 
-  PtxInput& compile(const std::string& name, Program program, Language language,
+  PtxInput& compile(const std::string& name, Program program, const Contender& contender,
                     CompileSettings compile_settings) {
+    const Language language = contender.language;
     if (language == Language::opencl) compile_settings = for_opencl(compile_settings);
     for (const std::string& folder : request_.values("include"))
       program.options.push_back("-I" + folder);
@@ -113,9 +117,9 @@ class Loader {
     Code code =
         program.is_ptx
             ? Code{program.source(language), true, "", {}}
-            : worker_.ptx({program, language,
-                           program.sources.empty() ? "" : program.source(language),
-                           compile_settings.compiler, compile_settings.toolkit, gpu_for(language)});
+            : worker_.ptx(
+                  {program, language, program.sources.empty() ? "" : program.source(language),
+                   compile_settings.compiler, compile_settings.toolkit, gpu_for(contender)});
     PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", language,
                    compile_settings};
     input.retargeted = code.retargeted;
@@ -139,14 +143,14 @@ class Loader {
     const Request run = with_one_size({name, "", request_.settings}, catalogue_);
     for (const CaseSpec& spec : expand_cases({run}, catalogue_, true)) {
       if (!spec.library.empty()) throw InputError(spec.id + " is a baseline, and has no PTX");
+      const Contender contender = find_contender(workload.info(), spec.contender);
       Program program;
       try {
-        program =
-            workload.plan(spec.setup_on(gpu_for(spec.language).value_or(DeviceInfo()))).program;
+        program = workload.plan(spec.setup_on(gpu_for(contender).value_or(DeviceInfo()))).program;
       } catch (const Unsupported& error) {
         throw InputError(spec.id + ": " + error.what());
       }
-      PtxInput& input = compile(spec.id, program, spec.language, spec.compile_settings);
+      PtxInput& input = compile(spec.id, program, contender, spec.compile_settings);
       input.spec = spec;
       input.stem = file_stem(spec.id);
       input.listing.launch.threads =
@@ -176,7 +180,8 @@ class Loader {
       for (const auto& [name, value] : compile_settings.labels()) {
         if (all_compile_settings.size() > 1) setting += fmt::format(" {}={}", name, value);
       }
-      PtxInput& input = compile(path.string() + setting, program, language, compile_settings);
+      PtxInput& input = compile(path.string() + setting, program,
+                                {"", language, backend_for(language).name}, compile_settings);
       input.stem = path.stem().string() + file_stem(setting);
       set_block(input);
     }
@@ -204,7 +209,7 @@ class Loader {
   const PtxRequest& request_;
   const Catalogue& catalogue_;
   WorkerClient worker_;
-  std::optional<DeviceChoice> choice_;
+  std::optional<Inventory> inventory_;
   std::size_t operand_ = 0;
   std::vector<PtxInput> inputs_;
 };

@@ -38,14 +38,15 @@ const CaseResult& case_with(const Results& results, const std::string& text) {
 
 const Comparison& against_first(const Results& results, const CaseResult& result) {
   for (auto each = results.comparisons.rbegin(); each != results.comparisons.rend(); ++each) {
-    if (each->a == result.id && find_case(results, each->b).api == result.api) return *each;
+    if (each->a == result.id && find_case(results, each->b).contender == result.contender)
+      return *each;
   }
   throw std::logic_error(result.id + " is compared with no first case");
 }
 
 const CaseResult& case_of(const Results& results, std::string_view variant, std::string_view api) {
   for (const CaseResult& result : results.cases) {
-    if (result.variant == variant && result.api == api) return result;
+    if (result.variant == variant && result.contender == api) return result;
   }
   throw std::logic_error("there is no case of " + std::string(variant) + " in " + std::string(api));
 }

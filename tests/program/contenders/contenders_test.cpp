@@ -88,7 +88,7 @@ TEST_P(Contenders, WithoutAMajorityAllFail) {
   versions({right, wrong, wrong, right});
   EXPECT_THAT(failed(), ElementsAre("v1", "v2", "v3", "v4"));
   EXPECT_THAT(reason_of("v2"), HasSubstr("v2 and v3 agree with each other, which does not settle"));
-  EXPECT_THAT(failed(" --contender v3,v1"), ElementsAre("v3", "v1"));
+  EXPECT_THAT(failed(" --contender v3,v1"), ElementsAre("v1", "v3"));
   EXPECT_THAT(reason_of("v1"), HasSubstr("Either may be the wrong one"));
 }
 
@@ -120,6 +120,15 @@ TEST_P(Contenders, EachHasItsOwnLaunchesArgumentsAndCompileSettings) {
   change("k.toml", "value = \"n\"", "value = { cuda = \"n\", v2 = \"1000\" }");
   expect_verified("run k.toml", 3);
   EXPECT_EQ(results().cases[2].id, "k/matched/v3/n=1000/precision=f32/arch=compute_75");
+}
+
+TEST_P(Contenders, LabelsThatDifferOnlyInPunctuationKeepTheirOwnOutputs) {
+  versions({right, right});
+  change("k.toml", "\"v1\"", "\"a+b\"");
+  change("k.toml", "\"v2\"", "\"a*b\"");
+  const Results all = results_of("run k.toml --save-outputs saved");
+  EXPECT_NE(present(all.cases.at(0).pair).outputs.at("y"),
+            present(all.cases.at(1).pair).outputs.at("y"));
 }
 
 TEST_P(Contenders, PtxDiffAndExplainTakeAnyTwo) {
@@ -157,14 +166,14 @@ TEST_P(Contenders, DumpedPtxGoesBackToItsContender) {
 TEST_P(Contenders, PtxOfAnotherProducerRunsOnACardAndIsHeldToItsSignatureAnywhere) {
   const std::string command = "run producers/producers.toml --size 4096";
   const Results all = results_of(command, GetParam() ? 0 : 3);
-  const CaseResult& triton = case_with(all, "/triton/");
+  const CaseResult& triton = case_with(all, "/Triton/");
   EXPECT_EQ(triton.status, GetParam() ? Status::ok : Status::skipped) << triton.reason.value_or("");
   EXPECT_EQ(triton.verification.has_value(), GetParam());
   EXPECT_GT(triton.kernels.at(0).instructions, 10U);
 
   change("producers/producers.toml", "\"f32\", value",
          "{ cuda = \"f32\", opencl = \"f32\", ptx = \"f64\" }, value");
-  EXPECT_THAT(case_with(results_of(command, 1), "/triton/").reason.value_or(""),
+  EXPECT_THAT(case_with(results_of(command, 1), "/Triton/").reason.value_or(""),
               testing::ContainsRegex("triton.ptx:[0-9]+: argument . of saxpy is declared as"));
 }
 
@@ -193,6 +202,8 @@ TEST_P(Contenders, FaultsInTheListAreRefusedWithTheirLine) {
       {"label = \"V1\"\nsource = \"v1.cu\"", "k.toml:10: there is another contender called 'V1'"},
       {"label = \"a/b\"\nsource = \"v1.cu\"", "k.toml:11: label: a label is one line"},
       {"label = \"opencl\"\nsource = \"v1.cu\"", "'opencl' names another language"},
+      {"label = \"block\"\nsource = \"v1.cu\"", "'block' is a key of a launch"},
+      {"label = \"cuda\"\nsource = \"v1.cu\"", "'cuda' stands for several contenders"},
       {"label = \"b\"", "k.toml:10: the key 'source' is missing"},
       {"source = \"k.toml\"", "k.toml ends in none of .cu, .cl and .ptx"},
       {"source = \"v1.cu\"\nlanguage = \"hip\"", "k.toml:12: language: unknown language 'hip'"},
