@@ -15,7 +15,8 @@ std::vector<Contender> contenders_of(const WorkloadInfo& workload);
 /// Throws InputError for an unknown label, and suggests the nearest one.
 Contender find_contender(const WorkloadInfo& workload, const std::string& label);
 
-/// Returns the contenders that --contender and --api pick, in the order given. Throws InputError.
+/// Returns the contenders that --contender and --api pick. Those of a pair file keep its order.
+/// Throws InputError.
 std::vector<Contender> chosen_contenders(const WorkloadInfo& workload, const Settings& settings);
 
 }  // namespace twinkern

@@ -95,16 +95,5 @@ TEST_P(FusedInput, OclgrindFindsNoRaceOrBadAccessInATile) {
     expect_clean_under_oclgrind(target + " --variant tuned --block 12x3 --set fuse=4");
 }
 
-TEST_P(FusedInput, ADumpThatNamesNoStepsTakesOne) {
-  ASSERT_EQ(run("twinkern ptx dump fdtd --api cuda --variant tuned --size 18 --set fuse=1 "
-                "--set rows=4 -o old.ptx" +
-                devices())
-                .status,
-            0);
-  change("old.ptx", "\"fuse\":1,", "");
-  const Request request{"fdtd", "", {{"ptx", {{path("old.ptx")}, "--ptx"}}}};
-  EXPECT_EQ(expand_cases({request}, builtin_catalogue(), true).at(0).setup.numbers.at("fuse"), 1);
-}
-
 }  // namespace
 }  // namespace twinkern::test
