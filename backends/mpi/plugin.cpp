@@ -157,9 +157,9 @@ class MpiWorld : public World {
     return groups_.try_emplace(count, *this, count).first->second;
   }
 
-  void send(int peer, const std::string& text_message) override {
+  void send(int peer, const std::string& message) override {
     all_posted();
-    auto& [text, request] = posted_.emplace_back(text_message, MPI_REQUEST_NULL);
+    auto& [text, request] = posted_.emplace_back(message, MPI_REQUEST_NULL);
     check(
         MPI_Isend(text.data(), length_of(text.size()), MPI_CHAR, peer, 0, MPI_COMM_WORLD, &request),
         "send");
@@ -172,22 +172,22 @@ class MpiWorld : public World {
     if (found == 0) return std::nullopt;
     int length = 0;
     MPI_Get_count(&status, MPI_CHAR, &length);
-    std::string text_message(length, '\0');
-    check(MPI_Recv(text_message.data(), length, MPI_CHAR, status.MPI_SOURCE, 0, MPI_COMM_WORLD,
+    std::string message(length, '\0');
+    check(MPI_Recv(message.data(), length, MPI_CHAR, status.MPI_SOURCE, 0, MPI_COMM_WORLD,
                    MPI_STATUS_IGNORE),
           "receive");
-    return text_message;
+    return message;
   }
 
   std::string receive() override {
-    std::optional<std::string> text_message;
+    std::optional<std::string> message;
     poll_until(
         [&] {
-          text_message = try_receive();
-          return text_message.has_value();
+          message = try_receive();
+          return message.has_value();
         },
         0);
-    return text_message.value_or("");
+    return message.value_or("");
   }
 
   void finalize() override {
@@ -199,7 +199,7 @@ class MpiWorld : public World {
  private:
   /// Forgets the posted messages that have been sent, and returns whether none is left.
   bool all_posted() {
-    posted_.remove_if([](auto& text_message) { return have_ended({&text_message.second, 1}); });
+    posted_.remove_if([](auto& message) { return have_ended({&message.second, 1}); });
     return posted_.empty();
   }
 

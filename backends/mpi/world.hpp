@@ -20,7 +20,7 @@ class World {
   virtual Ranks& first(int count) = 0;
 
   /// Sends a message to one rank, without waiting for that rank to receive it.
-  virtual void send(int peer, const std::string& text_message) = 0;
+  virtual void send(int peer, const std::string& message) = 0;
   /// Receives a message from any rank if one has arrived, without waiting.
   virtual std::optional<std::string> try_receive() = 0;
   virtual std::string receive() = 0;

@@ -6,7 +6,6 @@
 #include "backends/opencl/opencl.hpp"
 #include "core/system/host.hpp"
 #include "core/system/process.hpp"
-#include "runner/worker/protocol.hpp"
 #include "runner/worker/worker_session.hpp"
 
 namespace twinkern {
@@ -27,13 +26,13 @@ void run_once(const Json& order, const Catalogue& catalogue) {
   const auto spec = decode<CaseSpec>(order.at("spec"));
   auto devices = decode<std::vector<DeviceInfo>>(order.at("devices"));
   if (devices.empty()) devices.push_back(oclgrind_device());
-  WorkerSession bench(catalogue);
-  for (const DeviceInfo& device : devices) bench.open(device);
-  bench.set_problem(spec);
-  bench.compile(spec);
-  bench.load(spec);
-  // Whether the answer is right is for `run` to say.
-  bench.verify(spec.id);
+  WorkerSession session(catalogue);
+  for (const DeviceInfo& device : devices) session.open(device);
+  session.set_problem(spec);
+  session.handle(protocol::CompileCase{{{}, spec}});
+  session.handle(protocol::LoadCase{{{}, spec}});
+  // The verdict is dropped, because `check` reports only what the tool finds.
+  session.handle(protocol::VerifyCase{{{}, spec.id}});
 }
 
 }  // namespace
@@ -49,19 +48,19 @@ SanitizedRun run_sanitized(Strings tool, const CaseSpec& spec,
               {std::filesystem::read_symlink("/proc/self/exe"), sanitized_argument, folder.path()});
   const Stopwatch watch;
   const ProcessResult process = run_process(tool);
-  SanitizedRun watched{Status::failed, "", process.err};
+  SanitizedRun sanitized{Status::failed, "", process.err};
   if (exists(folder.path() / outcome_file)) {
     const Json outcome = Json::parse(read_file(folder.path() / outcome_file));
-    watched.status = decode<Status>(outcome.at("status"));
-    watched.reason = outcome.at("reason");
+    sanitized.status = decode<Status>(outcome.at("status"));
+    sanitized.reason = outcome.at("reason");
   } else if (watch.elapsed_s() >= seconds) {
-    watched.reason = fmt::format(
+    sanitized.reason = fmt::format(
         "timed out after {:g} s; give a smaller --size, or a longer --timeout", spec.timeout_s);
   } else {
-    watched.reason = trim(fmt::format("it ended with status {}: {}", process.status,
-                                      (process.err + process.out).substr(0, 1000)));
+    sanitized.reason = trim(fmt::format("it ended with status {}: {}", process.status,
+                                        (process.err + process.out).substr(0, 1000)));
   }
-  return watched;
+  return sanitized;
 }
 
 int serve_as_sanitized(const Path& folder, const Catalogue& catalogue) {

@@ -3,24 +3,24 @@
 #include "core/results/check_result.hpp"
 #include "core/workload/workload.hpp"
 
-// One case, built and run once in a process that a tool watches.
+// `check` builds a case and runs it once, in a child process under Oclgrind or compute-sanitizer.
 namespace twinkern {
 
-/// The first argument of such a process. The second is its folder.
-constexpr const char* sanitized_argument = "--internal-watched";
+/// The child process has this as its first argument, and the folder with its order as its second.
+constexpr const char* sanitized_argument = "--internal-sanitized";
 
 struct SanitizedRun {
   Status status = Status::ok;
   std::string reason{};
-  std::string messages{};  ///< what it and the tool wrote to standard error
+  std::string messages{};  ///< The child and the tool wrote this to standard error.
 };
 
-/// `tool` is the command ahead of this program's name. Without `devices`, the case runs on
-/// Oclgrind's.
+/// Runs the case in a child process, with the command `tool` ahead of this program's name. Where
+/// `devices` is empty, the case runs on Oclgrind's device.
 SanitizedRun run_sanitized(Strings tool, const CaseSpec& spec,
                            const std::vector<DeviceInfo>& devices);
 
-/// The other end. Gives the exit status.
+/// Carries out the order of `run_sanitized` in the child process. Returns the exit status.
 int serve_as_sanitized(const Path& folder, const Catalogue& catalogue);
 
 }  // namespace twinkern

@@ -23,7 +23,7 @@ constexpr double usable_of_host = 0.6;
 
 Inventory ask_inventory(WorkerClient& worker) {
   try {
-    return worker.inventory();
+    return worker.ask(protocol::ListDevices{});
   } catch (const WorkerFault& error) {
     throw InputError(std::string("cannot list the devices; a driver may be broken: ") +
                      error.what());
@@ -87,7 +87,7 @@ void measure_f64_ratios(Inventory& inventory) {
 RunEnvironment::RunEnvironment(const std::vector<Request>& requests, const Catalogue& catalogue,
                                Observer& observer, int ranks)
     : observer_(observer) {
-  const int on_node = ranks > 1 ? worker_.lead(ranks) : 1;
+  const int on_node = ranks > 1 ? worker_.start_ranks(ranks) : 1;
   choice_ = choose_devices(ask_inventory(worker_), requests, contenders_in(requests, catalogue));
   choice_.ranks = ranks;
   memory_budget_.host_bytes =
@@ -139,7 +139,7 @@ void RunEnvironment::try_all_compile_settings(const std::vector<CaseSpec>& specs
     const DeviceInfo& device = choice_.devices.at(spec.device_key());
     try {
       worker_.open(device);
-      worker_.try_compile_settings(spec);
+      worker_.ask(protocol::TryCompileSettings{{{}, spec}});
     } catch (const CompileError& error) {
       std::string message = words + ": " + error.what();
       if (spec.language != Language::cuda) throw InputError(message);

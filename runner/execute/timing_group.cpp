@@ -48,16 +48,16 @@ bool prepare_once(WorkerClient& worker, const CaseRuns& case_runs, const Activit
   };
   // All cases are built first, so that any two can be run again when their outputs are compared.
   const auto record_outputs = [&](const CaseRun& case_run) {
-    if (case_run.spec.pair) worker.record_outputs(case_run.spec);
+    if (case_run.spec.pair) worker.ask(case_run.spec, protocol::RecordOutputs{});
   };
   const auto verify = [&](CaseRun& case_run) {
     activity("verifying " + case_run.spec.id);
     verify_case(worker, case_run);
     if (case_run.result.pair && !case_run.spec.outputs_folder.empty())
-      case_run.result.pair->outputs = worker.save_outputs(case_run.spec);
+      case_run.result.pair->outputs = worker.ask(case_run.spec, protocol::SaveOutputs{});
     if (!case_run.live()) return;
-    case_run.result.observations = worker.observe(case_run.spec);
-    if (case_run.spec.pair && worker.consumes_input(case_run.spec))
+    case_run.result.observations = worker.ask(case_run.spec, protocol::ObserveCase{});
+    if (case_run.spec.pair && worker.ask(case_run.spec, protocol::ConsumesInput{}))
       case_run.plan.consumes_input = true;
   };
   if (!for_each_live(build) || !for_each_live(record_outputs) || !for_each_live(verify))
@@ -65,13 +65,14 @@ bool prepare_once(WorkerClient& worker, const CaseRuns& case_runs, const Activit
   // The cases share buffers, in which a wrong kernel may have left NaN, or a comparison other
   // inputs.
   return (live_ones(case_runs).size() == case_runs.size() && !case_runs[0]->spec.pair) ||
-         for_each_live([&](const CaseRun& case_run) { worker.reset(case_run.spec); });
+         for_each_live(
+             [&](const CaseRun& case_run) { worker.ask(case_run.spec, protocol::ResetCase{}); });
 }
 
 CompiledCase compile(WorkerClient& worker, const CaseRun& case_run) {
   worker.open(case_run.device);
   if (case_run.compiling_device) worker.open(*case_run.compiling_device);
-  return worker.compile(case_run.spec);
+  return worker.ask(case_run.spec, protocol::CompileCase{});
 }
 
 /// The command covers both the case and its twin, as in "twinkern check k.toml --set n=1000".
@@ -94,7 +95,7 @@ void time_operations(WorkerClient& worker, const CaseRuns& case_runs) {
   for (CaseRun* case_run : case_runs) {
     try {
       worker.forget_time(case_run->spec);
-      case_run->result.operations = worker.time_operations(case_run->spec);
+      case_run->result.operations = worker.ask(case_run->spec, protocol::TimeOperations{});
     } catch (const Unsupported&) {
       continue;
     } catch (const std::runtime_error& error) {
@@ -109,7 +110,7 @@ void break_down(WorkerClient& worker, const CaseRuns& case_runs) {
     if (case_run->spec.ranks == 1) continue;
     worker.forget_time(case_run->spec);
     if (attempt(*case_run, [&] {
-          case_run->result.breakdown = worker.break_down(case_run->spec);
+          case_run->result.breakdown = worker.ask(case_run->spec, protocol::BreakDown{});
         }) != Outcome::done)
       return;
   }
@@ -130,7 +131,7 @@ void count_executed(WorkerClient& worker, const CaseRuns& case_runs, const Activ
         compile(worker, *case_run);
       }
       worker.forget_time(case_run->spec);
-      case_run->result.execution = worker.count(case_run->spec);
+      case_run->result.execution = worker.ask(case_run->spec, protocol::CountInstructions{});
     } catch (const std::runtime_error& error) {
       case_run->result.no_execution_reason = error.what();
       note_if_killed(*case_run, error);
@@ -144,14 +145,14 @@ void count_executed(WorkerClient& worker, const CaseRuns& case_runs, const Activ
 void build_case(WorkerClient& worker, CaseRun& case_run) {
   CompiledCase& compiled_case = case_run.compiled_case.emplace(compile(worker, case_run));
   const bool executed = std::exchange(compiled_case.executed, false);
-  compiled_case.kernels = worker.load(case_run.spec);
+  compiled_case.kernels = worker.ask(case_run.spec, protocol::LoadCase{});
   compiled_case.executed = executed;
   if (case_run.spec.pair) worker.run_once(case_run.spec);
 }
 
 void verify_case(WorkerClient& worker, CaseRun& case_run) {
   std::optional<Verification>& verification = case_run.result.verification =
-      worker.verify(case_run.spec);
+      worker.ask(case_run.spec, protocol::VerifyCase{});
   if (!verification) return;
   if (verification->passed()) {
     if (verification->inconclusive.empty()) return;
@@ -173,7 +174,7 @@ void record_outputs_alone(WorkerClient& worker, CaseRun case_run) {
   attempt(case_run, [&] {
     worker.set_problem(case_run.spec);
     build_case(worker, case_run);
-    worker.record_outputs(case_run.spec);
+    worker.ask(case_run.spec, protocol::RecordOutputs{});
   });
 }
 
@@ -208,9 +209,9 @@ void run_timing_group(WorkerClient& worker, const CaseRuns& case_runs, const Act
     if (ready.empty()) return;
     activity("timing " + ready[0]->spec.group);
     const auto prepare_again = [&](CaseRun& case_run) {
-      worker.load(case_run.spec);
+      worker.ask(case_run.spec, protocol::LoadCase{});
       verify_case(worker, case_run);
-      if (case_run.spec.pair && case_run.live()) worker.reset(case_run.spec);
+      if (case_run.spec.pair && case_run.live()) worker.ask(case_run.spec, protocol::ResetCase{});
     };
     if (!measure_together(worker, ready, prepare_again)) continue;
     break_down(worker, ready);

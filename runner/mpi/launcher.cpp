@@ -12,7 +12,7 @@
 namespace twinkern {
 namespace {
 
-/// -1 where the variable holds no number.
+/// Returns -1 where the environment variable holds no number.
 int number_in(const char* variable) {
   const std::string text = environment(variable);
   int number = -1;
@@ -23,7 +23,7 @@ int number_in(const char* variable) {
 }  // namespace
 
 Launched launched() {
-  // Open MPI's mpirun, srun --mpi=pmix, and launchers that speak PMI.
+  // These variables are set by Open MPI's mpirun, by srun --mpi=pmix, and by PMI launchers.
   for (const auto& [rank, count] : {std::pair{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
                                     {"PMIX_RANK", "SLURM_STEP_NUM_TASKS"},
                                     {"PMI_RANK", "PMI_SIZE"}}) {

@@ -6,18 +6,12 @@
 
 #include "backends/registry.hpp"
 #include "runner/plan/device_choice.hpp"
-#include "runner/worker/protocol.hpp"
 
 namespace twinkern {
 
 namespace {
 
-constexpr const char* dismissal = "dismissed";
-
-/// In these the ranks wait for each other, so one that fails would leave the rest waiting.
-bool is_collective(const std::string& call) {
-  return contains({"reset", "verify", "warm_up", "sample", "break_down"}, call);
-}
+constexpr const char* stop_message = "stop";
 
 std::unique_ptr<World> join_all(int ranks) {
   std::unique_ptr<World> world = join_world();
@@ -28,109 +22,115 @@ std::unique_ptr<World> join_all(int ranks) {
                   ranks, world->count()));
 }
 
-/// Gives this rank's share of the device's free memory.
-Json open_own(WorkerSession& session, const DeviceInfo& leaders, const RankPlace& rank_place) {
+/// Opens this rank's counterpart of rank 0's device, and returns the rank's share of its free
+/// bytes.
+std::uint64_t open_device_of_rank(WorkerSession& session, const DeviceInfo& device_of_rank_0,
+                                  const RankPlace& rank_place) {
   Inventory gpus;
-  if (leaders.kind == DeviceKind::gpu) {
+  if (device_of_rank_0.kind == DeviceKind::gpu) {
     for (const std::string& api : api_names())
       std::ranges::move(inventory_of(api).devices, std::back_inserter(gpus.devices));
   }
-  const RankDevice own = device_of_rank(gpus, leaders, rank_place);
+  const RankDevice own = device_of_rank(gpus, device_of_rank_0, rank_place);
   return session.open(own.device) / own.sharers;
 }
 
-/// With the rank, and whether the answer ends all ranks.
-Json answer_as_rank(WorkerSession& session, World& world, const Json& request,
-                    bool is_distributed) {
-  const std::string call = request.at("call");
-  const Json& argument = request.at("argument");
-  Json given = answer_from([&]() -> Json {
-    if (call == "open" && is_distributed)
-      return open_own(session, decode<DeviceInfo>(argument), world.rank_place());
-    if (call != "pose") return dispatch(session, call, argument);
-    const auto spec = decode<CaseSpec>(argument);
-    if (world.rank_place().rank < spec.ranks) {
-      session.set_problem(spec, spec.ranks > 1 ? &world.first(spec.ranks) : nullptr);
-    } else {
-      session.clear();
-    }
-    return {};
-  });
-  given["rank"] = world.rank_place().rank;
-  given["ends_all"] = given.contains("error") &&
-                      (given["kind"] == "fault" || (is_distributed && is_collective(call)));
-  if (given.contains("error") && is_distributed && world.rank_place().rank > 0)
-    given["error"] =
-        fmt::format("rank {}: {}", world.rank_place().rank, given["error"].get<std::string>());
-  return given;
+Json dispatch_on_rank(WorkerSession& session, World& world, const protocol::Request& request,
+                      bool is_distributed) {
+  if (const auto* open = std::get_if<protocol::OpenDevice>(&request); open && is_distributed)
+    return open_device_of_rank(session, open->device, world.rank_place());
+  const auto* problem = std::get_if<protocol::SetProblem>(&request);
+  if (problem == nullptr) return dispatch(session, request);
+  const CaseSpec& spec = problem->spec;
+  if (world.rank_place().rank >= spec.ranks) return dispatch(session, protocol::ForgetProblem{});
+  session.set_problem(spec, spec.ranks > 1 ? &world.first(spec.ranks) : nullptr);
+  return {};
+}
+
+protocol::Response respond_as_rank(WorkerSession& session, World& world,
+                                   const protocol::Request& request, bool is_distributed) {
+  protocol::Response response =
+      respond_with([&] { return dispatch_on_rank(session, world, request, is_distributed); });
+  response.rank = world.rank_place().rank;
+  if (!response.error) return response;
+  response.ends_all_ranks = response.error->kind == protocol::ErrorKind::fault ||
+                            (is_distributed && spread_of(request) == protocol::Spread::collective);
+  if (response.rank > 0)
+    response.error->message = fmt::format("rank {}: {}", response.rank, response.error->message);
+  return response;
 }
 
 }  // namespace
 
-RankCoordinator::RankCoordinator(WorkerSession& session, int ranks,
-                                 std::function<void(const Json&)> last_word)
-    : session_(session), world_(join_all(ranks)), last_word_(std::move(last_word)) {
+RankCoordinator::RankCoordinator(WorkerSession& session, int ranks, Respond respond_before_exit)
+    : session_(session),
+      world_(join_all(ranks)),
+      respond_before_exit_(std::move(respond_before_exit)) {
   world_->waiting = [this] {
-    if (const auto text_message = world_->try_receive()) take(Json::parse(*text_message));
+    if (const auto line = world_->try_receive()) collect(protocol::parse_response(*line));
   };
 }
 
-int RankCoordinator::ranks_for(const Json& request) const {
-  const std::string call = request.at("call");
-  if (call == "open") return request.at("argument").at("api") == host_api ? 1 : world_->count();
-  if (call == "pose") return world_->count();
-  return call == "compile" || call == "load" || is_collective(call) ? problem_ranks_ : 1;
+int RankCoordinator::ranks_for(const protocol::Request& request) const {
+  // The host's baselines run on rank 0 alone.
+  const auto* open = std::get_if<protocol::OpenDevice>(&request);
+  if (open != nullptr && open->device.api == host_api) return 1;
+  const protocol::Spread spread = spread_of(request);
+  if (spread == protocol::Spread::rank_0) return 1;
+  return spread == protocol::Spread::all_ranks ? world_->count() : problem_ranks_;
 }
 
-void RankCoordinator::take(Json answer) {
-  if (answer.at("ends_all")) {
-    last_word_(answer);
-    dismiss();
-    // This may be in the middle of a wait, whose buffers MPI must not find gone.
+void RankCoordinator::collect(protocol::Response response) {
+  if (response.ends_all_ranks) {
+    respond_before_exit_(response);
+    stop_ranks();
+    // No destructor may run: this can be inside a wait, whose buffers MPI still refers to.
     std::_Exit(0);
   }
-  const int rank = answer.at("rank");
-  answers_[rank] = std::move(answer);
+  const int rank = response.rank;
+  responses_by_rank_[rank] = std::move(response);
 }
 
-Json RankCoordinator::ask_all(const Json& request) {
-  const std::string call = request.at("call");
-  if (call == "pose") problem_ranks_ = request.at("argument").at("ranks");
+protocol::Response RankCoordinator::run_on_ranks(const protocol::Request& request) {
+  if (const auto* problem = std::get_if<protocol::SetProblem>(&request))
+    problem_ranks_ = problem->spec.ranks;
   const int ranks = ranks_for(request);
-  answers_.clear();
-  // The others then find the compiler's output in the cache, where they share it.
-  if (call == "compile") take(answer_as_rank(session_, *world_, request, ranks > 1));
-  const std::string text_message = dump_json(request);
-  for (int rank = 1; rank < ranks; ++rank) world_->send(rank, text_message);
-  if (call != "compile") take(answer_as_rank(session_, *world_, request, ranks > 1));
-  while (std::ssize(answers_) < ranks) take(Json::parse(world_->receive()));
+  const bool is_rank_0_first = spread_of(request) == protocol::Spread::problem_ranks_after_0;
+  responses_by_rank_.clear();
+  if (is_rank_0_first) collect(respond_as_rank(session_, *world_, request, ranks > 1));
+  const std::string line = to_line(request);
+  for (int rank = 1; rank < ranks; ++rank) world_->send(rank, line);
+  if (!is_rank_0_first) collect(respond_as_rank(session_, *world_, request, ranks > 1));
+  while (std::ssize(responses_by_rank_) < ranks)
+    collect(protocol::parse_response(world_->receive()));
 
-  Json merged = answers_.at(0);
-  for (const auto& [rank, each] : answers_) {
-    if (each.contains("error")) return each;
-    if (call == "open") merged["value"] = std::min(merged["value"], each["value"]);
+  protocol::Response merged = responses_by_rank_.at(0);
+  for (const auto& [rank, each] : responses_by_rank_) {
+    if (each.error) return each;
+    if (std::holds_alternative<protocol::OpenDevice>(request))
+      merged.reply = std::min(merged.reply, each.reply);
   }
   return merged;
 }
 
-void RankCoordinator::dismiss() {
-  for (int rank = 1; rank < world_->count(); ++rank) world_->send(rank, dismissal);
+void RankCoordinator::stop_ranks() {
+  for (int rank = 1; rank < world_->count(); ++rank) world_->send(rank, stop_message);
   world_->finalize();
 }
 
 int serve_as_rank(const Catalogue& catalogue, int ranks) {
   const std::unique_ptr<World> world = join_all(ranks);
   WorkerSession session(catalogue);
-  // No request comes before the last is answered, so a letter is a dismissal. The exit status is
-  // rank 0's to give: a launcher that saw another would end it before it had reported.
+  // No request is sent before the last one is answered, so a message that arrives during a request
+  // is the stop message. The status is 0 because a launcher that saw a failure would kill rank 0
+  // before it had reported.
   world->waiting = [&] {
     if (!world->try_receive()) return;
     world->finalize();
     std::_Exit(0);
   };
-  for (std::string text_message = world->receive(); text_message != dismissal;
-       text_message = world->receive())
-    world->send(0, dump_json(answer_as_rank(session, *world, Json::parse(text_message), true)));
+  for (std::string line = world->receive(); line != stop_message; line = world->receive())
+    world->send(0, to_line(respond_as_rank(session, *world, protocol::parse_request(line), true)));
   world->finalize();
   return 0;
 }

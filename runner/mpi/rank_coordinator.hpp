@@ -3,35 +3,39 @@
 #include "backends/mpi/world.hpp"
 #include "runner/worker/dispatch.hpp"
 
-// Under mpirun, rank 0 runs the job. Its worker leads: it passes each request for a split case on
-// to the other ranks, which are workers with no parent, and gives one answer for all.
-
 namespace twinkern {
 
+/// Under mpirun only rank 0 runs the job, and the other ranks are workers with no parent. Rank 0's
+/// worker has a RankCoordinator, which passes each request on to the ranks that it concerns and
+/// merges their responses into one.
 class RankCoordinator {
  public:
-  /// `last_word` is given the answer to a request that has ended all ranks; the process then ends.
-  RankCoordinator(WorkerSession& session, int ranks, std::function<void(const Json&)> last_word);
+  using Respond = std::function<void(const protocol::Response&)>;
+
+  /// Where an error ends all ranks, it is passed to `respond_before_exit` and the process exits.
+  RankCoordinator(WorkerSession& session, int ranks, Respond respond_before_exit);
   RankCoordinator(const RankCoordinator&) = delete;
   RankCoordinator& operator=(const RankCoordinator&) = delete;
   ~RankCoordinator() = default;
 
   [[nodiscard]] RankPlace rank_place() const { return world_->rank_place(); }
-  Json ask_all(const Json& request);
-  void dismiss();
+  /// Returns the error of the lowest rank that has one, or else rank 0's reply.
+  protocol::Response run_on_ranks(const protocol::Request& request);
+  /// Tells the other ranks to exit, and ends MPI.
+  void stop_ranks();
 
  private:
-  [[nodiscard]] int ranks_for(const Json& request) const;
-  void take(Json answer);
+  [[nodiscard]] int ranks_for(const protocol::Request& request) const;
+  void collect(protocol::Response response);
 
   WorkerSession& session_;
   std::unique_ptr<World> world_;
-  std::function<void(const Json&)> last_word_;
+  Respond respond_before_exit_;
   int problem_ranks_ = 1;
-  std::map<int, Json> answers_;  ///< to the present request, by rank
+  std::map<int, protocol::Response> responses_by_rank_;
 };
 
-/// Does as rank 0 says, until it is dismissed. Gives the exit status.
+/// Carries out rank 0's requests until rank 0 says to stop. Returns the exit status.
 int serve_as_rank(const Catalogue& catalogue, int ranks);
 
 }  // namespace twinkern

@@ -85,7 +85,7 @@ class Loader {
 
   /// Gives the GPU that a run would use for the contender, if any.
   std::optional<DeviceInfo> gpu_for(const Contender& contender) {
-    if (!inventory_) inventory_ = worker_.inventory();
+    if (!inventory_) inventory_ = worker_.ask(protocol::ListDevices{});
     std::vector<Contender> all = backend_contenders();
     all.push_back(contender);
     const DeviceChoice choice =
@@ -117,9 +117,10 @@ class Loader {
     Code code =
         program.is_ptx
             ? Code{program.source(language), true, "", {}}
-            : worker_.ptx(
+            : worker_.ask(protocol::CompileToPtx{
+                  {},
                   {program, language, program.sources.empty() ? "" : program.source(language),
-                   compile_settings.compiler, compile_settings.toolkit, gpu_for(contender)});
+                   compile_settings.compiler, compile_settings.toolkit, gpu_for(contender)}});
     PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", language,
                    compile_settings};
     input.retargeted = code.retargeted;

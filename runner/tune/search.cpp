@@ -46,7 +46,7 @@ class Search {
   SearchResult run(double budget_s) {
     // The case's twin is no longer on its device, so the two are compared in the run that follows
     // the searches.
-    if (best_.spec.pair) worker_.forget_problem();
+    if (best_.spec.pair) worker_.ask(protocol::ForgetProblem{});
     prepare_best();
     note(best_, 1);
     const Stopwatch watch;
@@ -136,7 +136,7 @@ class Search {
       if (case_run.result.unverified && !best_.result.unverified)
         case_run.end(Status::skipped, "not verified: " + *case_run.result.unverified);
       if (!case_run.live()) return;
-      worker_.reset(case_run.spec);
+      worker_.ask(case_run.spec, protocol::ResetCase{});
       batch = worker_.warm_up(case_run.spec);
       ratio = ratio_to_best(case_run, batch);
       if (!case_run.spec.pair && judge(ratio) == Verdict::faster) verify_case(worker_, case_run);

@@ -7,14 +7,14 @@
 
 namespace twinkern {
 
-/// Lines of text over a socket.
+/// A Channel sends and receives lines of text over a socket, which it owns.
 class Channel {
  public:
   explicit Channel(int descriptor) : socket_(descriptor) {}
 
-  /// Where the other end has gone, the next `receive` says so.
+  /// Sending never throws. If the other end has closed, the next `receive` makes `ended` true.
   void send(const std::string& line);
-  /// Waits for data for at most `wait_s`, and gives a line once one is whole.
+  /// Waits at most `wait_s` for data, and returns a line once all of it has arrived.
   std::optional<std::string> receive(double wait_s);
   [[nodiscard]] bool ended() const { return ended_; }
   void close() { socket_.reset(); }

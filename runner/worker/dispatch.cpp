@@ -1,68 +1,41 @@
 #include "runner/worker/dispatch.hpp"
 
-#include "backends/registry.hpp"
-#include "runner/worker/protocol.hpp"
-
 namespace twinkern {
 
-Json dispatch(WorkerSession& session, const std::string& call, const Json& argument) {
-  const auto id = [&] { return decode<std::string>(argument); };
-  if (call == "inventory") return encode(take_inventory());
-  if (call == "open") return session.open(decode<DeviceInfo>(argument));
-  if (call == "ceilings") return encode(session.ceilings(argument));
-  if (call == "clock") return encode(clock_mhz(decode<DeviceInfo>(argument)));
-  if (call == "next_placement") return session.next_placement();
-  if (call == "compile") return encode(session.compile(decode<CaseSpec>(argument)));
-  if (call == "load") return encode(session.load(decode<CaseSpec>(argument)));
-  if (call == "count") return encode(session.count(decode<CaseSpec>(argument)));
-  if (call == "observe") return encode(session.observe(id()));
-  if (call == "ptx") return encode(session.ptx(decode<PtxOrder>(argument)));
-  if (call == "verify") return encode(session.verify(id()));
-  if (call == "consumes_input") return session.consumes_input(id());
-  if (call == "save_outputs") return encode(session.save_outputs(decode<CaseSpec>(argument)));
-  if (call == "time_operations") return encode(session.time_operations(id()));
-  if (call == "break_down") return encode(session.break_down(id()));
-  if (call == "warm_up") return session.sampler(id()).warm_up();
-  if (call == "sample") {
-    const auto order = decode<SampleOrder>(argument);
-    return encode(session.sampler(order.id).sample(order.timer, order.iterations));
-  }
-  if (call == "pose") {
-    session.set_problem(decode<CaseSpec>(argument));
-  } else if (call == "try_recipe") {
-    session.try_compile_settings(decode<CaseSpec>(argument));
-  } else if (call == "clear") {
-    session.clear();
-  } else if (call == "run_once") {
-    session.run_once(decode<std::string>(argument));
-  } else if (call == "rehearse") {
-    session.record_outputs(id());
-  } else if (call == "reset") {
-    session.reset(id());
-  } else {
-    throw std::logic_error("the worker has no call " + call);
-  }
-  return {};
+Json dispatch(WorkerSession& session, const protocol::Request& request) {
+  return std::visit(
+      [&]<class R>(const R& each) -> Json {
+        if constexpr (std::is_same_v<R, protocol::StartRanks>) {
+          throw std::logic_error("the ranks have already been started");
+        } else if constexpr (std::is_void_v<typename R::Reply>) {
+          session.handle(each);
+          return {};
+        } else {
+          return encode<typename R::Reply>(session.handle(each));
+        }
+      },
+      request);
 }
 
-Json answer_from(const std::function<Json()>& work) {
-  const auto failure = [](const char* kind, const char* what) {
-    return Json{{"kind", kind}, {"error", escape_bytes(what)}};
+protocol::Response respond_with(const std::function<Json()>& work) {
+  using protocol::ErrorKind;
+  const auto failure = [](ErrorKind kind, const char* message) {
+    return protocol::Response{.error = protocol::Error{kind, message}};
   };
   try {
-    return {{"value", work()}};
+    return {.reply = work()};
   } catch (const Unsupported& error) {
-    return failure("unsupported", error.what());
+    return failure(ErrorKind::unsupported, error.what());
   } catch (const CompileError& error) {
-    return failure("compile", error.what());
+    return failure(ErrorKind::compile, error.what());
   } catch (const InputError& error) {
-    return failure("input", error.what());
+    return failure(ErrorKind::input, error.what());
   } catch (const MachineFault& error) {
-    return failure("machine", error.what());
+    return failure(ErrorKind::machine, error.what());
   } catch (const std::bad_alloc&) {
-    return failure("unsupported", "the host ran out of memory");
+    return failure(ErrorKind::unsupported, "the host ran out of memory");
   } catch (const std::exception& error) {
-    return failure("fault", error.what());
+    return failure(ErrorKind::fault, error.what());
   }
 }
 

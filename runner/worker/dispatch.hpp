@@ -1,14 +1,13 @@
 #pragma once
 
-#include "core/util/json.hpp"
 #include "runner/worker/worker_session.hpp"
 
 namespace twinkern {
 
-/// {"value"}, or where the work throws, {"kind", "error"}.
-Json answer_from(const std::function<Json()>& work);
+/// Returns what `work` returns as the reply, or what it throws as the error.
+protocol::Response respond_with(const std::function<Json()>& work);
 
-/// Does what a request of messages.hpp asks.
-Json dispatch(WorkerSession& session, const std::string& call, const Json& argument);
+/// Calls the session's handler for the request, and returns the encoded reply.
+Json dispatch(WorkerSession& session, const protocol::Request& request);
 
 }  // namespace twinkern

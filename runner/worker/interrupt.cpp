@@ -16,7 +16,7 @@ void catch_interrupts() {
   action.sa_handler = [](int number) { received = number; };
   action.sa_flags = SA_RESTART;
   for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
-  // Under nohup it is ignored, and must stay so.
+  // SIGHUP is ignored under nohup, and must stay ignored.
   if (struct sigaction old{}; sigaction(SIGHUP, nullptr, &old) == 0 && old.sa_handler != SIG_IGN)
     sigaction(SIGHUP, &action, nullptr);
   process_policy().waiting = throw_if_interrupted;
@@ -25,7 +25,7 @@ void catch_interrupts() {
 void throw_if_interrupted() {
   const int number = received;
   if (number == 0) return;
-  // What was done so far is still reported, which may take further programs.
+  // The flag is cleared because reporting the finished cases may need to start more programs.
   received = 0;
   throw Interrupted(number);
 }

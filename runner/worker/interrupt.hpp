@@ -9,8 +9,8 @@ struct Interrupted : std::exception {
   int signal;
 };
 
-/// From here on SIGINT, SIGTERM and SIGHUP only raise a flag, which every wait for a process looks
-/// at.
+/// Makes SIGINT, SIGTERM and SIGHUP set a flag in place of ending the process. Every wait for a
+/// child process then throws Interrupted once the flag is set.
 void catch_interrupts();
 void throw_if_interrupted();
 

@@ -1,144 +1,221 @@
 #pragma once
 
-#include <optional>
-#include <string>
+#include <variant>
 
-#include "core/device/compiler.hpp"
-#include "core/device/inventory.hpp"
-#include "core/results/result_fields.hpp"
-#include "core/timing/sampler.hpp"
-#include "core/util/json.hpp"
-#include "core/workload/case_spec.hpp"
-#include "runner/compile/compiled_case.hpp"
-#include "runner/compile/ptx_order.hpp"
+#include "runner/worker/wire_fields.hpp"
 
-// What passes between a run and its worker: one line of JSON each way. A request is
-// {"call", "argument"}; the answer is {"value"} or {"error", "kind"}. Both ends are one binary.
-namespace twinkern {
+// The parent sends its worker one Request as a line of JSON, and waits for one Response. Both ends
+// are the same executable, so the format needs no version. To add a request, declare its struct,
+// list it in `Request`, and overload `WorkerSession::handle`; nothing compiles without all three.
+namespace twinkern::protocol {
 
-struct SampleOrder {
-  std::string id;
-  Timer timer = Timer::wall;
-  std::size_t iterations = 1;
+/// Says which MPI ranks carry out a request. Without MPI there is only rank 0.
+enum class Spread : std::uint8_t {
+  rank_0,
+  all_ranks,
+  /// Each rank that shares the current problem works by itself.
+  problem_ranks,
+  /// Rank 0 finishes first, so that the problem's other ranks find its output in the cache.
+  problem_ranks_after_0,
+  /// The problem's ranks wait for each other, so an error on one rank must end them all.
+  collective
 };
 
-template <class Io>
-void fields(Io& io, Code& v) {
-  io("image", v.image);
-  io("is_ptx", v.is_ptx);
-  io("producer", v.producer);
-  io("options", v.options);
-  io("retargeted", v.retargeted);
-}
+/// Says how long the parent waits for a reply before it kills the worker.
+enum class Deadline : std::uint8_t {
+  /// The request belongs to no case, and has a fixed limit.
+  set_up,
+  /// The request has the limit of `set_up`, and the worker also limits each tool that it starts.
+  set_up_with_tools,
+  /// The request's time counts toward its case's --timeout.
+  case_timeout,
+  /// A pair file's case gets extra time, because a comparison runs both sides again.
+  comparison
+};
 
-template <class Io>
-void fields(Io& io, LoadedKernel& v) {
-  io("registers", v.registers);
-  io("occupancy", v.occupancy);
-}
+/// These defaults hold for each request that does not redeclare them. Only the members that a
+/// request names in `fields` reach the worker.
+struct Defaults {
+  using Reply = void;
+  static constexpr Spread spread = Spread::rank_0;
+  static constexpr Deadline deadline = Deadline::set_up;
+  friend void fields(auto& /*io*/, Defaults& /*v*/) {}
+};
 
-template <class Io>
-void fields(Io& io, KernelUse& v) {
-  io("threads", v.threads);
-  io("shared_bytes", v.shared_bytes);
-  io("loaded", v.loaded);
-}
+struct ForDevice : Defaults {
+  DeviceInfo device{};
+  friend void fields(auto& io, ForDevice& v) { io("device", v.device); }
+};
 
-template <class Io>
-void fields(Io& io, CompiledCase& v) {
-  io("build", v.build);
-  io("ptx", v.ptx);
-  io("executed", v.executed);
-  io("no_ptx_reason", v.no_ptx_reason);
-  io("cubin_architecture", v.cubin_architecture);
-  io("kernels", v.kernels);
-  io("symbols", v.symbols);
-}
+struct ForCase : Defaults {
+  static constexpr Deadline deadline = Deadline::case_timeout;
+  CaseSpec spec{};
+  friend void fields(auto& io, ForCase& v) { io("spec", v.spec); }
+};
 
-template <class Io>
-void fields(Io& io, PtxOrder& v) {
-  io("language", v.language);
-  io("compiler", v.compiler);
-  io("toolkit", v.toolkit);
-  io("gpu", v.gpu);
-  io("name", v.program.name);
-  io("source", v.source);
-  io("kernels", v.program.kernels);
-  io("defines", v.program.defines);
-  io("matching_math", v.program.matching_math);
-  io("path", v.program.path);
-  io("options", v.program.options);
-  io("architecture", v.program.architecture);
-  io("line_info", v.program.line_info);
-  io("prologue", v.program.prologue);
-  io("has_cpp_names", v.program.has_cpp_names);
-  io("opencl_registers", v.program.opencl_registers);
-}
+/// A case that LoadCase has loaded is named by its id alone, which keeps frequent requests short.
+struct ForLoadedCase : Defaults {
+  static constexpr Deadline deadline = Deadline::case_timeout;
+  std::string id{};
+  friend void fields(auto& io, ForLoadedCase& v) { io("id", v.id); }
+};
 
-template <class Io>
-void fields(Io& io, SampleOrder& v) {
-  io("id", v.id);
-  io("timer", v.timer);
-  io("iterations", v.iterations);
-}
+/// Makes the worker coordinate `ranks` MPI ranks. The reply is the number of ranks on its node.
+struct StartRanks : Defaults {
+  using Reply = int;
+  int ranks = 1;
+  friend void fields(auto& io, StartRanks& v) { io("ranks", v.ranks); }
+};
 
-template <class Io>
-void fields(Io& io, Sample& v) {
-  io("iteration_s", v.iteration_s);
-  io("discarded", v.discarded);
-  io("resolution_s", v.resolution_s);
-}
+struct ListDevices : Defaults {
+  using Reply = Inventory;
+  static constexpr Deadline deadline = Deadline::set_up_with_tools;
+};
 
-template <class Io>
-void fields(Io& io, Setup& v) {
-  io("variant", v.variant);
-  io("precision", v.precision);
-  io("block", v.block);
-  io("numbers", v.numbers);
-  io("seed", v.seed);
-  io("words", v.words);
-}
+/// The reply is the device's free memory in bytes. Under MPI it is the smallest rank's share.
+struct OpenDevice : ForDevice {
+  using Reply = std::uint64_t;
+  static constexpr Spread spread = Spread::all_ranks;
+};
 
-template <class Io>
-void fields(Io& io, SuppliedPtx& v) {
-  io("label", v.label);
-  io("path", v.path);
-  io("text", v.text);
-  io("producer", v.producer);
-  io("options", v.options);
-  io("retargeted", v.retargeted);
-}
+struct MeasureCeilings : ForDevice {
+  using Reply = Ceilings;
+};
 
-template <class Io>
-void fields(Io& io, CompileSettings& v) {
-  io("code", v.code);
-  io("arch", v.arch);
-  io("compiler", v.compiler);
-  io("options", v.options);
-  io("toolkit", v.toolkit);
-  io("ptx", v.ptx);
-}
+struct ReadClockMhz : ForDevice {
+  using Reply = std::optional<std::uint64_t>;
+};
 
-/// The timer, budget and timeout stay with the run; a worker sees their defaults.
-template <class Io>
-void fields(Io& io, CaseSpec& v) {
-  io("id", v.id);
-  io("group", v.group);
-  io("workload", v.workload);
-  io("api", v.api);
-  io("setup", v.setup);
-  io("cold", v.cold);
-  io("recipe", v.compile_settings);
-  io("inspect", v.inspect);
-  io("pair", v.pair);
-  io("outputs_folder", v.outputs_folder);
-  io("is_watched", v.is_sanitized);
-  io("library", v.library);
-  io("ranks", v.ranks);
-  io("contender", v.contender);
-  io("contender_place", v.contender_place);
-  io("device", v.device);
-  io("language", v.language);
-}
+struct CompileToPtx : Defaults {
+  using Reply = Code;
+  static constexpr Deadline deadline = Deadline::set_up_with_tools;
+  PtxOrder order{};
+  friend void fields(auto& io, CompileToPtx& v) { io("order", v.order); }
+};
 
-}  // namespace twinkern
+/// Compiles an empty kernel with the case's compile settings, to find bad settings before a run.
+struct TryCompileSettings : ForCase {
+  static constexpr Deadline deadline = Deadline::set_up_with_tools;
+};
+
+/// Drops all cases and their buffers, returns to the first placement, and makes the problem of the
+/// case's group unless the worker already holds it.
+struct SetProblem : ForCase {
+  static constexpr Spread spread = Spread::all_ranks;
+  static constexpr Deadline deadline = Deadline::set_up;
+};
+
+/// Drops all cases and the problem, with the outputs that earlier cases recorded in it.
+struct ForgetProblem : Defaults {};
+
+/// Drops all loaded cases, and loads later ones in the next placement. The old buffers stay, so
+/// that the new ones lie elsewhere. The reply is false where a device has no room.
+struct NextPlacement : Defaults {
+  using Reply = bool;
+};
+
+struct CompileCase : ForCase {
+  using Reply = CompiledCase;
+  static constexpr Spread spread = Spread::problem_ranks_after_0;
+};
+
+/// Loads a compiled case. It must be sent again in each placement.
+struct LoadCase : ForCase {
+  using Reply = KernelUses;
+  static constexpr Spread spread = Spread::problem_ranks;
+};
+
+/// Runs and verifies a copy of a compiled case that counts the instructions it executes.
+struct CountInstructions : ForCase {
+  using Reply = Execution;
+};
+
+/// Saves the outputs of a verified case. The reply maps each output to its file.
+struct SaveOutputs : ForCase {
+  using Reply = std::map<std::string, std::string>;
+};
+
+struct ResetCase : ForLoadedCase {
+  static constexpr Spread spread = Spread::collective;
+};
+
+struct RunOnce : ForLoadedCase {};
+
+/// Runs a pair file's case and keeps its outputs with the problem, for others to be compared with.
+struct RecordOutputs : ForLoadedCase {
+  static constexpr Deadline deadline = Deadline::comparison;
+};
+
+struct VerifyCase : ForLoadedCase {
+  using Reply = std::optional<Verification>;
+  static constexpr Spread spread = Spread::collective;
+  static constexpr Deadline deadline = Deadline::comparison;
+};
+
+struct ObserveCase : ForLoadedCase {
+  using Reply = Params;
+};
+
+struct ConsumesInput : ForLoadedCase {
+  using Reply = bool;
+};
+
+/// The reply is the number of iterations that one sample should take.
+struct WarmUp : ForLoadedCase {
+  using Reply = std::size_t;
+  static constexpr Spread spread = Spread::collective;
+};
+
+struct TakeSample : ForLoadedCase {
+  using Reply = Sample;
+  static constexpr Spread spread = Spread::collective;
+  Timer timer = Timer::wall;
+  std::size_t iterations = 1;
+  friend void fields(auto& io, TakeSample& v) {
+    io("id", v.id);
+    io("timer", v.timer);
+    io("iterations", v.iterations);
+  }
+};
+
+/// Times each operation of a verified case by itself, which spoils the content of its buffers.
+struct TimeOperations : ForLoadedCase {
+  using Reply = std::vector<OperationTime>;
+};
+
+/// Times the parts of a verified, distributed case's step, which spoils the content of its buffers.
+struct BreakDown : ForLoadedCase {
+  using Reply = std::optional<Breakdown>;
+  static constexpr Spread spread = Spread::collective;
+};
+
+using Request = std::variant<StartRanks, ListDevices, OpenDevice, MeasureCeilings, ReadClockMhz,
+                             CompileToPtx, TryCompileSettings, SetProblem, ForgetProblem,
+                             NextPlacement, CompileCase, LoadCase, CountInstructions, SaveOutputs,
+                             ResetCase, RunOnce, RecordOutputs, VerifyCase, ObserveCase,
+                             ConsumesInput, WarmUp, TakeSample, TimeOperations, BreakDown>;
+
+/// Names the exception that the worker caught. After a `fault` its context may be ruined.
+enum class ErrorKind : std::uint8_t { unsupported, compile, input, machine, fault };
+
+struct Error {
+  ErrorKind kind = ErrorKind::fault;
+  std::string message{};
+};
+
+struct Response {
+  Json reply{};
+  std::optional<Error> error{};
+  int rank = 0;
+  bool ends_all_ranks = false;
+};
+
+std::string to_line(const Request& request);
+std::string to_line(const Response& response);
+Request parse_request(const std::string& line);
+Response parse_response(const std::string& line);
+
+Spread spread_of(const Request& request);
+Deadline deadline_of(const Request& request);
+
+}  // namespace twinkern::protocol

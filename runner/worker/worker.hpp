@@ -4,12 +4,12 @@
 
 namespace twinkern {
 
-/// The first argument of a process that is a worker.
+/// A process is a worker if this is its first argument.
 constexpr const char* worker_argument = "--internal-worker";
-/// The worker's end of the socket.
+/// The worker finds its end of the socket under this file descriptor.
 constexpr int worker_descriptor = 3;
 
-/// Answers the parent until it closes the socket. Gives the exit status.
+/// Answers the parent's requests until the parent closes the socket. Returns the exit status.
 int serve_as_worker(const Catalogue& catalogue);
 
 }  // namespace twinkern

@@ -3,73 +3,85 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <optional>
-#include <string>
 
-#include "core/device/inventory.hpp"
-#include "core/timing/sampler.hpp"
-#include "runner/compile/compiled_case.hpp"
-#include "runner/compile/ptx_order.hpp"
+#include "runner/worker/protocol.hpp"
 #include "runner/worker/worker_process.hpp"
 
 namespace twinkern {
 
-/// A WorkerSession in a worker process, as the run sees it. Its calls throw what the worker's
-/// threw, or WorkerFault; the next call then starts a new worker, which holds no problem and no
-/// case.
+/// The parent sends requests to its worker through a WorkerClient. A call throws what the worker
+/// threw, or WorkerFault. After a WorkerFault the next call starts a new worker, which holds no
+/// problem and no case. A request with a method of its own here must be sent by that method.
 class WorkerClient {
  public:
-  /// Called a few times a second during a long call.
+  /// `waiting` is called a few times a second during a long request.
   std::function<void()> waiting = [] {};
 
-  /// Makes the worker the leader of so many ranks, and gives the number on this node. MPI starts
-  /// only once, so all calls after the loss of that worker throw Unsupported.
-  int lead(int ranks);
-  Inventory inventory();
-  /// Opens the device unless this worker has. Gives the memory that was free then.
-  std::uint64_t open(const DeviceInfo& device);
-  Ceilings ceilings(const DeviceInfo& device);
-  std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device);
-  Code ptx(const PtxOrder& order);
-  void try_compile_settings(const CaseSpec& spec);
-  void set_problem(const CaseSpec& spec);
-  bool next_placement();
+  /// Sends a request that does not count toward a case's timeout.
+  template <class R>
+  typename R::Reply ask(R request) {
+    static_assert(R::deadline == protocol::Deadline::set_up ||
+                  R::deadline == protocol::Deadline::set_up_with_tools);
+    return reply_to<R>(exchange(std::move(request), set_up_timeout_s));
+  }
 
-  // The time that these take counts toward the case's timeout, from its `compile` on.
-  CompiledCase compile(const CaseSpec& spec);
-  KernelUses load(const CaseSpec& spec);
-  /// The next `set_problem` starts anew, with no outputs of earlier cases.
-  void forget_problem();
-  /// Finds a kernel that hangs within its own timeout, before the comparisons get a longer one.
+  /// Sends a request about this case, within the case's timeout. It fills in the request's `spec`
+  /// or `id`.
+  template <class R>
+  typename R::Reply ask(const CaseSpec& spec, R request) {
+    static_assert(R::deadline == protocol::Deadline::case_timeout ||
+                  R::deadline == protocol::Deadline::comparison);
+    if constexpr (std::derived_from<R, protocol::ForCase>) {
+      request.spec = spec;
+    } else {
+      request.id = spec.id;
+    }
+    return reply_to<R>(exchange_for_case(spec, std::move(request)));
+  }
+
+  /// Returns the number of ranks on this node. MPI starts only once, so every call after the loss
+  /// of this worker throws Unsupported.
+  int start_ranks(int ranks);
+  /// Opens the device unless this worker already has, and returns the bytes that were free then.
+  std::uint64_t open(const DeviceInfo& device);
+  /// Opens the device and measures its ceilings.
+  Ceilings ceilings(const DeviceInfo& device);
+  /// Sends SetProblem, and gives every case its whole timeout again.
+  void set_problem(const CaseSpec& spec);
+  /// Finds a kernel that hangs within the case's own timeout. The time of this run sets how much
+  /// longer a comparison may take.
   void run_once(const CaseSpec& spec);
-  void record_outputs(const CaseSpec& spec);
-  bool consumes_input(const CaseSpec& spec);
-  std::map<std::string, std::string> save_outputs(const CaseSpec& spec);
-  std::optional<Verification> verify(const CaseSpec& spec);
-  Params observe(const CaseSpec& spec);
-  Execution count(const CaseSpec& spec);
-  std::vector<OperationTime> time_operations(const CaseSpec& spec);
-  std::optional<Breakdown> break_down(const CaseSpec& spec);
-  void reset(const CaseSpec& spec);
-  std::size_t warm_up(const CaseSpec& spec);
-  Sample sample(const CaseSpec& spec, Timer timer, std::size_t iterations);
-  [[nodiscard]] double spent_s(const CaseSpec& spec) const { return spent_s_.at(spec.id); }
+  /// Gives the case its whole timeout again.
   void forget_time(const CaseSpec& spec) { spent_s_[spec.id] = 0; }
 
- private:
-  template <class Result, class Argument>
-  Result call(const char* name, const Argument& argument, double timeout_s);
-  template <class Result, class Argument>
-  Result call_for(const CaseSpec& spec, const char* name, const Argument& argument);
-  WorkerProcess& worker();
-  template <class Result>
-  Result call_comparing(const CaseSpec& spec, const char* name);
+  std::size_t warm_up(const CaseSpec& spec) { return ask(spec, protocol::WarmUp{}); }
+  Sample sample(const CaseSpec& spec, Timer timer, std::size_t iterations) {
+    return ask(spec, protocol::TakeSample{{}, timer, iterations});
+  }
+  bool next_placement() { return ask(protocol::NextPlacement{}); }
+  std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device) {
+    return ask(protocol::ReadClockMhz{{{}, device}});
+  }
+  [[nodiscard]] double spent_s(const CaseSpec& spec) const { return spent_s_.at(spec.id); }
 
-  std::unique_ptr<WorkerProcess> worker_;
-  bool leads_ = false;
-  std::map<std::string, std::uint64_t> free_bytes_;  ///< This holds the open devices, by key.
+ private:
+  static constexpr double set_up_timeout_s = 600;
+
+  template <class R>
+  static typename R::Reply reply_to([[maybe_unused]] const Json& reply) {
+    if constexpr (!std::is_void_v<typename R::Reply>) return decode<typename R::Reply>(reply);
+  }
+  Json exchange(const protocol::Request& request, double timeout_s);
+  Json exchange_for_case(const CaseSpec& spec, const protocol::Request& request);
+  Json exchange_comparison(const CaseSpec& spec, const protocol::Request& request);
+  void start_process_if_needed();
+
+  std::unique_ptr<WorkerProcess> process_;
+  bool has_started_ranks_ = false;
+  /// This map has an entry for each open device, by `DeviceInfo::key`.
+  std::map<std::string, std::uint64_t> free_bytes_;
   std::map<std::string, double> spent_s_;
-  double longest_run_s_ = 0;  ///< of the posed problem's cases
+  double longest_run_s_ = 0;  ///< This is the longest `run_once` since `set_problem`.
 };
 
 }  // namespace twinkern

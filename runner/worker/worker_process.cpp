@@ -51,7 +51,7 @@ int WorkerProcess::spawn() {
   spawner.read_from(STDIN_FILENO, "/dev/null");
   // Whatever a kernel or a driver prints must stay out of the results.
   spawner.duplicate(STDERR_FILENO, STDOUT_FILENO);
-  // In a group of its own, Ctrl-C does not reach it, and so is never taken for a crash.
+  // The worker has its own process group, so that Ctrl-C misses it and is not taken for a crash.
   spawner.join_group(0);
   const int error = spawner.start(pid_, "/proc/self/exe", {"twinkern", worker_argument}, environ);
   if (error != 0) {
@@ -62,7 +62,7 @@ int WorkerProcess::spawn() {
 }
 
 WorkerProcess::~WorkerProcess() {
-  // Left to end by itself, it lets sanitizers and profilers write their reports.
+  // The worker gets time to exit by itself, so that sanitizers and profilers write their reports.
   channel_.close();
   for (const Stopwatch watch; alive() && watch.elapsed_s() < 20;) {
     if (waitpid(pid_, nullptr, WNOHANG) != 0) pid_ = 0;
@@ -82,8 +82,8 @@ int WorkerProcess::kill() {
   return status;
 }
 
-std::string WorkerProcess::ask(const std::string& line, double timeout_s,
-                               const std::function<void()>& waiting) {
+std::string WorkerProcess::exchange(const std::string& line, double timeout_s,
+                                    const std::function<void()>& waiting) {
   const Stopwatch watch;
   channel_.send(line);
   try {
@@ -91,7 +91,8 @@ std::string WorkerProcess::ask(const std::string& line, double timeout_s,
       throw_if_interrupted();
       if (auto answer = channel_.receive(std::min(left_s, 0.2))) return std::move(*answer);
       if (channel_.ended()) {
-        throw_if_interrupted();  // a batch system signals every process of a job
+        // A batch system signals every process of a job, and that is no fault of the case.
+        throw_if_interrupted();
         throw_for_end(kill());
       }
       waiting();

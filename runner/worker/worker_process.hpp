@@ -11,7 +11,8 @@
 
 namespace twinkern {
 
-/// The worker crashed, ran out of time, or met an error that may have ruined its context.
+/// A WorkerFault means that the worker crashed, ran out of time, or met an error that may have
+/// ruined its context.
 struct WorkerFault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -26,7 +27,7 @@ struct WorkerKilled : WorkerFault {
   int signal;
 };
 
-/// This executable, started again as a worker.
+/// A WorkerProcess is this executable, started again as a worker.
 class WorkerProcess {
  public:
   WorkerProcess();
@@ -34,10 +35,11 @@ class WorkerProcess {
   WorkerProcess& operator=(const WorkerProcess&) = delete;
   ~WorkerProcess();
 
-  /// Calls `waiting` a few times a second. Throws WorkerFault or Interrupted, once it has ended
-  /// the worker.
-  std::string ask(const std::string& line, double timeout_s, const std::function<void()>& waiting);
-  /// Ends the worker and all that it started. Gives its wait status.
+  /// Sends a line and returns the worker's answer, calling `waiting` a few times a second. Before
+  /// it throws WorkerFault or Interrupted, it kills the worker.
+  std::string exchange(const std::string& line, double timeout_s,
+                       const std::function<void()>& waiting);
+  /// Kills the worker and every process that it started, and returns its wait status.
   int kill();
   [[nodiscard]] bool alive() const { return pid_ > 0; }
 

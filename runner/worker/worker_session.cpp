@@ -16,7 +16,7 @@ namespace twinkern {
 
 namespace {
 
-/// What a further placement must leave free: room for its buffers and the cache flush.
+/// A further placement is opened only with this much free, for its buffers and the cache flush.
 constexpr std::uint64_t spare_bytes = std::uint64_t{1} << 30U;
 
 }  // namespace
@@ -26,7 +26,7 @@ WorkerSession::OpenDevice::OpenDevice(const DeviceInfo& info)
 
 const Workload& WorkerSession::workload_of(const CaseSpec& spec) {
   if (!spec.pair) return find_workload(catalogue_, spec.workload);
-  std::shared_ptr<const Workload>& pair = pairs_[spec.pair->path];
+  std::shared_ptr<const Workload>& pair = pairs_by_path_[spec.pair->path];
   if (!pair) pair = load_pair(spec.pair->path);
   if (pair->info().pair.value_or(SuppliedFile()).hash != spec.pair->hash)
     throw CompileError(spec.pair->path + " or one of its files has changed since the run began");
@@ -38,13 +38,22 @@ std::uint64_t WorkerSession::open(const DeviceInfo& info) {
   return placements_[0].try_emplace(info.key(), info).first->second.device->free_bytes();
 }
 
-Ceilings WorkerSession::ceilings(const std::string& device_key) {
-  return measure_ceilings(*placements_[0].at(device_key).measuring_kernels);
+Inventory WorkerSession::handle(const protocol::ListDevices& /*request*/) {
+  return take_inventory();
 }
 
-Code WorkerSession::ptx(PtxOrder order) {
-  Program& program = order.program;
-  // NVRTC would stop at a NUL, and take a file with CR line ends for one line.
+std::optional<std::uint64_t> WorkerSession::handle(const protocol::ReadClockMhz& request) {
+  return clock_mhz(request.device);
+}
+
+Ceilings WorkerSession::handle(const protocol::MeasureCeilings& request) {
+  return measure_ceilings(*placements_[0].at(request.device.key()).measuring_kernels);
+}
+
+Code WorkerSession::handle(const protocol::CompileToPtx& request) {
+  const PtxOrder& order = request.order;
+  Program program = order.program;
+  // In a raw file, NVRTC would stop at a NUL and would not take a lone CR for a line end.
   program.sources[order.language] =
       !order.source.empty() ? order.source : plain_text(read_file(program.path));
   const int card = order.gpu ? order.gpu->architecture : 0;
@@ -56,7 +65,7 @@ Code WorkerSession::ptx(PtxOrder order) {
   return placements_[0].at(order.gpu->key()).device->compiler().compile(program);
 }
 
-bool WorkerSession::next_placement() {
+bool WorkerSession::handle(const protocol::NextPlacement& /*request*/) {
   cases_.clear();
   if (placement_ + 1 == placements_.size()) {
     OpenDevices devices;
@@ -85,7 +94,7 @@ void WorkerSession::drop_cases() {
   }
 }
 
-void WorkerSession::clear() {
+void WorkerSession::handle(const protocol::ForgetProblem& /*request*/) {
   drop_cases();
   problem_.reset();
 }
@@ -93,15 +102,16 @@ void WorkerSession::clear() {
 void WorkerSession::set_problem(const CaseSpec& spec, Ranks* ranks) {
   drop_cases();
   if (problem_ && group_ == spec.group) return;
-  problem_.reset();  // first, so that two references never stand side by side
+  // The old problem is freed first, so that two references never take memory at once.
+  problem_.reset();
   Setup setup = spec.setup;
   setup.context.ranks = ranks_ = ranks;
   problem_ = workload_of(spec).problem(setup);
   group_ = spec.group;
 }
 
-void WorkerSession::try_compile_settings(const CaseSpec& spec) {
-  twinkern::try_compile_settings(spec, *placements_[0].at(spec.device_key()).device);
+void WorkerSession::handle(const protocol::TryCompileSettings& request) {
+  try_compile_settings(request.spec, *placements_[0].at(request.spec.device_key()).device);
 }
 
 Device* WorkerSession::compiling_device(const CaseSpec& spec) const {
@@ -116,7 +126,8 @@ Device* WorkerSession::compiling_device(const CaseSpec& spec) const {
   return nullptr;
 }
 
-CompiledCase WorkerSession::compile(const CaseSpec& spec) {
+CompiledCase WorkerSession::handle(const protocol::CompileCase& request) {
+  const CaseSpec& spec = request.spec;
   const Plan plan = plan_of(spec);
   std::vector<ptx::Call> calls;
   if (spec.inspect || plan.program.is_ptx) calls = record_calls(*problem_, setup_of(spec), plan);
@@ -140,11 +151,12 @@ void WorkerSession::identify(Instance& instance, const CaseSpec& spec, const Pla
                                with_compile_settings(plan.program, spec.compile_settings), device));
 }
 
-KernelUses WorkerSession::load(const CaseSpec& spec) {
+KernelUses WorkerSession::handle(const protocol::LoadCase& request) {
+  const CaseSpec& spec = request.spec;
   OpenDevice& opened = placements_[placement_].at(spec.device_key());
   Device& device = *opened.device;
   const Plan plan = plan_of(spec);
-  // The other contexts hold memory that a large case may need.
+  // A large case closes the later placements, because it may need the memory of their contexts.
   if (!placement_matters(device.info(), plan.buffer_bytes())) placements_.resize(placement_ + 1);
   const LoadableCode& loadable = loadable_.at(spec.id);
 
@@ -164,12 +176,13 @@ KernelUses WorkerSession::load(const CaseSpec& spec) {
   return uses;
 }
 
-Params WorkerSession::observe(const std::string& id) {
-  const Case& ready = cases_.at(id);
+Params WorkerSession::handle(const protocol::ObserveCase& request) {
+  const Case& ready = cases_.at(request.id);
   return ready.instance->observe(ready.device->info());
 }
 
-Execution WorkerSession::count(const CaseSpec& spec) {
+Execution WorkerSession::handle(const protocol::CountInstructions& request) {
+  const CaseSpec& spec = request.spec;
   OpenDevice& opened = placements_[placement_].at(spec.device_key());
   CountingModule counting(loadable_.at(spec.id), *opened.device);
   allocate_buffers(*opened.device, plan_of(spec), opened.buffers);
@@ -185,9 +198,9 @@ Execution WorkerSession::count(const CaseSpec& spec) {
   return execution;
 }
 
-std::vector<OperationTime> WorkerSession::time_operations(const std::string& id) {
-  const Case& ready = cases_.at(id);
-  return twinkern::time_operations(*ready.instance, *ready.measuring_kernels);
+std::vector<OperationTime> WorkerSession::handle(const protocol::TimeOperations& request) {
+  const Case& ready = cases_.at(request.id);
+  return time_operations(*ready.instance, *ready.measuring_kernels);
 }
 
 void WorkerSession::reset(const std::string& id) {
@@ -196,30 +209,48 @@ void WorkerSession::reset(const std::string& id) {
   ready.device->finish();
 }
 
-void WorkerSession::run_once(const std::string& id) {
-  reset(id);
-  const Case& ready = cases_.at(id);
+void WorkerSession::handle(const protocol::RunOnce& request) {
+  reset(request.id);
+  const Case& ready = cases_.at(request.id);
   ready.instance->iterate();
   ready.device->finish();
 }
 
-void WorkerSession::record_outputs(const std::string& id) {
-  reset(id);
-  const Case& ready = cases_.at(id);
+void WorkerSession::handle(const protocol::RecordOutputs& request) {
+  reset(request.id);
+  const Case& ready = cases_.at(request.id);
   ready.instance->record_outputs();
   ready.device->finish();
 }
 
-std::map<std::string, std::string> WorkerSession::save_outputs(const CaseSpec& spec) {
+std::map<std::string, std::string> WorkerSession::handle(const protocol::SaveOutputs& request) {
+  const CaseSpec& spec = request.spec;
   return cases_.at(spec.id).instance->save_outputs(saved_outputs_folder(spec));
 }
 
-std::optional<Verification> WorkerSession::verify(const std::string& id) {
-  reset(id);
-  const Case& ready = cases_.at(id);
+std::optional<Verification> WorkerSession::handle(const protocol::VerifyCase& request) {
+  reset(request.id);
+  const Case& ready = cases_.at(request.id);
   auto verification = ready.instance->verify();
-  ready.device->finish();  // a fault must surface in this case's own call
+  // A device fault must surface in this request, or the next case would be blamed for it.
+  ready.device->finish();
   return verification;
+}
+
+bool WorkerSession::handle(const protocol::ConsumesInput& request) {
+  return cases_.at(request.id).instance->consumes_input();
+}
+
+std::size_t WorkerSession::handle(const protocol::WarmUp& request) {
+  return cases_.at(request.id).sampler->warm_up();
+}
+
+Sample WorkerSession::handle(const protocol::TakeSample& request) {
+  return cases_.at(request.id).sampler->sample(request.timer, request.iterations);
+}
+
+std::optional<Breakdown> WorkerSession::handle(const protocol::BreakDown& request) {
+  return cases_.at(request.id).instance->break_down();
 }
 
 }  // namespace twinkern

@@ -9,54 +9,48 @@
 #include "core/timing/sampler.hpp"
 #include "core/workload/workload.hpp"
 #include "runner/compile/code_builder.hpp"
-#include "runner/compile/ptx_order.hpp"
+#include "runner/worker/protocol.hpp"
 
 namespace twinkern {
 
-/// What a worker holds: a device for each API and placement, one problem, and the cases built for
-/// it. It decides nothing; the run tells it each step.
+/// A WorkerSession holds a worker's state: the open devices of each placement, one problem, and the
+/// cases that were built for that problem. It decides nothing, and only handles requests, whose
+/// contracts are in protocol.hpp.
 class WorkerSession {
  public:
   explicit WorkerSession(const Catalogue& catalogue) : catalogue_(catalogue) {}
 
-  /// Gives the device's free memory.
+  /// Returns the device's free memory in bytes.
   std::uint64_t open(const DeviceInfo& info);
-  Ceilings ceilings(const std::string& device_key);
-  Code ptx(PtxOrder order);
-
-  /// Drops all cases with their buffers, makes the problem of `spec`'s group, and goes back to the
-  /// first placement.
-  /// `ranks` are those that share it, if it is split.
+  /// `ranks` are the MPI ranks that share a distributed problem, and null for any other problem.
   void set_problem(const CaseSpec& spec, Ranks* ranks = nullptr);
-  /// Drops the problem too.
-  void clear();
-  /// Drops all cases, and builds later ones in the placement after the present one. False where
-  /// the device has no room for it. Buffers stay, so that the new ones lie elsewhere.
-  bool next_placement();
-  void try_compile_settings(const CaseSpec& spec);
-  CompiledCase compile(const CaseSpec& spec);
-  /// Follows `compile`, once in each placement.
-  KernelUses load(const CaseSpec& spec);
-  void run_once(const std::string& id);
-  void record_outputs(const std::string& id);
-  std::optional<Verification> verify(const std::string& id);
-  Params observe(const std::string& id);
-  bool consumes_input(const std::string& id) { return cases_.at(id).instance->consumes_input(); }
-  /// Follows `verify`.
-  std::map<std::string, std::string> save_outputs(const CaseSpec& spec);
-  /// Follows `compile`. It runs a copy with counters, which is verified too.
-  Execution count(const CaseSpec& spec);
-  /// Follows `verify`. It leaves the buffers in no useful state.
-  std::vector<OperationTime> time_operations(const std::string& id);
-  /// Likewise.
-  std::optional<Breakdown> break_down(const std::string& id) {
-    return cases_.at(id).instance->break_down();
-  }
-  void reset(const std::string& id);
-  Sampler& sampler(const std::string& id) { return *cases_.at(id).sampler; }
+
+  static Inventory handle(const protocol::ListDevices& request);
+  static std::optional<std::uint64_t> handle(const protocol::ReadClockMhz& request);
+  std::uint64_t handle(const protocol::OpenDevice& request) { return open(request.device); }
+  Ceilings handle(const protocol::MeasureCeilings& request);
+  Code handle(const protocol::CompileToPtx& request);
+  void handle(const protocol::TryCompileSettings& request);
+  void handle(const protocol::SetProblem& request) { set_problem(request.spec); }
+  void handle(const protocol::ForgetProblem& request);
+  bool handle(const protocol::NextPlacement& request);
+  CompiledCase handle(const protocol::CompileCase& request);
+  KernelUses handle(const protocol::LoadCase& request);
+  Execution handle(const protocol::CountInstructions& request);
+  std::map<std::string, std::string> handle(const protocol::SaveOutputs& request);
+  void handle(const protocol::ResetCase& request) { reset(request.id); }
+  void handle(const protocol::RunOnce& request);
+  void handle(const protocol::RecordOutputs& request);
+  std::optional<Verification> handle(const protocol::VerifyCase& request);
+  Params handle(const protocol::ObserveCase& request);
+  bool handle(const protocol::ConsumesInput& request);
+  std::size_t handle(const protocol::WarmUp& request);
+  Sample handle(const protocol::TakeSample& request);
+  std::vector<OperationTime> handle(const protocol::TimeOperations& request);
+  std::optional<Breakdown> handle(const protocol::BreakDown& request);
 
  private:
-  // Members are declared before whatever refers to them.
+  // Each member is declared before the members that refer to it, so that it is destroyed later.
   struct OpenDevice {
     explicit OpenDevice(const DeviceInfo& info);
     std::unique_ptr<Device> device;
@@ -71,9 +65,11 @@ class WorkerSession {
     std::unique_ptr<Sampler> sampler;
   };
 
-  using OpenDevices = std::map<std::string, OpenDevice>;  ///< These are held by `DeviceInfo::key`.
+  /// The devices of one placement are held by `DeviceInfo::key`.
+  using OpenDevices = std::map<std::string, OpenDevice>;
 
   void drop_cases();
+  void reset(const std::string& id);
   [[nodiscard]] Device* compiling_device(const CaseSpec& spec) const;
   void identify(Instance& instance, const CaseSpec& spec, const Plan& plan, Device& device) const;
   const Workload& workload_of(const CaseSpec& spec);
@@ -85,7 +81,7 @@ class WorkerSession {
   Plan plan_of(const CaseSpec& spec) { return workload_of(spec).plan(setup_of(spec)); }
 
   const Catalogue& catalogue_;
-  std::map<std::string, std::shared_ptr<const Workload>> pairs_;  ///< by path
+  std::map<std::string, std::shared_ptr<const Workload>> pairs_by_path_;
   std::deque<OpenDevices> placements_ = std::deque<OpenDevices>(1);
   std::size_t placement_ = 0;
   std::string group_;
