@@ -9,6 +9,7 @@
 #include "backends/compilers/kernel_notes.hpp"
 #include "backends/compilers/nvcc.hpp"
 #include "backends/compilers/nvrtc.hpp"
+#include "backends/compilers/refusal.hpp"
 #include "backends/cuda/cuda.hpp"
 #include "core/util/errors.hpp"
 
@@ -79,7 +80,7 @@ Code compile_with(const Compilers& compilers, const Program& program,
   try {
     return compilers.at(0)->compile(program);
   } catch (const CompileError& error) {
-    throw CompileError(error.what() + ('\n' + architectures_on_offer(choice)));
+    throw_with_architectures(error, choice);
   }
 }
 
@@ -93,7 +94,7 @@ Code compile_with_notes(const Compilers& compilers, const Program& program,
   } catch (const CompileError& error) {
     // Without the names, the PTX shows which kernels there are. Where it has none, or a name is a
     // template's, the compiler's own words say more.
-    if (std::string_view(error.what()).find(kernel_names_file) == std::string_view::npos ||
+    if (!refusal_facts(error).blames_kernel_name ||
         join(program.kernels, "").find('<') != std::string::npos)
       throw;
     Code code = compile_with(compilers, program, choice);
@@ -106,6 +107,7 @@ Code compile_with_notes(const Compilers& compilers, const Program& program,
 
 Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice) {
   Strings refusals;
+  RefusalFacts last_facts;
   Strings absences;
   for (const std::string& name : names_of(choice)) {
     // clang has only a small prelude, and so takes nothing that the other two refuse.
@@ -119,12 +121,13 @@ Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice) {
       absences.emplace_back(error.what());
     } catch (const CompileError& error) {
       refusals.emplace_back(error.what());
+      last_facts = refusal_facts(error);
     }
   }
   if (refusals.empty()) throw Unsupported(join(absences, "\n"));
   // The last is nvcc's where it ran, and then says nothing of host code that is in order.
   absences.insert(absences.begin(), refusals.back());
-  throw CompileError(join(absences, "\n"));
+  throw CompilerRefusal(join(absences, "\n"), last_facts);
 }
 
 Code compile_opencl_with_clang(const Program& program) {
@@ -148,6 +151,14 @@ std::string architectures_on_offer(const CompilerChoice& choice) {
   lines.push_back(fmt::format("  by retargeting, where need be: compute_{}",
                               fmt::join(old_architectures, ", compute_")));
   return join(lines, "\n");
+}
+
+void throw_with_architectures(const CompileError& error, const CompilerChoice& choice) {
+  RefusalFacts facts = refusal_facts(error);
+  std::string message = error.what();
+  if (!facts.lists_architectures) message += '\n' + architectures_on_offer(choice);
+  facts.lists_architectures = true;
+  throw CompilerRefusal(message, facts);
 }
 
 }  // namespace twinkern

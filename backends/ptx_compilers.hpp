@@ -1,5 +1,6 @@
 #pragma once
 
+#include "backends/compilers/refusal.hpp"
 #include "core/device/compiler.hpp"
 #include "core/system/files.hpp"
 
@@ -24,5 +25,8 @@ Code compile_opencl_with_clang(const Program& program);
 
 /// A few lines, for a message about an architecture or an option.
 std::string architectures_on_offer(const CompilerChoice& choice);
+
+/// Throws the error again with `architectures_on_offer` appended, unless it already has them.
+[[noreturn]] void throw_with_architectures(const CompileError& error, const CompilerChoice& choice);
 
 }  // namespace twinkern

@@ -3,10 +3,22 @@
 #include <dlfcn.h>
 
 namespace twinkern {
+namespace {
+
+/// dlopen has no error code, so the cause of a failure is read from the loader's text.
+[[noreturn]] void throw_loader_error(const std::string& name, const std::string& text) {
+  LibraryError error(text);
+  error.is_unopened = text.starts_with(name + ": cannot open shared object file");
+  error.lacks_file = text.find("No such file") != std::string::npos;
+  error.names_library = text.starts_with(name);
+  throw LibraryError(error);
+}
+
+}  // namespace
 
 SharedLibrary::SharedLibrary(const std::string& name, Lifetime stay) : name_(name) {
   void* handle = dlopen(name.c_str(), RTLD_NOW | (stay == Lifetime::process ? RTLD_NODELETE : 0));
-  if (handle == nullptr) throw Unsupported(dlerror());
+  if (handle == nullptr) throw_loader_error(name, dlerror());
   handle_.reset(handle, dlclose);
 }
 

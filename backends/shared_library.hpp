@@ -7,13 +7,22 @@
 
 namespace twinkern {
 
-/// A library is opened at run time, so that its absence is a message and never a loader error.
+/// A library cannot be loaded, or lacks a symbol.
+struct LibraryError : Unsupported {
+  using Unsupported::Unsupported;
+  bool is_unopened = false;   ///< The library's own file is missing or unreadable.
+  bool lacks_file = false;    ///< The library, or one that it depends on, does not exist.
+  bool names_library = true;  ///< The message begins with the name that was asked for.
+};
+
+/// A SharedLibrary is opened at run time, so that twinkern starts without it and can say that it is
+/// missing.
 class SharedLibrary {
  public:
   /// Drivers start threads and exit handlers, so their libraries must stay until the process ends.
   enum class Lifetime : bool { until_closed, process };
 
-  /// Throws Unsupported, with the loader's reason, where the library cannot be opened.
+  /// Throws LibraryError, with the loader's reason, where the library cannot be opened.
   explicit SharedLibrary(const std::string& name, Lifetime stay = Lifetime::process);
 
   /// Returns null where the symbol is absent.
@@ -25,7 +34,7 @@ class SharedLibrary {
   template <class T>
   [[nodiscard]] T* get(const std::string& symbol) const {
     if (T* found = find<T>(symbol)) return found;
-    throw Unsupported(name_ + " has no " + symbol);
+    throw LibraryError(name_ + " has no " + symbol);
   }
 
  private:

@@ -6,8 +6,8 @@
 #include <set>
 
 #include "backends/compilers/include_links.hpp"
+#include "backends/compilers/refusal.hpp"
 #include "backends/compilers/tool_process.hpp"
-#include "core/util/errors.hpp"
 
 namespace twinkern {
 std::string ExternalCompiler::run(const Strings& options,
@@ -27,9 +27,8 @@ std::string ExternalCompiler::run(const Strings& options,
   const ProcessResult result = run_tool(command, temporary);
   if (result.status != 0) {
     const std::string log = links.restore(without_folder(trim(result.err + result.out)));
-    throw CompileError(
-        fmt::format("{} refused {}: {}", program.filename().string(), title.empty() ? main : title,
-                    log.empty() ? fmt::format("it ended with status {}", result.status) : log));
+    throw_refusal(program.filename(), title.empty() ? main : title,
+                  log.empty() ? fmt::format("it ended with status {}", result.status) : log);
   }
   const std::string output = read_file(folder / "output");
   return output.find('\0') == std::string::npos ? links.restore_in_code(without_folder(output))

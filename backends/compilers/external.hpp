@@ -17,7 +17,7 @@ struct ExternalCompiler {
   std::string banner;   ///< The banner is all that --version printed.
 
   /// Writes `files` (name to content) to a new folder, compiles the file `main`, and returns the
-  /// output. Throws CompileError with the log; the message calls the file `title` if that is given.
+  /// output. Throws CompilerRefusal, whose message calls the file `title` if that is given.
   [[nodiscard]] std::string run(const Strings& options,
                                 const std::map<std::string, std::string>& files,
                                 const std::string& main, const std::string& title = "") const;

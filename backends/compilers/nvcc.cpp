@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "backends/compilers/refusal.hpp"
 #include "backends/compilers/toolkit.hpp"
-#include "core/util/errors.hpp"
 
 namespace twinkern {
 namespace {
@@ -41,7 +41,12 @@ class Nvcc : public Compiler {
       if (!option.starts_with("-I") && (has("`$\n") || (has("\"") && has(";|&<>"))))
         throw CompileError(fmt::format("nvcc would hand the option {} to a shell", option));
     }
-    return nvcc_.run_on(options, program, language(), {});
+    try {
+      return nvcc_.run_on(options, program, language(), {});
+    } catch (CompilerRefusal& refusal) {
+      refusal.facts.is_from_nvcc = true;
+      throw;
+    }
   }
 
  private:

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "backends/compilers/refusal.hpp"
 #include "backends/compilers/toolkit.hpp"
 #include "backends/shared_library.hpp"
 #include "core/system/files.hpp"
@@ -88,9 +89,8 @@ class Nvrtc : public Compiler {
     const nvrtcResult result = TK_NVRTC(nvrtcCompileProgram)(
         handle, static_cast<int>(options.size()), argument_pointers(options).data());
     if (result != NVRTC_SUCCESS) {
-      throw CompileError(
-          fmt::format("{} refused {}: {}", producer(), name,
-                      trim(text(TK_NVRTC(nvrtcGetProgramLogSize), TK_NVRTC(nvrtcGetProgramLog)))));
+      throw_refusal(producer(), name,
+                    trim(text(TK_NVRTC(nvrtcGetProgramLogSize), TK_NVRTC(nvrtcGetProgramLog))));
     }
     return text(TK_NVRTC(nvrtcGetPTXSize), TK_NVRTC(nvrtcGetPTX));
   }
@@ -134,9 +134,10 @@ std::vector<std::unique_ptr<Compiler>> find_some(const NvrtcNeed& need, std::siz
     try {
       found.push_back(std::make_unique<Nvrtc>(path, need));
       if (found.size() == most) break;
+    } catch (const LibraryError& error) {
+      if (!error.lacks_file || !named.empty()) add_unique(reasons, error.what());
     } catch (const Unsupported& error) {
-      const bool absent = std::string(error.what()).find("No such file") != std::string::npos;
-      if (!absent || !named.empty()) add_unique(reasons, error.what());
+      add_unique(reasons, error.what());
     }
   }
   if (!found.empty()) return found;

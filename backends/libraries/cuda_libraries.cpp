@@ -86,11 +86,12 @@ SharedLibrary open_cuda_library(const std::string& name, const DeviceAccess& acc
       start(library);
       return library;
     } catch (const std::runtime_error& error) {
-      const std::string why = error.what();
-      if (why.starts_with(file + ": cannot open shared object file")) continue;
+      const auto* of_library = dynamic_cast<const LibraryError*>(&error);
+      if (of_library != nullptr && of_library->is_unopened) continue;
       // One copy is often reached by several paths. Naming only the file lists its reason once.
       const std::string copy = Path(file).filename();
-      add_unique(reasons, why.starts_with(file) ? why : fmt::format("{}: {}", copy, why));
+      const bool is_named = of_library != nullptr && of_library->names_library;
+      add_unique(reasons, is_named ? error.what() : fmt::format("{}: {}", copy, error.what()));
     }
   }
   throw Unsupported(fmt::format(

@@ -120,10 +120,9 @@ class CodeBuilder {
       loadable_.compiled_case.ptx = is_cuda_ ? compile_cuda(program_, compile_settings_, device_)
                                              : compile_opencl_with_clang(program_);
     } catch (const std::runtime_error& error) {
-      const std::string why = error.what();
-      if (is_cuda_ && (!compile_settings_.labels().empty() || why.starts_with("nvcc refused")))
+      if (is_cuda_ && (!compile_settings_.labels().empty() || refusal_facts(error).is_from_nvcc))
         throw;
-      loadable_.compiled_case.no_ptx_reason = why;
+      loadable_.compiled_case.no_ptx_reason = error.what();
       return dynamic_cast<const CompileError*>(&error) == nullptr;
     }
     return true;
@@ -249,12 +248,16 @@ void try_compile_settings(const CaseSpec& spec, Device& runtime) {
     std::ignore = runtime.compiler().compile(program);
     return;
   }
-  Code code = compile_cuda(program, spec.compile_settings, runtime.info());
-  const std::string cubin = parse_architecture(spec.compile_settings.arch).of_cubin;
-  if (cubin.empty() && take_assembler_options(code).empty()) return;
-  const std::string wanted = cubin.empty() ? ptx::parse(code.image).target : cubin;
-  assemble_ptx(code.image, ptxas_choices(wanted, !cubin.empty(), spec.compile_settings.toolkit),
-               code.options);
+  const CompileSettings& settings = spec.compile_settings;
+  try {
+    Code code = compile_cuda(program, settings, runtime.info());
+    const std::string cubin = parse_architecture(settings.arch).of_cubin;
+    if (cubin.empty() && take_assembler_options(code).empty()) return;
+    const std::string wanted = cubin.empty() ? ptx::parse(code.image).target : cubin;
+    assemble_ptx(code.image, ptxas_choices(wanted, !cubin.empty(), settings.toolkit), code.options);
+  } catch (const CompileError& error) {
+    throw_with_architectures(error, {settings.compiler, settings.toolkit});
+  }
 }
 
 }  // namespace twinkern

@@ -6,7 +6,6 @@
 #include <thread>
 
 #include "backends/mpi/world.hpp"
-#include "backends/ptx_compilers.hpp"
 #include "backends/window.hpp"
 #include "core/analysis/comparison.hpp"
 #include "core/system/host.hpp"
@@ -141,13 +140,7 @@ void RunEnvironment::try_all_compile_settings(const std::vector<CaseSpec>& specs
       worker_.open(device);
       worker_.ask(protocol::TryCompileSettings{{{}, spec}});
     } catch (const CompileError& error) {
-      std::string message = words + ": " + error.what();
-      if (spec.language != Language::cuda) throw InputError(message);
-      const std::string offers =
-          architectures_on_offer({compile_settings.compiler, compile_settings.toolkit});
-      if (message.find(offers.substr(0, offers.find('\n'))) == std::string::npos)
-        message += '\n' + offers;
-      throw InputError(message);
+      throw InputError(words + ": " + error.what());
     } catch (const std::runtime_error& error) {
       // Other errors are left for the cases to report. A toolkit that a dump names may no longer
       // exist.
