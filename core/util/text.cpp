@@ -7,6 +7,8 @@
 #include <cctype>
 #include <numeric>
 
+#include "core/util/errors.hpp"
+
 namespace twinkern {
 namespace {
 
@@ -22,6 +24,11 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
     }
   }
   return row.back();
+}
+
+std::string without_byte_order_mark(std::string text) {
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  return text;
 }
 
 }  // namespace
@@ -51,8 +58,16 @@ std::string replace_all(std::string text, std::string_view old, std::string_view
   return text;
 }
 
+// No small library does this. iconv and Boost.Locale must be told the encoding, and would reject or
+// rewrite the Latin-1 bytes of a comment, which stored hashes cover.
+std::string decode_text(std::string bytes) {
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    throw InputError("the file is UTF-16; save it as UTF-8");
+  return without_byte_order_mark(std::move(bytes));
+}
+
 std::string plain_text(std::string text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  text = without_byte_order_mark(std::move(text));
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
     if (text[i] == '\0') text[i] = ' ';

@@ -12,7 +12,11 @@ using Strings = std::vector<std::string>;
 Strings split(std::string_view text, char separator);
 std::string join(const Strings& pieces, std::string_view separator);
 std::string replace_all(std::string text, std::string_view old, std::string_view fresh);
-/// Without a byte-order mark, with LF for each CR that stands alone, and a blank for each NUL.
+/// Turns the bytes of a user's file, or of its beginning, into text. It drops a UTF-8 byte-order
+/// mark and keeps every other byte. Throws InputError for UTF-16; the caller adds the file's name.
+std::string decode_text(std::string bytes);
+/// Returns the text without a byte-order mark, with LF for each lone CR and a blank for each NUL.
+/// It never throws, so a reader that must refuse UTF-16 calls `decode_text` first.
 std::string plain_text(std::string text);
 std::string trim(std::string_view text);
 std::string lower(std::string_view text);

@@ -20,11 +20,8 @@ std::string scalar_text(const toml::node& node, const std::string& origin) {
 }  // namespace
 
 toml::table parse_toml(const std::string& text, const std::string& file) {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
-    throw InputError(file + ":1: the file is UTF-16; save it as UTF-8");
-  }
   try {
-    return toml::parse(text);
+    return toml::parse(with_origin(file + ":1", [&] { return decode_text(text); }));
   } catch (const toml::parse_error& error) {
     throw InputError(
         fmt::format("{}:{}: {}", file, error.source().begin.line, error.description()));

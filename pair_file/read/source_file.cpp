@@ -24,10 +24,9 @@ std::string included_name(const std::string& line) {
 }  // namespace
 
 std::string read_source(const Path& path) {
-  const std::string text = read_file(path, most_source_bytes);
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    throw InputError(path.string() + " is UTF-16; save it as UTF-8");
-  return replace_all(plain_text(text), "\r\n", "\n");
+  std::string bytes = read_file(path, most_source_bytes);
+  std::string text = with_origin(path, [&] { return decode_text(std::move(bytes)); });
+  return replace_all(plain_text(std::move(text)), "\r\n", "\n");
 }
 
 void add_headers(const Path& path, const std::string& text, const Strings& folders,

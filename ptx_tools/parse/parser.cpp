@@ -197,10 +197,6 @@ class Parser {
 
 Module parse(std::string text) {
   if (text.size() > max_file_bytes) throw SyntaxError(1, 1, "the text is over the limit of 1 GiB");
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw SyntaxError(1, 1, "this is UTF-16, and PTX is ASCII; save it as UTF-8");
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
   // A driver hands out its PTX as a C string, and an editor may add a line's end after that.
   const std::size_t last = text.find_last_not_of(std::string_view("\0\r\n", 3));
   text.resize(std::min(text.size(), text.find('\0', last + 1)));

@@ -5,8 +5,8 @@
 
 namespace twinkern::ptx {
 
-/// Reads PTX 1.4 to 9.x. It checks the syntax alone, and keeps opcodes and directives that it does
-/// not know. Throws SyntaxError.
+/// Parses PTX 1.4 to 9.x. Only the syntax must be right: unknown opcodes and directives are kept.
+/// The caller must have passed a file's bytes through `decode_text`. Throws SyntaxError.
 Module parse(std::string text);
 
 }  // namespace twinkern::ptx

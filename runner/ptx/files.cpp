@@ -98,6 +98,7 @@ ptx::Listing read_text(const Path& path) {
 }  // namespace
 
 ptx::Listing parse_listing(const std::string& name, std::string text) {
+  text = with_origin(name + ":1:1", [&] { return decode_text(std::move(text)); });
   try {
     ptx::Listing listing{name, ptx::parse(std::move(text))};
     listing.producer = producer_of(listing.module.text);

@@ -53,9 +53,12 @@ Ceilings WorkerSession::handle(const protocol::MeasureCeilings& request) {
 Code WorkerSession::handle(const protocol::CompileToPtx& request) {
   const PtxOrder& order = request.order;
   Program program = order.program;
-  // In a raw file, NVRTC would stop at a NUL and would not take a lone CR for a line end.
-  program.sources[order.language] =
-      !order.source.empty() ? order.source : plain_text(read_file(program.path));
+  std::string& source = program.sources[order.language] = order.source;
+  if (source.empty()) {
+    source = read_file(program.path);
+    // In a raw file, NVRTC would stop at a NUL and would not take a lone CR for a line end.
+    source = plain_text(with_origin(program.path, [&] { return decode_text(source); }));
+  }
   const int card = order.gpu ? order.gpu->architecture : 0;
   if (order.language == Language::cuda)
     return compile_cuda_to_ptx(program, {order.compiler, order.toolkit, card});

@@ -111,7 +111,7 @@ TEST(MatrixReader, NamesTheLineAndTheCause) {
       {"2 2 1\n1 1 1\n", "m:1: a Matrix Market file begins like"},
       {"\x1b[2J\n", "m:1: a Matrix Market file begins like"},
       {"PK\x03\x04", "m: it is a zip archive"},
-      {"\xff\xfe%", "m: it is UTF-16 text"},
+      {"\xff\xfe%", "m:1: the file is UTF-16"},
       {file_of("coordinate Complex general", "1 1 1\n1 1 1 0\n"), "m:1: the matrix is complex"},
       {file_of("coordinate real", "1 1 0\n"), "m:1: the banner ends before its symmetry"},
       {file_of("coordinate real symetric", ""), "m:1: unknown symmetry 'symetric'"},

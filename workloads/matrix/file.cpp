@@ -12,15 +12,13 @@ namespace twinkern::sparse {
 namespace {
 
 void refuse_other_formats(std::string_view head) {
-  constexpr std::array<std::pair<const char*, const char*>, 8> formats{
+  constexpr std::array<std::pair<const char*, const char*>, 6> formats{
       {{"PK\x03\x04", "a zip archive; unpack it first"},
        {"BZh", "packed by bzip2; unpack it first"},
        {"\xfd\x37zXZ", "packed by xz; unpack it first"},
        {"\x28\xb5\x2f\xfd", "packed by zstd; unpack it first"},
        {"\x1f\x8b", "packed by gzip twice; unpack it first"},
-       {"MATLAB ", "a MATLAB file; download the Matrix Market one"},
-       {"\xff\xfe", "UTF-16 text; save it as ASCII or UTF-8"},
-       {"\xfe\xff", "UTF-16 text; save it as ASCII or UTF-8"}}};
+       {"MATLAB ", "a MATLAB file; download the Matrix Market one"}}};
   for (const auto& [magic, what] : formats)
     if (head.starts_with(magic)) throw Refusal(std::string("it is ") + what);
 }

@@ -1,5 +1,7 @@
 #include "workloads/matrix/header.hpp"
 
+#include "core/util/errors.hpp"
+
 namespace twinkern::sparse {
 namespace {
 
@@ -16,10 +18,16 @@ std::string read_choice(Scanner& scanner, const char* what, const Strings& known
   return word;
 }
 
+/// A matrix is streamed, so only its first word is decoded. A byte-order mark is part of that word.
+std::string read_first_word(Scanner& scanner) try {
+  return decode_text(std::string(scanner.word()));
+} catch (const InputError& error) {
+  throw Refusal(error.what());
+}
+
 void read_banner(Scanner& scanner, Header& header) {
   if (!scanner.next_word()) throw Refusal("the file is empty");
-  std::string_view first = scanner.word();
-  if (first.starts_with("\xef\xbb\xbf")) first.remove_prefix(3);
+  std::string first = read_first_word(scanner);
   if (first.empty() && scanner.next_word()) first = scanner.word();
   // Some collections of graphs write one % sign.
   if (!contains({"%%matrixmarket", "%matrixmarket"}, lower(first))) {
