@@ -6,7 +6,6 @@
 #include <random>
 
 #include "core/analysis/comparison.hpp"
-#include "core/system/host.hpp"
 #include "core/timing/placements.hpp"
 #include "core/util/random.hpp"
 #include "runner/execute/timing_group.hpp"
@@ -15,19 +14,20 @@ namespace twinkern {
 namespace {
 
 constexpr std::size_t wall_samples = 3;
-/// An explanation takes differences of differences, and ten rounds for each of its repeats.
+/// `explain` takes differences of differences, so it needs ten rounds for each of its ten repeats.
 constexpr std::size_t explained_rounds = 100;
 constexpr double clock_period_s = 0.05;
-/// Beyond this, ten rounds in each of ten placements would take many budgets.
+/// A slower case gets one placement, since ten rounds in each of ten would take many budgets.
 constexpr double longest_placed_iteration_s = 10e-3;
 
 struct CaseEnded : std::exception {};
 
-/// What has been measured of one trial so far.
+/// A Tally holds what has been measured of one case. `samples_s` and `walls_s` have a list for each
+/// placement.
 struct Tally {
-  std::vector<std::vector<double>> samples_s;  ///< by placement
-  std::vector<std::vector<double>> walls_s;    ///< likewise
-  std::vector<double> resolutions_s;           ///< of each sample by the trial's own timer
+  std::vector<std::vector<double>> samples_s;
+  std::vector<std::vector<double>> walls_s;
+  std::vector<double> resolutions_s;  ///< Only samples by the case's own timer add to this.
   std::uint64_t batch = 1;
   std::uint64_t discarded = 0;
   std::optional<std::uint64_t> clock_low_mhz;
@@ -36,8 +36,8 @@ struct Tally {
 
 class Measurement {
  public:
-  Measurement(WorkerClient& worker, const CaseRuns& case_runs)
-      : worker_(worker), case_runs_(case_runs), tallies_(case_runs.size()) {}
+  Measurement(SampleSource& source, const CaseRuns& case_runs)
+      : source_(source), case_runs_(case_runs), tallies_(case_runs.size()) {}
 
   void run(const std::function<void(CaseRun&)>& prepare_again) {
     warm_up();
@@ -45,7 +45,7 @@ class Measurement {
     for (std::size_t placement = 0; placement < placements; ++placement) {
       if (placement > 0) {
         bool placed = false;
-        step(0, [&] { placed = worker_.next_placement(); });
+        step(0, [&] { placed = source_.next_placement(); });
         if (!placed) break;
         for (std::size_t i = 0; i < case_runs_.size(); ++i) {
           step(i, [&] { prepare_again(*case_runs_[i]); });
@@ -67,10 +67,10 @@ class Measurement {
 
   void warm_up() {
     for (std::size_t i = 0; i < case_runs_.size(); ++i) {
-      step(i, [&] { tallies_[i].batch = worker_.warm_up(case_runs_[i]->spec); });
+      step(i, [&] { tallies_[i].batch = source_.warm_up(case_runs_[i]->spec); });
     }
     // Twins take equal batches, so that whatever a sample costs once weighs the same on both.
-    // The second pass reaches a twin's other twins.
+    // The cases are passed over twice, so that a batch also reaches the twins of a twin.
     for (std::size_t turn = 0; turn < 2 * case_runs_.size(); ++turn) {
       const std::size_t a = turn % case_runs_.size();
       for (std::size_t b = 0; b < case_runs_.size(); ++b) {
@@ -83,7 +83,7 @@ class Measurement {
 
   double sample_s(std::size_t i, Timer timer) {
     Sample sample;
-    step(i, [&] { sample = worker_.sample(case_runs_[i]->spec, timer, tallies_[i].batch); });
+    step(i, [&] { sample = source_.sample(case_runs_[i]->spec, timer, tallies_[i].batch); });
     tallies_[i].discarded += sample.discarded;
     if (timer == case_runs_[i]->timer) tallies_[i].resolutions_s.push_back(sample.resolution_s);
     return sample.iteration_s;
@@ -105,7 +105,7 @@ class Measurement {
     std::vector<const CaseResult*> results;
     for (const CaseRun* case_run : case_runs_) results.push_back(&case_run->result);
     const CaseSpec& first = case_runs_[0]->spec;
-    const Stopwatch watch;
+    const double start_s = source_.now_s();
     return sample_in_rounds(
         {.cases = case_runs_.size(),
          .pairs = comparison_pairs(results),
@@ -113,7 +113,7 @@ class Measurement {
          .sample_s =
              [&](std::size_t i) { return sample_s(i, wall ? Timer::wall : case_runs_[i]->timer); },
          .after_round = [&](std::size_t done) { read_clocks(done); },
-         .out_of_time = [&] { return out_of_time(watch.elapsed_s() / share_of_budget); },
+         .out_of_time = [&] { return out_of_time((source_.now_s() - start_s) / share_of_budget); },
          .wanted_rounds =
              first.explained ? static_cast<std::size_t>(explained_rounds * share_of_budget) : 0});
   }
@@ -136,14 +136,14 @@ class Measurement {
   }
 
   void read_clocks(std::size_t rounds_done) {
-    if (rounds_done > min_rounds && since_clock_.elapsed_s() < clock_period_s) return;
-    since_clock_ = {};
+    if (rounds_done > min_rounds && source_.now_s() - clocks_read_s_ < clock_period_s) return;
+    clocks_read_s_ = source_.now_s();
     std::map<std::string, std::optional<std::uint64_t>> by_card;
     for (std::size_t i = 0; i < case_runs_.size(); ++i) {
       const DeviceInfo& device = case_runs_[i]->device;
       if (device.kind != DeviceKind::gpu) continue;
       if (!by_card.contains(device.uuid))
-        step(i, [&] { by_card[device.uuid] = worker_.clock_mhz(device); });
+        step(i, [&] { by_card[device.uuid] = source_.clock_mhz(device); });
       if (const auto mhz = by_card[device.uuid]) {
         tallies_[i].clock_low_mhz = std::min(tallies_[i].clock_low_mhz.value_or(*mhz), *mhz);
         tallies_[i].clock_high_mhz = std::max(tallies_[i].clock_high_mhz.value_or(*mhz), *mhz);
@@ -155,7 +155,7 @@ class Measurement {
     double budget_s = 0;
     for (const CaseRun* case_run : case_runs_) {
       // Rounds that are not needed must not run a case into its timeout.
-      if (worker_.spent_s(case_run->spec) > case_run->spec.timeout_s / 2) return true;
+      if (source_.spent_s(case_run->spec) > case_run->spec.timeout_s / 2) return true;
       budget_s += case_run->spec.budget_s;
     }
     return elapsed_s > budget_s;
@@ -183,18 +183,18 @@ class Measurement {
     return time;
   }
 
-  WorkerClient& worker_;
+  SampleSource& source_;
   const CaseRuns& case_runs_;
   std::vector<Tally> tallies_;
-  Stopwatch since_clock_;
+  double clocks_read_s_ = 0;
 };
 
 }  // namespace
 
-bool measure_together(WorkerClient& worker, const CaseRuns& case_runs,
+bool measure_together(SampleSource& source, const CaseRuns& case_runs,
                       const std::function<void(CaseRun&)>& prepare_again) {
   try {
-    Measurement(worker, case_runs).run(prepare_again);
+    Measurement(source, case_runs).run(prepare_again);
     return true;
   } catch (const CaseEnded&) {
     return false;

@@ -1,14 +1,16 @@
 #pragma once
 
+#include <functional>
+
 #include "runner/execute/case_run.hpp"
-#include "runner/worker/worker_client.hpp"
+#include "runner/worker/sample_source.hpp"
 
 namespace twinkern {
 
-/// Gives each prepared trial its time, from interleaved rounds. `prepare_again` builds and verifies
-/// one trial in a further placement. Where a trial ends on the way, none gets a time, and the
-/// answer is false.
-bool measure_together(WorkerClient& worker, const CaseRuns& case_runs,
+/// Times the prepared cases in interleaved rounds, and sets each result's `time`. `prepare_again`
+/// loads and verifies one case in a further placement. If any case fails or is skipped on the way,
+/// no case gets a time and the function returns false.
+bool measure_together(SampleSource& source, const CaseRuns& case_runs,
                       const std::function<void(CaseRun&)>& prepare_again);
 
 }  // namespace twinkern

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "core/system/host.hpp"
-
 namespace twinkern {
 namespace {
 

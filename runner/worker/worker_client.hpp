@@ -4,7 +4,9 @@
 #include <map>
 #include <memory>
 
+#include "core/system/host.hpp"
 #include "runner/worker/protocol.hpp"
+#include "runner/worker/sample_source.hpp"
 #include "runner/worker/worker_process.hpp"
 
 namespace twinkern {
@@ -12,7 +14,7 @@ namespace twinkern {
 /// The parent sends requests to its worker through a WorkerClient. A call throws what the worker
 /// threw, or WorkerFault. After a WorkerFault the next call starts a new worker, which holds no
 /// problem and no case. A request with a method of its own here must be sent by that method.
-class WorkerClient {
+class WorkerClient : public SampleSource {
  public:
   /// `waiting` is called a few times a second during a long request.
   std::function<void()> waiting = [] {};
@@ -54,15 +56,16 @@ class WorkerClient {
   /// Gives the case its whole timeout again.
   void forget_time(const CaseSpec& spec) { spent_s_[spec.id] = 0; }
 
-  std::size_t warm_up(const CaseSpec& spec) { return ask(spec, protocol::WarmUp{}); }
-  Sample sample(const CaseSpec& spec, Timer timer, std::size_t iterations) {
+  std::size_t warm_up(const CaseSpec& spec) override { return ask(spec, protocol::WarmUp{}); }
+  Sample sample(const CaseSpec& spec, Timer timer, std::size_t iterations) override {
     return ask(spec, protocol::TakeSample{{}, timer, iterations});
   }
-  bool next_placement() { return ask(protocol::NextPlacement{}); }
-  std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device) {
+  bool next_placement() override { return ask(protocol::NextPlacement{}); }
+  std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device) override {
     return ask(protocol::ReadClockMhz{{{}, device}});
   }
-  [[nodiscard]] double spent_s(const CaseSpec& spec) const { return spent_s_.at(spec.id); }
+  [[nodiscard]] double spent_s(const CaseSpec& spec) const override { return spent_s_.at(spec.id); }
+  [[nodiscard]] double now_s() const override { return since_start_.elapsed_s(); }
 
  private:
   static constexpr double set_up_timeout_s = 600;
@@ -77,6 +80,7 @@ class WorkerClient {
   void start_process_if_needed();
 
   std::unique_ptr<WorkerProcess> process_;
+  Stopwatch since_start_;
   bool has_started_ranks_ = false;
   /// This map has an entry for each open device, by `DeviceInfo::key`.
   std::map<std::string, std::uint64_t> free_bytes_;
