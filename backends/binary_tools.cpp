@@ -11,7 +11,7 @@
 namespace twinkern {
 namespace {
 
-/// A file with one unknown instruction in an unrolled loop gets a line for each.
+/// Shortens a log, because one unknown instruction in an unrolled loop gets a line for each copy.
 std::string first_lines(const std::string& log) {
   constexpr std::size_t shown = 5;
   Strings lines = split(trim(log), '\n');
@@ -27,7 +27,7 @@ std::vector<std::pair<std::string, std::string>> read_extracted(const std::strin
                                                                 const Path& folder) {
   std::vector<std::pair<std::string, std::string>> modules;
   for (const std::string& line : split(log, '\n')) {
-    // Extracting PTX file and ptxas options    1: a.1.sm_90.ptx -arch=sm_90
+    // cuobjdump writes "Extracting PTX file and ptxas options    1: a.1.sm_90.ptx -arch=sm_90".
     const auto first = line.find(": ");
     const auto last = line.rfind(".ptx");
     if (!line.starts_with("Extracting") || last == std::string::npos || last < first) continue;
@@ -54,7 +54,8 @@ Cubin Assembler::assemble(const std::string& ptx, const std::string& architectur
   command.insert(command.end(), options.begin(), options.end());
   ProcessResult result = run_tool(command, folder, folder.path());
   if (result.status != 0 && result.err.find("Unresolved extern") != std::string::npos) {
-    command.emplace_back("--compile-only");  // it was compiled with -rdc
+    // PTX that was compiled with -rdc has external symbols, which only a later link resolves.
+    command.emplace_back("--compile-only");
     result = run_tool(command, folder, folder.path());
   }
   if (result.status != 0) {

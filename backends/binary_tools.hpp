@@ -3,38 +3,40 @@
 #include "backends/compilers/external.hpp"
 #include "core/device/inventory.hpp"
 
-// The toolkit's ptxas, nvdisasm and cuobjdump. None needs a GPU. Each function throws Unsupported,
-// with the remedy, where its program is missing.
+// These functions run the CUDA toolkit's ptxas, nvdisasm and cuobjdump, which need no GPU. Each
+// throws Unsupported, with the remedy, where its program is missing.
 namespace twinkern {
 
 struct Cubin {
   std::string image;
-  std::string log;  ///< of ptxas -v
+  std::string log;  ///< The log is the output of `ptxas -v`.
 };
 
 struct Assembler {
   ExternalCompiler ptxas;
-  Strings architectures;  ///< "sm_90", "sm_90a"
+  Strings architectures;  ///< Each has a form such as "sm_90" or "sm_90a".
 
-  /// Throws CompileError with the log.
+  /// Throws CompileError, with the first lines of the log, where ptxas refuses the PTX.
   [[nodiscard]] Cubin assemble(const std::string& ptx, const std::string& architecture,
                                const Strings& options = {}) const;
 };
 
-/// Only that of `toolkit`, where it has one.
+/// Returns every ptxas on this machine, or only the one in `toolkit` if that has one.
 std::vector<Assembler> find_assemblers(const Path& toolkit = {});
 
-/// ptxas and the driver refuse other bytes even in a comment, and know no line that ends with CR.
+/// Replaces each byte outside ASCII with '?', and each lone CR with LF. ptxas and the driver refuse
+/// such bytes even in a comment, and do not take CR for a line end.
 std::string plain_ascii(const std::string& ptx);
 
-/// Those of a compiler's options that leave no trace in the PTX, as ptxas takes them.
+/// Returns the compiler options that leave no trace in the PTX, spelt as ptxas takes them.
 Strings options_for_ptxas(const Strings& compiler_options);
 
-/// With encodings and source lines. Throws CompileError where no nvdisasm can read it.
+/// Returns the cubin's SASS, with encodings and source lines. Throws CompileError where no nvdisasm
+/// can read the cubin.
 std::string disassemble(const Cubin& cubin);
 
-/// The PTX in a program, library, object or fatbin, by cuobjdump's names for it, in its order.
-/// Throws InputError where there is none.
+/// Returns the name and text of each PTX module in a program, library, object or fatbin, in
+/// cuobjdump's order. Throws InputError where there is none.
 std::vector<std::pair<std::string, std::string>> extract_ptx(const Path& binary);
 
 void add_binary_tools(Inventory& inventory);

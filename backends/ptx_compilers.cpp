@@ -18,7 +18,7 @@ namespace {
 
 using Compilers = std::vector<std::unique_ptr<Compiler>>;
 
-/// Those that a toolkit may have dropped, and that a driver still reads in `.target`.
+/// A toolkit may have dropped these architectures, but a driver still accepts them in `.target`.
 constexpr std::array old_architectures{50, 52, 53, 60, 61, 62, 70, 72};
 
 Strings names_of(const CompilerChoice& choice) {
@@ -26,7 +26,7 @@ Strings names_of(const CompilerChoice& choice) {
   return choice.toolkit.empty() ? compiler_names() : Strings{"nvrtc", "nvcc"};
 }
 
-/// Opening a further NVRTC takes a while, so `every` is for where the first may not do.
+/// Opening each NVRTC takes a while, so only the first is returned unless `every` is set.
 Compilers find_compilers(const std::string& name, const CompilerChoice& choice, bool every) {
   NvrtcNeed need{
       choice.architecture > 0 ? choice.architecture : listing_architecture, {}, choice.toolkit};
@@ -92,8 +92,8 @@ Code compile_with_notes(const Compilers& compilers, const Program& program,
     code.image = variables_to_notes(code.image, program.kernels);
     return code;
   } catch (const CompileError& error) {
-    // Without the names, the PTX shows which kernels there are. Where it has none, or a name is a
-    // template's, the compiler's own words say more.
+    // Where a kernel's name is wrong, the source is compiled alone, so that a later error can list
+    // the kernels in its PTX. For a template, or PTX with no kernel, the compiler's log says more.
     if (!refusal_facts(error).blames_kernel_name ||
         join(program.kernels, "").find('<') != std::string::npos)
       throw;
@@ -110,7 +110,7 @@ Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice) {
   RefusalFacts last_facts;
   Strings absences;
   for (const std::string& name : names_of(choice)) {
-    // clang has only a small prelude, and so takes nothing that the other two refuse.
+    // clang has only a small prelude, so it accepts nothing that NVRTC or nvcc refuses.
     if (!refusals.empty() && (program.path.empty() || name == "clang")) break;
     try {
       Code code = compile_with_notes(find_compilers(name, choice, !program.architecture.empty()),
@@ -125,7 +125,7 @@ Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice) {
     }
   }
   if (refusals.empty()) throw Unsupported(join(absences, "\n"));
-  // The last is nvcc's where it ran, and then says nothing of host code that is in order.
+  // Only the last refusal is shown. If nvcc ran it is nvcc's, which accepts valid host code.
   absences.insert(absences.begin(), refusals.back());
   throw CompilerRefusal(join(absences, "\n"), last_facts);
 }
@@ -143,9 +143,10 @@ std::string architectures_on_offer(const CompilerChoice& choice) {
                                       fmt::join(compiler->architectures(), ", compute_")));
       }
     } catch (const Unsupported&) {
-      continue;  // it offers none
+      continue;  // A missing compiler offers no architecture.
     }
-    if (lines.size() > 1) break;  // a later kind of compiler is used only for want of this one
+    // A later kind of compiler is used only where this kind is missing.
+    if (lines.size() > 1) break;
   }
   if (lines.size() == 1) return "No CUDA compiler is at hand, and so no architecture is on offer";
   lines.push_back(fmt::format("  by retargeting, where need be: compute_{}",

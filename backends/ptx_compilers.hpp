@@ -6,24 +6,25 @@
 
 namespace twinkern {
 
-/// What `--compiler` takes.
+/// Returns the values that `--compiler` takes, in order of preference.
 inline Strings compiler_names() { return {"nvrtc", "nvcc", "clang"}; }
 
 struct CompilerChoice {
-  std::string name{};    ///< one of `compiler_names`, or empty for the best at hand
-  Path toolkit{};        ///< the only one in which NVRTC and nvcc are sought
-  int architecture = 0;  ///< of the card that the PTX is for, if any
+  std::string name{};    ///< The name is one of `compiler_names`, or empty for the best at hand.
+  Path toolkit{};        ///< If a toolkit is given, NVRTC and nvcc are sought only there.
+  int architecture = 0;  ///< This is the architecture of the card, or 0 without a card.
 };
 
-/// CUDA's PTX, by the first of NVRTC, nvcc and clang that has the program's architecture, or else
-/// the newest that the card runs. One that they have dropped is reached by retargeting. nvcc also
-/// takes a user's file that NVRTC refuses. Throws Unsupported or CompileError.
+/// Compiles CUDA to PTX with the first of NVRTC, nvcc and clang that is at hand. The target is the
+/// program's architecture, or else the newest that the card runs; an architecture that the compiler
+/// has dropped is reached by rewriting `.target`. A user's file that NVRTC refuses is given to
+/// nvcc. Throws Unsupported or CompilerRefusal.
 Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice);
 
-/// OpenCL's PTX without NVIDIA's driver.
+/// Compiles OpenCL C to PTX without NVIDIA's driver.
 Code compile_opencl_with_clang(const Program& program);
 
-/// A few lines, for a message about an architecture or an option.
+/// Returns a few lines that list each compiler's architectures, for use in an error message.
 std::string architectures_on_offer(const CompilerChoice& choice);
 
 /// Throws the error again with `architectures_on_offer` appended, unless it already has them.

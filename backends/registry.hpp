@@ -8,7 +8,7 @@
 #include "core/device/device.hpp"
 #include "core/device/inventory.hpp"
 
-// The rest of the program includes no header from the folders under backends/.
+// The registry lets other code find and open devices without including a back end's own headers.
 namespace twinkern {
 
 const std::vector<Backend>& backends();
@@ -17,22 +17,22 @@ const std::vector<Backend>& backends();
 void register_backend(Backend backend);
 
 Strings api_names();
-/// Throws InputError, with the nearest name.
+/// Throws InputError for an unknown API, and suggests the nearest name.
 const Backend& find_backend(const std::string& api);
-/// Gives the first back end that compiles the language.
+/// Returns the first back end that compiles the language.
 const Backend& backend_for(Language language);
 
-/// Every device and compiler of this machine, and what is missing.
+/// Lists every device and compiler of this machine, and what is missing.
 Inventory take_inventory();
 /// Lists the devices of one API, which is quicker and leaves the others' drivers unloaded.
 Inventory inventory_of(const std::string& api);
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info);
-/// To be held while a user's thread opens, uses or closes the device: it puts their own CUDA
-/// context back.
+/// Returns a guard that restores the calling thread's CUDA context when it is destroyed. Hold it
+/// while a user's thread opens, uses or closes the device.
 std::shared_ptr<void> keep_callers_context(const DeviceInfo& info);
 
-/// The present clock of the device's multiprocessors, where it can be read.
+/// Returns the current clock rate of the device's multiprocessors, where it can be read.
 std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device);
 
 }  // namespace twinkern

@@ -38,11 +38,12 @@ class Nvrtc : public Compiler {
       throw Unsupported(fmt::format("NVRTC {}.{} no longer compiles for compute_{}", major_, minor_,
                                     need.architecture));
     }
-    // NVRTC asks the loader for this by name, which fails outside the loader's own folders.
+    // NVRTC opens its builtins library by name, which fails outside the loader's own folders unless
+    // that library is already loaded.
     const Path builtins =
         path.parent_path() / fmt::format("libnvrtc-builtins.so.{}.{}", major_, minor_);
     if (path.has_parent_path() && exists(builtins)) builtins_.emplace(builtins);
-    // The version leaves out the patch level, which the library's real name has.
+    // The cache key needs the patch level, which only the library's real file name has.
     std::error_code ignored;
     real_path_ = canonical(path, ignored);
   }
@@ -60,11 +61,11 @@ class Nvrtc : public Compiler {
 
   [[nodiscard]] Strings options(const Program& program) const override {
     Strings options{"--gpu-architecture=compute_" + target_of(program)};
-    // This is the default from CUDA 12 on, and NVRTC 11 would take an older one.
+    // C++17 is the default from CUDA 12 on, but NVRTC 11 would use an older dialect.
     if (std::ranges::none_of(program.options, names_dialect)) options.emplace_back("--std=c++17");
     if (program.line_info) options.emplace_back("-lineinfo");
     options = program.with_own_options(options);
-    // For cuda_fp16.h and the like, which nvcc finds by itself.
+    // Unlike nvcc, NVRTC does not find the toolkit's headers, such as cuda_fp16.h, by itself.
     const Path headers = Path(real_path_).parent_path().parent_path() / "include";
     if (!program.path.empty() && exists(headers / "cuda_fp16.h"))
       options.push_back("-I" + headers.string());

@@ -8,19 +8,20 @@
 
 namespace twinkern {
 
-/// What PTX with no GPU behind it is made for: the oldest architecture that CUDA 13 takes.
+/// Without a GPU, PTX is made for this architecture, which is the oldest that CUDA 13 takes.
 constexpr int listing_architecture = 75;
 
 struct NvrtcNeed {
-  int architecture = listing_architecture;  ///< 90 for compute capability 9.0
-  std::optional<int> driver_version{};      ///< 13000 for CUDA 13.0; it refuses newer PTX
-  Path toolkit{};                           ///< the only one to look in
+  int architecture = listing_architecture;  ///< Compute capability 9.0 is written as 90.
+  /// A driver refuses PTX from a newer NVRTC. CUDA 13.0 is written as 13000.
+  std::optional<int> driver_version{};
+  Path toolkit{};  ///< If a toolkit is given, NVRTC is sought only there.
 };
 
-/// The first NVRTC on this machine that meets the need. Throws Unsupported, with the remedy.
+/// Returns the first NVRTC that meets the need. Throws Unsupported, with the remedy.
 std::unique_ptr<Compiler> find_nvrtc(const NvrtcNeed& need);
 
-/// All of them, which takes longer.
+/// Returns every NVRTC that meets the need, which takes longer than `find_nvrtc`.
 std::vector<std::unique_ptr<Compiler>> find_every_nvrtc(const NvrtcNeed& need);
 
 }  // namespace twinkern

@@ -68,7 +68,7 @@ std::string format_hash(const XXH128_hash_t& hash) {
 }
 
 /// Writes a file that gets its name only once it is whole, so that a kill leaves no part of one.
-/// False where the file system has no such files, or where writing fails.
+/// Returns false where the file system has no unnamed files, or where writing fails.
 bool write_unnamed_first(const Path& path, std::string_view content) {
   const Path folder = path.has_parent_path() ? path.parent_path() : ".";
   const Descriptor file(open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
@@ -145,7 +145,8 @@ std::string file_stem(std::string id) {
   }
   if (id.size() <= longest) return id;
   std::size_t end = longest;
-  while (end > 0 && (id[end] & 0xc0) == 0x80) --end;  // not within a letter
+  // The cut must not fall inside a UTF-8 character.
+  while (end > 0 && (id[end] & 0xc0) == 0x80) --end;
   return id.substr(0, end) + '-' + hash;
 }
 

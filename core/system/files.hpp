@@ -11,36 +11,39 @@ namespace twinkern {
 
 using Path = std::filesystem::path;
 
-/// Throws InputError, with the path and the cause; also for more than `most_bytes`.
+/// Returns the file's bytes. Throws MachineFault for a storage error, and InputError, with the path
+/// and the cause, for any other error or for more than `most_bytes`.
 std::string read_file(const Path& path, std::size_t most_bytes = SIZE_MAX);
 
-/// Readers see the old content or the new, whenever the writer dies. Creates missing folders.
-/// Throws MachineFault for a storage error, and otherwise InputError.
+/// Replaces the file atomically, so that readers see the old content or the new even if the writer
+/// dies. It creates missing folders. Throws MachineFault for a storage error, and otherwise
+/// InputError.
 void write_file(const Path& path, std::string_view content);
 
-/// Whether the path is a pipe, a device or a standard stream, which is written to and not replaced.
+/// Returns whether the path is a pipe, a device or a standard stream, which cannot be replaced.
 bool is_stream(const Path& path);
 
-/// Whether this `errno` tells of a full or failing disk, whatever path was named.
+/// Returns whether this `errno` means a full or failing disk, and not a bad path.
 bool is_storage_error(int error);
 
-/// A case's id as a file's name. Compiler options may hold any letter, and any number of them.
+/// Makes a safe file name of limited length from a case's id, whose compiler options may have any
+/// characters and any length.
 std::string file_stem(std::string id);
 
-/// 32 hexadecimal digits.
+/// Returns the content's 128-bit XXH3 hash, as 32 hexadecimal digits.
 std::string content_hash(std::string_view content);
-/// The `content_hash` of a file of any size. Throws InputError.
+/// Returns the `content_hash` of a file without holding it in memory. Throws as `read_file` does.
 std::string file_hash(const Path& path);
 
-/// The variable's value, or "" where it is not set.
+/// Returns the environment variable's value, or "" where it is not set.
 std::string environment(const char* name);
 
-/// A writable folder of this user's, for compiler output and for runs without -o.
+/// Returns a writable folder of this user's, for compiler output and for runs without -o.
 std::optional<Path> find_cache_folder();
-/// The same folder. Throws MachineFault where there is none.
+/// Returns the folder of `find_cache_folder`, or throws MachineFault where there is none.
 const Path& cache_folder();
 
-/// Owns a file descriptor.
+/// A Descriptor owns a file descriptor, and closes it when it is destroyed.
 class Descriptor {
  public:
   explicit Descriptor(int descriptor = -1) : descriptor_(descriptor) {}
@@ -54,8 +57,9 @@ class Descriptor {
   int descriptor_;
 };
 
-/// A new private folder, removed with all it holds. Where the machine allows, its path has only
-/// plain characters and its disk has room for a compiler. Throws MachineFault.
+/// A TempFolder is a new private folder, which its destructor removes with all that it holds. Where
+/// the machine allows, its path has only plain characters and its disk has room for a compiler.
+/// The constructor throws MachineFault where no folder can be made.
 class TempFolder {
  public:
   TempFolder();
@@ -66,7 +70,7 @@ class TempFolder {
 
  private:
   Path path_;
-  Descriptor lock_;  ///< tells other processes that the folder is in use
+  Descriptor lock_;  ///< The lock tells other processes that the folder is in use.
 };
 
 }  // namespace twinkern

@@ -5,18 +5,18 @@
 
 namespace twinkern {
 
-/// Bad arguments or input: exit status 2.
+/// An argument or an input file is bad. The command ends with exit status 2.
 struct InputError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// The device or machine cannot hold or do this: the case is skipped.
+/// The device or machine lacks the memory or a feature that a case needs. The case is skipped.
 struct Unsupported : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// A kernel does not compile, or does not fit its launch: the case fails, the device stays usable.
-/// Any other exception fails the case and also ends the worker, whose context may be ruined.
+/// A kernel does not compile, or does not fit its launch. The case fails, but the worker goes on,
+/// whereas an exception of an unknown type ends the worker, whose context may be ruined.
 struct CompileError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
@@ -34,7 +34,7 @@ class MachineFault : public std::exception {
   [[nodiscard]] const char* what() const noexcept override { return message_.what(); }
 
  private:
-  std::runtime_error message_;  ///< unlike a string, it is copied without throwing
+  std::runtime_error message_;  ///< Unlike a string, a runtime_error is copied without throwing.
 };
 
 /// Calls `read`, and puts `origin` before the message of any InputError.

@@ -8,7 +8,7 @@ namespace twinkern {
 
 using Strings = std::vector<std::string>;
 
-/// Keeps empty pieces, so that "1,,2" can be refused.
+/// Splitting keeps empty pieces, so that a caller can refuse "1,,2".
 Strings split(std::string_view text, char separator);
 std::string join(const Strings& pieces, std::string_view separator);
 std::string replace_all(std::string text, std::string_view old, std::string_view fresh);
@@ -32,23 +32,24 @@ Strings names_in(const std::vector<Named>& all) {
   return names;
 }
 
-/// "a, b, c and 7 more"
+/// Lists at most `most` of the items, as in "a, b, c and 7 more".
 std::string some_of(Strings items, std::size_t most);
 
-/// Letters, digits and underscores, with no digit first.
+/// An identifier has only letters, digits and underscores, and does not begin with a digit.
 bool is_identifier(std::string_view text);
-/// As a POSIX shell must be given it.
+/// Quotes the word for a POSIX shell, where it needs quoting.
 std::string shell_word(const std::string& word);
 
-/// "CUDA" for cuda.
+/// Returns the usual spelling of an API's or a library's name, such as "CUDA" for "cuda".
 std::string api_title(const std::string& api);
 
+/// Returns a message that suggests the nearest known name, such as
 /// "unknown variant 'tund'; did you mean 'tuned'? (known: matched, tuned)"
 std::string unknown_name(std::string_view what, std::string_view name, const Strings& known);
 
-/// "6.0 GiB"
+/// Formats a size in binary units, as in "6.0 GiB".
 std::string format_bytes(double bytes);
-/// Four significant digits: "863.2 us".
+/// Formats a time with four significant digits, as in "863.2 us".
 std::string format_seconds(double seconds);
 
 }  // namespace twinkern

@@ -8,7 +8,7 @@ namespace twinkern::pair {
 namespace {
 
 constexpr std::size_t most_source_bytes = std::size_t{64} << 20U;
-/// Beyond these it is a library, which results need not keep.
+/// More headers than this are taken for a library, which a result folder need not keep.
 constexpr std::size_t most_headers = 64;
 
 std::string included_name(const std::string& line) {

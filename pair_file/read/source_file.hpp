@@ -7,11 +7,11 @@
 
 namespace twinkern::pair {
 
-/// A user's kernel source, as plain text with LF line ends. Throws InputError.
+/// Reads a user's kernel source as plain text with LF line ends. Throws InputError.
 std::string read_source(const Path& path);
 
-/// Adds the files that `text` includes from beside itself or from `folders`, and theirs in turn.
-/// It reads no #if, so it may take more than a compiler does.
+/// Adds to `headers` each file that `text` includes, directly or not, from beside `path` or from
+/// `folders`. It ignores #if, so it may add files that a compiler does not read.
 void add_headers(const Path& path, const std::string& text, const Strings& folders,
                  std::map<std::string, std::string>& headers);
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-// A parsed PTX file. It keeps the text, and all its parts are places in that text.
+// A Module is a parsed PTX file. It keeps the text, and its parts are spans of that text.
 namespace twinkern::ptx {
 
 struct Span {
@@ -16,7 +16,7 @@ struct Span {
   std::uint32_t size = 0;
 };
 
-/// Of statements or operands.
+/// A Range holds consecutive indices into a module's statements or operands.
 struct Range {
   std::uint32_t begin = 0;
   std::uint32_t end = 0;
@@ -28,10 +28,10 @@ struct Range {
 enum class StatementKind : std::uint8_t {
   instruction,
   label,
-  declaration,     ///< the head holds the qualifiers, and each operand declares one name
-  directive,       ///< ends with a semicolon
-  bare_directive,  ///< ends without one
-  raw,             ///< a line of the C preprocessor's, or @@DWARF
+  declaration,     ///< A declaration's head has the qualifiers, and each operand has one name.
+  directive,       ///< A directive ends with a semicolon.
+  bare_directive,  ///< A bare directive ends without a semicolon.
+  raw,             ///< A raw statement is a line of the C preprocessor's, or an @@DWARF line.
   open,
   close
 };
@@ -39,13 +39,13 @@ enum class StatementKind : std::uint8_t {
 struct Statement {
   StatementKind kind = StatementKind::instruction;
   std::uint32_t line = 0;
-  Span head{};   ///< the opcode, label, directive or qualifiers
-  Span guard{};  ///< "@!%p1"
+  Span head{};   ///< The head is the opcode, label, directive or qualifiers.
+  Span guard{};  ///< The guard is a predicate such as "@!%p1", or empty.
   Range operands{};
 };
 
 struct Function {
-  Span head{};  ///< ".visible .entry"
+  Span head{};  ///< The head has the first directives, such as ".visible .entry".
   Span name{};
   std::uint32_t line = 0;
   bool is_entry = false;
@@ -53,21 +53,21 @@ struct Function {
   bool has_body = false;
   Range returns{};
   Range parameters{};
-  Range attributes{};  ///< .maxntid and the like
-  Range body{};        ///< without the outer braces
+  Range attributes{};  ///< Attributes are directives such as .maxntid.
+  Range body{};        ///< The body excludes the outer braces.
 };
 
-/// A function, or a statement outside any.
+/// An Item is a function, or a statement outside any function.
 struct Item {
   bool is_function = false;
   std::uint32_t index = 0;
 };
 
 struct Module {
-  std::string text;  ///< without a byte-order mark or trailing NULs
+  std::string text;  ///< The text has no trailing NULs.
   std::string version;
-  std::string target;                          ///< the architecture alone: "sm_90"
-  std::map<std::uint32_t, std::string> files;  ///< of .file, by number
+  std::string target;                          ///< The target is only the architecture: "sm_90".
+  std::map<std::uint32_t, std::string> files;  ///< Each .file number maps to its path.
   std::vector<Item> items;
   std::vector<Function> functions;
   // Unlike a vector, a deque never holds its content twice while it grows.

@@ -9,7 +9,7 @@
 namespace twinkern::ptx {
 namespace {
 
-/// A quoted path, with the escapes that LLVM writes: a doubled backslash, and three octal digits.
+/// Unquotes a path, and undoes LLVM's escapes: a doubled backslash, and three octal digits.
 std::string unquote(std::string_view text) {
   text = text.substr(1, text.size() - 2);
   std::string plain;
@@ -52,7 +52,7 @@ class Parser {
 
   [[nodiscard]] std::uint32_t position() const { return module_.statements.size(); }
 
-  /// Takes words of linkage, known or not, that lead to .entry or .func.
+  /// Returns whether .entry or .func comes next, after any known or unknown words of linkage.
   [[nodiscard]] bool at_function() const {
     const std::string_view first = cursor_.token().text;
     if (is_known_directive(first)) return false;
@@ -102,7 +102,7 @@ class Parser {
     }
   }
 
-  /// A number and a path, which LLVM may write as a folder and a name.
+  /// Records a .file directive's number and path. LLVM may write the path as a folder and a name.
   void add_file(std::string_view operand) {
     std::uint32_t number = 0;
     std::string path;
@@ -140,7 +140,8 @@ class Parser {
     while (!is_function_word(cursor_.token().text)) cursor_.take();
     function.is_entry = cursor_.take().text == ".entry";
     while (cursor_.accept(TokenKind::directive)) {
-      if (cursor_.at('(')) statements_.skip_brackets();  // .attribute(.unified(1, 2))
+      // A directive here may have arguments, as in `.attribute(.unified(1, 2))`.
+      if (cursor_.at('(')) statements_.skip_brackets();
     }
     function.head = cursor_.since(first);
     function.returns = parameter_list();
@@ -197,7 +198,7 @@ class Parser {
 
 Module parse(std::string text) {
   if (text.size() > max_file_bytes) throw SyntaxError(1, 1, "the text is over the limit of 1 GiB");
-  // A driver hands out its PTX as a C string, and an editor may add a line's end after that.
+  // Trailing NULs are dropped: a driver's PTX ends with one, and an editor may add a line end.
   const std::size_t last = text.find_last_not_of(std::string_view("\0\r\n", 3));
   text.resize(std::min(text.size(), text.find('\0', last + 1)));
   Module module;

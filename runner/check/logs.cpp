@@ -6,7 +6,7 @@
 namespace twinkern {
 namespace {
 
-/// std::regex takes stack for each letter.
+/// Longer lines are skipped, because std::regex uses stack space for each character.
 constexpr std::size_t longest_line = 2000;
 
 FaultKind kind_of(const std::string& what) {
@@ -45,7 +45,7 @@ std::optional<Fault> sanitizer_heading(const std::string& line) {
   if (kind_of(line) == FaultKind::other || line.find("SUMMARY") != std::string::npos ||
       line.starts_with("Program hit"))
     return std::nullopt;
-  // A race's further lines count its hazards.
+  // A race starts with no reports, because the lines after its heading count the hazards.
   if (line.find("Race reported") != std::string::npos)
     return Fault{.what = "Data race in shared memory", .reports = 0};
   return Fault{.what = line};
@@ -74,7 +74,7 @@ std::vector<Fault> read_oclgrind_log(const std::string& log) {
 }
 
 std::vector<Fault> read_sanitizer_log(const std::string& log) {
-  // Older releases put the function after the line, as in "at 0x70 in file.cu:6:kernel()".
+  // An older compute-sanitizer adds the function, as in "at 0x70 in file.cu:6:kernel()".
   static const std::regex place(
       R"(\bat .*?0x[0-9a-f]+ in (.+?):(\d{1,9})(:.*| \[\d+ hazards?\])?$)");
   static const std::regex hazards(R"(\[(\d{1,18}) hazards?\]$)");

@@ -2,7 +2,8 @@
 
 #include "core/results/check_result.hpp"
 
-// Each gives the faults of a tool's log, once for each kind and set of places, without source text.
+// These functions return the faults in a tool's log. Reports with the same words and places are
+// merged into one fault. The places have no source text yet.
 namespace twinkern {
 
 std::vector<Fault> read_oclgrind_log(const std::string& log);

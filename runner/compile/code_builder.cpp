@@ -23,7 +23,7 @@ Code compile_cuda(const Program& program, const CompileSettings& compile_setting
       program, {compile_settings.compiler, compile_settings.toolkit, device.architecture});
 }
 
-/// Sets what a driver takes of the options for ptxas, and gives the others.
+/// Stores in `code` the ptxas options that a driver also accepts, and returns the other ones.
 Strings take_assembler_options(Code& code) {
   Strings others;
   for (const std::string& option : options_for_ptxas(code.options)) {
@@ -101,7 +101,8 @@ class CodeBuilder {
     if (!is_users_cuda) loadable_.code = runtime_.compiler().compile(program_);
     const bool is_sound = add_listing();
     if (!is_users_cuda) return;
-    // A CUDA compiler judges a user's source; the emulator knows less of the language, or more.
+    // A CUDA compiler decides whether a user's source is valid, because the emulator's compiler
+    // accepts a different language.
     try {
       loadable_.code = runtime_.compiler().compile(program_);
     } catch (const CompileError& error) {
@@ -113,8 +114,9 @@ class CodeBuilder {
     }
   }
 
-  /// PTX to look at. CUDA's settings bear on nothing else here, so with any it must be made. False
-  /// where a compiler refused the source.
+  /// Adds PTX that is only shown, for a device that runs none. Returns false where a compiler
+  /// refused the source. It throws where nvcc refused it, or where the case has CUDA compile
+  /// settings, which affect nothing but this PTX.
   bool add_listing() {
     try {
       loadable_.compiled_case.ptx = is_cuda_ ? compile_cuda(program_, compile_settings_, device_)
@@ -128,7 +130,7 @@ class CodeBuilder {
     return true;
   }
 
-  /// Finds a user's kernels in the compiled code, and holds their launches against it.
+  /// Finds a user's kernels in the compiled code, and throws where a launch's arguments do not fit.
   void require_declared_arguments(Device* compiling) {
     if (!is_cuda_) {
       if (declared_.empty() || is_given_ptx() || compiling == nullptr) return;
@@ -142,7 +144,8 @@ class CodeBuilder {
     }
   }
 
-  /// Checks the signatures, and crosses the PTX where it is the other API's.
+  /// Throws where a launch does not fit its kernel's signature. PTX of the other language is then
+  /// rewritten for this runtime.
   void fit(const std::vector<ptx::Call>& calls) {
     const ptx::Module module = ptx::parse(loadable_.code.image);
     for (const ptx::Call& call : calls) {
@@ -196,7 +199,7 @@ class CodeBuilder {
         fmt::format("; {} for {}", assembled.assembler, cubin);
   }
 
-  /// No driver will see this PTX, so ptxas must say whether a rewritten target or an edit is sound.
+  /// Without a card no driver reads the PTX, so ptxas validates a rewritten target or an edit.
   void require_valid_without_card(bool is_foreign) {
     const std::optional<Code>& ptx = loadable_.compiled_case.ptx;
     if (ptx && (ptx->retargeted || is_foreign)) {
@@ -204,7 +207,7 @@ class CodeBuilder {
       try {
         choices = ptxas_choices(ptx::parse(ptx->image).target, false, compile_settings_.toolkit);
       } catch (const std::runtime_error&) {
-        choices.clear();  // the inspection says that there is no ptxas for it
+        choices.clear();  // The case's inspection reports the missing ptxas.
       }
       if (!choices.empty()) assemble_ptx(ptx->image, choices, ptx->options);
     }
@@ -219,7 +222,7 @@ class CodeBuilder {
   Device& runtime_;
   const DeviceInfo& device_;
   const Backend& backend_;
-  bool is_cuda_;  ///< This is about the code, which may be crossed to another runtime.
+  bool is_cuda_;  ///< The code is CUDA, though it may be crossed to another runtime.
   LoadableCode loadable_;
 };
 

@@ -6,25 +6,30 @@
 #include "ptx_tools/analysis/signature.hpp"
 #include "runner/compile/compiled_case.hpp"
 
-// From a case's recipe to the code that a device loads. Each throws Unsupported or CompileError.
+// These functions turn a case's source and compile settings into code that a device loads. They
+// throw Unsupported or CompileError.
 namespace twinkern {
 
 struct LoadableCode {
   CompiledCase compiled_case{};
   Code code{};
-  bool shared_offsets = false;  ///< it is OpenCL's PTX for CUDA
-  /// Why it cannot be loaded. Its PTX is worth showing all the same, so `load` throws this.
+  /// OpenCL's PTX that is crossed to CUDA takes its local pointers as offsets into shared memory.
+  bool shared_offsets = false;
+  /// An error that keeps the code from running waits here until `load` throws it, so that the PTX
+  /// can still be shown.
   std::exception_ptr obstacle{};
 
   [[nodiscard]] std::unique_ptr<Module> load(Device& device) const;
 };
 
-/// `compiling` compiles the case's language on the runtime's hardware. It is the runtime itself
+/// `compiling` compiles the case's language on the hardware of `runtime`. It is `runtime` itself
 /// unless the code is crossed, and null where there is none.
 LoadableCode build_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
                         Device& runtime, Device* compiling);
 
-/// Takes an empty kernel as far as the recipe goes. Where that fails, the recipe is at fault.
+/// Compiles an empty kernel with the case's compile settings, and assembles it if they ask for
+/// that. A failure is therefore the fault of the settings. For CUDA, a CompileError lists the
+/// architectures on offer.
 void try_compile_settings(const CaseSpec& spec, Device& runtime);
 
 }  // namespace twinkern

@@ -23,13 +23,13 @@ void refuse_other_formats(std::string_view head) {
     if (head.starts_with(magic)) throw Refusal(std::string("it is ") + what);
 }
 
-/// macOS adds a hidden twin of each file to its archives.
+/// Hidden members do not count, because macOS adds one to an archive for each file.
 bool is_market_text(const Path& member) {
   return lower(member.extension().string()) == ".mtx" &&
          !member.filename().string().starts_with('.');
 }
 
-/// SuiteSparse has NAME/NAME.mtx beside right-hand sides, coordinates and the like.
+/// A SuiteSparse archive has its matrix in NAME/NAME.mtx, beside right-hand sides and coordinates.
 bool is_main(const Path& member, const std::string& archive) {
   return member.stem() == member.parent_path().filename() || member.stem() == matrix_title(archive);
 }
@@ -61,11 +61,11 @@ Matrix read_archive(FileSource& file, const std::string& path, const Limits& lim
       others.push_back(*member);
     }
   }
-  file.skip_rest();  // gzip's checksum comes last
+  file.skip_rest();  // gzip's checksum is tested only at the end of the file.
   if (matrix) return std::move(*matrix);
   if (others.size() != 1) refuse_choice(others);
 
-  // Only now is it known that this one is the matrix.
+  // The only .mtx member is the matrix. The stream has passed it, so the archive is read again.
   if (!std::filesystem::is_regular_file(path))
     throw Refusal("from a pipe, an archive's matrix must be named NAME/NAME.mtx");
   FileSource reopened(path, limits);

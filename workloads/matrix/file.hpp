@@ -5,8 +5,8 @@
 
 namespace twinkern::sparse {
 
-/// Matrix Market text, or a tar archive with some, packed by gzip or not. The content decides,
-/// and not the name. Throws InputError.
+/// Reads a Matrix Market file, or a tar archive that holds one; either may be packed by gzip. The
+/// format is told by the content, and not by the name. Throws InputError.
 Matrix read_matrix_file(const std::string& path, const Limits& limits);
 
 }  // namespace twinkern::sparse

@@ -29,7 +29,7 @@ void read_banner(Scanner& scanner, Header& header) {
   if (!scanner.next_word()) throw Refusal("the file is empty");
   std::string first = read_first_word(scanner);
   if (first.empty() && scanner.next_word()) first = scanner.word();
-  // Some collections of graphs write one % sign.
+  // Some collections of graphs begin the banner with only one % sign.
   if (!contains({"%%matrixmarket", "%matrixmarket"}, lower(first))) {
     throw Refusal(fmt::format("a Matrix Market file begins like '{}', and this begins with {}",
                               sample_banner, quoted_word(first)));

@@ -13,7 +13,7 @@
 namespace twinkern {
 namespace {
 
-/// The length of a matrix file's ending, or 0 for another file.
+/// Returns the length of a matrix file's extension, or 0 for another kind of file.
 std::size_t ending_of(const std::string& file_name) {
   const std::string name = lower(file_name);
   for (const std::string_view ending : {".mtx", ".mtx.gz", ".tar.gz", ".tgz", ".tar"})
@@ -21,7 +21,7 @@ std::size_t ending_of(const std::string& file_name) {
   return 0;
 }
 
-/// Gives the matrix's name to what `work` throws.
+/// Calls `work`, and turns a Refusal or a lack of memory into an InputError that names the matrix.
 template <class Work>
 auto naming(const std::string& name, const Work& work) {
   try {

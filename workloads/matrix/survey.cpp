@@ -10,7 +10,7 @@ namespace {
 MatrixFacts facts_of(const std::string& source) {
   const Matrix matrix = load_matrix(source);
   const MatrixShape shape = sparse::measure(matrix);
-  // The wider exponent holds the square of any double. `lost` is Neumaier's compensation.
+  // A long double's exponent holds the square of any double. `lost` is Neumaier's compensation.
   long double sum = 0;
   long double lost = 0;
   long double squares = 0;

@@ -7,7 +7,8 @@
 
 namespace twinkern {
 
-/// Reads files, folders and generators, one matrix at a time. Throws InputError.
+/// Returns the facts of each matrix in these files, folders and generators. Only one matrix is in
+/// memory at a time. Throws InputError.
 std::vector<MatrixFacts> survey_matrices(const Strings& names);
 
 }  // namespace twinkern
