@@ -1,4 +1,5 @@
 #include "cli/command.hpp"
+#include "runner/plan/contenders.hpp"
 #include "runner/plan/study.hpp"
 
 namespace twinkern {
@@ -7,7 +8,10 @@ namespace {
 int list(const Arguments& arguments, const Catalogue& catalogue) {
   const Style style = style_of(arguments);
   if (!arguments.operands.empty()) {
-    print(report_catalogue({find_workload(catalogue, arguments.operands[0]).info()}, {}, style));
+    WorkloadInfo workload = find_workload(catalogue, arguments.operands[0]).info();
+    // A pair file leaves it to the runner to give each of its contenders a back end.
+    if (!workload.contenders.empty()) workload.contenders = contenders_of(workload);
+    print(report_catalogue({workload}, {}, style));
     return 0;
   }
   std::vector<WorkloadInfo> workloads;

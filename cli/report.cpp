@@ -15,7 +15,7 @@ void refuse_to_replace(const Path& output, const std::vector<StoredRun>& runs) {
     throw InputError("--output: " + output.string() + " is for results; name an HTML file");
 }
 
-/// What the run itself printed, in any format.
+/// Prints the tables that the run itself printed, in the format asked for.
 int print_tables(const Arguments& arguments) {
   const Style style = style_of(arguments);
   for (const std::string option : {"output", "all-code"}) {

@@ -10,6 +10,28 @@ namespace {
 
 using Studies = std::map<std::string, std::string>;
 
+std::string code_kind(const Contender& contender) {
+  return contender.is_ptx ? "PTX" : language_title(contender.language) + " source";
+}
+
+std::string describe_contender(const Contender& contender) {
+  std::string text = fmt::format("{}, run by {}", code_kind(contender), api_title(contender.api));
+  for (const auto& [name, setting] : contender.settings) {
+    if (name != "api") text += fmt::format(", {} {}", name, join(setting.values, ","));
+  }
+  return text + (contender.place == 1 ? "; the reference" : "");
+}
+
+Json contender_to_json(const Contender& contender) {
+  Json json{{"label", contender.label},
+            {"language", contender.is_ptx ? "ptx" : name_of(contender.language)},
+            {"api", contender.api}};
+  for (const auto& [name, setting] : contender.settings) {
+    if (name != "api") json[name] = join(setting.values, ",");
+  }
+  return json;
+}
+
 Json workload_to_json(const WorkloadInfo& workload) {
   Json variants = Json::array();
   for (const Variant& variant : workload.variants) {
@@ -31,12 +53,15 @@ Json workload_to_json(const WorkloadInfo& workload) {
     if (!parameter.words.empty()) parameters.back()["words"] = parameter.words;
     if (!parameter.choices.empty()) parameters.back()["choices"] = parameter.choices;
   }
-  return {{"name", workload.name},
-          {"summary", workload.summary},
-          {"iteration", workload.iteration},
-          {"precision", name_of(workload.precision)},
-          {"variants", variants},
-          {"parameters", parameters}};
+  Json json{{"name", workload.name},
+            {"summary", workload.summary},
+            {"iteration", workload.iteration},
+            {"precision", name_of(workload.precision)},
+            {"variants", variants},
+            {"parameters", parameters}};
+  for (const Contender& contender : workload.contenders)
+    json["contenders"].push_back(contender_to_json(contender));
+  return json;
 }
 
 std::string catalogue_to_json(const std::vector<WorkloadInfo>& workloads, const Studies& studies) {
@@ -54,6 +79,8 @@ std::string catalogue_to_csv(const std::vector<WorkloadInfo>& workloads, const S
     out += csv_line({"workload", workload.name, workload.name, workload.summary});
     for (const Variant& one : workload.variants)
       out += csv_line({"variant", workload.name, one.name, one.summary});
+    for (const Contender& one : workload.contenders)
+      out += csv_line({"contender", workload.name, one.label, describe_contender(one)});
     for (const Parameter& one : workload.parameters)
       out += csv_line({"parameter", workload.name, one.name, one.summary});
   }
@@ -104,6 +131,10 @@ void add_workload(Document& document, const WorkloadInfo& workload) {
       fmt::format("--precision: f32 or f64 (default: {})", name_of(workload.precision)));
   document.emplace_back(Heading{workload.name + ": " + workload.summary});
   document.emplace_back(variants);
+  Table contenders{{{"contender", Align::left}, {"what it is", Align::left}}};
+  for (const Contender& contender : workload.contenders)
+    contenders.rows.push_back({{contender.label}, {describe_contender(contender)}});
+  if (!contenders.rows.empty()) document.emplace_back(contenders);
   document.emplace_back(Bullets{parameters});
 }
 

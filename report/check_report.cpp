@@ -39,7 +39,7 @@ Cell check_outcome(const CheckResult& check_result) {
           check_result.status == Status::failed ? Tone::bad : Tone::quiet};
 }
 
-/// As a compiler writes its errors, so that an editor can jump to them.
+/// A fault is written as a compiler writes its errors, so that an editor can jump to it.
 void add_fault(Verbatim& text, const Fault& fault, const CheckResult& check_result) {
   if (!text.lines.empty()) text.lines.emplace_back();
   if (fault.places.empty()) text.lines.push_back({{fault.what, Tone::bad}});
@@ -56,7 +56,7 @@ void add_fault(Verbatim& text, const Fault& fault, const CheckResult& check_resu
   text.lines.push_back({{"  in " + check_result.id, Tone::quiet}});
 }
 
-/// Each once, however many cases have it.
+/// Lists each fault once, however many cases have it.
 Verbatim list_faults(const std::vector<CheckResult>& check_results) {
   Verbatim text;
   std::vector<std::pair<std::string, std::vector<SourcePlace>>> shown;
@@ -93,7 +93,7 @@ std::string report_check_results(const std::vector<CheckResult>& check_results,
                                  const Style& style) {
   if (style.format == Format::json) return dump_json({{"checks", encode(check_results)}}, 1) + '\n';
   if (style.format == Format::csv) return to_csv(check_results);
-  // All are keys, so that a long id never parts a tool from its outcome.
+  // All columns are keys, so that a long id never parts a tool from its outcome.
   Table table{{{"case", Align::left}, {"tool", Align::left}, {"outcome", Align::left}}, {}, 3};
   for (const CheckResult& check_result : check_results)
     table.rows.push_back({{check_result.id}, {check_result.tool}, check_outcome(check_result)});

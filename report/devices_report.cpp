@@ -9,7 +9,7 @@
 namespace twinkern {
 namespace {
 
-/// The devices of other APIs that are this very card.
+/// Names the devices of other APIs that are this very card.
 Strings twins_of(const DeviceInfo& device, const Inventory& inventory) {
   Strings twins;
   for (const DeviceInfo& other : inventory.devices) {

@@ -5,7 +5,7 @@
 
 namespace twinkern {
 
-/// JSON is the one matrix's object, or with `as_list`, {"matrices": [...]}.
+/// In JSON, the output is the one matrix's object, or with `as_list`, {"matrices": [...]}.
 std::string report_matrices(const std::vector<MatrixFacts>& matrices, bool as_list,
                             const Style& style);
 

@@ -7,13 +7,13 @@
 
 namespace twinkern {
 
-/// Whether the stream is a terminal that takes colour, with NO_COLOR unset or empty.
+/// Tells whether the stream is a terminal that takes colour, with NO_COLOR unset or empty.
 bool takes_colour(std::FILE* stream);
 
-/// Nothing where the stream is no terminal.
+/// Gives the terminal's width in columns, or nothing where the stream is no terminal.
 std::optional<std::size_t> terminal_width(std::FILE* stream);
 
-/// Progress and notes on standard error: one moving bar on a terminal, else plain lines.
+/// Prints progress and notes on standard error, as one moving bar on a terminal and else as lines.
 class ProgressPrinter : public Observer {
  public:
   ProgressPrinter();

@@ -4,7 +4,7 @@
 #include "core/results/results.hpp"
 #include "core/workload/workload.hpp"
 
-// What each command prints, in each format.
+// These functions write what the commands print, in each format.
 namespace twinkern {
 
 enum class Format : std::uint8_t { table, json, csv, markdown, latex };
@@ -19,7 +19,7 @@ std::string report_results(const Results& results, const Style& style);
 
 std::string report_devices(const Inventory& inventory, const Style& style);
 
-/// `studies` are titles by name.
+/// `studies` maps each study's name to its title.
 std::string report_catalogue(const std::vector<WorkloadInfo>& workloads,
                              const std::map<std::string, std::string>& studies, const Style& style);
 

@@ -1,5 +1,7 @@
 #include "report/stored_code.hpp"
 
+#include <algorithm>
+
 namespace twinkern {
 namespace {
 
@@ -13,6 +15,17 @@ Path locate_within_limit(const StoredRun& run, const std::string& name) {
 }
 
 }  // namespace
+
+bool has_subfolder(const StoredRun& run, const std::string& name) {
+  std::error_code ignored;
+  return exists(run.folder() / name, ignored);
+}
+
+bool is_stored_without_code(const StoredRun& run) {
+  return !has_subfolder(run, "source") && !has_subfolder(run, "ptx") &&
+         std::ranges::any_of(run.results.cases,
+                             [](const CaseResult& each) { return !each.kernels.empty(); });
+}
 
 std::string read_stored(const StoredRun& run, const std::string& name) {
   return read_file(locate_within_limit(run, name));

@@ -5,12 +5,12 @@
 #include <charconv>
 #include <set>
 
-#include "report/run/index.hpp"
+#include "report/run/twin_sets.hpp"
 
 namespace twinkern {
 namespace {
 
-/// A spreadsheet would run it, unless it is a number.
+/// A spreadsheet runs a field that begins with one of =+-@, unless it is a number.
 bool is_formula(const std::string& field) {
   const std::size_t start = field.find_first_not_of(" \t\r\n");
   if (start == std::string::npos ||
@@ -78,7 +78,7 @@ void add_comparison(Row& row, const char* other, const std::string& prefix,
   row[prefix + "ratio_high"] = in_full(comparison.high);
 }
 
-/// Columns that only some runs have.
+/// Gives the columns that only some runs have.
 Row further_row_of(const CaseResult& result, const ResultIndex& index) {
   Row row;
   for (const KernelRecord& kernel : result.kernels) {
@@ -128,13 +128,14 @@ void add_decompositions(Row& row, const Explanation& explanation) {
   }
 }
 
-Row csv_row(const CaseResult& result, const ResultIndex& index) {
+Row csv_row(const CaseResult& result) {
   Row row;
   for (const auto& [name, value] : result.params) row[name] = format_value(value);
   row["id"] = result.id;
   row["workload"] = result.workload;
   row["variant"] = result.variant;
   row["api"] = result.api;
+  row["contender"] = result.contender;
   row["status"] = name_of(result.status);
   row["reason"] = result.reason.value_or("");
   if (result.device) {
@@ -146,9 +147,17 @@ Row csv_row(const CaseResult& result, const ResultIndex& index) {
   Strings flags;
   for (const Flag flag : result.flags) flags.push_back(name_of(flag));
   row["flags"] = join(flags, ";");
-  if (const Comparison* twin = index.against_twin(result))
-    add_comparison(row, "against", "", *twin);
   return row;
+}
+
+/// Gives each case the comparison between contenders that the tables show in its row, if any.
+std::map<const CaseResult*, const Comparison*> shown_comparisons(const ResultIndex& index) {
+  std::map<const CaseResult*, const Comparison*> shown;
+  for (const CaseResult* result : index.cases()) {
+    if (!index.uses_reference(*result)) shown[result] = index.against_twin(*result);
+  }
+  for (const Twin& twin : all_twins(index)) shown[twin.result] = twin.ratio;
+  return shown;
 }
 
 }  // namespace
@@ -171,16 +180,22 @@ std::string results_to_csv(const Results& results) {
   const ResultIndex index(results);
   std::map<std::string, Row> further;
   for (const CaseResult& result : results.cases) further[result.id] = further_row_of(result, index);
-  for (const Explanation& explanation : results.explanations)
-    add_decompositions(further[explanation.a], explanation);
+  for (const Explanation& explanation : results.explanations) {
+    // A reference is `a` in several explanations, so each goes in the row of its other contender.
+    const bool is_shared = index.uses_reference(index.find(explanation.a));
+    add_decompositions(further[is_shared ? explanation.b : explanation.a], explanation);
+  }
   std::set<std::string> further_columns;
   for (const auto& [id, row] : further) {
     for (const auto& [name, value] : row) further_columns.insert(name);
   }
   for (const std::string& name : further_columns) add_unique(columns, name);
+  add_unique(columns, "contender");
+  auto comparisons = shown_comparisons(index);
   std::string out = csv_line(columns);
   for (const CaseResult& result : results.cases) {
-    Row row = csv_row(result, index);
+    Row row = csv_row(result);
+    if (const Comparison* twin = comparisons[&result]) add_comparison(row, "against", "", *twin);
     row.merge(further[result.id]);
     Strings fields;
     for (const std::string& column : columns) fields.push_back(row[column]);

@@ -5,11 +5,11 @@
 
 namespace twinkern {
 
-/// One line of RFC 4180, ended by a newline alone. An apostrophe goes before a field that a
+/// Writes one line of RFC 4180, ended by a newline alone. An apostrophe goes before a field that a
 /// spreadsheet would take for a formula.
 std::string csv_line(const Strings& fields);
 
-/// One row for each case, with numbers in full. docs/results.md describes the columns.
+/// Writes one row for each case, with numbers in full. docs/results.md describes the columns.
 std::string results_to_csv(const Results& results);
 
 }  // namespace twinkern

@@ -7,7 +7,7 @@
 
 #include "core/util/text.hpp"
 
-// What a report says, apart from how a format writes it.
+// A document holds what a report says, apart from how a format writes it.
 namespace twinkern {
 
 enum class Tone : std::uint8_t {
@@ -30,14 +30,15 @@ struct Cell {
 enum class Align : std::uint8_t { right, left };
 
 struct Column {
-  std::string title;  ///< may have two lines
+  std::string title;  ///< A title may have two lines.
   Align align = Align::right;
 };
 
 struct Table {
   std::vector<Column> columns{};
   std::vector<std::vector<Cell>> rows{};
-  std::size_t keys = 1;  ///< the leading columns that name a row
+  /// This many leading columns name a row, and repeat where a table is continued.
+  std::size_t keys = 1;
 
   /// Removes the columns, keys apart, in which no row has any text.
   void drop_empty_columns();
@@ -56,10 +57,10 @@ struct Bullets {
   Strings items;
 };
 
-/// Lines in a fixed-width font, each made of pieces. They are never wrapped.
+/// Verbatim lines are made of pieces, are set in a fixed-width font, and are never wrapped.
 struct Verbatim {
   std::vector<std::vector<Cell>> lines{};
-  std::string language{};  ///< for Markdown's colouring
+  std::string language{};  ///< Markdown colours the lines by this language.
 
   [[nodiscard]] Strings plain_lines() const;
 };
@@ -67,10 +68,10 @@ struct Verbatim {
 using Block = std::variant<Heading, Paragraph, Bullets, Table, Verbatim>;
 using Document = std::vector<Block>;
 
-/// A heading and its list; nothing, where the list is empty.
+/// Adds a heading and its list, or nothing where the list is empty.
 void add_list(Document& document, const std::string& heading, const Strings& items);
 
-/// In the columns of a terminal, of which a Japanese letter takes two.
+/// Gives the text's width in the columns of a terminal, of which a Japanese letter takes two.
 std::size_t display_width(const std::string& text);
 
 /// No line is wider than this: prose is wrapped, and a wide table is continued below.
@@ -78,7 +79,7 @@ constexpr std::size_t text_width = 100;
 
 std::string to_text(const Document& document, bool colour);
 std::string to_markdown(const Document& document);
-/// A fragment to \input. It needs the packages booktabs and graphicx.
+/// Writes a fragment to \input, which needs the packages booktabs and graphicx.
 std::string to_latex(const Document& document);
 
 }  // namespace twinkern

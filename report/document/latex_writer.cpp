@@ -32,7 +32,7 @@ std::string escape_latex(const std::string& text) {
   std::string out;
   for (char c : text) {
     if (static_cast<unsigned char>(c) < ' ' || c == '\x7F') c = ' ';
-    if (c == '-' && out.ends_with('-')) out += "{}";  // two would be set as a dash
+    if (c == '-' && out.ends_with('-')) out += "{}";  // LaTeX would set two hyphens as a dash.
     out += special.contains(c) ? special.at(c) : std::string(1, c);
   }
   return out;

@@ -5,7 +5,8 @@
 namespace twinkern {
 namespace {
 
-/// The length of the `command` that the text begins with, or 0. Messages mark commands so.
+/// Gives the length of the `command` that the text begins with, or 0. Messages put commands in
+/// backticks, which must stay unescaped.
 std::size_t command_length(std::string_view text) {
   const std::size_t end = text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789 -.,=", 1);
   const bool is_closed = text.starts_with('`') && end > 1 && end < text.size() && text[end] == '`';

@@ -15,14 +15,15 @@ std::string without_trailing_blanks(std::string line) {
   return line;
 }
 
-/// A name from someone else's file must not steer the terminal.
+/// Control characters become blanks, so that a name from someone's file cannot steer the terminal.
 std::string printable(std::string text) {
   std::ranges::replace_if(
       text, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, ' ');
   return text;
 }
 
-/// Lines of their own, as in a compiler's log, stay so. A word is never broken: it may be a path.
+/// Wrapping keeps the text's own line breaks, as in a compiler's log. A word is never broken, since
+/// it may be a path.
 std::string wrap(const std::string& text, const std::string& marker) {
   const std::string indent(marker.size(), ' ');
   std::string out;
@@ -40,7 +41,7 @@ std::string wrap(const std::string& text, const std::string& marker) {
   return out;
 }
 
-/// The titles, line by line. Those of one line stand on the last.
+/// Gives the columns' titles as rows. A title with fewer lines than another stands at the bottom.
 std::vector<std::vector<Cell>> title_rows(const Table& table) {
   std::size_t height = 1;
   for (const Column& column : table.columns)
@@ -124,7 +125,7 @@ struct TextWriter {
     return text;
   }
 
-  /// The columns of each part of a table. Every part repeats the keys.
+  /// Divides the columns into parts that fit the width. Every part repeats the keys.
   static std::vector<std::vector<std::size_t>> fitting_parts(const std::vector<std::size_t>& widths,
                                                              std::size_t keys) {
     std::vector<std::vector<std::size_t>> parts(1);

@@ -11,21 +11,25 @@
 namespace twinkern::html {
 namespace {
 
-std::string decomposition_chart(const GapDecomposition& decomposition, const std::string& title,
-                                const Run& run) {
+std::string decomposition_chart(const GapDecomposition& decomposition,
+                                const Explanation& explanation, const Run& run) {
+  const Mark a = run.marks(run.index.find(explanation.a));
+  const Mark b = run.marks(run.index.find(explanation.b));
   BarChart chart{
       decomposition.timer == Timer::wall ? "The gap by the host's clock" : "The gap on the device",
-      fmt::format("{}, {}. With 95% intervals.", run.name, title),
-      {with_micro("CUDA minus OpenCL, of OpenCL's " + format_seconds(decomposition.b_s)),
+      fmt::format("{}, {}. With 95% intervals.", run.name,
+                  explanation_subject(explanation, run.index)),
+      {fmt::format("{0} minus {1}, of {1}'s {2}", a.name, b.name,
+                   with_micro(format_seconds(decomposition.b_s))),
        Unit::percent}};
   const auto add = [&](const std::string& label, const Difference& part) {
     const double scale = 100 / decomposition.b_s;
     const Verdict verdict = judge(part, decomposition);
-    const char* ahead = verdict == Verdict::faster ? "cuda" : "opencl";
+    const Mark& ahead = verdict == Verdict::faster ? a : b;
     chart.bars.push_back({label,
                           {part.mean_s * scale, part.low_s * scale, part.high_s * scale},
                           with_interval(part, decomposition),
-                          verdict_tone(verdict) == Tone::notable ? ahead : ""});
+                          verdict_tone(verdict) == Tone::notable ? ahead : Mark()});
   };
   add("the whole gap", decomposition.gap);
   for (const auto& [cause, part] : decomposition.parts()) {
@@ -45,17 +49,17 @@ std::string explanations_html(const Run& run) {
   for (const Family& family : run.families) {
     for (const Pair& pair : family.pairs) {
       const auto& [a, b] = pair.sides;
-      if (a != nullptr && b != nullptr) rows[{a->id, b->id}] = &pair;
+      if (a != nullptr && b != nullptr && !run.lacks_code)
+        rows[{a->id, b->id}] = rows[{b->id, a->id}] = &pair;
     }
   }
   std::string out;
   for (const Explanation& explanation : explanations) {
-    // It runs from its heading to its conclusion, which stands first here.
+    // The document ends with its conclusion, which the page shows directly under the heading.
     const Document whole = explanation_document(explanation, run.index);
     std::string charts;
     for (const auto& decomposition : {explanation.device, explanation.wall}) {
-      if (decomposition)
-        charts += decomposition_chart(*decomposition, title_of(run.index.find(explanation.a)), run);
+      if (decomposition) charts += decomposition_chart(*decomposition, explanation, run);
     }
     const Pair* row = rows[{explanation.a, explanation.b}];
     out += element(

@@ -2,44 +2,71 @@
 
 #include <array>
 
+#include "report/html/contender_marks.hpp"
 #include "report/run/index.hpp"
 
-// The rows of the page's tables, each of which sets two cases side by side.
+// These are the rows of the page's tables of times. Each row sets one case against another.
 namespace twinkern::html {
 
+/// An outcome is a verdict in words, such as "CUDA faster", with the class that colours it.
+struct Outcome {
+  std::string words;
+  std::string style;
+};
+
 struct Pair {
-  std::array<const CaseResult*, 2> sides{};           ///< one may be null
-  const Comparison* comparison = nullptr;             ///< only where the times can have a verdict
-  std::array<std::optional<Likeness>, 2> likeness{};  ///< of the PTX and the SASS
-  std::string no_verdict{};                           ///< why two times have none
-  /// Its parameters, and within one API that too. Where the sides differ: "128x2 / 16x16".
+  std::array<const CaseResult*, 2> sides{};  ///< Either may be null, but not both.
+  std::array<std::string, 2> names{};        ///< These are the titles of the two sides.
+  /// It holds the first side's time over the second's, and is null where there can be no verdict.
+  const Comparison* comparison = nullptr;
+  std::array<std::optional<Likeness>, 2> likeness{};  ///< The PTX comes first, and then the SASS.
+  std::string no_verdict{};                           ///< This says why two times have no verdict.
+  Outcome outcome{};
+  /// These tell the row from the others. A value in which the sides differ reads "128x2 / 16x16".
   std::map<std::string, std::string> labels{};
-  std::size_t number = 0;  ///< within the page
+  bool is_fastest = false;  ///< The first side is shown to be faster than all its twins.
+  std::size_t problem = 0;  ///< Rows against the reference share this number with their twins.
+  std::size_t number = 0;   ///< This counts the rows of the whole page.
 
   [[nodiscard]] const CaseResult& any() const { return *sides[sides[0] != nullptr ? 0 : 1]; }
 };
 
-/// The rows of one table, which one chart shows.
+enum class FamilyKind : std::uint8_t {
+  side_by_side,       ///< A row has a case of each of up to two back ends.
+  against_reference,  ///< A row has a case of one contender, with the reference as its second side.
+  other_pairs,        ///< A row has two contenders that the table before it does not pair.
+  within_contender    ///< A row has a variant or setting, and the first of the same contender.
+};
+
+/// A family holds the rows of one table, which its charts show too.
 struct Family {
   std::string title;
-  bool between_apis = true;            ///< else a variant or setting against the first in its API
-  std::array<std::string, 2> names{};  ///< of the sides; the second is "" where there is one API
+  FamilyKind kind = FamilyKind::side_by_side;
+  /// These name the sides of the rows in general. The second is "" where one back end ran alone.
+  std::array<std::string, 2> names{};
   std::vector<Pair> pairs{};
-  std::string axis{};  ///< `size`, or else the integer parameter that varies most, or ""
-  Strings varying{};   ///< the labels that tell the rows apart, with the axis first
-  Strings fixed{};     ///< the others, with their values
+  std::string axis{};  ///< This is `ranks`, `size`, the integer parameter that varies most, or "".
+  Strings varying{};   ///< These labels tell the rows apart, and begin with the axis.
+  Strings fixed{};     ///< These are the other labels, with their values.
   std::size_t number = 0;
 
-  /// The varying labels of a row with their values, less those `left_out`.
+  /// Tells whether this is the main table of a variant, which holds each of its cases.
+  [[nodiscard]] bool is_main() const {
+    return kind == FamilyKind::side_by_side || kind == FamilyKind::against_reference;
+  }
+  /// Lists the row's varying labels with their values, without those `left_out`.
   [[nodiscard]] std::string describe(const Pair& pair, const Strings& left_out = {}) const;
   [[nodiscard]] Cases cases() const;
 };
 
-/// Those between the APIs come first. They point into the index's results.
-std::vector<Family> families_of(const ResultIndex& index);
+/// The families point into the index, which must outlive them. Those within a contender come last.
+std::vector<Family> families_of(const ResultIndex& index, const ContenderMarks& marks);
 
-/// Works out `axis`, `varying` and `fixed`.
+/// Works out the family's `axis`, `varying` and `fixed` from its rows.
 void sort_labels(Family& family);
+
+/// Tells whether the label's values are the titles of contenders.
+bool is_contender_label(const std::string& name);
 
 std::optional<double> number_of(const CaseResult& result, const std::string& parameter);
 

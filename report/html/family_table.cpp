@@ -5,11 +5,10 @@
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
 #include "report/run/cells.hpp"
+#include "report/run/twin_sets.hpp"
 
 namespace twinkern::html {
 namespace {
-
-constexpr const char* verdict_title = "verdict";
 
 Cell rate_cell(const CaseResult* result, double Metrics::* rate) {
   if (result == nullptr || !result->metrics || is_emulated(*result)) return {};
@@ -18,9 +17,9 @@ Cell rate_cell(const CaseResult* result, double Metrics::* rate) {
   return {value < 99.95 ? fmt::format("{:#.3g}", value) : fmt::format("{:.0f}", value)};
 }
 
-Cell verification_cell(const Pair& pair) {
+Cell verification_cell(const Cases& sides) {
   const Verification* worst = nullptr;
-  for (const CaseResult* side : pair.sides) {
+  for (const CaseResult* side : sides) {
     if (side == nullptr) continue;
     if (side->time && !side->verification) return {"not verified", Tone::bad};
     if (!side->verification) continue;
@@ -31,73 +30,102 @@ Cell verification_cell(const Pair& pair) {
   return {worst != nullptr ? worst->in_unit(worst->error) : ""};
 }
 
-/// Has a column for each side.
-using Figure = std::pair<const char*, Cell (*)(const CaseResult*)>;
+struct PairColumn {
+  Column column;
+  std::function<Cell(const Pair&)> cell_of;
+  /// This writes the cell's element where that is more than text.
+  std::function<std::string(const Pair&)> html_of{};
+};
+using PairColumns = std::vector<PairColumn>;
 
-std::vector<Figure> figures_of(const Family& family) {
-  if (!family.between_apis) return {};
-  return {
-      {"GB/s", [](const CaseResult* each) { return rate_cell(each, &Metrics::gb_per_s); }},
-      {"GFLOP/s", [](const CaseResult* each) { return rate_cell(each, &Metrics::gflop_per_s); }},
-      {"roof",
-       [](const CaseResult* each) {
-         return each != nullptr && is_emulated(*each) ? Cell() : ceiling_cell(each);
-       }},
-      {"PTX", instructions_cell}};
+PairColumns label_columns(const Family& family, const ContenderMarks& marks) {
+  PairColumns columns;
+  for (const std::string& name : family.varying) {
+    PairColumn& column = columns.emplace_back(PairColumn{
+        {name, name == family.axis ? Align::right : Align::left}, [name](const Pair& pair) {
+          return Cell{pair.labels.contains(name) ? pair.labels.at(name) : ""};
+        }});
+    if (family.kind != FamilyKind::against_reference || !is_contender_label(name)) continue;
+    column.html_of = [&marks](const Pair& pair) {
+      return text_in("th", fmt::format(R"(scope="row" class="{}")", tone_class(marks(pair.any()))),
+                     pair.names[0]);
+    };
+  }
+  return columns;
 }
 
-Table table_of(const Family& family) {
-  Table table{{}, {}, family.varying.size()};
-  for (const std::string& name : family.varying)
-    table.columns.push_back({name, name == family.axis ? Align::right : Align::left});
-  for (const std::string& name : family.names) table.columns.push_back({name});
-  table.columns.insert(table.columns.end(),
-                       {{"ratio"}, {"95%\ninterval"}, {verdict_title, Align::left}, {"error"}});
-  const std::vector<Figure> figures = figures_of(family);
-  for (const auto& [title, figure] : figures) {
-    for (const std::string& name : family.names)
-      table.columns.push_back({std::string(title) + '\n' + name});
+/// Adds a column for each side. Against a reference, which has a row of its own, it adds one.
+void add_for_sides(PairColumns& columns, const Family& family, const std::string& title,
+                   const std::function<Cell(const CaseResult*)>& figure) {
+  const bool is_single = family.kind == FamilyKind::against_reference;
+  for (std::size_t side = 0; side < (is_single ? 1 : 2); ++side) {
+    std::string heading = is_single ? title : title + '\n' + family.names.at(side);
+    if (!is_single && title == "time") heading = family.names.at(side);
+    columns.push_back({{heading}, [=](const Pair& pair) { return figure(pair.sides.at(side)); }});
   }
-  table.columns.insert(table.columns.end(), {{"PTX is", Align::left}, {"SASS is", Align::left}});
-  for (const Pair& pair : family.pairs) {
-    std::vector<Cell>& row = table.rows.emplace_back();
-    for (const std::string& name : family.varying)
-      row.push_back({pair.labels.contains(name) ? pair.labels.at(name) : ""});
-    for (const CaseResult* side : pair.sides) row.push_back(time_cell(side, 1));
-    const std::vector<Cell> ratio = comparison_cells(pair.comparison);
-    row.insert(row.end(),
-               {ratio[0], ratio[1], {outcome_of(pair, family).words}, verification_cell(pair)});
-    for (const auto& [title, figure] : figures) {
-      for (const CaseResult* side : pair.sides) row.push_back(figure(side));
-    }
-    for (const auto& likeness : pair.likeness) row.push_back({likeness ? name_of(*likeness) : ""});
+}
+
+std::string verdict_html(const Pair& pair) {
+  const std::string fastest = pair.is_fastest ? ' ' + badge({"fastest", "faster"}) : "";
+  return element("td", R"(class="l")", badge(pair.outcome) + fastest);
+}
+
+void add_verdict_columns(PairColumns& columns, const Family& family) {
+  const bool is_single = family.kind == FamilyKind::against_reference;
+  columns.insert(
+      columns.end(),
+      {{{"ratio"}, [](const Pair& pair) { return comparison_cells(pair.comparison)[0]; }},
+       {{"95%\ninterval"}, [](const Pair& pair) { return comparison_cells(pair.comparison)[1]; }},
+       {{"verdict", Align::left},
+        [](const Pair& pair) { return Cell{pair.outcome.words}; },
+        verdict_html},
+       {{"error"}, [=](const Pair& pair) {
+          return verification_cell({pair.sides[0], is_single ? nullptr : pair.sides[1]});
+        }}});
+}
+
+void add_figure_columns(PairColumns& columns, const Family& family) {
+  add_for_sides(columns, family, "GB/s",
+                [](const CaseResult* each) { return rate_cell(each, &Metrics::gb_per_s); });
+  add_for_sides(columns, family, "GFLOP/s",
+                [](const CaseResult* each) { return rate_cell(each, &Metrics::gflop_per_s); });
+  add_for_sides(columns, family, "roof", [](const CaseResult* each) {
+    return each != nullptr && is_emulated(*each) ? Cell() : ceiling_cell(each);
+  });
+  add_for_sides(columns, family, "PTX", instructions_cell);
+}
+
+/// A contender's device and timer are named where the table's contenders differ in them.
+void add_device_columns(PairColumns& columns, const Cases& cases) {
+  if (spans_devices(cases))
+    columns.push_back(
+        {{"device", Align::left}, [](const Pair& pair) { return device_cell(pair.any()); }});
+  if (timers_of(cases).size() > 1) {
+    columns.push_back({{"timer", Align::left},
+                       [](const Pair& pair) { return Cell{join(timers_of({&pair.any()}), "")}; }});
   }
-  table.drop_empty_columns();
-  return table;
+}
+
+PairColumns columns_of(const Family& family, const ContenderMarks& marks) {
+  PairColumns columns = label_columns(family, marks);
+  add_for_sides(columns, family, "time", [](const CaseResult* each) { return time_cell(each, 1); });
+  if (family.kind == FamilyKind::against_reference) add_device_columns(columns, family.cases());
+  add_verdict_columns(columns, family);
+  if (family.is_main()) add_figure_columns(columns, family);
+  for (const std::size_t i : {0, 1}) {
+    columns.push_back({{i == 0 ? "PTX is" : "SASS is", Align::left}, [i](const Pair& pair) {
+                         const std::optional<Likeness>& likeness = pair.likeness.at(i);
+                         return Cell{likeness ? name_of(*likeness) : ""};
+                       }});
+  }
+  std::erase_if(columns, [&](const PairColumn& column) {
+    return std::ranges::all_of(family.pairs,
+                               [&](const Pair& pair) { return column.cell_of(pair).text.empty(); });
+  });
+  return columns;
 }
 
 }  // namespace
-
-Outcome outcome_of(const Pair& pair, const Family& family) {
-  for (const Status status : {Status::failed, Status::skipped}) {
-    const auto has_it = [&](const CaseResult* side) {
-      return side != nullptr && side->status == status;
-    };
-    const auto count = std::ranges::count_if(pair.sides, has_it);
-    if (count == 0) continue;
-    const std::string who = count == 1 ? family.names[has_it(pair.sides[0]) ? 0 : 1] + ' ' : "";
-    return {who + name_of(status), status == Status::failed ? "failed" : "none"};
-  }
-  if (pair.sides[0] == nullptr || pair.sides[1] == nullptr)
-    return {api_title(pair.any().api) + " only", "none"};
-  if (pair.comparison == nullptr) return {"not comparable", "none"};
-  const Verdict verdict = pair.comparison->verdict;
-  if (verdict != Verdict::faster && verdict != Verdict::slower)
-    return {name_of(verdict), name_of(verdict)};
-  if (!family.between_apis) return {name_of(verdict), name_of(verdict)};
-  return verdict == Verdict::faster ? Outcome{family.names[0] + " faster", "cuda"}
-                                    : Outcome{family.names[1] + " faster", "opencl"};
-}
 
 std::string badge(const Outcome& outcome) {
   return text_in("span", fmt::format(R"(class="badge {}")", outcome.style), outcome.words);
@@ -105,21 +133,18 @@ std::string badge(const Outcome& outcome) {
 
 std::string opens_code(const Pair& pair) { return fmt::format(R"(data-row="{}")", pair.number); }
 
-std::string family_table(const Family& family) {
-  const Table table = table_of(family);
+std::string family_table(const Family& family, const Run& run) {
+  const PairColumns columns = columns_of(family, run.marks);
   std::string rows;
-  for (std::size_t r = 0; r < table.rows.size(); ++r) {
-    const Pair& pair = family.pairs[r];
+  for (const Pair& pair : family.pairs) {
     std::string cells;
-    for (std::size_t c = 0; c < table.columns.size(); ++c) {
-      const Column& column = table.columns[c];
-      cells += c >= table.keys && column.title == verdict_title && column.align == Align::left
-                   ? element("td", R"(class="l")", badge(outcome_of(pair, family)))
-                   : cell_html(table.rows[r][c], column.align);
-    }
+    for (const auto& [column, cell_of, html_of] : columns)
+      cells += html_of ? html_of(pair) : cell_html(cell_of(pair), column.align);
     rows += element("tr", opens_code(pair), cells) + '\n';
   }
-  return table_html(table.columns, rows);
+  std::vector<Column> titles;
+  for (const PairColumn& each : columns) titles.push_back(each.column);
+  return table_html(titles, rows);
 }
 
 }  // namespace twinkern::html

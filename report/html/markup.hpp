@@ -4,25 +4,25 @@
 
 namespace twinkern::html {
 
-/// As text, in an element or a quoted attribute, of HTML or SVG.
+/// Makes text safe within an element or a quoted attribute, of HTML or SVG.
 std::string escape(std::string_view text);
 
-/// `inner` and `attributes` are markup already.
+/// `inner` and `attributes` must be markup already, since neither is escaped.
 std::string element(std::string_view name, std::string_view attributes, std::string_view inner);
-/// Around text, which it escapes.
+/// Writes an element around text, which it escapes.
 std::string text_in(std::string_view name, std::string_view attributes, std::string_view text);
 
-/// With "µs" for the "us" of each time.
+/// Writes "µs" for the "us" of each time in the text.
 std::string with_micro(std::string text);
 
-/// The flags that follow a time are raised.
+/// Escapes the cell's text, and raises the flags that follow a time.
 std::string cell_text(const Cell& cell);
 std::string cell_html(const Cell& cell, Align align);
-/// A table that the page's script can sort. `rows` are markup, as is a row `above` the titles.
+/// Writes a table that tables.js can sort. `rows` are markup, as is the row `above` the titles.
 std::string table_html(const std::vector<Column>& columns, std::string_view rows,
                        std::string_view above = "");
 
-/// A heading of level 2 becomes one of `level`.
+/// Writes the document as markup, in which a heading of level 2 becomes one of `level`.
 std::string to_html(const Document& document, int level = 3);
 
 }  // namespace twinkern::html

@@ -15,7 +15,7 @@
 namespace twinkern::html {
 namespace {
 
-/// Whatever a result file holds, the page can then load nothing and send nothing.
+/// Under this policy the page can load nothing and send nothing, whatever a result file holds.
 constexpr const char* policy =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'; "
     "base-uri 'none'; form-action 'none'";
@@ -28,13 +28,14 @@ std::string devices_of(const Results& results) {
 Runs lay_out(const std::vector<StoredRun>& stored) {
   Strings names;
   for (const StoredRun& each : stored) names.push_back(devices_of(each.results));
+  const ContenderMarks marks(stored);
   Runs runs;
   std::size_t families = 0;
   std::size_t pairs = 0;
   for (std::size_t i = 0; i < stored.size(); ++i) {
     const bool is_shared = std::ranges::count(names, names[i]) > 1;
-    Run& run = runs.emplace_back(stored[i],
-                                 is_shared ? fmt::format("run {}: {}", i + 1, names[i]) : names[i]);
+    Run& run = runs.emplace_back(
+        stored[i], is_shared ? fmt::format("run {}: {}", i + 1, names[i]) : names[i], marks);
     for (Family& family : run.families) {
       family.number = families++;
       for (Pair& pair : family.pairs) pair.number = pairs++;
@@ -43,21 +44,23 @@ Runs lay_out(const std::vector<StoredRun>& stored) {
   return runs;
 }
 
+std::string title_of(const Run& run) {
+  if (const auto& study = run.stored.results.study) return study->title;
+  const Cases& cases = run.index.cases();
+  if (cases.empty()) return "No cases";
+  Strings workloads;
+  for (const Family& family : run.families)
+    add_unique(workloads, family.pairs.at(0).any().workload);
+  Strings titles;
+  for (const CaseResult* each : one_of_each_contender(cases))
+    titles.push_back(contender_title(*each));
+  return some_of(workloads, 4) + (contender_noun(cases) == "API" ? " in " + join(titles, " and ")
+                                                                 : ": " + some_of(titles, 6));
+}
+
 std::string title_of(const Runs& runs) {
   Strings titles;
-  for (const Run& run : runs) {
-    if (const auto& study = run.stored.results.study) {
-      add_unique(titles, study->title);
-      continue;
-    }
-    Strings workloads;
-    for (const Family& family : run.families)
-      add_unique(workloads, family.pairs.at(0).any().workload);
-    Strings apis = apis_of(run.index.cases());
-    std::ranges::transform(apis, apis.begin(), api_title);
-    add_unique(titles,
-               apis.empty() ? "No cases" : some_of(workloads, 4) + " in " + join(apis, " and "));
-  }
+  for (const Run& run : runs) add_unique(titles, title_of(run));
   return titles.size() == 1 ? titles[0] : fmt::format("{} runs of twinkern", runs.size());
 }
 
@@ -67,24 +70,47 @@ std::string legend_of(const Run& run) {
     flags.insert(result->flags.begin(), result->flags.end());
   std::string text =
       text_in("span", R"(class="scripted")",
-              "Click a row for its source, PTX, SASS and data flow, and a heading to sort. ");
+              fmt::format("Click a row for its {}, and a heading to sort. ",
+                          run.lacks_code ? "details" : "source, PTX, SASS and data flow"));
   for (const Flag flag : flags)
     text += "<br>" + text_in("b", "", std::string(1, flag_mark(flag))) +
             escape(" after a time: " + flag_meaning(flag) + ' ');
   return element("p", R"(class="quiet")", text);
 }
 
-std::string families_html(const Run& run, bool between_apis) {
+std::string article_of(const Family& family, const Run& run, const std::string& end = "") {
+  return element(
+      "article", fmt::format(R"(id="table-{}")", family.number),
+      element("h3", "",
+              escape(family.title) + ' ' + text_in("small", "", join(family.fixed, ", "))) +
+          family_charts(family, {{&run, &family}}) + family_table(family, run) + end);
+}
+
+/// A table of other pairs follows its main table among the families, and is folded away under it.
+std::string other_pairs_html(const Run& run, std::size_t main) {
+  if (main + 1 == run.families.size()) return "";
+  const Family& family = run.families[main + 1];
+  if (family.kind != FamilyKind::other_pairs) return "";
+  return element("details", R"(class="others")",
+                 text_in("summary", "", "Any two: " + count_of(family.pairs.size(), "other pair")) +
+                     family_table(family, run));
+}
+
+std::string times_html(const Run& run) {
+  std::string out;
+  for (std::size_t i = 0; i < run.families.size(); ++i) {
+    if (run.families[i].is_main())
+      out += article_of(run.families[i], run, other_pairs_html(run, i));
+  }
+  return out.empty() ? out : legend_of(run) + out;
+}
+
+std::string settings_html(const Run& run) {
   std::string out;
   for (const Family& family : run.families) {
-    if (family.between_apis != between_apis) continue;
-    out += element(
-        "article", fmt::format(R"(id="table-{}")", family.number),
-        element("h3", "",
-                escape(family.title) + ' ' + text_in("small", "", join(family.fixed, ", "))) +
-            family_charts(family, {{&run, &family}}) + family_table(family));
+    if (family.kind == FamilyKind::within_contender) out += article_of(family, run);
   }
-  return out.empty() || !between_apis ? out : legend_of(run) + out;
+  return out;
 }
 
 using Part = void (*)(Document&, const ResultIndex&);
@@ -128,7 +154,7 @@ class Sections {
 
 std::string machine_html(const Run& run) {
   const Results& results = run.stored.results;
-  Strings lines = setting_of(results);
+  Strings lines = describe_environment(results);
   lines.push_back(fmt::format("Host: {}, {} cores; {}", results.machine.cpu, results.machine.cores,
                               results.machine.system));
   const auto command_line = [](Strings words) {
@@ -153,9 +179,8 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
   sections.add_for_each("glance", "At a glance",
                         [](const Run& run) { return documents_html(run, {add_summaries}); });
   sections.add("across", "Across devices", across_html(runs));
-  sections.add_for_each("times", "Times", [](const Run& run) { return families_html(run, true); });
-  sections.add_for_each("within", "Variants and settings",
-                        [](const Run& run) { return families_html(run, false); });
+  sections.add_for_each("times", "Times", times_html);
+  sections.add_for_each("within", "Variants and settings", settings_html);
   sections.add_for_each("baselines", "Baselines",
                         [](const Run& run) { return documents_html(run, {add_baseline_tables}); });
   sections.add_for_each("operations", "Operations",

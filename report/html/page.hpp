@@ -6,15 +6,16 @@ namespace twinkern::html {
 
 struct PageOptions {
   ListingReader reader;
-  bool all_code = false;  ///< without the limits on diffs and graphs that keep a large page quick
+  /// This lifts the limits on diffs and graphs that keep a large page quick.
+  bool all_code = false;
 };
 
 struct Page {
   std::string text;
-  Strings warnings;  ///< what it lacks, which it also says itself
+  Strings warnings;  ///< These say what the page lacks, as the page itself does too.
 };
 
-/// One HTML file that needs no other. There must be a run.
+/// Writes one HTML file that needs no other. There must be at least one run.
 Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options);
 
 }  // namespace twinkern::html

@@ -13,51 +13,81 @@ namespace {
 
 using Subject = std::vector<const PublishedTimes*>;
 
-Series& series_in(PointChart& chart, const std::string& group, const std::string& api) {
+/// These are the titles of the two contenders whose times the chart of ratios divides.
+using RatioSides = std::array<std::string, 2>;
+
+Series& series_in(PointChart& chart, const std::string& group, const Mark& mark) {
   const auto found = std::ranges::find_if(
-      chart.series, [&](const Series& each) { return each.group == group && each.api == api; });
-  return found != chart.series.end() ? *found : chart.series.emplace_back(Series{group, api});
+      chart.series, [&](const Series& each) { return each.group == group && each.mark == mark; });
+  return found != chart.series.end() ? *found : chart.series.emplace_back(Series{group, mark});
 }
 
-void add_published(PointChart& times, PointChart& ratios, const Subject& subject) {
+bool measures(const Family& family, const PublishedTimes& published) {
+  const CaseResult& first = family.pairs.at(0).any();
+  return family.is_main() && first.workload == published.workload &&
+         first.variant == published.variant &&
+         param_of(first, "precision") == published.precision && !first.params.contains("cache");
+}
+
+/// The ratio is that of the first two published APIs, or else of the first two measured contenders.
+RatioSides ratio_sides(const Subject& subject, const Run& run) {
+  Strings titles;
+  for (const PublishedTimes* each : subject) add_unique(titles, api_title(each->api));
+  std::ranges::sort(titles, {}, [&](const std::string& title) { return run.marks(title); });
+  for (const Family& family : run.families) {
+    if (titles.size() > 1 || !measures(family, *subject[0])) continue;
+    titles.clear();
+    for (const CaseResult* each : one_of_each_contender(family.cases()))
+      titles.push_back(contender_title(*each));
+  }
+  titles.resize(2);
+  return {titles[0], titles[1]};
+}
+
+void add_published(PointChart& times, PointChart& ratios, const Subject& subject, const Run& run) {
   std::map<std::int64_t, std::map<std::string, double>> by_size;
   for (const PublishedTimes* each : subject) {
+    const Mark mark = run.marks(api_title(each->api));
     for (std::size_t i = 0; i < each->sizes.size(); ++i) {
       const double time_s = each->times_s.at(i);
       if (!(time_s > 0)) continue;
-      by_size[each->sizes[i]][each->api] = time_s;
-      series_in(times, "published", each->api)
+      by_size[each->sizes[i]][mark.name] = time_s;
+      series_in(times, "published", mark)
           .points.push_back({static_cast<double>(each->sizes[i]), {time_s, time_s, time_s}});
     }
   }
-  for (const auto& [size, of_api] : by_size) {
-    if (!of_api.contains("cuda") || !of_api.contains("opencl")) continue;
-    const double ratio = of_api.at("cuda") / of_api.at("opencl");
-    series_in(ratios, "published", "")
+  for (const auto& [size, times_s] : by_size) {
+    if (!times_s.contains(ratios.below) || !times_s.contains(ratios.above)) continue;
+    const double ratio = times_s.at(ratios.below) / times_s.at(ratios.above);
+    series_in(ratios, "published", {})
         .points.push_back({static_cast<double>(size), {ratio, ratio, ratio}});
   }
 }
 
-void add_measured(PointChart& times, PointChart& ratios, const PublishedTimes& published,
-                  const Family& family) {
-  const CaseResult& first = family.pairs.at(0).any();
-  if (!family.between_apis || first.workload != published.workload ||
-      first.variant != published.variant || param_of(first, "precision") != published.precision ||
-      first.params.contains("cache"))
-    return;
+/// Gives the row's ratio in the chart's direction, or nothing where it is between other contenders.
+std::optional<Comparison> charted_ratio(const Pair& pair, const PointChart& ratios) {
+  if (pair.comparison == nullptr) return std::nullopt;
+  if (pair.names == RatioSides{ratios.below, ratios.above}) return *pair.comparison;
+  if (pair.names == RatioSides{ratios.above, ratios.below}) return reversed(*pair.comparison);
+  return std::nullopt;
+}
+
+void add_measured(PointChart& times, PointChart& ratios, const Family& family, const Run& run) {
+  const bool has_reference = family.kind == FamilyKind::against_reference;
   for (const Pair& pair : family.pairs) {
     const auto size = number_of(pair.any(), "size");
+    if (!size) continue;
+    const std::string setting = family.describe(pair, {"size", contender_noun({&pair.any()})});
     std::string group;
-    for (const CaseResult* side : pair.sides) {
-      if (!size || side == nullptr || !side->time || is_emulated(*side)) continue;
+    for (const CaseResult* side : Cases{pair.sides[0], has_reference ? nullptr : pair.sides[1]}) {
+      if (side == nullptr || !side->time || is_emulated(*side)) continue;
       const Timing& time = *side->time;
-      const std::string setting = family.describe(pair, {"size"});
       group = "here, by " + name_of(time.timer) + (setting.empty() ? "" : ", " + setting);
-      series_in(times, group, side->api)
+      series_in(times, group, run.marks(*side))
           .points.push_back({*size, {time.median_s, time.low_s, time.high_s}});
     }
-    if (const Comparison* ratio = pair.comparison; ratio != nullptr && size)
-      series_in(ratios, group, "")
+    if (const auto ratio = charted_ratio(pair, ratios))
+      series_in(ratios, group, {})
           .points.push_back({*size, {ratio->ratio, ratio->low, ratio->high}});
   }
 }
@@ -67,14 +97,17 @@ std::string charts_of(const Subject& subject, const Publication& publication, co
   const std::string subtitle =
       fmt::format("Here: {}. Published, without intervals: {}.", run.name, publication.hardware);
   PointChart times{title + "time", subtitle, {"size", Unit::count}, {"time", Unit::seconds}};
+  const auto [a, b] = ratio_sides(subject, run);
   PointChart ratios{.title = title + "ratio",
                     .subtitle = subtitle,
                     .x = times.x,
-                    .y = {"time of CUDA over OpenCL", Unit::ratio},
-                    .below = "CUDA",
-                    .above = "OpenCL"};
-  add_published(times, ratios, subject);
-  for (const Family& family : run.families) add_measured(times, ratios, *subject[0], family);
+                    .y = {fmt::format("time of {} over {}", a, b), Unit::ratio},
+                    .below = a,
+                    .above = b};
+  add_published(times, ratios, subject, run);
+  for (const Family& family : run.families) {
+    if (measures(family, *subject[0])) add_measured(times, ratios, family, run);
+  }
   // A chart must not name this run's device if it has no point from it.
   for (PointChart* chart : {&times, &ratios}) {
     if (std::ranges::all_of(chart->series,

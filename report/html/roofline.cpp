@@ -12,7 +12,7 @@ namespace {
 
 bool is_rate(double rate) { return rate > 1e-30 && rate < 1e30; }
 
-/// The slope of the copy ceiling, and then the flat of the FMA ceiling.
+/// Gives the roof's two lines: the slope of the copy ceiling, and the flat of the FMA ceiling.
 std::vector<Guide> roof_of(double copy, double peak, double least, double most) {
   const double ridge = peak / copy;
   const double start = std::min(least, ridge) / 4;
@@ -22,7 +22,7 @@ std::vector<Guide> roof_of(double copy, double peak, double least, double most) 
            {{ridge, peak}, {end, peak}}}};
 }
 
-std::string roofline_chart(const Cases& cases, const Ceilings& ceilings) {
+std::string roofline_chart(const Cases& cases, const Ceilings& ceilings, const Run& run) {
   const CaseResult& first = *cases[0];
   const std::string precision = param_of(first, "precision");
   PointChart chart{.title = "Roofline, " + precision,
@@ -30,15 +30,19 @@ std::string roofline_chart(const Cases& cases, const Ceilings& ceilings) {
                    .x = {"operations a byte"},
                    .y = {"GFLOP/s"},
                    .joined = false,
-                   .hollow = "fits in the cache"};
+                   .hollow = "fits in the cache",
+                   .colours_contenders = std::ranges::all_of(cases, [&](const CaseResult* each) {
+                     return run.index.uses_reference(*each);
+                   })};
   std::unordered_map<std::string, std::size_t> places;
   std::vector<double> intensities;
   for (const CaseResult* result : cases) {
     const Metrics metrics = result->metrics.value_or(Metrics());
     const double rate = metrics.gflop_per_s;
     const std::string group = result->workload + ' ' + result->variant;
-    const auto [place, is_new] = places.try_emplace(group + result->api, chart.series.size());
-    if (is_new) chart.series.push_back({group, result->api});
+    const auto [place, is_new] =
+        places.try_emplace(group + '\n' + result->contender, chart.series.size());
+    if (is_new) chart.series.push_back({group, run.marks(*result)});
     intensities.push_back(rate / metrics.gb_per_s * static_cast<double>(metrics.fused.value_or(1)));
     chart.series[place->second].points.push_back(
         {intensities.back(),
@@ -57,6 +61,10 @@ std::string roofline_chart(const Cases& cases, const Ceilings& ceilings) {
   return draw(std::move(chart));
 }
 
+std::string ceilings_key(const CaseResult& result) {
+  return result.device && !is_baseline(result.api) ? result.device->key() : result.api;
+}
+
 }  // namespace
 
 std::string roofline_html(const Run& run) {
@@ -66,20 +74,20 @@ std::string roofline_html(const Run& run) {
     return !each->time || !each->metrics || is_emulated(*each) || each->breakdown ||
            !is_rate(each->metrics->gb_per_s) || !is_rate(each->metrics->gflop_per_s);
   });
-  const bool one_card =
-      machine.devices.size() == 2 && same_hardware(machine.devices[0], machine.devices[1]);
+  const bool one_card = is_one_card(machine);
   std::string charts;
   for (const Cases& alike : group_by(cases, [&](const CaseResult& result) {
-         return param_of(result, "precision") + (one_card ? "" : result.api);
+         return param_of(result, "precision") + (one_card ? "" : ceilings_key(result));
        })) {
-    const auto measured = machine.ceilings.find(alike[0]->api);
-    charts +=
-        roofline_chart(alike, measured == machine.ceilings.end() ? Ceilings() : measured->second);
+    const auto measured = machine.ceilings.find(ceilings_key(*alike[0]));
+    charts += roofline_chart(
+        alike, measured == machine.ceilings.end() ? Ceilings() : measured->second, run);
   }
   if (charts.empty()) return "";
   return text_in("p", "",
                  "Each point is a case, at the fewest bytes and operations that it declares for an "
-                 "iteration; fused steps share their bytes. Emulated cases, those split over ranks "
+                 "iteration; fused steps share their bytes. Emulated cases, those distributed over "
+                 "ranks "
                  "and those that declare none have no point.") +
          element("div", R"(class="charts")", charts);
 }

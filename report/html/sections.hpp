@@ -5,53 +5,54 @@
 #include "core/results/stored_run.hpp"
 #include "report/html/charts/chart.hpp"
 #include "report/html/families.hpp"
+#include "report/stored_code.hpp"
 
-// The parts of the page. Each gives markup, and none where it has nothing to say.
+// These functions write the parts of the page. Each gives "" where it has nothing to say.
 namespace twinkern::html {
 
-/// One result file, laid out.
+/// A run is one result file with its rows laid out. The stored run must outlive it.
 struct Run {
-  Run(const StoredRun& stored_run, std::string run_name)
+  Run(const StoredRun& stored_run, std::string run_name, ContenderMarks page_marks)
       : stored(stored_run),
         name(std::move(run_name)),
+        marks(std::move(page_marks)),
         index(stored_run.results),
-        families(families_of(index)) {}
+        families(families_of(index, marks)),
+        lacks_code(is_stored_without_code(stored_run)) {}
 
   const StoredRun& stored;
-  std::string name;  ///< its devices, and whatever more tells it from the other runs
+  std::string name;  ///< This names its devices, and its number where another run has them too.
+  ContenderMarks marks;
   ResultIndex index;
   std::vector<Family> families;
+  bool lacks_code;
 };
 using Runs = std::deque<Run>;
 
 std::string verdicts_html(const Run& run);
-/// The failed and the skipped cases, with their reasons.
+/// Lists the failed and the skipped cases, with their reasons.
 std::string problems_html(const Run& run);
-/// What several runs have in common, side by side.
+/// Sets the tables that several runs have in common side by side.
 std::string across_html(const Runs& runs);
-std::string family_table(const Family& family);
+std::string family_table(const Family& family, const Run& run);
 std::string roofline_html(const Run& run);
 std::string explanations_html(const Run& run);
 std::string published_html(const Run& run);
 std::string machine_html(const Run& run);
 
-/// A family as one run has it.
-struct Showing {
+struct RunFamily {
   const Run* run;
   const Family* family;
 };
-/// The charts of time and ratio. `layout` gives the title, the axis and the labels.
-std::string family_charts(const Family& layout, const std::vector<Showing>& showings);
+/// Draws the charts of time and ratio. `layout` gives their title, axis and labels.
+std::string family_charts(const Family& layout, const std::vector<RunFamily>& run_families);
 
-/// "CUDA faster", "same", "failed" and so on, with the class that colours it.
-struct Outcome {
-  std::string words;
-  std::string style;
-};
-Outcome outcome_of(const Pair& pair, const Family& family);
+/// Gives a line for each contender of a main table, or else one, that says where it is faster.
+std::string verdict_lines(const Family& family, const Run& run);
+
 std::string badge(const Outcome& outcome);
 
-/// The attributes of an element that opens the row's code.
+/// Gives the attribute that makes an element open the row's code when it is clicked.
 std::string opens_code(const Pair& pair);
 
 }  // namespace twinkern::html

@@ -6,23 +6,21 @@
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
 #include "report/run/cells.hpp"
+#include "report/run/parts.hpp"
 #include "report/run/rank_series.hpp"
 
 namespace twinkern::html {
 namespace {
 
-constexpr std::size_t most_ranges = 6;
 constexpr std::size_t most_sentences = 4;
 constexpr std::size_t most_reasons = 200;
-
-using Pairs = std::vector<const Pair*>;
 
 std::string tile(std::size_t count, const std::string& words, const std::string& style) {
   return element("div", fmt::format(R"(class="tile {}")", style),
                  text_in("b", "", with_commas(count)) + text_in("span", "", words));
 }
 
-std::string tiles_of(const Run& run) {
+std::string status_tiles(const Run& run) {
   const Cases& cases = run.index.cases();
   const auto count = [&](Status status) -> std::size_t {
     return std::ranges::count(cases, status, &CaseResult::status);
@@ -36,24 +34,54 @@ std::string tiles_of(const Run& run) {
   if (count(Status::ok) > verified)
     tiles += tile(count(Status::ok) - verified, "not verified", "slower");
   if (count(Status::skipped) > 0) tiles += tile(count(Status::skipped), "skipped", "none");
+  return tiles;
+}
+
+/// Gives the outcomes in which one side of the family's rows is faster, as their tiles word them.
+std::array<Outcome, 2> decided_outcomes(const Family& family, const ContenderMarks& marks) {
+  if (family.kind == FamilyKind::against_reference)
+    return {{{"faster than the reference", "faster"}, {"slower than the reference", "slower"}}};
+  const auto& [a, b] = family.names;
+  return {{{a + " faster", tone_class(marks(a))}, {b + " faster", tone_class(marks(b))}}};
+}
+
+std::string verdict_tiles(const Run& run) {
   // A run may time its cases again by another timer, which must not count them twice.
   std::map<Timer, std::map<std::string, std::size_t>> by_timer;
+  std::vector<Outcome> outcomes;
   for (const Family& family : run.families) {
+    if (!family.is_main()) continue;
+    bool is_judged = false;
     for (const Pair& pair : family.pairs) {
       const auto& time = pair.any().time;
-      if (family.between_apis && pair.comparison != nullptr && time)
-        ++by_timer[time->timer][outcome_of(pair, family).style];
+      // A ratio to a stand-in says nothing about the reference, and is not counted.
+      if (pair.comparison == nullptr || !time || pair.names[1] != family.names[1]) continue;
+      ++by_timer[time->timer][pair.outcome.style];
+      is_judged = true;
     }
+    if (is_judged)
+      std::ranges::copy(decided_outcomes(family, run.marks), std::back_inserter(outcomes));
   }
-  if (by_timer.empty()) return tiles;
-  auto& [timer, pairs] = *by_timer.begin();
+  if (by_timer.empty()) return "";
+  outcomes.insert(outcomes.end(), {{"same within 1%", "same"}, {"unclear", "unclear"}});
+  auto& [timer, counts] = *by_timer.begin();
   const std::string by = by_timer.size() > 1 ? ", by " + name_of(timer) : "";
-  for (const auto& [words, style] : std::vector<Outcome>{{"CUDA faster", "cuda"},
-                                                         {"OpenCL faster", "opencl"},
-                                                         {"same within 1%", "same"},
-                                                         {"unclear", "unclear"}})
-    tiles += tile(pairs[style], words + by, style);
+  std::string tiles;
+  for (const std::vector<Outcome>& alike : group_by(outcomes, &Outcome::style))
+    tiles += tile(counts[alike[0].style], alike[0].words + by, alike[0].style);
   return tiles;
+}
+
+std::string verdict_list(const Run& run, bool of_main_tables) {
+  std::string lines;
+  for (const Family& family : run.families) {
+    if (of_main_tables ? family.is_main() : family.kind == FamilyKind::within_contender)
+      lines += verdict_lines(family, run);
+  }
+  if (lines.empty()) return "";
+  const std::string noun = contender_noun(run.index.cases());
+  return text_in("h4", "", of_main_tables ? "Between the " + noun + 's' : "Within each " + noun) +
+         element("div", R"(class="verdicts")", lines);
 }
 
 std::string warnings_of(const Run& run) {
@@ -90,59 +118,6 @@ std::string warnings_of(const Run& run) {
   return out;
 }
 
-/// The range of the medians, where the verdict is that they differ.
-std::string ratios_of(const Pairs& pairs) {
-  const Comparison* first = pairs[0]->comparison;
-  if (first == nullptr || verdict_tone(first->verdict) != Tone::notable) return "";
-  const auto [least, most] =
-      std::ranges::minmax(pairs, {}, [](const Pair* pair) { return pair->comparison->ratio; });
-  const std::string low = format_ratio(least->comparison->ratio);
-  const std::string high = format_ratio(most->comparison->ratio);
-  return fmt::format(" (ratio {})", low == high ? low : low + " to " + high);
-}
-
-/// Neighbours along the axis with one outcome, where the rows form one short line.
-std::vector<Pairs> ranges_of(const Family& family, Pairs pairs) {
-  if (family.axis.empty() || family.varying.size() > 1) return {};
-  std::ranges::stable_sort(pairs, {},
-                           [&](const Pair* pair) { return number_of(pair->any(), family.axis); });
-  std::vector<Pairs> ranges;
-  for (const Pair* pair : pairs) {
-    if (ranges.empty() ||
-        outcome_of(*ranges.back()[0], family).words != outcome_of(*pair, family).words)
-      ranges.emplace_back();
-    ranges.back().push_back(pair);
-  }
-  return ranges.size() <= most_ranges ? ranges : std::vector<Pairs>();
-}
-
-std::string summary_of(const Family& family) {
-  Pairs pairs;
-  for (const Pair& pair : family.pairs) pairs.push_back(&pair);
-  std::vector<Pairs> parts = ranges_of(family, pairs);
-  const bool by_range = !parts.empty();
-  if (!by_range)
-    parts = group_by(pairs, [&](const Pair& pair) { return outcome_of(pair, family).words; });
-  std::string strip;
-  std::string words;
-  for (const Pairs& part : parts) {
-    const Outcome outcome = outcome_of(*part[0], family);
-    std::string where =
-        pairs.size() == 1 ? "" : fmt::format("in {} of {}", part.size(), pairs.size());
-    if (by_range) {
-      where = "at " + family.describe(*part[0]);
-      if (part.size() > 1) where += " to " + part.back()->labels.at(family.axis);
-    }
-    strip +=
-        element("i", fmt::format(R"(class="{}" style="flex:{}")", outcome.style, part.size()), "");
-    words += element("span", "", badge(outcome) + ' ' + escape(where + ratios_of(part))) + ' ';
-  }
-  return element("div", R"(class="verdict")",
-                 text_in("a", fmt::format(R"(href="#table-{}")", family.number), family.title) +
-                     element("div", R"(class="strip")", strip) +
-                     element("div", R"(class="words")", words));
-}
-
 std::string reasons_of(const Run& run, Status status) {
   Cases cases = run.index.cases();
   std::erase_if(cases, [&](const CaseResult* result) { return result->status != status; });
@@ -166,22 +141,14 @@ std::string reasons_of(const Run& run, Status status) {
 }  // namespace
 
 std::string verdicts_html(const Run& run) {
-  std::string out = element("div", R"(class="tiles")", tiles_of(run)) + warnings_of(run);
-  for (const bool between_apis : {true, false}) {
-    std::string rows;
-    for (const Family& family : run.families) {
-      if (family.between_apis == between_apis) rows += summary_of(family) + '\n';
-    }
-    if (rows.empty()) continue;
-    out += text_in("h4", "", between_apis ? "Between the APIs" : "Within each API") +
-           element("div", R"(class="verdicts")", rows);
-  }
+  std::string out = element("div", R"(class="tiles")", status_tiles(run) + verdict_tiles(run)) +
+                    warnings_of(run) + verdict_list(run, true) + verdict_list(run, false);
   const auto& explanations = run.stored.results.explanations;
   if (!explanations.empty() && explanations.size() <= most_sentences) {
     out += text_in("h4", "", "Why");
     for (const Explanation& each : explanations) {
       out += element("p", "",
-                     text_in("b", "", title_of(run.index.find(each.a)) + ". ") +
+                     text_in("b", "", explanation_subject(each, run.index) + ". ") +
                          escape(with_micro(join(each.sentences, " "))));
     }
   }

@@ -1,4 +1,4 @@
-// The `ptx` reports as JSON and CSV.
+// This file writes the `ptx` commands' reports as JSON and CSV.
 #include "core/util/json.hpp"
 #include "report/document/csv.hpp"
 #include "report/ptx/parts.hpp"
@@ -136,7 +136,7 @@ Json json_of(const ptx::FunctionDiff& function, const ptx::ModuleDiff& module) {
   return json;
 }
 
-/// A line for each number or word under `json`, with the keys that lead to it.
+/// Adds a line for each number or word under `json`, with the keys that lead to it.
 void add_csv_lines(std::string& out, const Strings& start, const Json& json) {
   for (const auto& [measure, value] : json.items()) {
     const Json parts = value.is_object() ? value : Json{{"", value}};

@@ -149,7 +149,7 @@ class Entries {
       if (row.differs_in_value(field)) other_values.emplace_back(line.field(field));
     }
     pieces.push_back({line.text.substr(done), tone});
-    // Names mean nothing here, so the text alone would not show this.
+    // The diff ignores the names of registers, so it must say which operands hold other values.
     if (side == 1 && !other_values.empty())
       pieces.push_back({"  // other: " + join(other_values, ", "), Tone::quiet});
     return pieces;

@@ -10,7 +10,7 @@ namespace {
 
 using ptx::Both;
 
-/// "lines 44-46, 50 (fdtd.cu:29)"
+/// Names lines of PTX with their source, as in "lines 44-46, 50 (fdtd.cu:29)".
 std::string describe_lines(const std::vector<std::uint32_t>& indices, const ptx::Routine& routine,
                            const ptx::Listing& listing) {
   constexpr std::size_t most_ranges = 8;
@@ -129,7 +129,8 @@ class ModuleReport {
                        std::ranges::count_if(routine.lines, &ptx::Line::is_instruction));
   }
 
-  /// The name of a library's kernel can fill a page. Its line then tells it from its like.
+  /// A library kernel's name can fill a page. Where it is cut short, its line number tells it
+  /// apart.
   static std::string title_of(const ptx::Routine& routine) {
     std::string name = ptx::demangle(routine.name);
     if (name.size() <= text_width) return name;

@@ -4,7 +4,7 @@
 #include "report/document/document.hpp"
 #include "report/ptx/report.hpp"
 
-// The parts of the `ptx` reports that stand in files of their own.
+// The `ptx` reports share these parts with each other, with `compare` and with the page.
 namespace twinkern {
 
 struct CountedFunction {
@@ -25,28 +25,28 @@ std::string counts_to_csv(const std::vector<CountedFile>& files);
 std::string diffs_to_json(const std::deque<ptx::ModuleDiff>& diffs);
 std::string diffs_to_csv(const std::deque<ptx::ModuleDiff>& diffs);
 
-/// A line of a diff, before it is laid out.
+/// An entry is one line of a diff, before it is laid out.
 struct DiffEntry {
-  char mark = ' ';  ///< one of " ~|m<>" by its Change; '.' for a gap, '#' for a line of source
+  char mark = ' ';  ///< It is one of " ~|m<>" by its Change, '.' for a gap or '#' for source.
   ptx::Both<std::string> numbers{};
   ptx::Both<std::vector<Cell>> sides{};
 };
 
-/// With `context` lines around each change; SIZE_MAX keeps every line.
+/// Keeps `context` lines around each change. SIZE_MAX keeps every line.
 std::vector<DiffEntry> diff_entries(const ptx::CodeDiff& code, const ptx::ModuleDiff& module,
                                     std::size_t context);
 
-/// The whole report of one diff. It begins with a heading.
+/// Gives the whole report of one diff, whose first block is a heading.
 Document diff_document(const ptx::ModuleDiff& diff, const DiffLayout& layout);
-/// What that says above the lines of a function that both sides have.
+/// Summarises the differences in a function that both sides have.
 Document ptx_summary(const ptx::ModuleDiff& diff, const ptx::FunctionDiff& function);
 Document sass_summary(const ptx::ModuleDiff& diff, const ptx::FunctionDiff& function);
 
-/// The rows of a diff as lines of text.
+/// Lays out the rows of a diff as lines of text.
 Verbatim lay_out(const ptx::CodeDiff& code, const ptx::ModuleDiff& module,
                  const DiffLayout& layout);
 
-/// "PTX 9.0 for sm_90, by NVRTC 13.0"
+/// Describes a module's origin, as in "PTX 9.0 for sm_90, by NVRTC 13.0".
 inline std::string describe_listing(const ptx::Listing& listing) {
   return "PTX " + listing.module.version + " for " + listing.module.target +
          (listing.producer.empty() ? "" : ", by " + listing.producer);
@@ -59,7 +59,7 @@ inline std::string describe_assembly(const ptx::Assembly& assembly) {
          ". The driver assembles with its own version, and may differ.";
 }
 
-/// "fdtd.cu:29", or "" where it is not known.
+/// Gives a place such as "fdtd.cu:29", or "" where it is not known.
 inline std::string source_place(const ptx::Listing& listing, ptx::SourceLine source) {
   if (source.line == 0) return "";
   const auto file = listing.module.files.find(source.file);

@@ -5,7 +5,7 @@
 #include "ptx_tools/diff/diff.hpp"
 #include "report/report.hpp"
 
-// What `ptx count` and `ptx diff` print. docs/ptx.md describes the JSON and CSV.
+// These write what `ptx count` and `ptx diff` print. docs/ptx.md describes the JSON and CSV.
 namespace twinkern {
 
 std::string report_counts(const std::vector<ptx::Listing>& listings,
@@ -14,8 +14,8 @@ std::string report_counts(const std::vector<ptx::Listing>& listings,
 struct DiffLayout {
   bool unified = false;
   bool summary_only = false;
-  std::size_t context = 3;  ///< unchanged lines around each change
-  std::size_t width = 160;  ///< of a side-by-side diff; longer lines are folded
+  std::size_t context = 3;  ///< This many unchanged lines stand around each change.
+  std::size_t width = 160;  ///< A side-by-side diff folds its lines to fit this width.
 };
 
 std::string report_diffs(const std::deque<ptx::ModuleDiff>& diffs, const DiffLayout& layout,

@@ -46,7 +46,7 @@ Table baseline_table(const Cases& baselines, const Labels& labels, const Compari
     for (const Comparison* comparison : found->second) {
       const CaseResult& ours = index.find(comparison->a);
       std::vector<Cell>& row = table.rows.emplace_back(start);
-      row.insert(row.end(), {{ours.variant + ' ' + api_title(ours.api)}, time_cell(&ours, 0)});
+      row.insert(row.end(), {{ours.variant + ' ' + contender_title(ours)}, time_cell(&ours, 0)});
       for (const Cell& cell : speed_cells(*comparison, ours, *baseline)) row.push_back(cell);
     }
   }

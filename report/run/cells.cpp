@@ -9,7 +9,7 @@
 namespace twinkern {
 namespace {
 
-/// One figure for each kernel; nothing, where any lacks its own.
+/// Joins a figure of each kernel. Gives "" where any kernel lacks its own.
 std::string for_each_kernel(const CaseResult& result, const char* separator,
                             const std::function<std::string(const KernelRecord&)>& figure) {
   Strings figures;
@@ -121,6 +121,24 @@ bool is_emulated(const CaseResult& result) {
          (result.device->kind == DeviceKind::emulated || result.device->interpreted);
 }
 
+Strings timers_of(const Cases& cases) {
+  Strings timers;
+  for (const CaseResult* result : cases) {
+    if (result->time) add_unique(timers, name_of(result->time->timer));
+  }
+  return timers;
+}
+
+Cell device_cell(const CaseResult& result) { return {result.device ? result.device->name : ""}; }
+
+std::string code_title(const CaseResult& result) {
+  return contender_title(label_of(result, "code"), result.contender_place);
+}
+
+std::string contender_phrase(const CaseResult& result) {
+  return (result.contender_place > 0 ? "of " : "in ") + contender_title(result);
+}
+
 Cell error_cell(const CaseResult& result) {
   return {result.verification ? result.verification->in_unit(result.verification->error) : ""};
 }
@@ -152,7 +170,7 @@ std::string title_of(const CaseResult& result) {
 
 std::string label_of(const CaseResult& result, const std::string& name) {
   if (result.params.contains(name) || !is_compile_label(name)) return param_of(result, name);
-  if (name == "code") return result.api;
+  if (name == "code") return result.contender;
   return name == "ptx" ? "compiled" : "default";
 }
 

@@ -3,60 +3,65 @@
 #include "report/document/document.hpp"
 #include "report/run/index.hpp"
 
-// How figures are written in every table.
+// Every table writes its figures through these functions, so that all formats agree.
 namespace twinkern {
 
-/// The letter that follows a flagged time, and its meaning.
+/// Gives the letter that follows a time with this flag.
 char flag_mark(Flag flag);
 std::string flag_meaning(Flag flag);
 
-/// The median with its flags, or the status. `marks` is the room kept for flags, to align units.
+/// Gives the median with its flags, or the status. `marks` keeps room for flags, to align units.
 Cell time_cell(const CaseResult* result, std::size_t marks);
 std::size_t most_flags(const Cases& cases);
+Strings timers_of(const Cases& cases);
 
-/// Three decimals resolve the 0.5% that a verdict turns on.
+/// A ratio has three decimals, to resolve the 0.5% that a verdict turns on.
 std::string format_ratio(double ratio);
 Tone verdict_tone(Verdict verdict);
 
-/// Ratio, interval and verdict. The first two stay empty where there can be no verdict.
+/// Gives the ratio, interval and verdict. The first two stay empty where there is no verdict.
 std::vector<Cell> comparison_cells(const Comparison* comparison);
 
-/// "38+70+31": one count for each kernel.
+/// Gives a PTX count for each kernel, as in "38+70+31". Brackets mark PTX that did not run.
 Cell instructions_cell(const CaseResult* result);
-
-/// Likewise. Occupancy is in percent, and a `*` follows the registers of a kernel that spills.
 Cell sass_cell(const CaseResult& result);
+/// A `*` follows the registers of a kernel that spills.
 Cell registers_cell(const CaseResult& result);
 Cell occupancy_cell(const CaseResult& result);
 
-/// "1,234,567"
 std::string with_commas(std::uint64_t number);
 
-/// "1 case", "1,200 cases"
+/// Gives a number with its noun, as in "1 case" and "1,200 cases".
 std::string count_of(std::size_t number, const std::string& noun);
 
-/// By the emulator or an interpreter, whose times say nothing about a device.
+/// Tells whether the emulator or an interpreter ran the case, so that its time says nothing.
 bool is_emulated(const CaseResult& result);
 
+Cell device_cell(const CaseResult& result);
 Cell error_cell(const CaseResult& result);
 Cell ceiling_cell(const CaseResult* result);
 
-/// What the cases of one table share besides workload and variant: "f64, --timer events".
+/// Names the contender whose kernels the case ran, which for a crossed case is not its own.
+std::string code_title(const CaseResult& result);
+/// Gives "in CUDA" for a back end's own contender, and "of tiled" for a listed one.
+std::string contender_phrase(const CaseResult& result);
+
+/// Gives what one table's cases share besides workload and variant, as in "f64, --timer events".
 std::string conditions_of(const CaseResult& result);
 
-/// Its workload, variant and conditions, and then the labels.
+/// Joins the case's workload, variant and conditions, and then the labels.
 std::string title_with(const CaseResult& result, Strings labels);
 
-/// "fdtd matched, f64, size 18, block 16x16": all but the API.
+/// Names a case by all but its contender, as in "fdtd matched, f64, size 18, block 16x16".
 std::string title_of(const CaseResult& result);
 
-/// The parameter's value; for a recipe's that is left to the device, a word for that.
+/// Gives the parameter's value, or a word such as "default" for a compile setting that is not set.
 std::string label_of(const CaseResult& result, const std::string& name);
 
-/// The parameters that are not conditions: `size` and those that vary, then the fixed ones.
+/// Labels are the parameters of a table's cases that are not conditions.
 struct Labels {
-  Strings varying;
-  Strings fixed;  ///< with their values: "block 16x16"
+  Strings varying;  ///< These are names, and begin with `size` even where that does not vary.
+  Strings fixed;    ///< These come with their values, as in "block 16x16".
 };
 Labels labels_of(const Cases& cases);
 

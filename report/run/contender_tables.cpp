@@ -8,10 +8,11 @@
 namespace twinkern {
 namespace {
 
-/// A recipe belongs to one API's cases, so it has a column for each API in which it varies.
+/// Compile settings belong to one contender, so they get a column for each in which they vary.
 struct Key {
   std::string label;
-  std::string api{};  ///< none for what twins share
+  const CaseResult* owner =
+      nullptr;  ///< This is a case of that contender, or null if twins share it.
 };
 
 struct Keys {
@@ -19,8 +20,8 @@ struct Keys {
   Strings fixed;
 };
 
-Cases cases_in(Cases cases, const std::string& api) {
-  std::erase_if(cases, [&](const CaseResult* result) { return result->api != api; });
+Cases cases_like(Cases cases, const CaseResult& model) {
+  std::erase_if(cases, [&](const CaseResult* each) { return each->contender != model.contender; });
   return cases;
 }
 
@@ -34,25 +35,25 @@ Keys keys_of(const Cases& cases) {
     if (!is_compile_setting(label)) keys.columns.push_back({label});
   }
   std::ranges::remove_copy_if(shared.fixed, std::back_inserter(keys.fixed), is_compile_setting);
-  for (const std::string& api : apis_of(cases)) {
-    const Labels own = labels_of(cases_in(cases, api));
+  for (const CaseResult* side : one_of_each_contender(cases)) {
+    const Labels own = labels_of(cases_like(cases, *side));
     for (const std::string& label : own.varying) {
-      if (is_compile_setting(label)) keys.columns.push_back({label, api});
+      if (is_compile_setting(label)) keys.columns.push_back({label, side});
     }
     for (const std::string& label : own.fixed) {
-      if (is_compile_setting(label)) keys.fixed.push_back(api_title(api) + ' ' + label);
+      if (is_compile_setting(label)) keys.fixed.push_back(contender_title(*side) + ' ' + label);
     }
   }
   return keys;
 }
 
-/// Each case of the first API with each of the second, as far as there are any.
-std::vector<Cases> pairings(const Cases& alike, const Strings& apis) {
+/// Pairs each case of the first contender with each of the second, as far as there are any.
+std::vector<Cases> pairings(const Cases& alike, const Cases& sides) {
   std::vector<Cases> rows(1);
-  for (const std::string& api : apis) {
+  for (const CaseResult* side : sides) {
     std::vector<Cases> longer;
     for (const Cases& row : rows) {
-      for (const CaseResult* result : cases_in(alike, api))
+      for (const CaseResult* result : cases_like(alike, *side))
         longer.emplace_back(row).push_back(result);
     }
     if (!longer.empty()) rows = std::move(longer);
@@ -60,68 +61,63 @@ std::vector<Cases> pairings(const Cases& alike, const Strings& apis) {
   return rows;
 }
 
-std::string heading_of(const Cases& cases, const Keys& keys) {
-  std::string title = title_with(*cases[0], keys.fixed);
+std::string heading_of(const Cases& cases, const Strings& fixed) {
+  std::string title = title_with(*cases[0], fixed);
   for (const CaseResult* result : cases) {
     if (result->time) return fmt::format("{}: one {}", title, result->time->iteration);
   }
   return title;
 }
 
-std::string timers_of(const Cases& cases, const std::string& api) {
-  Strings timers;
-  for (const CaseResult* result : cases) {
-    if (result->api == api && result->time) add_unique(timers, name_of(result->time->timer));
-  }
-  return join(timers, ", ");
-}
-
-std::vector<Column> columns_of(const Cases& cases, const Keys& keys, const Strings& apis) {
+std::vector<Column> columns_of(const Cases& cases, const Keys& keys, const Cases& sides) {
   std::vector<Column> columns;
   columns.reserve(keys.columns.size());
-  for (const auto& [label, api] : keys.columns)
-    columns.push_back(api.empty() ? Column{label}
-                                  : Column{api_title(api) + '\n' + label, Align::left});
-  for (const std::string& api : apis) {
-    const std::string timers = timers_of(cases, api);
-    columns.push_back({api_title(api) + (timers.empty() ? "" : '\n' + timers)});
+  for (const auto& [label, owner] : keys.columns)
+    columns.push_back(owner == nullptr
+                          ? Column{label}
+                          : Column{contender_title(*owner) + '\n' + label, Align::left});
+  for (const CaseResult* side : sides) {
+    const std::string timers = join(timers_of(cases_like(cases, *side)), ", ");
+    columns.push_back({contender_title(*side) + (timers.empty() ? "" : '\n' + timers)});
   }
   columns.push_back({"ratio"});
   columns.push_back({"95%\ninterval"});
-  columns.push_back({api_title(apis[0]) + " is", Align::left});
-  for (const std::string& api : apis) columns.push_back({"PTX\n" + api_title(api)});
-  for (const std::string& api : apis) columns.push_back({"roof\n" + api_title(api)});
+  columns.push_back({contender_title(*sides[0]) + " is", Align::left});
+  for (const CaseResult* side : sides) columns.push_back({"PTX\n" + contender_title(*side)});
+  for (const CaseResult* side : sides) columns.push_back({"roof\n" + contender_title(*side)});
   return columns;
 }
 
-std::vector<Cell> row_of(const Cases& twins, const Keys& keys, const Strings& apis,
+std::vector<Cell> row_of(const Cases& twins, const Keys& keys, const Cases& sides,
                          std::size_t marks, const ResultIndex& index) {
   std::vector<Cell> row;
-  for (const auto& [label, api] : keys.columns) {
-    const CaseResult* owner = api.empty() ? twins[0] : case_in(twins, api);
-    row.push_back({owner == nullptr ? "" : label_of(*owner, label)});
+  for (const auto& [label, owner] : keys.columns) {
+    const CaseResult* own = owner == nullptr ? twins[0] : case_in(twins, owner->contender);
+    row.push_back({own == nullptr ? "" : label_of(*own, label)});
   }
-  for (const std::string& api : apis) row.push_back(time_cell(case_in(twins, api), marks));
+  for (const CaseResult* side : sides)
+    row.push_back(time_cell(case_in(twins, side->contender), marks));
   for (const Cell& cell : comparison_cells(index.between(*twins[0], *twins.back())))
     row.push_back(cell);
-  for (const std::string& api : apis) row.push_back(instructions_cell(case_in(twins, api)));
-  for (const std::string& api : apis) row.push_back(ceiling_cell(case_in(twins, api)));
+  for (const CaseResult* side : sides)
+    row.push_back(instructions_cell(case_in(twins, side->contender)));
+  for (const CaseResult* side : sides) row.push_back(ceiling_cell(case_in(twins, side->contender)));
   return row;
 }
 
-Table api_table(const Cases& cases, const Keys& keys, const ResultIndex& index) {
-  const Strings apis = apis_of(cases);
+Table side_by_side_table(const Cases& cases, const Keys& keys, const ResultIndex& index) {
+  const Cases sides = one_of_each_contender(cases);
   const std::size_t marks = most_flags(cases);
-  Table table{columns_of(cases, keys, apis), {}, keys.columns.size()};
+  Table table{columns_of(cases, keys, sides), {}, keys.columns.size()};
   const auto shared_key = [&](const CaseResult& result) {
     std::string key;
-    for (const auto& [label, api] : keys.columns)
-      key += api.empty() ? param_of(result, label) + '\n' : "";
+    for (const auto& [label, owner] : keys.columns)
+      key += owner == nullptr ? param_of(result, label) + '\n' : "";
     return key;
   };
   for (const Cases& alike : group_by(cases, shared_key)) {
-    for (const Cases& twins : pairings(alike, apis))
-      table.rows.push_back(row_of(twins, keys, apis, marks, index));
+    for (const Cases& twins : pairings(alike, sides))
+      table.rows.push_back(row_of(twins, keys, sides, marks, index));
   }
   table.drop_empty_columns();
   return table;
@@ -129,14 +125,19 @@ Table api_table(const Cases& cases, const Keys& keys, const ResultIndex& index) 
 
 }  // namespace
 
-void add_api_tables(Document& document, const ResultIndex& index) {
+void add_contender_tables(Document& document, const ResultIndex& index) {
   const auto key = [](const CaseResult& result) {
     return join({result.workload, result.variant, conditions_of(result)}, "\n");
   };
   for (const Cases& cases : group_by(index.tabled_cases(), key)) {
+    if (index.uses_reference(*cases[0])) {
+      document.emplace_back(Heading{heading_of(cases, labels_of(cases).fixed)});
+      document.emplace_back(reference_table(cases, index));
+      continue;
+    }
     const Keys keys = keys_of(cases);
-    document.emplace_back(Heading{heading_of(cases, keys)});
-    document.emplace_back(api_table(cases, keys, index));
+    document.emplace_back(Heading{heading_of(cases, keys.fixed)});
+    document.emplace_back(side_by_side_table(cases, keys, index));
   }
 }
 

@@ -13,7 +13,7 @@ using Counts = std::map<std::string, std::uint64_t>;
 
 Execution execution_of(const CaseResult& result) { return result.execution.value_or(Execution()); }
 
-/// A row for each name that any of them has.
+/// Adds a row for each name that any side counts.
 void add_rows(Table& table, const std::vector<Counts>& sides, const std::string& before) {
   Counts names;
   for (const Counts& side : sides) names.insert(side.begin(), side.end());
@@ -55,7 +55,7 @@ void add_function_rows(Table& table, const Cases& cases) {
 }
 
 Table hottest_table(const Cases& cases) {
-  Table table{{{"API", Align::left},
+  Table table{{{contender_noun(cases), Align::left},
                {"hottest blocks", Align::left},
                {"PTX lines"},
                {"length"},
@@ -69,7 +69,7 @@ Table hottest_table(const Cases& cases) {
       const HotBlock& block = execution.hottest[i];
       const double share = static_cast<double>(block.length * block.entries) /
                            static_cast<double>(execution.total.instructions);
-      table.rows.push_back({{api_title(result->api)},
+      table.rows.push_back({{contender_title(*result)},
                             {ptx::source_name(block.function)},
                             {fmt::format("{}-{}", block.first_line, block.last_line)},
                             {std::to_string(block.length)},
@@ -86,7 +86,7 @@ Table execution_table(const Cases& cases) {
   Table table{{{"executed, by all threads", Align::left}}};
   std::vector<Execution> all;
   for (const CaseResult* result : cases) {
-    table.columns.push_back({api_title(result->api)});
+    table.columns.push_back({contender_title(*result)});
     all.push_back(execution_of(*result));
   }
   const auto sides = [&](const std::function<Counts(const Execution&)>& pick) {

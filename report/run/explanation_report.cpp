@@ -4,6 +4,7 @@
 #include "ptx_tools/parse/names.hpp"
 #include "report/run/cells.hpp"
 #include "report/run/parts.hpp"
+#include "report/run/twin_sets.hpp"
 
 namespace twinkern {
 namespace {
@@ -13,6 +14,8 @@ Table runs_table(const Explanation& explanation, const ResultIndex& index) {
   for (const std::string& id :
        {explanation.a, explanation.a_under_b, explanation.b_under_a, explanation.b})
     cases.push_back(&index.find(id));
+  if (explanation.shares_runtime()) cases = {cases.front(), cases.back()};
+  const bool names_devices = index.uses_reference(*cases[0]) && spans_devices(cases);
   Table table{{{"PTX of", Align::left},
                {"runtime", Align::left},
                {"time"},
@@ -23,22 +26,24 @@ Table runs_table(const Explanation& explanation, const ResultIndex& index) {
               2};
   for (const CaseResult* result : cases) {
     const auto& time = result->time;
-    table.rows.push_back({{api_title(label_of(*result, "code"))},
+    table.rows.push_back({{code_title(*result)},
                           {api_title(result->api)},
                           time_cell(result, most_flags(cases)),
                           {time ? name_of(time->timer) : ""},
                           {time ? format_seconds(time->wall_s) : ""},
                           error_cell(*result)});
+    if (names_devices) table.rows.back().push_back(device_cell(*result));
   }
+  if (names_devices) table.columns.push_back({"device", Align::left});
   return table;
 }
 
-Table decomposition_table(const GapDecomposition& decomposition) {
+Table decomposition_table(const GapDecomposition& decomposition, const Strings& titles) {
   const std::string clock =
       decomposition.timer == Timer::wall ? "by the host's clock" : "on the device";
-  Table table{{{"CUDA minus OpenCL,\n" + clock, Align::left},
+  Table table{{{fmt::format("{} minus {},\n{}", titles[0], titles[1], clock), Align::left},
                {"time"},
-               {"of OpenCL's\n" + format_seconds(decomposition.b_s)},
+               {fmt::format("of {}'s\n{}", titles[1], format_seconds(decomposition.b_s))},
                {"95%\ninterval"},
                {"", Align::left}}};
   const auto add = [&](const std::string& name, const std::optional<Difference>& part,
@@ -58,10 +63,10 @@ Table decomposition_table(const GapDecomposition& decomposition) {
   return table;
 }
 
-Table kernel_table(const Explanation& explanation, const Cases& twins) {
+Table kernel_table(const Explanation& explanation, const Cases& twins, const Strings& titles) {
   Table table{{{"kernel", Align::left}}};
   for (const char* figure : {"PTX", "SASS", "registers", "occupancy"})
-    table.columns.push_back({figure + std::string("\nCUDA, OpenCL")});
+    table.columns.push_back({fmt::format("{}\n{}", figure, join(titles, ", "))});
   table.columns.push_back({"SASS is", Align::left});
   for (const KernelDifference& kernel : explanation.kernels) {
     std::array<Strings, 4> figures;
@@ -84,7 +89,7 @@ Table kernel_table(const Explanation& explanation, const Cases& twins) {
   return table;
 }
 
-/// A difference that ptxas removes cannot matter.
+/// Kernels with identical SASS are left out, since a difference that ptxas removes cannot matter.
 Strings findings_of(const Explanation& explanation) {
   Strings items;
   for (const KernelDifference& kernel : explanation.kernels) {
@@ -105,20 +110,34 @@ std::string part_name(Cause cause, const GapDecomposition& decomposition) {
                                                                      : "runtime, on the device";
 }
 
+std::string explanation_subject(const Explanation& explanation, const ResultIndex& index) {
+  const CaseResult& a = index.find(explanation.a);
+  if (!index.uses_reference(a)) return title_of(a);
+  const auto name = [](const CaseResult& result) {
+    const std::string settings = join(compile_labels_of(result), ", ");
+    return contender_title(result) + (settings.empty() ? "" : " (" + settings + ')');
+  };
+  CaseResult problem = a;
+  std::erase_if(problem.params, [](const auto& param) { return is_compile_label(param.first); });
+  return fmt::format("{}, {} against {}", title_of(problem), name(a),
+                     name(index.find(explanation.b)));
+}
+
 Document explanation_document(const Explanation& explanation, const ResultIndex& index) {
   Document document;
   const Cases twins{&index.find(explanation.a), &index.find(explanation.b)};
-  std::string title = title_of(*twins[0]);
-  if (twins[1]->params.contains("options"))
-    title += ", OpenCL options " + param_of(*twins[1], "options");
+  const Strings titles{contender_title(*twins[0]), contender_title(*twins[1])};
+  std::string title = explanation_subject(explanation, index);
+  if (!index.uses_reference(*twins[0]) && twins[1]->params.contains("options"))
+    title += fmt::format(", {} options {}", titles[1], param_of(*twins[1], "options"));
   if (const auto& time = twins[0]->time) title += ": one " + time->iteration;
   document.emplace_back(Heading{title});
   document.emplace_back(runs_table(explanation, index));
   for (const std::optional<GapDecomposition>& decomposition :
        {explanation.device, explanation.wall}) {
-    if (decomposition) document.emplace_back(decomposition_table(*decomposition));
+    if (decomposition) document.emplace_back(decomposition_table(*decomposition, titles));
   }
-  if (!explanation.kernels.empty()) document.emplace_back(kernel_table(explanation, twins));
+  if (!explanation.kernels.empty()) document.emplace_back(kernel_table(explanation, twins, titles));
   if (twins[0]->execution && twins[1]->execution) document.emplace_back(execution_table(twins));
   if (const Strings findings = findings_of(explanation); !findings.empty())
     document.emplace_back(Bullets{findings});

@@ -11,6 +11,7 @@ namespace {
 
 std::string value_of(const CaseResult& result, const std::string& key) {
   if (key == "api") return result.api;
+  if (key == "contender") return result.contender;
   if (key == "variant") return result.variant;
   if (key == "workload") return result.workload;
   if (key == "timer" && !result.params.contains(key)) return name_of(Timer::automatic);
@@ -30,12 +31,7 @@ struct Pair {
   double ratio;
 };
 
-Verdict reversed(Verdict verdict) {
-  if (verdict == Verdict::faster) return Verdict::slower;
-  return verdict == Verdict::slower ? Verdict::faster : verdict;
-}
-
-/// The compared cases that the finding is about, turned so that its `a` comes first.
+/// Gives the compared cases that the finding is about, turned so that its `a` comes first.
 std::vector<Pair> pairs_of(const Finding& finding, const ResultIndex& index) {
   std::vector<Pair> pairs;
   for (const Comparison& comparison : index.results().comparisons) {
@@ -45,7 +41,8 @@ std::vector<Pair> pairs_of(const Finding& finding, const ResultIndex& index) {
     if (selects(finding.a, a) && selects(finding.b, b)) {
       pairs.push_back({&a, &b, comparison.verdict, comparison.ratio});
     } else if (selects(finding.a, b) && selects(finding.b, a)) {
-      pairs.push_back({&b, &a, reversed(comparison.verdict), 1 / comparison.ratio});
+      const Comparison turned = reversed(comparison);
+      pairs.push_back({&b, &a, turned.verdict, turned.ratio});
     }
   }
   return pairs;
@@ -96,8 +93,8 @@ Ruling rule_on_ratios(const Finding& finding, const ResultIndex& index) {
   return rule_on_range(finding, ratios);
 }
 
-/// Those among `where` that were timed on a GPU. The findings on rates and
-/// observations are about GPUs, of which another device says nothing.
+/// Gives the cases among `where` that were timed on a GPU. Findings on rates and observations are
+/// about GPUs, of which another device says nothing.
 Cases measured_cases(const Finding& finding, const ResultIndex& index) {
   Cases cases = index.cases();
   std::erase_if(cases, [&](const CaseResult* each) {
@@ -107,11 +104,17 @@ Cases measured_cases(const Finding& finding, const ResultIndex& index) {
   return cases;
 }
 
-/// Sets of cases that differ in these keys alone.
+/// Groups the cases that differ in these keys alone.
 std::vector<Cases> alike_but_for(const Cases& cases, const Strings& keys) {
+  // A contender has one API, so cases that may differ in either may differ in the other too.
+  const bool crosses_contenders = contains(keys, "api") || contains(keys, "contender");
   return group_by(cases, [&](const CaseResult& result) {
     Params all = result.params;
-    all.insert({{"api", result.api}, {"variant", result.variant}, {"workload", result.workload}});
+    all.insert({{"variant", result.variant}, {"workload", result.workload}});
+    if (!crosses_contenders) all["contender"] = result.contender;
+    // A contender's own compile settings would otherwise keep it from meeting any other.
+    if (crosses_contenders && result.contender_place > 0)
+      std::erase_if(all, [](const auto& param) { return is_compile_label(param.first); });
     Strings words;
     for (const auto& [name, value] : all) {
       if (!contains(keys, name)) words.insert(words.end(), {name, format_value(value)});
@@ -157,7 +160,7 @@ Ruling rule_on_observations(const Finding& finding, const ResultIndex& index) {
     if (found == result->observations.end()) continue;
     const std::string text = format_value(found->second);
     figures.push_back(std::strtod(text.c_str(), nullptr));
-    add_unique(seen, fmt::format("{} in {}", text, api_title(result->api)));
+    add_unique(seen, fmt::format("{} in {}", text, contender_title(*result)));
     in_favour += contains(finding.values, text) ? 1 : 0;
   }
   if (figures.empty()) return {Standing::not_tested, "this run observed no such thing on a GPU"};
@@ -168,18 +171,21 @@ Ruling rule_on_observations(const Finding& finding, const ResultIndex& index) {
 }
 
 Ruling rule_on_answers(const Finding& finding, const ResultIndex& index) {
-  Cases checked;
+  Cases verified;
   std::size_t wrong = 0;
   for (const CaseResult* result : index.cases()) {
     if (!selects(finding.where, *result) || !result->verification) continue;
-    checked.push_back(result);
+    verified.push_back(result);
     wrong += result->verification->passed() ? 0 : 1;
   }
-  if (apis_of(checked).size() < 2)
-    return {Standing::not_tested, "it needs checked cases in both APIs"};
+  if (one_of_each_contender(verified).size() < 2) {
+    return {Standing::not_tested, contender_noun(index.cases()) == "API"
+                                      ? "it needs checked cases in both APIs"
+                                      : "it needs verified cases of two contenders"};
+  }
   return {
       wrong == 0 ? Standing::holds : Standing::does_not_hold,
-      fmt::format("{} of {} cases match one reference", checked.size() - wrong, checked.size())};
+      fmt::format("{} of {} cases match one reference", verified.size() - wrong, verified.size())};
 }
 
 std::optional<std::uint64_t> executed_instructions(const CaseResult& result,

@@ -14,7 +14,7 @@ struct Ruling {
   std::string evidence;
 };
 
-/// Whether a published finding holds for these results.
+/// Tests whether a published finding holds for these results.
 Ruling rule_on(const Finding& finding, const ResultIndex& index);
 
 }  // namespace twinkern

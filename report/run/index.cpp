@@ -1,7 +1,6 @@
 #include "report/run/index.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 
 namespace twinkern {
 
@@ -10,29 +9,40 @@ ResultIndex::ResultIndex(const Results& results) : results_(results) {
     cases_.push_back(&result);
     by_id_[result.id] = &result;
   }
-  for (const Comparison& comparison : results.comparisons) {
-    const CaseResult& a = find(comparison.a);
-    const CaseResult& b = find(comparison.b);
-    pairs_[{a.id, b.id}] = &comparison;
-    if (is_baseline(b.api) && a.api != b.api) continue;
-    if (a.api != b.api) {
-      twin_.emplace(a.id, &comparison);
-    } else {
-      (a.variant == b.variant ? setting_ : first_)[a.id] = &comparison;
-    }
-  }
+  for (const Comparison& comparison : results.comparisons) add_comparison(comparison);
   std::unordered_set<std::string> explained;
+  std::unordered_set<std::string> crossed;
   for (const Explanation& explanation : results.explanations) {
     for (const std::string& id : explanation.ids()) explained.insert(id);
+    if (!explanation.shares_runtime())
+      crossed.insert({explanation.a_under_b, explanation.b_under_a});
   }
-  std::ranges::copy_if(cases_, std::back_inserter(tabled_), [&](const CaseResult* result) {
-    return !explained.contains(result->id) && !is_baseline(result->api);
-  });
+  for (const CaseResult* result : cases_) {
+    if (is_baseline(result->api)) continue;
+    if (!explained.contains(result->id)) tabled_.push_back(result);
+    if (!crossed.contains(result->id)) of_contenders_.push_back(result);
+  }
+  for (const Cases& alike : group_by(of_contenders_, &CaseResult::workload)) {
+    if (alike[0]->contender_place > 0 || one_of_each_contender(alike).size() > 2)
+      workloads_with_reference_.insert(alike[0]->workload);
+  }
+}
+
+void ResultIndex::add_comparison(const Comparison& comparison) {
+  const CaseResult& a = find(comparison.a);
+  const CaseResult& b = find(comparison.b);
+  pairs_[{&a, &b}] = comparison;
+  pairs_.try_emplace({&b, &a}, reversed(comparison));
+  if (a.contender == b.contender) {
+    (a.variant == b.variant ? setting_ : first_)[a.id] = &comparison;
+  } else if (!is_baseline(b.api)) {
+    twin_.emplace(a.id, &comparison);
+  }
 }
 
 const Comparison* ResultIndex::between(const CaseResult& a, const CaseResult& b) const {
-  const auto found = pairs_.find({a.id, b.id});
-  return found == pairs_.end() ? nullptr : found->second;
+  const auto found = pairs_.find({&a, &b});
+  return found == pairs_.end() ? nullptr : &found->second;
 }
 
 const Comparison* ResultIndex::against_setting(const CaseResult& result) const {
@@ -45,6 +55,18 @@ const Comparison* ResultIndex::against_twin(const CaseResult& result) const {
 
 const Comparison* ResultIndex::against_first(const CaseResult& result) const {
   return first_.contains(result.id) ? first_.at(result.id) : nullptr;
+}
+
+Comparison reversed(Comparison comparison) {
+  std::swap(comparison.a, comparison.b);
+  std::swap(comparison.low, comparison.high);
+  for (double* each : {&comparison.ratio, &comparison.low, &comparison.high}) *each = 1 / *each;
+  if (comparison.verdict == Verdict::faster) {
+    comparison.verdict = Verdict::slower;
+  } else if (comparison.verdict == Verdict::slower) {
+    comparison.verdict = Verdict::faster;
+  }
+  return comparison;
 }
 
 std::string param_of(const CaseResult& result, const std::string& name) {
@@ -69,16 +91,29 @@ Strings device_names(const Results& results) {
   return names;
 }
 
-const CaseResult* case_in(const Cases& cases, const std::string& api) {
-  const auto found = std::ranges::find(cases, api, &CaseResult::api);
+bool is_one_card(const Machine& machine) {
+  const std::vector<DeviceInfo>& all = machine.devices;
+  return all.size() > 1 && std::all_of(all.begin() + 1, all.end(), [&](const DeviceInfo& each) {
+           return same_hardware(all[0], each);
+         });
+}
+
+const CaseResult* case_in(const Cases& cases, const std::string& contender) {
+  const auto found = std::ranges::find(cases, contender, &CaseResult::contender);
   return found == cases.end() ? nullptr : *found;
 }
 
-Strings apis_of(const Cases& cases) {
-  Strings apis;
-  for (const CaseResult* result : cases) add_unique(apis, result->api);
-  std::ranges::sort(apis);
-  return apis;
+Cases one_of_each_contender(const Cases& cases) {
+  Cases firsts;
+  for (const Cases& own : group_by(cases, &CaseResult::contender)) firsts.push_back(own[0]);
+  std::ranges::sort(
+      firsts, [](const CaseResult* a, const CaseResult* b) { return contender_precedes(*a, *b); });
+  return firsts;
+}
+
+std::string contender_noun(const Cases& cases) {
+  const auto is_listed = [](const CaseResult* each) { return each->contender_place > 0; };
+  return std::ranges::any_of(cases, is_listed) ? "contender" : "API";
 }
 
 }  // namespace twinkern

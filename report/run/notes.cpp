@@ -6,21 +6,45 @@
 #include "ptx_tools/parse/names.hpp"
 #include "report/run/cells.hpp"
 #include "report/run/parts.hpp"
+#include "report/run/twin_sets.hpp"
 
 namespace twinkern {
 namespace {
 
+bool has_reference(const ResultIndex& index) {
+  return std::ranges::any_of(index.contender_cases(),
+                             [&](const CaseResult* each) { return index.uses_reference(*each); });
+}
+
+void note_twin(Strings& notes, const Twin& twin) {
+  if (twin.is_fastest) {
+    add_unique(
+        notes,
+        "fastest: its intervals show it to be faster than every other timed case of the same "
+        "problem and block. Where they do not, none is marked.");
+  }
+  if (twin.role() == "stand-in") {
+    add_unique(notes,
+               "stand-in: the reference has no time there, so the others are set against the first "
+               "contender that has one.");
+  }
+}
+
 void note_comparisons(Strings& notes, const ResultIndex& index) {
   for (const Comparison& comparison : index.results().comparisons) {
-    const std::string& a = index.find(comparison.a).api;
-    const std::string& b = index.find(comparison.b).api;
+    const CaseResult& a = index.find(comparison.a);
+    const CaseResult& b = index.find(comparison.b);
     if (comparison.reason) {
       add_unique(notes, fmt::format("not-comparable: {}.", *comparison.reason));
       continue;
     }
-    if (a != b && !is_baseline(b))
-      add_unique(notes, fmt::format("ratio: {}'s time over {}'s, from paired samples.",
-                                    api_title(a), api_title(b)));
+    if (a.contender != b.contender && !is_baseline(b.api)) {
+      add_unique(notes, index.uses_reference(a)
+                            ? "ratio: the row's time over the reference's, from paired samples. "
+                              "Below 1, the row is faster."
+                            : fmt::format("ratio: {}'s time over {}'s, from paired samples.",
+                                          contender_title(a), contender_title(b)));
+    }
     add_unique(
         notes,
         "faster, slower: the whole interval is more than 0.5% from 1. same: it is within 1% of 1. "
@@ -44,7 +68,8 @@ void note_timers(Strings& notes, const ResultIndex& index) {
     has_fused = has_fused || (result->metrics && result->metrics->fused);
   }
   const std::map<Timer, std::string> meanings{
-      {Timer::stamps, "the device's own clock around a queued batch, the same in both APIs."},
+      {Timer::stamps, fmt::format("the device's own clock around a queued batch, the same {}.",
+                                  has_reference(index) ? "for every contender" : "in both APIs")},
       {Timer::events,
        "each API's own events around each kernel. The host's pace shows in small cases."},
       {Timer::wall, "the host's clock, launch cost included."}};
@@ -69,30 +94,48 @@ void note_timers(Strings& notes, const ResultIndex& index) {
   }
 }
 
+std::string describe_origin(const std::string& titles, const KernelRecord& kernel, bool is_list) {
+  if (!kernel.instructions) {
+    return fmt::format("{} {} no PTX count: {}.", titles, is_list ? "have" : "has",
+                       kernel.no_ptx_reason.value_or(""));
+  }
+  return fmt::format("{} is from {}, for {}. {}",
+                     is_list ? "The PTX of " + titles : titles + "'s PTX",
+                     kernel.producer.value_or(""), kernel.target.value_or(""),
+                     kernel.executed ? "It is the code that was timed."
+                                     : "It was not executed: counts in brackets.");
+}
+
+/// Versions of a kernel mostly have one producer, and then share a sentence.
+void note_origins(Strings& notes, const ResultIndex& index) {
+  using Origin = std::pair<const CaseResult*, const KernelRecord*>;
+  std::vector<Origin> origins;
+  for (const CaseResult* result : index.cases()) {
+    for (const KernelRecord& kernel : result->kernels) origins.emplace_back(result, &kernel);
+  }
+  const auto key = [](const Origin& origin) {
+    const auto& [result, kernel] = origin;
+    return describe_origin(result->contender_place > 0 ? "" : code_title(*result), *kernel, false);
+  };
+  for (const std::vector<Origin>& alike : group_by(origins, key)) {
+    Strings titles;
+    for (const auto& [result, kernel] : alike) add_unique(titles, code_title(*result));
+    notes.push_back(describe_origin(join(titles, ", "), *alike[0].second, titles.size() > 1));
+  }
+}
+
 void note_ptx(Strings& notes, const ResultIndex& index) {
   Strings sums;
-  Strings origins;
   for (const CaseResult* result : index.cases()) {
     Strings names;
     for (const KernelRecord& kernel : result->kernels) {
-      const std::string api = api_title(label_of(*result, "code"));
-      if (!kernel.instructions) {
-        add_unique(origins,
-                   fmt::format("{} has no PTX count: {}.", api, kernel.no_ptx_reason.value_or("")));
-        continue;
-      }
-      names.push_back(ptx::source_name(kernel.name));
-      add_unique(origins,
-                 fmt::format("{}'s PTX is from {}, for {}. {}", api, kernel.producer.value_or(""),
-                             kernel.target.value_or(""),
-                             kernel.executed ? "It is the code that was timed."
-                                             : "It was not executed: counts in brackets."));
+      if (kernel.instructions) names.push_back(ptx::source_name(kernel.name));
     }
     if (!names.empty()) add_unique(sums, join(names, " + "));
   }
   if (!sums.empty())
     notes.push_back(fmt::format("PTX: instructions of {}.", join(sums, ", or of ")));
-  notes.insert(notes.end(), origins.begin(), origins.end());
+  note_origins(notes, index);
 }
 
 void note_machine_code(Strings& notes, const CaseResult& result) {
@@ -126,16 +169,19 @@ void note_settings(Strings& notes, const ResultIndex& index) {
                  "Executed instructions are not counted: " + *result->no_execution_reason + '.');
     if (result->build) {
       for (const std::string& change : result->build->crossing)
-        add_unique(notes, fmt::format("To run under {}, the other API's PTX was changed: {}.",
-                                      api_title(result->api), change));
+        add_unique(notes, fmt::format(
+                              "To run under {}, {}'s PTX was changed: {}.", api_title(result->api),
+                              index.uses_reference(*result) ? code_title(*result) : "the other API",
+                              change));
     }
     if (result->time && result->device && result->device->kind == DeviceKind::emulated &&
-        result->api == "cuda" && std::ranges::any_of(result->params, [](const auto& param) {
-          return is_compile_label(param.first);
-        })) {
-      add_unique(notes,
-                 "On the emulator, CUDA's settings change the PTX and SASS shown, and not the time "
-                 "or the error.");
+        !compile_labels_of(*result).empty()) {
+      add_unique(
+          notes,
+          fmt::format(
+              "On the emulator, {}'s settings change the PTX and SASS shown, and not the time "
+              "or the error.",
+              api_title(result->api)));
     }
     const Comparison* first = index.against_setting(*result);
     if (first != nullptr) {
@@ -156,6 +202,7 @@ void note_settings(Strings& notes, const ResultIndex& index) {
 void add_notes(Document& document, const ResultIndex& index) {
   Strings notes;
   note_comparisons(notes, index);
+  for (const Twin& twin : all_twins(index)) note_twin(notes, twin);
   note_timers(notes, index);
   note_ptx(notes, index);
   note_settings(notes, index);

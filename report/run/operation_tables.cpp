@@ -12,7 +12,7 @@ void add_operations(Table& table, const CaseResult& result, double total_s) {
                        double all_s) {
     const bool is_first = name == result.operations[0].name;
     table.rows.push_back({{is_first ? result.variant : ""},
-                          {is_first ? api_title(result.api) : ""},
+                          {is_first ? contender_title(result) : ""},
                           {name},
                           {calls},
                           {each},
@@ -37,7 +37,7 @@ void add_operation_tables(Document& document, const ResultIndex& index) {
   });
   for (const Cases& group : group_by(cases, &CaseResult::group)) {
     Table table{{{"variant", Align::left},
-                 {"API", Align::left},
+                 {contender_noun(group), Align::left},
                  {"operation", Align::left},
                  {"calls"},
                  {"each"},

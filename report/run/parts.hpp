@@ -3,64 +3,67 @@
 #include "report/document/document.hpp"
 #include "report/run/index.hpp"
 
-// The parts of a run's report, in their order. Each adds nothing where it has nothing to say.
+// These functions write the parts of a run's report. Each adds nothing where it has nothing to say.
 namespace twinkern {
 
-/// The devices, their ceilings, and the tool.
-Strings setting_of(const Results& results);
+/// Gives a line for each device, each set of ceilings, and the tool.
+Strings describe_environment(const Results& results);
 
-/// For each variant, the APIs side by side.
-void add_api_tables(Document& document, const ResultIndex& index);
+/// Adds a table for each variant, which sets its contenders against each other.
+void add_contender_tables(Document& document, const ResultIndex& index);
+/// Gives each case of one variant a row, with its ratio to the reference.
+Table reference_table(const Cases& cases, const ResultIndex& index);
 
-/// Within each API, every variant against the first of its group.
+/// Sets each variant against the first of its group, within each contender.
 void add_variant_tables(Document& document, const ResultIndex& index);
 
-/// Within each API and variant, every setting against the first, with its code and resources.
+/// Sets each setting against the first, with its code and resources, within each contender.
 void add_setting_tables(Document& document, const ResultIndex& index);
 
-/// For each workload that asks for it, all its cases in one table, with rates and observations.
+/// Adds one table of all the cases of each workload that asks for a summary.
 void add_summaries(Document& document, const ResultIndex& index);
 
-/// What other workloads, such as handshake, found out about the device.
+/// Adds what workloads without a summary, such as handshake, found out about the device.
 void add_observations(Document& document, const ResultIndex& index);
 
-/// Each baseline's time, and how fast the workload's own variants are beside it.
+/// Adds each baseline's time, and the speed of the workload's own variants beside it.
 void add_baseline_tables(Document& document, const ResultIndex& index);
-/// Where an iteration's time goes, for the cases that have timed operations.
+/// Shows where an iteration's time goes, for the cases that have timed operations.
 void add_operation_tables(Document& document, const ResultIndex& index);
 
-/// Split cases against one rank, and where their time goes.
+/// Sets distributed cases against one rank, and shows where their time goes.
 void add_rank_tables(Document& document, const ResultIndex& index);
-/// A model's figures for up to 4,096 GPUs, from those cases' costs.
+/// Adds a model's figures for up to 4,096 GPUs, from the costs of the distributed cases.
 void add_projections(Document& document, const ResultIndex& index);
-/// The executed instructions of each case that has them.
+/// Adds the counts of executed instructions, for the cases that have them.
 void add_executions(Document& document, const ResultIndex& index);
-/// Those of these cases, side by side.
+/// Gives each case a column of its executed instructions, operations and bytes.
 Table execution_table(const Cases& cases);
 
-/// A study's published times beside the measured ones, and its findings.
+/// Adds a study's published times beside the measured ones, and tests its findings.
 void add_publication(Document& document, const ResultIndex& index);
 
 std::string describe_publication(const Publication& publication);
-/// What the source says of a subject's times; nothing, where it says no more.
+/// Gives the source's remarks on a subject's times, if it has any.
 Document published_notes(const Publication& publication, const std::string& subject);
-/// "fdtd matched, f64"
+/// Names what was timed, as in "fdtd matched, f64".
 std::string subject_of(const PublishedTimes& times);
 Table published_table(const Publication& publication, const std::string& subject,
                       const ResultIndex& index);
 
-/// How to read the tables.
+/// Explains the columns and marks that this run's tables have.
 void add_notes(Document& document, const ResultIndex& index);
-/// What was verified, what was not, and why cases have no time.
+/// Says what was verified, what was not, and why cases have no time.
 void add_verification(Document& document, const ResultIndex& index);
 
-// These two are conclusions, and stand last.
 void add_explanations(Document& document, const ResultIndex& index);
 void add_tunings(Document& document, const ResultIndex& index);
 
-/// From its heading to its conclusion.
+/// The document's first block is its heading and its last the conclusion, which the page relies on.
 Document explanation_document(const Explanation& explanation, const ResultIndex& index);
-/// "generated code"
+/// Names the problem explained, and also the two contenders where the run may have others.
+std::string explanation_subject(const Explanation& explanation, const ResultIndex& index);
+/// Names a part of a gap for a reader, as in "generated code".
 std::string part_name(Cause cause, const GapDecomposition& decomposition);
 
 }  // namespace twinkern

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::int64_t most_gpus = 4096;
 
-/// For each method, the costs of its case with the most ranks.
+/// Gives, for each method of overlap, the costs of its case with the most ranks.
 std::map<Overlap, Breakdown> bases_of(const RankSeries& series) {
   std::map<Overlap, Breakdown> bases;
   for (const auto& [result, distributed] : series.distributed) {

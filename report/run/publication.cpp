@@ -9,7 +9,7 @@
 namespace twinkern {
 namespace {
 
-/// One column: times by size.
+/// A series is one column of the table, with a time for each size.
 struct Series {
   std::string title;
   std::map<std::int64_t, double> times_s{};
@@ -34,9 +34,9 @@ void add_measured(std::vector<Series>& all, const PublishedTimes& published,
     }
     for (const std::int64_t size : published.sizes) {
       if (param_of(*result, "size") != std::to_string(size)) continue;
-      const std::string api = '\n' + api_title(result->api);
-      put(all, name_of(result->time->timer) + api, size, result->time->median_s);
-      put(all, name_of(Timer::wall) + api, size, result->time->wall_s);
+      const std::string side = '\n' + contender_title(*result);
+      put(all, name_of(result->time->timer) + side, size, result->time->median_s);
+      put(all, name_of(Timer::wall) + side, size, result->time->wall_s);
     }
   }
 }

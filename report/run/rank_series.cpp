@@ -9,7 +9,7 @@ namespace twinkern {
 namespace {
 
 std::string series_title(const CaseResult& result) {
-  Strings labels{api_title(result.api)};
+  Strings labels{contender_title(result)};
   for (const auto& [name, value] : result.params) {
     if (!is_condition(name) && !contains({"ranks", "ranks_y", "overlap", "weak"}, name))
       labels.push_back(fmt::format("{} {}", name, format_value(value)));

@@ -4,11 +4,12 @@
 
 namespace twinkern {
 
-/// The timed cases that differ only in their ranks and overlap, where any of them is split.
+/// A series holds the timed cases that differ only in ranks and overlap, of which at least one is
+/// distributed.
 struct RankSeries {
   std::string title;
   bool is_weak = false;
-  const CaseResult* alone = nullptr;  ///< on one rank, where that was run
+  const CaseResult* alone = nullptr;  ///< This is the case on one rank, or null if it was not run.
   std::vector<std::pair<const CaseResult*, Breakdown>> distributed{};
 };
 

@@ -8,7 +8,7 @@ namespace twinkern {
 
 namespace {
 
-/// Split cases are timed by the host's clock, so the one that they are held against must be too.
+/// Distributed cases are timed by the host's clock, so the case on one rank must be too.
 double wall_s(const CaseResult& result) { return result.time ? result.time->wall_s : 0; }
 
 Table rank_table(const RankSeries& series) {

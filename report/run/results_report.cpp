@@ -18,20 +18,20 @@ std::string describe_ceilings(const Ceilings& ceilings) {
 
 }  // namespace
 
-Strings setting_of(const Results& results) {
+Strings describe_environment(const Results& results) {
   const Machine& machine = results.machine;
-  const bool one_card =
-      machine.devices.size() == 2 && same_hardware(machine.devices[0], machine.devices[1]);
+  const bool one_card = is_one_card(machine);
   Strings lines;
   Strings ceilings;
   for (const DeviceInfo& device : machine.devices) {
     const std::string name = one_card && !lines.empty() ? "the same card" : device.name;
-    lines.push_back(fmt::format("{}: {} ({}; {})", api_title(device.api), name,
-                                name_of(device.kind), device.runtime));
-    const auto measured = machine.ceilings.find(device.api);
+    const std::string title =
+        api_title(device.api) + (device.named_as.empty() ? "" : " on '" + device.named_as + '\'');
+    lines.push_back(
+        fmt::format("{}: {} ({}; {})", title, name, name_of(device.kind), device.runtime));
+    const auto measured = machine.ceilings.find(device.key());
     if (measured == machine.ceilings.end() || measured->second.copy_gb_per_s <= 0) continue;
-    add_unique(ceilings, fmt::format("Ceilings measured{}: {}",
-                                     one_card ? "" : " in " + api_title(device.api),
+    add_unique(ceilings, fmt::format("Ceilings measured{}: {}", one_card ? "" : " in " + title,
                                      describe_ceilings(measured->second)));
   }
   lines.insert(lines.end(), ceilings.begin(), ceilings.end());
@@ -49,8 +49,8 @@ std::string report_results(const Results& results, const Style& style) {
   const ResultIndex index(results);
   Document document;
   if (results.study) document.emplace_back(Heading{results.study->title, 1});
-  document.emplace_back(Bullets{setting_of(results)});
-  add_api_tables(document, index);
+  document.emplace_back(Bullets{describe_environment(results)});
+  add_contender_tables(document, index);
   add_variant_tables(document, index);
   add_setting_tables(document, index);
   add_baseline_tables(document, index);

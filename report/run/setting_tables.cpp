@@ -29,52 +29,90 @@ void add_row(Table& table, const Labels& labels, const CaseResult& result,
   row.insert(row.end(), cells.begin(), cells.end());
 }
 
+std::vector<Column> code_titles() { return {{"PTX"}, {"SASS"}, {"registers"}, {"occupancy"}}; }
+
+std::vector<Cell> code_cells(const CaseResult& result) {
+  return {instructions_cell(&result), sass_cell(result), registers_cell(result),
+          occupancy_cell(result)};
+}
+
+/// Contenders with one setting each have their times in the main table, and share one for their
+/// code.
+void add_contenders_code(Document& document, const Cases& cases) {
+  Labels labels = labels_of(cases);
+  std::ranges::stable_sort(labels.varying, {}, is_compile_label);
+  Table table = keyed_table(labels, {{contender_noun(cases), Align::left}});
+  table.keys = table.columns.size();
+  std::ranges::copy(code_titles(), std::back_inserter(table.columns));
+  table.columns.push_back({"error"});
+  for (const CaseResult* result : cases) {
+    std::vector<Cell> cells = code_cells(*result);
+    cells.insert(cells.begin(), {contender_title(*result)});
+    cells.push_back(error_cell(*result));
+    add_row(table, labels, *result, cells);
+  }
+  table.drop_empty_columns();
+  document.emplace_back(Heading{title_with(*cases[0], labels.fixed) + ": code and resources"});
+  document.emplace_back(std::move(table));
+}
+
 void add_settings(Document& document, const Cases& cases, const ResultIndex& index) {
   const Labels labels = labels_of(cases);
   const std::size_t marks = most_flags(cases);
   Table times = keyed_table(
       labels,
       {{"time"}, {"over the\nfirst"}, {"95%\ninterval"}, {"verdict", Align::left}, {"error"}});
-  Table code = keyed_table(labels, {{"PTX"},
-                                    {"SASS"},
-                                    {"registers"},
-                                    {"occupancy"},
-                                    {"PTX to\nthe first", Align::left},
-                                    {"SASS to\nthe first", Align::left}});
+  Table code = keyed_table(labels, code_titles());
+  code.columns.insert(code.columns.end(),
+                      {{"PTX to\nthe first", Align::left}, {"SASS to\nthe first", Align::left}});
   for (const CaseResult* result : cases) {
     const Comparison* first = index.against_setting(*result);
     std::vector<Cell> cells = comparison_cells(first);
     cells.insert(cells.begin(), time_cell(result, marks));
     cells.push_back(error_cell(*result));
     add_row(times, labels, *result, cells);
-    add_row(code, labels, *result,
-            {instructions_cell(result), sass_cell(*result), registers_cell(*result),
-             occupancy_cell(*result), first != nullptr ? likeness_cell(first->ptx) : Cell(),
-             first != nullptr ? likeness_cell(first->sass) : Cell()});
+    cells = code_cells(*result);
+    cells.push_back(first != nullptr ? likeness_cell(first->ptx) : Cell());
+    cells.push_back(first != nullptr ? likeness_cell(first->sass) : Cell());
+    add_row(code, labels, *result, cells);
   }
   const CaseResult& first = *cases[0];
   document.emplace_back(Heading{
-      fmt::format("{}: settings in {}", title_with(first, labels.fixed), api_title(first.api))});
+      fmt::format("{}: settings {}", title_with(first, labels.fixed), contender_phrase(first))});
   for (Table* table : {&times, &code}) {
     table->drop_empty_columns();
     if (table->columns.size() > table->keys) document.emplace_back(std::move(*table));
   }
 }
 
-std::string family_of(const CaseResult& result) {
-  return join({result.workload, result.variant, conditions_of(result), result.api}, "\n");
+std::string settings_key(const CaseResult& result) {
+  return join({result.workload, result.variant, conditions_of(result), result.contender}, "\n");
 }
 
 }  // namespace
 
 void add_setting_tables(Document& document, const ResultIndex& index) {
-  for (const Cases& cases : group_by(index.tabled_cases(), family_of)) {
-    const auto has_setting = [&](const CaseResult* result) {
-      return index.against_setting(*result) != nullptr ||
-             (!result->kernels.empty() && result->kernels[0].ptx_hash);
-    };
-    if (std::ranges::any_of(cases, has_setting)) add_settings(document, cases, index);
+  const auto is_compared = [&](const CaseResult* each) {
+    return index.against_setting(*each) != nullptr;
+  };
+  const auto is_inspected = [](const CaseResult* each) {
+    return !each->kernels.empty() && each->kernels[0].ptx_hash;
+  };
+  std::unordered_set<const CaseResult*> sharing;
+  for (const Cases& cases : group_by(index.tabled_cases(), settings_key)) {
+    const bool has_settings = std::ranges::any_of(cases, is_compared);
+    if (!has_settings && std::ranges::none_of(cases, is_inspected)) continue;
+    if (has_settings || !index.uses_reference(*cases[0])) {
+      add_settings(document, cases, index);
+    } else {
+      sharing.insert(cases.begin(), cases.end());
+    }
   }
+  Cases rest = index.tabled_cases();
+  std::erase_if(rest, [&](const CaseResult* each) { return !sharing.contains(each); });
+  for (const Cases& cases :
+       group_by(rest, [](const CaseResult& each) { return title_with(each, {}); }))
+    add_contenders_code(document, cases);
 }
 
 void add_observations(Document& document, const ResultIndex& index) {
@@ -85,7 +123,7 @@ void add_observations(Document& document, const ResultIndex& index) {
   const auto key = [](const CaseResult& result) { return title_with(result, {}); };
   for (const Cases& cases : group_by(observed, key)) {
     const Labels labels = labels_of(cases);
-    std::vector<Column> columns{{"API", Align::left}, {"target", Align::left}};
+    std::vector<Column> columns{{contender_noun(cases), Align::left}, {"target", Align::left}};
     for (const auto& [name, value] : cases[0]->observations)
       columns.push_back(
           {name, std::holds_alternative<std::string>(value) ? Align::left : Align::right});
@@ -94,7 +132,7 @@ void add_observations(Document& document, const ResultIndex& index) {
       const bool ran = !result->kernels.empty() && result->kernels[0].executed;
       const bool retargeted = std::ranges::count(result->flags, Flag::retargeted) > 0;
       std::vector<Cell> cells{
-          {api_title(result->api)},
+          {contender_title(*result)},
           {ran ? result->kernels[0].target.value_or("") + (retargeted ? ", retargeted" : "") : ""}};
       for (const auto& [name, value] : cases[0]->observations)
         cells.push_back({result->observations.contains(name)

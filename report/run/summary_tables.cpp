@@ -13,11 +13,11 @@ constexpr std::size_t most_beside = 3;
 
 /// A library stands in the column of the device that it runs on.
 std::string side_of(const CaseResult& result) {
-  if (!is_baseline(result.api)) return api_title(result.api);
+  if (!is_baseline(result.api)) return contender_title(result);
   return api_under(result.api) == host_api ? "host" : api_title(api_under(result.api));
 }
 
-/// Those that tell the cases of one variant apart.
+/// Gives the labels that tell the cases of one variant apart.
 Strings labels_within(const Cases& cases) {
   Strings labels;
   for (const Cases& alike : group_by(cases, &CaseResult::variant)) {
@@ -51,10 +51,10 @@ Cell rate_cell(const CaseResult& result) {
                         : fmt::format("{:.{}f}", *rate, *rate >= 10 ? 1 : 3)};
 }
 
-/// Its rows are sets of twins.
-class Sheet {
+/// A summary table has a row for each set of twins, and is built column by column.
+class SummaryTable {
  public:
-  explicit Sheet(const Cases& cases) {
+  explicit SummaryTable(const Cases& cases) {
     const Strings labels = labels_within(cases);
     rows_ = group_by(cases, [&](const CaseResult& result) {
       Strings key{result.group, result.variant};
@@ -85,10 +85,12 @@ class Sheet {
     }
   }
 
-  /// One column where the sides agree throughout.
+  /// Adds one column where all sides agree in every row, and else one for each side.
   void add_merged(const std::string& title, const Writer& cell_of) {
     const bool agree = std::ranges::all_of(rows_, [&](const Cases& twins) {
-      return cell_of(*twins.front()).text == cell_of(*twins.back()).text;
+      return std::ranges::all_of(twins, [&](const CaseResult* each) {
+        return cell_of(*each).text == cell_of(*twins[0]).text;
+      });
     });
     agree ? add_shared({title}, cell_of) : add_for_each_side(title, cell_of);
   }
@@ -106,21 +108,22 @@ class Sheet {
 };
 
 Table rates_table(const Cases& cases, Rate rate) {
-  Sheet sheet(cases);
+  SummaryTable summary(cases);
   for (const std::string& name : observed_names(cases)) {
-    sheet.add_merged(replace_all(name, "_", " "),
-                     [&](const CaseResult& result) { return observed_cell(result, name); });
+    summary.add_merged(replace_all(name, "_", " "),
+                       [&](const CaseResult& result) { return observed_cell(result, name); });
   }
   const std::size_t marks = most_flags(cases);
-  sheet.add_for_each_side("time",
-                          [&](const CaseResult& result) { return time_cell(&result, marks); });
+  summary.add_for_each_side("time",
+                            [&](const CaseResult& result) { return time_cell(&result, marks); });
   if (rate != Rate::none) {
     const Strings units{"", "GB/s", "GFLOP/s", "a second"};
-    sheet.add_for_each_side(units.at(static_cast<std::size_t>(rate)), rate_cell);
-    sheet.add_for_each_side("roof", [](const CaseResult& result) { return ceiling_cell(&result); });
+    summary.add_for_each_side(units.at(static_cast<std::size_t>(rate)), rate_cell);
+    summary.add_for_each_side("roof",
+                              [](const CaseResult& result) { return ceiling_cell(&result); });
   }
-  sheet.table.drop_empty_columns();
-  return sheet.table;
+  summary.table.drop_empty_columns();
+  return summary.table;
 }
 
 Table observations_table(Cases cases) {
@@ -133,7 +136,7 @@ Table observations_table(Cases cases) {
     for (const std::string& label : labels) {
       if (result->params.contains(label)) words.push_back(param_of(*result, label));
     }
-    table.columns.push_back({api_title(result->api) + '\n' + join(words, " ")});
+    table.columns.push_back({contender_title(*result) + '\n' + join(words, " ")});
   }
   for (const std::string& name : observed_names(cases)) {
     std::vector<Cell>& row =

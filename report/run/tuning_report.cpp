@@ -45,18 +45,18 @@ std::string outcome_of(const CaseResult& start, const CaseResult& best, const Re
     return "The best has no time: it " +
            std::string(best.status == Status::failed ? "failed." : "was skipped.");
   const std::string time = format_seconds(best.time->median_s);
-  const std::string checked =
+  const std::string measured =
       best.verification ? "Verified and measured afresh" : "Measured afresh, but not verified";
   if (&start == &best)
-    return fmt::format("None beat the start by more than 0.5%. {}, that takes {}.", checked, time);
+    return fmt::format("None beat the start by more than 0.5%. {}, that takes {}.", measured, time);
   const Comparison* comparison = index.between(best, start);
   if (comparison == nullptr || comparison->reason) {
     return fmt::format(
-        "{}, the best takes {}. There is no verdict against the start: {}.", checked, time,
+        "{}, the best takes {}. There is no verdict against the start: {}.", measured, time,
         comparison == nullptr ? "that has no time" : comparison->reason.value_or(""));
   }
   const std::vector<Cell> cells = comparison_cells(comparison);
-  return fmt::format("{}, the best takes {}, which is {} of the start's time ({}): {}.{}", checked,
+  return fmt::format("{}, the best takes {}, which is {} of the start's time ({}): {}.{}", measured,
                      time, cells[0].text, cells[1].text, cells[2].text,
                      comparison->verdict == Verdict::faster
                          ? ""
@@ -70,7 +70,7 @@ void add_tunings(Document& document, const ResultIndex& index) {
     const CaseResult& start = index.find(tuning.start);
     const CaseResult& best = index.find(tuning.best);
     document.emplace_back(
-        Heading{fmt::format("Tuning in {}, from {}", api_title(start.api), title_of(start))});
+        Heading{fmt::format("Tuning {}, from {}", contender_phrase(start), title_of(start))});
     const Table leaders = leaders_table(tuning.tried);
     if (leaders.rows.size() > 1) document.emplace_back(leaders);
     const auto refused =

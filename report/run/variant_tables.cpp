@@ -22,7 +22,7 @@ class Names {
     }
   }
 
-  Strings problem;  ///< the labels that tell one group from another
+  Strings problem;  ///< These labels tell one group of cases from another.
 
   std::string operator()(const CaseResult& result) const {
     std::string name = result.variant;
@@ -37,28 +37,40 @@ class Names {
   std::map<std::string, Strings> labels_;
 };
 
-/// `cases` were all compared with cases of one name.
+/// A null among `sides` stands for the row's own contender, which the row then names.
+std::vector<Cell> variant_row(const Cases& twins, const Cases& sides, const Names& name,
+                              const ResultIndex& index) {
+  std::vector<Cell> row{{name(*twins[0])}};
+  for (const std::string& label : name.problem) row.push_back({param_of(*twins[0], label)});
+  for (const CaseResult* side : sides) {
+    if (side == nullptr) row.push_back({contender_title(*twins[0])});
+    const CaseResult* own = side == nullptr ? twins[0] : case_in(twins, side->contender);
+    for (const Cell& cell : comparison_cells(own == nullptr ? nullptr : index.against_first(*own)))
+      row.push_back(cell);
+  }
+  return row;
+}
+
+/// All of `cases` must have been compared with cases of one name. Where there is a reference,
+/// contenders stand in rows, since three columns for each of many would not fit.
 Table variant_table(const Cases& cases, const Names& name, const ResultIndex& index) {
-  const Strings apis = apis_of(cases);
-  Table table{{{"variant", Align::left}}, {}, 1 + name.problem.size()};
+  const bool in_rows = index.uses_reference(*cases[0]);
+  const Cases sides = in_rows ? Cases{nullptr} : one_of_each_contender(cases);
+  Table table{{{"variant", Align::left}}};
   for (const std::string& label : name.problem) table.columns.push_back({label});
-  for (const std::string& api : apis) {
-    table.columns.push_back({api_title(api) + "\nratio"});
+  if (in_rows) table.columns.push_back({contender_noun(cases), Align::left});
+  table.keys = table.columns.size();
+  for (const CaseResult* side : sides) {
+    table.columns.push_back({in_rows ? "ratio" : contender_title(*side) + "\nratio"});
     table.columns.push_back({"95%\ninterval"});
     table.columns.push_back({"verdict", Align::left});
   }
+  const auto row_key = [&](const CaseResult& result) {
+    return result.group + name(result) + (in_rows ? '\n' + result.contender : "");
+  };
   for (const Cases& variant : group_by(cases, &CaseResult::variant)) {
-    for (const Cases& twins :
-         group_by(variant, [&](const CaseResult& result) { return result.group + name(result); })) {
-      std::vector<Cell> row{{name(*twins[0])}};
-      for (const std::string& label : name.problem) row.push_back({param_of(*twins[0], label)});
-      for (const std::string& api : apis) {
-        const CaseResult* a = case_in(twins, api);
-        for (const Cell& cell : comparison_cells(a == nullptr ? nullptr : index.against_first(*a)))
-          row.push_back(cell);
-      }
-      table.rows.push_back(std::move(row));
-    }
+    for (const Cases& twins : group_by(variant, row_key))
+      table.rows.push_back(variant_row(twins, sides, name, index));
   }
   table.drop_empty_columns();
   return table;
@@ -80,8 +92,8 @@ void add_variant_tables(Document& document, const ResultIndex& index) {
     };
     for (const Cases& alike : group_by(cases, first)) {
       document.emplace_back(
-          Heading{fmt::format("{}, {}: time over that of {}, within each API", alike[0]->workload,
-                              conditions_of(*alike[0]), first(*alike[0]))});
+          Heading{fmt::format("{}, {}: time over that of {}, within each {}", alike[0]->workload,
+                              conditions_of(*alike[0]), first(*alike[0]), contender_noun(alike))});
       document.emplace_back(variant_table(alike, name, index));
     }
   }

@@ -1,4 +1,3 @@
-// What was verified, what was not, and why cases have no time.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -57,7 +56,7 @@ Strings verification_lines(const ResultIndex& index) {
   return lines;
 }
 
-/// One entry for all the cases that have the same reason, as twins that differ do.
+/// Cases with the same reason, such as twins that disagree, share one entry.
 Strings by_reason(const std::vector<MissingComparison>& all) {
   Strings lines;
   for (const auto& alike : group_by(all, &MissingComparison::reason)) {

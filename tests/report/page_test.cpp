@@ -12,7 +12,7 @@ namespace {
 using testing::AllOf;
 using testing::ElementsAre;
 
-/// What it shows without a click.
+/// Gives the part of the page that shows without a click.
 std::string main_of(const std::vector<Results>& all) {
   std::vector<StoredRun> runs;
   runs.reserve(all.size());

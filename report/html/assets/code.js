@@ -46,7 +46,13 @@
     data ??= JSON.parse(document.getElementById("code-data").textContent);
     row = data.rows[opener.dataset.row];
     title.textContent = data.texts[row[0]];
-    choose(opener.querySelector(".badge.failed") ? 0 : chosen);
+    const [, , left, right] = list(row[1]);
+    dialog.style.setProperty("--left", `var(--c${left})`);
+    dialog.style.setProperty("--right", `var(--c${right})`);
+    // The row of a run that was stored without its code has only the first tab.
+    const hasCode = row.length > 4;
+    Array.from(tabs.children).forEach((each, i) => { each.hidden = i > 0 && !hasCode; });
+    choose(!hasCode || opener.querySelector(".badge.failed") ? 0 : chosen);
     dialog.showModal();
     body.focus();
   }

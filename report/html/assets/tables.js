@@ -1,14 +1,14 @@
 // Sorts every table, and pages and filters the long ones.
 "use strict";
 {
-  const firstRows = 50;  // page.css hides the others until this has run
+  const firstRows = 50;  // page.css hides the later rows until this script has run.
   const moreRows = 500;
   const seconds = {s: 1, ms: 1e-3, "µs": 1e-6, ns: 1e-9};
   const words = new Intl.Collator("en", {numeric: true});
 
-  // The number that a cell stands for, or null for words.
+  // Gives the number that a cell stands for, or null for words.
   function valueOf(text) {
-    if (/^\(?\d+(\+\d+)+\)?$/.test(text))  // the instructions of several kernels
+    if (/^\(?\d+(\+\d+)+\)?$/.test(text))  // The counts of several kernels sort by their sum.
       return text.match(/\d+/g).reduce((sum, count) => sum + Number(count), 0);
     const found = /^[<(]?([-+]?\d[\d,]*\.?\d*(?:e[-+]?\d+)?)(?: ([mµn]?s)\b|(?![\dx.]))/.exec(text);
     if (!found) return null;
@@ -34,7 +34,7 @@
     table.append(body);
   }
 
-  // Gives the function that shows the right rows again.
+  // Adds a filter and a button for more rows. Gives the function to call after sorting.
   function addPaging(box, table) {
     const bar = document.createElement("div");
     const filter = document.createElement("input");

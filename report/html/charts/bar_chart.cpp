@@ -41,7 +41,7 @@ std::string draw(BarChart chart) {
     const double end = x(bar.value.median);
     canvas.rule(Canvas::margin, middle, right, middle);
     canvas.add_coloured(
-        colour_of_api(bar.api),
+        colour_of(bar.mark),
         fmt::format(R"(<rect x="{:.1f}" y="{}" width="{:.1f}" height="12" stroke="none" )"
                     R"(opacity="0.4"/><circle cx="{:.1f}" cy="{}" r="2.5"/>)"
                     R"(<path d="M{:.1f} {}v8m0 -4H{:.1f}m0 -4v8" fill="none"/>)",

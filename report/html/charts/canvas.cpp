@@ -12,7 +12,7 @@ namespace {
 
 constexpr double room = Canvas::width - 2 * Canvas::margin;
 
-/// Broken between words, and cut off after six lines.
+/// Breaks the text between words, and cuts it off after six lines.
 Strings wrapped_lines(const std::string& text, double most_px) {
   Strings lines;
   for (const std::string& word : split(text, ' ')) {
@@ -54,9 +54,11 @@ void Canvas::rule(double x1, double y1, double x2, double y2, bool strong) {
 }
 
 void Canvas::add_coloured(std::size_t colour, const std::string& markup) {
-  // After Okabe and Ito's, which the colour-blind can tell apart.
-  constexpr std::array<const char*, colours> palette{"#0072b2", "#d55e00", "#6f4fb0", "#009e73",
-                                                     "#b8860b", "#cc79a7", "#6b7785"};
+  // The first seven follow Okabe and Ito's, which the colour-blind can tell apart. page.css holds
+  // the same colours for badges, and lighter ones for the dark.
+  constexpr std::array palette{"#0072b2", "#d55e00", "#6f4fb0", "#009e73", "#b8860b",
+                               "#cc79a7", "#6b7785", "#8c564b", "#00a3c4", "#6b8e00",
+                               "#26308b", "#b0179b", "#24292f", "#c1272d"};
   add(element("g",
               fmt::format(R"(class="c{}" color="{}" fill="currentColor" stroke="currentColor")",
                           colour, palette.at(colour)),
@@ -82,9 +84,10 @@ std::string Canvas::figure(double height) const {
       width, height, escape(title_), body_);
 }
 
-std::size_t colour_of_api(const std::string& api) {
-  if (api == "cuda") return 0;
-  return api == "opencl" ? 1 : 2;
+std::size_t colour_of(const Mark& mark) {
+  // Purple and grey belong to no contender, since they stand for ratios and for verdicts.
+  constexpr std::array<std::size_t, 12> of_contenders{0, 1, 3, 4, 5, 7, 8, 9, 10, 11, 12, 13};
+  return mark.number ? of_contenders.at(*mark.number % of_contenders.size()) : 2;
 }
 
 double text_width_px(const std::string& text) {

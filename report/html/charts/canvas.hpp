@@ -4,26 +4,26 @@
 
 namespace twinkern::html {
 
-/// What every chart is drawn with. Colours are attributes, which a saved chart keeps and the page's
-/// style sheet replaces in the dark.
+/// Every chart is drawn on a canvas. Colours are attributes, which a saved chart keeps and the
+/// page's style sheet replaces in the dark.
 class Canvas {
  public:
   static constexpr double width = 480;
   static constexpr double margin = 8;
-  static constexpr std::size_t colours = 7;
+  static constexpr std::size_t grey = 6;
 
   Canvas(const std::string& title, const std::string& subtitle);
 
-  /// Where the next thing can begin.
+  /// This is the height at which the free space under the titles begins.
   double top = 0;
 
   void add(const std::string& markup) { body_ += markup; }
   /// `anchor` is start, middle or end.
   void text(double x, double y, const std::string& words, const char* anchor, bool quiet = true);
   void rule(double x1, double y1, double x2, double y2, bool strong = false);
-  /// Draws in one of the colours.
+  /// Adds markup in the colour with that place in the palette.
   void add_coloured(std::size_t colour, const std::string& markup);
-  /// The ticks and title of an axis along the foot of the plot. Gives where they end.
+  /// Draws the ticks and title of an axis along the plot's foot. Gives the height where they end.
   double foot_axis(const Scale& scale, const std::string& title, double foot);
 
   [[nodiscard]] std::string figure(double height) const;
@@ -33,15 +33,15 @@ class Canvas {
   std::string body_;
 };
 
-/// CUDA's, OpenCL's, or one for what is about both.
-std::size_t colour_of_api(const std::string& api);
+/// Gives the contender's place in the palette. Twelve differ, and further ones repeat them.
+std::size_t colour_of(const Mark& mark);
 
-/// Estimated, for the font of the charts.
+/// Estimates the text's width in the charts' font, which cannot be measured without a browser.
 double text_width_px(const std::string& text);
-/// Cut off with an ellipsis, where it is wider.
+/// Cuts the text off with an ellipsis where it is wider than `most_px`.
 std::string fitted(std::string text, double most_px);
 
-/// JSON has no NaN, but a null reads as one.
+/// Refuses values that are huge or NaN, which is how a null in a result file is read.
 bool can_be_drawn(const Estimate& value);
 
 }  // namespace twinkern::html

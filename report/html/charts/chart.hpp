@@ -3,7 +3,7 @@
 #include "core/timing/statistics.hpp"
 #include "report/html/charts/scale.hpp"
 
-// Charts as inline SVG. Each carries its title, legend and colours, so that it can be saved alone.
+// Charts are inline SVG. Each carries its title, legend and colours, so that it can be saved alone.
 namespace twinkern::html {
 
 struct Point {
@@ -13,9 +13,22 @@ struct Point {
   std::string tip{};
 };
 
+/// A mark says whose data is drawn. The default one is no contender's, as for a ratio of two.
+struct Mark {
+  std::string name{};
+  std::optional<std::size_t> number{};  ///< This chooses the contender's colour and shape.
+
+  bool operator==(const Mark&) const = default;
+  /// Contenders stand in their order, and the marks without a number after them.
+  auto operator<=>(const Mark& other) const {
+    return std::pair(number.value_or(SIZE_MAX), name) <=>
+           std::pair(other.number.value_or(SIZE_MAX), other.name);
+  }
+};
+
 struct Series {
-  std::string group;  ///< those of one group share a colour
-  std::string api;    ///< chooses the marker; "" for a ratio between the APIs
+  std::string group;  ///< This names the setting or run that tells a contender's series apart.
+  Mark mark;
   std::vector<Point> points{};
 };
 
@@ -24,7 +37,7 @@ struct Axis {
   Unit unit = Unit::number;
 };
 
-/// A line to read the points against, with its name at its end.
+/// A guide is a line to read the points against, with its label at its end.
 struct Guide {
   std::string label;
   std::vector<std::pair<double, double>> corners;
@@ -38,16 +51,18 @@ struct PointChart {
   std::vector<Series> series{};
   bool joined = true;
   std::vector<Guide> guides{};
-  std::string below{};  ///< the side that is faster where a ratio is under 1
+  std::string below{};  ///< This names the side that is faster where a ratio is under 1.
   std::string above{};
-  std::string hollow{};  ///< what a hollow marker means
+  std::string hollow{};  ///< The legend gives this as the meaning of a hollow marker.
+  /// Contenders keep their colours, and groups get shapes. Otherwise groups take the colours.
+  bool colours_contenders = false;
 };
 
 struct Bar {
   std::string label;
   Estimate value;
-  std::string text;  ///< the value, as it is written
-  std::string api{};
+  std::string text;  ///< This is the value as a reader sees it.
+  Mark mark{};
 };
 
 struct BarChart {
@@ -57,7 +72,7 @@ struct BarChart {
   std::vector<Bar> bars{};
 };
 
-/// A <figure>; nothing, where there is nothing to draw.
+/// Each of these gives a <figure>, or "" where there is nothing to draw.
 std::string draw(PointChart chart);
 std::string draw(BarChart chart);
 

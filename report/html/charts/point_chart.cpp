@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <set>
 
 #include "report/html/charts/canvas.hpp"
@@ -14,22 +15,36 @@ namespace {
 constexpr double left = 66;
 constexpr double right = Canvas::width - 12;
 constexpr double plot_height = 210;
-/// With more, markers are small and have no tips.
+/// With more points than this, markers are small and have no tips, to keep the page small.
 constexpr std::size_t few_points = 200;
 
-/// CUDA's circle is larger than OpenCL's diamond, and shows around it where the two agree.
-std::string marker_path(const std::string& api, double x, double y, double r) {
-  if (api == "opencl") {
-    return fmt::format("M{:.1f} {:.1f}l{r} {r} -{r} {r} -{r} -{r}z", x, y - r, fmt::arg("r", r));
+constexpr std::array<std::size_t, 7> group_colours{2, 3, 4, 5, 0, 1, Canvas::grey};
+
+/// A shape chooses a marker and a line's dashes. Without one, they are a small circle and solid.
+using Shape = std::optional<std::size_t>;
+constexpr std::size_t shapes = group_colours.size();
+
+std::string polygon_path(double x, double y, double r, int corners, double turns) {
+  std::string path;
+  for (int i = 0; i < corners; ++i) {
+    const double angle = 2 * std::numbers::pi * (turns + static_cast<double>(i) / corners);
+    path += fmt::format("{}{:.1f} {:.1f}", i == 0 ? 'M' : 'L', x + r * std::sin(angle),
+                        y - r * std::cos(angle));
   }
-  r *= api == "cuda" ? 1.25 : 1;
-  return fmt::format("M{0:.1f} {1:.1f}a{2} {2} 0 1 0 {3} 0a{2} {2} 0 1 0 -{3} 0z", x - r, y, r,
-                     2 * r);
+  return path + 'z';
 }
 
-/// Groups take the colours of the APIs last.
-std::size_t colour_of_group(std::size_t group) {
-  return std::array<std::size_t, Canvas::colours>{2, 3, 4, 5, 0, 1, 6}.at(group);
+/// The first shape's circle is larger than the second's diamond, to show where the two coincide.
+std::string marker_path(Shape shape, double x, double y, double r) {
+  const std::size_t kind = shape.value_or(0) % shapes;
+  if (kind == 1)
+    return fmt::format("M{:.1f} {:.1f}l{r} {r} -{r} {r} -{r} -{r}z", x, y - r, fmt::arg("r", r));
+  if (kind == 2) return polygon_path(x, y, 1.2 * r, 4, 0.125);
+  constexpr std::array triangle_turns{0.0, 0.5, 0.25, 0.75};
+  if (kind > 2) return polygon_path(x, y, 1.25 * r, 3, triangle_turns.at(kind - 3));
+  r *= shape ? 1.25 : 1;
+  return fmt::format("M{0:.1f} {1:.1f}a{2} {2} 0 1 0 {3} 0a{2} {2} 0 1 0 -{3} 0z", x - r, y, r,
+                     2 * r);
 }
 
 std::string marker(const std::string& path, bool hollow, const std::string& tip = "") {
@@ -38,10 +53,17 @@ std::string marker(const std::string& path, bool hollow, const std::string& tip 
                  tip.empty() ? "" : text_in("title", "", tip));
 }
 
-std::string line(const std::string& path, const std::string& api) {
+std::string line(const std::string& path, Shape shape) {
+  constexpr std::array<std::string_view, 4> dashes{"", "5 3", "1.5 2.5", "7 2 1.5 2"};
+  const std::string_view dash = dashes.at(shape.value_or(0) % dashes.size());
   return fmt::format(R"(<path d="{}" fill="none" stroke-width="1.5"{}/>)", path,
-                     api == "opencl" ? R"( stroke-dasharray="5 3")" : "");
+                     dash.empty() ? "" : fmt::format(R"( stroke-dasharray="{}")", dash));
 }
+
+struct Pen {
+  std::size_t colour = Canvas::grey;
+  Shape shape{};
+};
 
 class Plot {
  public:
@@ -49,7 +71,7 @@ class Plot {
     std::set<std::string> seen;
     for (const Series& series : chart.series) {
       if (seen.insert(series.group).second) groups_.push_back(series.group);
-      add_unique(apis_, series.api);
+      if (!series.mark.name.empty()) marks_.insert(series.mark);
       points_ += series.points.size();
       for (const Point& point : series.points) places_.insert(point.x);
     }
@@ -84,13 +106,24 @@ class Plot {
   }
 
  private:
-  [[nodiscard]] bool colours_groups() const {
-    return groups_ != Strings{""} && groups_.size() <= Canvas::colours;
+  [[nodiscard]] bool names_groups() const {
+    return groups_ != Strings{""} && groups_.size() <= shapes;
+  }
+  [[nodiscard]] Pen group_pen(std::size_t group) const {
+    return chart_.colours_contenders ? Pen{Canvas::grey, group} : Pen{group_colours.at(group)};
+  }
+  [[nodiscard]] Pen contender_pen(const Mark& mark) const {
+    if (!names_groups()) return {colour_of(mark), mark.number};
+    return chart_.colours_contenders ? Pen{colour_of(mark)} : Pen{Canvas::grey, mark.number};
+  }
+  [[nodiscard]] Pen pen_of(const Series& series) const {
+    const Pen own = contender_pen(series.mark);
+    if (!names_groups()) return own;
+    const Pen group = group_pen(std::ranges::find(groups_, series.group) - groups_.begin());
+    return chart_.colours_contenders ? Pen{own.colour, group.shape} : Pen{group.colour, own.shape};
   }
   /// Lines between points that the legend cannot tell apart would only mislead.
-  [[nodiscard]] bool is_joined() const {
-    return chart_.joined && groups_.size() <= Canvas::colours;
-  }
+  [[nodiscard]] bool is_joined() const { return chart_.joined && groups_.size() <= shapes; }
 
   [[nodiscard]] std::vector<double> values(bool upright) const {
     std::vector<double> all;
@@ -107,7 +140,7 @@ class Plot {
     return all;
   }
 
-  void add_key(std::size_t colour, const std::string& api, bool hollow, std::string name) {
+  void add_key(const Pen& pen, bool hollow, std::string name) {
     name = fitted(name, right - 40);
     const double length = 40 + text_width_px(name);
     if (cursor_ == 0 || cursor_ + length > Canvas::width) {
@@ -116,26 +149,24 @@ class Plot {
     }
     const double y = canvas_.top - 10;
     canvas_.add_coloured(
-        colour,
-        (is_joined() && !hollow ? line(fmt::format("M{:.1f} {}h22", cursor_, y), api) : "") +
-            marker(marker_path(api, cursor_ + 11, y, 3), hollow));
+        pen.colour,
+        (is_joined() && !hollow ? line(fmt::format("M{:.1f} {}h22", cursor_, y), pen.shape) : "") +
+            marker(marker_path(pen.shape, cursor_ + 11, y, 3), hollow));
     canvas_.text(cursor_ + 26, y + 4, name, "start", false);
     cursor_ += length;
   }
 
   void add_legend() {
-    constexpr std::size_t grey = Canvas::colours - 1;
-    for (std::size_t i = 0; colours_groups() && i < groups_.size(); ++i)
-      add_key(colour_of_group(i), "", false, groups_[i].empty() ? "default" : groups_[i]);
-    for (const std::string& api : apis_) {
-      if (!api.empty())
-        add_key(colours_groups() ? grey : colour_of_api(api), api, false, api_title(api));
-    }
+    for (std::size_t i = 0; names_groups() && i < groups_.size(); ++i)
+      add_key(group_pen(i), false, groups_[i].empty() ? "default" : groups_[i]);
+    // The keys of colours begin a line of their own, apart from those of shapes.
+    if (chart_.colours_contenders) cursor_ = 0;
+    for (const Mark& mark : marks_) add_key(contender_pen(mark), false, mark.name);
     const auto has_hollow = [](const Series& series) {
       return std::ranges::any_of(series.points, &Point::hollow);
     };
-    if (std::ranges::any_of(chart_.series, has_hollow)) add_key(grey, "", true, chart_.hollow);
-    if (groups_.size() > Canvas::colours) {
+    if (std::ranges::any_of(chart_.series, has_hollow)) add_key({}, true, chart_.hollow);
+    if (groups_.size() > shapes) {
       canvas_.top += 16;
       canvas_.text(Canvas::margin, canvas_.top - 6,
                    fmt::format("{} series are drawn together; the table has each.", groups_.size()),
@@ -155,10 +186,11 @@ class Plot {
 
   void add_series(const Series& series, const Scale& x, const Scale& y) {
     const bool is_crowded = points_ > few_points;
+    const Pen pen = pen_of(series);
     std::string path;
     std::string whiskers;
     std::string markers;
-    std::array<std::string, 2> crowd;
+    std::array<std::string, 2> merged_markers;
     auto next = places_.end();
     for (const Point& point : series.points) {
       const double at = x(point.x);
@@ -172,30 +204,27 @@ class Plot {
           whiskers += fmt::format("m-2.5 0h5M{:.1f} {:.1f}h5", at - 2.5, y(point.y.low));
       }
       const std::string shape =
-          marker_path(series.api, at, y(point.y.median), is_crowded ? 1.25 : 3);
+          marker_path(pen.shape, at, y(point.y.median), is_crowded ? 1.25 : 3);
       if (is_crowded) {
-        crowd.at(point.hollow ? 1 : 0) += shape;
+        merged_markers.at(point.hollow ? 1 : 0) += shape;
       } else {
         markers += marker(shape, point.hollow, point.tip);
       }
     }
     for (const bool hollow : {false, true}) {
-      const std::string& shapes = crowd.at(hollow ? 1 : 0);
-      if (!shapes.empty()) markers += marker(shapes, hollow);
+      const std::string& merged = merged_markers.at(hollow ? 1 : 0);
+      if (!merged.empty()) markers += marker(merged, hollow);
     }
     if (!whiskers.empty())
       whiskers = fmt::format(R"(<path d="{}" fill="none" opacity="0.6"/>)", whiskers);
-    canvas_.add_coloured(
-        colours_groups()
-            ? colour_of_group(std::ranges::find(groups_, series.group) - groups_.begin())
-            : colour_of_api(series.api),
-        whiskers + (is_joined() ? line(path, series.api) : "") + markers);
+    canvas_.add_coloured(pen.colour,
+                         whiskers + (is_joined() ? line(path, pen.shape) : "") + markers);
   }
 
   const PointChart& chart_;
   Canvas canvas_;
   Strings groups_;
-  Strings apis_;
+  std::set<Mark> marks_;
   std::set<double> places_;
   std::size_t points_ = 0;
   double cursor_ = 0;
@@ -210,7 +239,7 @@ std::string draw(PointChart chart) {
     });
     std::ranges::stable_sort(series.points, {}, &Point::x);
   }
-  std::ranges::stable_sort(chart.series, {}, &Series::api);
+  std::ranges::stable_sort(chart.series, {}, &Series::mark);
   std::erase_if(chart.series, [](const Series& series) { return series.points.empty(); });
   return chart.series.empty() ? "" : Plot(chart).draw();
 }

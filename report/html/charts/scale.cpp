@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t most_sizes_marked = 24;
 
-/// Exact, unlike "1.0M" for 1048576.
+/// A count gets a prefix only where that is exact, so 1048576 is "1Mi" and never "1.0M".
 std::string count_label(double value) {
   using Prefix = std::pair<double, const char*>;
   constexpr std::array<Prefix, 5> prefixes{

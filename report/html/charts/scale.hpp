@@ -16,7 +16,7 @@ struct Tick {
 /// Maps values to places along an axis. It is logarithmic where they are positive and far apart.
 class Scale {
  public:
-  /// `values` are finite, and at least one. Their range is laid from `from` to `to`.
+  /// There must be at least one value, and all finite. Their range is laid from `from` to `to`.
   Scale(std::vector<double> values, Unit unit, double from, double to);
 
   [[nodiscard]] double operator()(double value) const;

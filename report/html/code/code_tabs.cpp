@@ -8,7 +8,7 @@
 namespace twinkern::html {
 namespace {
 
-/// In a longer function, unchanged lines far from a change are left out.
+/// In a function with more lines than this, unchanged lines far from a change are left out.
 constexpr std::size_t most_lines_whole = 2000;
 constexpr std::size_t context = 10;
 
@@ -45,7 +45,7 @@ void add_code(Fragments& out, const ShownDiff& shown, const ptx::CodeDiff& code)
            diff_entries(code, shown.diff, is_whole ? SIZE_MAX : context));
 }
 
-/// Its words, and its table of counts folded away.
+/// Writes a diff's summary with its table of counts folded away.
 std::string summary_html(const Document& summary) {
   std::string out;
   for (const Block& block : summary) {
@@ -56,7 +56,7 @@ std::string summary_html(const Document& summary) {
   return out;
 }
 
-/// The kernels that ran stand first and open.
+/// Gives each function a section that folds. The kernels that ran stand first, and are open.
 void for_each_function(Fragments& out, const ShownDiff& shown,
                        const std::function<void(const ptx::FunctionDiff&)>& add) {
   for (const bool launched : {true, false}) {

@@ -5,19 +5,20 @@
 #include <algorithm>
 
 #include "core/util/json.hpp"
+#include "report/html/charts/canvas.hpp"
 #include "report/html/code/row_code.hpp"
 
 namespace twinkern::html {
 namespace {
 
-/// A page of many rows has less time left for their code.
-Allowance allowance_for(std::size_t rows, bool all_code) {
+/// A page of many rows gets a smaller budget, since its rows take more of the time to write it.
+CodeBudget budget_for(std::size_t rows, bool all_code) {
   if (all_code) return {SIZE_MAX, SIZE_MAX, SIZE_MAX, 120};
-  return rows > 2000 ? Allowance{3U << 20U, 2500, 300} : Allowance{16U << 20U, 24000, 600};
+  return rows > 2000 ? CodeBudget{3U << 20U, 2500, 300} : CodeBudget{16U << 20U, 24000, 600};
 }
 
 /// Numbers each distinct text, in the order in which they come.
-class Pool {
+class TextNumbers {
  public:
   std::size_t add(const std::string& text) {
     const auto [place, is_new] = numbers_.try_emplace(text, numbers_.size());
@@ -41,11 +42,13 @@ struct Row {
   const Run* run;
   const Family* family;
   const Pair* pair;
-  double turn;  ///< where there is not room for all, low ones are served first
+  std::pair<bool, double>
+      priority;  ///< Where not all code fits, rows with a low one are served first.
 };
 
-/// Failures first, and then from every table alike: its ends, its middle, its quarters and so on.
-std::vector<Row> rows_in_turn(const Runs& runs) {
+/// Puts failures first, and then takes from every table alike: its ends, its middle, its quarters
+/// and so on. The folded tables of other pairs come last.
+std::vector<Row> rows_by_priority(const Runs& runs) {
   std::vector<Row> rows;
   for (const Run& run : runs) {
     for (const Family& family : run.families) {
@@ -53,34 +56,45 @@ std::vector<Row> rows_in_turn(const Runs& runs) {
       for (std::size_t i = 0; i < count; ++i) {
         const Pair& pair = family.pairs[i];
         const std::size_t stride = i == 0 || i + 1 == count ? count : i & (~i + 1);
-        const bool failed = outcome_of(pair, family).style == "failed";
-        rows.push_back({&run, &family, &pair,
-                        failed ? 0 : static_cast<double>(count) / static_cast<double>(stride)});
+        double priority = static_cast<double>(count) / static_cast<double>(stride);
+        if (pair.outcome.style == "failed") priority = 0;
+        rows.push_back({&run, &family, &pair, {family.kind == FamilyKind::other_pairs, priority}});
       }
     }
   }
-  std::ranges::stable_sort(rows, {}, &Row::turn);
+  std::ranges::stable_sort(rows, {}, &Row::priority);
   return rows;
+}
+
+/// A side of a diff has its contender's colour. Two cases of one contender take the first two.
+std::string colour_number(const Row& row, std::size_t side) {
+  const CaseResult* result = row.pair->sides.at(side);
+  const bool has_own = result != nullptr && row.family->kind != FamilyKind::within_contender;
+  return std::to_string(colour_of(has_own ? row.run->marks(*result) : Mark{"", side}));
 }
 
 class Writer {
  public:
   Writer(const PageOptions& options, std::size_t rows)
-      : code_(options.reader, allowance_for(rows, options.all_code)) {}
+      : code_(options.reader, budget_for(rows, options.all_code)) {}
 
-  /// [title, the sides' names, the facts of each side, then the four tabs], as numbers of lists.
+  /// Writes what code.js reads: the number of the title's text, and then of the lists of the sides'
+  /// names and colours, each side's facts, and the four tabs. A run without code has no tabs.
   std::string row(const Row& row, bool names_run) {
     const Pair& pair = *row.pair;
-    const auto& names = row.family->names;
+    const auto& names = pair.names;
     const StoredRun& run = row.run->stored;
     Strings title{row.family->title, row.family->describe(pair), names_run ? row.run->name : ""};
     std::erase(title, "");
-    std::vector<std::size_t> entry{texts_.add(join(title, ", ")), list({names[0], names[1]})};
+    std::vector<std::size_t> entry{
+        texts_.add(join(title, ", ")),
+        list({names[0], names[1], colour_number(row, 0), colour_number(row, 1)})};
     for (const CaseResult* side : pair.sides) {
       const auto [place, is_new] = facts_.try_emplace(side);
       if (is_new) place->second = list(side == nullptr ? Strings() : facts_of(*side));
       entry.push_back(place->second);
     }
+    if (row.run->lacks_code) return fmt::format("[{}]", fmt::join(entry, ","));
     const auto [source, is_new_source] = sources_.try_emplace(key_of(row, true));
     if (is_new_source) source->second = list(code_.source(run, pair, names));
     entry.push_back(source->second);
@@ -115,7 +129,7 @@ class Writer {
 
   /// Rows that name the same files show the same tabs.
   static std::string key_of(const Row& row, bool of_source) {
-    Strings parts{row.run->name, row.family->names[0], row.family->names[1]};
+    Strings parts{row.run->name, row.pair->names[0], row.pair->names[1]};
     for (const CaseResult* side : row.pair->sides) {
       parts.emplace_back(side == nullptr ? "no side" : "a side");
       if (side == nullptr) continue;
@@ -132,8 +146,8 @@ class Writer {
   }
 
   RowCode code_;
-  Pool texts_;
-  Pool lists_;
+  TextNumbers texts_;
+  TextNumbers lists_;
   std::unordered_map<const CaseResult*, std::size_t> facts_;
   std::unordered_map<std::string, std::size_t> sources_;
   std::unordered_map<std::string, std::vector<std::size_t>> compiled_;
@@ -142,11 +156,18 @@ class Writer {
 }  // namespace
 
 CodeViews write_code_views(const Runs& runs, const PageOptions& options) {
-  const std::vector<Row> rows = rows_in_turn(runs);
+  const std::vector<Row> rows = rows_by_priority(runs);
   Writer writer(options, rows.size());
   Strings entries(rows.size());
   for (const Row& row : rows) entries.at(row.pair->number) = writer.row(row, runs.size() > 1);
-  return writer.finish(entries);
+  CodeViews views = writer.finish(entries);
+  for (const Run& run : runs) {
+    if (!run.lacks_code) continue;
+    views.warnings.push_back(
+        fmt::format("The result folder{} holds no source or PTX, so its rows show no code.",
+                    runs.size() > 1 ? " of " + run.name : ""));
+  }
+  return views;
 }
 
 }  // namespace twinkern::html

@@ -5,9 +5,9 @@
 
 namespace twinkern::html {
 
-/// What a click on a row shows, as data for code.js. Each piece of markup is held once.
+/// The views are the data from which code.js shows a row's code. Each piece of markup is held once.
 struct CodeViews {
-  std::string json;  ///< with no `<` in it, so that it can stand in a script element
+  std::string json;  ///< It has no `<`, so that it can stand in a script element.
   Strings warnings;
 };
 

@@ -44,7 +44,7 @@ Strings take_numbers(std::vector<ptx::Graph>& graphs) {
   return numbers;
 }
 
-/// For a `data:` address in single quotes.
+/// Encodes a picture for a `data:` address in single quotes.
 std::string encoded(std::string_view svg) {
   std::string out;
   for (const char c : svg) {
@@ -58,7 +58,7 @@ std::string encoded(std::string_view svg) {
   return out;
 }
 
-/// Less its comments, and the tips that name nodes by their numbers.
+/// Removes Graphviz's comments, and the tips that name nodes by their numbers.
 std::string trimmed(const std::string& svg) {
   std::string out;
   for (const std::string& line : split(svg.substr(std::min(svg.find("<svg"), svg.size())), '\n')) {
@@ -68,7 +68,7 @@ std::string trimmed(const std::string& svg) {
   return out;
 }
 
-/// As a picture, nothing in it can act on the page.
+/// A graph is shown as an image, so that nothing in it can act on the page.
 Fragments image_of(std::string_view svg, const Strings& numbers) {
   Fragments out{R"(<figure class="graph"><img alt="data-flow graph" src='data:image/svg+xml,)"};
   for (auto at = svg.find(blank_mark); at != std::string_view::npos; at = svg.find(blank_mark)) {
@@ -84,8 +84,8 @@ Fragments image_of(std::string_view svg, const Strings& numbers) {
 
 }  // namespace
 
-GraphDrawer::GraphDrawer(const Allowance& allowance)
-    : allowance_(allowance), program_(find_program("dot")) {}
+GraphDrawer::GraphDrawer(const CodeBudget& budget)
+    : budget_(budget), program_(find_program("dot")) {}
 
 Fragments GraphDrawer::picture(const std::string& kernel, std::vector<ptx::Graph> graphs) {
   const Strings numbers = take_numbers(graphs);
@@ -106,20 +106,20 @@ Fragments GraphDrawer::picture(const std::string& kernel, std::vector<ptx::Graph
         fmt::format("The data-flow graph of {} is left out: {}. {}", kernel, why, remedy));
   };
   constexpr std::string_view as_text = "`twinkern ptx graph --format dot` writes it.";
-  const auto too_tangled = [&] { return leave_out("Graphviz found no layout in time", as_text); };
+  const auto too_slow = [&] { return leave_out("Graphviz found no layout in time", as_text); };
   if (nodes > most_nodes) return leave_out("it is too large to draw", as_text);
-  if (tangled_.contains(dot)) return too_tangled();
-  if (nodes > allowance_.nodes_of_one)
+  if (timed_out_.contains(dot)) return too_slow();
+  if (nodes > budget_.nodes_of_one)
     return leave_out("it is slow to draw", "`twinkern report --all-code` tries it.");
-  if (spent_ > allowance_.nodes)
+  if (spent_ > budget_.nodes)
     return refuse("Some graphs were left out, to keep the report quick. --all-code draws them.");
   spent_ += start_in_nodes + nodes + nodes * nodes / 200;
   try {
-    if (const auto svg = draw_graph(*program_, dot, "svg", allowance_.seconds_of_one))
+    if (const auto svg = draw_graph(*program_, dot, "svg", budget_.seconds_of_one))
       return image_of(drawn_[dot] = trimmed(*svg), numbers);
-    tangled_.insert(dot);
-    spent_ += second_in_nodes * allowance_.seconds_of_one;
-    return too_tangled();
+    timed_out_.insert(dot);
+    spent_ += second_in_nodes * budget_.seconds_of_one;
+    return too_slow();
   } catch (const std::runtime_error& error) {
     return refuse(fmt::format("No graph was drawn: {}", error.what()));
   }

@@ -35,7 +35,7 @@ std::size_t bytes_of(const ptx::Listing& listing) {
   return bytes;
 }
 
-/// A side's listing, where it has what a tab shows.
+/// This holds each side's listing, or null where the side lacks what a tab shows.
 using Present = ptx::Both<const ptx::Listing*>;
 
 void with_diff(const Present& sides, const ptx::Both<std::string>& names, const Strings& launched,
@@ -60,7 +60,7 @@ void append(Fragments& out, const Fragments& more) {
 }  // namespace
 
 bool RowCode::has_room(std::size_t spent) {
-  const bool fits = spent < allowance_.bytes;
+  const bool fits = spent < budget_.bytes;
   left_out_ = left_out_ || !fits;
   return fits;
 }

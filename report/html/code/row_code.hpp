@@ -8,11 +8,11 @@ namespace twinkern::html {
 /// Reads a row's files and makes its tabs. What cannot be read is said in the tab.
 class RowCode {
  public:
-  RowCode(ListingReader reader, const Allowance& allowance)
-      : reader_(std::move(reader)), allowance_(allowance), graphs_(allowance) {}
+  RowCode(ListingReader reader, const CodeBudget& budget)
+      : reader_(std::move(reader)), budget_(budget), graphs_(budget) {}
 
   Fragments source(const StoredRun& run, const Pair& pair, const ptx::Both<std::string>& names);
-  /// The PTX, the SASS and the graphs.
+  /// Gives the tabs of the PTX, the SASS and the graphs, in that order.
   std::array<Fragments, 3> compiled(const StoredRun& run, const Pair& pair,
                                     const ptx::Both<std::string>& names);
 
@@ -23,7 +23,7 @@ class RowCode {
   std::string unread(const std::string& name, const std::string& why);
 
   ListingReader reader_;
-  Allowance allowance_;
+  CodeBudget budget_;
   GraphDrawer graphs_;
   std::size_t source_bytes_ = 0;
   std::size_t compiled_bytes_ = 0;

@@ -32,7 +32,7 @@ std::vector<ptx::Keys> keys_of(const Strings& lines) {
   return keys;
 }
 
-/// Words, and each other letter alone.
+/// Cuts a line into words, with each character outside a word as a piece of its own.
 Strings words_of(const std::string& line) {
   Strings words;
   for (const char c : line) {

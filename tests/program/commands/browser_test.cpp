@@ -35,7 +35,7 @@ class InBrowser : public WithResults {
   }
   void open_study() const { open(shell_word(absolute(Path("docs/results/fdtd-apis-h100")))); }
 
-  /// Its text, for a row that is open.
+  /// Chooses a tab of the open row, and gives its text.
   [[nodiscard]] std::string tab(int number) const {
     browser->click(fmt::format("#code-tabs :nth-child({})", number));
     return browser->texts("#code-body").at(0);
@@ -59,6 +59,7 @@ TEST_F(InBrowser, TablesSortByValueWhateverTheUnit) {
   EXPECT_EQ(column(4).front(), "0.952");
   browser->click(first_table + "tbody td");
   EXPECT_THAT(browser->texts("#code-title"), ElementsAre("fdtd matched, f64, size 258"));
+  EXPECT_THAT(browser->texts("#code-tabs button"), ElementsAre("Case"));
 }
 
 TEST_F(InBrowser, ARowOpensItsOwnSourcePtxSassAndGraphs) {
@@ -79,6 +80,18 @@ TEST_F(InBrowser, ARowOpensItsOwnSourcePtxSassAndGraphs) {
     browser->click("#code-close");
     EXPECT_THAT(browser->texts("dialog"), IsEmpty());
   }
+}
+
+TEST_F(InBrowser, AnyTwoContendersOpenAsADiff) {
+  std::filesystem::copy("examples/versions", path("versions"));
+  ASSERT_EQ(run("twinkern run versions/blur.toml --size 1000 --no-ceilings -o out" + on_cpu).status,
+            0);
+  open("out");
+  EXPECT_THAT(browser->texts("th[scope=row]"), ElementsAre("plain", "tiled", "port"));
+  browser->click(".others summary");
+  browser->click(".others tbody td");
+  EXPECT_THAT(tab(2), testing::AllOf(HasSubstr("port: source/"), HasSubstr("tiled: source/"),
+                                     HasSubstr("get_local_id")));
 }
 
 TEST_F(InBrowser, AChartIsSavedAsAFileThatStandsAlone) {
