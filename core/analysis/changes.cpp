@@ -5,9 +5,11 @@
 #include <charconv>
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "core/analysis/comparison.hpp"
 #include "core/analysis/run_noise.hpp"
+#include "core/util/group_by.hpp"
 
 namespace twinkern {
 namespace {
@@ -60,13 +62,17 @@ Strings differences_of(const CaseResult& a, const CaseResult& b) {
   return found;
 }
 
-/// The one thing that every run measures alike, and so a witness of the machine's state.
+/// Every run measures the copy ceiling alike, so a change in it shows that the machine changed.
 void note_ceiling(CaseChange& change, const Machine& before, const Machine& after) {
-  if (!change.after->device || is_baseline(change.after->api)) return;
-  const std::string key = change.after->device->key();
-  if (change.reason || !before.ceilings.contains(key) || !after.ceilings.contains(key)) return;
-  const double was = before.ceilings.at(key).copy_gb_per_s;
-  const double is = after.ceilings.at(key).copy_gb_per_s;
+  if (change.reason || !change.before->device || !change.after->device ||
+      is_baseline(change.after->api))
+    return;
+  const auto copy_rate = [](const Machine& machine, const DeviceInfo& device) {
+    const auto found = machine.ceilings.find(device.key());
+    return found == machine.ceilings.end() ? 0 : found->second.copy_gb_per_s;
+  };
+  const double was = copy_rate(before, *change.before->device);
+  const double is = copy_rate(after, *change.after->device);
   if (was > 0 && is > 0 && std::max(was / is, is / was) > 1.05) {
     change.differences.push_back(
         fmt::format("the device copied {:.0f} GB/s, and now {:.0f} GB/s", was, is));
@@ -102,33 +108,96 @@ void judge_change(CaseChange& change, std::size_t judged, double threshold) {
   }
 }
 
+using CaseList = std::vector<const CaseResult*>;
+
+CaseList chosen_cases(const Results& results, const std::string* label, const char* age) {
+  CaseList cases;
+  Strings labels;
+  for (const CaseResult& result : results.cases) {
+    add_unique(labels, result.contender);
+    if (label == nullptr || result.contender == *label) cases.push_back(&result);
+  }
+  if (label != nullptr && cases.empty())
+    throw InputError(
+        fmt::format("in the {} run: {}", age, unknown_name("contender", *label, labels)));
+  return cases;
+}
+
+std::string id_without_contender(const CaseResult& result) {
+  const std::string start = result.workload + '/' + result.variant + '/';
+  if (!result.id.starts_with(start + result.contender)) return result.id;
+  return start + result.id.substr(start.size() + result.contender.size());
+}
+
+/// `code` and `ptx` stay in this id, since such a case runs other code than its contender's.
+std::string id_without_compile_settings(const CaseResult& result) {
+  std::string id = id_without_contender(result);
+  for (const auto& [name, value] : result.params) {
+    if (is_compile_label(name) && name != "code" && name != "ptx")
+      id = replace_all(id, fmt::format("/{}={}", name, format_value(value)), "");
+  }
+  return id;
+}
+
+/// Maps a case of the new run to its match in the old.
+using Matches = std::unordered_map<const CaseResult*, const CaseResult*>;
+
+/// Matches two cases where each is the only one of its run with their key.
+void match_by(Matches& matches, const CaseList& before, const CaseList& after,
+              const std::function<std::string(const CaseResult&)>& key) {
+  std::unordered_map<std::string, const CaseResult*> old;
+  for (const CaseList& alike : group_by(before, key)) {
+    if (alike.size() == 1) old[key(*alike[0])] = alike[0];
+  }
+  for (const CaseList& alike : group_by(after, key)) {
+    const auto found = old.find(key(*alike[0]));
+    if (alike.size() == 1 && found != old.end()) matches.emplace(alike[0], found->second);
+  }
+}
+
+Changes match_cases(const Results& old_run, const Results& new_run,
+                    const std::optional<ContenderChoice>& chosen) {
+  const CaseList before = chosen_cases(old_run, chosen ? &chosen->before : nullptr, "old");
+  const CaseList after = chosen_cases(new_run, chosen ? &chosen->after : nullptr, "new");
+  Matches matches;
+  if (chosen && chosen->before != chosen->after) {
+    match_by(matches, before, after, id_without_contender);
+    // Each contender may have an `arch` or a compiler of its own, which is part of its ids.
+    match_by(matches, before, after, id_without_compile_settings);
+  } else {
+    match_by(matches, before, after, &CaseResult::id);
+  }
+  Changes changes;
+  std::unordered_set<const CaseResult*> matched;
+  for (const CaseResult* result : after) {
+    if (!matches.contains(result)) {
+      changes.only_after.push_back(result);
+      continue;
+    }
+    const CaseResult* old = matches.at(result);
+    matched.insert(old);
+    changes.cases.push_back({.before = old,
+                             .after = result,
+                             .reason = why_no_ratio(*old, *result),
+                             .differences = differences_of(*old, *result)});
+  }
+  std::ranges::copy_if(before, std::back_inserter(changes.only_before),
+                       [&](const CaseResult* result) { return !matched.contains(result); });
+  return changes;
+}
+
 }  // namespace
 
 std::size_t Changes::count(Regression regression) const {
   return std::ranges::count(cases, std::optional(regression), &CaseChange::regression);
 }
 
-Changes compare_runs(const Results& before, const Results& after, double threshold) {
-  std::unordered_map<std::string, const CaseResult*> waiting;
-  for (const CaseResult& result : before.cases) waiting[result.id] = &result;
-  Changes changes{threshold};
-  std::size_t judged = 0;
-  for (const CaseResult& result : after.cases) {
-    const auto match = waiting.extract(result.id);
-    if (match.empty()) {
-      changes.only_after.push_back(&result);
-      continue;
-    }
-    const CaseResult& old = *match.mapped();
-    changes.cases.push_back({.before = &old,
-                             .after = &result,
-                             .reason = why_no_ratio(old, result),
-                             .differences = differences_of(old, result)});
-    judged += changes.cases.back().reason ? 0 : 1;
-  }
-  for (const CaseResult& result : before.cases) {
-    if (waiting.contains(result.id)) changes.only_before.push_back(&result);
-  }
+Changes compare_runs(const Results& before, const Results& after, double threshold,
+                     const std::optional<ContenderChoice>& chosen) {
+  Changes changes = match_cases(before, after, chosen);
+  changes.threshold = threshold;
+  const std::size_t judged =
+      std::ranges::count_if(changes.cases, [](const CaseChange& each) { return !each.reason; });
   for (CaseChange& change : changes.cases) {
     note_ceiling(change, before.machine, after.machine);
     judge_change(change, judged, threshold);
@@ -145,7 +214,7 @@ Changes compare_runs(const Results& before, const Results& after, double thresho
 double parse_percentage(const std::string& text, const std::string& origin) {
   double percent = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), percent);
-  // Without the sign, 0.5 could be a half or half a percent.
+  // Without the percent sign, 0.5 could be a half or half a percent.
   const std::string unit = trim(end);
   if (error != std::errc() || !std::isfinite(percent) || percent < 0 ||
       (unit != "%" && (!unit.empty() || percent != 0)))

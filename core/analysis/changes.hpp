@@ -2,7 +2,7 @@
 
 #include "core/results/results.hpp"
 
-// What changed from one run to another, as `compare` tells it.
+// These types hold what changed from one run to another, for `compare`.
 namespace twinkern {
 
 enum class Regression : std::uint8_t { slower, fails };
@@ -11,21 +11,21 @@ inline Strings enum_names(Regression /*tag*/) { return {"slower", "fails"}; }
 struct CaseChange {
   const CaseResult* before = nullptr;
   const CaseResult* after = nullptr;
-  /// The new time over the old, with the noise around it. None, where there can be no verdict.
+  /// This is the new time over the old with its noise, and is unset where there is no verdict.
   std::optional<Estimate> ratio{};
   Verdict verdict = Verdict::not_comparable;
-  std::optional<std::string> reason{};  ///< why there is no ratio
+  std::optional<std::string> reason{};  ///< This says why there is no ratio.
   std::optional<Regression> regression{};
-  Strings differences{};  ///< what else to know of the two: "the seed was 1, and is 2"
+  Strings differences{};  ///< These are cautions, such as "the seed was 1, and is 2".
 };
 
-/// It points into both results, which must outlive it.
+/// The changes point into both results, which must outlive them.
 struct Changes {
   double threshold = 0;
-  std::vector<CaseChange> cases{};  ///< in the order of the new run
+  std::vector<CaseChange> cases{};  ///< These stand in the order of the new run.
   std::vector<const CaseResult*> only_before{};
   std::vector<const CaseResult*> only_after{};
-  /// Why the comparison falls short: a run was stopped, or a case is no longer verified.
+  /// These say why the comparison falls short: a run was stopped, or a case is no longer verified.
   Strings gaps{};
 
   [[nodiscard]] std::size_t count(Regression regression) const;
@@ -34,10 +34,19 @@ struct Changes {
   }
 };
 
-/// Matches cases by their ids. A slowdown is a regression beyond both `threshold` and the noise.
-Changes compare_runs(const Results& before, const Results& after, double threshold);
+/// These are the labels of a contender of the old run and of one of the new.
+struct ContenderChoice {
+  std::string before;
+  std::string after;
+};
 
-/// 0.03 of "3%". Throws InputError, naming `origin`.
+/// Matches cases by their ids, or with `chosen`, the two contenders' cases of the same problem.
+/// A slowdown is a regression where it is beyond both `threshold` and the noise. Throws InputError
+/// for a chosen contender that its run lacks.
+Changes compare_runs(const Results& before, const Results& after, double threshold,
+                     const std::optional<ContenderChoice>& chosen = {});
+
+/// Gives 0.03 for "3%". Throws InputError, naming `origin`.
 double parse_percentage(const std::string& text, const std::string& origin);
 
 }  // namespace twinkern

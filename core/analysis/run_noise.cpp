@@ -9,20 +9,21 @@ namespace {
 
 constexpr double false_alarms = 0.025;
 
-// What a run's own samples cannot show, since it stays the same for as long as the run lasts.
+// These allowances cover what a run's samples cannot show, since it stays the same throughout a
+// run.
 constexpr double same_card = 0.01;
 constexpr double other_card = 0.05;
 constexpr double processor = 0.25;
 constexpr double host_pace = 0.15;
 constexpr double host_pace_most_s = 5e-6;
 
-/// The standard error of the logarithm of a time, and its degrees of freedom.
+/// A spread is the standard error of the logarithm of a time, with its degrees of freedom.
 struct Spread {
   double error = 0;
   double freedom = 1;
 };
 
-/// From the case's own interval, which holds the spread between placements where it has several.
+/// The spread comes from the case's interval, which includes that between its placements.
 Spread spread_of(const Timing& time) {
   const std::size_t count =
       time.placements_s.size() > 1 ? time.placements_s.size() : time.samples_s.size();
@@ -31,7 +32,7 @@ Spread spread_of(const Timing& time) {
   return {reach / quantile(boost::math::students_t(freedom), 0.975), freedom};
 }
 
-/// Welch's interval, widened by Bonferroni's rule, which holds for errors that lean the same way.
+/// Gives Welch's interval, widened by Bonferroni's rule, which holds for correlated errors too.
 double sampling_noise(const Timing& a, const Timing& b, std::size_t cases) {
   const Spread x = spread_of(a);
   const Spread y = spread_of(b);

@@ -2,15 +2,16 @@
 
 #include "core/results/results.hpp"
 
-// How far one case's time moves between two runs in which nothing changed. docs/compare.md has the
-// measurements behind the figures.
+// These functions bound how far a case's time moves between two runs in which nothing changed.
+// docs/compare.md has the measurements behind the figures.
 namespace twinkern {
 
-/// By its UUID and name.
+/// Devices of separate runs are the same where both their UUIDs and their names agree.
 bool is_same_device(const DeviceInfo& a, const DeviceInfo& b);
 
-/// The logarithm of a factor. Sampling takes any of `cases` such ratios above it in at most one
-/// pair of runs in 40, however many they are. What no single run shows is added to that.
+/// Gives the logarithm of the factor by which two times may differ through noise. Sampling takes
+/// any of `cases` such ratios above it in at most one pair of runs in 40, however many they are. An
+/// allowance is added for what no single run shows.
 double noise_between(const Timing& a, const DeviceInfo& on_a, const Timing& b,
                      const DeviceInfo& on_b, std::size_t cases);
 

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::size_t most_diffs = 3;
 
-/// Gives the diff to `use`. Throws InputError where a side cannot be read.
+/// Calls `use` with the diff of the case's old and new PTX. Throws InputError where either cannot
+/// be read.
 void with_diff(const ComparedRuns& runs, const CaseChange& change,
                const std::function<void(const ptx::ModuleDiff&)>& use) {
   StoredCode before = load_code(runs.before, *change.before, runs.reader);
@@ -37,7 +38,7 @@ std::optional<Likeness> sass_change(const CaseResult& a, const CaseResult& b) {
   return same ? Likeness::identical : Likeness::different;
 }
 
-/// Equal counts prove nothing, but unequal ones need no file.
+/// Unequal counts of opcodes prove without any file that the PTX differs.
 bool counts_differ(const CaseResult& a, const CaseResult& b) {
   const auto are_counted = [](const CaseResult& result) {
     return std::ranges::all_of(
@@ -63,11 +64,25 @@ Likeness likeness_of(const ptx::ModuleDiff& diff) {
              : Likeness::other_target;
 }
 
-CodeChange ptx_change(const ComparedRuns& runs, const CaseChange& change) {
+/// Judges the PTX from results.json alone. Equal counts prove nothing, so they give no answer.
+std::optional<Likeness> recorded_likeness(const ComparedRuns& runs, const CaseChange& change) {
+  if (counts_differ(*change.before, *change.after)) return Likeness::different;
+  const KernelRecord& a = change.before->kernels.at(0);
+  const KernelRecord& b = change.after->kernels.at(0);
+  if (!a.ptx_hash || !b.ptx_hash) return std::nullopt;
+  if (a.ptx_hash == b.ptx_hash)
+    return a.target == b.target ? Likeness::identical : Likeness::other_target;
+  // Another version of twinkern may hash the same module differently.
+  if (runs.before.results.tool.version != runs.after.results.tool.version) return std::nullopt;
+  return Likeness::different;
+}
+
+CodeChange ptx_change(const ComparedRuns& runs, const CaseChange& change, bool has_folders) {
   CodeChange code;
   const std::string before = ptx_file(*change.before);
   const std::string after = ptx_file(*change.after);
   if (before.empty() || after.empty()) return code;
+  if (!has_folders) return {.ptx = recorded_likeness(runs, change), .lacks_folder = true};
   try {
     const bool is_same_text = read_stored(runs.before, before) == read_stored(runs.after, after);
     if (is_same_text) return {Likeness::identical};
@@ -75,35 +90,52 @@ CodeChange ptx_change(const ComparedRuns& runs, const CaseChange& change) {
     with_diff(runs, change, [&](const ptx::ModuleDiff& diff) { code.ptx = likeness_of(diff); });
   } catch (const InputError& error) {
     code.problem = error.what();
-    if (counts_differ(*change.before, *change.after)) code.ptx = Likeness::different;
+    code.ptx = recorded_likeness(runs, change);
   }
   return code;
+}
+
+std::string describe_missing_ptx(const ComparedRuns& runs) {
+  std::string subject = "Neither result folder holds its PTX";
+  if (has_subfolder(runs.before, "ptx")) subject = "The new result folder holds no PTX";
+  if (has_subfolder(runs.after, "ptx")) subject = "The old result folder holds no PTX";
+  return subject + ", so there are no diffs, and PTX is judged by the recorded hashes and counts.";
 }
 
 }  // namespace
 
 std::vector<CodeChange> code_changes(const ComparedRuns& runs) {
   std::vector<CodeChange> all;
-  for (const CaseChange& change : runs.changes.cases)
-    all.emplace_back(ptx_change(runs, change)).sass = sass_change(*change.before, *change.after);
+  const bool has_folders = has_subfolder(runs.before, "ptx") && has_subfolder(runs.after, "ptx");
+  for (const CaseChange& change : runs.changes.cases) {
+    const CaseResult& a = *change.before;
+    const CaseResult& b = *change.after;
+    CodeChange& code = all.emplace_back(ptx_change(runs, change, has_folders));
+    code.sass = sass_change(a, b);
+    // Two contenders may launch different kernels of one module.
+    if (code.ptx && a.contender != b.contender && names_in(a.kernels) != names_in(b.kernels))
+      code.ptx = Likeness::different;
+  }
   return all;
 }
 
 void add_code_diffs(Document& document, const ComparedRuns& runs,
                     const std::vector<CodeChange>& code) {
+  if (std::ranges::any_of(code, &CodeChange::lacks_folder))
+    document.emplace_back(Paragraph{describe_missing_ptx(runs)});
   std::vector<const CaseChange*> changed;
   for (std::size_t i = 0; i < code.size(); ++i) {
-    if (code[i].ptx == Likeness::different && code[i].problem.empty())
+    if (code[i].ptx == Likeness::different && code[i].problem.empty() && !code[i].lacks_folder)
       changed.push_back(&runs.changes.cases[i]);
   }
   std::ranges::stable_partition(
       changed, [](const CaseChange* each) { return each->regression.has_value(); });
-  std::set<std::string> shown;  // the sizes of one kernel mostly change alike
+  std::set<std::string> shown;  // The sizes of one kernel mostly change alike, so one diff serves.
   std::size_t left_out = 0;
   for (const CaseChange* change : changed) {
     const CaseResult& result = *change->after;
     if (shown.size() == most_diffs ||
-        !shown.insert(join({result.workload, result.variant, result.api}, "/")).second) {
+        !shown.insert(join({result.workload, result.variant, result.contender}, "/")).second) {
       ++left_out;
       continue;
     }

@@ -24,7 +24,8 @@ Json side_json(const CaseResult* result) {
           {"device", result->device ? Json(result->device->name) : Json()},
           {"median_s", result->time ? Json(result->time->median_s) : Json()},
           {"instructions", instructions},
-          {"ptx", result->kernels.empty() ? Json() : encode(result->kernels[0].ptx)}};
+          {"ptx", result->kernels.empty() ? Json() : encode(result->kernels[0].ptx)},
+          {"contender", result->contender}};
 }
 
 Json case_json(const CaseChange& change, const CodeChange& code) {
@@ -81,7 +82,7 @@ std::string changes_to_csv(const ComparedRuns& runs, const std::vector<CodeChang
   const Strings columns = split(
       "id,old_status,new_status,old_device,new_device,old_median_s,new_median_s,ratio,low,high,"
       "verdict,reason,regression,ptx,sass,old_instructions,new_instructions,old_ptx,new_ptx,"
-      "differences",
+      "differences,old_contender,new_contender",
       ',');
   std::string out = csv_line(columns);
   const auto add = [&](Json row) {

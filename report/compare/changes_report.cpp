@@ -18,10 +18,16 @@ std::string describe_run(const char* age, const StoredRun& run) {
                      run.results.complete ? "" : ". INCOMPLETE: the run was stopped");
 }
 
-/// The change and the noise.
+/// Gives the texts of the columns `change` and `noise`.
 Strings figures_of(const std::optional<Estimate>& ratio) {
   if (!ratio) return Strings(2);
   return {percent_of(ratio->median), percent_of(ratio->high / ratio->median).substr(1)};
+}
+
+Cell contender_cell(const CaseChange& change) {
+  const std::string title = contender_title(*change.after);
+  if (change.before->contender == change.after->contender) return {title};
+  return {contender_title(*change.before) + " to " + title};
 }
 
 Cell verdict_cell(const CaseChange& change) {
@@ -34,7 +40,8 @@ Cell verdict_cell(const CaseChange& change) {
 }
 
 Cell code_cell(const CaseChange& change, const CodeChange& code) {
-  if (!code.ptx) return {code.problem.empty() ? "" : "not known", Tone::quiet};
+  if (!code.ptx)
+    return {code.problem.empty() && !code.lacks_folder ? "" : "not known", Tone::quiet};
   if (code.ptx == Likeness::identical) return {"identical"};
   if (code.ptx == Likeness::other_target) return {"but .target", Tone::notable};
   const std::string before = instructions_cell(change.before).text;
@@ -53,7 +60,7 @@ void add_tables(Document& document, const Changes& changes, const std::vector<Co
     const Labels labels = labels_of(cases);
     Table table{{}, {}, labels.varying.size() + 1};
     for (const std::string& label : labels.varying) table.columns.push_back({label});
-    table.columns.insert(table.columns.end(), {{"API", Align::left},
+    table.columns.insert(table.columns.end(), {{contender_noun(cases), Align::left},
                                                {"old"},
                                                {"new"},
                                                {"change"},
@@ -67,7 +74,7 @@ void add_tables(Document& document, const Changes& changes, const std::vector<Co
       std::vector<Cell>& row = table.rows.emplace_back();
       for (const std::string& label : labels.varying)
         row.push_back({label_of(*change->after, label)});
-      row.insert(row.end(), {{api_title(change->after->api)},
+      row.insert(row.end(), {contender_cell(*change),
                              time_cell(change->before, 0),
                              time_cell(change->after, 0),
                              {figures[0]},
@@ -97,7 +104,7 @@ Strings unmatched(const Cases& cases) {
   return at_most(lines);
 }
 
-/// Each text once, with the number of cases that it is about.
+/// Gives each text once, with the number of cases that it is about.
 Strings tallied(const Strings& texts) {
   Strings lines;
   for (const Strings& same : group_by(texts, [](const std::string& text) { return text; }))

@@ -5,13 +5,14 @@
 #include "report/report.hpp"
 #include "report/stored_code.hpp"
 
-// What `compare` prints. docs/compare.md describes the JSON and CSV.
+// These functions write what `compare` prints. docs/compare.md describes the JSON and CSV.
 namespace twinkern {
 
 struct CodeChange {
-  std::optional<Likeness> ptx{};  ///< none where it is not known
+  std::optional<Likeness> ptx{};  ///< This is unset where it is not known.
   std::optional<Likeness> sass{};
-  std::string problem{};  ///< with a file that the results name
+  std::string problem{};      ///< This says why a file that the results name could not be read.
+  bool lacks_folder = false;  ///< A run was stored without its PTX, which is no fault.
 };
 
 struct ComparedRuns {
@@ -23,11 +24,9 @@ struct ComparedRuns {
 
 std::string report_changes(const ComparedRuns& runs, const Style& style);
 
-// The parts, which stand in files of their own.
-
-/// One for each of the changes' cases.
+/// Gives one entry for each of the changes' cases, in their order.
 std::vector<CodeChange> code_changes(const ComparedRuns& runs);
-/// The diffs of the first few, with regressions ahead of the rest.
+/// Adds the diffs of the first few changed kernels, with regressions ahead of the rest.
 void add_code_diffs(Document& document, const ComparedRuns& runs,
                     const std::vector<CodeChange>& code);
 

@@ -15,7 +15,8 @@ using testing::Contains;
 using testing::IsEmpty;
 using Edit = std::function<void(CaseResult&)>;
 
-/// Of one case that took 1 ms, and then `factor` times that. The cases it points to are gone.
+/// Compares a case that took 1 ms with one that took `factor` times that. The change's pointers to
+/// its cases dangle.
 CaseChange change_by(double factor, const Edit& edit_new = {}, const Edit& edit_old = {},
                      double threshold = 0.03) {
   Results before = sample_results({sample_case("cuda", "matched", 18, 1e-3)});
@@ -128,8 +129,8 @@ TEST(Changes, AThresholdNeedsItsPercentSign) {
     EXPECT_THROW(parse_percentage(text, ""), InputError) << text;
 }
 
-/// Small cases as an H100 has them: each of ten contexts is fast or slow, for all cases alike or
-/// for each on its own, and its samples agree closely.
+/// Simulates small cases as an H100 has them: each of ten contexts is fast or slow, for all cases
+/// alike or for each on its own, and its samples agree closely.
 Results simulated_run(std::mt19937_64& random, int cases, bool share_contexts, double factor) {
   std::normal_distribution<double> jitter(1, 0.002);
   Results results;

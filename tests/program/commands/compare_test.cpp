@@ -74,12 +74,28 @@ TEST_F(Compare, ChangedPtxIsShownAndDoesNotFail) {
   EXPECT_THAT(result.out, ContainsRegex("\n\\+ +[0-9]+ +fma.rz.f64"));
 }
 
-TEST_F(Compare, MissingPtxIsNeverCalledIdentical) {
+TEST_F(Compare, WithoutItsFilesPtxIsJudgedByItsHashAndElseIsNotKnown) {
   remove_all(path("new/ptx"));
+  EXPECT_EQ(large_as_json().at("ptx"), "identical");
+  edit_kernels([](KernelRecord& kernel) { kernel.ptx_hash = "other"; });
+  EXPECT_EQ(large_as_json().at("ptx"), "different");
+  edit_kernels([](KernelRecord& kernel) { kernel.ptx_hash.reset(); });
   EXPECT_TRUE(large_as_json().at("ptx").is_null());
   const ProcessResult result = run("twinkern compare old new");
   EXPECT_EQ(result.status, 0);
-  EXPECT_THAT(result.out, HasSubstr(".ptx is missing"));
+  EXPECT_THAT(result.out, testing::AllOf(HasSubstr("The new result folder holds no PTX"),
+                                         Not(HasSubstr("is missing"))));
+  create_directory(path("new/ptx"));
+  EXPECT_THAT(run("twinkern compare old new").out, HasSubstr(".ptx is missing"));
+}
+
+TEST_F(Compare, AContenderIsSetAgainstAnotherOrChosenAlone) {
+  EXPECT_THAT(run("twinkern compare old new --contender cuda,opencl").out,
+              ContainsRegex("8194 +CUDA to OpenCL +2.068 ms"));
+  const Json json =
+      Json::parse(run("twinkern compare old new --contender opencl --format json").out);
+  EXPECT_EQ(json.at("cases").size(), 4U);
+  for (const Json& each : json.at("cases")) EXPECT_EQ(each.at("old").at("contender"), "opencl");
 }
 
 // At size 8194, the two cards differ by 3.4%, and each run's intervals are under 0.2%.
@@ -97,10 +113,13 @@ TEST(CompareCards, TwoRealH100sMatchWithoutARegressionEitherWay) {
 
 TEST_F(Compare, AGateThatComparesNothingDoesNotPass) {
   write_file(path("new/results.json"), results_to_json({}));
-  const std::map<std::string, std::string> refusals{{"old new", "no case in common"},
-                                                    {"old", "needs two results"},
-                                                    {"old absent", "cannot read absent"},
-                                                    {"old old --fail-above 3", "like 3%"}};
+  const std::map<std::string, std::string> refusals{
+      {"old new", "no case in common"},
+      {"old", "needs two results"},
+      {"old old --contender cuda,cdua", "in the new run: unknown contender 'cdua'"},
+      {"old old --contender a,b,c", "takes one label"},
+      {"old absent", "cannot read absent"},
+      {"old old --fail-above 3", "like 3%"}};
   for (const auto& [arguments, message] : refusals) {
     const ProcessResult result = run("twinkern compare " + arguments);
     EXPECT_EQ(result.status, 2) << arguments;

@@ -151,11 +151,15 @@ TEST_F(ReportCommand, EveryPublishedRunOpensWithoutItsCode) {
       EXPECT_EQ(result.status, 0) << format;
       EXPECT_EQ(result.err, "") << format;
     }
-    EXPECT_EQ(run("twinkern report " + word + " -o new/report.html").status, 0);
+    EXPECT_EQ(run("twinkern report " + word + " -o new/report.html").err,
+              "twinkern: The result folder holds no source or PTX, so its rows show no code.\n"
+              "twinkern: the report is new/report.html\n");
+    EXPECT_THAT(page(), Not(HasSubstr("Click a row for its source")));
     EXPECT_THAT(page(), HasSubstr("cases verified"));
     const ProcessResult compared = run(fmt::format("twinkern compare {0} {0}", word));
     EXPECT_EQ(compared.status, 0) << compared.err;
-    EXPECT_THAT(compared.out, HasSubstr("No regression"));
+    EXPECT_THAT(compared.out,
+                testing::AllOf(HasSubstr("No regression"), Not(HasSubstr("is missing"))));
   }
   EXPECT_GT(runs, 0);
 }
