@@ -22,7 +22,7 @@ TEST(Layering, IncludesPointOneWay) {
       {"workloads", {"core"}},
       {"report", {"core", "ptx_tools"}},
       {"pictures", {"core"}},
-      {"pair_file", {"core"}},
+      {"pair_file", {"core", "ptx_tools"}},
       {"runner", {"core", "ptx_tools", "pictures", "backends", "workloads", "pair_file"}},
       {"library", {"core", "workloads", "cli"}},
       {"capi", {"core", "backends", "workloads"}},
