@@ -147,7 +147,7 @@ WorkloadInfo fdtd_info() {
                       .gpu_defaults = {},
                       .cpu_defaults = {},
                       .variant = "tuned",
-                      .follows = true},
+                      .has_derived_default = true},
                      fuse_parameter()},
       .settle = settle,
       .scene = pulse_scene()};

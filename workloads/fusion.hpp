@@ -18,7 +18,7 @@ inline Parameter fuse_parameter() {
           .cpu_defaults = {},
           .variant = "tuned",
           .is_power_of_two = true,
-          .follows = true,
+          .has_derived_default = true,
           .fuses = true};
 }
 

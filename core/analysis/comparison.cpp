@@ -21,18 +21,18 @@ bool is_edited(const CaseResult& result) {
   return label != result.params.end() && format_value(label->second) != unedited_label;
 }
 
-std::optional<Likeness> ptx_likeness(const CaseResult& a, const CaseResult& b) {
+std::optional<CodeSimilarity> ptx_similarity(const CaseResult& a, const CaseResult& b) {
   if (a.kernels.empty() || b.kernels.empty()) return std::nullopt;
   const KernelRecord& x = a.kernels[0];
   const KernelRecord& y = b.kernels[0];
   if (!x.ptx_hash || !y.ptx_hash) return std::nullopt;
   // The hash is of the whole module, of which two variants may launch different kernels.
   if (x.ptx_hash != y.ptx_hash || names_in(a.kernels) != names_in(b.kernels))
-    return Likeness::different;
-  return x.target == y.target ? Likeness::identical : Likeness::other_target;
+    return CodeSimilarity::different;
+  return x.target == y.target ? CodeSimilarity::identical : CodeSimilarity::other_target;
 }
 
-std::optional<Likeness> sass_likeness(const CaseResult& a, const CaseResult& b) {
+std::optional<CodeSimilarity> sass_similarity(const CaseResult& a, const CaseResult& b) {
   const auto hashes = [](const CaseResult& result) {
     Strings all;
     for (const KernelRecord& kernel : result.kernels) {
@@ -42,7 +42,7 @@ std::optional<Likeness> sass_likeness(const CaseResult& a, const CaseResult& b) 
     return all;
   };
   if (hashes(a).empty() || hashes(b).empty()) return std::nullopt;
-  return hashes(a) == hashes(b) ? Likeness::identical : Likeness::different;
+  return hashes(a) == hashes(b) ? CodeSimilarity::identical : CodeSimilarity::different;
 }
 
 Comparison compare(const CaseResult& a, const CaseResult& b) {
@@ -61,8 +61,15 @@ Comparison compare(const CaseResult& a, const CaseResult& b) {
   if (!reason && ta.timer != tb.timer) reason = "the timers differ";
   if (!reason && !paired) reason = "they were not sampled in the same rounds";
   const Verdict verdict = reason ? Verdict::not_comparable : judge(ratio);
-  return {a.id,    b.id,   ratio.median,       ratio.low,          ratio.high,
-          verdict, reason, ptx_likeness(a, b), sass_likeness(a, b)};
+  return {a.id,
+          b.id,
+          ratio.median,
+          ratio.low,
+          ratio.high,
+          verdict,
+          reason,
+          ptx_similarity(a, b),
+          sass_similarity(a, b)};
 }
 
 void add_baseline_pairs(const std::vector<const CaseResult*>& group,

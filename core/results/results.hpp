@@ -180,8 +180,10 @@ inline bool contender_precedes(const CaseResult& a, const CaseResult& b) {
   return std::tie(a.contender_place, a.contender) < std::tie(b.contender_place, b.contender);
 }
 
-enum class Likeness : std::uint8_t { identical, other_target, different };
-inline Strings enum_names(Likeness /*tag*/) { return {"identical", "other-target", "different"}; }
+enum class CodeSimilarity : std::uint8_t { identical, other_target, different };
+inline Strings enum_names(CodeSimilarity /*tag*/) {
+  return {"identical", "other-target", "different"};
+}
 
 struct Comparison {
   std::string a;
@@ -192,8 +194,8 @@ struct Comparison {
   Verdict verdict = Verdict::unclear;
   std::optional<std::string> reason{};  ///< The reason is set where the cases are not comparable.
   /// A likeness is known only where the code of both cases was inspected.
-  std::optional<Likeness> ptx{};
-  std::optional<Likeness> sass{};
+  std::optional<CodeSimilarity> ptx{};
+  std::optional<CodeSimilarity> sass{};
 };
 
 struct Tool {

@@ -64,7 +64,7 @@ struct Parameter {
   Strings choices{};    ///< A parameter with choices takes no other words.
   bool is_power_of_two = false;
   /// The default of a tuning parameter that follows is worked out by `settle`, on any device alike.
-  bool follows = false;
+  bool has_derived_default = false;
   /// A parameter that fuses counts the steps in one pass. Ranks and `simulate` need it to be 1.
   bool fuses = false;
   std::optional<NamedInputs> inputs{};
@@ -140,7 +140,7 @@ struct Plan {
   std::map<std::string, std::string> files{};  ///< The result folder keeps these further sources.
   /// A case has no roof where its time goes to a bus, shared memory or launches, which no ceiling
   /// describes.
-  bool has_roof = true;
+  bool has_ceiling = true;
   /// One `iterate` does this many iterations, in a single pass over memory.
   std::size_t fused = 1;
   /// The problem reads the data files, and --resume must find them unchanged.

@@ -26,7 +26,7 @@ void with_diff(const ComparedRuns& runs, const CaseChange& change,
   use(ptx::ModuleDiff(*before.listing, *after.listing, {"old", "new"}));
 }
 
-std::optional<Likeness> sass_change(const CaseResult& a, const CaseResult& b) {
+std::optional<CodeSimilarity> sass_change(const CaseResult& a, const CaseResult& b) {
   if (a.kernels.empty() || a.kernels.size() != b.kernels.size()) return std::nullopt;
   bool same = true;
   for (std::size_t i = 0; i < a.kernels.size(); ++i) {
@@ -35,7 +35,7 @@ std::optional<Likeness> sass_change(const CaseResult& a, const CaseResult& b) {
     if (!x || !y) return std::nullopt;
     same = same && x->architecture == y->architecture && x->hash == y->hash;
   }
-  return same ? Likeness::identical : Likeness::different;
+  return same ? CodeSimilarity::identical : CodeSimilarity::different;
 }
 
 /// Unequal counts of opcodes prove without any file that the PTX differs.
@@ -49,32 +49,33 @@ bool counts_differ(const CaseResult& a, const CaseResult& b) {
                              &KernelRecord::opcodes);
 }
 
-Likeness likeness_of(const ptx::ModuleDiff& diff) {
+CodeSimilarity likeness_of(const ptx::ModuleDiff& diff) {
   if (std::ranges::any_of(diff.functions, [](const auto& each) { return each.ptx.differs(); }))
-    return Likeness::different;
+    return CodeSimilarity::different;
   for (const ptx::Row& row : diff.outside.rows) {
     for (const int side : {0, 1}) {
       if (row.change == ptx::Change::same || row.lines[side] == ptx::none) continue;
       const std::string_view word = diff.outside.routines[side]->lines[row.lines[side]].opcode();
-      if (word != ".version" && word != ".target") return Likeness::different;
+      if (word != ".version" && word != ".target") return CodeSimilarity::different;
     }
   }
   return diff.listings[0]->module.target == diff.listings[1]->module.target
-             ? Likeness::identical
-             : Likeness::other_target;
+             ? CodeSimilarity::identical
+             : CodeSimilarity::other_target;
 }
 
 /// Judges the PTX from results.json alone. Equal counts prove nothing, so they give no answer.
-std::optional<Likeness> recorded_likeness(const ComparedRuns& runs, const CaseChange& change) {
-  if (counts_differ(*change.before, *change.after)) return Likeness::different;
+std::optional<CodeSimilarity> recorded_likeness(const ComparedRuns& runs,
+                                                const CaseChange& change) {
+  if (counts_differ(*change.before, *change.after)) return CodeSimilarity::different;
   const KernelRecord& a = change.before->kernels.at(0);
   const KernelRecord& b = change.after->kernels.at(0);
   if (!a.ptx_hash || !b.ptx_hash) return std::nullopt;
   if (a.ptx_hash == b.ptx_hash)
-    return a.target == b.target ? Likeness::identical : Likeness::other_target;
+    return a.target == b.target ? CodeSimilarity::identical : CodeSimilarity::other_target;
   // Another version of twinkern may hash the same module differently.
   if (runs.before.results.tool.version != runs.after.results.tool.version) return std::nullopt;
-  return Likeness::different;
+  return CodeSimilarity::different;
 }
 
 CodeChange ptx_change(const ComparedRuns& runs, const CaseChange& change, bool has_folders) {
@@ -85,8 +86,8 @@ CodeChange ptx_change(const ComparedRuns& runs, const CaseChange& change, bool h
   if (!has_folders) return {.ptx = recorded_likeness(runs, change), .lacks_folder = true};
   try {
     const bool is_same_text = read_stored(runs.before, before) == read_stored(runs.after, after);
-    if (is_same_text) return {Likeness::identical};
-    if (counts_differ(*change.before, *change.after)) return {Likeness::different};
+    if (is_same_text) return {CodeSimilarity::identical};
+    if (counts_differ(*change.before, *change.after)) return {CodeSimilarity::different};
     with_diff(runs, change, [&](const ptx::ModuleDiff& diff) { code.ptx = likeness_of(diff); });
   } catch (const InputError& error) {
     code.problem = error.what();
@@ -114,7 +115,7 @@ std::vector<CodeChange> code_changes(const ComparedRuns& runs) {
     code.sass = sass_change(a, b);
     // Two contenders may launch different kernels of one module.
     if (code.ptx && a.contender != b.contender && names_in(a.kernels) != names_in(b.kernels))
-      code.ptx = Likeness::different;
+      code.ptx = CodeSimilarity::different;
   }
   return all;
 }
@@ -125,7 +126,8 @@ void add_code_diffs(Document& document, const ComparedRuns& runs,
     document.emplace_back(Paragraph{describe_missing_ptx(runs)});
   std::vector<const CaseChange*> changed;
   for (std::size_t i = 0; i < code.size(); ++i) {
-    if (code[i].ptx == Likeness::different && code[i].problem.empty() && !code[i].lacks_folder)
+    if (code[i].ptx == CodeSimilarity::different && code[i].problem.empty() &&
+        !code[i].lacks_folder)
       changed.push_back(&runs.changes.cases[i]);
   }
   std::ranges::stable_partition(

@@ -42,8 +42,8 @@ Cell verdict_cell(const CaseChange& change) {
 Cell code_cell(const CaseChange& change, const CodeChange& code) {
   if (!code.ptx)
     return {code.problem.empty() && !code.lacks_folder ? "" : "not known", Tone::quiet};
-  if (code.ptx == Likeness::identical) return {"identical"};
-  if (code.ptx == Likeness::other_target) return {"but .target", Tone::notable};
+  if (code.ptx == CodeSimilarity::identical) return {"identical"};
+  if (code.ptx == CodeSimilarity::other_target) return {"but .target", Tone::notable};
   const std::string before = instructions_cell(change.before).text;
   const std::string after = instructions_cell(change.after).text;
   return {before == after ? "differs" : before + " to " + after, Tone::notable};

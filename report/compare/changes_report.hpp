@@ -9,8 +9,8 @@
 namespace twinkern {
 
 struct CodeChange {
-  std::optional<Likeness> ptx{};  ///< This is unset where it is not known.
-  std::optional<Likeness> sass{};
+  std::optional<CodeSimilarity> ptx{};  ///< This is unset where it is not known.
+  std::optional<CodeSimilarity> sass{};
   std::string problem{};      ///< This says why a file that the results name could not be read.
   bool lacks_folder = false;  ///< A run was stored without its PTX, which is no fault.
 };

@@ -19,8 +19,9 @@ struct Pair {
   std::array<std::string, 2> names{};        ///< These are the titles of the two sides.
   /// It holds the first side's time over the second's, and is null where there can be no verdict.
   const Comparison* comparison = nullptr;
-  std::array<std::optional<Likeness>, 2> likeness{};  ///< The PTX comes first, and then the SASS.
-  std::string no_verdict{};                           ///< This says why two times have no verdict.
+  std::array<std::optional<CodeSimilarity>, 2>
+      likeness{};            ///< The PTX comes first, and then the SASS.
+  std::string no_verdict{};  ///< This says why two times have no verdict.
   Outcome outcome{};
   /// These tell the row from the others. A value in which the sides differ reads "128x2 / 16x16".
   std::map<std::string, std::string> labels{};

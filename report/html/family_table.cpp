@@ -114,7 +114,7 @@ PairColumns columns_of(const Family& family, const ContenderMarks& marks) {
   if (family.is_main()) add_figure_columns(columns, family);
   for (const std::size_t i : {0, 1}) {
     columns.push_back({{i == 0 ? "PTX is" : "SASS is", Align::left}, [i](const Pair& pair) {
-                         const std::optional<Likeness>& likeness = pair.likeness.at(i);
+                         const std::optional<CodeSimilarity>& likeness = pair.likeness.at(i);
                          return Cell{likeness ? name_of(*likeness) : ""};
                        }});
   }

@@ -55,7 +55,7 @@ void note_comparisons(Strings& notes, const ResultIndex& index) {
 void note_timers(Strings& notes, const ResultIndex& index) {
   std::set<Timer> timers;
   std::set<Flag> flags;
-  bool has_roof = false;
+  bool has_ceiling = false;
   bool has_fused = false;
   std::set<std::size_t> placements;
   for (const CaseResult* result : index.cases()) {
@@ -64,7 +64,7 @@ void note_timers(Strings& notes, const ResultIndex& index) {
       placements.insert(result->time->placements_s.size());
     }
     flags.insert(result->flags.begin(), result->flags.end());
-    has_roof = has_roof || !ceiling_cell(result).text.empty();
+    has_ceiling = has_ceiling || !ceiling_cell(result).text.empty();
     has_fused = has_fused || (result->metrics && result->metrics->fused);
   }
   const std::map<Timer, std::string> meanings{
@@ -85,7 +85,7 @@ void note_timers(Strings& notes, const ResultIndex& index) {
   }
   for (const Flag flag : flags)
     notes.push_back(fmt::format("{} after a time: {}", flag_mark(flag), flag_meaning(flag)));
-  if (has_roof)
+  if (has_ceiling)
     notes.emplace_back("roof: the share of the copy or FMA ceiling reached, whichever is larger.");
   if (has_fused) {
     notes.emplace_back(
@@ -189,8 +189,8 @@ void note_settings(Strings& notes, const ResultIndex& index) {
                  "the first: the first setting with a time, of the same size; for edited PTX, its "
                  "original.");
     }
-    if (first != nullptr && first->ptx == Likeness::other_target &&
-        first->sass == Likeness::identical)
+    if (first != nullptr && first->ptx == CodeSimilarity::other_target &&
+        first->sass == CodeSimilarity::identical)
       add_unique(notes,
                  "Identical SASS may still run differently: a .target before sm_70 keeps the old "
                  "warp scheduling.");

@@ -8,10 +8,10 @@
 namespace twinkern {
 namespace {
 
-Cell likeness_cell(const std::optional<Likeness>& likeness) {
+Cell likeness_cell(const std::optional<CodeSimilarity>& likeness) {
   if (!likeness) return {};
-  if (likeness == Likeness::different) return {"differs", Tone::notable};
-  return {likeness == Likeness::identical ? "identical" : "but .target"};
+  if (likeness == CodeSimilarity::different) return {"differs", Tone::notable};
+  return {likeness == CodeSimilarity::identical ? "identical" : "but .target"};
 }
 
 Table keyed_table(const Labels& labels, const std::vector<Column>& columns) {

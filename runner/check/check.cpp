@@ -113,7 +113,7 @@ class Checker {
 
   void skip_large_default_size(const CaseSpec& spec, const Plan& plan) const {
     const std::string& size = axes_.workload.size;
-    if (!axes_.numbers.contains(size) || contains(axes_.given_numbers, size) ||
+    if (!axes_.numbers.contains(size) || contains(axes_.given_parameters, size) ||
         plan.buffer_bytes() <= most_usual_bytes ||
         spec.setup.numbers.at(size) == std::ranges::min(axes_.numbers.at(size)))
       return;

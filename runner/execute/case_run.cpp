@@ -116,7 +116,7 @@ void assess(CaseRun& case_run, const Ceilings& ceilings) {
                                                                       : ceilings.f64_gflop_per_s;
   if (case_run.plan.fused > 1) metrics.fused = case_run.plan.fused;
   double of_possible = 0;
-  if (case_run.plan.has_roof && ceilings.copy_gb_per_s > 0 && peak > 0 &&
+  if (case_run.plan.has_ceiling && ceilings.copy_gb_per_s > 0 && peak > 0 &&
       case_run.plan.bytes + case_run.plan.flops > 0) {
     const double of_copy = metrics.gb_per_s / ceilings.copy_gb_per_s;
     metrics.of_ceiling = std::max(of_copy, metrics.gflop_per_s / peak);
@@ -126,7 +126,7 @@ void assess(CaseRun& case_run, const Ceilings& ceilings) {
   }
   result.metrics = metrics;
   // A transfer over a bus has no roof, and takes as long whether or not its data fits the cache.
-  if (!case_run.spec.cold && case_run.plan.has_roof &&
+  if (!case_run.spec.cold && case_run.plan.has_ceiling &&
       case_run.plan.buffer_bytes() <= static_cast<double>(case_run.device.cache_bytes)) {
     result.flags.push_back(Flag::fits_in_cache);
   }

@@ -14,9 +14,9 @@ namespace twinkern {
 class RunEnvironment;
 
 /// A Method is what `explain` or `tune` does before and after an ordinary run.
-class Method {
+class JobMethod {
  public:
-  virtual ~Method() = default;
+  virtual ~JobMethod() = default;
   [[nodiscard]] virtual std::string name() const = 0;
   /// Takes the cases of the requests, and returns the cases to be run. The cases of a group must be
   /// adjacent.
@@ -31,7 +31,7 @@ struct Job {
   Strings command{};
   Path output{};  ///< An empty path stands for a folder in the cache.
   bool resume = false;
-  std::shared_ptr<Method> method{};
+  std::shared_ptr<JobMethod> method{};
   bool measures_ceilings = true;
   int ranks = 1;  ///< The launcher started this many ranks to run the job together.
 };

@@ -103,7 +103,7 @@ void add_decompositions(Explanation& explanation, const Results& results) {
   decompose_gap({times[0], times[1], times[2], times[3]}, explanation);
 }
 
-class ExplainMethod : public Method {
+class ExplainMethod : public JobMethod {
  public:
   explicit ExplainMethod(const Axes& axes)
       : workload_(axes.workload), contenders_(axes.contenders.size()) {}

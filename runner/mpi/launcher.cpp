@@ -48,7 +48,7 @@ std::optional<int> share_job(Job& job, const Catalogue& catalogue, Observer& obs
     if (!axes.workload.can_be_distributed) continue;
     if (job.method) require_one_rank(job.method->name());
     job.ranks = own.count;
-    if (!contains(axes.given_numbers, "ranks"))
+    if (!contains(axes.given_parameters, "ranks"))
       request.settings.try_emplace("set", Setting{{}, "--set"})
           .first->second.values.push_back(fmt::format("ranks={}", own.count));
   }

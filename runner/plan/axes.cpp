@@ -50,7 +50,7 @@ void require_power_of_two(const std::string& name, std::uint64_t value) {
 
 void read_parameter(Axes& axes, const std::string& name, const Strings& lists) {
   const Parameter& parameter = find_named(axes.workload.parameters, "parameter", name);
-  if (contains(axes.given_numbers, name))
+  if (contains(axes.given_parameters, name))
     throw InputError("the parameter " + name + " is given twice");
   if (!parameter.variant.empty() &&
       std::ranges::count(axes.variants, parameter.variant, &Variant::name) == 0) {
@@ -71,7 +71,7 @@ void read_parameter(Axes& axes, const std::string& name, const Strings& lists) {
       require_word(word);
     }
   }
-  axes.given_numbers.push_back(name);
+  axes.given_parameters.push_back(name);
 }
 
 void read_numbers(Axes& axes, const Request& request, bool on_gpu) {
@@ -184,12 +184,12 @@ Request with_one_size(Request request, const Catalogue& catalogue) {
   const Axes axes = read_axes(request, catalogue, false);
   const std::string& size = axes.workload.size;
   if (axes.numbers.contains(size) && !axes.numbers.at(size).empty() &&
-      !contains(axes.given_numbers, size))
+      !contains(axes.given_parameters, size))
     request.settings["size"] = {{std::to_string(std::ranges::min(axes.numbers.at(size)))},
                                 "--size"};
   for (const Parameter& parameter : axes.workload.parameters) {
     const std::string& name = parameter.name;
-    if (parameter.inputs && !contains(axes.given_numbers, name))
+    if (parameter.inputs && !contains(axes.given_parameters, name))
       request.settings[name] = {{axes.words.at(name).at(0)}, "--" + name};
   }
   return request;

@@ -20,7 +20,7 @@ struct Axes {
   std::map<std::string, std::vector<std::int64_t>> numbers;
   std::map<std::string, Strings> words;
   /// The request gives values for the parameters with these names, including those that take words.
-  Strings given_numbers;
+  Strings given_parameters;
   /// The key is a contender's label.
   std::map<std::string, std::vector<CompileSettings>> all_compile_settings;
   std::vector<Timer> timers;

@@ -14,7 +14,7 @@ namespace {
 Setup without_followers(const Setup& setup, const WorkloadInfo& workload) {
   Setup stated = setup;
   for (const Parameter& parameter : workload.parameters) {
-    if (!parameter.follows) continue;
+    if (!parameter.has_derived_default) continue;
     Setup fewer = stated;
     if (fewer.numbers.erase(parameter.name) == 0) continue;
     Setup usual = fewer;

@@ -142,7 +142,7 @@ class SuppliedCaseBuilder {
            allows("variant", axes_.variants, provenance.variant, &Variant::name) &&
            allows("precision", axes_.precisions, provenance.precision, name_of<Precision>) &&
            allows("block", axes_.blocks, provenance.block, format_dim) &&
-           std::ranges::all_of(axes_.given_numbers, allows_number);
+           std::ranges::all_of(axes_.given_parameters, allows_number);
   }
 
   [[nodiscard]] bool is_listed() const { return !axes_.workload.contenders.empty(); }

@@ -50,7 +50,7 @@ void step_singly(Request& request, const Axes& axes) {
   if (fuse == nullptr || std::ranges::count(axes.variants, fuse->variant, &Variant::name) == 0)
     return;
   const std::string singly = fuse->name + "=1";
-  if (!contains(axes.given_numbers, fuse->name)) {
+  if (!contains(axes.given_parameters, fuse->name)) {
     override_settings(request, {{"set", {{singly}, "--set"}}});
   } else if (axes.numbers.at(fuse->name) != std::vector<std::int64_t>{1}) {
     throw InputError("--set: simulate looks at single steps, so it takes only " + singly);
@@ -88,11 +88,11 @@ Simulation::Simulation(Request request, const Catalogue& catalogue, bool mirrore
                      "--api"});
   const DeviceChoice choice =
       choose_devices(inventory, {request}, chosen_contenders(axes.workload, request.settings));
-  if (!contains(axes.given_numbers, "size")) {
+  if (!contains(axes.given_parameters, "size")) {
     const std::int64_t size = choice.all_gpus() ? info.gpu_size : info.cpu_size;
     request.settings["size"] = {{std::to_string(size)}, "--size"};
     // A whole crystal that is large enough to grow arms would take a CPU minutes.
-    const auto is_given = [&](const char* side) { return contains(axes.given_numbers, side); };
+    const auto is_given = [&](const char* side) { return contains(axes.given_parameters, side); };
     if (info.can_mirror && !choice.all_gpus() &&
         std::ranges::none_of(std::array{"nx", "ny", "nz"}, is_given))
       mirrored = true;

@@ -62,7 +62,7 @@ void multiply(std::vector<CaseSpec>& cases, const std::vector<Value>& values, co
   }
 }
 
-class Tuner : public Method {
+class Tuner : public JobMethod {
  public:
   Tuner(Request request, const Catalogue& catalogue)
       : request_(std::move(request)),
@@ -74,7 +74,7 @@ class Tuner : public Method {
   std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, RunEnvironment& environment,
                                      Observer& observer) override {
     const std::string& size = axes_.workload.size;
-    if (axes_.numbers.contains(size) && !contains(axes_.given_numbers, size)) {
+    if (axes_.numbers.contains(size) && !contains(axes_.given_parameters, size)) {
       const auto size_of = [&](const CaseSpec& spec) {
         return spec.setup.numbers.contains(size) ? spec.setup.numbers.at(size) : 0;
       };
@@ -111,7 +111,7 @@ class Tuner : public Method {
                [](Setup& setup, const Dim3& block) { setup.block = block; });
     for (const Parameter& parameter : axes_.workload.parameters) {
       if (parameter.variant != cases[0].setup.variant ||
-          contains(axes_.given_numbers, parameter.name))
+          contains(axes_.given_parameters, parameter.name))
         continue;
       multiply(cases, usual_values(parameter),
                [&](Setup& setup, std::int64_t value) { setup.numbers[parameter.name] = value; });

@@ -142,7 +142,7 @@ TEST(PairFiles, AFaultNamesItsLineAndKey) {
 }
 
 TEST(PairFiles, RandomValuesStayInTheirRangeAndDifferByName) {
-  check_property([](std::int16_t least, std::uint8_t width, bool real, std::uint64_t seed) {
+  expect_property([](std::int16_t least, std::uint8_t width, bool real, std::uint64_t seed) {
     const Wide most = least + width + 1;
     pair::Arg arg{.name = "a",
                   .origin = "",

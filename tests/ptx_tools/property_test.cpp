@@ -131,7 +131,7 @@ Model mutated(Model model) {
 }
 
 TEST(PtxProperty, AnyRenamingDiffsEmpty) {
-  check_property([] {
+  expect_property([] {
     const Model model = any_model();
     const std::string a = render(model, 0);
     const std::string b = render(model, 1 + below(1 << 30));
@@ -141,7 +141,7 @@ TEST(PtxProperty, AnyRenamingDiffsEmpty) {
 }
 
 TEST(PtxProperty, AnySingleMutationDiffsThroughAnyRenaming) {
-  check_property([] {
+  expect_property([] {
     const Model model = any_model();
     const Model other = mutated(model);
     const std::string a = render(model, 0);
@@ -157,7 +157,7 @@ TEST(PtxProperty, AnySingleMutationDiffsThroughAnyRenaming) {
 TEST(PtxProperty, DamagedTextIsRefusedOrHandled) {
   const std::string sound = sample_ptx("syntax/ptx_8");
   int accepted = 0;
-  check_property([&] {
+  expect_property([&] {
     std::string text = sound;
     const int size = static_cast<int>(text.size());
     const std::string piece = sound.substr(below(size), below(12));

@@ -64,9 +64,9 @@ TEST(PtxUses, TheCalleesOfAKernelsPartnerAreComparedToo) {
 TEST(PtxLikeness, OtherKernelsOfOneModuleAreNotIdentical) {
   std::vector cases{sample_case("cuda", "matched", 18, 1), sample_case("cuda", "tuned", 18, 1)};
   for (CaseResult& result : cases) result.kernels[0].ptx_hash = "one module";
-  EXPECT_EQ(compare_cases(cases).at(0).ptx, Likeness::identical);
+  EXPECT_EQ(compare_cases(cases).at(0).ptx, CodeSimilarity::identical);
   cases[1].kernels[0].name = "fdtd_tuned";
-  EXPECT_EQ(compare_cases(cases).at(0).ptx, Likeness::different);
+  EXPECT_EQ(compare_cases(cases).at(0).ptx, CodeSimilarity::different);
 }
 
 }  // namespace

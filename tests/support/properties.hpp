@@ -12,7 +12,7 @@ inline int below(int limit) {
 
 /// The seed is fixed, so that CI sees the same cases every time.
 template <class Property>
-void check_property(const Property& property) {
+void expect_property(const Property& property) {
   rc::detail::TestParams settings;
   settings.seed = 20261225;
   settings.maxSuccess = 1000;

@@ -99,7 +99,7 @@ std::string objection_to(const std::string& text) {
 }
 
 TEST(MatrixProperty, AnyFileGivesTheMatrixThatItMeans) {
-  check_property([] {
+  expect_property([] {
     const MatrixModel model = any_matrix();
     const std::string text = write_model(model, model.entries.size()).text;
     RC_LOG() << text;
@@ -117,7 +117,7 @@ TEST(MatrixProperty, AnyFileGivesTheMatrixThatItMeans) {
 }
 
 TEST(MatrixProperty, ASpoiltWordIsRefusedAtItsLine) {
-  check_property([] {
+  expect_property([] {
     MatrixModel model = any_matrix();
     const int entry = below(static_cast<int>(model.entries.size()));
     Strings& words = model.entries[entry];
@@ -129,7 +129,7 @@ TEST(MatrixProperty, ASpoiltWordIsRefusedAtItsLine) {
 }
 
 TEST(MatrixProperty, AFileThatLacksAnEntryIsTruncated) {
-  check_property([] {
+  expect_property([] {
     MatrixModel model = any_matrix();
     const std::size_t promised = model.entries.size();
     model.entries.resize(below(static_cast<int>(promised)));

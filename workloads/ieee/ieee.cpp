@@ -135,7 +135,7 @@ Plan plan_of(const Setup& setup) {
   if (setup.precision == Precision::f64) Width<double>::plan(plan, size_of(setup));
   plan.host_bytes = 4 * plan.buffer_bytes();
   plan.launches = plan.program.kernels.size();
-  plan.has_roof = false;
+  plan.has_ceiling = false;
   return plan;
 }
 

@@ -48,7 +48,7 @@ Plan plan_of(const Setup& setup) {
   Plan plan{embedded_program("atomics")};
   plan.program.kernels = {"count_" + setup.variant};
   plan.buffers["count"] = sizeof(std::uint32_t);
-  plan.has_roof = false;
+  plan.has_ceiling = false;
   return plan;
 }
 

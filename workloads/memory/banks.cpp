@@ -74,7 +74,7 @@ Plan plan_of(const Setup& setup) {
   plan.buffers = {{"values", real_bytes(setup, table_values)}, {"sums", real_bytes(setup, size)}};
   plan.bytes =
       real_bytes(setup, size * static_cast<double>(reads_a_turn * setup.numbers.at("turns")));
-  plan.has_roof = false;
+  plan.has_ceiling = false;
   return plan;
 }
 

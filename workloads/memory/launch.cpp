@@ -51,7 +51,7 @@ Plan plan_of(const Setup& setup) {
   plan.program.kernels = {"launch_empty", "launch_count"};
   plan.buffers["count"] = sizeof(std::uint32_t);
   plan.waits_on_host = setup.words.at("mode") != "queued";
-  plan.has_roof = false;
+  plan.has_ceiling = false;
   return plan;
 }
 

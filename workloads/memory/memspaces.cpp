@@ -88,7 +88,7 @@ Plan plan_of(const Setup& setup) {
                   {"even", real_bytes(setup, size)},
                   {"odd", real_bytes(setup, size)}};
   plan.bytes = real_bytes(setup, size * static_cast<double>(values * setup.numbers.at("rounds")));
-  plan.has_roof = false;
+  plan.has_ceiling = false;
   return plan;
 }
 

@@ -78,7 +78,7 @@ Plan plan_of(const Model& model, const Setup& setup) {
   plan.buffers[buffer_name(setup, "rows")] = 4 * copied * sizeof(std::int32_t);
   plan.host_bytes = real_bytes(setup, 8 * copied * row) + ny * nz * sizeof(std::int32_t);
   plan.waits_on_host = true;
-  plan.has_roof = false;  // The measured ceilings describe only a single device.
+  plan.has_ceiling = false;  // The measured ceilings describe only a single device.
   return plan;
 }
 

@@ -84,7 +84,7 @@ std::shared_ptr<const twinkern::Workload> twinkern::diffusion_workload() {
                           .gpu_defaults = {},
                           .cpu_defaults = {},
                           .variant = "tuned",
-                          .follows = true},
+                          .has_derived_default = true},
                          fuse_parameter()},
           .summary_table =
               Summary{Rate::bytes, "A step counts as one read and one write of the field."},

@@ -46,10 +46,10 @@ TEST_F(Settings, EachGetsItsCountsResourcesAndLikeness) {
   ASSERT_EQ(all.cases.size(), 5U);
   EXPECT_EQ(all.cases[0].id, "fdtd/matched/cuda/size=18/precision=f64");
   EXPECT_EQ(all.comparisons.size(), 3 * 2 + 2 + 1U);
-  EXPECT_EQ(against_first(all, case_with(all, "UNUSED")).ptx, Likeness::identical);
-  EXPECT_EQ(against_first(all, case_with(all, "UNUSED")).sass, Likeness::identical);
+  EXPECT_EQ(against_first(all, case_with(all, "UNUSED")).ptx, CodeSimilarity::identical);
+  EXPECT_EQ(against_first(all, case_with(all, "UNUSED")).sass, CodeSimilarity::identical);
   const CaseResult& unfused = case_with(all, "/options=-fmad=false");
-  EXPECT_EQ(against_first(all, unfused).sass, Likeness::different);
+  EXPECT_EQ(against_first(all, unfused).sass, CodeSimilarity::different);
   const KernelRecord& ez = unfused.kernels.at(2);
   EXPECT_FALSE(ez.opcodes.contains("fma.rn.f64"));
   EXPECT_GT(present(ez.sass).instructions, present(all.cases[0].kernels.at(2).sass).instructions);
@@ -83,7 +83,7 @@ TEST_F(Settings, Cuda12CompilesForTheDroppedArchitectures) {
   EXPECT_EQ(kernel.target, "sm_60");
   EXPECT_THAT(present(kernel.producer), testing::MatchesRegex("NVRTC 1[12]\\.[0-9]"));
   EXPECT_EQ(present(kernel.sass).architecture, "sm_70");
-  EXPECT_EQ(all.comparisons.at(0).ptx, Likeness::other_target);
+  EXPECT_EQ(all.comparisons.at(0).ptx, CodeSimilarity::other_target);
   const ProcessResult diff =
       run("twinkern ptx diff handshake --size 8,9 --api cuda --arch compute_60,compute_70 --sass");
   EXPECT_THAT(diff.out, testing::AllOf(HasSubstr("for sm_70"), HasSubstr("YIELD")));

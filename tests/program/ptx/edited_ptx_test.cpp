@@ -134,7 +134,7 @@ TEST_F(GpuEditedPtx, EditsAreVerifiedAndTimedInEitherRuntime) {
     if (!result.id.ends_with("edited")) continue;
     const Comparison& comparison = against_first(all, result);
     EXPECT_EQ(comparison.b, replace_all(result.id, "edited", "dumped"));
-    EXPECT_EQ(comparison.ptx, Likeness::different);
+    EXPECT_EQ(comparison.ptx, CodeSimilarity::different);
     EXPECT_NE(comparison.verdict, Verdict::not_comparable);
   }
 }
