@@ -10,8 +10,8 @@
 
 namespace twinkern {
 
-/// A Selector picks cases. Each key (`api`, `variant`, `workload` or a parameter) lists the values
-/// that are allowed.
+/// A Selector picks cases. Each key (`api`, `contender`, `variant`, `workload` or a parameter)
+/// lists the values that are allowed.
 using Selector = std::map<std::string, Strings>;
 
 enum class FindingTest : std::uint8_t {

@@ -163,8 +163,8 @@ TEST(RankReports, TheBreakdownIsInTheCsvAndSurvivesTheResultFile) {
   const Results stored = results_from_json(results_to_json(scaling(4)), "results.json");
   EXPECT_EQ(report_results(stored, {}), report_results(scaling(4), {}));
   const std::string csv = results_to_csv(stored);
-  EXPECT_THAT(csv, HasSubstr(",compute_s,copies_s,devices,exchange_s,nodes,waiting_s\n"));
-  EXPECT_THAT(csv, HasSubstr(",0.0005,0.0001,4,0.0003,1,0.0001\n"));
+  EXPECT_THAT(csv, HasSubstr(",compute_s,copies_s,devices,exchange_s,nodes,waiting_s,contender\n"));
+  EXPECT_THAT(csv, HasSubstr(",0.0005,0.0001,4,0.0003,1,0.0001,cuda\n"));
 }
 
 }  // namespace
