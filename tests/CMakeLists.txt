@@ -60,4 +60,5 @@ set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${test_list})
 add_test(NAME Installation COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installation.sh ${PROJECT_BINARY_DIR})
 add_test(NAME Readme COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/readme.sh $<TARGET_FILE_DIR:twinkern>)
 add_test(NAME DocTables COMMAND ${PROJECT_SOURCE_DIR}/scripts/doc_tables.py $<TARGET_FILE:twinkern> --check)
-set_tests_properties(Installation Readme PROPERTIES TIMEOUT 900)
+# The longest tests start first, so that neither core idles at the end.
+set_tests_properties(Installation Readme PROPERTIES TIMEOUT 900 COST 1000)

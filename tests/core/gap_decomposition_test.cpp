@@ -4,6 +4,7 @@
 
 #include "runner/explain/explanation_text.hpp"
 #include "tests/support/program.hpp"
+#include "tests/support/samples.hpp"
 
 namespace twinkern::test {
 namespace {
@@ -25,9 +26,10 @@ Explanation explain(const FourTimes& device_us, const FourTimes& wall_us, double
       times[i].wall_samples_s.push_back(wall_us[i] * spread(generator));
     }
   }
-  Explanation explanation;
+  Explanation explanation{"a", "b", "a under b", "b under a"};
   decompose_gap({times.data(), &times[1], &times[2], &times[3]}, explanation);
-  explanation.sentences = put_into_words(explanation, {}, {});
+  explanation.sentences = put_into_words(explanation, sample_case("cuda", "matched", 1, 1),
+                                         sample_case("opencl", "matched", 1, 1));
   return explanation;
 }
 

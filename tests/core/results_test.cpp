@@ -1,10 +1,13 @@
 #include "core/util/errors.hpp"
+#include "core/util/json.hpp"
 #include "runner/plan/cases.hpp"
 #include "runner/plan/study.hpp"
 #include "runner/store/result_folder.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/samples.hpp"
 #include "workloads/catalogue.hpp"
+
+#include <utility>
 
 namespace twinkern::test {
 namespace {
@@ -70,8 +73,20 @@ TEST(ReleasedFormats, ResultsOfSchemaOneOpenWhole) {
   for (const char* name :
        {"results.json", "results-pair.json", "results-cg.json", "results-ranks.json"}) {
     const std::string text = read_file(std::filesystem::path("tests/data/format-1") / name);
-    EXPECT_EQ(results_to_json(results_from_json(text, name)), text);
+    Results results = results_from_json(text, name);
+    // Opening a file adds each case's contender, and nothing else.
+    for (CaseResult& result : results.cases)
+      EXPECT_EQ(std::exchange(result.contender, ""), result.api);
+    EXPECT_EQ(results_to_json(results), text);
   }
+}
+
+TEST(ReleasedFormats, AnExplanationOfCudaAndOpenclKeepsItsFieldsNames) {
+  const std::string text = read_file("docs/results/fdtd-explain-h100/results.json");
+  const Json stored = Json::parse(text).at("explanations");
+  ASSERT_TRUE(stored.at(0).contains("cuda_under_opencl"));
+  EXPECT_EQ(Json::parse(results_to_json(results_from_json(text, "explain"))).at("explanations"),
+            stored);
 }
 
 TEST(ReleasedFormats, StudiesOfFormatOneOpenWhole) {

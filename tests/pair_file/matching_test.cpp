@@ -125,8 +125,8 @@ TEST(MissingComparisons, ASkipCountsWhereBothApisWereAskedForAndThePairFileAllow
       result.pair = record;
       result.verification.emplace();
     }
-    std::tie(cases[0].api, cases[0].status) = std::pair("cuda", cuda);
-    std::tie(cases[1].api, cases[1].status) = std::pair("opencl", opencl);
+    std::tie(cases[0].contender, cases[0].status) = std::pair("cuda", cuda);
+    std::tie(cases[1].contender, cases[1].status) = std::pair("opencl", opencl);
     return missing_comparisons(cases).size();
   };
   using enum Status;

@@ -40,8 +40,9 @@ TEST_F(Settings, EachGetsItsCountsResourcesAndLikeness) {
           "--opencl-options= --opencl-options -cl-fast-relaxed-math --format csv" +
           on_cpu);
   ASSERT_EQ(process.status, 0) << process.err;
-  EXPECT_THAT(process.out,
-              HasSubstr(",first_sass,first_verdict,occupancy,registers,sass_instructions\n"));
+  EXPECT_THAT(
+      process.out,
+      HasSubstr(",first_sass,first_verdict,occupancy,registers,sass_instructions,contender\n"));
   const Results all = results();
   ASSERT_EQ(all.cases.size(), 5U);
   EXPECT_EQ(all.cases[0].id, "fdtd/matched/cuda/size=18/precision=f64");

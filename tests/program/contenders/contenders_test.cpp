@@ -178,14 +178,16 @@ TEST_P(Contenders, PtxOfAnotherProducerRunsOnACardAndIsHeldToItsSignatureAnywher
 }
 
 TEST_P(Contenders, OneKernelRunsOnTwoDevices) {
-  // PoCL offers the CPU twice, through two of its drivers.
-  if (!GetParam()) change("devices/devices.toml", "\"gpu\"", "\"basic\"");
-  if (!GetParam()) change("devices/devices.toml", "\"cpu\"", "\"pthread\"");
-  if (GetParam() && run("twinkern devices").out.find("(cpu)") == std::string::npos)
+  if (!GetParam()) {
+    change("devices/devices.toml", "\"gpu\"", "0");
+    change("devices/devices.toml", "\"cpu\"", "1");
+  } else if (run("twinkern devices").out.find("(cpu)") == std::string::npos) {
     GTEST_SKIP() << "OpenCL has no CPU here";
+  }
+  // PoCL offers the CPU twice where it is given two drivers.
   const ProcessResult process =
-      run("POCL_DEVICES='basic pthread' twinkern run devices/devices.toml --size 1000 --budget "
-          "0.01 --no-ceilings -o out");
+      run(std::string(GetParam() ? "" : "POCL_DEVICES='basic pthread' ") +
+          "twinkern run devices/devices.toml --size 1000 --budget 0.01 --no-ceilings -o out");
   ASSERT_EQ(process.status, 0) << process.err;
   const Results all = results();
   ASSERT_EQ(all.machine.devices.size(), 2U);
