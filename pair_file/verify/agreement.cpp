@@ -20,12 +20,15 @@ bool precedes(const Answer& a, const Answer& b) {
   return std::tie(a.place, a.contender) < std::tie(b.place, b.contender);
 }
 
-std::string titles_of(const std::vector<Agreement::AnswerPtr>& set) {
+/// Each member was compared with the set's first, and not with the other members.
+std::string describe_agreement(const std::vector<Agreement::AnswerPtr>& set) {
   Strings titles;
-  for (const Agreement::AnswerPtr& member : set) titles.push_back(member->title());
+  for (const Agreement::AnswerPtr& member : std::span(set).subspan(1))
+    titles.push_back(member->title());
   const std::string last = titles.back();
   titles.pop_back();
-  return join(titles, ", ") + " and " + last;
+  if (titles.empty()) return fmt::format("{} agrees with {}", last, set[0]->title());
+  return fmt::format("{} and {} agree with {}", join(titles, ", "), last, set[0]->title());
 }
 
 }  // namespace
@@ -91,12 +94,10 @@ Agreement::Set Agreement::opponents_of(const std::string& contender) const {
 
 std::string Agreement::describe_vote(const std::string& contender) const {
   if (firsts_.size() <= 2) return "Either may be the wrong one.";
-  if (const Set* most = majority())
-    return fmt::format("{} agree with each other.", titles_of(*most));
+  if (const Set* most = majority()) return describe_agreement(*most) + '.';
   for (const Set& set : sets_) {
     if (set.size() > 1 && std::ranges::count(set, first_of(contender)) > 0)
-      return fmt::format("{} agree with each other, which does not settle who is wrong.",
-                         titles_of(set));
+      return describe_agreement(set) + ", which does not settle who is wrong.";
   }
   return "No majority settles who is wrong.";
 }

@@ -61,17 +61,21 @@ Verification compare_at(const ComparedCase& reference, const ComparedCase& other
   return combine(verifications).value_or(Verification());
 }
 
-/// Gives the points that both cases pass, in order. The last is the end of both.
+/// Gives the points that both cases pass, in order. The last is the end of both. A point that a
+/// launch of only one side follows is left out, since the other side may have fused that launch
+/// into its own.
 std::vector<LaunchCounts> common_points(const Layout& a, const Layout& b) {
+  const auto place_of = [](const Step& step) { return std::pair(step.line, step.pass); };
   std::map<std::pair<std::size_t, std::uint64_t>, std::size_t> in_b;
-  for (std::size_t i = 0; i < b.steps.size(); ++i) in_b[{b.steps[i].line, b.steps[i].pass}] = i + 1;
+  for (std::size_t i = 0; i < b.steps.size(); ++i) in_b[place_of(b.steps[i])] = i + 1;
   std::vector<LaunchCounts> points;
-  for (std::size_t i = 0; i < a.steps.size(); ++i) {
-    const auto found = in_b.find({a.steps[i].line, a.steps[i].pass});
-    if (found != in_b.end()) points.push_back({i + 1, found->second});
+  for (std::size_t done = 1; done < a.steps.size(); ++done) {
+    const auto found = in_b.find(place_of(a.steps[done - 1]));
+    if (found != in_b.end() && found->second < b.steps.size() &&
+        place_of(a.steps[done]) == place_of(b.steps[found->second]))
+      points.push_back({done, found->second});
   }
-  const LaunchCounts end{a.steps.size(), b.steps.size()};
-  if (points.empty() || points.back() != end) points.push_back(end);
+  points.push_back({a.steps.size(), b.steps.size()});
   return points;
 }
 

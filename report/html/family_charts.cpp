@@ -162,14 +162,17 @@ std::string ratio_chart(const Family& layout, const std::vector<RunFamily>& run_
       }
     }
   }
-  return collector.draw_as({.title = layout.title + ": ratio",
-                            .subtitle = subtitle_of(layout, run_families) +
-                                        "Paired samples, with 95% intervals." +
-                                        (leaves_out ? " The table also has ratios to others." : ""),
-                            .x = {layout.axis, Unit::count},
-                            .y = {fmt::format("time of {} over {}", a, b), Unit::ratio},
-                            .below = a,
-                            .above = b});
+  // A longer title would reach past the axis, into the caption.
+  constexpr std::size_t longest_axis_title = 28;
+  const std::string axis = fmt::format("time of {} over {}", a, b);
+  return collector.draw_as(
+      {.title = layout.title + ": ratio",
+       .subtitle = subtitle_of(layout, run_families) + "Paired samples, with 95% intervals." +
+                   (leaves_out ? " The table also has ratios to others." : ""),
+       .x = {layout.axis, Unit::count},
+       .y = {axis.size() > longest_axis_title ? "ratio of the times" : axis, Unit::ratio},
+       .below = a,
+       .above = b});
 }
 
 }  // namespace

@@ -103,7 +103,8 @@ Strings findings_of(const Explanation& explanation) {
 }  // namespace
 
 std::string part_name(Cause cause, const GapDecomposition& decomposition) {
-  if (cause == Cause::code) return "generated code";
+  if (cause == Cause::code)
+    return decomposition.runtime ? "generated code" : "code and its launches";
   if (cause == Cause::launch) return "launch cost, on the host";
   if (cause != Cause::runtime) return "what remains";
   return decomposition.timer == Timer::wall && !decomposition.launch ? "runtime and launch cost"

@@ -152,6 +152,8 @@ class CodeBuilder {
       if (const auto fault = ptx::signature_fault(module, call))
         throw CompileError(fmt::format("{}:{}", ptx_name(), *fault));
     }
+    for (const Signature& launch : program_.is_ptx ? declared_ : std::vector<Signature>())
+      require_number_kinds(launch, module, loadable_.compiled_case.symbol_of(launch.kernel));
     loadable_.code.is_foreign = true;
     const Language dialect = ptx::is_opencl(module) ? Language::opencl : Language::cuda;
     if (dialect == backend_.languages.at(0)) return;

@@ -75,6 +75,25 @@ std::vector<Signature> signatures_in_notes(const Program& program, const ptx::Mo
   return signatures;
 }
 
+void require_number_kinds(const Signature& declared, const ptx::Module& module,
+                          const std::string& symbol) {
+  const std::vector<ptx::Parameter> parameters =
+      ptx::parameters_of(module, *ptx::find_entry(module, symbol));
+  for (std::size_t i = 0; i < std::min(parameters.size(), declared.parameters.size()); ++i) {
+    const KernelParameter& given = declared.parameters[i];
+    const std::string type(parameters[i].type);
+    // PTX may pass any number as untyped bits, and a half or a short vector as an integer.
+    if (given.kind != KernelParameter::Kind::value || !given.element || given.element->lanes > 1 ||
+        given.bytes < 4)
+      continue;
+    if (is_real(given.element->number) ? type.starts_with(".u") || type.starts_with(".s")
+                                       : type.starts_with(".f"))
+      throw CompileError(fmt::format("{}: '{}' is {}, and argument {} of {} is declared as {}",
+                                     given.origin, given.name, given.type, i + 1, declared.kernel,
+                                     type));
+  }
+}
+
 void require_fits(const std::vector<Signature>& declared, const std::vector<Signature>& compiled,
                   Language language) {
   Strings names;

@@ -17,4 +17,9 @@ std::vector<Signature> signatures_in_notes(const Program& program, const ptx::Mo
 void require_fits(const std::vector<Signature>& declared, const std::vector<Signature>& compiled,
                   Language language);
 
+/// Throws CompileError where a launch gives a real for an integer parameter of another producer's
+/// PTX, or the reverse. The two have the same size, so nothing else would notice before the launch.
+void require_number_kinds(const Signature& declared, const ptx::Module& module,
+                          const std::string& symbol);
+
 }  // namespace twinkern

@@ -105,6 +105,10 @@ class PendingCaseRunner {
       case_runs.push_back(plan_case_run(spec, catalogue_, environment_.choice()));
     CaseRuns group;
     for (CaseRun& case_run : case_runs) group.push_back(&case_run);
+    // Answers are compared with the earliest contender's, whichever command ran it.
+    if (case_runs.size() > specs.size())
+      std::ranges::stable_sort(group, {},
+                               [](const CaseRun* each) { return each->spec.contender_place; });
     for (const CaseRuns& timing_group : partition_by_memory(group, environment_.memory_budget())) {
       record_reference_outputs(group, timing_group);
       run_timing_group(environment_.worker(), timing_group, [&](const std::string& activity) {

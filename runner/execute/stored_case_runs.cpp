@@ -1,6 +1,7 @@
 #include "runner/execute/stored_case_runs.hpp"
 
 #include "runner/plan/cases.hpp"
+#include "runner/store/result_store.hpp"
 
 namespace twinkern {
 
@@ -9,8 +10,8 @@ std::vector<CaseRun> stored_case_runs(const std::vector<CaseResult>& stored, con
   std::vector<CaseRun> case_runs;
   if (!model.pair || model.times_only) return case_runs;
   for (const CaseResult& result : stored) {
-    if (result.group != model.group || result.status != Status::ok || !result.device ||
-        !result.pair || result.pair->file.hash != model.pair->hash)
+    if (result.group != model.group || (result.status != Status::ok && !lost_a_vote(result)) ||
+        !result.device || !result.pair || result.pair->file.hash != model.pair->hash)
       continue;
     const CaseSpec spec =
         spec_of_stored(result, model, find_workload(catalogue, model.workload).info());
@@ -25,6 +26,13 @@ void take_verification(CaseResult& stored, const CaseResult& fresh) {
   const bool is_wrong = fresh.verification && !fresh.verification->passed();
   if (fresh.status != Status::ok && !is_wrong) return;
   if (!fresh.verification && !fresh.unverified) return;
+  if (stored.status == Status::failed && !is_wrong) {
+    stored.status = Status::skipped;
+    stored.reason =
+        "it failed before, and now agrees with the others; --resume with this contender times it";
+    stored.verification.reset();
+    return;
+  }
   stored.verification = fresh.verification;
   stored.unverified = fresh.unverified;
   if (!is_wrong) return;

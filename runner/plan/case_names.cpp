@@ -61,9 +61,10 @@ CaseSpec named(CaseSpec spec, const WorkloadInfo& workload) {
   if (workload.can_be_distributed) spec.ranks = static_cast<int>(setup.numbers.at("ranks"));
   for (const Parameter& parameter : workload.parameters) {
     if (!parameter.inputs) continue;
+    const NamedInputs& inputs = *parameter.inputs;
     const std::string& word = setup.words.at(parameter.name);
-    for (const auto& [name, fact] : parameter.inputs->facts(word)) spec.input_params[name] = fact;
-    spec.input_params[parameter.name] = parameter.inputs->title(word);
+    for (const auto& [name, fact] : inputs.facts(word)) spec.input_params[name] = fact;
+    spec.input_params[parameter.name] = inputs.title(word);
   }
   spec.times_only = !workload.verifies;
   spec.group = workload.name + what + how;

@@ -103,7 +103,8 @@ class SuppliedCaseBuilder {
     std::ranges::move(edits_, std::back_inserter(originals_));
     std::ranges::stable_sort(originals_, {}, [&](const CaseSpec& spec) {
       const std::string& size = axes_.workload.size;
-      return spec.setup.numbers.contains(size) ? spec.setup.numbers.at(size) : 0;
+      return std::pair(spec.setup.numbers.contains(size) ? spec.setup.numbers.at(size) : 0,
+                       spec.contender_place);
     });
     return std::move(originals_);
   }

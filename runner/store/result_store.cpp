@@ -19,6 +19,11 @@ std::string identity(const DeviceInfo& device) {
 
 }  // namespace
 
+bool lost_a_vote(const CaseResult& result) {
+  return result.verification && result.verification->mismatch &&
+         !result.verification->mismatch->contender.empty();
+}
+
 void refuse_to_resume(const std::string& why) {
   throw InputError("cannot resume: " + why +
                    ". Name another folder with -o, or leave out --resume");
@@ -41,7 +46,7 @@ void ResultStore::resume(Results earlier, const std::vector<CaseSpec>& specs, Ca
     }
   }
   std::erase_if(earlier.cases, [&](const CaseResult& result) {
-    return (result.status == Status::skipped || result.killed_by) &&
+    return (result.status == Status::skipped || result.killed_by || lost_a_vote(result)) &&
            position_by_id_.contains(result.id);
   });
   for (const CaseResult& result : earlier.cases) {

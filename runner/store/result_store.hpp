@@ -12,6 +12,10 @@
 
 namespace twinkern {
 
+/// Whether the case failed only because it differs from other listed contenders. That is not final,
+/// since a later command may add contenders that change the majority.
+bool lost_a_vote(const CaseResult& result);
+
 /// The refusal is an InputError.
 [[noreturn]] void refuse_to_resume(const std::string& why);
 

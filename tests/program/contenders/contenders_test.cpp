@@ -74,8 +74,8 @@ TEST_P(Contenders, VersionsAreVerifiedAgainstEachOtherAndTimedInTheSameRounds) {
 TEST_P(Contenders, WhereMostAgreeOnlyTheOthersFail) {
   versions({right, right, wrong, right, "y[i] = x[i];"});
   EXPECT_THAT(failed(), ElementsAre("v3", "v5"));
-  EXPECT_THAT(reason_of("v3"), HasSubstr("y differs between v1 and v3 in 1000 of 1000 values. v1, "
-                                         "v2 and v4 agree with each other."));
+  EXPECT_THAT(reason_of("v3"), HasSubstr("y differs between v1 and v3 in 1000 of 1000 values. "
+                                         "v2 and v4 agree with v1."));
   EXPECT_THAT(reason_of("v3"),
               HasSubstr("twinkern ptx diff k.toml --precision f32 --contender v1,v3"));
   EXPECT_TRUE(case_with(results(), "/v4/").verification);
@@ -87,7 +87,7 @@ TEST_P(Contenders, WhereMostAgreeOnlyTheOthersFail) {
 TEST_P(Contenders, WithoutAMajorityAllFail) {
   versions({right, wrong, wrong, right});
   EXPECT_THAT(failed(), ElementsAre("v1", "v2", "v3", "v4"));
-  EXPECT_THAT(reason_of("v2"), HasSubstr("v2 and v3 agree with each other, which does not settle"));
+  EXPECT_THAT(reason_of("v2"), HasSubstr("v3 agrees with v2, which does not settle"));
   EXPECT_THAT(failed(" --contender v3,v1"), ElementsAre("v1", "v3"));
   EXPECT_THAT(reason_of("v1"), HasSubstr("Either may be the wrong one"));
 }
@@ -108,6 +108,24 @@ TEST_P(Contenders, AWrongSettingFailsAloneAndAResumedContenderIsVerified) {
   versions({right, right, wrong});
   expect_verified("run k.toml --contender v1,v2");
   EXPECT_THAT(failed(" --contender v3 --resume"), ElementsAre("v3"));
+}
+
+TEST_P(Contenders, AResumedRunVotesAnewWithThoseThatFailed) {
+  versions({right, wrong, right});
+  EXPECT_THAT(failed(" --contender v1,v2"), ElementsAre("v1", "v2"));
+  EXPECT_THAT(failed(" --contender v3 --resume"), ElementsAre("v2"));
+  EXPECT_THAT(reason_of("v1"), HasSubstr("now agrees with the others"));
+  EXPECT_TRUE(case_with(results(), "/v3/").verification);
+  EXPECT_THAT(failed(" --resume"), ElementsAre("v2"));
+  EXPECT_TRUE(case_with(results(), "/v1/").time);
+}
+
+TEST_P(Contenders, AFusedSequenceIsNotComparedHalfway) {
+  versions({"y[i] += x[i];", "y[i] += 3 * x[i];"}, R"(type = "f32", init = "zeros")");
+  change("k.toml", "kernel = \"k\"\n", "");
+  append("[[launch]]\nkernel = \"k\"\n[[launch]]\nv1 = { kernel = \"k\" }\n");
+  EXPECT_THAT(failed(), ElementsAre("v1", "v2"));
+  EXPECT_THAT(reason_of("v2"), Not(HasSubstr("first differ after launch 1 of 2")));
 }
 
 TEST_P(Contenders, EachHasItsOwnLaunchesArgumentsAndCompileSettings) {
@@ -148,7 +166,7 @@ TEST_P(Contenders, PtxDiffAndExplainTakeAnyTwo) {
               testing::AllOf(HasSubstr("plain"), Not(HasSubstr("CUDA"))));
   EXPECT_THAT(all.explanations[1].a_under_b,
               HasSubstr("/port/n=1000/radius=8/precision=f32/code=plain"));
-  EXPECT_EQ(all.explanations[1].wall && all.explanations[1].wall->runtime, GetParam());
+  EXPECT_EQ(all.explanations[1].wall.value_or(GapDecomposition()).runtime.has_value(), GetParam());
   const Json stored = Json::parse(read_file(path("out/results.json")))["explanations"][0];
   EXPECT_TRUE(stored.contains("a") && !stored.contains("cuda"));
   EXPECT_THAT(job("explain versions/blur.toml --contender port").err, HasSubstr("two contenders"));
@@ -175,6 +193,10 @@ TEST_P(Contenders, PtxOfAnotherProducerRunsOnACardAndIsHeldToItsSignatureAnywher
          "{ cuda = \"f32\", opencl = \"f32\", ptx = \"f64\" }, value");
   EXPECT_THAT(case_with(results_of(command, 1), "/Triton/").reason.value_or(""),
               testing::ContainsRegex("triton.ptx:[0-9]+: argument . of saxpy is declared as"));
+  change("producers/producers.toml", "ptx = \"f64\" }, value = 2.5", "ptx = \"i32\" }, value = 2");
+  EXPECT_THAT(
+      case_with(results_of(command + " --contender Triton", 1), "/Triton/").reason.value_or(""),
+      HasSubstr("'a' is i32, and argument 1 of saxpy is declared as .f32"));
 }
 
 TEST_P(Contenders, OneKernelRunsOnTwoDevices) {
