@@ -36,7 +36,7 @@ Launched launched() {
 void require_one_rank(const std::string& command) {
   if (launched().count > 1)
     throw InputError(command +
-                     " runs on one rank; only `run` and `study` split a grid over several");
+                     " runs on one rank; only `run` and `study` distribute a grid over several");
 }
 
 std::optional<int> share_job(Job& job, const Catalogue& catalogue, Observer& observer) {
@@ -54,11 +54,11 @@ std::optional<int> share_job(Job& job, const Catalogue& catalogue, Observer& obs
   }
   if (job.ranks > 1 && own.rank > 0) return serve_as_rank(catalogue, own.count);
   if (job.ranks == 1 && own.rank == 0) {
-    observer.note(
-        fmt::format("{} is not split over ranks: each of the {} runs it by itself, and those that "
-                    "share a device "
-                    "spoil each other's times",
-                    job.requests.at(0).workload, own.count));
+    observer.note(fmt::format(
+        "{} is not distributed over ranks: each of the {} runs it by itself, and those that "
+        "share a device "
+        "spoil each other's times",
+        job.requests.at(0).workload, own.count));
   }
   return std::nullopt;
 }

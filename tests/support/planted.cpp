@@ -1,6 +1,6 @@
-// twinkern_planted is twinkern with workloads for tests: `probe`, `split`, a wrong `handshake` and
-// `diffusion`, and `planted`, which is fdtd with a fault written into its kernels. A variant whose
-// name ends in an API has its fault in that API alone.
+// twinkern_planted is twinkern with workloads for tests: `probe`, `distributed`, a wrong
+// `handshake` and `diffusion`, and `planted`, which is fdtd with a fault written into its kernels.
+// A variant whose name ends in an API has its fault in that API alone.
 
 #include "cli/main.hpp"
 #include "tests/support/planted_ranks.hpp"

@@ -1,4 +1,4 @@
-// The workload `split` is diffusion with a fault on one rank.
+// The workload `distributed` is diffusion with a fault on one rank.
 
 #include "tests/support/planted_ranks.hpp"
 
@@ -70,7 +70,7 @@ Plan faulty_plan(const Setup& setup) {
 
 std::shared_ptr<const Workload> faulty_distributed_workload() {
   WorkloadInfo info = diffusion_workload()->info();
-  info.name = "split";
+  info.name = "distributed";
   info.parameters.push_back(
       choice("fault", "", {"none", "throw", "crash", "hang", "room", "nan"}, {"none"}));
   info.parameters.push_back({"on", "the rank", 0, 9, {1}, {1}});

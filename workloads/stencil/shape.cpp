@@ -85,7 +85,7 @@ Part::Part(const Setup& setup)
       held(widened(owned, 1)),
       threads(threads_of(others)) {
   if (ranks() > 1 && others == nullptr)
-    throw Unsupported("only `run` and `study` split a grid over ranks, under mpirun");
+    throw Unsupported("only `run` and `study` distribute a grid over ranks, under mpirun");
 }
 
 }  // namespace twinkern::stencil

@@ -105,7 +105,8 @@ TEST_P(MpiOnCpu, BadInputGetsOneMessage) {
   EXPECT_EQ(occurrences(launch(3, "twinkern explain diffusion").err, "runs on one rank"), 1U);
 }
 
-const std::string faulty = "twinkern_planted run split --size 8 --variant matched --api cuda ";
+const std::string faulty =
+    "twinkern_planted run distributed --size 8 --variant matched --api cuda ";
 
 TEST_P(MpiOnCpu, AFailureOnOneRankEndsAllAndKeepsWhatWasDone) {
   for (const char* rank : {"0", "2"}) {
