@@ -1,5 +1,7 @@
 #include "core/analysis/comparison.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <stdexcept>
 
@@ -92,6 +94,14 @@ void add_baseline_pairs(const std::vector<const CaseResult*>& group,
 bool are_twins(const CaseResult& a, const CaseResult& b) {
   return a.contender != b.contender && a.group == b.group && a.variant == b.variant &&
          without(a.params, is_compile_label) == without(b.params, is_compile_label);
+}
+
+std::string twin_key(const CaseResult& result) {
+  std::string key = result.group + '\n' + result.variant;
+  for (const auto& [name, value] : result.params) {
+    if (!is_compile_label(name)) key += fmt::format("\n{}={}", name, format_value(value));
+  }
+  return key;
 }
 
 bool is_edit_of(const CaseResult& edited, const CaseResult& original) {

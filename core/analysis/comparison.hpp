@@ -11,6 +11,8 @@ namespace twinkern {
 
 /// Twins are the same case of two contenders, however the code of each is compiled.
 bool are_twins(const CaseResult& a, const CaseResult& b);
+/// Twins have the same key, whatever their compile settings.
+std::string twin_key(const CaseResult& result);
 
 /// Gives the cases of one group that are compared, as (a, b). A case is compared with its twins of
 /// every later contender, with its own contender's first case, and with the first setting of its

@@ -1,24 +1,14 @@
 #include "core/verify/missing_comparisons.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "core/analysis/comparison.hpp"
 #include "core/util/group_by.hpp"
 
 namespace twinkern {
 namespace {
 
 using TwinSet = std::vector<const CaseResult*>;
-
-/// Twins have the same key, whatever their compile settings.
-std::string twin_key(const CaseResult& result) {
-  std::string key = result.group + '\n' + result.variant;
-  for (const auto& [name, value] : result.params) {
-    if (!is_compile_label(name)) key += fmt::format("\n{}={}", name, format_value(value));
-  }
-  return key;
-}
 
 std::optional<std::string> why_missing(const CaseResult& result, const TwinSet& set) {
   const auto any = [&](bool is_own, std::optional<Status> status) {

@@ -109,7 +109,7 @@ Family side_by_side(const Cases& cases, const ResultIndex& index, const Contende
                 FamilyKind::side_by_side,
                 {contender_title(*contenders[0]),
                  contenders.size() > 1 ? contender_title(*contenders[1]) : ""}};
-  for (const Cases& twins : group_twins(cases)) {
+  for (const Cases& twins : group_by(cases, twin_key)) {
     std::array<Cases, 2> sides;
     for (const CaseResult* each : twins)
       sides.at(each->contender == contenders[0]->contender ? 0 : 1).push_back(each);

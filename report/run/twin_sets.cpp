@@ -72,20 +72,10 @@ std::string Twin::role() const {
   return has_stand_in ? "stand-in" : "reference";
 }
 
-std::vector<Cases> group_twins(const Cases& cases) {
-  return group_by(cases, [](const CaseResult& result) {
-    std::string key = result.group + '\n' + result.variant;
-    for (const auto& [name, value] : result.params) {
-      if (!is_compile_label(name)) key += '\n' + format_value(value);
-    }
-    return key;
-  });
-}
-
 std::vector<std::vector<Twin>> twin_sets(const Cases& cases, const ResultIndex& index) {
   const Cases contenders = one_of_each_contender(cases);
   std::vector<std::vector<Twin>> sets;
-  for (const Cases& twins : group_twins(cases))
+  for (const Cases& twins : group_by(cases, twin_key))
     sets.push_back(twin_set(twins, contenders[0]->contender, index));
   return sets;
 }

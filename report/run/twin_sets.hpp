@@ -22,9 +22,6 @@ struct Twin {
   [[nodiscard]] std::string role() const;
 };
 
-/// Groups cases that differ only in their contender and compile settings.
-std::vector<Cases> group_twins(const Cases& cases);
-
 /// Sets the twins of one workload against the reference. Each case stands in exactly
 /// one set, and each set is in the contenders' order.
 std::vector<std::vector<Twin>> twin_sets(const Cases& cases, const ResultIndex& index);
