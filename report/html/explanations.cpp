@@ -34,7 +34,8 @@ std::string decomposition_chart(const GapDecomposition& decomposition,
   add("the whole gap", decomposition.gap);
   for (const auto& [cause, part] : decomposition.parts()) {
     if (part)
-      add(part_name(cause, decomposition) + (cause == decomposition.cause ? ": main cause" : ""),
+      add(part_name(cause, decomposition, run.index.find(explanation.a)) +
+              (cause == decomposition.cause ? ": main cause" : ""),
           *part);
   }
   return draw(std::move(chart));

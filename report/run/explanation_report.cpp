@@ -38,7 +38,8 @@ Table runs_table(const Explanation& explanation, const ResultIndex& index) {
   return table;
 }
 
-Table decomposition_table(const GapDecomposition& decomposition, const Strings& titles) {
+Table decomposition_table(const GapDecomposition& decomposition, const Strings& titles,
+                          const CaseResult& a) {
   const std::string clock =
       decomposition.timer == Timer::wall ? "by the host's clock" : "on the device";
   Table table{{{fmt::format("{} minus {},\n{}", titles[0], titles[1], clock), Align::left},
@@ -58,7 +59,7 @@ Table decomposition_table(const GapDecomposition& decomposition, const Strings& 
   };
   add("gap", decomposition.gap, false);
   for (const auto& [cause, part] : decomposition.parts())
-    add(part_name(cause, decomposition), part, decomposition.cause == cause);
+    add(part_name(cause, decomposition, a), part, decomposition.cause == cause);
   table.drop_empty_columns();
   return table;
 }
@@ -102,9 +103,9 @@ Strings findings_of(const Explanation& explanation) {
 
 }  // namespace
 
-std::string part_name(Cause cause, const GapDecomposition& decomposition) {
-  if (cause == Cause::code)
-    return decomposition.runtime ? "generated code" : "code and its launches";
+std::string part_name(Cause cause, const GapDecomposition& decomposition, const CaseResult& a) {
+  // Each side of a pair file has its own blocks and launches, which cross with its PTX.
+  if (cause == Cause::code) return a.pair ? "code and its launches" : "generated code";
   if (cause == Cause::launch) return "launch cost, on the host";
   if (cause != Cause::runtime) return "what remains";
   return decomposition.timer == Timer::wall && !decomposition.launch ? "runtime and launch cost"
@@ -136,7 +137,8 @@ Document explanation_document(const Explanation& explanation, const ResultIndex&
   document.emplace_back(runs_table(explanation, index));
   for (const std::optional<GapDecomposition>& decomposition :
        {explanation.device, explanation.wall}) {
-    if (decomposition) document.emplace_back(decomposition_table(*decomposition, titles));
+    if (decomposition)
+      document.emplace_back(decomposition_table(*decomposition, titles, *twins[0]));
   }
   if (!explanation.kernels.empty()) document.emplace_back(kernel_table(explanation, twins, titles));
   if (twins[0]->execution && twins[1]->execution) document.emplace_back(execution_table(twins));

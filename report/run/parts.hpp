@@ -63,7 +63,7 @@ void add_tunings(Document& document, const ResultIndex& index);
 Document explanation_document(const Explanation& explanation, const ResultIndex& index);
 /// Names the problem explained, and also the two contenders where the run may have others.
 std::string explanation_subject(const Explanation& explanation, const ResultIndex& index);
-/// Names a part of a gap for a reader, as in "generated code".
-std::string part_name(Cause cause, const GapDecomposition& decomposition);
+/// Names a part of a gap for a reader, as in "generated code". `a` is the gap's first case.
+std::string part_name(Cause cause, const GapDecomposition& decomposition, const CaseResult& a);
 
 }  // namespace twinkern

@@ -55,9 +55,10 @@ std::string part_sentence(Cause cause, const Difference& part,
   const std::string lead = cause == decomposition.cause ? "The main cause is" : "A part lies in";
   if (cause == Cause::code)
     return fmt::format(
-        "{} {}'s generated code: in one runtime, going from {}'s PTX to {}'s changes the time by "
+        "{} {}'s generated code{}: in one runtime, going from {}'s {} to {}'s changes the time by "
         "{}.",
-        lead, names.slower_in(part), names.b, names.a, size);
+        lead, names.slower_in(part), a.pair ? ", or how it is launched" : "", names.b,
+        a.pair ? "PTX and launches" : "PTX", names.a, size);
   if (cause == Cause::launch)
     return fmt::format(
         "{} {}'s launch cost on the host: with one PTX, going from {}'s runtime to {}'s changes "

@@ -49,6 +49,15 @@ TEST(GapDecompositions, EachPlantedCauseIsNamed) {
   EXPECT_NEAR(present(present(launch.wall).launch).mean_s, -195e-6, 0.5e-6);
 }
 
+TEST(GapDecompositions, APairFilesLaunchesAreNamedWithItsCode) {
+  CaseResult a = sample_case("cuda", "matched", 1, 1);
+  a.pair.emplace();
+  const Explanation code = explain({120, 100, 120, 100}, {125, 105, 125, 105});
+  EXPECT_THAT(put_into_words(code, a, sample_case("opencl", "matched", 1, 1)).at(1),
+              HasSubstr("CUDA's generated code, or how it is launched: in one runtime, going from "
+                        "OpenCL's PTX and launches to CUDA's"));
+}
+
 TEST(GapDecompositions, PartsAddUpAndWhatOnlyBothSwapsBringRemains) {
   const GapDecomposition decomposition =
       present(explain({130, 100, 102, 103}, {140, 120, 122, 113}).wall);
