@@ -101,6 +101,10 @@ Inventory inventory_of(const std::string& api) {
   return inventory;
 }
 
+bool compiles_for(const DeviceInfo& candidate, const DeviceInfo& runtime, Language language) {
+  return same_hardware(candidate, runtime) && find_backend(candidate.api).compiles(language);
+}
+
 std::shared_ptr<void> keep_callers_context(const DeviceInfo& info) {
   return info.api == "cuda" && info.kind == DeviceKind::gpu ? keep_cuda_context() : nullptr;
 }

@@ -21,6 +21,9 @@ Strings api_names();
 const Backend& find_backend(const std::string& api);
 /// Returns the first back end that compiles the language.
 const Backend& backend_for(Language language);
+/// Tells whether `candidate` is the hardware of `runtime`, opened by an API that compiles the
+/// language.
+bool compiles_for(const DeviceInfo& candidate, const DeviceInfo& runtime, Language language);
 
 /// Lists every device and compiler of this machine, and what is missing.
 Inventory take_inventory();

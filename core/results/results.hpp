@@ -4,7 +4,6 @@
 #include <map>
 #include <optional>
 #include <string>
-#include <tuple>
 #include <vector>
 
 #include "core/results/breakdown.hpp"
@@ -172,12 +171,6 @@ struct CaseResult {
 
 inline std::string contender_title(const CaseResult& result) {
   return contender_title(result.contender, result.contender_place);
-}
-
-/// Contenders stand in the order of their pair file, or else of their names. The first is the
-/// reference, and the earlier of two is `a` in their comparison.
-inline bool contender_precedes(const CaseResult& a, const CaseResult& b) {
-  return std::tie(a.contender_place, a.contender) < std::tie(b.contender_place, b.contender);
 }
 
 enum class CodeSimilarity : std::uint8_t { identical, other_target, different };

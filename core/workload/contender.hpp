@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 
 #include "core/device/compiler.hpp"
 
@@ -41,5 +42,11 @@ struct Contender {
 inline std::string contender_title(const std::string& label, std::size_t place) {
   return place > 0 ? label : api_title(label);
 }
+
+/// Contenders stand in the order of their pair file, or else of their names. The first is the
+/// reference, and the earlier of two is `a` in their comparison.
+inline constexpr auto contender_precedes = [](const auto& a, const auto& b) -> bool {
+  return std::tie(a.contender_place, a.contender) < std::tie(b.contender_place, b.contender);
+};
 
 }  // namespace twinkern

@@ -16,10 +16,6 @@ Agreement::AnswerPtr member_of(const std::vector<Agreement::AnswerPtr>& set,
   return found == set.end() ? nullptr : *found;
 }
 
-bool precedes(const Answer& a, const Answer& b) {
-  return std::tie(a.place, a.contender) < std::tie(b.place, b.contender);
-}
-
 /// Each member was compared with the set's first, and not with the other members.
 std::string describe_agreement(const std::vector<Agreement::AnswerPtr>& set) {
   Strings titles;
@@ -105,7 +101,7 @@ std::string Agreement::describe_vote(const std::string& contender) const {
 Verification Agreement::compare(const Answer& reference, const Answer& other,
                                 const Stopwatch& watch) {
   // Twins are always compared in one order, so that both get the same message.
-  if (precedes(other, reference)) return compare(other, reference, watch);
+  if (contender_precedes(other, reference)) return compare(other, reference, watch);
   const bool are_twins = reference.contender != other.contender;
   const auto compared_case = [&](const Answer& answer, const std::string& title) {
     const auto found = on_device_.lower_bound(answer.id);
@@ -128,7 +124,7 @@ Verification Agreement::compare(const Answer& reference, const Answer& other,
 Verification Agreement::compare_with_twin(const Answer& answer, const Answer& twin,
                                           const Stopwatch& watch) {
   Verification verification = compare(twin, answer, watch);
-  if (precedes(twin, answer)) return verification;
+  if (contender_precedes(twin, answer)) return verification;
   // The comparison was made for the later contender, and is turned round for the earlier.
   const auto against = [](const Answer& each) { return " against " + each.title() + "'s"; };
   verification.scope = replace_all(verification.scope, against(answer), against(twin));
@@ -162,7 +158,7 @@ std::optional<Verification> Agreement::against_other_contenders(const Answer& an
     }
     std::string& text = verification->worst;
     text.insert(std::min(text.find('\n'), text.size()), ' ' + describe_vote(answer.contender));
-    if (verification->mismatch && answer.place > 0)
+    if (verification->mismatch && answer.contender_place > 0)
       verification->mismatch->contender = twin->contender;
     break;
   }

@@ -8,11 +8,11 @@ namespace twinkern::pair {
 struct Answer {
   std::string id;
   std::string contender;
-  std::size_t place = 0;  ///< The place counts as `Contender::place` does.
+  std::size_t contender_place = 0;  ///< The place counts as `Contender::place` does.
   Outputs outputs{};
   std::string hash{};  ///< The hash covers the contender and all that is compared.
 
-  [[nodiscard]] std::string title() const { return contender_title(contender, place); }
+  [[nodiscard]] std::string title() const { return contender_title(contender, contender_place); }
 };
 
 Answer read_answer(const std::string& id, const std::string& contender, BoundCase& bound);

@@ -217,9 +217,24 @@ Ruling rule_on_instructions(const Finding& finding, const ResultIndex& index) {
   return {standing_of(fewer, others, 0), join(counts, ", ")};
 }
 
+/// A mistyped key or value selects nothing, and the user needs to learn which one it is.
+std::optional<std::string> unmatched_selection(const Finding& finding, const ResultIndex& index) {
+  for (const Selector* selector : {&finding.where, &finding.a, &finding.b}) {
+    for (const auto& entry : *selector) {
+      const auto matches = [&](const CaseResult* each) { return selects({entry}, *each); };
+      if (std::ranges::none_of(index.cases(), matches))
+        return fmt::format("no case of this run has {} = {}", entry.first,
+                           join(entry.second, " or "));
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Ruling rule_on(const Finding& finding, const ResultIndex& index) {
+  if (const auto reason = unmatched_selection(finding, index))
+    return {Standing::not_tested, *reason};
   if (finding.test == FindingTest::verified) return rule_on_answers(finding, index);
   if (finding.test == FindingTest::fewer_instructions) return rule_on_instructions(finding, index);
   if (finding.test == FindingTest::ratio || finding.test == FindingTest::gap)

@@ -47,8 +47,12 @@ std::string outcome_of(const CaseResult& start, const CaseResult& best, const Re
   const std::string time = format_seconds(best.time->median_s);
   const std::string measured =
       best.verification ? "Verified and measured afresh" : "Measured afresh, but not verified";
-  if (&start == &best)
-    return fmt::format("None beat the start by more than 0.5%. {}, that takes {}.", measured, time);
+  if (&start == &best) {
+    return fmt::format(
+        "No setting's lead over the start was clear of the noise and of 0.5%. {}, the start takes "
+        "{}.",
+        measured, time);
+  }
   const Comparison* comparison = index.between(best, start);
   if (comparison == nullptr || comparison->reason) {
     return fmt::format(

@@ -118,9 +118,7 @@ class ExplainMethod : public JobMethod {
          first += static_cast<std::ptrdiff_t>(contenders_)) {
       const std::span twins(first, contenders_);
       for (CaseSpec& spec : twins) spec.explained = spec.inspect = spec.count_executed = true;
-      std::ranges::sort(twins, {}, [](const CaseSpec& spec) {
-        return std::tie(spec.contender_place, spec.contender);
-      });
+      std::ranges::sort(twins, contender_precedes);
       cases.insert(cases.end(), twins.begin(), twins.end());
       for (const CaseSpec& other : twins.subspan(1)) plan(twins[0], other, cases);
     }

@@ -64,7 +64,7 @@ bool DeviceChoice::all_gpus() const {
 
 const DeviceInfo* DeviceChoice::compiling_on(const DeviceInfo& device, Language language) const {
   for (const auto& [key, other] : devices) {
-    if (same_hardware(device, other) && find_backend(other.api).compiles(language)) return &other;
+    if (compiles_for(other, device, language)) return &other;
   }
   return nullptr;
 }

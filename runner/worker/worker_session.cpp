@@ -122,8 +122,7 @@ Device* WorkerSession::compiling_device(const CaseSpec& spec) const {
   Device& runtime = *placements_[0].at(spec.device_key()).device;
   if (find_backend(spec.api).compiles(spec.language)) return &runtime;
   for (const auto& [key, opened] : placements_[0]) {
-    const DeviceInfo& info = opened.device->info();
-    if (same_hardware(info, runtime.info()) && find_backend(info.api).compiles(spec.language))
+    if (compiles_for(opened.device->info(), runtime.info(), spec.language))
       return opened.device.get();
   }
   return nullptr;

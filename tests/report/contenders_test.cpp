@@ -154,7 +154,7 @@ TEST(ContenderReports, ALabelStaysTextInEveryFormat) {
 
 TEST(ContenderReports, FindingsSelectByContender) {
   const Results results = sample_results(listed_cases({2, 1, 3}));
-  const auto standing = [&](const char* a, const char* b) {
+  const auto ruling = [&](const char* a, const char* b) {
     return rule_on({"",
                     FindingTest::faster,
                     {},
@@ -165,11 +165,12 @@ TEST(ContenderReports, FindingsSelectByContender) {
                     {},
                     "",
                     {}},
-                   ResultIndex(results))
-        .standing;
+                   ResultIndex(results));
   };
-  EXPECT_EQ(standing("v2", "v1"), Standing::holds);
-  EXPECT_EQ(standing("v3", "v1"), Standing::does_not_hold);
+  EXPECT_EQ(ruling("v2", "v1").standing, Standing::holds);
+  EXPECT_EQ(ruling("v3", "v1").standing, Standing::does_not_hold);
+  EXPECT_EQ(ruling("v2", "w1").standing, Standing::not_tested);
+  EXPECT_EQ(ruling("v2", "w1").evidence, "no case of this run has contender = w1");
 }
 
 TEST(ContenderReports, AnyContenderOfOneRunIsMatchedWithAnyOfAnother) {

@@ -199,6 +199,19 @@ TEST_P(Contenders, PtxOfAnotherProducerRunsOnACardAndIsHeldToItsSignatureAnywher
       HasSubstr("'a' is i32, and argument 1 of saxpy is declared as .f32"));
 }
 
+TEST_P(Contenders, PtxOfAnotherProducerCrossesToOpencl) {
+  if (!GetParam()) GTEST_SKIP() << "only NVIDIA's OpenCL takes PTX";
+  change("producers/producers.toml", "block = 128", "block = 128\napi = \"opencl\"");
+  const std::string command = "run producers/producers.toml --size 5003";
+  const Results all = results_of(command, 0);
+  const CaseResult& triton = case_with(all, "/Triton/");
+  EXPECT_EQ(triton.api, "opencl");
+  EXPECT_TRUE(triton.verification);
+
+  change("producers/triton.ptx", "fma.rn.f32", "fma.rn.sat.f32");
+  EXPECT_EQ(case_with(results_of(command, 1), "/Triton/").status, Status::failed);
+}
+
 TEST_P(Contenders, OneKernelRunsOnTwoDevices) {
   if (!GetParam()) {
     change("devices/devices.toml", "\"gpu\"", "0");
