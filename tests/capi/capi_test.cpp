@@ -117,7 +117,7 @@ TEST_P(CInterface, KeepsToBlasAtTheEdges) {
   EXPECT_THAT(square.values, equals(expected));
 }
 
-TEST_P(CInterface, BadCallsGiveACodeAndAReasonAndLoseNothing) {
+TEST_P(CInterface, RefusesBadCallsWithACodeAndAReasonAndLosesNothing) {
   const auto refused = [](int code, int expected, const char* why) {
     EXPECT_EQ(code, expected) << why;
     EXPECT_THAT(twinkern_last_error(), HasSubstr(why));
