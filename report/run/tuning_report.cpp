@@ -48,10 +48,8 @@ std::string outcome_of(const CaseResult& start, const CaseResult& best, const Re
   const std::string measured =
       best.verification ? "Verified and measured afresh" : "Measured afresh, but not verified";
   if (&start == &best) {
-    return fmt::format(
-        "No setting's lead over the start was clear of the noise and of 0.5%. {}, the start takes "
-        "{}.",
-        measured, time);
+    return fmt::format("None was shown to be faster than the start. {}, the start takes {}.",
+                       measured, time);
   }
   const Comparison* comparison = index.between(best, start);
   if (comparison == nullptr || comparison->reason) {

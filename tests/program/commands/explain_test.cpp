@@ -98,7 +98,9 @@ TEST_F(Tune, AWrongCandidateNeverWinsAndTheBudgetEndsTheSearch) {
   const std::string tune =
       "twinkern_planted tune planted --variant hasty --api opencl --opencl-device cpu --size 514 "
       "-o out ";
-  ASSERT_EQ(run(tune + "--block 16x16,32x8 --budget 300").status, 0);
+  const ProcessResult process = run(tune + "--block 16x16,32x8 --budget 300");
+  ASSERT_EQ(process.status, 0);
+  EXPECT_THAT(process.out, HasSubstr("None was shown to be faster than the start."));
   const Tuning both = results().tunings.at(0);
   EXPECT_EQ(both.tried.size(), 2U);
   EXPECT_EQ(both.best, both.start);
