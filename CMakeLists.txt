@@ -54,6 +54,10 @@ twinkern_library(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json tomlplusplus:
   PRIVATE PkgConfig::xxhash Boost::headers)
 twinkern_library(ptx_tools PRIVATE fmt::fmt ${LIBIBERTY})
 twinkern_library(report PUBLIC twinkern_core twinkern_ptx_tools)
+twinkern_library(emulator PUBLIC twinkern_core twinkern_ptx_tools Boost::headers)
+# The emulator must round each operation as it is written, and reads registers as several types.
+target_compile_options(twinkern_emulator
+  PUBLIC -fopenmp-simd PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing)
 include(cmake/generated.cmake)
 
 if(TWINKERN_FUZZER)
@@ -68,7 +72,8 @@ if(TWINKERN_FUZZER)
   return()
 endif()
 
-twinkern_library(backends PUBLIC twinkern_core
+target_link_libraries(twinkern_emulator PRIVATE OpenMP::OpenMP_CXX)
+twinkern_library(backends PUBLIC twinkern_core twinkern_emulator
   PRIVATE OpenCL::OpenCL Boost::context OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS}
   EXCLUDE ${unused_backend_files} backends/mpi/plugin.cpp)
 if(MPI_CXX_FOUND)

@@ -18,12 +18,13 @@ TEST(Layering, IncludesPointOneWay) {
   const std::map<std::string, Strings> may_include{
       {"core", {}},
       {"ptx_tools", {}},
-      {"backends", {"core"}},
+      {"emulator", {"core", "ptx_tools"}},
+      {"backends", {"core", "emulator"}},
       {"workloads", {"core"}},
       {"report", {"core", "ptx_tools"}},
       {"pictures", {"core"}},
       {"pair_file", {"core", "ptx_tools"}},
-      {"runner", {"core", "ptx_tools", "pictures", "backends", "workloads", "pair_file"}},
+      {"runner", {"core", "ptx_tools", "emulator", "pictures", "backends", "workloads", "pair_file"}},
       {"library", {"core", "workloads", "cli"}},
       {"capi", {"core", "backends", "workloads"}},
       {"cli", {"core", "workloads", "pair_file", "report", "runner"}}};

@@ -1,0 +1,120 @@
+#pragma once
+
+#include "emulator/run/warp.hpp"
+
+// Every access of a kernel's to memory goes through `locate`, which keeps it within its buffers.
+namespace twinkern::emulator {
+
+using Addresses = PerLane<std::uint64_t>;
+using Pointers = PerLane<std::byte*>;
+
+constexpr Window window_of(Space space) {
+  if (space == Space::shared) return Window::shared;
+  if (space == Space::local) return Window::local;
+  if (space == Space::constant) return Window::constant;
+  return space == Space::parameter ? Window::parameter : Window::none;
+}
+
+/// A Region is the memory that an address belongs to. It is empty where there is none.
+struct Region {
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+  std::byte* memory = nullptr;
+  std::uint64_t lane_stride = 0;
+  bool is_writable = true;
+};
+
+inline Region region_of(const Warp& warp, Space space, std::uint64_t address) {
+  Block& block = *warp.block;
+  const KernelCode& code = block.launch.code;
+  const Window window = space == Space::global ? Window::none : window_of(address);
+  if (window == Window::none) {
+    const Allocation* found = code.global_memory->find(address);
+    if (found == nullptr || found->texel_words != 0) return {};
+    return {found->address, found->memory.size(), found->memory.data()};
+  }
+  const std::uint64_t base = window_base(window);
+  if (window == Window::shared) {
+    const std::size_t first = code.uses_reserved_shared ? 0 : reserved_shared_bytes;
+    return {base + first, block.shared.size() - first, block.shared.data() + first};
+  }
+  if (window == Window::local) {
+    return {base, std::uint64_t{warp.frame->local_base} + warp.frame->function->local_bytes,
+            block.warps[warp.index].local.data(), warp.local_stride};
+  }
+  if (window == Window::constant)
+    return {base, code.constant_memory.size(), code.constant_memory.data(), 0, false};
+  if (window == Window::parameter)
+    return {base, code.parameter_bytes, block.launch.parameters.data(), 0, false};
+  return {};
+}
+
+/// Gives each lane's address as a generic one. As on a card, an address in a window has 32 bits.
+inline void generic_addresses(const Op& op, const Warp& warp, const Address& address,
+                              Addresses& addresses) {
+  const Operand& operand = op[address.operand];
+  const std::uint64_t base = window_base(window_of(address.space));
+  const std::uint64_t kept = base != 0 || !operand.is_wide ? UINT32_MAX : UINT64_MAX;
+  const auto offset = static_cast<std::uint64_t>(address.offset);
+  const auto convert = [&](const auto* from) {
+#pragma omp simd
+    for (unsigned lane = 0; lane < warp_size; ++lane)
+      addresses[lane] = ((from[lane] + offset) & kept) + base;
+  };
+  if (operand.is_wide) {
+    convert(warp.storage<std::uint64_t>(operand));
+  } else {
+    convert(warp.storage<std::uint32_t>(operand));
+  }
+}
+
+/// Does the work of `locate` lane by lane, and tells the monitor.
+[[gnu::noinline]] void locate_each(const Op& op, const Warp& warp, const Access& access, Mask lanes,
+                                   const Addresses& addresses, Pointers& pointers);
+
+/// Sets the host's address for each of the lanes, of which there must be one at least. The size of
+/// the access is a power of two up to 16. A bad access throws KernelFault unless a monitor takes
+/// it.
+inline void locate(const Op& op, const Warp& warp, const Access& access, Mask lanes,
+                   Addresses& addresses, Pointers& pointers) {
+  const std::uint64_t first = addresses[first_lane(lanes)];
+  if (lanes != all_lanes) for_each_lane(~lanes, [&](unsigned lane) { addresses[lane] = first; });
+  const Region region = region_of(warp, access.address.space, first);
+  const std::uint64_t last = region.bytes - access.bytes;
+  const auto memory = reinterpret_cast<std::uintptr_t>(region.memory);
+  // The top bit of `outside` is set by an offset below 0 or beyond the last, with no comparison.
+  std::uint64_t outside = last;
+  std::uint64_t any_bits = 0;
+  auto* found = reinterpret_cast<std::uintptr_t*>(pointers.data());
+#pragma omp simd reduction(| : outside, any_bits)
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    const std::uint64_t offset = addresses[lane] - region.address;
+    outside |= offset | (last - offset);
+    any_bits |= offset;
+    found[lane] = memory + offset;
+  }
+  const Block& block = *warp.block;
+  if (outside >> 63U != 0 || (any_bits & (access.bytes - 1)) != 0 || block.is_watched ||
+      block.launch.monitor != nullptr || (access.kind != AccessKind::read && !region.is_writable)) {
+    locate_each(op, warp, access, lanes, addresses, pointers);
+  } else if (region.lane_stride != 0) {
+    for (unsigned lane = 0; lane < warp_size; ++lane) found[lane] += lane * region.lane_stride;
+  }
+}
+
+/// Locates an access at the address that its op gives.
+inline void locate(const Op& op, const Warp& warp, const Access& access, Mask lanes,
+                   Pointers& pointers) {
+  Addresses addresses;
+  generic_addresses(op, warp, access.address, addresses);
+  locate(op, warp, access, lanes, addresses, pointers);
+}
+
+/// Locates one lane's access at a generic address.
+std::byte* locate_one(const Op& op, const Warp& warp, const Access& access, unsigned lane,
+                      std::uint64_t address);
+
+/// Sets `has_changed` if a write has changed memory since the last call.
+void settle_watched_writes(Block& block);
+
+}  // namespace twinkern::emulator
