@@ -257,7 +257,7 @@ void add_emulator(Inventory& inventory) {
        .has_f64 = true});
 }
 
-std::unique_ptr<Device> open_emulator(const DeviceInfo& info) {
+std::unique_ptr<Device> open_emulator(const DeviceInfo& info, emulator::Monitor* /*monitor*/) {
   return std::make_unique<emulator::Emulator>(info);
 }
 

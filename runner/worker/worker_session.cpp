@@ -21,8 +21,10 @@ constexpr std::uint64_t spare_bytes = std::uint64_t{1} << 30U;
 
 }  // namespace
 
-WorkerSession::OpenDevice::OpenDevice(const DeviceInfo& info)
-    : device(open_device(info)), measuring_kernels(std::make_unique<MeasuringKernels>(*device)) {}
+WorkerSession::OpenDevice::OpenDevice(const DeviceInfo& info) : OpenDevice(open_device(info)) {}
+
+WorkerSession::OpenDevice::OpenDevice(std::unique_ptr<Device> opened)
+    : device(std::move(opened)), measuring_kernels(std::make_unique<MeasuringKernels>(*device)) {}
 
 const Workload& WorkerSession::workload_of(const CaseSpec& spec) {
   if (!spec.pair) return find_workload(catalogue_, spec.workload);
@@ -36,6 +38,11 @@ const Workload& WorkerSession::workload_of(const CaseSpec& spec) {
 std::uint64_t WorkerSession::open(const DeviceInfo& info) {
   placements_.resize(1);
   return placements_[0].try_emplace(info.key(), info).first->second.device->free_bytes();
+}
+
+void WorkerSession::adopt(std::unique_ptr<Device> device) {
+  const std::string key = device->info().key();
+  placements_[0].try_emplace(key, std::move(device));
 }
 
 Inventory WorkerSession::handle(const protocol::ListDevices& /*request*/) {

@@ -22,6 +22,8 @@ class WorkerSession {
 
   /// Returns the device's free memory in bytes.
   std::uint64_t open(const DeviceInfo& info);
+  /// Takes a device that the caller has opened in its own way, in place of calling `open`.
+  void adopt(std::unique_ptr<Device> device);
   /// `ranks` are the MPI ranks that share a distributed problem, and null for any other problem.
   void set_problem(const CaseSpec& spec, Ranks* ranks = nullptr);
 
@@ -53,6 +55,7 @@ class WorkerSession {
   // Each member is declared before the members that refer to it, so that it is destroyed later.
   struct OpenDevice {
     explicit OpenDevice(const DeviceInfo& info);
+    explicit OpenDevice(std::unique_ptr<Device> opened);
     std::unique_ptr<Device> device;
     std::unique_ptr<MeasuringKernels> measuring_kernels;
     Buffers buffers;
