@@ -7,6 +7,12 @@
 namespace twinkern::emulator {
 
 bool decode_move(Instruction& in);
+bool decode_integer_arithmetic(Instruction& in);
+bool decode_integer_products(Instruction& in);
+bool decode_bit_logic(Instruction& in);
+bool decode_bit_field(Instruction& in);
+bool decode_selection(Instruction& in);
+bool decode_video(Instruction& in);
 bool decode_load_store(Instruction& in);
 bool decode_atomic(Instruction& in);
 bool decode_async_copy(Instruction& in);
@@ -15,13 +21,19 @@ bool decode_control(Instruction& in);
 bool decode_barrier(Instruction& in);
 
 inline constexpr std::array families{
-    decode_move,        //
-    decode_load_store,  //
-    decode_atomic,      //
-    decode_async_copy,  //
-    decode_texture,     //
-    decode_control,     //
-    decode_barrier,     //
+    decode_move,                //
+    decode_integer_arithmetic,  //
+    decode_integer_products,    //
+    decode_bit_logic,           //
+    decode_bit_field,           //
+    decode_selection,           //
+    decode_video,               //
+    decode_load_store,          //
+    decode_atomic,              //
+    decode_async_copy,          //
+    decode_texture,             //
+    decode_control,             //
+    decode_barrier,             //
 };
 
 }  // namespace twinkern::emulator
