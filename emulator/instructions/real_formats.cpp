@@ -121,6 +121,10 @@ std::uint64_t rounded_bits(Type scalar, double value, RoundingMode mode) {
   return (magnitude | (is_negative ? format.sign() : 0)) << format.unused_bits;
 }
 
+double least_normal(Type scalar) {
+  return normal_power_of_two(real_format_of(scalar).least_exponent());
+}
+
 double largest_finite(Type scalar) {
   const RealFormat format = real_format_of(scalar);
   return real_value(scalar, format.largest() << format.unused_bits);

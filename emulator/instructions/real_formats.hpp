@@ -17,6 +17,7 @@ double real_value(Type scalar, std::uint64_t bits);
 /// it takes its largest number for anything greater.
 std::uint64_t rounded_bits(Type scalar, double value, RoundingMode mode);
 
+double least_normal(Type scalar);
 double largest_finite(Type scalar);
 
 /// Gives a zero of the same sign for a subnormal number.

@@ -8,15 +8,10 @@
 namespace twinkern::oracle {
 namespace {
 
-double least_normal_of(Type type) {
-  if (type == Type::f64) return 0x1p-1022;
-  return type == Type::f16 || type == Type::f16x2 ? 0x1p-14 : 0x1p-126;
-}
-
 /// Brings some results within rounding of the least normal number, where flushing depends on
 /// whether it comes before or after the rounding.
 void approach_underflow(const Case& one, Type type, bool divides) {
-  const double least = least_normal_of(type);
+  const double least = emulator::least_normal(type);
   const double epsilon = emulator::real_value(type, 1) / least;
   const auto stored = [&](std::size_t input, double value) {
     one.inputs[input] = in_each_element(type, value);
