@@ -19,6 +19,11 @@ bool decode_async_copy(Instruction& in);
 bool decode_texture(Instruction& in);
 bool decode_control(Instruction& in);
 bool decode_barrier(Instruction& in);
+bool decode_real_arithmetic(Instruction& in);
+bool decode_real_selection(Instruction& in);
+bool decode_real_comparison(Instruction& in);
+bool decode_approximation(Instruction& in);
+bool decode_conversion(Instruction& in);
 
 inline constexpr std::array families{
     decode_move,                //
@@ -34,6 +39,11 @@ inline constexpr std::array families{
     decode_texture,             //
     decode_control,             //
     decode_barrier,             //
+    decode_real_arithmetic,     //
+    decode_real_selection,      //
+    decode_real_comparison,     //
+    decode_approximation,       //
+    decode_conversion,          //
 };
 
 }  // namespace twinkern::emulator
