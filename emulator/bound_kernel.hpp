@@ -18,9 +18,9 @@ struct LaunchSettings {
   std::uint64_t dynamic_shared_bytes = 0;
   unsigned host_threads = 1;
   Monitor* monitor = nullptr;
-  /// A launch ends with a fault after so many rounds of its blocks' warps, which lets a fuzzer
-  /// bound a kernel that never ends.
-  std::uint64_t max_rounds = UINT64_MAX;
+  /// A launch ends with a fault when its warps have yielded so often, each after about a million
+  /// instructions at most. This lets a fuzzer bound a kernel that never ends.
+  std::uint64_t max_yields = UINT64_MAX;
 };
 
 /// A BoundKernel keeps its warps' registers between launches, so that a small launch allocates

@@ -11,6 +11,8 @@ constexpr std::uint64_t max_shared_bytes = std::uint64_t{227} << 10U;
 constexpr std::uint64_t max_constant_bytes = std::uint64_t{64} << 10U;
 constexpr std::uint64_t max_parameter_bytes = 32764;
 constexpr std::uint64_t max_local_bytes = std::uint64_t{512} << 10U;
+/// A call's local variables start at a multiple of this, so none can be aligned further.
+constexpr std::uint64_t frame_alignment = 128;
 /// This limit is on all of a module's global variables together.
 constexpr std::uint64_t max_variable_bytes = std::uint64_t{4} << 30U;
 constexpr std::uint64_t max_call_depth = 1024;

@@ -20,7 +20,7 @@ using PerLane = std::array<T, warp_size>;
 
 constexpr Mask lane_bit(unsigned lane) { return Mask{1} << lane; }
 constexpr bool has_lane(Mask lanes, unsigned lane) { return (lanes & lane_bit(lane)) != 0; }
-constexpr unsigned first_lane(Mask lanes) { return std::countr_zero(lanes); }
+constexpr unsigned first_lane(Mask lanes) { return std::countr_zero(lanes) % warp_size; }
 
 /// Visits the lanes of a mask from the lowest up.
 template <class Visit>

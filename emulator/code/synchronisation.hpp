@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "emulator/code/op.hpp"
+#include "emulator/code/kernel_code.hpp"
 
 // These are the states of the ops at which threads wait for each other.
 namespace twinkern::emulator {
@@ -38,9 +38,12 @@ struct Collective {
 /// back. An indirect call has the function's address as its only operand.
 struct CallOp {
   std::optional<std::uint64_t> function_address{};
-  /// Each pair is an offset among the caller's local variables and a size.
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> arguments{};
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> results{};
+  std::vector<Extent> arguments{};
+  std::vector<Extent> results{};
+
+  [[nodiscard]] bool fits(const FunctionCode& callee) const {
+    return arguments.size() == callee.parameters.size() && results.size() <= callee.results.size();
+  }
 };
 
 }  // namespace twinkern::emulator

@@ -11,6 +11,7 @@
 namespace twinkern::emulator {
 
 class FunctionBuilder;
+struct Symbol;
 
 /// A Slot names an operand as it is written, and one element of `{a, b}`, `a|b` or `[a, {b}]`.
 struct Slot {
@@ -60,7 +61,10 @@ class Instruction {
 
   [[nodiscard]] std::size_t operand_count() const { return written_.size(); }
   [[nodiscard]] std::size_t element_count(std::size_t operand) const;
+  [[nodiscard]] bool is_written_as(std::size_t operand, OperandSyntax::Form form) const;
   [[nodiscard]] bool is_list(std::size_t operand) const;
+  /// Gives an operand as it is written, without taking it.
+  [[nodiscard]] const Term& term(Slot slot) const;
   [[nodiscard]] bool names_predicate(Slot slot) const;
   /// Takes an operand that must be an integer constant.
   std::uint64_t take_number(Slot slot);
@@ -108,8 +112,13 @@ class Instruction {
   void require_all_taken() const;
 
  private:
-  [[nodiscard]] const Term& term(Slot slot) const;
   std::uint32_t append(const Operand& operand);
+  std::optional<Operand> register_of(const Term& term);
+  [[nodiscard]] Operand fitted(Operand operand, const Term& term, Type type, Fit fit) const;
+  Operand address_of(const Symbol& symbol, std::uint64_t address, Type type);
+  /// Gives a new register, which an op ahead of this one sets. `emit_op` is to emit that op.
+  Operand prepare(Type type, const std::function<void(Instruction&)>& emit_op);
+  [[noreturn]] void refuse_name(std::string_view name) const;
 
   FunctionBuilder& function_;
   OpDetails blank_;  ///< Every op of the instruction starts as a copy of this.

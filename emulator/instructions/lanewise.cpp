@@ -21,6 +21,12 @@ void emit_per_lane(Instruction& in, std::function<void(LaneValues&)> compute) {
   });
 }
 
+void emit_negation(Instruction& in) {
+  in.emit([](const Op& op, const Warp& warp, Mask lanes) {
+    warp.set_predicate(op[0], ~warp.predicate(op[1]), lanes);
+  });
+}
+
 #if defined(__x86_64__)
 bool host_has_avx2() {
   return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&

@@ -16,6 +16,9 @@ using LaneValues = std::array<std::uint64_t, 8>;
 /// of the written operands. This suits rare forms, since it costs little to compile.
 void emit_per_lane(Instruction& in, std::function<void(LaneValues&)> compute);
 
+/// Emits an op that sets its predicate 0 to the opposite of its predicate 1.
+void emit_negation(Instruction& in);
+
 #if defined(__x86_64__)
 bool host_has_avx2();
 
@@ -60,6 +63,22 @@ void write_lanes(const Warp& warp, const Operand& destination, Mask lanes, const
   for (unsigned lane = 0; lane < warp_size; ++lane) {
     const Word taken = (lane_bits<Word>[lane] & lanes) != 0 ? ~Word{0} : 0;
     to[lane] = (results[lane] & taken) | (to[lane] & ~taken);
+  }
+}
+
+/// Gives every active lane the same value, in a register of any width.
+inline void broadcast(const Warp& warp, const Operand& destination, Mask lanes,
+                      std::uint64_t value) {
+  const auto fill = [value]<class Word>(Word* to) {
+#pragma omp simd
+    for (unsigned lane = 0; lane < warp_size; ++lane) to[lane] = static_cast<Word>(value);
+  };
+  if (destination.is_predicate()) {
+    warp.set_predicate(destination, value != 0 ? all_lanes : 0, lanes);
+  } else if (destination.is_wide) {
+    write_lanes<std::uint64_t>(warp, destination, lanes, fill);
+  } else {
+    write_lanes<std::uint32_t>(warp, destination, lanes, fill);
   }
 }
 

@@ -26,6 +26,9 @@ struct LaunchState {
   /// `thread_index[axis][warp]` holds %tid along that axis.
   std::array<std::vector<PerLane<std::uint32_t>>, 3> thread_index{};
   std::uint64_t number = 0;  ///< The launches of one bound kernel are numbered from 1.
+  std::atomic<bool> has_failed = false;
+  std::uint64_t max_yields = UINT64_MAX;
+  std::atomic<std::uint64_t> yields = 0;
   std::mutex printing{};
   std::string printed{};
 
@@ -58,6 +61,13 @@ struct Path {
   Mask lanes = 0;
   State state = State::ready;
   std::uint8_t barrier = 0;
+
+  [[nodiscard]] bool can_run() const { return state == State::ready || state == State::yielded; }
+  /// Lets the path go on from the op at which it waits.
+  void resume() {
+    ++op;
+    state = State::ready;
+  }
 };
 
 /// A PendingCopy is one lane's `cp.async`, which takes effect when the lane waits for its group.
@@ -89,8 +99,16 @@ struct Warp {
   PerLane<std::uint32_t> committed_groups{};
   std::int32_t turns_left = 0;  ///< Loops and calls use these up, and the warp then yields.
   Path last_yield{};
-  /// Bit k is set while the warp has been counted at barrier k.
-  std::uint32_t counted_barriers = 0;
+  bool is_at_barrier = false;  ///< A barrier has counted the warp, and holds all its lanes.
+
+  void enter(Frame& next) {
+    frame = &next;
+    bases[0] = next.registers.data();
+  }
+  /// Gives one lane's local memory, from the start of a frame on.
+  std::byte* local_of(unsigned lane, const Frame& owner) {
+    return local.data() + std::size_t{lane} * local_stride + owner.local_base;
+  }
 
   /// T is std::uint64_t for a wide operand, and std::uint32_t for any other.
   template <class T>
@@ -125,10 +143,25 @@ struct Warp {
   [[nodiscard]] std::string thread_name(unsigned lane) const;
 };
 
+/// Visits each value that an operand has among the lanes, with the lanes that have it.
+template <class Visit>
+void for_each_value(const Warp& warp, const Operand& operand, Mask lanes, const Visit& visit) {
+  while (lanes != 0) {
+    const std::uint64_t value = warp.get(operand, first_lane(lanes));
+    Mask alike = 0;
+    for_each_lane(lanes, [&](unsigned lane) {
+      if (warp.get(operand, lane) == value) alike |= lane_bit(lane);
+    });
+    visit(value, alike);
+    lanes &= ~alike;
+  }
+}
+
 struct Barrier {
   std::uint32_t warps = 0;           ///< So many warps have arrived.
   std::uint32_t expected_warps = 0;  ///< This is 0 where the barrier waits for every living warp.
-  std::uint32_t threads = 0;
+  std::uint32_t counted_warps = 0;   ///< This mask has a bit for each warp that has arrived.
+  bool has_false = false;
   std::uint32_t true_threads = 0;
 };
 
@@ -145,7 +178,7 @@ struct Block {
   std::uint64_t number = 0;  ///< Blocks are numbered along x first.
   AlignedBytes shared{};
   std::vector<Warp> warps{};
-  std::uint32_t living_warps = 0;
+  std::uint32_t living_warps = 0;  ///< This mask has a bit for each warp.
   std::array<Barrier, barriers_of_block> barriers{};
   /// With a monitor, a bad access reads zeros from here or writes here, and the kernel goes on.
   alignas(64) std::array<std::byte, 64> scratch{};
