@@ -1,5 +1,7 @@
 #include "emulator/loaded_module.hpp"
 
+#include <algorithm>
+
 #include "emulator/decode/errors.hpp"
 #include "emulator/decode/kernel_builder.hpp"
 #include "emulator/limits.hpp"
