@@ -6,20 +6,37 @@
 #include "emulator/decode/errors.hpp"
 #include "emulator/decode/function_builder.hpp"
 
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
 namespace twinkern::emulator {
 namespace {
+
+void set_host_rounding(RoundingMode mode) {
+#if defined(__x86_64__)
+  // std::fesetround also sets the x87 unit, which can take a hundred times as long as an op. The
+  // flags of exceptions are written as raised, since reading the register to keep them is slow too.
+  constexpr std::array<unsigned, 4> modes{_MM_ROUND_NEAREST, _MM_ROUND_TOWARD_ZERO, _MM_ROUND_DOWN,
+                                          _MM_ROUND_UP};
+  _mm_setcsr(modes[static_cast<std::size_t>(mode)] | _MM_MASK_MASK | _MM_EXCEPT_MASK);
+#else
+  constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
+  std::fesetround(modes[static_cast<std::size_t>(mode)]);
+#endif
+}
 
 /// A RoundedHandler runs another handler with the host's arithmetic rounding one way.
 struct RoundedHandler {
   Handler run;
   std::shared_ptr<const void> state;
-  int mode;
+  RoundingMode mode;
 
   void operator()(Op op, Warp& warp, Mask lanes) const {
     op.state = state.get();
-    std::fesetround(mode);
+    set_host_rounding(mode);
     run(op, warp, lanes);
-    std::fesetround(FE_TONEAREST);
+    set_host_rounding(RoundingMode::nearest);
   }
 };
 
@@ -105,8 +122,7 @@ unsigned Instruction::take_vector_length() {
 void Instruction::emit(Flow flow, Handler run, std::shared_ptr<const void> state) {
   if (const RoundingMode mode = std::exchange(host_rounding_, RoundingMode::nearest);
       mode != RoundingMode::nearest) {
-    constexpr std::array modes{FE_TONEAREST, FE_TOWARDZERO, FE_DOWNWARD, FE_UPWARD};
-    return emit(RoundedHandler{run, std::move(state), modes[static_cast<std::size_t>(mode)]}, flow);
+    return emit(RoundedHandler{run, std::move(state), mode}, flow);
   }
   op_.flow = flow;
   op_.run = run;
