@@ -19,6 +19,9 @@ enum class AccessKind : std::uint8_t { read, write, atomic };
 /// Every order but `weak` lets threads share an address without a race.
 enum class Order : std::uint8_t { weak, is_volatile, relaxed, acquire, release, acquire_release };
 
+/// A `cp.async` may write at any time from its issue until it is waited for.
+enum class CopyStage : std::uint8_t { none, issued, completed };
+
 /// An Access says what each lane does at its address, which must be a multiple of `bytes`.
 struct Access {
   Address address{};
@@ -29,6 +32,7 @@ struct Access {
   /// on. There are none where the bytes do not go straight to registers or come from them.
   std::uint32_t first_value = 0;
   std::uint32_t values = 0;
+  CopyStage stage = CopyStage::none;
 };
 
 }  // namespace twinkern::emulator

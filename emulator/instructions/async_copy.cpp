@@ -66,7 +66,8 @@ struct AsyncCopyOp {
         lanes |= lane_bit(next->lane);
         addresses[next->lane] = window_base(Window::shared) + next->shared_address;
       }
-      const Access& access = first->op->state_as<AsyncCopyOp>().to;
+      Access access = first->op->state_as<AsyncCopyOp>().to;
+      access.stage = CopyStage::completed;
       locate(*first->op, warp, access, lanes, addresses, pointers);
       for (const PendingCopy& copy : std::span(first, next))
         std::memcpy(pointers[copy.lane], copy.bytes.data(), access.bytes);
@@ -85,6 +86,7 @@ void decode_async_transfer(Instruction& in) {
   const auto bytes = static_cast<std::uint32_t>(size);
   AsyncCopyOp copy{{in.address(0, Space::shared), AccessKind::write, bytes},
                    {in.address(1, Space::global), AccessKind::read, bytes}};
+  copy.to.stage = CopyStage::issued;
   copy.extent = has_extent ? in.source(3, in.names_predicate(3) ? Type::pred : Type::u32)
                            : in.constant(bytes, Type::u32);
   in.emit(copy);

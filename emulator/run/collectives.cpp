@@ -21,10 +21,11 @@ Mask read_members(Warp& warp, const Path& path, PerLane<Mask>& members) {
   return all;
 }
 
-void report_warp_barrier(const Warp& warp, const Exchange& exchange, Monitor& monitor) {
+void report_collective(const Warp& warp, const Exchange& exchange, bool orders_memory,
+                       Monitor& monitor) {
   for (Mask left = exchange.lanes; left != 0;) {
     const Mask group = exchange.members[first_lane(left)] | lane_bit(first_lane(left));
-    monitor.warp_barrier(warp, group);
+    monitor.meet(warp, group, orders_memory);
     left &= ~group;
   }
 }
@@ -51,7 +52,8 @@ void exchange_among(Warp& warp, std::span<const Path> paths, Exchange& exchange)
     warp.set(operand, lane, value);
   });
   Monitor* monitor = warp.block->launch.monitor;
-  if (monitor != nullptr && collective.orders_memory) report_warp_barrier(warp, exchange, *monitor);
+  if (monitor != nullptr && collective.members_operand)
+    report_collective(warp, exchange, collective.orders_memory, *monitor);
 }
 
 /// Gives the waiting lanes whose members all wait with the same mask.

@@ -30,8 +30,8 @@ class Monitor {
   virtual void bad_access(const Op& op, const Warp& warp, unsigned lane, const BadAccess& bad) = 0;
 
   virtual void fence(const Op& op, const Warp& warp, Mask lanes) = 0;
-  /// The lanes have passed `bar.warp.sync` together.
-  virtual void warp_barrier(const Warp& warp, Mask lanes) = 0;
+  /// The lanes have passed a `.sync` instruction together. Only `bar.warp.sync` orders memory.
+  virtual void meet(const Warp& warp, Mask lanes, bool orders_memory) = 0;
   /// The op's state is a BarrierOp, which says whether the lanes wait. `threads` is the count that
   /// the instruction gives, or 0 for the whole block.
   virtual void arrive(const Op& op, const Warp& warp, Mask lanes, unsigned barrier,
