@@ -74,7 +74,7 @@ endif()
 
 target_link_libraries(twinkern_emulator PRIVATE OpenMP::OpenMP_CXX)
 twinkern_library(backends PUBLIC twinkern_core twinkern_emulator
-  PRIVATE OpenCL::OpenCL Boost::context OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS}
+  PRIVATE OpenCL::OpenCL OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS}
   EXCLUDE ${unused_backend_files} backends/mpi/plugin.cpp)
 if(MPI_CXX_FOUND)
   add_library(twinkern_mpi MODULE backends/mpi/plugin.cpp)

@@ -38,4 +38,9 @@ void PackedArguments::require_sizes(const std::vector<std::size_t>& parameter_by
   }
 }
 
+void require_fixed_block(const Launch& launch) {
+  if (launch.free_block)
+    throw Unsupported("CUDA's runtime cannot choose a block as OpenCL's does; give --block");
+}
+
 }  // namespace twinkern

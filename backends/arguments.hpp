@@ -31,4 +31,7 @@ class PackedArguments {
   std::vector<void*> pointers_;
 };
 
+/// Throws Unsupported where the launch leaves its block to the runtime, which CUDA cannot do.
+void require_fixed_block(const Launch& launch);
+
 }  // namespace twinkern

@@ -26,10 +26,13 @@ Strings names_of(const CompilerChoice& choice) {
   return choice.toolkit.empty() ? compiler_names() : Strings{"nvrtc", "nvcc"};
 }
 
+int card_of(const CompilerChoice& choice) {
+  return choice.architecture > 0 ? choice.architecture : architecture_without_gpu;
+}
+
 /// Opening each NVRTC takes a while, so only the first is returned unless `every` is set.
 Compilers find_compilers(const std::string& name, const CompilerChoice& choice, bool every) {
-  NvrtcNeed need{
-      choice.architecture > 0 ? choice.architecture : listing_architecture, {}, choice.toolkit};
+  NvrtcNeed need{card_of(choice), {}, choice.toolkit};
   if (choice.architecture > 0 && name != "clang") need.driver_version = cuda_driver_version();
   if (name == "nvcc") return find_every_nvcc(choice.toolkit, need.driver_version);
   if (name == "nvrtc" && every) return find_every_nvrtc(need);
@@ -54,10 +57,9 @@ Code retarget(const Compiler& compiler, Program program) {
 
 Code compile_for_card(const Compilers& compilers, Program program, int card) {
   for (const auto& compiler : compilers) {
-    const std::vector<int> known = compiler->architectures();
-    const auto after = std::ranges::upper_bound(known, card);
-    if (after == known.begin()) continue;
-    program.architecture = std::to_string(*(after - 1));
+    const int newest = newest_for_card(compiler->architectures(), card);
+    if (newest == 0) continue;
+    program.architecture = std::to_string(newest);
     return compiler->compile(program);
   }
   throw Unsupported(
@@ -66,9 +68,7 @@ Code compile_for_card(const Compilers& compilers, Program program, int card) {
 
 Code compile_with(const Compilers& compilers, const Program& program,
                   const CompilerChoice& choice) {
-  if (program.architecture.empty())
-    return compile_for_card(compilers, program,
-                            choice.architecture > 0 ? choice.architecture : listing_architecture);
+  if (program.architecture.empty()) return compile_for_card(compilers, program, card_of(choice));
   const int wanted = std::stoi(program.architecture);
   for (const auto& compiler : compilers) {
     if (std::ranges::count(compiler->architectures(), wanted) > 0)
@@ -103,31 +103,69 @@ Code compile_with_notes(const Compilers& compilers, const Program& program,
   }
 }
 
+/// A compiler program that lacks its headers or its host compiler refuses every kernel, and the
+/// kernel must not be blamed for that. Gives the complaint about such a program.
+std::optional<std::string> why_broken(const Compiler& compiler) {
+  try {
+    // The option keeps the answer from coming out of the disk cache.
+    std::ignore = compiler.compile({.name = "empty",
+                                    .sources = {{Language::cuda, "__global__ void empty() {}\n"}},
+                                    .options = {"-DTK_EMPTY"}});
+  } catch (const CompileError& error) {
+    return fmt::format("{} cannot build even an empty kernel. Repair it, or install NVRTC. {}",
+                       compiler.producer(), error.what());
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice) {
-  Strings refusals;
-  RefusalFacts last_facts;
+  std::optional<CompilerRefusal> refusal;
   Strings absences;
+  bool is_any_broken = false;
   for (const std::string& name : names_of(choice)) {
     // clang has only a small prelude, so it accepts nothing that NVRTC or nvcc refuses.
-    if (!refusals.empty() && (program.path.empty() || name == "clang")) break;
+    if (refusal && (program.path.empty() || name == "clang")) break;
+    Compilers compilers;
     try {
-      Code code = compile_with_notes(find_compilers(name, choice, !program.architecture.empty()),
-                                     program, choice);
-      if (!refusals.empty() && program.has_cpp_names) code.producer += " (NVRTC refused the file)";
+      compilers = find_compilers(name, choice, !program.architecture.empty());
+      Code code = compile_with_notes(compilers, program, choice);
+      if (refusal && program.has_cpp_names) code.producer += " (NVRTC refused the file)";
       return code;
     } catch (const Unsupported& error) {
       absences.emplace_back(error.what());
     } catch (const CompileError& error) {
-      refusals.emplace_back(error.what());
-      last_facts = refusal_facts(error);
+      if (const auto broken = name == "nvrtc" ? std::nullopt : why_broken(*compilers.at(0))) {
+        absences.push_back(*broken);
+        is_any_broken = true;
+      } else if (name == "clang" && choice.name.empty() && program.path.empty()) {
+        // A built-in kernel is sound, so a clang that stands in for a toolkit lacks what it calls.
+        absences.emplace_back(error.what());
+      } else {
+        // Only the last refusal is shown. If nvcc ran it is nvcc's, which accepts valid host code.
+        refusal.emplace(error.what(), refusal_facts(error));
+      }
     }
   }
-  if (refusals.empty()) throw Unsupported(join(absences, "\n"));
-  // Only the last refusal is shown. If nvcc ran it is nvcc's, which accepts valid host code.
-  absences.insert(absences.begin(), refusals.back());
-  throw CompilerRefusal(join(absences, "\n"), last_facts);
+  if (refusal) {
+    absences.insert(absences.begin(), refusal->what());
+    throw CompilerRefusal(join(absences, "\n"), refusal->facts);
+  }
+  if (is_any_broken) throw MachineFault(join(absences, "\n"));
+  throw Unsupported(join(absences, "\n"));
+}
+
+std::unique_ptr<Compiler> find_cuda_compiler() {
+  Strings absences;
+  for (const std::string& name : compiler_names()) {
+    try {
+      return std::move(find_compilers(name, {}, false).at(0));
+    } catch (const Unsupported& error) {
+      absences.emplace_back(error.what());
+    }
+  }
+  throw Unsupported(join(absences, ". "));
 }
 
 Code compile_opencl_with_clang(const Program& program) {

@@ -10,9 +10,10 @@ namespace twinkern {
 inline Strings compiler_names() { return {"nvrtc", "nvcc", "clang"}; }
 
 struct CompilerChoice {
-  std::string name{};    ///< The name is one of `compiler_names`, or empty for the best at hand.
-  Path toolkit{};        ///< If a toolkit is given, NVRTC and nvcc are sought only there.
-  int architecture = 0;  ///< This is the architecture of the card, or 0 without a card.
+  std::string name{};  ///< The name is one of `compiler_names`, or empty for the best at hand.
+  Path toolkit{};      ///< If a toolkit is given, NVRTC and nvcc are sought only there.
+  /// This is the architecture of the GPU whose driver must read the PTX, or 0 without a GPU.
+  int architecture = 0;
 };
 
 /// Compiles CUDA to PTX with the first of NVRTC, nvcc and clang that is at hand. The target is the
@@ -20,6 +21,10 @@ struct CompilerChoice {
 /// has dropped is reached by rewriting `.target`. A user's file that NVRTC refuses is given to
 /// nvcc. Throws Unsupported or CompilerRefusal.
 Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice);
+
+/// Returns the first of NVRTC, nvcc and clang that is at hand, for use without a GPU. Throws
+/// Unsupported, with the remedies.
+std::unique_ptr<Compiler> find_cuda_compiler();
 
 /// Compiles OpenCL C to PTX without NVIDIA's driver.
 Code compile_opencl_with_clang(const Program& program);

@@ -2,11 +2,10 @@
 
 #include "backends/binary_tools.hpp"
 #include "backends/compilers/clang.hpp"
-#include "backends/compilers/nvcc.hpp"
 #include "backends/compilers/nvrtc.hpp"
 #include "backends/cuda/cuda.hpp"
 #include "backends/cuda/nvml.hpp"
-#include "backends/emulator/emulator.hpp"
+#include "backends/host/device.hpp"
 #include "backends/opencl/opencl.hpp"
 
 namespace twinkern {
@@ -28,19 +27,6 @@ void share_cuda_figures(std::vector<DeviceInfo>& devices) {
   }
 }
 
-std::unique_ptr<Compiler> listing_compiler(Language language) {
-  if (language == Language::opencl) return find_clang(language);
-  try {
-    return find_nvrtc({});
-  } catch (const Unsupported&) {
-    try {
-      return std::move(find_every_nvcc({})[0]);
-    } catch (const Unsupported&) {
-      return find_clang(language);
-    }
-  }
-}
-
 void add_old_architectures(Inventory& inventory) {
   const std::string purpose = "compute_60 and compute_70";
   try {
@@ -52,9 +38,10 @@ void add_old_architectures(Inventory& inventory) {
   }
 }
 
-void add_listing_compiler(Inventory& inventory, Language language, const std::string& purpose) {
+void add_listing_compiler(Inventory& inventory) {
+  const std::string purpose = "PTX of OpenCL kernels that run on the CPU";
   try {
-    inventory.compilers.push_back({purpose, listing_compiler(language)->producer()});
+    inventory.compilers.push_back({purpose, find_clang(Language::opencl)->producer()});
   } catch (const Unsupported& error) {
     inventory.missing.push_back({purpose, error.what()});
   }
@@ -88,8 +75,7 @@ Inventory take_inventory() {
   Inventory inventory;
   for (const Backend& backend : backends()) backend.add_devices(inventory);
   share_cuda_figures(inventory.devices);
-  add_listing_compiler(inventory, Language::cuda, "PTX of CUDA kernels that run on the CPU");
-  add_listing_compiler(inventory, Language::opencl, "PTX of OpenCL kernels that run on the CPU");
+  add_listing_compiler(inventory);
   add_old_architectures(inventory);
   add_binary_tools(inventory);
   return inventory;
@@ -110,8 +96,7 @@ std::shared_ptr<void> keep_callers_context(const DeviceInfo& info) {
 }
 
 std::unique_ptr<Device> open_device(const DeviceInfo& info) {
-  // The host's baselines share the emulator's buffers in host memory.
-  return info.api == host_api ? open_emulator(info) : find_backend(info.api).open(info);
+  return info.api == host_api ? open_host_device(info) : find_backend(info.api).open(info);
 }
 
 std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device) {

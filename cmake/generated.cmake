@@ -1,7 +1,7 @@
 # Kernels, studies and assets are built into the program, so that it runs without the checkout.
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
   kernels_cuda/*.cu kernels_cuda/*.ptx kernels_cl/*.cl studies/*.toml backends/preludes/*.cuh
-  backends/emulator/abi.hpp cli/completions/* report/html/assets/*)
+  cli/completions/* report/html/assets/*)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 
 add_custom_command(OUTPUT ${generated}/embedded.cpp

@@ -8,19 +8,15 @@
 #define CONVERT(real, mode, x) __ll2##real##_##mode(x)
 
 // Most of these have no function of their own; they are what --use_fast_math puts in.
-#ifdef __CUDA_ARCH__
-#define APPROXIMATE(to, opcode, x, exact) asm(opcode ".approx.ftz.f32 %0, %1;" : "=f"(to) : "f"(x))
-#else
-#define APPROXIMATE(to, opcode, x, exact) to = exact
-#endif
+#define APPROXIMATE(to, opcode, x) asm(opcode ".approx.ftz.f32 %0, %1;" : "=f"(to) : "f"(x))
 
 __device__ inline void fast_forms(float* out, int n, float x, float y) {
   out[0] = __fdividef(x, y);
-  APPROXIMATE(out[n], "sqrt", x, sqrt(x));
-  APPROXIMATE(out[2 * n], "rcp", x, 1 / x);
-  APPROXIMATE(out[3 * n], "rsqrt", x, rsqrt(x));
+  APPROXIMATE(out[n], "sqrt", x);
+  APPROXIMATE(out[2 * n], "rcp", x);
+  APPROXIMATE(out[3 * n], "rsqrt", x);
   out[4 * n] = __log2f(x);
-  APPROXIMATE(out[5 * n], "ex2", y, exp2(y));
+  APPROXIMATE(out[5 * n], "ex2", y);
 }
 
 // The host names the operands and the results, in this order.

@@ -43,13 +43,10 @@ extern "C" __global__ void add_up(const real* unused, REST) { ADD_UP(constants[j
 
 #elif defined(TK_TEXTURE)
 
-// No texel is a double, so a value travels as words. Not every device has texels of two.
+// No texel is a double, so a value travels as words.
 __device__ inline real texel(cudaTextureObject_t values, int j) {
 #if TK_F32
   return __uint_as_float(tex1Dfetch<unsigned>(values, j));
-#elif TK_TEXEL_WORDS == 1
-  return __hiloint2double(tex1Dfetch<unsigned>(values, 2 * j + 1),
-                          tex1Dfetch<unsigned>(values, 2 * j));
 #else
   const uint2 words = tex1Dfetch<uint2>(values, j);
   return __hiloint2double(words.y, words.x);

@@ -10,7 +10,7 @@ __device__ inline real4 zeros() { return {0, 0, 0, 0}; }
 
 #if !TK_TUNED
 __device__ inline real inverse_root(real x) { return 1 / sqrt(x); }
-#elif TK_F32 && defined(__CUDA_ARCH__)
+#elif TK_F32
 // The softening keeps x far from the denormals, whose handling costs rsqrt three instructions.
 __device__ inline real inverse_root(real x) {
   real root;

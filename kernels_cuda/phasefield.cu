@@ -7,7 +7,7 @@ typedef TK_REAL real;
 #define NX TK_NX
 #define ROW (2 * NX)
 
-#if TK_TUNED && TK_F32 && defined(__CUDA_ARCH__)
+#if TK_TUNED && TK_F32
 // One instruction, within an ulp. No divisor here is under 1e-20, so none is denormal.
 __device__ inline real inverse(real x) {
   real result;
@@ -123,13 +123,11 @@ __device__ inline Patch patch_of(const real* __restrict__ plane, const int* rows
 // Too few warps fit a multiprocessor to hide the wait for memory, and a fourth patch fits no
 // registers. It waits in the cache.
 __device__ inline void prefetch_patch(const real* plane, const int* rows) {
-#ifdef __CUDA_ARCH__
 #pragma unroll
   for (int j = 0; j < ROWS + 2; ++j) {
     asm volatile("prefetch.L1 [%0];" : : "l"(plane + rows[j]));
     asm volatile("prefetch.L1 [%0];" : : "l"(plane + rows[j] + NX));
   }
-#endif
 }
 
 #define ALONG_X(p, j) (p.phi[j][2] - p.phi[j][0])

@@ -49,7 +49,7 @@ class Exchange : public Instance {
     std::string scheduling = received_ == passes_ ? "independent" : "lockstep";
     // A lane that received some passes was not in lockstep, but timed out before the last.
     if (received_ > 0 && received_ < passes_) scheduling = "unclear";
-    if (device.kind != DeviceKind::gpu) scheduling = "no warps";
+    if (device.kind != DeviceKind::gpu && device.architecture == 0) scheduling = "no warps";
     return {{"passes", received_}, {"scheduling", scheduling}};
   }
 

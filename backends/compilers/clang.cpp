@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "backends/compilers/architectures.hpp"
 #include "backends/compilers/external.hpp"
-#include "backends/compilers/nvrtc.hpp"
 #include "core/util/embedded.hpp"
 #include "core/util/errors.hpp"
 
@@ -13,7 +13,6 @@ namespace twinkern {
 namespace {
 
 constexpr const char* cuda_prelude = "backends/preludes/clang.cuh";
-constexpr const char* vector_types = "backends/preludes/vector_types.cuh";
 
 Path find_libclc() {
   std::string named = environment("TWINKERN_LIBCLC");
@@ -81,7 +80,9 @@ class Clang : public Compiler {
   [[nodiscard]] std::string producer() const override {
     return "clang " + clang_.version + (language_ == Language::opencl ? " with libclc" : "");
   }
-  [[nodiscard]] int architecture() const override { return listing_architecture; }
+  [[nodiscard]] int architecture() const override {
+    return newest_for_card(architectures(), architecture_without_gpu);
+  }
   [[nodiscard]] std::vector<int> architectures() const override {
     return clang_.list_architectures({"--target=nvptx64", "-print-supported-cpus"}, "sm_");
   }
@@ -93,7 +94,7 @@ class Clang : public Compiler {
     // `kernel_body` is in the cache key so that cached PTX with such a function is not reused.
     if (language_ == Language::opencl)
       return clang_.banner + read_file(libclc_) + std::string(kernel_body);
-    return clang_.banner + embedded_file(cuda_prelude) + embedded_file(vector_types);
+    return clang_.banner + embedded_file(cuda_prelude);
   }
 
   [[nodiscard]] Strings options(const Program& program) const override {
@@ -139,9 +140,8 @@ class Clang : public Compiler {
                                       const Strings& options) const override {
     const bool is_opencl = language_ == Language::opencl;
     if (is_opencl && std::stoi(clang_.version) >= 21) return translate_inlining(program, options);
-    const std::string ptx = clang_.run_on(
-        options, program, language_,
-        {{cuda_prelude, embedded_file(cuda_prelude)}, {vector_types, embedded_file(vector_types)}});
+    const std::string ptx =
+        clang_.run_on(options, program, language_, {{cuda_prelude, embedded_file(cuda_prelude)}});
     // A function's body can be missing only where the PTX still names a function.
     return is_opencl && ptx.find(".func ") != std::string::npos
                ? translate_inlining(program, options)

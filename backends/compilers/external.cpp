@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <mutex>
 #include <regex>
 #include <set>
 
@@ -47,13 +48,19 @@ std::string ExternalCompiler::run_on(const Strings& options, const Program& sour
 std::vector<int> ExternalCompiler::list_architectures(Strings options,
                                                       const std::string& prefix) const {
   options.insert(options.begin(), program);
+  // Every compilation asks this, even one whose output is in the cache.
+  static std::map<std::string, std::vector<int>> answers;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const std::string question = banner + join(options, " ");
+  if (answers.contains(question)) return answers.at(question);
   const ProcessResult result = query_tool(options);
   std::set<int> numbers;
   for (const std::string& line : split(result.out + result.err, '\n')) {
     const std::string word = trim(line);
     if (word.starts_with(prefix)) numbers.insert(std::stoi(word.substr(prefix.size())));
   }
-  return {numbers.begin(), numbers.end()};
+  return answers[question] = {numbers.begin(), numbers.end()};
 }
 
 std::optional<ExternalCompiler> find_external(const char* variable, const Strings& names) {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "backends/compilers/refusal.hpp"
+#include "backends/compilers/architectures.hpp"
 #include "backends/compilers/toolkit.hpp"
 
 namespace twinkern {
@@ -16,6 +16,9 @@ class Nvcc : public Compiler {
 
   [[nodiscard]] Language language() const override { return Language::cuda; }
   [[nodiscard]] std::string producer() const override { return "nvcc " + nvcc_.version; }
+  [[nodiscard]] int architecture() const override {
+    return newest_for_card(architectures(), architecture_without_gpu);
+  }
   [[nodiscard]] std::vector<int> architectures() const override {
     return nvcc_.list_architectures({"--list-gpu-arch"}, "compute_");
   }
@@ -41,12 +44,7 @@ class Nvcc : public Compiler {
       if (!option.starts_with("-I") && (has("`$\n") || (has("\"") && has(";|&<>"))))
         throw CompileError(fmt::format("nvcc would hand the option {} to a shell", option));
     }
-    try {
-      return nvcc_.run_on(options, program, language(), {});
-    } catch (CompilerRefusal& refusal) {
-      refusal.facts.is_from_nvcc = true;
-      throw;
-    }
+    return nvcc_.run_on(options, program, language(), {});
   }
 
  private:

@@ -31,9 +31,7 @@ class Nvrtc : public Compiler {
     check(TK_NVRTC(nvrtcGetNumSupportedArchs)(&count));
     architectures_.resize(count);
     check(TK_NVRTC(nvrtcGetSupportedArchs)(architectures_.data()));
-    for (const int known : architectures_) {
-      if (known <= need.architecture) architecture_ = std::max(architecture_, known);
-    }
+    architecture_ = newest_for_card(architectures_, need.architecture);
     if (architecture_ == 0) {
       throw Unsupported(fmt::format("NVRTC {}.{} no longer compiles for compute_{}", major_, minor_,
                                     need.architecture));

@@ -3,16 +3,14 @@
 #include <memory>
 #include <optional>
 
+#include "backends/compilers/architectures.hpp"
 #include "core/device/compiler.hpp"
 #include "core/system/files.hpp"
 
 namespace twinkern {
 
-/// Without a GPU, PTX is made for this architecture, which is the oldest that CUDA 13 takes.
-constexpr int listing_architecture = 75;
-
 struct NvrtcNeed {
-  int architecture = listing_architecture;  ///< Compute capability 9.0 is written as 90.
+  int architecture = architecture_without_gpu;  ///< Compute capability 9.0 is written as 90.
   /// A driver refuses PTX from a newer NVRTC. CUDA 13.0 is written as 13000.
   std::optional<int> driver_version{};
   Path toolkit{};  ///< If a toolkit is given, NVRTC is sought only there.

@@ -6,7 +6,6 @@ namespace twinkern {
 
 /// Callers decide by these facts about a refusal, and never by the words of its message.
 struct RefusalFacts {
-  bool is_from_nvcc = false;
   /// The log has an error in the lines that twinkern appends to find the kernels by name.
   bool blames_kernel_name = false;
   /// The message already includes `architectures_on_offer`.

@@ -105,8 +105,7 @@ class CudaModule : public Module {
   ~CudaModule() override { queue_.make_current(); }
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
-    if (launch.free_block)
-      throw Unsupported("CUDA's runtime cannot choose a block as OpenCL's does; give --block");
+    require_fixed_block(launch);
     CUfunction function = find(launch.kernel);
     const auto get = [&](CUfunction_attribute which) { return attribute_of(function, which); };
     require_launch(device_.info(), launch.grid, launch.block,

@@ -214,8 +214,7 @@ class ClDevice : public Device {
     return std::make_unique<ClModule>(*this, device_, queue_, compiler_.load(code));
   }
 
-  std::unique_ptr<Module> load_rounding(const Program& program, const Code& /*code*/,
-                                        Rounding rounding) override {
+  std::unique_ptr<Module> load_rounding(const Program& program, Rounding rounding) override {
     const std::optional<Program> changed = with_rounding(program, info(), rounding);
     return changed ? load(compiler_.compile(*changed)) : nullptr;
   }

@@ -29,9 +29,8 @@ std::vector<Macros> settings_of(View root, const std::string& api) {
     add_macros(root["params"], precision, true, macros);
     add_macros(root["defines"], precision, false, macros);
     add_macros(root[api]["defines"], precision, false, macros);
+    if (api == "cuda") macros["__CUDA_ARCH__"] = "900";
     settings.push_back(macros);
-    // Both settings count, since only the emulator may compile a source without __CUDA_ARCH__.
-    if (api == "cuda") settings.emplace_back(macros)["__CUDA_ARCH__"] = "900";
   }
   return settings;
 }

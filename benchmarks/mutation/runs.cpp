@@ -13,7 +13,7 @@ bool overran_a_buffer(const CaseResult& result) {
          result.verification->mismatch->is_overrun;
 }
 
-/// Sound CUDA that the emulator cannot compile is skipped, after its PTX was built.
+/// A kernel with an instruction that the emulator refuses is skipped, after its PTX was built.
 bool was_not_compiled(const CaseResult& result) {
   return result.does_not_build || (result.status == Status::skipped && result.build);
 }

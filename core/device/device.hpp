@@ -176,8 +176,7 @@ class Device {
   virtual std::unique_ptr<Module> load(const Code& code) = 0;
   /// Loads a program whose code is not PTX, with all its arithmetic rounding one way. Gives null
   /// where the device cannot do that.
-  virtual std::unique_ptr<Module> load_rounding(const Program& /*program*/, const Code& /*code*/,
-                                                Rounding /*rounding*/) {
+  virtual std::unique_ptr<Module> load_rounding(const Program& /*program*/, Rounding /*rounding*/) {
     return nullptr;
   }
   /// Throws Unsupported where there is too little memory.

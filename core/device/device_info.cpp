@@ -40,6 +40,10 @@ bool uses_host_memory(const DeviceInfo& device) {
   return device.kind != DeviceKind::gpu || device.integrated;
 }
 
+int gpu_architecture(const DeviceInfo& device) {
+  return device.kind == DeviceKind::gpu ? device.architecture : 0;
+}
+
 void require_block(const DeviceInfo& device, const Dim3& block) {
   const std::uint64_t threads = block[0] * block[1] * block[2];
   if (threads > device.max_block_threads) {

@@ -71,6 +71,8 @@ struct DeviceInfo {
 /// Tells whether `a` and `b` are one card seen through two APIs, or one device named twice.
 bool same_hardware(const DeviceInfo& a, const DeviceInfo& b);
 bool uses_host_memory(const DeviceInfo& device);
+/// Gives the architecture of an NVIDIA GPU, and 0 for any other device, the emulator included.
+int gpu_architecture(const DeviceInfo& device);
 /// `require_block` and `require_launch` throw Unsupported, with the numbers, where a limit of the
 /// device is exceeded.
 void require_block(const DeviceInfo& device, const Dim3& block);

@@ -30,7 +30,7 @@ struct TempPlace {
   std::string stem;  ///< The names of the temporary folders begin with the stem.
 };
 
-/// The cache comes first, since /tmp is often mounted so that no library can be loaded from it.
+/// The cache comes first, since /tmp is often mounted so that PoCL cannot load from it.
 const std::vector<TempPlace>& temp_places() {
   static const std::vector<TempPlace> places = [] {
     std::vector<TempPlace> all;

@@ -174,14 +174,11 @@ void note_settings(Strings& notes, const ResultIndex& index) {
                               index.uses_reference(*result) ? code_title(*result) : "the other API",
                               change));
     }
-    if (result->time && result->device && result->device->kind == DeviceKind::emulated &&
-        !compile_labels_of(*result).empty()) {
-      add_unique(
-          notes,
-          fmt::format(
-              "On the emulator, {}'s settings change the PTX and SASS shown, and not the time "
-              "or the error.",
-              api_title(result->api)));
+    if (is_emulated(*result) && !compile_labels_of(*result).empty() && !result->kernels.empty() &&
+        result->kernels[0].executed) {
+      add_unique(notes,
+                 "The emulator runs the PTX, so an sm_ architecture and ptxas's options change "
+                 "only the SASS shown.");
     }
     const Comparison* first = index.against_setting(*result);
     if (first != nullptr) {

@@ -20,7 +20,7 @@ namespace {
 Code compile_cuda(const Program& program, const CompileSettings& compile_settings,
                   const DeviceInfo& device) {
   return compile_cuda_to_ptx(
-      program, {compile_settings.compiler, compile_settings.toolkit, device.architecture});
+      program, {compile_settings.compiler, compile_settings.toolkit, gpu_architecture(device)});
 }
 
 /// Stores in `code` the ptxas options that a driver also accepts, and returns the other ones.
@@ -65,10 +65,9 @@ class CodeBuilder {
     loadable_.compiled_case.build = {loadable_.code.producer, loadable_.code.options};
     try {
       require_declared_arguments(compiling);
-      if (loadable_.obstacle) return std::move(loadable_);
       for (ptx::Call& call : calls) call.kernel = loadable_.compiled_case.symbol_of(call.kernel);
       if (is_foreign) fit(calls);
-      if (loadable_.compiled_case.executed) {
+      if (gpu_architecture(device_) > 0) {
         prepare_for_card();
       } else {
         require_valid_without_card(is_foreign);
@@ -93,41 +92,19 @@ class CodeBuilder {
       return {plain_ascii(ptx->text), true, ptx->producer, ptx->options, ptx->retargeted};
     if (program_.is_ptx) return {plain_ascii(program_.source(spec_.language)), true, "a file", {}};
     if (is_cuda_) return compile_cuda(program_, compile_settings_, device_);
-    return compiling->compiler().compile(program_);
+    return compiling != nullptr ? compiling->compiler().compile(program_)
+                                : compile_opencl_with_clang(program_);
   }
 
+  /// A device that runs no PTX has its own compiler, and the PTX that is added is only shown.
   void build_without_ptx() {
-    const bool is_users_cuda = is_cuda_ && !program_.path.empty();
-    if (!is_users_cuda) loadable_.code = runtime_.compiler().compile(program_);
-    const bool is_sound = add_listing();
-    if (!is_users_cuda) return;
-    // A CUDA compiler decides whether a user's source is valid, because the emulator's compiler
-    // accepts a different language.
-    try {
-      loadable_.code = runtime_.compiler().compile(program_);
-    } catch (const CompileError& error) {
-      if (!is_sound) throw CompileError(loadable_.compiled_case.no_ptx_reason.value_or(""));
-      if (!loadable_.compiled_case.ptx) throw;
-      loadable_.obstacle = std::make_exception_ptr(
-          Unsupported(std::string("it is sound CUDA, and beyond the emulator; run it on a GPU. ") +
-                      error.what()));
-    }
-  }
-
-  /// Adds PTX that is only shown, for a device that runs none. Returns false where a compiler
-  /// refused the source. It throws where nvcc refused it, or where the case has CUDA compile
-  /// settings, which affect nothing but this PTX.
-  bool add_listing() {
+    loadable_.code = runtime_.compiler().compile(program_);
     try {
       loadable_.compiled_case.ptx = is_cuda_ ? compile_cuda(program_, compile_settings_, device_)
                                              : compile_opencl_with_clang(program_);
     } catch (const std::runtime_error& error) {
-      if (is_cuda_ && (!compile_settings_.labels().empty() || refusal_facts(error).is_from_nvcc))
-        throw;
       loadable_.compiled_case.no_ptx_reason = error.what();
-      return dynamic_cast<const CompileError*>(&error) == nullptr;
     }
-    return true;
   }
 
   /// Finds a user's kernels in the compiled code, and throws where a launch's arguments do not fit.
@@ -213,8 +190,10 @@ class CodeBuilder {
       }
       if (!choices.empty()) assemble_ptx(ptx->image, choices, ptx->options);
     }
-    if (is_foreign)
-      throw Unsupported("PTX runs only on an NVIDIA GPU, and this is " + device_.name);
+    if (is_foreign && device_.architecture == 0) {
+      throw Unsupported("PTX runs only on an NVIDIA GPU or on CUDA's emulator, and this is " +
+                        device_.name);
+    }
   }
 
   const CaseSpec& spec_;

@@ -23,7 +23,7 @@ struct LoadableCode {
 };
 
 /// `compiling` compiles the case's language on the hardware of `runtime`. It is `runtime` itself
-/// unless the code is crossed, and null where there is none.
+/// unless the code is crossed, and null where there is none, in which case clang compiles OpenCL.
 LoadableCode build_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
                         Device& runtime, Device* compiling);
 

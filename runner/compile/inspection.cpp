@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "backends/compilers/architectures.hpp"
 #include "ptx_tools/analysis/count.hpp"
 #include "ptx_tools/analysis/occupancy.hpp"
 #include "ptx_tools/parse/parser.hpp"
@@ -14,9 +15,8 @@
 namespace twinkern {
 namespace {
 
-/// Without a card, compile settings are compared in the oldest machine code that every ptxas can
-/// make.
-constexpr int stand_in_card = 75;
+/// Every ptxas has this architecture, even one that is older than the card that the emulator plays.
+constexpr int oldest_common_card = 75;
 
 std::vector<PtxasChoice> ptxas_choices_for(const CaseRun& case_run,
                                            const CompiledCase& compiled_case, const Code& ptx) {
@@ -35,10 +35,17 @@ std::vector<PtxasChoice> ptxas_choices_for(const CaseRun& case_run,
     return choices;
   }
   const std::string target = ptx::parse(ptx.image).target;
-  const int card = case_run.device.architecture > 0 ? case_run.device.architecture : stand_in_card;
-  return ptxas_choices(
-      ptx::architecture_number(target) < card ? fmt::format("sm_{}", card) : target,
-      case_run.device.architecture > 0, compile_settings.toolkit);
+  const auto for_card = [&](int card, bool exactly) {
+    return ptxas_choices(
+        ptx::architecture_number(target) < card ? fmt::format("sm_{}", card) : target, exactly,
+        compile_settings.toolkit);
+  };
+  if (const int card = gpu_architecture(case_run.device); card > 0) return for_card(card, true);
+  try {
+    return for_card(architecture_without_gpu, false);
+  } catch (const CompileError&) {
+    return for_card(oldest_common_card, false);
+  }
 }
 
 std::optional<ResourceRecord> resources_of(const std::string& kernel, const Inspection& inspection,

@@ -15,7 +15,7 @@ struct PtxOrder {
   std::string source{};
   std::string compiler{};  ///< The compiler is named as for --compiler.
   std::string toolkit{};
-  std::optional<DeviceInfo> gpu{};  ///< The GPU's own compiler is preferred.
+  std::optional<DeviceInfo> device{};  ///< A GPU's own compiler is preferred.
 };
 
 }  // namespace twinkern

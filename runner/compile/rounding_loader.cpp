@@ -8,7 +8,7 @@ namespace twinkern {
 RoundingLoader rounding_loader(LoadableCode loadable, Program program, Device& device) {
   return
       [loadable = std::move(loadable), program = std::move(program), &device](Rounding rounding) {
-        if (!loadable.code.is_ptx) return device.load_rounding(program, loadable.code, rounding);
+        if (!loadable.code.is_ptx) return device.load_rounding(program, rounding);
         LoadableCode changed = loadable;
         changed.code.image =
             ptx::round_one_way(ptx::parse(loadable.code.image), rounding == Rounding::up);

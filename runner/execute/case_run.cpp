@@ -38,9 +38,12 @@ void require_capable(const CaseRun& case_run) {
 void require_crossable(CaseRun& case_run, const DeviceChoice& choice) {
   const CaseSpec& spec = case_run.spec;
   if (spec.compile_settings.code.empty() || spec.compile_settings.ptx) return;
-  if (case_run.device.architecture == 0 || !find_backend(spec.api).takes_ptx)
+  const bool is_gpu = case_run.device.kind == DeviceKind::gpu;
+  // `explain` crosses code only to time it, and the emulator's times say nothing.
+  if (case_run.device.architecture == 0 || !find_backend(spec.api).takes_ptx ||
+      (spec.explained && !is_gpu))
     throw Unsupported("running one API's PTX under the other takes an NVIDIA GPU that both see");
-  if (spec.language == Language::cuda || case_run.plan.program.is_ptx) return;
+  if (spec.language == Language::cuda || case_run.plan.program.is_ptx || !is_gpu) return;
   const DeviceInfo* compiling = choice.compiling_on(case_run.device, spec.language);
   if (compiling == nullptr)
     throw Unsupported(

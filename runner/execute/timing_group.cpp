@@ -123,7 +123,7 @@ void count_executed(WorkerClient& worker, const CaseRuns& case_runs, const Activ
     if (!case_run->spec.count_executed) continue;
     try {
       if (case_run->device.architecture == 0)
-        throw Unsupported("counting takes an NVIDIA GPU, which runs the PTX");
+        throw Unsupported("counting takes an NVIDIA GPU or CUDA's emulator, which run the PTX");
       if (case_run->spec.ranks > 1) throw Unsupported("counting takes one rank");
       activity("counting " + case_run->spec.id);
       if (must_set_problem) {

@@ -83,16 +83,15 @@ class Loader {
     with_origin("there is no such file, and", [&] { find_workload(catalogue_, operand); });
   }
 
-  /// Gives the GPU that a run would use for the contender, if any.
-  std::optional<DeviceInfo> gpu_for(const Contender& contender) {
+  /// Gives the device on which a run would execute the contender's PTX, if any.
+  std::optional<DeviceInfo> ptx_device_for(const Contender& contender) {
     if (!inventory_) inventory_ = worker_.ask(protocol::ListDevices{});
     std::vector<Contender> all = backend_contenders();
     all.push_back(contender);
     const DeviceChoice choice =
         choose_devices(*inventory_, {Request{"", "", request_.settings}}, all);
     const auto device = choice.devices.find(device_key(contender.api, contender.device()));
-    if (device == choice.devices.end() || device->second.kind != DeviceKind::gpu)
-      return std::nullopt;
+    if (device == choice.devices.end() || device->second.architecture == 0) return std::nullopt;
     return device->second;
   }
 
@@ -120,7 +119,8 @@ class Loader {
             : worker_.ask(protocol::CompileToPtx{
                   {},
                   {program, language, program.sources.empty() ? "" : program.source(language),
-                   compile_settings.compiler, compile_settings.toolkit, gpu_for(contender)}});
+                   compile_settings.compiler, compile_settings.toolkit,
+                   ptx_device_for(contender)}});
     PtxInput input{parse_listing(name, std::move(code.image)), operand_, "", language,
                    compile_settings};
     input.retargeted = code.retargeted;
@@ -147,7 +147,8 @@ class Loader {
       const Contender contender = find_contender(workload.info(), spec.contender);
       Program program;
       try {
-        program = workload.plan(spec.setup_on(gpu_for(contender).value_or(DeviceInfo()))).program;
+        program =
+            workload.plan(spec.setup_on(ptx_device_for(contender).value_or(DeviceInfo()))).program;
       } catch (const Unsupported& error) {
         throw InputError(spec.id + ": " + error.what());
       }

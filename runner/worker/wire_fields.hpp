@@ -54,7 +54,7 @@ void fields(Io& io, PtxOrder& v) {
   io("language", v.language);
   io("compiler", v.compiler);
   io("toolkit", v.toolkit);
-  io("gpu", v.gpu);
+  io("device", v.device);
   io("name", v.program.name);
   io("source", v.source);
   io("kernels", v.program.kernels);

@@ -66,13 +66,13 @@ Code WorkerSession::handle(const protocol::CompileToPtx& request) {
     // In a raw file, NVRTC would stop at a NUL and would not take a lone CR for a line end.
     source = plain_text(with_origin(program.path, [&] { return decode_text(source); }));
   }
-  const int card = order.gpu ? order.gpu->architecture : 0;
+  const int card = order.device ? gpu_architecture(*order.device) : 0;
   if (order.language == Language::cuda)
     return compile_cuda_to_ptx(program, {order.compiler, order.toolkit, card});
-  if (!order.gpu || card == 0 || order.compiler == "clang")
+  if (!order.device || card == 0 || order.compiler == "clang")
     return compile_opencl_with_clang(program);
-  open(*order.gpu);
-  return placements_[0].at(order.gpu->key()).device->compiler().compile(program);
+  open(*order.device);
+  return placements_[0].at(order.device->key()).device->compiler().compile(program);
 }
 
 bool WorkerSession::handle(const protocol::NextPlacement& /*request*/) {

@@ -60,6 +60,7 @@ TEST_P(Counting, KnownLoopsGiveExactCounts) {
   EXPECT_EQ(out->read<double>(1, 96).at(0), 2 * 97);
 }
 
+INSTANTIATE_TEST_SUITE_P(Cpu, Counting, testing::Values("cuda_emulator"), name_by_parameter);
 INSTANTIATE_TEST_SUITE_P(Gpu, Counting, testing::Values("cuda_gpu", "opencl_gpu"),
                          name_by_parameter);
 

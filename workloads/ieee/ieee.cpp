@@ -156,7 +156,8 @@ std::shared_ptr<const twinkern::Workload> twinkern::ieee_workload() {
            Summary{Rate::none,
                    "ulps is the largest error seen, of which 0.50 is correct rounding. A fast form "
                    "is CUDA's approximate instruction, or OpenCL's "
-                   "native_ function. An emulated column shows the host's arithmetic, which no "
-                   "option of CUDA's reaches."}},
+                   "native_ function. An emulated CUDA column runs a card's PTX, but its "
+                   "approximate instructions only keep to PTX's bounds, and may be more exact than "
+                   "a card's."}},
       ieee::plan_of);
 }

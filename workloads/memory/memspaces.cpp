@@ -9,7 +9,7 @@ namespace {
 constexpr std::int64_t most_in_registers = 64;
 constexpr std::size_t verified_launches = 3;
 
-/// A double is one texel of two words only on NVIDIA's cards, since PoCL has no such texel.
+/// A double is one texel of two words only where PTX runs, since PoCL has no such texel.
 std::size_t texel_words(const Setup& setup) {
   return setup.precision == Precision::f64 && setup.context.architecture > 0 ? 2 : 1;
 }

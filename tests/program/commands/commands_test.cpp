@@ -38,7 +38,7 @@ TEST_F(Commands, RunWritesThePromisedFieldsAndFiles) {
   EXPECT_EQ(file["comparisons"][0]["verdict"], "not-comparable");
   for (const CaseResult& result : results().cases) {
     const KernelRecord& kernel = result.kernels.at(0);
-    EXPECT_FALSE(kernel.executed);
+    EXPECT_EQ(kernel.executed, result.api == "cuda");
     EXPECT_THAT(read_file(path("out") / kernel.source), HasSubstr(kernel.name));
     const ptx::Module module = ptx::parse(read_file(path("out") / present(kernel.ptx)));
     EXPECT_EQ(ptx::count_functions(module, {{kernel.name}}).at(0).count.instructions,

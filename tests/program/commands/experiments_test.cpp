@@ -80,9 +80,11 @@ TEST_P(Experiments, IeeeSeesWhatEachOptionChanges) {
             Value("no"));
   EXPECT_EQ(case_of(all, "fast", "cuda").observations.at("arithmetic_of"),
             Value(GetParam() ? "gpu" : "emulated"));
-  if (!GetParam()) return;
-  EXPECT_EQ(observed("f32_denormal_results"), (Strings{"kept", "kept", "flushed"}));
-  EXPECT_GT(std::stod(observed("f32_ulps_divide").at(1)), 0.5);
+  EXPECT_EQ(case_of(all, "fast", "cuda").observations.at("f32_denormal_results"), Value("flushed"));
+  if (GetParam()) {
+    EXPECT_EQ(observed("f32_denormal_results"), (Strings{"kept", "kept", "flushed"}));
+    EXPECT_GT(std::stod(observed("f32_ulps_divide").at(1)), 0.5);
+  }
   const Results unfused = results_of(
       "run ieee --size 9 --variant matched --api cuda --cuda-options=-fmad=false "
       "--cuda-options=-fmad=true");

@@ -1,7 +1,7 @@
 #include "backends/compilers/nvrtc.hpp"
 #include "backends/compilers/toolkit.hpp"
 #include "tests/support/devices.hpp"
-#include "tests/support/program.hpp"
+#include "tests/support/pairs.hpp"
 
 namespace twinkern::test {
 namespace {
@@ -19,6 +19,15 @@ std::string cuda_13() {
     }
   }
   return "";
+}
+
+void expect_scheduling(const Results& all) {
+  for (const CaseResult& result : all.cases) {
+    const bool is_old = result.id.find("compute_60") != std::string::npos;
+    EXPECT_EQ(result.observations, (Params{{"passes", is_old ? 0 : 8},
+                                           {"scheduling", is_old ? "lockstep" : "independent"}}))
+        << result.id;
+  }
 }
 
 class Settings : public InFolder {
@@ -67,7 +76,7 @@ TEST_F(Settings, CompilersAndBlocksAreAxes) {
   for (const std::string name : {"nvrtc", "nvcc", "clang"}) {
     const KernelRecord& kernel = case_with(all, "block=4x4/compiler=" + name).kernels.at(0);
     EXPECT_THAT(lower(present(kernel.producer)), testing::StartsWith(name));
-    // An sm_75 multiprocessor holds 16 blocks and 32 warps, and each block here is one warp.
+    // An sm_90 multiprocessor holds 32 blocks and 64 warps, and each block here is one warp.
     EXPECT_EQ(present(kernel.resources).occupancy, 0.5);
   }
 }
@@ -98,6 +107,7 @@ TEST_F(Settings, WithoutCuda12TheTargetIsRewrittenAndPtxasRefusesWhatItLacks) {
   ASSERT_EQ(process.status, 0) << process.err;
   EXPECT_THAT(process.out, HasSubstr("retargeted from compute_75"));
   const Results all = results();
+  expect_scheduling(all);
   EXPECT_THAT(all.cases.at(0).flags, testing::Contains(Flag::retargeted));
   EXPECT_THAT(all.cases.at(1).flags, Not(testing::Contains(Flag::retargeted)));
   EXPECT_THAT(read_file(path("out") / present(all.cases[0].kernels.at(0).ptx)),
@@ -108,6 +118,23 @@ TEST_F(Settings, WithoutCuda12TheTargetIsRewrittenAndPtxasRefusesWhatItLacks) {
           .status,
       1);
   EXPECT_THAT(present(results().cases.at(0).reason), HasSubstr("requires .target sm_70"));
+}
+
+TEST_F(Settings, ACubinOrAnAssemblersOptionShowsItsSassAndTheEmulatorRunsThePtx) {
+  const ProcessResult process = run("twinkern run" + small +
+                                    "--api cuda --arch sm_80,compute_75:sm_90 "
+                                    "--cuda-options -Xptxas=-dlcm=cg" +
+                                    on_cpu);
+  ASSERT_EQ(process.status, 0) << process.err;
+  EXPECT_THAT(process.out, HasSubstr("The emulator runs the PTX"));
+  Strings architectures;
+  for (const CaseResult& result : results().cases) {
+    const KernelRecord& kernel = result.kernels.at(0);
+    EXPECT_TRUE(present(result.verification).passed() && kernel.executed);
+    EXPECT_FALSE(present(kernel.sass).executed);
+    architectures.push_back(present(kernel.target) + ':' + present(kernel.sass).architecture);
+  }
+  EXPECT_EQ(architectures, (Strings{"sm_80:sm_80", "sm_75:sm_90"}));
 }
 
 TEST_F(Settings, BadOnesGetTheCompilersMessageAndTheOffer) {
@@ -137,11 +164,24 @@ using Handshake = InFolder;
 
 TEST_F(Handshake, ACpuHasNoWarpsAndCountsNothing) {
   ASSERT_EQ(run("twinkern run handshake --executed --no-ceilings -o out" + on_cpu).status, 0);
-  for (const CaseResult& result : results().cases) {
-    EXPECT_EQ(result.observations.at("scheduling"), Value("no warps"));
-    EXPECT_EQ(present(result.metrics).of_ceiling, std::nullopt);
-    EXPECT_THAT(present(result.no_execution_reason), HasSubstr("NVIDIA GPU"));
-  }
+  const Results all = results();
+  const CaseResult& result = case_of(all, "matched", "opencl");
+  EXPECT_EQ(result.observations.at("scheduling"), Value("no warps"));
+  EXPECT_EQ(present(result.metrics).of_ceiling, std::nullopt);
+  EXPECT_THAT(present(result.no_execution_reason), HasSubstr("NVIDIA GPU"));
+  EXPECT_EQ(case_of(all, "matched", "cuda").observations.at("scheduling"), Value("independent"));
+}
+
+TEST_F(Handshake, TheEmulatorTellsTheArchitecturesApartInTheReleasesPtxWithNoCompiler) {
+  const ProcessResult process = shell(
+      "TWINKERN_NVRTC=none TWINKERN_NVCC=none TWINKERN_CLANG=none TWINKERN_PTXAS=none "
+      "twinkern run handshake --ptx tests/data/format-1/dump -o " +
+      path("out").string() + on_cpu);
+  ASSERT_EQ(process.status, 0) << process.out << process.err;
+  const Results all = results();
+  ASSERT_EQ(all.cases.size(), 2U);
+  expect_scheduling(all);
+  EXPECT_EQ(all.comparisons.at(0).verdict, Verdict::not_comparable);
 }
 
 TEST_F(Handshake, ImpossibleCountsAreAWrongAnswer) {
@@ -155,15 +195,6 @@ TEST_F(Handshake, ImpossibleCountsAreAWrongAnswer) {
 using GpuSettings = OnGpu;
 
 int card_architecture() { return present(find_device("cuda", true)).architecture; }
-
-void expect_scheduling(const Results& all) {
-  for (const CaseResult& result : all.cases) {
-    const bool is_old = result.id.find("compute_60") != std::string::npos;
-    EXPECT_EQ(result.observations, (Params{{"passes", is_old ? 0 : 8},
-                                           {"scheduling", is_old ? "lockstep" : "independent"}}))
-        << result.id;
-  }
-}
 
 TEST_F(GpuSettings, HandshakeTellsTheArchitecturesApartInCuda12sPtxWithNoCompiler) {
   const ProcessResult process = shell(
@@ -224,9 +255,13 @@ TEST_F(GpuSettings, ACubinForAnotherCardIsSkippedWithItsSass) {
   EXPECT_FALSE(present(all.cases[1].kernels.at(0).sass).executed);
 }
 
-TEST_F(GpuSettings, ExecutedCountsFollowTheLoopsOfTheSource) {
+using ExecutedCounts = Pairs;
+ON_CPU_AND_GPU(ExecutedCounts);
+
+TEST_P(ExecutedCounts, FollowTheLoopsOfTheSource) {
   const ProcessResult process =
-      run("twinkern_planted run probe --variant loop --executed --budget 0.05 -o out");
+      run("twinkern_planted run probe --variant loop --executed --budget 0.05 -o out" + devices() +
+          (GetParam() ? "" : " --api cuda"));
   ASSERT_EQ(process.status, 0) << process.err;
   const std::uint64_t turns = 720 * 719 / 2;
   EXPECT_THAT(process.out, HasSubstr("258,840"));

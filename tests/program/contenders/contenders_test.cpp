@@ -181,12 +181,12 @@ TEST_P(Contenders, DumpedPtxGoesBackToItsContender) {
   expect_refusals({{"versions/blur.toml --ptx bare.ptx", "2 contenders are in that language"}});
 }
 
-TEST_P(Contenders, PtxOfAnotherProducerRunsOnACardAndIsHeldToItsSignatureAnywhere) {
+TEST_P(Contenders, PtxOfAnotherProducerRunsAndIsHeldToItsSignature) {
   const std::string command = "run producers/producers.toml --size 4096";
-  const Results all = results_of(command, GetParam() ? 0 : 3);
+  const Results all = results_of(command);
   const CaseResult& triton = case_with(all, "/Triton/");
-  EXPECT_EQ(triton.status, GetParam() ? Status::ok : Status::skipped) << triton.reason.value_or("");
-  EXPECT_EQ(triton.verification.has_value(), GetParam());
+  EXPECT_EQ(triton.status, Status::ok) << triton.reason.value_or("");
+  EXPECT_TRUE(triton.verification);
   EXPECT_GT(triton.kernels.at(0).instructions, 10U);
 
   change("producers/producers.toml", "\"f32\", value",

@@ -38,7 +38,9 @@ const std::map<std::string, std::string> wrong_answers{{"sign", "wrong answer"},
 TEST_F(Faults, WrongKernelsAreCaught) { expect_only_they_fail(wrong_answers, on_cpu); }
 
 TEST_F(Faults, ACrashOrACompileErrorBlamesOnlyItsCase) {
-  expect_only_they_fail({{"crash", "crashed"}, {"syntax", "no_such_name"}}, on_cpu);
+  expect_only_they_fail({{"crash", ""}, {"syntax", "no_such_name"}}, on_cpu);
+  EXPECT_THAT(present(case_of(results(), "crash", "opencl").reason), HasSubstr("crashed"));
+  EXPECT_THAT(present(case_of(results(), "crash", "cuda").reason), HasSubstr("write of size 8"));
 }
 
 TEST_F(Faults, AHangEndsAtTheTimeout) {

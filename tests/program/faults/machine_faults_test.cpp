@@ -9,9 +9,12 @@ class MachineFaults : public InFolder {
  protected:
   void SetUp() override { std::filesystem::copy("examples/saxpy", path("")); }
 
-  /// Writes a C++ compiler that reports its version, and otherwise runs the script.
+  /// Writes a clang that reports its version and architecture, and otherwise runs the script.
   void write_compiler(const std::string& script) const {
-    write_file(path("cxx"), "#!/bin/sh\n[ \"$1\" = --version ] && exec g++ --version\n" + script);
+    write_file(path("cxx"),
+               "#!/bin/sh\ncase $* in --version | *supported-cpus) exec printf '15.0.0\\nsm_75'; "
+               "esac\n" +
+                   script);
     permissions(path("cxx"), std::filesystem::perms::owner_all);
   }
 
@@ -27,12 +30,13 @@ class MachineFaults : public InFolder {
     const ProcessResult process = run(line);
     EXPECT_EQ(process.status, 2) << line;
     EXPECT_THAT(process.err, HasSubstr(cause));
-    EXPECT_THAT(process.out + process.err, Not(HasSubstr("beyond the emulator")));
+    EXPECT_THAT(process.out + process.err, Not(HasSubstr("FAILED")));
   }
 
   const std::string options = " --size 1000 --no-ceilings -o out" + on_cpu;
   const std::string both = " twinkern run saxpy.toml" + options;
-  const std::string own_compiler = "TWINKERN_CACHE=cache TWINKERN_CXX=$PWD/cxx";
+  const std::string own_compiler =
+      "TWINKERN_CACHE=cache TWINKERN_NVRTC=none TWINKERN_NVCC=none TWINKERN_CLANG=$PWD/cxx";
   /// The script starts a program that ignores SIGHUP, SIGINT and SIGTERM, and waits for it.
   const std::string hangs = "trap '' HUP INT TERM; sleep 300 & echo $! >pid; wait";
   const std::string until_started =

@@ -111,10 +111,12 @@ TEST_F(ResumeInputs, ResultsWithoutRecordedInputsGoByTheTimeOfTheFile) {
 TEST_F(ResumeInputs, AKilledCaseIsRunAgainAndACrashedOneIsNot) {
   // The compiler signals the worker that starts it, as long as the file `signal` exists.
   write_file(path("cxx"),
-             "#!/bin/sh\ncase $* in *version*) ;; *) [ -e signal ] && kill -$(cat signal) $PPID;; "
-             "esac\nexec g++ \"$@\"\n");
+             "#!/bin/bash\ncase $* in *version* | *supported-cpus) ;; *) [ -e signal ] && kill "
+             "-$(cat signal) $PPID;; esac\n"
+             "exec \"$(type -P clang-{24..15} clang | head -1)\" \"$@\"\n");
   const std::string command =
-      "chmod +x cxx; TWINKERN_CXX=$PWD/cxx twinkern run fdtd --variant matched --size 18 --api "
+      "chmod +x cxx; TWINKERN_NVRTC=none TWINKERN_NVCC=none TWINKERN_CLANG=$PWD/cxx twinkern run "
+      "fdtd --variant matched --size 18 --api "
       "cuda --cuda-options -DUNCACHED --no-ceilings -o out" +
       on_cpu;
   for (const int signal : {SIGSEGV, SIGTERM}) {

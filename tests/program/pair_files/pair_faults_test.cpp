@@ -163,14 +163,6 @@ TEST_P(PairInput, AHangCostsOneCase) {
   expect_kept(all, "cuda");
 }
 
-TEST_P(PairInput, WhatTheEmulatorLacksIsSkippedAndKeepsItsPtx) {
-  change("saxpy/saxpy.cu", "  if (i < n)", "  asm(\"membar.gl;\");\n  if (i < n)");
-  const CaseResult cuda = case_of(results_of(saxpy, 3), "matched", "cuda");
-  EXPECT_EQ(cuda.status, Status::skipped);
-  EXPECT_THAT(present(cuda.reason), HasSubstr("beyond the emulator"));
-  EXPECT_EQ(cuda.kernels.at(0).opcodes.at("membar.gl"), 1U);
-}
-
 TEST_P(PairInput, ACaseThatBreaksARequirementIsSkippedAndAChangedFileIsNotResumed) {
   change("saxpy/saxpy.toml", "block = [256]", "require = \"n % 256 == 0\"");
   const std::string command = "run saxpy/saxpy.toml --api opencl --size 256,300";

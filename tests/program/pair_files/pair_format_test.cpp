@@ -222,9 +222,9 @@ TEST_P(PairFormat, EditedPtxOfAPairIsVerifiedAgainstItsOriginal) {
                 "\\3/' dump/*.ptx")
                 .status,
             0);
-  const Results all = results_of("run saxpy/saxpy.toml --ptx dump", GetParam() ? 1 : 2);
+  const Results all = results_of("run saxpy/saxpy.toml --ptx dump", 1);
   EXPECT_THAT(present(case_with(all, "ptx=edited").reason),
-              HasSubstr(GetParam() ? "y differs from the first setting's" : "NVIDIA GPU"));
+              HasSubstr("y differs from the first setting's"));
 }
 
 TEST_P(PairFormat, InitDraftsAFileThatRunsAsItIs) {

@@ -62,15 +62,40 @@ TEST_F(EditedPtx, ProvenanceGivesTheCaseAndAnEditGetsItsOriginal) {
   EXPECT_EQ(ids("far.ptx", {{"size", {{"34"}, ""}}}), (Strings{cuda, cuda + "/ptx=far.ptx"}));
 }
 
-TEST_F(EditedPtx, WithoutAGpuItIsDiffedAndSkipped) {
+TEST_F(EditedPtx, WithoutAGpuItIsDiffedAndRunsOnTheEmulatorAlone) {
   edit(cuda_file, "sub.f64", "add.f64");
   const ProcessResult process = run("twinkern run fdtd --ptx d --api cuda,opencl -o out" + on_cpu);
-  EXPECT_EQ(process.status, 2);
-  EXPECT_THAT(process.err, HasSubstr("PTX runs only on an NVIDIA GPU"));
+  EXPECT_EQ(process.status, 1);
   EXPECT_THAT(process.out, testing::AllOf(testing::ContainsRegex("\n\\+[^\n]*add.f64"),
                                           HasSubstr("The PTX differs in 1 of 3")));
-  for (const CaseResult& result : results().cases)
-    EXPECT_EQ(result.status, Status::skipped) << present(result.reason);
+  const Results all = results();
+  ASSERT_EQ(all.cases.size(), 6U);
+  for (const CaseResult& result : all.cases) {
+    if (result.api == "opencl") {
+      EXPECT_EQ(result.status, Status::skipped);
+      EXPECT_THAT(present(result.reason), HasSubstr("PTX runs only on an NVIDIA GPU"));
+    } else {
+      EXPECT_EQ(present(result.verification).passed(), result.id.ends_with("dumped")) << result.id;
+    }
+  }
+}
+
+TEST_F(EditedPtx, PtxasRefusesWhatACardWouldThoughTheEmulatorCouldRunIt) {
+  if (run("twinkern ptx count " + cuda_file + " --sass").status != 0)
+    GTEST_SKIP() << "there is no ptxas";
+  edit(cuda_file, ".version ", ".version 99.0 //");
+  EXPECT_EQ(run("twinkern run fdtd --no-ceilings -o out --ptx " + cuda_file + on_cpu).status, 1);
+  EXPECT_THAT(present(case_with(results(), "ptx=edited").reason), HasSubstr("ptxas"));
+}
+
+TEST_F(EditedPtx, ADumpIsThePtxThatTheEmulatorRuns) {
+  const std::string axes = " memspaces --api cuda --variant texture --size 100 --precision f64 ";
+  ASSERT_EQ(run("twinkern run" + axes + "--no-ceilings -o out" + on_cpu + "&& twinkern ptx dump" +
+                axes + "--cuda-device emulator -o one.ptx")
+                .status,
+            0);
+  EXPECT_EQ(read_file(path("out") / present(results().cases.at(0).kernels.at(0).ptx)),
+            read_file(path("one.ptx")));
 }
 
 TEST_F(EditedPtx, AWrongSignatureFailsItsCaseAndAChangedFileIsNotResumed) {
