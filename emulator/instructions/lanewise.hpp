@@ -113,7 +113,7 @@ void compute_lanes(const Compute& compute, const Operand& destination, const War
                    const Readers... sources) {
   if constexpr (std::is_same_v<Result, bool>) {
     Mask results = 0;
-#pragma omp simd reduction(| : results)
+    // OpenMP's own reduction would end in a scalar loop, which this one does not.
     for (unsigned lane = 0; lane < warp_size; ++lane)
       results |= lane_bits<Mask>[lane] & (compute(sources[lane]...) ? all_lanes : 0);
     warp.set_predicate(destination, results, lanes);

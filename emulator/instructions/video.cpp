@@ -10,6 +10,14 @@ using VideoOperation = std::function<std::int64_t(std::int64_t, std::int64_t)>;
 
 bool take_video_sign(Instruction& in) { return is_signed(in.take_type({Type::u32, Type::s32})); }
 
+void refuse_video_selectors(Instruction& in) {
+  for (std::size_t k = 0; k < in.operand_count(); ++k) {
+    const std::string_view name = in.take_term(k).name;
+    if (name.find(".b") != std::string_view::npos || name.find(".h") != std::string_view::npos)
+      in.refuse("with a selector of bytes or halves");
+  }
+}
+
 /// Gives nothing for a name that is no operation on two numbers alone.
 VideoOperation video_operation(std::string_view name) {
   if (name == "add") return std::plus();
@@ -23,6 +31,7 @@ VideoOperation video_operation(std::string_view name) {
 }
 
 void decode_packed_video(Instruction& in) {
+  refuse_video_selectors(in);
   const unsigned bits = in.root().ends_with('2') ? 16 : 8;
   const std::string_view name = in.root().substr(1, in.root().size() - 2);
   const bool compares = name == "set";
@@ -57,6 +66,7 @@ VideoOperation take_video_shift(Instruction& in) {
 }
 
 void decode_scalar_video(Instruction& in) {
+  refuse_video_selectors(in);
   const bool shifts = in.root().starts_with("vsh");
   const bool result_has_sign = take_video_sign(in);
   const bool a_has_sign = take_video_sign(in);
