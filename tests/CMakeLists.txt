@@ -33,14 +33,24 @@ if(CMAKE_Fortran_COMPILER)
   target_link_libraries(multiply_fortran PRIVATE twinkern_sgemm)
 endif()
 
+# The families of forms register themselves, so the linker would leave them out of a static library.
+file(GLOB oracle_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} emulator/oracle/*.cpp)
+list(FILTER oracle_sources EXCLUDE REGEX "(/main|_test)\\.cpp$")
+add_library(oracle_forms OBJECT ${oracle_sources})
+twinkern_unify(oracle_forms)
+target_link_libraries(oracle_forms PUBLIC twinkern_backends)
+add_executable(twinkern_oracle emulator/oracle/main.cpp)
+target_link_libraries(twinkern_oracle PRIVATE oracle_forms)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp
   fuzz/ptx_fuzzer.cpp)
 twinkern_unify(twinkern_tests)
 twinkern_precompile(twinkern_tests <gmock/gmock.h> <gtest/gtest.h>)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
-  twinkern_pictures twinkern_sgemm PNG::PNG OpenMP::OpenMP_CXX rapidcheck GTest::gmock_main)
-add_dependencies(twinkern_tests twinkern twinkern_planted twinkern_third_backend horner multiply_c fake_cuda fake_opencl)
+  twinkern_pictures twinkern_sgemm oracle_forms PNG::PNG OpenMP::OpenMP_CXX rapidcheck GTest::gmock_main)
+add_dependencies(twinkern_tests twinkern twinkern_planted twinkern_third_backend twinkern_oracle
+  horner multiply_c fake_cuda fake_opencl)
 foreach(optional twinkern_mpi multiply_fortran)
   if(TARGET ${optional})
     add_dependencies(twinkern_tests ${optional})

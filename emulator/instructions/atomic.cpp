@@ -4,6 +4,7 @@
 
 #include "emulator/instructions/families.hpp"
 #include "emulator/instructions/memory_modifiers.hpp"
+#include "emulator/instructions/real/host_reals.hpp"
 #include "emulator/instructions/real_formats.hpp"
 #include "emulator/run/locate.hpp"
 
@@ -21,26 +22,35 @@ using AtomicRule = std::uint64_t (*)(const AtomicInputs&);
 
 /// Global memory's adder flushes subnormal numbers, and shared memory's does not.
 std::uint64_t atomic_f32_sum(const AtomicInputs& in) {
-  const auto flushed = [&](float x) {
-    return in.is_in_global_memory && std::fpclassify(x) == FP_SUBNORMAL ? std::copysign(0.0F, x)
-                                                                        : x;
+  const float threshold = flush_threshold(in.is_in_global_memory);
+  const auto real = [&](std::uint64_t bits) {
+    return flushed(std::bit_cast<float>(static_cast<std::uint32_t>(bits)), threshold);
   };
-  const auto real = [](std::uint64_t bits) {
-    return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  };
-  const float sum = flushed(flushed(real(in.old)) + flushed(real(in.value)));
-  return std::isnan(sum) ? 0x7fffffffU : std::bit_cast<std::uint32_t>(sum);
+  return std::bit_cast<std::uint32_t>(
+      with_card_nan(flushed(real(in.old) + real(in.value), threshold)));
 }
 
+/// Global memory's adder passes a NaN on unchanged, and prefers the operand's to the old one.
 std::uint64_t atomic_f64_sum(const AtomicInputs& in) {
-  return std::bit_cast<std::uint64_t>(std::bit_cast<double>(in.old) +
-                                      std::bit_cast<double>(in.value));
+  const auto old = std::bit_cast<double>(in.old);
+  const auto value = std::bit_cast<double>(in.value);
+  if (in.is_in_global_memory && std::isunordered(old, value))
+    return std::isnan(value) ? in.value : in.old;
+  return std::bit_cast<std::uint64_t>(std::isnan(old + value) ? first_nan(old, value)
+                                                              : old + value);
 }
 
-std::uint64_t atomic_narrow_sum(const AtomicInputs& in) {
+template <bool IsMaximum>
+std::uint64_t narrow_extreme(Type half, std::uint64_t a, std::uint64_t b) {
+  return rounded_bits(half, real_extreme<IsMaximum>(real_value(half, a), real_value(half, b)),
+                      RoundingMode::nearest);
+}
+
+template <auto Combine>
+std::uint64_t atomic_on_halves(const AtomicInputs& in) {
   const Type half = in.type == Type::f16 || in.type == Type::f16x2 ? Type::f16 : Type::bf16;
-  return add_narrow(half, in.old & 0xffffU, in.value & 0xffffU) |
-         add_narrow(half, in.old >> 16U, in.value >> 16U) << 16U;
+  return Combine(half, in.old & 0xffffU, in.value & 0xffffU) |
+         Combine(half, in.old >> 16U, in.value >> 16U) << 16U;
 }
 
 bool is_old_less(const AtomicInputs& in) {
@@ -50,11 +60,15 @@ bool is_old_less(const AtomicInputs& in) {
 }
 
 AtomicRule real_atomic_rule(Instruction& in, Type type) {
-  in.take_one({"add"});
-  if (type == Type::f32) return atomic_f32_sum;
-  if (type == Type::f64) return atomic_f64_sum;
+  if (type == Type::f32 || type == Type::f64) {
+    in.take_one({"add"});
+    return type == Type::f32 ? atomic_f32_sum : atomic_f64_sum;
+  }
   in.take_one({"noftz"});
-  return atomic_narrow_sum;
+  if (in.take("min")) return atomic_on_halves<narrow_extreme<false>>;
+  if (in.take("max")) return atomic_on_halves<narrow_extreme<true>>;
+  in.take_one({"add"});
+  return atomic_on_halves<add_narrow>;
 }
 
 AtomicRule integer_atomic_rule(Instruction& in) {

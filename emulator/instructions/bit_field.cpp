@@ -25,6 +25,7 @@ void decode_highest_bit(Instruction& in) {
 }
 
 std::uint32_t nth_set_bit(std::uint32_t mask, std::uint64_t base, std::int64_t offset) {
+  if (offset == INT32_MIN) return 0;  // A card gives this, though the manual would find no bit.
   if (offset == 0) return base < 32 && has_lane(mask, base) ? base : UINT32_MAX;
   std::int64_t left = offset < 0 ? -offset : offset;
   for (std::uint64_t place = base; place < 32; place += offset < 0 ? -1 : 1) {
@@ -61,10 +62,11 @@ Word lowest_ones(Word count) {
   return count < bits ? ~(~Word{0} << (count % bits)) : ~Word{0};
 }
 
-/// Gives the position or the length of a field, of which only the lowest byte counts.
+/// Gives the position or the length of a field, of which the manual counts only the lowest byte. A
+/// card does so for 32 bits, but counts the whole operand for 64.
 template <class Word>
 Word field_bound(std::uint32_t operand) {
-  return operand & 0xffU;
+  return sizeof(Word) == 8 ? operand : operand & 0xffU;
 }
 
 template <class T>

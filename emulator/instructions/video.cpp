@@ -2,13 +2,18 @@
 #include "emulator/instructions/integer_types.hpp"
 
 // The video instructions work on whole words, halves or bytes. CUDA's SIMD intrinsics use them
-// without selectors such as `.b0`, which the emulator refuses.
+// without selectors such as `.b0` and without mixed types, both of which the emulator refuses.
 namespace twinkern::emulator {
 namespace {
 
 using VideoOperation = std::function<std::int64_t(std::int64_t, std::int64_t)>;
 
-bool take_video_sign(Instruction& in) { return is_signed(in.take_type({Type::u32, Type::s32})); }
+/// Takes so many types, which must be the same, and says whether they are signed.
+bool take_video_sign(Instruction& in, unsigned types) {
+  const Type type = in.take_type({Type::u32, Type::s32});
+  for (unsigned k = 1; k < types; ++k) in.take_type({type});
+  return is_signed(type);
+}
 
 void refuse_video_selectors(Instruction& in) {
   for (std::size_t k = 0; k < in.operand_count(); ++k) {
@@ -35,9 +40,7 @@ void decode_packed_video(Instruction& in) {
   const unsigned bits = in.root().ends_with('2') ? 16 : 8;
   const std::string_view name = in.root().substr(1, in.root().size() - 2);
   const bool compares = name == "set";
-  const bool result_has_sign = !compares && take_video_sign(in);
-  const bool a_has_sign = take_video_sign(in);
-  const bool b_has_sign = take_video_sign(in);
+  const bool has_sign = take_video_sign(in, compares ? 2 : 3);
   VideoOperation operation = video_operation(name);
   if (compares) {
     operation = [relation = take_integer_relation(in, Type::s32)](auto a, auto b) {
@@ -50,9 +53,9 @@ void decode_packed_video(Instruction& in) {
   emit_per_lane(in, [=](LaneValues& v) {
     v[0] = accumulates ? v[3] : 0;
     for (unsigned shift = 0; shift < 32; shift += bits) {
-      std::int64_t element = operation(integer_value(v[1] >> shift, bits, a_has_sign),
-                                       integer_value(v[2] >> shift, bits, b_has_sign));
-      if (saturates) element = saturated_integer(element, bits, result_has_sign);
+      std::int64_t element = operation(integer_value(v[1] >> shift, bits, has_sign),
+                                       integer_value(v[2] >> shift, bits, has_sign));
+      if (saturates) element = saturated_integer(element, bits, has_sign);
       v[0] += accumulates ? element : low_bits(element, bits) << shift;
     }
   });
@@ -65,25 +68,23 @@ VideoOperation take_video_shift(Instruction& in) {
   };
 }
 
+/// A card departs from the manual where it saturates without a sign, and where its second operation
+/// is `.min` or `.max`, so those forms are refused.
 void decode_scalar_video(Instruction& in) {
   refuse_video_selectors(in);
   const bool shifts = in.root().starts_with("vsh");
-  const bool result_has_sign = take_video_sign(in);
-  const bool a_has_sign = take_video_sign(in);
-  const bool b_has_sign = shifts ? is_signed(in.take_type({Type::u32})) : take_video_sign(in);
+  const bool has_sign = take_video_sign(in, shifts ? 2 : 3);
+  if (shifts) in.take_type({Type::u32});
   const VideoOperation operation =
       shifts ? take_video_shift(in) : video_operation(in.root().substr(1));
-  const VideoOperation second =
-      video_operation(shifts ? in.take_any({"add"}) : in.take_any({"add", "min", "max"}));
-  const bool saturates = !shifts && !second && in.take("sat");
+  const bool accumulates = in.take("add");
+  const bool saturates = has_sign && !shifts && !accumulates && in.take("sat");
   in.operands(Type::b32, {Type::b32, Type::b32});
-  if (second) in.source(3, Type::b32);
+  if (accumulates) in.source(3, Type::b32);
   emit_per_lane(in, [=](LaneValues& v) {
-    std::int64_t result =
-        operation(integer_value(v[1], 32, a_has_sign), integer_value(v[2], 32, b_has_sign));
-    if (shifts) result = integer_value(result, 32, result_has_sign);
-    if (saturates) result = saturated_integer(result, 32, result_has_sign);
-    v[0] = second ? second(result, integer_value(v[3], 32, result_has_sign)) : result;
+    const std::int64_t result =
+        operation(integer_value(v[1], 32, has_sign), integer_value(v[2], 32, has_sign && !shifts));
+    v[0] = v[3] + (saturates ? saturated_integer(result, 32, true) : result);
   });
 }
 

@@ -17,10 +17,11 @@ TEST(EmulatedIntegers, RefuseFormsThatHaveNoMeaning) {
   }
 }
 
-TEST(EmulatedIntegers, RefuseTheSelectorsOfVideoInstructions) {
+TEST(EmulatedIntegers, RefuseVideoFormsThatAreNotHeldToACard) {
   for (const char* statement :
-       {"vadd.u32.u32.u32 %r0, %r1.b0, %r2;", "vadd.u32.u32.u32 %r0.h1, %r1, %r2, %r3;",
-        "vadd2.u32.u32.u32 %r0.h0, %r1, %r2, %r3;",
+       {"vadd.u32.u32.u32.sat %r0, %r1, %r2;", "vadd.s32.s32.s32.min %r0, %r1, %r2, %r3;",
+        "vmin4.u32.s32.u32 %r0, %r1, %r2, %r3;", "vadd.u32.u32.u32 %r0, %r1.b0, %r2;",
+        "vadd.u32.u32.u32 %r0.h1, %r1, %r2, %r3;", "vadd2.u32.u32.u32 %r0.h0, %r1, %r2, %r3;",
         "vadd4.u32.u32.u32 %r0, %r1.b0123, %r2, %r3;"}) {
     EXPECT_THAT(SmallKernel{statement}.error<Unsupported>(),
                 testing::HasSubstr(split(statement, ' ')[0]));

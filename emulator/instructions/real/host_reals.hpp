@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <limits>
 
+#include "emulator/instructions/lanewise.hpp"
+
 // These functions make the host's float and double behave as a card's do. None of them branches, so
 // loops that call them can be vectorised.
 namespace twinkern::emulator {
@@ -43,6 +45,18 @@ template <class... Others>
 double first_nan(double first, Others... others) {
   const double later = first_nan(others...);
   return std::isnan(first) ? quieted(first) : later;
+}
+
+/// Prefers a number to a NaN, gives `b` for two NaNs, and takes -0 to be less than +0.
+template <bool IsMaximum, class Real>
+Real real_extreme(Real a, Real b) {
+  const auto a_bits = std::bit_cast<Stored<Real>>(a);
+  const auto b_bits = std::bit_cast<Stored<Real>>(b);
+  const auto of_equals = std::bit_cast<Real>(IsMaximum ? a_bits & b_bits : a_bits | b_bits);
+  const Real ordered = (IsMaximum ? a > b : a < b) ? a : b;
+  const Real number = std::isnan(b) ? a : ordered;
+  const Real of_unequals = std::isnan(a) ? b : number;
+  return a == b ? of_equals : of_unequals;
 }
 
 /// Clamps to the range from +0 to 1, and gives +0 for a NaN.

@@ -32,18 +32,6 @@ void decode_copysign(Instruction& in) {
   emit_vectorised(in, [](float a, float b) { return std::copysign(b, a); });
 }
 
-/// Prefers a number to a NaN, gives `b` for two NaNs, and takes -0 to be less than +0.
-template <bool IsMaximum, class Real>
-Real real_extreme(Real a, Real b) {
-  const auto a_bits = std::bit_cast<Stored<Real>>(a);
-  const auto b_bits = std::bit_cast<Stored<Real>>(b);
-  const auto of_equals = std::bit_cast<Real>(IsMaximum ? a_bits & b_bits : a_bits | b_bits);
-  const Real ordered = (IsMaximum ? a > b : a < b) ? a : b;
-  const Real number = std::isnan(b) ? a : ordered;
-  const Real of_unequals = std::isnan(a) ? b : number;
-  return a == b ? of_equals : of_unequals;
-}
-
 template <bool IsMaximum>
 void decode_real_extreme(Instruction& in) {
   const Type type = take_real_type(in);

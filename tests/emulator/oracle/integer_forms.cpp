@@ -143,18 +143,55 @@ std::vector<Form> selection_forms() {
 
 std::vector<Form> video_forms() {
   std::vector<Form> forms;
-  const std::string types = ".(u32.u32.u32|s32.s32.s32|u32.s32.u32|s32.u32.s32)";
+  const std::string types = ".(u32.u32.u32|s32.s32.s32)";
   add_plain_forms(forms, "v(add|sub|avrg|absdiff|min|max)(2|4)" + types + "(|.sat|.add)",
                   "T T T T");
-  add_plain_forms(forms, "vset(2|4).(u32.u32|s32.s32|u32.s32).(eq|ne|lt|le|gt|ge)(|.add)",
-                  "T T T T");
-  add_plain_forms(forms, "v(add|sub|absdiff|min|max)" + types + "(|.sat)", "T T T");
-  add_plain_forms(forms, "v(add|sub|absdiff|min|max)" + types + ".(add|min|max)", "T T T T");
-  add_plain_forms(forms, "v(shl|shr).(u|s)32.(u|s)32.u32.(clamp|wrap)", "T T T");
-  add_plain_forms(forms, "v(shl|shr).(u|s)32.(u|s)32.u32.(clamp|wrap).add", "T T T T");
+  add_plain_forms(forms, "vset(2|4).(u32.u32|s32.s32).(eq|ne|lt|le|gt|ge)(|.add)", "T T T T");
+  for (const std::string& pattern :
+       {"v(add|sub|absdiff|min|max)" + types,
+        std::string("v(shl|shr).(u32.u32|s32.s32).u32.(clamp|wrap)")}) {
+    add_plain_forms(forms, pattern, "T T T");
+    add_plain_forms(forms, pattern + ".add", "T T T T");
+  }
+  add_plain_forms(forms, "v(add|sub|absdiff|min|max).s32.s32.s32.sat", "T T T");
   return forms;
 }
 
+/// These forms run under a guard, with a destination that is also a source. The sources are
+/// products, so that a register of 16 bits has stray bits beyond its width in the emulator.
+std::vector<Form> guarded_forms() {
+  std::vector<Form> forms;
+  const auto add = [&](const std::string& pattern, const char* operands) {
+    for (const std::string& opcode : expand_choices(pattern)) {
+      const Type type = last_type_of(opcode);
+      forms.push_back(
+          {opcode,
+           fmt::format(
+               ".reg .b{0} b; .reg .b32 n; mul.lo.s{0} %o0, %i0, -3; mul.lo.s{0} b, %i1, 5; "
+               "and.b32 n, %i3, 31; mov.pred %o1, %i4; @%i2 {1} {2};",
+               emulator::bits_of(type), opcode, operands),
+           {type, Type::pred},
+           {type, type, Type::pred, Type::u32, Type::pred}});
+    }
+  };
+  add("(sub|mul.hi|div|rem|min|max).(u|s)(16|32|64)", "%o0, %o0, b");
+  add("(mad.lo|mad.hi|sad).s(16|32|64)", "%o0, b, %o0, %o0");
+  add("(abs.s|cnot.b|not.b)(16|32|64)", "%o0, %o0");
+  add("(shl.b|shr.u|shr.s)(16|32|64)", "%o0, %o0, n");
+  add("selp.b(16|32|64)", "%o0, b, %o0, %o1");
+  add("setp.(eq|lt|gt).(u|s)(16|32|64)", "%o1, %o0, b");
+  add("setp.le.xor.s(16|32|64)", "%o1, %o0, b, !%o1");
+  forms.push_back({"xor.pred",
+                   "mov.pred %o0, %i0; @!%i2 xor.pred %o0, %o0, %i1; @%o0 not.pred %o1, %o1;",
+                   std::vector(2, Type::pred), std::vector(3, Type::pred)});
+  forms.push_back({"add.cc.u32",
+                   "add.cc.u32 %o0, %i0, %i0; @%i2 add.cc.u32 %o0, %o0, %i1; addc.u32 %o1, 0, 0;",
+                   std::vector(2, Type::u32),
+                   {Type::u32, Type::u32, Type::pred}});
+  return forms;
+}
+
+const Family guarded_family("guarded", guarded_forms);
 const Family integer_family("integer", integer_forms);
 const Family bit_family("bit", bit_forms);
 const Family selection_family("selection", selection_forms);
