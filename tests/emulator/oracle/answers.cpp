@@ -46,7 +46,8 @@ Cases outputs_from_hex(const Form& form, std::string_view text, std::size_t coun
   for (std::size_t k = 0; k < outputs.size(); ++k) {
     const unsigned digits = hex_digits_of(form.outputs[k % form.outputs.size()]);
     if (text.size() < digits) throw std::runtime_error("too few of its outputs were recorded");
-    std::from_chars(text.data(), text.data() + digits, outputs[k], 16);
+    const std::string_view number = text.substr(0, digits);
+    std::from_chars(number.data(), number.data() + number.size(), outputs[k], 16);
     text.remove_prefix(digits);
   }
   return outputs;
