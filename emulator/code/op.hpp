@@ -22,6 +22,14 @@ constexpr Mask lane_bit(unsigned lane) { return Mask{1} << lane; }
 constexpr bool has_lane(Mask lanes, unsigned lane) { return (lanes & lane_bit(lane)) != 0; }
 constexpr unsigned first_lane(Mask lanes) { return std::countr_zero(lanes) % warp_size; }
 
+/// A table of the lanes' bits lets the compiler vectorise a test of a mask.
+template <class Word>
+inline constexpr PerLane<Word> lane_bits = [] {
+  PerLane<Word> bits{};
+  for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
+  return bits;
+}();
+
 /// Visits the lanes of a mask from the lowest up.
 template <class Visit>
 void for_each_lane(Mask lanes, const Visit& visit) {

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "emulator/instructions/families.hpp"
+#include "emulator/instructions/memory_barrier.hpp"
 #include "emulator/instructions/memory_modifiers.hpp"
 #include "emulator/run/locate.hpp"
 
@@ -118,6 +119,12 @@ bool decode_async_copy(Instruction& in) {
   } else if (in.take("wait_all")) {
     emit_commit_group(in);
     emit_wait_group(in, 0);
+  } else if (in.take("mbarrier")) {
+    in.emit([](const Op&, Warp& warp, Mask lanes) {
+      AsyncCopyOp::complete(warp,
+                            [&](const PendingCopy& copy) { return has_lane(lanes, copy.lane); });
+    });
+    decode_arrival_of_copies(in);
   } else {
     decode_async_transfer(in);
   }

@@ -53,6 +53,9 @@ bool decode_barrier(Instruction& in) {
     decode_block_barrier(in);
   } else if (root == "fence" || root == "membar") {
     decode_fence(in);
+  } else if (root == "griddepcontrol") {
+    // Launches never overlap here, so there is no earlier one to wait for.
+    in.take_one({"wait", "launch_dependents"});
   } else {
     return false;
   }

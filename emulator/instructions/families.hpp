@@ -19,6 +19,7 @@ bool decode_async_copy(Instruction& in);
 bool decode_texture(Instruction& in);
 bool decode_control(Instruction& in);
 bool decode_barrier(Instruction& in);
+bool decode_memory_barrier(Instruction& in);
 bool decode_real_arithmetic(Instruction& in);
 bool decode_real_selection(Instruction& in);
 bool decode_real_comparison(Instruction& in);
@@ -39,6 +40,7 @@ inline constexpr std::array families{
     decode_texture,             //
     decode_control,             //
     decode_barrier,             //
+    decode_memory_barrier,      //
     decode_real_arithmetic,     //
     decode_real_selection,      //
     decode_real_comparison,     //

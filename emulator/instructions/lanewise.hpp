@@ -44,14 +44,6 @@ void emit_for_host(Instruction& in, Run run, Flow flow = Flow::next) {
 template <class T>
 using Stored = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
 
-/// A table of the lanes' bits lets the compiler vectorise a test of a mask.
-template <class Word>
-inline constexpr PerLane<Word> lane_bits = [] {
-  PerLane<Word> bits{};
-  for (unsigned lane = 0; lane < warp_size; ++lane) bits[lane] = lane_bit(lane);
-  return bits;
-}();
-
 /// Calls `fill` with a place for all 32 results, and keeps those of the active lanes.
 template <class Word, class Fill>
 void write_lanes(const Warp& warp, const Operand& destination, Mask lanes, const Fill& fill) {

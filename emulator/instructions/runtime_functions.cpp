@@ -99,7 +99,10 @@ class RuntimeCall {
     try {
       if (conversion == "%%") return "%";
       if (is_one_of("s")) return fmt::sprintf(conversion, text_at(next<std::uint64_t>()));
-      if (is_one_of("p")) return fmt::format("{:#x}", next<std::uint64_t>());
+      if (is_one_of("p")) {
+        const auto address = next<std::uint64_t>();
+        return address == 0 ? "(nil)" : fmt::format("{:#x}", address);
+      }
       if (is_one_of("aAeEfFgG")) return fmt::sprintf(conversion, next<double>());
       if (!is_one_of("cdiouxX")) return conversion;
       return is_long ? fmt::sprintf(conversion, next<std::int64_t>())

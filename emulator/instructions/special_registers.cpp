@@ -51,10 +51,17 @@ const std::map<std::string_view, UniformRegister> uniform_registers{
      [](const Warp& warp, unsigned) {
        return std::uint64_t{warp.block->launch.dynamic_shared_bytes};
      }},
+    {"%total_smem_size",
+     [](const Warp& warp, unsigned) {
+       const LaunchState& launch = warp.block->launch;
+       return round_up(round_up(launch.code.static_shared_bytes, 16) + launch.dynamic_shared_bytes,
+                       128);
+     }},
+    // These offsets are an H200's.
     {"%reserved_smem_offset_begin", fixed_register<0>},
     {"%reserved_smem_offset_0", fixed_register<0>},
-    {"%reserved_smem_offset_1", fixed_register<reserved_shared_bytes / 4>},
-    {"%reserved_smem_offset_end", fixed_register<reserved_shared_bytes>},
+    {"%reserved_smem_offset_1", fixed_register<0>},
+    {"%reserved_smem_offset_end", fixed_register<288>},
     {"%reserved_smem_offset_cap", fixed_register<reserved_shared_bytes>},
     {"%clock", clock_register<0>},
     {"%clock64", clock_register<0>},

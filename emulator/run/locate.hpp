@@ -78,23 +78,33 @@ inline void generic_addresses(const Op& op, const Warp& warp, const Address& add
 inline void locate(const Op& op, const Warp& warp, const Access& access, Mask lanes,
                    Addresses& addresses, Pointers& pointers) {
   const std::uint64_t first = addresses[first_lane(lanes)];
-  if (lanes != all_lanes) for_each_lane(~lanes, [&](unsigned lane) { addresses[lane] = first; });
+  if (lanes != all_lanes) {
+#pragma omp simd
+    for (unsigned lane = 0; lane < warp_size; ++lane) {
+      const std::uint64_t kept = (lane_bits<std::uint64_t>[lane] & lanes) != 0 ? UINT64_MAX : 0;
+      addresses[lane] = (addresses[lane] & kept) | (first & ~kept);
+    }
+  }
   const Region region = region_of(warp, access.address.space, first);
   const std::uint64_t last = region.bytes - access.bytes;
   const auto memory = reinterpret_cast<std::uintptr_t>(region.memory);
-  // The top bit of `outside` is set by an offset below 0 or beyond the last, with no comparison.
-  std::uint64_t outside = last;
-  std::uint64_t any_bits = 0;
+  // An offset below 0 has its top bit set, and so has `last` less one that lies beyond it.
+  // The vectors are spelt out, since g++ would join its partial results through memory.
+  using Four = std::uint64_t __attribute__((vector_size(32), aligned(8)));
+  Four outsides{last};
+  Four offset_bits{};
   auto* found = reinterpret_cast<std::uintptr_t*>(pointers.data());
-#pragma omp simd reduction(| : outside, any_bits)
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
-    const std::uint64_t offset = addresses[lane] - region.address;
-    outside |= offset | (last - offset);
-    any_bits |= offset;
-    found[lane] = memory + offset;
+#pragma GCC unroll 8
+  for (unsigned lane = 0; lane < warp_size; lane += 4) {
+    const Four offsets = *reinterpret_cast<const Four*>(&addresses[lane]) - region.address;
+    outsides |= last - offsets;
+    offset_bits |= offsets;
+    *reinterpret_cast<Four*>(&found[lane]) = offsets + memory;
   }
+  const std::uint64_t top_bit = std::uint64_t{1} << 63U;
+  const Four bad = (outsides & top_bit) | (offset_bits & (top_bit | (access.bytes - 1)));
   const Block& block = *warp.block;
-  if (outside >> 63U != 0 || (any_bits & (access.bytes - 1)) != 0 || block.is_watched ||
+  if ((bad[0] | bad[1] | bad[2] | bad[3]) != 0 || block.is_watched ||
       block.launch.monitor != nullptr || (access.kind != AccessKind::read && !region.is_writable)) {
     locate_each(op, warp, access, lanes, addresses, pointers);
   } else if (region.lane_stride != 0) {

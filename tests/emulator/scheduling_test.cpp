@@ -105,6 +105,29 @@ TEST(EmulatedBarriers, WarpsAtDifferentBarriersAreADeadlock) {
               HasSubstr("deadlock: 64 threads wait at bar.sync on line 5 "));
 }
 
+/// Each of three phases passes the threads' words one place on, through asynchronous copies.
+std::string ring_through_mbarrier(unsigned expected) {
+  return fmt::format(R"(.shared .b64 gate; .shared .b32 ring[64];
+    setp.eq.u32 %p0, %t, 0; @%p0 mbarrier.init.shared.b64 [gate], {}; bar.sync 0;
+    st.global.u32 [%own], %t; mov.u32 %r0, ring; mad.lo.u32 %r1, %t, 4, %r0;
+    add.u32 %r2, %t, 1; and.b32 %r2, %r2, 63; mad.lo.u32 %r2, %r2, 4, %r0; mov.u32 %r3, 0;
+    turn: cp.async.ca.shared.global [%r1], [%own], 4; cp.async.mbarrier.arrive.noinc.shared.b64 [gate];
+    filled: mbarrier.try_wait.parity.shared.b64 %p1, [gate], 0; @!%p1 bra filled;
+    ld.shared.u32 %r4, [%r2]; st.global.u32 [%own], %r4; mbarrier.arrive.shared.b64 %rd0, [gate];
+    emptied: mbarrier.test_wait.shared.b64 %p1, [gate], %rd0; @!%p1 bra emptied;
+    add.u32 %r3, %r3, 1; setp.lt.u32 %p2, %r3, 3; @%p2 bra turn;)",
+                     expected);
+}
+
+TEST(EmulatedBarriers, AnMbarrierOrdersItsPhasesAndOneThatExpectsTooManyIsADeadlock) {
+  EXPECT_THAT((SmallKernel{ring_through_mbarrier(64), "", 64}.run()),
+              has_words(64, [](std::uint32_t k) { return (k + 3) % 64; }));
+  EXPECT_THAT((SmallKernel{ring_through_mbarrier(65), "", 64}.error()),
+              HasSubstr("deadlock: 64 threads wait at line 10 "));
+  EXPECT_THAT(SmallKernel{".shared .b64 gate; mbarrier.arrive.shared.b64 _, [gate];"}.error(),
+              HasSubstr("Invalid mbarrier"));
+}
+
 std::string barrier_across_blocks(std::uint64_t blocks) {
   return fmt::format(R"(setp.ne.u32 %p0, %t, 0; @%p0 bra rest; red.global.add.u32 [%out], 1;
     look: ld.volatile.global.u32 %r0, [%out]; setp.lt.u32 %p1, %r0, {}; @%p1 bra look;
