@@ -60,7 +60,8 @@ void run_every_kernel(const std::string& text) try {
   LoadedModule module(text, memory);
   for (const ptx::Function& function : parsed.functions) {
     if (!function.is_entry) continue;
-    launch(module.kernel(std::string(parsed.view(function.name))), memory, text.size() % 4 == 0 ? 45 : 32);
+    launch(module.kernel(std::string(parsed.view(function.name))), memory,
+           text.size() % 4 == 0 ? 45 : 32);
   }
 } catch (const ptx::SyntaxError&) {
   return;

@@ -23,6 +23,7 @@
 //                                               FAMILY.tsv and every answer as FAMILY.raw.
 //   twinkern_oracle compare FOLDER [FAMILY...]  runs them on the emulator, and prints the first
 //                                               cases of each form that differ from FAMILY.raw.
+//   twinkern_oracle write FOLDER [FAMILY...]    writes each form's PTX, to seed the fuzzer.
 //   twinkern_oracle print FOLDER FAMILY FORM    prints a form's inputs and the card's outputs in
 //                                               hexadecimal, with one line for each case.
 //

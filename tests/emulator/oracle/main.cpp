@@ -93,6 +93,12 @@ std::size_t compare_forms(const std::string& stem, const std::vector<Form>& form
   return failures;
 }
 
+std::size_t write_forms(const std::string& stem, const std::vector<Form>& forms) {
+  for (std::size_t index = 0; index < forms.size(); ++index)
+    write_file(fmt::format("{}-{}.ptx", stem, index), module_of(forms, {index}));
+  return 0;
+}
+
 void print_form(const std::string& stem, const std::vector<Form>& forms, const std::string& name) {
   const auto form = std::ranges::find(forms, name, &Form::name);
   if (form == forms.end()) throw InputError(unknown_name("form", name, names_in(forms)));
@@ -122,16 +128,17 @@ int run_oracle_command(const Strings& words) {
     print_form(words[1] + '/' + words[2], forms_of_family(words[2]), words[3]);
     return 0;
   }
-  if (words.size() < 2 || !contains({"assemble", "record", "compare"}, words[0])) {
+  if (words.size() < 2 || !contains({"assemble", "record", "compare", "write"}, words[0])) {
     throw InputError(
         "usage: twinkern_oracle assemble PTXAS [FAMILY...] | record FOLDER [FAMILY...] | "
-        "compare FOLDER [FAMILY...] | print FOLDER FAMILY FORM");
+        "compare FOLDER [FAMILY...] | write FOLDER [FAMILY...] | print FOLDER FAMILY FORM");
   }
   Strings names(words.begin() + 2, words.end());
   if (names.empty()) {
     for (const Family* family : all_families()) names.emplace_back(family->name);
   }
-  const auto act = words[0] == "record" ? record_forms : compare_forms;
+  auto act = words[0] == "record" ? record_forms : compare_forms;
+  if (words[0] == "write") act = write_forms;
   int status = 0;
   for (const std::string& name : names) {
     const std::vector<Form> forms = forms_of_family(name);
