@@ -21,6 +21,7 @@ bool decode_control(Instruction& in);
 bool decode_barrier(Instruction& in);
 bool decode_memory_barrier(Instruction& in);
 bool decode_real_arithmetic(Instruction& in);
+bool decode_half_arithmetic(Instruction& in);
 bool decode_real_selection(Instruction& in);
 bool decode_real_comparison(Instruction& in);
 bool decode_approximation(Instruction& in);
@@ -42,6 +43,7 @@ inline constexpr std::array families{
     decode_barrier,             //
     decode_memory_barrier,      //
     decode_real_arithmetic,     //
+    decode_half_arithmetic,     //
     decode_real_selection,      //
     decode_real_comparison,     //
     decode_approximation,       //

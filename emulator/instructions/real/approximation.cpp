@@ -15,7 +15,6 @@ float approximate_rsqrt(float a) { return 1 / std::sqrt(a); }
 
 template <float (*Function)(float)>
 void emit_approximate_single(Instruction& in, bool flushes) {
-  append_operands(in, Type::f32, 1);
   emit_vectorised(in, [threshold = flush_threshold(flushes)](float a) {
     return with_card_nan(flushed(Function(flushed(a, threshold)), threshold));
   });
@@ -55,9 +54,12 @@ void decode_approximate_half(Instruction& in, Type type) {
   if (!is_power && in.root() != "tanh") in.refuse();
   const bool flushes = is_power && is_bf16(type);
   if (flushes) in.take_one({"ftz"});
-  emit_per_element(in, {.type = type, .flushes = flushes}, 1, [is_power](const Elements& x) {
+  // A card cuts these results short instead of rounding them, but lets them overflow.
+  const RealFlavour flavour{.type = type, .flushes = flushes, .rounding = RoundingMode::zero};
+  emit_per_element(in, flavour, [is_power, largest = largest_finite(type)](const Elements& x) {
     const auto a = static_cast<float>(x[0]);
-    return is_power ? approximate_ex2(a) : approximate_tanh(a);
+    const double result = is_power ? approximate_ex2(a) : approximate_tanh(a);
+    return result > largest ? std::numeric_limits<double>::infinity() : result;
   });
 }
 
@@ -78,13 +80,18 @@ void emit_gross_reciprocal(Instruction& in) {
 }
 
 void decode_approximate_double(Instruction& in) {
-  append_operands(in, Type::f64, 1);
   const bool flushes = in.take("ftz");
   if (in.root() == "rcp" && flushes) return emit_gross_reciprocal<false>(in);
   if (in.root() != "rsqrt") in.refuse();
   if (flushes) return emit_gross_reciprocal<true>(in);
   emit_vectorised(in, [](double a) {
-    const double result = 1 / std::sqrt(a);
+    // A card refines its gross approximation by the binomial series, which nearly always gives the
+    // nearest double. Dividing by the root rounds twice, and serves only where this overflows.
+    const double quotient = 1 / std::sqrt(a);
+    const double gross = upper_word_of(quotient);
+    const double error = std::fma(-a, gross * gross, 1);
+    const double refined = std::fma(std::fma(error, 0.375, 0.5), gross * error, gross);
+    const double result = std::isfinite(refined) ? refined : quotient;
     return std::isnan(result) ? first_nan(a) : result;
   });
 }
@@ -102,6 +109,7 @@ bool decode_approximation(Instruction& in) {
   if (found == approximate_functions.end()) return false;
   in.take_one({"approx"});
   const Type type = take_real_type(in);
+  append_operands(in, type, 1);
   if (is_half(type)) {
     decode_approximate_half(in, type);
   } else if (type == Type::f64) {

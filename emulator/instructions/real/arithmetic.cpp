@@ -4,7 +4,7 @@
 #include "emulator/instructions/real/elements.hpp"
 #include "emulator/instructions/real/host_reals.hpp"
 
-// This family has the real operations that are correctly rounded.
+// This family has the operations on f32 and f64 that are correctly rounded.
 namespace twinkern::emulator {
 namespace {
 
@@ -32,7 +32,10 @@ struct RealProduct {
 struct RealFusedSum {
   static auto of(auto a, auto b, auto c) { return std::fma(a, b, c); }
   static float flushing(float a, float b, float c) {
-    return flushed_result(std::fma(a, b, c), std::fma(a + a, b, c + c));
+    const float result = std::fma(a, b, c);
+    // Sources that overflow when they are doubled may cancel, though the result is large.
+    const float doubled = std::fma(a + a, b, c + c);
+    return flushed_result(result, std::abs(result) > least_normal_float ? 1.0F : doubled);
   }
   static double nan(double a, double b, double c) { return first_nan(b, c, a); }
 };
@@ -80,7 +83,6 @@ using SingleSource = float;
 
 template <class Operation, std::size_t... Index>
 void emit_on_host(Instruction& in, Type type, std::index_sequence<Index...> /*sources*/) {
-  append_operands(in, type, sizeof...(Index));
   if (type == Type::f64) {
     require_storage(in, {sizeof(double), (static_cast<void>(Index), sizeof(double))...});
     emit_for_host(in, [](const Op& op, const Warp& warp, Mask lanes) {
@@ -102,42 +104,11 @@ void emit_on_host(Instruction& in, Type type, std::index_sequence<Index...> /*so
 template <class Operation, std::size_t... Index>
 void emit_saturated_single(Instruction& in, std::index_sequence<Index...> /*sources*/) {
   const bool flushes = in.take("ftz");
-  emit_per_element(in, {.type = Type::f32, .flushes = flushes, .saturates = true}, sizeof...(Index),
+  emit_per_element(in, {.type = Type::f32, .flushes = flushes, .saturates = true},
                    [flushes](const Elements& sources) {
                      return flushes ? Operation::flushing(static_cast<float>(sources[Index])...)
                                     : Operation::of(static_cast<float>(sources[Index])...);
                    });
-}
-
-/// Gives a * b + c with its last bit set if it is inexact, so that rounding it again to a half is
-/// like rounding once. The product of two halves is exact, and Knuth's two-sum gives the error.
-double fused_sum_of_halves(const Elements& sources) {
-  const double product = sources[0] * sources[1];
-  const double sum = product + sources[2];
-  const double part = sum - product;
-  const double error = (product - (sum - part)) + (sources[2] - part);
-  if (!std::isfinite(sum) || error == 0) return sum;
-  const std::uint64_t excess = std::signbit(error) == std::signbit(sum) ? 0 : 1;
-  return std::bit_cast<double>((std::bit_cast<std::uint64_t>(sum) - excess) | 1U);
-}
-
-void decode_half_arithmetic(Instruction& in, Type type) {
-  RealFlavour flavour{.type = type, .flushes = take_ftz(in, type)};
-  flavour.saturates = is_f16(type) && in.take("sat");
-  if (in.root() == "fma") {
-    in.take_one({"rn"});
-    flavour.is_rectified = !flavour.saturates && in.take("relu");
-    return emit_per_element(in, flavour, 3, fused_sum_of_halves);
-  }
-  in.take("rn");
-  // A double has more than twice the digits, so rounding these results twice does no harm.
-  if (in.root() == "add")
-    return emit_per_element(in, flavour, 2, [](const Elements& x) { return x[0] + x[1]; });
-  if (in.root() == "sub")
-    return emit_per_element(in, flavour, 2, [](const Elements& x) { return x[0] - x[1]; });
-  if (in.root() == "mul")
-    return emit_per_element(in, flavour, 2, [](const Elements& x) { return x[0] * x[1]; });
-  in.refuse();
 }
 
 enum class RealModifiers : std::uint8_t { rounding, rounding_and_sat, optional_rounding_and_sat };
@@ -148,6 +119,7 @@ void decode_rounded(Instruction& in, Type type) {
   if (!rounding && Allowed != RealModifiers::optional_rounding_and_sat)
     in.refuse("without a rounding modifier");
   in.round_on_host(rounding.value_or(RoundingMode::nearest));
+  append_operands(in, type, Sources);
   if constexpr (Allowed != RealModifiers::rounding) {
     if (type == Type::f32 && in.take("sat"))
       return emit_saturated_single<Operation>(in, std::make_index_sequence<Sources>());
@@ -174,14 +146,10 @@ constexpr std::array<RoundedOperation, 8> rounded_operations{
 
 bool decode_real_arithmetic(Instruction& in) {
   const auto* found = std::ranges::find(rounded_operations, in.root(), &RoundedOperation::root);
-  if (found == rounded_operations.end() || !ends_with_real_type(in) || is_approximate(in))
-    return false;
-  const Type type = take_real_type(in);
-  if (is_half(type)) {
-    decode_half_arithmetic(in, type);
-  } else {
-    found->decode(in, type);
-  }
+  const Type type = in.last_type().value_or(Type::pred);
+  if (found == rounded_operations.end() || is_approximate(in)) return false;
+  if (type != Type::f32 && type != Type::f64) return false;
+  found->decode(in, in.take_type({type}));
   return true;
 }
 

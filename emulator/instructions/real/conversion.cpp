@@ -90,7 +90,8 @@ void take_ordinary_modifiers(Instruction& in, Conversion& conversion) {
   }
   if ((to == Type::f32 || from == Type::f32) && in.take("ftz")) {
     conversion.to.flushes = to == Type::f32;
-    conversion.from.flushes = from == Type::f32;
+    // A card ignores .ftz on the way to f16, though the manual has it flush the source.
+    conversion.from.flushes = from == Type::f32 && to != Type::f16;
   }
   conversion.to.saturates = !has_bf16 && in.take("sat");
 }

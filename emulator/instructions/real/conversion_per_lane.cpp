@@ -85,7 +85,8 @@ std::uint64_t real_from_real(const Conversion& conversion, std::uint64_t bits) {
     const bool is_moved = !conversion.makes_whole && !conversion.to.flushes;
     if (is_moved && to == from && !is_half(to)) return bits;
     if (is_moved && to == Type::f32 && from == Type::bf16) return bits << 16U;
-    if (to == Type::f64 || from == Type::f64) return converted_nan(to, from, bits);
+    if (to == Type::f64 || from == Type::f64)
+      return converted_nan(to, from, conversion.from.flushes ? card_nan_bits : bits);
   }
   return conversion.to.write(conversion.makes_whole ? whole_number(value, conversion.to.rounding)
                                                     : value);

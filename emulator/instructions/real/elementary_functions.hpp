@@ -57,10 +57,11 @@ inline float approximate_lg2(float a) {
 
 /// Gives the magnitude of an angle as its distance from the nearest whole turn. A card counts the
 /// turns in a float, rounding towards zero, so its error grows with the angle, and so does this.
+/// It then keeps 25 bits of the fraction, so the sine of a tiny angle is zero.
 inline double part_of_turn(float angle) {
   constexpr double turns_per_radian = static_cast<float>(std::numbers::inv_pi / 2);
   const auto exact = std::bit_cast<std::uint64_t>(std::abs(angle) * turns_per_radian);
-  const auto turns = std::bit_cast<double>(exact >> 29U << 29U);
+  const double turns = std::trunc(std::bit_cast<double>(exact >> 29U << 29U) * 0x1p25) * 0x1p-25;
   return turns - std::nearbyint(turns);
 }
 

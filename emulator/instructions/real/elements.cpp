@@ -36,9 +36,9 @@ std::uint64_t RealFlavour::write(double value, unsigned element) const {
   return element == 0 ? bits : bits << (element * element_bits(type));
 }
 
-void emit_per_element(Instruction& in, const RealFlavour& flavour, std::size_t sources,
+void emit_per_element(Instruction& in, const RealFlavour& flavour,
                       std::function<double(const Elements&)> compute) {
-  append_operands(in, flavour.type, sources);
+  const std::size_t sources = in.op().operands.size() - 1;
   emit_per_lane(in, [flavour, sources, count = element_count(flavour.type),
                      compute = std::move(compute)](LaneValues& values) {
     for (unsigned element = 0; element < count; ++element) {

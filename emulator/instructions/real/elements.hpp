@@ -41,8 +41,8 @@ struct RealFlavour {
 /// This holds one element of each source.
 using Elements = std::array<double, 3>;
 
-/// Appends the operands, and emits an op that computes each element of each active lane.
-void emit_per_element(Instruction& in, const RealFlavour& flavour, std::size_t sources,
+/// Emits an op that computes each element of each active lane, from at most three sources.
+void emit_per_element(Instruction& in, const RealFlavour& flavour,
                       std::function<double(const Elements&)> compute);
 
 }  // namespace twinkern::emulator

@@ -14,8 +14,10 @@ namespace twinkern::emulator {
 constexpr float least_normal_float = std::numeric_limits<float>::min();
 
 /// A card's f32 arithmetic gives one NaN, whatever its sources are.
+constexpr std::uint32_t card_nan_bits = 0x7fffffff;
+
 inline float with_card_nan(float value) {
-  return std::isnan(value) ? std::bit_cast<float>(0x7fffffffU) : value;
+  return std::isnan(value) ? std::bit_cast<float>(card_nan_bits) : value;
 }
 
 inline float zero_if(bool is_zero, float value) {

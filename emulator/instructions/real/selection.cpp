@@ -11,11 +11,11 @@ void decode_real_sign(Instruction& in) {
   const Type type = take_real_type(in);
   const bool flushes = take_ftz(in, type);
   constexpr auto change = [](auto a) { return Negates ? -a : std::abs(a); };
+  append_operands(in, type, 1);
   if (is_half(type)) {
-    return emit_per_element(in, {.type = type, .flushes = flushes}, 1,
+    return emit_per_element(in, {.type = type, .flushes = flushes},
                             [change](const Elements& x) { return change(x[0]); });
   }
-  append_operands(in, type, 1);
   if (type == Type::f64)
     return emit_vectorised(in,
                            [change](double a) { return std::isnan(a) ? quieted(a) : change(a); });
@@ -35,8 +35,8 @@ void decode_copysign(Instruction& in) {
 template <bool IsMaximum>
 void decode_real_extreme(Instruction& in) {
   const Type type = take_real_type(in);
+  append_operands(in, type, 2);
   if (type == Type::f64) {
-    append_operands(in, type, 2);
     return emit_vectorised(in, [](double a, double b) {
       const double extreme = real_extreme<IsMaximum>(a, b);
       return std::isnan(extreme) ? quieted(extreme) : extreme;
@@ -46,12 +46,11 @@ void decode_real_extreme(Instruction& in) {
   const bool keeps_nan = in.take("NaN");
   const bool multiplies_signs = in.has("abs") && in.take("xorsign") && in.take("abs");
   if (type == Type::f32 && !keeps_nan && !multiplies_signs) {
-    append_operands(in, type, 2);
     return emit_vectorised(in, [threshold = flush_threshold(flushes)](float a, float b) {
       return with_card_nan(flushed(real_extreme<IsMaximum>(a, b), threshold));
     });
   }
-  emit_per_element(in, {.type = type, .flushes = flushes}, 2, [=](const Elements& x) {
+  emit_per_element(in, {.type = type, .flushes = flushes}, [=](const Elements& x) {
     if (keeps_nan && std::isunordered(x[0], x[1])) return first_nan();
     if (!multiplies_signs) return real_extreme<IsMaximum>(x[0], x[1]);
     const double magnitude = real_extreme<IsMaximum>(std::abs(x[0]), std::abs(x[1]));

@@ -1,5 +1,5 @@
 #include "emulator/instructions/real/conversion.hpp"
-#include "emulator/instructions/real/host_reals.hpp"
+#include "emulator/instructions/real/host_halves.hpp"
 
 namespace twinkern::emulator {
 namespace {
@@ -122,53 +122,24 @@ bool emit_any_integer_from_real(Instruction& in, const Conversion& conversion) {
   }
 }
 
-float single_from_f16(std::uint32_t bits) {
-  const auto moved = std::bit_cast<float>((bits & 0x7fffU) << 13U);
-  // The host would be slow to scale a subnormal float, so these are converted as integers.
-  const float subnormal = static_cast<float>(static_cast<std::int32_t>(bits & 0x3ffU)) * 0x1p-24F;
-  const std::uint32_t bias = (bits & 0x7c00U) == 0x7c00U ? 224U << 23U : 112U << 23U;
-  const std::uint32_t magnitude = (bits & 0x7c00U) == 0
-                                      ? std::bit_cast<std::uint32_t>(subnormal)
-                                      : std::bit_cast<std::uint32_t>(moved) + bias;
-  return with_card_nan(std::bit_cast<float>(magnitude | (bits & 0x8000U) << 16U));
+template <class Half>
+void emit_conversion_of_half(Instruction& in, Type to) {
+  if (to == Type::f32)
+    return emit_vectorised(in, [](std::uint32_t bits) { return Half::widened(bits); });
+  if (element_count(to) == 1) return emit_vectorised(in, [](float a) { return Half::nearest(a); });
+  emit_vectorised(in, [](float a, float b) { return Half::nearest(a) << 16U | Half::nearest(b); });
 }
 
-/// Rounds to nearest, with ties to even.
-std::uint32_t without_low_bits(std::uint32_t bits, unsigned count) {
-  return (bits + (1U << (count - 1)) - 1 + ((bits >> count) & 1U)) >> count;
-}
-
-std::uint32_t nearest_f16(float value) {
-  const float magnitude = std::abs(value) < 0x1p16F ? std::abs(value) : 0x1p16F;
-  const std::uint32_t normal =
-      without_low_bits(std::bit_cast<std::uint32_t>(magnitude) - (112U << 23U), 13);
-  // The last place of this sum is the least subnormal f16.
-  const std::uint32_t subnormal = std::bit_cast<std::uint32_t>(magnitude + 0.5F) & 0x7ffU;
-  const std::uint32_t sign = (std::bit_cast<std::uint32_t>(value) >> 16U) & 0x8000U;
-  const std::uint32_t number = sign | (magnitude < 0x1p-14F ? subnormal : normal);
-  return std::isnan(value) ? 0x7fffU : number;
-}
-
-std::uint32_t nearest_bf16(float value) {
-  return std::isnan(value) ? 0x7fffU : without_low_bits(std::bit_cast<std::uint32_t>(value), 16);
-}
-
-bool emit_conversion_of_half(Instruction& in, const Conversion& conversion) {
-  const Type to = conversion.to.type;
-  const Type from = conversion.from.type;
-  if (conversion.to.rounding != RoundingMode::nearest || conversion.to.flushes ||
-      conversion.from.flushes)
-    return false;
-  if (to == Type::f32 && from == Type::f16) {
-    emit_vectorised(in, [](std::uint32_t bits) { return single_from_f16(bits); });
-  } else if (to == Type::f32 && from == Type::bf16) {
-    emit_vectorised(in, [](std::uint32_t bits) { return bits << 16U; });
-  } else if (to == Type::f16 && from == Type::f32) {
-    emit_vectorised(in, [](float value) { return nearest_f16(value); });
-  } else if (to == Type::bf16 && from == Type::f32) {
-    emit_vectorised(in, [](float value) { return nearest_bf16(value); });
+bool emit_any_conversion_of_half(Instruction& in, const Conversion& conversion) {
+  const RealFlavour& to = conversion.to;
+  const RealFlavour& from = conversion.from;
+  const Type half = to.type == Type::f32 ? from.type : to.type;
+  if (!is_half(half) || (to.type != Type::f32 && from.type != Type::f32)) return false;
+  if (to.rounding != RoundingMode::nearest || to.flushes || from.flushes) return false;
+  if (is_f16(half)) {
+    emit_conversion_of_half<HostF16>(in, to.type);
   } else {
-    return false;
+    emit_conversion_of_half<HostBf16>(in, to.type);
   }
   return true;
 }
@@ -181,8 +152,11 @@ bool emit_real_from_real(Instruction& in, const Conversion& conversion) {
     if (to != Type::f32 || from != Type::f32 || conversion.makes_whole) return false;
     emit_vectorised(in, [threshold](float a) { return saturated(flushed(a, threshold)); });
   } else if (to == Type::f64 && from == Type::f32) {
-    emit_vectorised(in,
-                    [threshold](float a) { return static_cast<double>(flushed(a, threshold)); });
+    if (conversion.from.flushes) {
+      emit_vectorised(in, [](float a) { return static_cast<double>(with_card_nan(flushed(a))); });
+    } else {
+      emit_host_cast<double, float>(in);
+    }
   } else if (to == Type::f32 && from == Type::f64) {
     in.round_on_host(conversion.to.rounding);
     emit_vectorised(in, [threshold](double a) {
@@ -197,7 +171,7 @@ bool emit_real_from_real(Instruction& in, const Conversion& conversion) {
       return std::isnan(a) ? quieted(a) : whole;
     });
   } else {
-    return emit_conversion_of_half(in, conversion);
+    return emit_any_conversion_of_half(in, conversion);
   }
   return true;
 }

@@ -25,6 +25,8 @@ struct Approximation {
   ErrorBound bound;
   /// Half the inputs are no larger than this, where the function is most used.
   double usual_range;
+  /// Where the emulator copies the card's main source of error, it must stay this near the card.
+  double greatest_difference = HUGE_VAL;
 };
 
 bool is_ordinary(Exact value) { return std::isfinite(value) && value != 0; }
@@ -48,7 +50,8 @@ bool is_within_error(Type type, bool flushes, std::uint64_t result, Exact exact,
   return limit(exact - error) <= value && value <= limit(exact + error);
 }
 
-/// The card's answer is held to the bound too, which shows that the bound is read rightly.
+/// The emulator must be within the bound of the exact result, and as near the card as two such
+/// results are. Special cases have no leeway.
 bool is_element_within_bound(const Approximation& approximation, Type type, bool flushes,
                              std::array<std::uint64_t, 2> inputs, std::uint64_t card,
                              std::uint64_t emulated) {
@@ -59,8 +62,10 @@ bool is_element_within_bound(const Approximation& approximation, Type type, bool
   const Exact exact = approximation.function(first, second);
   if (!is_ordinary(first) || !is_ordinary(second) || !std::isfinite(exact)) return false;
   const Exact error = approximation.bound({first, exact, spacing_at(type, exact)});
-  return is_within_error(type, flushes, card, exact, error) &&
-         is_within_error(type, flushes, emulated, exact, error);
+  const Exact difference = std::min<Exact>(2 * error, approximation.greatest_difference);
+  return is_within_error(type, flushes, emulated, exact, error) &&
+         is_within_error(type, flushes, card, emulator::real_value(type, emulated),
+                         std::max<Exact>(difference, emulator::real_value(type, 1)));
 }
 
 Form approximate_form(const Approximation& approximation, const std::string& opcode) {
@@ -125,9 +130,9 @@ std::vector<Approximation> stated_approximations() {
       {single_opcodes("rsqrt.approx"), reciprocal_root,
        [](const Reference& at) { return relative_error(at, -22.9L); }, 4},
       {single_opcodes("sin.approx"), [](Exact a, Exact) { return std::sin(a); }, circular_error,
-       400},
+       400, 0x1p-21},
       {single_opcodes("cos.approx"), [](Exact a, Exact) { return std::cos(a); }, circular_error,
-       400},
+       400, 0x1p-21},
       {single_opcodes("lg2.approx"), [](Exact a, Exact) { return std::log2(a); },
        [](const Reference& at) { return std::max(0x1p-22L, relative_error(at, -22)); }, 4},
       // The manual counts these 2 ulps from the correctly rounded result.
