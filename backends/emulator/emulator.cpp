@@ -10,6 +10,7 @@
 #include "emulator/bound_kernel.hpp"
 #include "emulator/limits.hpp"
 #include "emulator/loaded_module.hpp"
+#include "emulator/run/fault.hpp"
 
 // This function is declared here, since clang's tools cannot read the omp.h of g++.
 extern "C" int omp_get_max_threads() noexcept;
@@ -39,6 +40,8 @@ class MappedBuffer : public HostBuffer {
     return mapping_->address + (memory().data() - mapping_->memory.data());
   }
 
+  [[nodiscard]] bool is_part() const { return bytes() < mapping_->memory.size(); }
+
   std::unique_ptr<Buffer> from_offset(std::size_t offset) override {
     require_range(offset, 0);
     return std::make_unique<MappedBuffer>(mapping_, memory().subspan(offset));
@@ -53,8 +56,7 @@ class EmulatedKernel : public Kernel {
   EmulatedKernel(DeviceState& state, const KernelCode& code, const Launch& launch)
       : state_(state),
         arguments_(
-            launch,
-            [](Buffer& buffer) { return scalar(dynamic_cast<MappedBuffer&>(buffer).address()); },
+            launch, [this](Buffer& buffer) { return scalar(address_of(buffer)); },
             [this](const Texture& texture) { return scalar(map(texture)); }),
         bound_(code,
                {.grid = launch.grid,
@@ -74,15 +76,23 @@ class EmulatedKernel : public Kernel {
     const Stopwatch watch;
     try {
       bound_.launch(arguments_.pointers());
-    } catch (const std::exception&) {
+    } catch (const KernelFault& fault) {
       print();
-      throw;
+      if (!has_guard_zones_ || fault.kind != KernelFault::Kind::access) throw;
+      throw std::runtime_error(fault.what() +
+                               std::string(". A buffer's bytes include its guard zones"));
     }
     state_.busy_s += watch.elapsed_s();
     print();
   }
 
  private:
+  std::uint64_t address_of(Buffer& buffer) {
+    const auto& mapped = dynamic_cast<MappedBuffer&>(buffer);
+    has_guard_zones_ = has_guard_zones_ || mapped.is_part();
+    return mapped.address();
+  }
+
   std::uint64_t map(const Texture& texture) {
     textures_.push_back(
         state_.memory.map_texture(dynamic_cast<HostBuffer&>(*texture.buffer).memory(),
@@ -99,6 +109,7 @@ class EmulatedKernel : public Kernel {
   }
 
   DeviceState& state_;
+  bool has_guard_zones_ = false;
   std::vector<Mapping> textures_;
   PackedArguments arguments_;
   BoundKernel bound_;

@@ -112,8 +112,8 @@ TEST_P(EmulatedPairs, ARefusedInstructionSkipsItsCaseBeforeAnyLaunch) {
 TEST_P(EmulatedPairs, AFaultFailsItsCaseWithThePlace) {
   bodies("y[i] = x[i + 100000];", "y[i] = x[i];");
   const Results all = results_of("run k.toml", 1);
-  EXPECT_THAT(reason_in(all, "cuda"),
-              AllOf(HasSubstr("past the end"), ContainsRegex("line [0-9]")));
+  EXPECT_THAT(reason_in(all, "cuda"), AllOf(HasSubstr("Invalid global read of size 4"),
+                                            HasSubstr("guard zones"), ContainsRegex("line [0-9]")));
   EXPECT_EQ(case_of(all, "matched", "opencl").status, Status::ok);
 }
 

@@ -89,7 +89,7 @@ TEST_F(EditedPtx, PtxasRefusesWhatACardWouldThoughTheEmulatorCouldRunIt) {
 }
 
 TEST_F(EditedPtx, ADumpIsThePtxThatTheEmulatorRuns) {
-  const std::string axes = " memspaces --api cuda --variant texture --size 100 --precision f64 ";
+  const std::string axes = " memspaces --api cuda --variant texture --size 100 --set rounds=2 ";
   ASSERT_EQ(run("twinkern run" + axes + "--no-ceilings -o out" + on_cpu + "&& twinkern ptx dump" +
                 axes + "--cuda-device emulator -o one.ptx")
                 .status,
