@@ -21,6 +21,23 @@ bool names_dialect(const std::string& option) {
   return option.starts_with("--std") || option.starts_with("-std");
 }
 
+constexpr const char* cub_header = "cub/cub.cuh";
+
+/// CUB's main header includes host code, which NVRTC refuses. This gives its text with only the
+/// algorithms of blocks, warps and threads, or "" where the folders lack CUB.
+std::string device_part_of_cub(const std::vector<Path>& folders) {
+  std::string text;
+  for (const Path& folder : folders) {
+    if (!exists(folder / cub_header)) continue;
+    for (const std::string& line : split(read_file(folder / cub_header), '\n')) {
+      for (const std::string part : {"block/", "warp/", "thread/"}) {
+        if (line.starts_with("#include <cub/" + part)) text += line + '\n';
+      }
+    }
+  }
+  return text;
+}
+
 class Nvrtc : public Compiler {
  public:
   Nvrtc(const Path& path, const NvrtcNeed& need) : library_(path) {
@@ -63,10 +80,7 @@ class Nvrtc : public Compiler {
     if (std::ranges::none_of(program.options, names_dialect)) options.emplace_back("--std=c++17");
     if (program.line_info) options.emplace_back("-lineinfo");
     options = program.with_own_options(options);
-    // Unlike nvcc, NVRTC does not find the toolkit's headers, such as cuda_fp16.h, by itself.
-    const Path headers = Path(real_path_).parent_path().parent_path() / "include";
-    if (!program.path.empty() && exists(headers / "cuda_fp16.h"))
-      options.push_back("-I" + headers.string());
+    for (const Path& folder : header_folders(program)) options.push_back("-I" + folder.string());
     return options;
   }
 
@@ -74,8 +88,10 @@ class Nvrtc : public Compiler {
                                       const Strings& options) const override {
     const std::string name = program.path.empty() ? program.file_name(language()) : program.path;
     nvrtcProgram handle = nullptr;
-    check(TK_NVRTC(nvrtcCreateProgram)(&handle, program.text(language()).c_str(), name.c_str(), 0,
-                                       nullptr, nullptr));
+    const std::string cub = device_part_of_cub(header_folders(program));
+    const char* const cub_text = cub.c_str();
+    check(TK_NVRTC(nvrtcCreateProgram)(&handle, program.text(language()).c_str(), name.c_str(),
+                                       cub.empty() ? 0 : 1, &cub_text, &cub_header));
     const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(
         &handle, TK_NVRTC(nvrtcDestroyProgram));
     const auto text = [&](auto get_size, auto get_text) {
@@ -95,6 +111,15 @@ class Nvrtc : public Compiler {
   }
 
  private:
+  /// Unlike nvcc, NVRTC does not find the toolkit's headers, such as cuda_fp16.h, by itself.
+  [[nodiscard]] std::vector<Path> header_folders(const Program& program) const {
+    const Path headers = Path(real_path_).parent_path().parent_path() / "include";
+    if (program.path.empty() || !exists(headers / "cuda_fp16.h")) return {};
+    // From CUDA 13 on, CUB, Thrust and libcu++ have a folder of their own.
+    if (exists(headers / "cccl")) return {headers, headers / "cccl"};
+    return {headers};
+  }
+
   void check(nvrtcResult result) const {
     if (result != NVRTC_SUCCESS) throw CompileError(TK_NVRTC(nvrtcGetErrorString)(result));
   }
