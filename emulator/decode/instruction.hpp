@@ -40,6 +40,10 @@ class Instruction {
   /// Gives "ld" for ld.global.f32.
   [[nodiscard]] std::string_view root() const { return root_; }
   [[nodiscard]] int architecture() const;
+  /// Rejects the instruction in a module whose target is older than this.
+  void require_architecture(int first) const {
+    if (architecture() < first) reject("needs .target sm_" + std::to_string(first) + " or newer");
+  }
 
   // Modifiers are named without their dots.
   [[nodiscard]] bool has(std::string_view modifier) const;

@@ -19,6 +19,7 @@ BarrierOp::Kind take_barrier_kind(Instruction& in) {
 }
 
 void decode_block_barrier(Instruction& in) {
+  if (in.has("cluster")) in.refuse();
   in.take("cta");
   const BarrierOp barrier{take_barrier_kind(in), in.take("aligned") || in.root() == "bar"};
   const bool reduces = barrier.kind > BarrierOp::Kind::arrive;

@@ -26,6 +26,9 @@ bool decode_real_selection(Instruction& in);
 bool decode_real_comparison(Instruction& in);
 bool decode_approximation(Instruction& in);
 bool decode_conversion(Instruction& in);
+bool decode_collective(Instruction& in);
+bool decode_matrix_move(Instruction& in);
+bool decode_matrix_product(Instruction& in);
 
 inline constexpr std::array families{
     decode_move,                //
@@ -48,6 +51,9 @@ inline constexpr std::array families{
     decode_real_comparison,     //
     decode_approximation,       //
     decode_conversion,          //
+    decode_collective,          //
+    decode_matrix_move,         //
+    decode_matrix_product,      //
 };
 
 }  // namespace twinkern::emulator
