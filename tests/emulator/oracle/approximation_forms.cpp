@@ -168,6 +168,12 @@ std::vector<Form> approximation_forms() {
     for (const std::string& opcode : approximation.opcodes)
       forms.push_back(approximate_form(approximation, opcode));
   }
+  Form tiny_sine = uniform_form("sin.approx.f32", 1);
+  tiny_sine.name += "/tiny";
+  tiny_sine.adjust = [](const Case& one) {
+    one.inputs[0] = in_each_element(Type::f32, random_fraction(one, 0) * 0x1p-23);
+  };
+  forms.push_back(std::move(tiny_sine));
   return forms;
 }
 

@@ -184,6 +184,11 @@ std::vector<Form> conversion_forms() {
   forms.push_back(with_constant(conversion_form(".rn", "f32", "s32"), 0, "-16777219"));
   forms.push_back(with_constant(conversion_form(".rn", "f16", "f32"), 0, "0f3EAAAAAB"));
   forms.push_back(with_constant(conversion_form("", "s64", "s32"), 0, "-7"));
+  Form every_half = conversion_form("", "f32", "f16");
+  every_half.name += "/all";
+  every_half.cases = 65536;
+  every_half.adjust = [](const Case& one) { one.inputs[0] = one.index; };
+  forms.push_back(std::move(every_half));
   return forms;
 }
 

@@ -55,6 +55,10 @@ std::vector<Form> real_comparison_forms() {
   add_real_set_forms(forms, {""}, {"u32", "s32", "bf16x2"}, "bf16x2");
   forms.push_back(
       with_constant(real_comparison_form("setp.gt.f32", {Type::pred}, false), 1, "0f00000000"));
+  forms.push_back({"setp.geu.f32/guarded",
+                   "mov.pred %o0, %i3; @%i2 setp.geu.f32 %o0, %i0, %i1;",
+                   {Type::pred},
+                   {Type::f32, Type::f32, Type::pred, Type::pred}});
   return forms;
 }
 

@@ -87,10 +87,23 @@ void add_half_forms(std::vector<Form>& forms) {
   add_uniform_forms(forms, 2, {{"min", "max"}, extreme_variants, bfloat_types});
 }
 
+/// Only some lanes run these forms, whose destination is also a source.
+void add_guarded_real_forms(std::vector<Form>& forms) {
+  for (const char* opcode : {"sub.f32", "sub.rp.f64", "div.rn.f64", "min.f32", "sub.f16x2"}) {
+    Form form = uniform_form(opcode, 2);
+    form.name += "/guarded";
+    form.inputs.push_back(Type::pred);
+    form.body =
+        fmt::format("mov.b{} %o0, %i0; @%i2 {} %o0, %o0, %i1;", bits_of(form.outputs[0]), opcode);
+    forms.push_back(std::move(form));
+  }
+}
+
 std::vector<Form> real_forms() {
   std::vector<Form> forms;
   add_single_and_double_forms(forms);
   add_half_forms(forms);
+  add_guarded_real_forms(forms);
   return forms;
 }
 
