@@ -17,11 +17,23 @@ void append_value_and_predicate(Instruction& in) {
   }
 }
 
+/// PTX leaves undefined what happens when a lane is not in its own member mask. If all the lanes
+/// give the same mask, a card's votes, matches and reductions count every one of them.
+void include_outside_lanes(Exchange& exchange) {
+  const Mask first = exchange.members[first_lane(exchange.lanes)];
+  if (first == exchange.lanes) return;
+  bool are_alike = true;
+  for_each_lane(exchange.lanes,
+                [&](unsigned lane) { are_alike &= exchange.members[lane] == first; });
+  if (are_alike) exchange.members.fill(exchange.lanes);
+}
+
 /// Emits a collective that calls `compute(exchange, lane)` for each lane. A form with `.sync` has
 /// its member mask as its last operand.
 template <class Compute>
 void emit_exchange(Instruction& in, bool has_members, Compute compute) {
   Collective collective{[compute](Exchange& exchange) {
+    include_outside_lanes(exchange);
     for_each_lane(exchange.lanes, [&](unsigned lane) { compute(exchange, lane); });
   }};
   if (has_members) collective.members_operand = in.source(in.operand_count() - 1, Type::b32);

@@ -68,7 +68,8 @@ void read_floats(const Op& op, const Warp& warp, const Fragment& fragment, RealM
 
 /// Emits an op that calls `add_product(a, b, sums)`, where the sums hold C and are to hold D.
 template <class AddProduct>
-void emit_float_product(Instruction& in, const MatrixProduct& product, AddProduct add_product) {
+void emit_float_product(Instruction& in, const MatrixProduct& product,
+                        const AddProduct& add_product) {
   in.emit(
       [product, add_product](const Op& op, const Warp& warp, Mask lanes) {
         require_whole_warp(op, warp, lanes);
@@ -130,14 +131,14 @@ double fused_step(double a, double b, double sum) {
   return std::isnan(result) ? first_nan(b, sum, a) : result;
 }
 
-/// Emits an op that reads the matrices as elements of type T, and calls `step(a, b, sum)` along k.
+/// Emits an op that sets each sum to `step(a, b, sum)` for one k after another.
 template <class Factor, class Sum, class Widen, class Step, class Narrow>
 void emit_serial_product(Instruction& in, const MatrixProduct& product, Widen widen, Step step,
                          Narrow narrow) {
   in.emit(
       [=](const Op& op, const Warp& warp, Mask lanes) {
         require_whole_warp(op, warp, lanes);
-        // A matrix has 4096 bytes at most when each bit of b1 takes one, or 256 elements of f64.
+        // The largest matrices are A of m16n8k256 and the accumulators of `wmma`.
         std::array<Factor, 4096> a;
         std::array<Factor, 4096> b;
         std::array<Sum, 256> sums;
