@@ -58,6 +58,8 @@ twinkern_library(emulator PUBLIC twinkern_core twinkern_ptx_tools Boost::headers
 # The emulator must round each operation as it is written, and reads registers as several types.
 target_compile_options(twinkern_emulator
   PUBLIC -fopenmp-simd PRIVATE -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing)
+# clang warns of each loop that it leaves scalar, as it does under the sanitizers.
+target_compile_options(twinkern_emulator PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 include(cmake/generated.cmake)
 
 if(TWINKERN_FUZZER)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstring>
+
 #include "emulator/run/warp.hpp"
 
 // Every access of a kernel's to memory goes through `locate`, which keeps it within its buffers.
@@ -90,16 +92,19 @@ inline void locate(const Op& op, const Warp& warp, const Access& access, Mask la
   const auto memory = reinterpret_cast<std::uintptr_t>(region.memory);
   // An offset below 0 has its top bit set, and so has `last` less one that lies beyond it.
   // The vectors are spelt out, since g++ would join its partial results through memory.
-  using Four = std::uint64_t __attribute__((vector_size(32), aligned(8)));
+  using Four = std::uint64_t __attribute__((vector_size(32)));
   Four outsides{last};
   Four offset_bits{};
   auto* found = reinterpret_cast<std::uintptr_t*>(pointers.data());
 #pragma GCC unroll 8
   for (unsigned lane = 0; lane < warp_size; lane += 4) {
-    const Four offsets = *reinterpret_cast<const Four*>(&addresses[lane]) - region.address;
+    Four offsets;
+    std::memcpy(&offsets, &addresses[lane], sizeof offsets);
+    offsets -= region.address;
     outsides |= last - offsets;
     offset_bits |= offsets;
-    *reinterpret_cast<Four*>(&found[lane]) = offsets + memory;
+    offsets += memory;
+    std::memcpy(&found[lane], &offsets, sizeof offsets);
   }
   const std::uint64_t top_bit = std::uint64_t{1} << 63U;
   const Four bad = (outsides & top_bit) | (offset_bits & (top_bit | (access.bytes - 1)));
