@@ -10,11 +10,13 @@ struct SourcePlace {
   std::uint64_t line = 0;
   std::string text{};
 
-  bool operator==(const SourcePlace&) const = default;
+  auto operator<=>(const SourcePlace&) const = default;
 };
 
-enum class FaultKind : std::uint8_t { access, race, barrier, other };
-inline Strings enum_names(FaultKind /*tag*/) { return {"bad-access", "race", "barrier", "other"}; }
+enum class FaultKind : std::uint8_t { access, race, barrier, uninitialised, other };
+inline Strings enum_names(FaultKind /*tag*/) {
+  return {"bad-access", "race", "barrier", "uninitialised", "other"};
+}
 
 struct Fault {
   FaultKind kind = FaultKind::other;
@@ -22,6 +24,18 @@ struct Fault {
   std::vector<SourcePlace> places{};  ///< A race has two or more places.
   std::string thread{};               ///< The thread is that of the first report.
   std::uint64_t reports = 1;          ///< Reports are counted as far as the tool lists them.
+  std::string detail{};               ///< Only the emulator says more about the first report.
+};
+
+/// Traffic sums one source line's reads, writes or atomics in one kind of memory.
+struct Traffic {
+  SourcePlace place{};
+  std::string memory{};        ///< The memory is "global" or "shared".
+  std::string access{};        ///< The access is "read", "write" or "atomic".
+  std::uint64_t requests = 0;  ///< A request is one instruction of one warp.
+  /// A transaction is a sector of global memory, or a wavefront of shared memory.
+  std::uint64_t transactions = 0;
+  std::uint64_t excess = 0;  ///< The best layout of the same data would save so many transactions.
 };
 
 /// A CheckResult covers one case under one tool.
@@ -31,6 +45,7 @@ struct CheckResult {
   Status status = Status::ok;
   std::optional<std::string> reason{};
   std::vector<Fault> faults{};
+  std::vector<Traffic> traffic{};  ///< Only the emulator counts traffic.
 };
 
 template <class Io>
@@ -47,6 +62,17 @@ void fields(Io& io, Fault& v) {
   io("places", v.places);
   io("thread", v.thread);
   io("reports", v.reports);
+  io("detail", v.detail);
+}
+
+template <class Io>
+void fields(Io& io, Traffic& v) {
+  io("place", v.place);
+  io("memory", v.memory);
+  io("access", v.access);
+  io("requests", v.requests);
+  io("transactions", v.transactions);
+  io("excess", v.excess);
 }
 
 template <class Io>
@@ -56,6 +82,7 @@ void fields(Io& io, CheckResult& v) {
   io("status", v.status);
   io("reason", v.reason);
   io("faults", v.faults);
+  io("traffic", v.traffic);
 }
 
 }  // namespace twinkern

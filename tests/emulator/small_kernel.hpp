@@ -19,6 +19,7 @@ struct SmallKernel {
   int target = 90;
   std::size_t words = 0;  ///< With 0, each thread has one word.
   std::uint64_t dynamic_shared_bytes = 0;
+  emulator::Monitor* monitor = nullptr;
   std::string printed{};
 
   /// The body starts on this line where nothing stands before the kernel.
@@ -39,8 +40,8 @@ struct SmallKernel {
     emulator::AddressSpace memory;
     const emulator::Mapping mapping = memory.map(std::as_writable_bytes(std::span(buffer)));
     emulator::LoadedModule module(ptx(), memory);
-    emulator::BoundKernel kernel(module.kernel("k"),
-                                 {{blocks, 1, 1}, {threads, 1, 1}, dynamic_shared_bytes, 2});
+    emulator::BoundKernel kernel(
+        module.kernel("k"), {{blocks, 1, 1}, {threads, 1, 1}, dynamic_shared_bytes, 2, monitor});
     const void* argument = &mapping->address;
     kernel.launch(&argument);
     printed = kernel.printed();
