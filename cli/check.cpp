@@ -26,7 +26,7 @@ int check(const Arguments& arguments, const Catalogue& catalogue) {
 
 Command check_command() {
   return {.name = "check",
-          .summary = "Find races and bad accesses, with Oclgrind and compute-sanitizer",
+          .summary = "Find races, bad accesses and bank conflicts at their source lines",
           .operand = "TARGET",
           .operand_help = "a workload of `twinkern list`, or a pair file",
           .needs_operand = true,

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "core/util/group_by.hpp"
 #include "core/util/json.hpp"
 #include "report/document/csv.hpp"
@@ -25,7 +27,7 @@ std::string to_csv(const std::vector<CheckResult>& check_results) {
       for (const SourcePlace& place :
            fault.places.empty() ? std::vector<SourcePlace>(1) : fault.places)
         add({name_of(fault.kind), fault.what, place.file,
-             place.file.empty() ? "" : std::to_string(place.line), std::to_string(fault.reports)});
+             place.line == 0 ? "" : std::to_string(place.line), std::to_string(fault.reports)});
     }
   }
   return out;
@@ -39,20 +41,25 @@ Cell check_outcome(const CheckResult& check_result) {
           check_result.status == Status::failed ? Tone::bad : Tone::quiet};
 }
 
+std::string heading_of(const SourcePlace& place) {
+  return fmt::format("{}:{}: ", place.file.empty() ? "PTX" : place.file, place.line);
+}
+
 /// A fault is written as a compiler writes its errors, so that an editor can jump to it.
 void add_fault(Verbatim& text, const Fault& fault, const CheckResult& check_result) {
   if (!text.lines.empty()) text.lines.emplace_back();
   if (fault.places.empty()) text.lines.push_back({{fault.what, Tone::bad}});
+  const char* further = fault.kind == FaultKind::race ? "with the access here" : "and here";
   for (const SourcePlace& place : fault.places) {
     text.lines.push_back(
-        {{fmt::format("{}:{}: ", place.file, place.line)},
-         {place == fault.places[0] ? fault.what : "with the access here", Tone::bad}});
+        {{heading_of(place)}, {place == fault.places[0] ? fault.what : further, Tone::bad}});
     if (!place.text.empty()) text.lines.push_back({{"    " + place.text}});
   }
   text.lines.push_back(
       {{fmt::format("  {}: {}{}{}", check_result.tool, count_of(fault.reports, "report"),
                     fault.thread.empty() ? "" : ", the first by ", fault.thread),
         Tone::quiet}});
+  if (!fault.detail.empty()) text.lines.push_back({{"  " + fault.detail, Tone::quiet}});
   text.lines.push_back({{"  in " + check_result.id, Tone::quiet}});
 }
 
@@ -68,6 +75,55 @@ Verbatim list_faults(const std::vector<CheckResult>& check_results) {
     }
   }
   return text;
+}
+
+std::string describe_excess(const Traffic& traffic) {
+  const auto for_each_request = [&](std::uint64_t count) {
+    return fmt::format("{:.3g}",
+                       static_cast<double>(count) / static_cast<double>(traffic.requests));
+  };
+  const bool is_global = traffic.memory == "global";
+  return fmt::format("{}s take {} {} a request, where {} would do ({} in {})", traffic.access,
+                     for_each_request(traffic.transactions), is_global ? "sectors" : "wavefronts",
+                     for_each_request(traffic.transactions - traffic.excess),
+                     count_of(traffic.excess, is_global ? "extra sector" : "conflict"),
+                     count_of(traffic.requests, "request"));
+}
+
+/// Lists the worst lines in one kind of memory, each in the case where it is worst.
+void add_advice(Document& document, const std::string& heading, const std::string& memory,
+                const std::vector<CheckResult>& check_results) {
+  // A row that is merely not aligned takes a quarter more sectors, which is seldom worth mending.
+  const auto is_wasteful = [](const Traffic& traffic) {
+    return traffic.excess * 3 >= traffic.transactions;
+  };
+  constexpr std::size_t most_lines = 5;
+  std::vector<std::pair<const Traffic*, const CheckResult*>> all;
+  for (const CheckResult& check_result : check_results) {
+    for (const Traffic& traffic : check_result.traffic) {
+      if (traffic.memory == memory && is_wasteful(traffic))
+        all.emplace_back(&traffic, &check_result);
+    }
+  }
+  std::ranges::stable_sort(all, std::greater(),
+                           [](const auto& each) { return each.first->excess; });
+  Verbatim text;
+  std::set<std::pair<SourcePlace, std::string>> lines;
+  for (const auto& [traffic, check_result] : all) {
+    if (!lines.emplace(traffic->place, traffic->access).second || lines.size() > most_lines)
+      continue;
+    if (!text.lines.empty()) text.lines.emplace_back();
+    text.lines.push_back(
+        {{heading_of(traffic->place)}, {describe_excess(*traffic), Tone::notable}});
+    if (!traffic->place.text.empty()) text.lines.push_back({{"    " + traffic->place.text}});
+    text.lines.push_back({{"  in " + check_result->id, Tone::quiet}});
+  }
+  if (lines.empty()) return;
+  document.emplace_back(Heading{heading});
+  document.emplace_back(std::move(text));
+  if (lines.size() > most_lines)
+    document.emplace_back(
+        Paragraph{fmt::format("--format json lists {} more.", lines.size() - most_lines)});
 }
 
 Strings check_reasons(const std::vector<CheckResult>& check_results, Status status) {
@@ -102,6 +158,8 @@ std::string report_check_results(const std::vector<CheckResult>& check_results,
     document.emplace_back(Heading{"FAULTS"});
     document.emplace_back(std::move(faults));
   }
+  add_advice(document, "Advice: uncoalesced accesses", "global", check_results);
+  add_advice(document, "Advice: bank conflicts", "shared", check_results);
   add_list(document, "Not checked", check_reasons(check_results, Status::skipped));
   add_list(document, "FAILED", check_reasons(check_results, Status::failed));
   return render(document, style);

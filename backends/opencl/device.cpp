@@ -83,7 +83,8 @@ using Images = std::vector<cl::Image1DBuffer>;
 
 class ClKernel : public Kernel {
  public:
-  ClKernel(Queue& queue, cl::Kernel kernel, Images images, const Launch& launch)
+  ClKernel(Queue& queue, cl::Kernel kernel, Images images, const Launch& launch,
+           bool is_interpreted)
       : queue_(queue),
         kernel_(std::move(kernel)),
         images_(std::move(images)),
@@ -92,13 +93,20 @@ class ClKernel : public Kernel {
         threads_(to_range({launch.grid[0] * launch.block[0], launch.grid[1] * launch.block[1],
                            launch.grid[2] * launch.block[2]},
                           launch.dimensions)),
-        block_(launch.free_block ? cl::NullRange : to_range(launch.block, launch.dimensions)) {}
+        block_(launch.free_block ? cl::NullRange : to_range(launch.block, launch.dimensions)) {
+    for (const Argument& argument : launch.arguments) {
+      const auto* buffer = std::get_if<Buffer*>(&argument);
+      if (is_interpreted && buffer != nullptr)
+        interpreted_buffers_.push_back(dynamic_cast<ClBuffer&>(**buffer).memory());
+    }
+  }
 
   void set_first(const Scalar& value) override {
     check(kernel_.setArg(0, value.size(), value.data()), "set an argument");
   }
 
   void enqueue() override {
+    for (const cl::Buffer& buffer : interpreted_buffers_) mark_as_written(buffer);
     const cl_int status = queue_.get().enqueueNDRangeKernel(kernel_, cl::NullRange, threads_,
                                                             block_, nullptr, queue_.next_event());
     if (status == CL_INVALID_WORK_GROUP_SIZE) {
@@ -109,9 +117,20 @@ class ClKernel : public Kernel {
   }
 
  private:
+  /// Oclgrind takes a buffer for uninitialised unless the host last wrote it in one piece. Mapping
+  /// it for writing counts as that, and changes nothing.
+  void mark_as_written(const cl::Buffer& buffer) {
+    cl_int status = CL_SUCCESS;
+    void* mapped = queue_.get().enqueueMapBuffer(
+        buffer, CL_TRUE, CL_MAP_WRITE, 0, buffer.getInfo<CL_MEM_SIZE>(), nullptr, nullptr, &status);
+    check(status, "map a buffer");
+    check(queue_.get().enqueueUnmapMemObject(buffer, mapped), "unmap a buffer");
+  }
+
   Queue& queue_;
   cl::Kernel kernel_;
   Images images_;
+  std::vector<cl::Buffer> interpreted_buffers_;
   std::string name_;
   Dim3 shape_;
   cl::NDRange threads_;
@@ -170,7 +189,8 @@ class ClModule : public Module {
       throw CompileError(fmt::format("argument {} of {} does not fit: {}", i + 1, launch.kernel,
                                      describe(status)));
     }
-    return std::make_unique<ClKernel>(queue_, std::move(kernel), std::move(images), launch);
+    return std::make_unique<ClKernel>(queue_, std::move(kernel), std::move(images), launch,
+                                      owner_.info().interpreted);
   }
 
   Device& device() override { return owner_; }

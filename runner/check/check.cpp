@@ -1,14 +1,14 @@
 #include "runner/check/check.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "backends/registry.hpp"
 #include "core/system/process.hpp"
+#include "runner/check/emulated_run.hpp"
 #include "runner/check/logs.hpp"
-#include "runner/check/sanitized_run.hpp"
+#include "runner/check/oclgrind.hpp"
 #include "runner/check/sanitizer.hpp"
+#include "runner/check/source_text.hpp"
 #include "runner/execute/run_environment.hpp"
 #include "runner/plan/axes.hpp"
 #include "runner/plan/cases.hpp"
@@ -17,36 +17,9 @@
 namespace twinkern {
 namespace {
 
-/// Oclgrind and compute-sanitizer are thousands of times slower than a device, so `check` skips
-/// default sizes that need more memory than this limit.
+/// The tools are thousands of times slower than a device, so `check` skips default sizes that need
+/// more memory than this limit.
 constexpr double most_usual_bytes = 4 << 20U;
-
-void add_source_text(SourcePlace& place, const Program& program, Language language) {
-  std::error_code ignored;
-  std::string text;
-  if (program.path.empty()) {
-    place.file = program.file_name(language);
-    text = program.source(language);
-  } else {
-    // The temporary links to include folders no longer exist, and some tools report a file's name
-    // without its folder.
-    const Path name = Path(place.file).filename();
-    Strings known{program.path};
-    for (const std::string& option : program.options) {
-      if (option.starts_with("-I")) known.push_back(Path(option.substr(2)) / name);
-    }
-    const auto found = std::ranges::find_if(known, [&](const Path& each) {
-      return each.filename() == name && is_regular_file(each, ignored);
-    });
-    if (found != known.end() && (!std::filesystem::exists(place.file, ignored) ||
-                                 std::filesystem::equivalent(place.file, *found, ignored)))
-      place.file = Path(*found).lexically_normal();
-    if (std::filesystem::is_regular_file(place.file, ignored))
-      text = plain_text(read_file(place.file));
-  }
-  const Strings lines = split(text, '\n');
-  if (place.line >= 1 && place.line <= lines.size()) place.text = trim(lines[place.line - 1]);
-}
 
 /// Moves the case to the language's own back end. Each tool instruments one runtime, whatever back
 /// end and device the contender has in a run.
@@ -55,6 +28,18 @@ CaseSpec in_runtime_of(Language language, CaseSpec spec) {
   spec.api = backend_for(language).name;
   spec.device.clear();
   return spec;
+}
+
+CheckResult conclude(SanitizedRun sanitized, const Program& program, Language language) {
+  for (Fault& fault : sanitized.faults) {
+    for (SourcePlace& place : fault.places) add_source_text(place, program, language);
+  }
+  for (Traffic& traffic : sanitized.traffic) add_source_text(traffic.place, program, language);
+  CheckResult check_result{"", "", sanitized.faults.empty() ? sanitized.status : Status::failed};
+  if (sanitized.status != Status::ok) check_result.reason = sanitized.reason;
+  check_result.faults = std::move(sanitized.faults);
+  check_result.traffic = std::move(sanitized.traffic);
+  return check_result;
 }
 
 class Checker {
@@ -72,15 +57,19 @@ class Checker {
       ++done_;
       if (spec.language == Language::opencl) {
         attempt(spec, "Oclgrind", [&](const Plan& plan) {
-          return under_oclgrind(in_runtime_of(Language::opencl, spec), plan);
+          return run_under_oclgrind(in_runtime_of(Language::opencl, spec), plan.program);
+        });
+      } else {
+        attempt(spec, "emulator", [&](const Plan& plan) {
+          return emulate(in_runtime_of(Language::cuda, spec), plan);
         });
       }
       // OpenCL's PTX is run under CUDA, so that compute-sanitizer sees the code that NVIDIA's
       // driver made. That takes the card in both APIs.
       if (spec.language == Language::opencl && card_for(spec).size() < 2) continue;
       for (const std::string tool : {"memcheck", "racecheck", "synccheck"}) {
-        const bool ran = attempt(spec, "compute-sanitizer " + tool, [&](const Plan& plan) {
-          return under_sanitizer(in_runtime_of(Language::cuda, spec), plan, tool);
+        const bool ran = attempt(spec, "compute-sanitizer " + tool, [&](const Plan& /*plan*/) {
+          return under_sanitizer(in_runtime_of(Language::cuda, spec), tool);
         });
         if (ran) continue;
         if (tool == "memcheck" && check_results_.back().status == Status::skipped)
@@ -95,13 +84,13 @@ class Checker {
   /// Returns false where the case did not run to its end, in which case it would not under a
   /// further tool either.
   bool attempt(const CaseSpec& spec, const std::string& tool,
-               const std::function<CheckResult(const Plan&)>& check_result_of) {
+               const std::function<SanitizedRun(const Plan&)>& run_tool) {
     observer_.working({done_ - 1, specs_.size(), {}, spec.id + " under " + tool});
     CheckResult check_result{"", "", Status::skipped};
     try {
       const Plan plan = find_workload(catalogue_, spec.workload).plan(spec.setup_on({}));
       skip_large_default_size(spec, plan);
-      check_result = check_result_of(plan);
+      check_result = conclude(run_tool(plan), plan.program, spec.language);
     } catch (const Unsupported& error) {
       check_result.reason = error.what();
     }
@@ -130,43 +119,15 @@ class Checker {
     return {cuda->second, *compiling};
   }
 
-  static CheckResult conclude(const SanitizedRun& sanitized, std::vector<Fault> faults,
-                              const CaseSpec& spec, const Plan& plan) {
-    for (Fault& fault : faults) {
-      for (SourcePlace& place : fault.places) add_source_text(place, plan.program, spec.language);
-    }
-    CheckResult check_result{
-        "", "", faults.empty() ? sanitized.status : Status::failed, {}, std::move(faults)};
-    if (sanitized.status != Status::ok) check_result.reason = sanitized.reason;
-    return check_result;
+  /// Beside a GPU the emulator is a second opinion, so it fails a case only by finding a fault.
+  [[nodiscard]] SanitizedRun emulate(const CaseSpec& spec, const Plan& plan) const {
+    SanitizedRun sanitized = run_on_emulator(spec, plan.program);
+    if (!card_for(spec).empty() && sanitized.status == Status::failed)
+      sanitized.status = Status::skipped;
+    return sanitized;
   }
 
-  static CheckResult under_oclgrind(const CaseSpec& spec, const Plan& plan) {
-    const auto program = find_program("oclgrind");
-    if (!program) throw Unsupported("Oclgrind was not found. Install it: apt install oclgrind");
-    const TempFolder folder;
-    const Path log = folder.path() / "log";
-    // Oclgrind cannot run some code that its own optimiser emits, above all for `restrict` in
-    // inlined functions.
-    std::string refusal;
-    for (const char* options :
-         {"-Drestrict= -D__restrict= -D__restrict__=", "-cl-opt-disable -Dinline="}) {
-      const SanitizedRun sanitized = run_sanitized(
-          {*program, "--data-races", "--max-errors", "20000", "--global-mem-size", "4000000000",
-           "--local-mem-size", "49152", "--build-options", options, "--log", log},
-          spec, {});
-      const std::string text = exists(log) ? read_file(log) : "";
-      const std::string said = sanitized.messages + text;
-      const std::size_t fatal = said.find("OCLGRIND FATAL ERROR");
-      if (fatal == std::string::npos)
-        return conclude(sanitized, read_oclgrind_log(text), spec, plan);
-      refusal = trim(said.substr(fatal, 300));
-    }
-    throw Unsupported("Oclgrind cannot run this kernel: " + refusal);
-  }
-
-  [[nodiscard]] CheckResult under_sanitizer(CaseSpec spec, const Plan& plan,
-                                            const std::string& tool) const {
+  [[nodiscard]] SanitizedRun under_sanitizer(CaseSpec spec, const std::string& tool) const {
     const std::vector<DeviceInfo> devices = card_for(spec);
     if (devices.empty())
       throw Unsupported("compute-sanitizer needs an NVIDIA GPU; see `twinkern devices`");
@@ -176,13 +137,13 @@ class Checker {
     const Path path = folder.path() / "log";
     SanitizedRun sanitized = run_sanitized(sanitizer_command(tool, path), spec, devices);
     const std::string log = exists(path) ? read_file(path) : "";
-    std::vector<Fault> faults = read_sanitizer_log(log);
+    sanitized.faults = read_sanitizer_log(log);
     // A log without faults counts as clean only where compute-sanitizer says that it found nothing.
     const bool is_clean = log.find("ERROR SUMMARY: 0 errors") != std::string::npos ||
                           log.find("RACECHECK SUMMARY: 0 hazards") != std::string::npos;
-    if (sanitized.status == Status::ok && faults.empty() && !is_clean)
+    if (sanitized.status == Status::ok && sanitized.faults.empty() && !is_clean)
       sanitized = {Status::failed, "compute-sanitizer says: " + trim(log.substr(0, 2000))};
-    return conclude(sanitized, std::move(faults), spec, plan);
+    return sanitized;
   }
 
   const Catalogue& catalogue_;

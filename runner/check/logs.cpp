@@ -13,6 +13,7 @@ FaultKind kind_of(const std::string& what) {
   const std::string text = lower(what);
   const auto has = [&](const char* word) { return text.find(word) != std::string::npos; };
   if (has("race") || has("hazard")) return FaultKind::race;
+  if (has("uninitialized")) return FaultKind::uninitialised;
   if (has("barrier") || has("divergen")) return FaultKind::barrier;
   return has("invalid") || has("aligned") || has("out-of-range") ? FaultKind::access
                                                                  : FaultKind::other;
@@ -51,24 +52,69 @@ std::optional<Fault> sanitizer_heading(const std::string& line) {
   return Fault{.what = line};
 }
 
-}  // namespace
+struct OclgrindAccess {
+  std::string instruction;
+  SourcePlace place{};
+  std::size_t column = 0;
+};
 
-std::vector<Fault> read_oclgrind_log(const std::string& log) {
-  static const std::regex place(R"(\tAt line (\d{1,9})(?: \(column \d+\))? of (.*):)");
-  std::vector<Fault> all;
+struct OclgrindReport {
+  Fault fault;
+  std::vector<OclgrindAccess> accesses{};
+};
+
+std::vector<OclgrindReport> split_oclgrind_log(const std::string& log) {
+  static const std::regex place(R"(\tAt line (\d{1,9})(?: \(column (\d{1,9})\))? of (.*):)");
+  std::vector<OclgrindReport> all;
+  std::string previous;
   for (const std::string& line : split(log, '\n')) {
     std::smatch match;
     if (line.empty() || line.size() > longest_line || line.starts_with("Oclgrind: ")) continue;
     if (line[0] != '\t') {
-      all.push_back({.what = line.substr(0, line.find(" address 0x"))});
+      all.push_back({{.what = line.substr(0, line.find(" address 0x"))}});
     } else if (all.empty()) {
       continue;
     } else if (line.starts_with("\tAt line") && std::regex_match(line, match, place)) {
-      add_place(all.back(), match.str(2), match.str(1));
+      add_place(all.back().fault, match.str(3), match.str(1));
+      all.back().accesses.push_back(
+          {previous, {match.str(3), std::stoull(match.str(1))}, std::stoull('0' + match.str(2))});
     } else if (const std::size_t at = line.find(" Global(");
-               at != std::string::npos && all.back().thread.empty()) {
-      all.back().thread = "work-item " + line.substr(at + 7, line.find(')', at) - at - 6);
+               at != std::string::npos && all.back().fault.thread.empty()) {
+      all.back().fault.thread = "work-item " + line.substr(at + 7, line.find(')', at) - at - 6);
     }
+    previous = line;
+  }
+  return all;
+}
+
+bool is_compare_and_swap_loop(const OclgrindReport& report,
+                              const ExpectedValueTest& reads_expected_value) {
+  const auto with = [&](const char* first, const char* second) {
+    return std::ranges::find_if(report.accesses, [&](const OclgrindAccess& access) {
+      return access.instruction.find(second, access.instruction.find(first)) != std::string::npos;
+    });
+  };
+  const auto load = with("%", " = load ");
+  const auto atomic = with("call ", "atom");
+  if (load == report.accesses.end() || atomic == report.accesses.end()) return false;
+  // All the instructions of one use of a macro have the same line and column.
+  const bool is_in_one_macro = load->place == atomic->place && load->column == atomic->column &&
+                               atomic->instruction.find("cmpxchg") != std::string::npos;
+  return is_in_one_macro || reads_expected_value(load->place, load->column);
+}
+
+}  // namespace
+
+std::vector<Fault> read_oclgrind_log(const std::string& log,
+                                     const ExpectedValueTest& reads_expected_value) {
+  std::vector<Fault> all;
+  for (OclgrindReport& report : split_oclgrind_log(log)) {
+    if (contains({"Uninitialized value written to local memory",
+                  "Uninitialized value written to private memory"},
+                 report.fault.what) ||
+        is_compare_and_swap_loop(report, reads_expected_value))
+      continue;
+    all.push_back(std::move(report.fault));
   }
   return merged(std::move(all));
 }

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "backends/emulator/emulator.hpp"
 #include "backends/opencl/opencl.hpp"
 #include "core/system/host.hpp"
 #include "core/system/process.hpp"
+#include "emulator/check/fault_finder.hpp"
 #include "runner/worker/worker_session.hpp"
 
 namespace twinkern {
@@ -22,12 +24,18 @@ DeviceInfo oclgrind_device() {
   return *found;
 }
 
-void run_once(const Json& order, const Catalogue& catalogue) {
+void run_once(const Json& order, const Catalogue& catalogue, emulator::Monitor& monitor) {
   const auto spec = decode<CaseSpec>(order.at("spec"));
   auto devices = decode<std::vector<DeviceInfo>>(order.at("devices"));
   if (devices.empty()) devices.push_back(oclgrind_device());
   WorkerSession session(catalogue);
-  for (const DeviceInfo& device : devices) session.open(device);
+  for (const DeviceInfo& device : devices) {
+    if (device.kind == DeviceKind::emulated && !device.interpreted) {
+      session.adopt(open_emulator(device, &monitor));
+    } else {
+      session.open(device);
+    }
+  }
   session.set_problem(spec);
   session.handle(protocol::CompileCase{{{}, spec}});
   session.handle(protocol::LoadCase{{{}, spec}});
@@ -53,10 +61,14 @@ SanitizedRun run_sanitized(Strings tool, const CaseSpec& spec,
     const Json outcome = Json::parse(read_file(folder.path() / outcome_file));
     sanitized.status = decode<Status>(outcome.at("status"));
     sanitized.reason = outcome.at("reason");
+    sanitized.faults = decode<std::vector<Fault>>(outcome.at("faults"));
+    sanitized.traffic = decode<std::vector<Traffic>>(outcome.at("traffic"));
   } else if (watch.elapsed_s() >= seconds) {
+    sanitized.ending = Ending::timeout;
     sanitized.reason = fmt::format(
         "timed out after {:g} s; give a smaller --size, or a longer --timeout", spec.timeout_s);
   } else {
+    sanitized.ending = Ending::crash;
     sanitized.reason = trim(fmt::format("it ended with status {}: {}", process.status,
                                         (process.err + process.out).substr(0, 1000)));
   }
@@ -68,8 +80,9 @@ int serve_as_sanitized(const Path& folder, const Catalogue& catalogue) {
   alarm(order.at("seconds"));
   Status status = Status::ok;
   std::string reason;
+  emulator::FaultFinder finder;
   try {
-    run_once(order, catalogue);
+    run_once(order, catalogue, finder);
   } catch (const Unsupported& error) {
     status = Status::skipped;
     reason = error.what();
@@ -77,7 +90,10 @@ int serve_as_sanitized(const Path& folder, const Catalogue& catalogue) {
     status = Status::failed;
     reason = error.what();
   }
-  write_file(folder / outcome_file, dump_json({{"status", encode(status)}, {"reason", reason}}));
+  write_file(folder / outcome_file, dump_json({{"status", encode(status)},
+                                               {"reason", reason},
+                                               {"faults", encode(finder.faults())},
+                                               {"traffic", encode(finder.traffic())}}));
   return 0;
 }
 

@@ -13,9 +13,10 @@ using testing::ElementsAre;
 /// Returns a line for each fault in a stored log: kind, words, places, first thread and count.
 Strings faults_in_log(const std::string& name) {
   const std::string log = read_file("tests/data/logs/" + name + ".log");
+  const auto never = [](const SourcePlace& /*place*/, std::size_t /*column*/) { return false; };
   Strings lines;
   for (const Fault& fault :
-       name.starts_with("oclgrind") ? read_oclgrind_log(log) : read_sanitizer_log(log)) {
+       name.starts_with("oclgrind") ? read_oclgrind_log(log, never) : read_sanitizer_log(log)) {
     Strings places;
     for (const SourcePlace& place : fault.places)
       places.push_back(fmt::format("{}:{}", place.file, place.line));

@@ -149,7 +149,7 @@ TEST_P(PairFaults, CheckShowsRacesAndBadAccessesAtTheirLines) {
   for (const char* file : {"saxpy/saxpy.cu", "saxpy/saxpy.cl"}) change(file, "x[i]", "x[i + 1]");
   const std::string access = faults("saxpy/saxpy.toml --size 1000", 1);
   EXPECT_THAT(access, HasSubstr("bad-access saxpy/saxpy.cl 3 if (i < n)"));
-  EXPECT_EQ(access.find("bad-access saxpy/saxpy.cu 3 if (i < n)") != std::string::npos, GetParam());
+  EXPECT_THAT(access, HasSubstr("bad-access saxpy/saxpy.cu 3 if (i < n)"));
 }
 
 using PairInput = Pairs;
@@ -172,7 +172,8 @@ TEST_P(PairInput, ACaseThatBreaksARequirementIsSkippedAndAChangedFileIsNotResume
   EXPECT_THAT(job(command + " --resume").err, HasSubstr("has changed since it was timed"));
 }
 
-TEST_P(PairInput, CheckWithNoToolIsNoPass) {
+TEST_P(PairInput, CheckThatRunsNoCaseIsNoPass) {
+  change("saxpy/saxpy.cu", "  if (i < n)", "  asm(\"pmevent 1;\");\n  if (i < n)");
   const ProcessResult process =
       run("twinkern check saxpy/saxpy.toml --api cuda --cuda-device emulator");
   EXPECT_EQ(process.status, 2);
