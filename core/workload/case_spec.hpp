@@ -82,6 +82,7 @@ struct CompileSettings {
   std::string options{};  ///< The options are kept as they were typed.
   std::string toolkit{};
   std::optional<SuppliedPtx> ptx{};
+  std::string opencl_source{};  ///< `check` has rewritten the source for Oclgrind.
 
   /// Gives the settings that are not empty, by the names that they have among a result's `params`.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> labels() const {

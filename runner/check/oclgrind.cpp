@@ -3,9 +3,8 @@
 #include <regex>
 
 #include "core/system/process.hpp"
-#include "runner/check/expected_value.hpp"
+#include "runner/check/expected_reads.hpp"
 #include "runner/check/logs.hpp"
-#include "runner/check/source_text.hpp"
 #include "runner/store/header_finder.hpp"
 
 namespace twinkern {
@@ -31,13 +30,28 @@ bool is_worth_tracking_values(const Program& program) {
 
 class OclgrindRunner {
  public:
-  OclgrindRunner(Path oclgrind, const CaseSpec& spec, const Program& program)
-      : oclgrind_(std::move(oclgrind)), spec_(spec), program_(program) {}
+  OclgrindRunner(Path oclgrind, CaseSpec spec, const Program& program)
+      : oclgrind_(std::move(oclgrind)),
+        spec_(std::move(spec)),
+        program_(program),
+        expected_reads_(program) {}
 
+  SanitizedRun run() {
+    SanitizedRun sanitized = confirmed_run();
+    while (sanitized.status == Status::ok && expected_reads_.make_atomic()) {
+      spec_.compile_settings.opencl_source = expected_reads_.source();
+      SanitizedRun rewritten = confirmed_run();
+      if (rewritten.status != Status::ok) break;
+      sanitized = std::move(rewritten);
+    }
+    return sanitized;
+  }
+
+ private:
   /// Optimised code runs several times as fast, so it serves to tell a clean case. But the
   /// optimiser moves loads out of their conditions, which makes races that the source lacks, and it
   /// replaces local variables that may be unwritten by constants.
-  SanitizedRun run() {
+  SanitizedRun confirmed_run() {
     const bool tracks_values = is_worth_tracking_values(program_);
     SanitizedRun optimised = run_pass({.optimises = true, .tracks_values = tracks_values});
     if (optimised.ending == Ending::timeout) optimised.faults.clear();
@@ -47,12 +61,9 @@ class OclgrindRunner {
       return optimised;
     SanitizedRun plain = run_pass({.tracks_values = tracks_values});
     if (plain.ending == Ending::crash && tracks_values) plain = run_pass({});
-    if (plain.ending == Ending::crash && plain.status == Status::skipped)
-      throw Unsupported(plain.reason);
     return plain;
   }
 
- private:
   /// Reports that are no faults can use up Oclgrind's limit, so a case is clean only below it.
   SanitizedRun run_pass(const OclgrindPass& pass) {
     for (const char* most_reports : {"20000", "500000"}) {
@@ -67,12 +78,13 @@ class OclgrindRunner {
                 Ending::crash};
       }
       sanitized.faults = read_oclgrind_log(text, [&](const SourcePlace& place, std::size_t column) {
-        return reads_expected_value(place, column);
+        return expected_reads_.note(place, column);
       });
       if (!sanitized.faults.empty() || said.find("suppressing further errors") == std::string::npos)
         return sanitized;
     }
-    throw Unsupported("Oclgrind stopped after 500,000 harmless reports; give a smaller --size");
+    return {Status::skipped,
+            "Oclgrind stopped after 500,000 harmless reports; give a smaller --size"};
   }
 
   [[nodiscard]] Strings command(const OclgrindPass& pass, const char* most_reports,
@@ -89,19 +101,10 @@ class OclgrindRunner {
     return words;
   }
 
-  bool reads_expected_value(SourcePlace place, std::size_t column) {
-    const auto [known, is_new] = expected_values_.try_emplace({place, column});
-    if (is_new) {
-      const std::string source = read_source_of(place, program_, Language::opencl);
-      known->second = is_expected_by_compare_and_swap(source, place.line, column);
-    }
-    return known->second;
-  }
-
   Path oclgrind_;
-  const CaseSpec& spec_;
+  CaseSpec spec_;
   const Program& program_;
-  std::map<std::pair<SourcePlace, std::size_t>, bool> expected_values_;
+  ExpectedReads expected_reads_;
 };
 
 }  // namespace

@@ -95,6 +95,8 @@ Program with_compile_settings(Program program, const CompileSettings& compile_se
   program.architecture = parse_architecture(compile_settings.arch).of_ptx;
   for (std::string& word : split_words(compile_settings.options))
     program.options.push_back(std::move(word));
+  if (!compile_settings.opencl_source.empty())
+    program.sources[Language::opencl] = compile_settings.opencl_source;
   return program;
 }
 

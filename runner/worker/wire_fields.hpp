@@ -104,6 +104,7 @@ void fields(Io& io, CompileSettings& v) {
   io("options", v.options);
   io("toolkit", v.toolkit);
   io("ptx", v.ptx);
+  io("opencl_source", v.opencl_source);
 }
 
 /// A case's timer, budget and timeout stay with the parent, so a worker sees their defaults.

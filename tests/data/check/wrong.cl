@@ -29,3 +29,9 @@ KERNEL(bins_are_not_cleared) {
   barrier(CLK_LOCAL_MEM_FENCE);
   if (T == 0) out[I] = bins[T];  // fault: uninitialised
 }
+
+KERNEL(plain_read_after_the_same_loop) {
+  if (T != 0) return;
+  for (int old = *count; atomic_cmpxchg(count, old, old + 1) != old; old = *count) {}  // fault: race
+  out[I] = *count;  // fault: race
+}
