@@ -46,7 +46,7 @@ struct AsyncCopyOp {
     });
     locate(op, warp, to, lanes, destinations, written);
     for (const PendingCopy& copy : std::span(warp.pending_copies).subspan(first))
-      std::memset(written[copy.lane], 0xff, to.bytes);
+      std::fill_n(written[copy.lane], to.bytes, unwritten_byte);
     // A card's queue is finite too, so a thread that never waits cannot fill the host's memory.
     constexpr std::size_t most_pending_copies = 1U << 15U;
     if (warp.pending_copies.size() > most_pending_copies)

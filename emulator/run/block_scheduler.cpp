@@ -60,9 +60,8 @@ void start_block(Block& block, std::uint64_t number) {
   block.number = number;
   block.index = {number % launch.grid[0], number / launch.grid[0] % launch.grid[1],
                  number / launch.grid[0] / launch.grid[1]};
-  // Shared memory starts with all bits set, so that a real number read from it too early is NaN.
   block.shared.resize(code.dynamic_shared_offset + launch.dynamic_shared_bytes);
-  std::fill(block.shared.begin() + reserved_shared_bytes, block.shared.end(), std::byte{0xff});
+  std::fill(block.shared.begin() + reserved_shared_bytes, block.shared.end(), unwritten_byte);
   if (code.uses_reserved_shared)
     std::fill_n(block.shared.begin(), reserved_shared_bytes, std::byte{});
   block.barriers = {};
@@ -80,7 +79,6 @@ void start_block(Block& block, std::uint64_t number) {
     warp.living = low_bits(all_lanes, threads - index * warp_size);
     warp.pending_copies.clear();
     warp.turns_left = ops_of_turn;
-    warp.last_yield = {};
     warp.is_at_barrier = false;
     enter_kernel(warp);
   }

@@ -12,17 +12,13 @@
 namespace twinkern::emulator {
 namespace {
 
-/// Memory that a kernel has not written has all bits set, so that a real number read from it is
-/// NaN.
-constexpr std::byte unwritten_local{0xff};
-
 void grow_local_memory(Warp& warp, std::uint64_t bytes) {
   if (bytes <= warp.local_stride) return;
   // Watched writes point into the memory that is about to move.
   settle_watched_writes(*warp.block);
   const std::uint64_t stride = round_up(
       std::max(bytes, std::min(std::uint64_t{2} * warp.local_stride, max_local_bytes)), 16);
-  AlignedBytes grown(stride * warp_size, unwritten_local);
+  AlignedBytes grown(stride * warp_size, unwritten_byte);
   for (std::size_t lane = 0; lane < warp_size; ++lane)
     std::copy_n(warp.local.data() + lane * warp.local_stride, warp.local_stride,
                 &grown[lane * stride]);
@@ -60,7 +56,7 @@ Frame& frame_for(Warp& warp, const Path& path, const FunctionCode& callee) {
   frame.call = path.op;
   frame.depth = caller.depth + 1;
   frame.local_base = base;
-  frame.registers.resize(callee.register_bytes);
+  frame.registers.resize(callee.register_bytes, unwritten_byte);
   return frame;
 }
 
@@ -92,7 +88,7 @@ void enter_kernel(Warp& warp) {
   const KernelCode& code = warp.block->launch.code;
   if (warp.frames.empty()) {
     warp.frames.push_back(std::make_unique<Frame>(Frame{.function = &code.kernel()}));
-    warp.frames[0]->registers.resize(code.kernel().register_bytes);
+    warp.frames[0]->registers.resize(code.kernel().register_bytes, unwritten_byte);
     grow_local_memory(warp, code.kernel().local_bytes);
   }
   for (const auto& frame : warp.frames) frame->lanes = 0;

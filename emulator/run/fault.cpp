@@ -18,11 +18,12 @@ std::string waiting_at(const Op& op, std::uint64_t threads, const KernelCode& co
 }
 
 /// A path in a loop stands at its first op, but the op that it polls with tells users more.
-const Op* telling_op(const Path& path, const Warp& warp, const KernelCode& code) {
-  if (!path.can_run() || path.op != warp.last_yield.op) return path.op;
-  for (const Op* op = path.op; op != code.ops.data() + code.ops.size(); ++op) {
-    if (op->details->is_polled) return op;
-    if (op->target == path.op) break;
+const Op* telling_op(const Path& path, const KernelCode& code) {
+  if (!path.can_run()) return path.op;
+  const Op* polled = nullptr;
+  for (const Op& op : std::span(code.ops).subspan(code.index_of(*path.op))) {
+    if (polled == nullptr && op.details->is_polled) polled = &op;
+    if (polled != nullptr && op.target == path.op) return polled;
   }
   return path.op;
 }
@@ -47,7 +48,7 @@ void throw_deadlock(const std::vector<const Block*>& blocks) {
     for (const Warp& warp : block->warps) {
       has_held_lanes = has_held_lanes || (code.warps_move_in_step() && warp.paths.size() > 1);
       for (const Path& path : warp.paths) {
-        threads_at[telling_op(path, warp, code)] += std::popcount(path.lanes);
+        threads_at[telling_op(path, code)] += std::popcount(path.lanes);
         if (thread.empty()) thread = warp.thread_name(first_lane(path.lanes));
       }
     }

@@ -35,6 +35,9 @@ struct LaunchState {
   [[nodiscard]] std::uint32_t block_threads() const { return block[0] * block[1] * block[2]; }
 };
 
+/// Memory and registers start with all bits set, so that a real number read too early is NaN.
+constexpr std::byte unwritten_byte{0xff};
+
 /// A Frame is one call of a function by some of a warp's lanes.
 struct Frame {
   const FunctionCode* function = nullptr;
@@ -98,7 +101,7 @@ struct Warp {
   std::vector<PendingCopy> pending_copies;
   PerLane<std::uint32_t> committed_groups{};
   std::int32_t turns_left = 0;  ///< Loops and calls use these up, and the warp then yields.
-  Path last_yield{};
+  Mask yielded_lanes = 0;
   bool is_at_barrier = false;  ///< A barrier has counted the warp, and holds all its lanes.
 
   void enter(Frame& next) {

@@ -54,6 +54,7 @@ class WarpScheduler {
       if (each.op == path_.op) path_.lanes |= each.lanes;
       return each.op == path_.op;
     });
+    if (paths.empty()) warp_.yielded_lanes = 0;
     return true;
   }
 
@@ -103,9 +104,7 @@ class WarpScheduler {
       case Flow::indexed_branch:
         return branch_by_index(path);
       case Flow::call:
-        call_function(warp_, path);
-        if (is_turn_over(*path.op)) end_turn(*path.op);
-        return;
+        return call(path);
       case Flow::return_to_caller:
         return return_from_function(warp_, path);
       case Flow::exit:
@@ -115,6 +114,14 @@ class WarpScheduler {
       default:
         return meet(path);
     }
+  }
+
+  void call(const Path& path) {
+    call_function(warp_, path);
+    if (!is_turn_over(*path.op)) return;
+    const Path entered = warp_.paths.back();
+    warp_.paths.pop_back();
+    yield(entered, *path.op);
   }
 
   void branch(const Op& op, const Op* target, Mask lanes) {
@@ -164,18 +171,15 @@ class WarpScheduler {
     return warp_.turns_left <= 0;
   }
 
-  void end_turn(const Op& op) {
+  /// The first yield of lanes since the warp was whole is only to other warps. A short wait, such
+  /// as a contended compare-and-swap, then leaves the warp's lanes together, as a card does.
+  void yield(Path path, const Op& op) {
+    if ((warp_.yielded_lanes & path.lanes) != 0 && !code_.warps_move_in_step())
+      path.state = Path::State::yielded;
+    warp_.yielded_lanes |= path.lanes;
+    warp_.paths.push_back(path);
     warp_.turns_left = ops_of_turn;
     turn_ = op.closes_polling_loop ? Turn::polling : Turn::looping;
-  }
-
-  /// The first yield of some lanes is only to other warps. A short wait, such as a contended
-  /// compare-and-swap, then leaves the warp's lanes together, as a card does.
-  void yield(Path path, const Op& op) {
-    const Path last = std::exchange(warp_.last_yield, path);
-    if (last.lanes == path.lanes && !code_.warps_move_in_step()) path.state = Path::State::yielded;
-    warp_.paths.push_back(path);
-    end_turn(op);
   }
 
   Warp& warp_;

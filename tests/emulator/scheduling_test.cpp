@@ -64,6 +64,26 @@ TEST(EmulatedWarps, ALockAmongLanesWorksFromSm70AndIsADeadlockBefore) {
                     HasSubstr("1 thread waits at line 8 "), HasSubstr("compute_70")));
 }
 
+// Lanes 0 and 1 take turns in an inner polling loop, so no two yields in a row need be the same
+// lane's.
+TEST(EmulatedWarps, LanesThatWaitInTurnStillLetTheLastLaneRun) {
+  for (int looks = 1; looks < 70; ++looks) {
+    SmallKernel kernel{fmt::format(R"(setp.eq.u32 %p0, %t, 2; @%p0 bra last; mov.u32 %r0, %t;
+      outer: xor.b32 %r0, %r0, 1; setp.eq.u32 %p1, %r0, 0; @%p1 bra look; mov.u32 %r1, 0;
+      inner: ld.volatile.global.u32 %r2, [%out]; add.u32 %r1, %r1, 1; add.u32 %r2, %r2, %r1;
+        setp.lt.u32 %p2, %r2, {}; @%p2 bra inner;
+      look: ld.volatile.global.u32 %r2, [%out]; setp.eq.u32 %p3, %r2, 0; @%p3 bra outer;
+      last: st.volatile.global.u32 [%out], 1;)",
+                                   looks),
+                       "",
+                       3,
+                       1,
+                       90,
+                       1};
+    ASSERT_THAT(kernel.run(), Each(1)) << looks;
+  }
+}
+
 TEST(EmulatedWarps, WarpBarriersInBothBranchesMeet) {
   SmallKernel kernel{R"(setp.lt.u32 %p0, %t, 16; @%p0 bra low;
       st.global.u32 [%own], %t; bar.warp.sync -1; ret;
