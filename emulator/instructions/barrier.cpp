@@ -19,7 +19,6 @@ BarrierOp::Kind take_barrier_kind(Instruction& in) {
 }
 
 void decode_block_barrier(Instruction& in) {
-  if (in.has("cluster")) in.refuse();
   in.take("cta");
   const BarrierOp barrier{take_barrier_kind(in), in.take("aligned") || in.root() == "bar"};
   const bool reduces = barrier.kind > BarrierOp::Kind::arrive;
@@ -32,6 +31,16 @@ void decode_block_barrier(Instruction& in) {
                    in.take_type({barrier.kind == BarrierOp::Kind::count ? Type::u32 : Type::pred}));
     in.source(has_count ? 3 : 2, Type::pred);
   }
+  in.emit(Flow::barrier, nullptr, std::make_shared<BarrierOp>(barrier));
+}
+
+/// A cluster is one block here. Every thread that arrives must also wait, so the wait does both.
+void decode_cluster_barrier(Instruction& in) {
+  in.take_any({"release", "relaxed", "acquire"});
+  const BarrierOp barrier{BarrierOp::Kind::sync, in.take("aligned")};
+  if (in.take_one({"arrive", "wait"}) == "arrive") return;
+  in.constant(0, Type::u32);
+  in.constant(0, Type::u32);
   in.emit(Flow::barrier, nullptr, std::make_shared<BarrierOp>(barrier));
 }
 
@@ -50,6 +59,8 @@ bool decode_barrier(Instruction& in) {
   const std::string_view root = in.root();
   if (root == "bar" && in.take("warp")) {
     decode_warp_barrier(in);
+  } else if (root == "barrier" && in.take("cluster")) {
+    decode_cluster_barrier(in);
   } else if (root == "bar" || root == "barrier") {
     decode_block_barrier(in);
   } else if (root == "fence" || root == "membar") {

@@ -1,5 +1,4 @@
-// This family is mbarrier, behind cuda::barrier and cuda::pipeline. The counts of transactions are
-// left out, since only the bulk copies that the emulator refuses complete them.
+// This family is mbarrier, behind cuda::barrier and cuda::pipeline.
 #include "emulator/instructions/memory_barrier.hpp"
 
 #include <cstring>
@@ -15,10 +14,17 @@ namespace {
 
 /// The manual leaves the layout of a barrier's 64 bits open. The state of an arrival is a copy.
 struct BarrierWord {
-  std::uint64_t pending : 31;
-  std::uint64_t expected : 31;
+  std::uint64_t pending : 20;
+  std::uint64_t expected : 20;
+  std::uint64_t awaited_bytes : 22;
   std::uint64_t is_invalid : 1;
   std::uint64_t phase : 1;
+
+  void advance_if_complete() {
+    if (pending != 0 || awaited_bytes != 0) return;
+    pending = expected;
+    phase ^= 1U;
+  }
 };
 constexpr std::uint64_t most_arrivals = (1U << 20U) - 1;
 
@@ -47,17 +53,29 @@ void emit_barrier_use(Instruction& in, std::size_t address, AccessKind kind, Ord
 }
 
 void emit_arrival(Instruction& in, std::size_t address, bool drops) {
+  const bool expects_bytes = in.take("expect_tx");
+  emit_barrier_use(in, address, AccessKind::atomic, Order::release,
+                   [=](BarrierWord& barrier, std::uint64_t count) -> std::optional<std::uint64_t> {
+                     if (expects_bytes) barrier.awaited_bytes += std::exchange(count, 1);
+                     const auto state = std::bit_cast<std::uint64_t>(barrier);
+                     if (count > barrier.pending) return std::nullopt;
+                     if (drops) barrier.expected -= count;
+                     barrier.pending -= count;
+                     barrier.advance_if_complete();
+                     return state;
+                   });
+}
+
+void decode_barrier_bytes(Instruction& in, bool completes) {
+  in.sink(Type::b32);
+  in.source(1, Type::u32);
   emit_barrier_use(
-      in, address, AccessKind::atomic, Order::release,
-      [drops](BarrierWord& barrier, std::uint64_t count) -> std::optional<std::uint64_t> {
-        const auto state = std::bit_cast<std::uint64_t>(barrier);
-        if (count > barrier.pending) return std::nullopt;
-        if (drops) barrier.expected -= count;
-        barrier.pending -= count;
-        if (barrier.pending != 0) return state;
-        barrier.pending = barrier.expected;
-        barrier.phase ^= 1U;
-        return state;
+      in, 0, AccessKind::atomic, Order::relaxed,
+      [completes](BarrierWord& barrier, std::uint64_t bytes) -> std::optional<std::uint64_t> {
+        if (bytes > most_arrivals) return std::nullopt;
+        barrier.awaited_bytes += completes ? -bytes : bytes;
+        barrier.advance_if_complete();
+        return 0;
       });
 }
 
@@ -67,7 +85,7 @@ void decode_barrier_setup(Instruction& in, bool initialises) {
   emit_barrier_use(
       in, 0, AccessKind::write, Order::weak,
       [initialises](BarrierWord& barrier, std::uint64_t count) -> std::optional<std::uint64_t> {
-        barrier = {count, count, initialises ? 0U : 1U, 0};
+        barrier = {count, count, 0, initialises ? 0U : 1U, 0};
         if (count > most_arrivals) return std::nullopt;
         return 0;
       });
@@ -100,12 +118,15 @@ void decode_arrival_of_copies(Instruction& in) {
 
 bool decode_memory_barrier(Instruction& in) {
   if (in.root() != "mbarrier") return false;
-  const std::string_view action = in.take_one(
-      {"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait", "pending_count"});
+  const std::string_view action =
+      in.take_one({"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait",
+                   "pending_count", "expect_tx", "complete_tx"});
   if (action == "init" || action == "inval") {
     decode_barrier_setup(in, action == "init");
   } else if (action.ends_with("wait")) {
     decode_barrier_test(in);
+  } else if (action.ends_with("_tx")) {
+    decode_barrier_bytes(in, action == "complete_tx");
   } else if (action == "pending_count") {
     in.operands(Type::u32, {in.take_type({Type::b64})});
     emit_per_lane(

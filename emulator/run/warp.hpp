@@ -101,7 +101,7 @@ struct Warp {
   std::vector<PendingCopy> pending_copies;
   PerLane<std::uint32_t> committed_groups{};
   std::int32_t turns_left = 0;  ///< Loops and calls use these up, and the warp then yields.
-  Mask yielded_lanes = 0;
+  bool has_yielded = false;
   bool is_at_barrier = false;  ///< A barrier has counted the warp, and holds all its lanes.
 
   void enter(Frame& next) {

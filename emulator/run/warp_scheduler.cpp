@@ -54,7 +54,8 @@ class WarpScheduler {
       if (each.op == path_.op) path_.lanes |= each.lanes;
       return each.op == path_.op;
     });
-    if (paths.empty()) warp_.yielded_lanes = 0;
+    if (paths.empty()) warp_.has_yielded = false;
+    have_run_ |= path_.lanes;
     return true;
   }
 
@@ -171,13 +172,16 @@ class WarpScheduler {
     return warp_.turns_left <= 0;
   }
 
-  /// The first yield of lanes since the warp was whole is only to other warps. A short wait, such
-  /// as a contended compare-and-swap, then leaves the warp's lanes together, as a card does.
-  void yield(Path path, const Op& op) {
-    if ((warp_.yielded_lanes & path.lanes) != 0 && !code_.warps_move_in_step())
-      path.state = Path::State::yielded;
-    warp_.yielded_lanes |= path.lanes;
+  /// The first yield since the warp was whole is only to other warps. A short wait, such as a
+  /// contended compare-and-swap, then leaves the warp's lanes together, as a card does. After that,
+  /// every lane that has run in this turn yields, or two could keep waking each other.
+  void yield(const Path& path, const Op& op) {
     warp_.paths.push_back(path);
+    if (std::exchange(warp_.has_yielded, true) && !code_.warps_move_in_step()) {
+      for (Path& each : warp_.paths) {
+        if (each.can_run() && (each.lanes & have_run_) != 0) each.state = Path::State::yielded;
+      }
+    }
     warp_.turns_left = ops_of_turn;
     turn_ = op.closes_polling_loop ? Turn::polling : Turn::looping;
   }
@@ -186,6 +190,7 @@ class WarpScheduler {
   const KernelCode& code_;
   Path path_;
   const Op* meeting_ = nullptr;  ///< The running path stops here, where another may join it.
+  Mask have_run_ = 0;
   Turn turn_ = Turn::idle;
 };
 

@@ -120,6 +120,13 @@ TEST(EmulatedBarriers, AConsumerWaitsForProducersThatOnlyArrive) {
   EXPECT_THAT(kernel.run(), Each(7));
 }
 
+TEST(EmulatedBarriers, AClusterOfOneBlockWaitsForItsThreads) {
+  SmallKernel kernel{R"(st.global.u32 [%own], %t; barrier.cluster.arrive; barrier.cluster.wait;
+    ld.global.u32 %r0, [%out+252]; st.global.u32 [%own], %r0;)",
+                     "", 64};
+  EXPECT_THAT(kernel.run(), Each(63));
+}
+
 TEST(EmulatedBarriers, WarpsAtDifferentBarriersAreADeadlock) {
   EXPECT_THAT((SmallKernel{"shr.u32 %r0, %t, 5; bar.sync %r0;", "", 64}.error()),
               HasSubstr("deadlock: 64 threads wait at bar.sync on line 5 "));

@@ -5,6 +5,7 @@
 
 #include "core/util/errors.hpp"
 #include "emulator/bound_kernel.hpp"
+#include "emulator/check/fault_finder.hpp"
 #include "emulator/decode/declaration.hpp"
 #include "emulator/loaded_module.hpp"
 #include "emulator/run/fault.hpp"
@@ -31,7 +32,7 @@ const AlignedBytes& random_buffer() {
 }
 
 /// A parameter of 8 bytes gets a buffer, or a texture if its name says so. Any other gets 37.
-void launch(const KernelCode& code, AddressSpace& memory, std::uint64_t threads) {
+void launch(const KernelCode& code, AddressSpace& memory, std::uint64_t threads, Monitor* monitor) {
   const std::vector<Extent>& parameters = code.kernel().parameters;
   std::vector<AlignedBytes> buffers(parameters.size());
   std::vector<std::vector<std::uint64_t>> values;
@@ -48,6 +49,7 @@ void launch(const KernelCode& code, AddressSpace& memory, std::uint64_t threads)
   BoundKernel(code, {.grid = {2, 1, 1},
                      .block = code.required_block.value_or(Dim3{threads, 1, 1}),
                      .dynamic_shared_bytes = 1024,
+                     .monitor = monitor,
                      .max_yields = 3})
       .launch(arguments.data());
 }
@@ -57,11 +59,14 @@ void run_every_kernel(const std::string& text) try {
   const ptx::Module parsed = ptx::parse(text);
   if (has_large_variables(parsed)) return;
   AddressSpace memory;
-  LoadedModule module(text, memory);
+  // The length picks the block and whether `check` watches, so that mutations try each.
+  const bool is_checked = text.size() % 3 == 0;
+  FaultFinder finder;
+  LoadedModule module(text, memory, is_checked ? 128 : 0);
   for (const ptx::Function& function : parsed.functions) {
     if (!function.is_entry) continue;
     launch(module.kernel(std::string(parsed.view(function.name))), memory,
-           text.size() % 4 == 0 ? 45 : 32);
+           text.size() % 4 == 0 ? 45 : 32, is_checked ? &finder : nullptr);
   }
 } catch (const ptx::SyntaxError&) {
   return;

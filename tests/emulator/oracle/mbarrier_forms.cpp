@@ -52,6 +52,15 @@ std::vector<Form> mbarrier_forms() {
                       "@%over mbarrier.arrive_drop{0}.b64 _, [%at]; add.u32 %o1, %o1, 50; " +
                           arrive,
                       by_token));
+    // No phase may end while bytes are awaited, which would add 100 to the second output.
+    const std::string completion =
+        "; " + by_token +
+        "; @%over add.u32 %o1, %o1, 100; mbarrier.complete_tx.relaxed.cta{0}.b64 [%at], 8";
+    forms.push_back(mbarrier_form("arrive.expect_tx", space,
+                                  "mbarrier.arrive.expect_tx{0}.b64 %token, [%at], 8" + completion,
+                                  by_token));
+    const std::string expectation = "mbarrier.expect_tx.relaxed.cta{0}.b64 [%at], 8; " + arrive;
+    forms.push_back(mbarrier_form("expect_tx", space, expectation + completion, by_token));
   }
   return forms;
 }
