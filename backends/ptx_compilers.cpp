@@ -11,6 +11,7 @@
 #include "backends/compilers/nvrtc.hpp"
 #include "backends/compilers/refusal.hpp"
 #include "backends/cuda/cuda.hpp"
+#include "core/util/embedded.hpp"
 #include "core/util/errors.hpp"
 
 namespace twinkern {
@@ -103,6 +104,13 @@ Code compile_with_notes(const Compilers& compilers, const Program& program,
   }
 }
 
+/// A workload may add lines to its built-in source.
+bool is_built_in(const Program& program) {
+  const auto file = embedded_files().find("kernels_cuda/" + program.file_name(Language::cuda));
+  return file != embedded_files().end() &&
+         program.source(Language::cuda).find(file->second) != std::string::npos;
+}
+
 /// A compiler program that lacks its headers or its host compiler refuses every kernel, and the
 /// kernel must not be blamed for that. Gives the complaint about such a program.
 std::optional<std::string> why_broken(const Compiler& compiler) {
@@ -139,7 +147,7 @@ Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice) {
       if (const auto broken = name == "nvrtc" ? std::nullopt : why_broken(*compilers.at(0))) {
         absences.push_back(*broken);
         is_any_broken = true;
-      } else if (name == "clang" && choice.name.empty() && program.path.empty()) {
+      } else if (name == "clang" && choice.name.empty() && is_built_in(program)) {
         // A built-in kernel is sound, so a clang that stands in for a toolkit lacks what it calls.
         absences.emplace_back(error.what());
       } else {

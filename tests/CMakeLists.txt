@@ -48,7 +48,7 @@ add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp
 twinkern_unify(twinkern_tests)
 twinkern_precompile(twinkern_tests <gmock/gmock.h> <gtest/gtest.h>)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
-  twinkern_pictures twinkern_sgemm oracle_forms PNG::PNG OpenMP::OpenMP_CXX rapidcheck GTest::gmock_main)
+  twinkern_pictures twinkern_sgemm oracle_forms PNG::PNG rapidcheck GTest::gmock_main)
 add_dependencies(twinkern_tests twinkern twinkern_planted twinkern_third_backend twinkern_oracle
   horner multiply_c fake_cuda fake_opencl)
 foreach(optional twinkern_mpi multiply_fortran)

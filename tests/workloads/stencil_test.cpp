@@ -2,7 +2,6 @@
 #include <numbers>
 
 #include "tests/support/devices.hpp"
-#include "tests/support/flushing.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/setups.hpp"
 #include "workloads/stencil/solver.hpp"
@@ -186,7 +185,7 @@ double swapped_axes_gap(const Grid& grid) {
 
 TEST_P(Stencils, ADendriteGrowsToItsKnownShape) {
   // Ahead of the front, phi falls through the subnormals, which makes a CPU three times slower.
-  const FlushingSubnormals flushing;
+  if (GetParam() == "cuda_emulator") options = {"-ftz=true"};
   if (GetParam() == "opencl_cpu") options = {"-cl-denorms-are-zero"};
   const auto [seed, crystal] = grow("tuned", 64, Precision::f32, 0, 3000);
   const Grid& grid = crystal;

@@ -77,7 +77,8 @@ TEST_F(MachineFaults, OddCharactersInEveryPathAreWorkedThrough) {
 }
 
 TEST_F(MachineFaults, NoRoomIsNamed) {
-  for (const char* api : {"cuda", "opencl"})
+  // NVRTC writes no files, so CUDA takes a compiler that does.
+  for (const char* api : {"cuda --compiler clang", "opencl"})
     expect_named("ulimit -f 200;" + both + "--api " + api, "no room to compile");
 }
 
