@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <regex>
+#include <set>
 
 namespace twinkern {
 namespace {
@@ -60,6 +61,7 @@ struct OclgrindAccess {
 
 struct OclgrindReport {
   Fault fault;
+  std::string kernel{};
   std::vector<OclgrindAccess> accesses{};
 };
 
@@ -74,6 +76,8 @@ std::vector<OclgrindReport> split_oclgrind_log(const std::string& log) {
       all.push_back({{.what = line.substr(0, line.find(" address 0x"))}});
     } else if (all.empty()) {
       continue;
+    } else if (line.starts_with("\tKernel: ")) {
+      all.back().kernel = line;
     } else if (line.starts_with("\tAt line") && std::regex_match(line, match, place)) {
       add_place(all.back().fault, match.str(3), match.str(1));
       all.back().accesses.push_back(
@@ -107,14 +111,25 @@ bool is_compare_and_swap_loop(const OclgrindReport& report,
 
 std::vector<Fault> read_oclgrind_log(const std::string& log,
                                      const ExpectedValueTest& reads_expected_value) {
+  std::vector<OclgrindReport> reports = split_oclgrind_log(log);
+  std::erase_if(reports, [&](const OclgrindReport& report) {
+    return contains({"Uninitialized value written to local memory",
+                     "Uninitialized value written to private memory"},
+                    report.fault.what) ||
+           is_compare_and_swap_loop(report, reads_expected_value);
+  });
+  // A read that comes too early, or lies outside its memory, also gives an uninitialised value.
+  std::set<std::string> kernels_with_bad_reads;
+  for (const OclgrindReport& report : reports) {
+    if (report.fault.what.ends_with("race at local memory") ||
+        report.fault.what.starts_with("Invalid read"))
+      kernels_with_bad_reads.insert(report.kernel);
+  }
   std::vector<Fault> all;
-  for (OclgrindReport& report : split_oclgrind_log(log)) {
-    if (contains({"Uninitialized value written to local memory",
-                  "Uninitialized value written to private memory"},
-                 report.fault.what) ||
-        is_compare_and_swap_loop(report, reads_expected_value))
-      continue;
-    all.push_back(std::move(report.fault));
+  for (OclgrindReport& report : reports) {
+    if (!kernels_with_bad_reads.contains(report.kernel) ||
+        kind_of(report.fault.what) != FaultKind::uninitialised)
+      all.push_back(std::move(report.fault));
   }
   return merged(std::move(all));
 }

@@ -4,8 +4,6 @@
 
 KERNEL(no_barrier) {
   __local float s[128];
-  s[T] = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
   if (T < 2) s[T] = in[I];       // fault: race
   if (T < 2) out[I] = s[1 - T];  // fault: race
 }
