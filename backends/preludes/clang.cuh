@@ -15,6 +15,11 @@ using size_t = __SIZE_TYPE__;
 
 #include <__clang_cuda_builtin_vars.h>
 
+// Without lines of their own, these functions have their callers', at which `check` shows faults.
+#pragma push_macro("__device__")
+#undef __device__
+#define __device__ __attribute__((device, nodebug))
+
 // The vector types have CUDA's alignments.
 #define TK_VECTORS(name, T)                                                     \
   struct name##1 { T x; };                                                      \
@@ -131,3 +136,5 @@ TK_SHUFFLE(__shfl_xor_sync, __nvvm_shfl_sync_bfly_i32, 31)
 #undef TK_SHUFFLE
 
 __device__ inline int __syncthreads_count(int is) { return __nvvm_bar0_popc(is); }
+
+#pragma pop_macro("__device__")

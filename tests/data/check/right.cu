@@ -140,17 +140,6 @@ KERNEL(histogram) {
   if (T < 16) atomicAdd(&count[T], bins[T]);
 }
 
-KERNEL(early_return) {
-  __shared__ float s[128];
-  if (I >= 450) {
-    out[I] = 0;
-    return;
-  }
-  s[T] = in[I];
-  __syncthreads();
-  out[I] = s[T / 2];
-}
-
 KERNEL(return_within_a_loop) {
   __shared__ float s[128];
   for (int turn = 0; turn < 4 + *count; ++turn) {
@@ -175,25 +164,6 @@ KERNEL(producer_and_consumer) {
       if (turn < 2) asm volatile("bar.arrive 2, 128;" ::: "memory");
     }
   }
-}
-
-KERNEL(only_the_leader_uses_it) {
-  __shared__ float total;
-  const bool first = T == 0;
-  if (first) total = 0;
-  for (int j = 0; j < blockDim.x; ++j)
-    if (first) total += in[I + j];
-  out[I] = first ? total : in[I];
-}
-
-KERNEL(unwritten_part_is_not_chosen) {
-  __shared__ float s[32];
-  if (T % 32 == 0) s[T / 32] = in[I];
-  __syncthreads();
-  float sum = 0;
-#pragma unroll
-  for (int j = 0; j < 8; ++j) sum += j < blockDim.x / 32 ? s[j] : 0;
-  out[I] = sum;
 }
 
 struct Best {

@@ -99,13 +99,6 @@ KERNEL(syncwarp_of_the_wrong_lanes) {
   out[I] = s[T ^ 16];  // fault: race
 }
 
-KERNEL(bins_are_not_cleared) {
-  __shared__ int bins[16];
-  atomicAdd(&bins[T % 16], 1);  // fault: uninitialised
-  __syncthreads();
-  out[I] = bins[T % 16];
-}
-
 KERNEL(last_element_is_not_loaded) {
   __shared__ __align__(16) float s[128];
   if (T < 127) s[T] = in[I];
@@ -173,18 +166,4 @@ KERNEL(spin_lock_without_a_fence) {
   while (atomicCAS(count, 0, 1) != 0) {}
   out[0] += in[I];  // fault: race
   atomicExch(count, 0);
-}
-
-KERNEL(stores_of_two_branches_are_merged) {
-  if (in[I] > 0.5f)
-    out[I + 512] = 1;  // fault: bad-access
-  else
-    out[I] = in[I];
-}
-
-KERNEL(flag_is_not_cleared) {
-  __shared__ int found;
-  if (in[I] > 2) found = 1;
-  __syncthreads();
-  out[I] = found;  // fault: uninitialised
 }

@@ -38,7 +38,7 @@ args = [{{ name = "in", type = "f32", count = 512 }},
   }
 
   /// Expects just the faults that the comments of a file in tests/data/check/ mark.
-  void expect_marked_faults(const std::string& name) const {
+  void expect_marked_faults(const std::string& name, const std::string& options = "") const {
     const std::string source = read_file("tests/data/check/" + name);
     write_pair_for(name, source);
     std::set<std::string> marked;
@@ -48,7 +48,7 @@ args = [{{ name = "in", type = "f32", count = 512 }},
       if (const std::size_t mark = line.find("// fault: "); mark != std::string::npos)
         marked.insert(fmt::format("{}:{} {}", name, number, line.substr(mark + 10)));
     }
-    const CheckResult result = checks_of("kernels.toml", marked.empty() ? 0 : 1).at(0);
+    const CheckResult result = checks_of("kernels.toml" + options, marked.empty() ? 0 : 1).at(0);
     std::set<std::string> found;
     for (const Fault& fault : result.faults) {
       for (const SourcePlace& place : fault.places)
@@ -62,7 +62,7 @@ INSTANTIATE_TEST_SUITE_P(Cpu, CheckedKernels, testing::Values(false));
 TEST_P(CheckedKernels, RightCudaIsClean) { expect_marked_faults("right.cu"); }
 
 TEST_P(CheckedKernels, EachFaultInCudaIsAtItsLines) {
-  for (const char* name : {"wrong.cu", "deadlock.cu"}) expect_marked_faults(name);
+  for (const char* name : {"wrong.cu", "optimised.cu", "deadlock.cu"}) expect_marked_faults(name);
 }
 
 TEST_P(CheckedKernels, LibrariesAreCleanAndTheirMisuseIsAtTheUsersLines) {
@@ -73,6 +73,12 @@ TEST_P(CheckedKernels, OclgrindReportsOnlyFaultsOfTheSource) {
   if (!find_program("oclgrind")) GTEST_SKIP() << "oclgrind is not installed";
   for (const char* name : {"right.cl", "wrong.cl", "unset_flag.cl", "exchange.cl"})
     expect_marked_faults(name);
+}
+
+TEST_P(CheckedKernels, ClangsCodeIsCheckedAtTheSameLines) {
+  if (run("compgen -c clang | grep -qE '^clang(-[0-9]+)?$'").status != 0)
+    GTEST_SKIP() << "clang is not installed";
+  expect_marked_faults("optimised.cu", " --compiler clang");
 }
 
 TEST_P(CheckedKernels, AFailedAssertIsAFaultAtItsLine) {
