@@ -41,7 +41,7 @@ Cell check_outcome(const CheckResult& check_result) {
           check_result.status == Status::failed ? Tone::bad : Tone::quiet};
 }
 
-std::string heading_of(const SourcePlace& place) {
+std::string file_and_line(const SourcePlace& place) {
   return fmt::format("{}:{}: ", place.file.empty() ? "PTX" : place.file, place.line);
 }
 
@@ -52,7 +52,7 @@ void add_fault(Verbatim& text, const Fault& fault, const CheckResult& check_resu
   const char* further = fault.kind == FaultKind::race ? "with the access here" : "and here";
   for (const SourcePlace& place : fault.places) {
     text.lines.push_back(
-        {{heading_of(place)}, {place == fault.places[0] ? fault.what : further, Tone::bad}});
+        {{file_and_line(place)}, {place == fault.places[0] ? fault.what : further, Tone::bad}});
     if (!place.text.empty()) text.lines.push_back({{"    " + place.text}});
   }
   text.lines.push_back(
@@ -114,7 +114,7 @@ void add_advice(Document& document, const std::string& heading, const std::strin
       continue;
     if (!text.lines.empty()) text.lines.emplace_back();
     text.lines.push_back(
-        {{heading_of(traffic->place)}, {describe_excess(*traffic), Tone::notable}});
+        {{file_and_line(traffic->place)}, {describe_excess(*traffic), Tone::notable}});
     if (!traffic->place.text.empty()) text.lines.push_back({{"    " + traffic->place.text}});
     text.lines.push_back({{"  in " + check_result->id, Tone::quiet}});
   }

@@ -19,8 +19,7 @@ TEST(ExpectedValue, FollowsAReadToTheSecondArgumentOfASwap) {
         "void f() { int a = *p; while (atomic_cmpxchg(p, a, a + 1) != a) a = $*p; }",
         "void f() { u.f = $p[i]; do { b = u.i; u.i = atom_cmpxchg(g(p, i), b, c); } while (x); }",
         "void f() { while (v > (a = $s->top)) atomic_cmpxchg(&s->top, as_int(a), v); }",
-        "int g(P p, int a, int b) { return atomic_cmpxchg(p, a, b); } void f() { g(p, $*p, 1); "
-        "}"}) {
+        "int g(P p, V a) { return atom_cmpxchg(p, a, 1); } void f() { g(p, $*p, 1); }"}) {
     EXPECT_TRUE(marked_read_is_expected(source)) << source;
   }
 }
