@@ -8,7 +8,7 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string product_of(const std::string& opcode) {
+std::string fragment_product(const std::string& opcode) {
   return opcode + " {%r0, %r1, %r2, %r3}, {%t, %t}, {%t}, {%t, %t, %t, %t};";
 }
 
@@ -30,8 +30,8 @@ TEST(WarpInstructions, LanesThatHaveExitedCountAsOnAnH200) {
 
 TEST(WarpInstructions, AMatrixInstructionNeedsEveryLane) {
   for (const std::string& body :
-       {product_of("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"),
-        product_of("mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32"),
+       {fragment_product("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32"),
+        fragment_product("mma.sync.aligned.m16n8k16.row.col.s32.s8.s8.s32"),
         std::string("movmatrix.sync.aligned.m8n8.trans.b16 %r0, %t;"),
         std::string("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%r0}, [%t];"),
         std::string("wmma.load.c.sync.aligned.row.m8n8k32.s32 {%r0, %r1}, [%out];")}) {
@@ -63,14 +63,14 @@ TEST(WarpInstructions, UnknownProductsAreRefusedByName) {
                              "mma.sync.aligned.m16n8k16.row.col.f32.s8.s8.f32",
                              "wmma.mma.sync.aligned.row.col.m32n8k256.s32.b1.b1.s32",
                              "wgmma.mma_async.sync.aligned.m64n8k16.f32.f16.f16"}) {
-    EXPECT_THAT(SmallKernel{product_of(opcode)}.error<Unsupported>(), HasSubstr(opcode));
+    EXPECT_THAT(SmallKernel{fragment_product(opcode)}.error<Unsupported>(), HasSubstr(opcode));
   }
 }
 
 TEST(WarpInstructions, AnInstructionNeedsItsArchitectureAndAllItsRegisters) {
   SmallKernel reduction{.body = "redux.sync.add.u32 %r0, %t, -1;", .target = 75};
   EXPECT_THAT(reduction.error<CompileError>(), HasSubstr("sm_80"));
-  SmallKernel product{product_of("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32")};
+  SmallKernel product{fragment_product("mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32")};
   EXPECT_THAT(product.error<CompileError>(), HasSubstr("4 registers"));
 }
 
