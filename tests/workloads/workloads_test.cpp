@@ -27,7 +27,7 @@ TEST_P(PlantedMistakes, FailVerification) {
   const std::vector<Mistake> mistakes{
       {"diffusion", "matched", {}, "y < ny - 1 ? NX", "y < ny - 2 ? NX"},
       {"diffusion", "tuned", {{"fuse", 1}}, "nz - 1 - first", "nz - 2 - first"},
-      {"diffusion", "tuned", {}, "2 * n - 1 - i", "2 * n - 2 - i"},
+      {"diffusion", "tuned", {}, "2 * n - 1 - i", "max(2 * n - 2 - i, 0)"},
       {"fdtd", "tuned", {{"size", 49}}, "(kept < L - 2 ? kept : L - 2)", "kept"},
       {"fdtd", "tuned", {{"size", 49}}, "(TILE_X - 2 * TK_FUSE)", "(TILE_X - 2 * TK_FUSE + 1)"},
       {"phasefield", "matched", {}, "(n1 - s)", "(n1 - s * 1.001f)"},
