@@ -1,7 +1,10 @@
+#include <fmt/core.h>
+
 #include <bit>
 #include <regex>
 #include <set>
 
+#include "core/util/json.hpp"
 #include "ptx_tools/analysis/count.hpp"
 #include "ptx_tools/ir/opcodes.hpp"
 #include "ptx_tools/parse/parser.hpp"

@@ -1,3 +1,4 @@
+#include "core/util/json.hpp"
 #include "tests/support/ptx.hpp"
 #include "tests/support/small_pairs.hpp"
 
