@@ -45,8 +45,10 @@ double copy_gb_per_s(MeasuringKernels& measuring_kernels) {
                                                      {bytes / 16 / block_threads, 1, 1},
                                                      {block_threads, 1, 1},
                                                      {to.get(), from.get()}});
-  const double seconds = std::min(best_s(measuring_kernels, [&] { copy->enqueue(); }),
-                                  best_s(measuring_kernels, [&] { to->copy_from(*from); }));
+  double seconds = best_s(measuring_kernels, [&] { to->copy_from(*from); });
+  // An emulated kernel cannot beat the host's own copy, and would only delay the run.
+  if (device.info().kind != DeviceKind::emulated)
+    seconds = std::min(seconds, best_s(measuring_kernels, [&] { copy->enqueue(); }));
   return 2 * static_cast<double>(bytes) / seconds * 1e-9;
 }
 

@@ -38,7 +38,7 @@ BadAccess describe_bad_access(const Warp& warp, const Access& access, std::uint6
   const std::int64_t offset =
       sign_extended(address - region.address, window == Window::none ? 64 : 32);
   const std::string title = region_title(warp, window, region);
-  if (offset < 0) return {what("Invalid"), fmt::format("{} bytes before {}", -offset, title)};
+  if (offset < 0) return {what("Invalid"), fmt::format("at {} bytes before {}", -offset, title)};
   const std::string where = fmt::format("at byte {} of {}", offset, title);
   if (offset + std::uint64_t{access.bytes} > region.bytes) return {what("Invalid"), where};
   if (offset % access.bytes != 0) return {what("Misaligned"), where};

@@ -23,7 +23,7 @@ TEST(EmulatedMemory, EveryBadAccessIsAFaultThatSaysWhereItFell) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"ld.global.u32 %r0, [%own+4];",
        "Invalid global read of size 4 at byte 128 of a buffer of 128 bytes, by thread (31,0,0)"},
-      {"st.u32 [%own+-8], 0;", "Invalid global write of size 4 8 bytes before a buffer"},
+      {"st.u32 [%own+-8], 0;", "Invalid global write of size 4 at 8 bytes before a buffer"},
       {"ld.global.u32 %r0, [%out+1000000000];", "at byte 1000000000 of a buffer"},
       {"ld.global.v2.u32 {%r0, %r1}, [%out+4];", "Misaligned global read of size 8"},
       {"red.add.u32 [0], 1;",
