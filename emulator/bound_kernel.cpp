@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cfenv>
-#include <cstring>
+#include <thread>
 
 #include "core/system/host.hpp"
 #include "core/util/errors.hpp"
@@ -46,15 +46,40 @@ void require_settings_fit(const KernelCode& code, const LaunchSettings& settings
   }
 }
 
-std::int64_t blocks_that_a_card_holds(const LaunchState& launch) {
+std::uint64_t blocks_that_a_card_holds(const LaunchState& launch) {
   const std::uint64_t shared = std::uint64_t{launch.code.static_shared_bytes} +
                                launch.dynamic_shared_bytes + reserved_shared_bytes;
-  return static_cast<std::int64_t>(
-      multiprocessors *
-      std::min({multiprocessor_blocks,
-                multiprocessor_threads / round_up(launch.block_threads(), warp_size),
-                (max_shared_bytes + reserved_shared_bytes) / shared}));
+  return multiprocessors *
+         std::min({multiprocessor_blocks,
+                   multiprocessor_threads / round_up(launch.block_threads(), warp_size),
+                   (max_shared_bytes + reserved_shared_bytes) / shared});
 }
+
+/// The host's threads share a ParallelRun, which ends for all of them once none seems to move.
+struct ParallelRun {
+  BlockQueue& queue;
+  const std::atomic<bool>& has_failed;
+  std::atomic<int> moving_runners = 0;
+  std::atomic<bool> has_stalled = false;
+
+  /// A stalled runner goes on looking while another moves, since that one may come to wait for it
+  /// in a loop that counts its turns and so never stalls.
+  void advance_to_end(BlockRunner& runner) {
+    bool is_moving = true;
+    ++moving_runners;
+    while (!has_failed && !has_stalled) {
+      const Progress progress = runner.advance(queue);
+      if (is_moving != (progress == Progress::moving)) {
+        is_moving = !is_moving;
+        moving_runners += is_moving ? 1 : -1;
+      }
+      if (progress == Progress::finished) return;
+      if (is_moving) continue;
+      if (moving_runners == 0) has_stalled = true;
+      std::this_thread::yield();
+    }
+  }
+};
 
 /// Runners that have stalled take turns on one thread. Each may have waited for another, and only
 /// here is it certain that none is still at work.
@@ -137,24 +162,23 @@ void BoundKernel::run_blocks() {
   const std::span<BlockRunner> runners =
       std::span(runners_).first(is_worth_sharing_ ? runners_.size() : 1);
   const std::uint64_t blocks = volume_of(settings_.grid);
-  BlockQueue queue{blocks, std::clamp<std::uint64_t>(blocks / runners.size() / 16, 1, 64)};
-  queue.free_places = blocks_that_a_card_holds(*state_) - std::ssize(runners);
+  BlockQueue queue{blocks, std::clamp<std::uint64_t>(blocks / runners.size() / 16, 1, 64),
+                   blocks_that_a_card_holds(*state_), settings_.max_block_state_bytes,
+                   runners.size()};
   std::exception_ptr failure;
-  std::atomic<bool> has_stalled = false;
+  ParallelRun run{queue, state_->has_failed};
 #pragma omp parallel for num_threads(runners.size()) if (runners.size() > 1)
   for (BlockRunner& runner : runners) {
     const DefaultArithmetic arithmetic;
     runner.reset();
     try {
-      Progress progress = Progress::moving;
-      while (progress == Progress::moving && !state_->has_failed) progress = runner.advance(queue);
-      if (progress == Progress::stalled) has_stalled = true;
+      run.advance_to_end(runner);
     } catch (...) {
       if (!state_->has_failed.exchange(true)) failure = std::current_exception();
     }
   }
   if (failure) std::rethrow_exception(failure);
-  if (has_stalled) finish_stalled_blocks(runners, queue);
+  if (run.has_stalled) finish_stalled_blocks(runners, queue);
 }
 
 }  // namespace twinkern::emulator

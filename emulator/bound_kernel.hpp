@@ -18,6 +18,9 @@ struct LaunchSettings {
   std::uint64_t dynamic_shared_bytes = 0;
   unsigned host_threads = 1;
   Monitor* monitor = nullptr;
+  /// A waiting block starts no further ones once the registers and memory of all those under way
+  /// would take more of the host's memory than this.
+  std::uint64_t max_block_state_bytes = std::uint64_t{2} << 30U;
   /// A launch ends with a fault when its warps have yielded so often, each after about a million
   /// instructions at most. This lets a fuzzer bound a kernel that never ends.
   std::uint64_t max_yields = UINT64_MAX;

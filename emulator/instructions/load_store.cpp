@@ -1,5 +1,6 @@
 // This family is ld, ldu and st, and the instructions that only advise a cache.
 #include <cstring>
+#include <mutex>
 
 #include "emulator/decode/function_builder.hpp"
 #include "emulator/instructions/families.hpp"
@@ -36,11 +37,19 @@ void store_element(const Word* from, const Pointers& pointers, std::size_t offse
   });
 }
 
+/// Blocks publish a flag together with its value in one strong access of up to 16 bytes, which a
+/// card never splits. Here it is copied in parts, so no other host thread may come between them.
+std::mutex indivisible_transfers;
+
 template <class Value, bool Loads>
 void emit_transfer(Instruction& in, const Access& access) {
-  emit_for_host(in, [access](const Op& op, const Warp& warp, Mask lanes) {
+  const bool is_indivisible =
+      access.order != Order::weak && access.values > 1 && access.address.space != Space::shared;
+  emit_for_host(in, [access, is_indivisible](const Op& op, const Warp& warp, Mask lanes) {
     alignas(32) Pointers pointers;
     locate(op, warp, access, lanes, pointers);
+    std::unique_lock lock(indivisible_transfers, std::defer_lock);
+    if (is_indivisible) lock.lock();
     const auto transfer = [&](auto* values, std::size_t offset) {
       if constexpr (Loads) {
         load_element<Value>(values, pointers, offset, lanes);

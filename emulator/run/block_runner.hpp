@@ -8,9 +8,11 @@ namespace twinkern::emulator {
 struct BlockQueue {
   std::uint64_t blocks = 0;
   std::uint64_t blocks_at_once = 1;  ///< A runner takes this many, so that runners seldom contend.
+  std::uint64_t places = 0;          ///< A card would hold this many blocks at once.
+  std::uint64_t max_block_state_bytes = 0;
+  /// Each block under way takes a place, and so does a runner that is yet to start its next one.
+  std::atomic<std::uint64_t> taken_places = 0;
   std::atomic<std::uint64_t> next = 0;
-  /// A card would hold this many more blocks than are under way.
-  std::atomic<std::int64_t> free_places = 0;
 };
 
 /// A BlockRunner runs blocks on one of the host's threads. It has one under way at a time, unless
@@ -34,6 +36,7 @@ class BlockRunner {
   std::size_t under_way_ = 0;  ///< So many blocks come first in `blocks_`, and the rest are spare.
   std::uint64_t next_ = 0;
   std::uint64_t end_ = 0;
+  bool has_finished_ = false;
 };
 
 }  // namespace twinkern::emulator

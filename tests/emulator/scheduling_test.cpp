@@ -2,6 +2,10 @@
 
 #include "tests/emulator/small_kernel.hpp"
 
+// These functions are declared here, since clang's tools cannot read the omp.h of g++.
+extern "C" int omp_get_max_active_levels() noexcept;
+extern "C" void omp_set_max_active_levels(int levels) noexcept;
+
 namespace twinkern::test {
 namespace {
 
@@ -166,6 +170,55 @@ TEST(EmulatedBlocks, WaitForEachOtherAsFarAsACardHoldsThem) {
   EXPECT_THAT((SmallKernel{barrier_across_blocks(264), "", 1024, 264, 90, 1}.run()), Each(264));
   EXPECT_THAT((SmallKernel{barrier_across_blocks(265), "", 1024, 265, 90, 1}.error()),
               HasSubstr("deadlock: 264 threads wait at line 6 "));
+}
+
+// OpenMP then runs the runners one after the other, so the second finds that every block is taken.
+TEST(EmulatedBlocks, FillACardThoughAHostThreadComesTooLateForAny) {
+  SmallKernel kernel{barrier_across_blocks(132), "", 64, 132, 90, 1, 200000};
+  const int levels = omp_get_max_active_levels();
+  omp_set_max_active_levels(0);
+  EXPECT_EQ(kernel.error(), "no error");
+  omp_set_max_active_levels(levels);
+}
+
+// The other blocks stand still while block 0 is busy, and it then waits for them with a counter.
+TEST(EmulatedBlocks, ThatStoodStillGoOnWhileAnotherCountsItsWait) {
+  SmallKernel kernel{R"(setp.ne.u32 %p0, %t, 0; @%p0 ret; setp.eq.u32 %p0, %i, 0; @%p0 bra first;
+    still: ld.volatile.global.u32 %r0, [%out]; setp.eq.u32 %p1, %r0, 0; @%p1 bra still;
+      red.global.add.u32 [%out], 1; ret;
+    first: mov.u32 %r1, 0;
+    busy: add.u32 %r1, %r1, 1; setp.lt.u32 %p1, %r1, 3000000; @%p1 bra busy;
+      st.volatile.global.u32 [%out], 1;
+    count: add.u32 %r1, %r1, 1; ld.volatile.global.u32 %r0, [%out]; setp.lt.u32 %p1, %r0, 8;
+      @%p1 bra count;)", "", 1024, 8, 90, 1};
+  EXPECT_THAT(kernel.run(), Each(8));
+}
+
+// Each block takes 4 MiB of local memory and a little more, so a third would pass the limit.
+TEST(EmulatedBlocks, StartOnlyAsFarAsTheHostsMemoryIsGrantedToThem) {
+  SmallKernel kernel{".local .b8 wide[131072];" + barrier_across_blocks(8), "", 32, 8, 90, 1};
+  EXPECT_THAT(kernel.run(), Each(8));
+  kernel.max_block_state_bytes = std::uint64_t{12} << 20U;
+  EXPECT_THAT(kernel.error(), HasSubstr("deadlock: 2 threads wait at line 6 "));
+}
+
+// Every store has four equal words, so a load that finds unequal ones saw half of a store.
+TEST(EmulatedBlocks, NeverSeeHalfOfAnotherBlocksWideStore) {
+  for (const auto& [type, value] : {std::pair{"b128", "wide"}, {"v2.b64", "{%rd0, %rd1}"}}) {
+    SmallKernel kernel{fmt::format(R"(.reg .b128 wide; mov.u32 %r0, 0;
+      again: add.u32 %r1, %r0, %i; mov.b64 %rd0, {{%r1, %r1}}; mov.b64 %rd1, %rd0;
+        mov.b128 wide, {{%rd0, %rd1}}; st.relaxed.gpu.global.{0} [%out], {1};
+        ld.relaxed.gpu.global.b128 wide, [%out]; mov.b128 {{%rd0, %rd1}}, wide;
+        setp.ne.u64 %p0, %rd0, %rd1; @%p0 trap;
+        add.u32 %r0, %r0, 1; setp.lt.u32 %p1, %r0, 200; @%p1 bra again;)",
+                                   type, value),
+                       "",
+                       1024,
+                       8,
+                       90,
+                       4};
+    EXPECT_EQ(kernel.error(), "no error") << type;
+  }
 }
 
 // The temporary is overwritten at once, so only memory shows that the loop gets anywhere.

@@ -20,6 +20,7 @@ struct SmallKernel {
   std::size_t words = 0;  ///< With 0, each thread has one word.
   std::uint64_t dynamic_shared_bytes = 0;
   emulator::Monitor* monitor = nullptr;
+  std::uint64_t max_block_state_bytes = emulator::LaunchSettings().max_block_state_bytes;
   std::string printed{};
 
   /// The body starts on this line where nothing stands before the kernel.
@@ -41,7 +42,8 @@ struct SmallKernel {
     const emulator::Mapping mapping = memory.map(std::as_writable_bytes(std::span(buffer)));
     emulator::LoadedModule module(ptx(), memory);
     emulator::BoundKernel kernel(
-        module.kernel("k"), {{blocks, 1, 1}, {threads, 1, 1}, dynamic_shared_bytes, 2, monitor});
+        module.kernel("k"),
+        {{blocks, 1, 1}, {threads, 1, 1}, dynamic_shared_bytes, 2, monitor, max_block_state_bytes});
     const void* argument = &mapping->address;
     kernel.launch(&argument);
     printed = kernel.printed();
