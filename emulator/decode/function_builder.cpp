@@ -103,6 +103,8 @@ void FunctionBuilder::declare(const Declaration& declaration) {
   if ((declaration.space != ".local" && declaration.space != ".param") || declaration.range ||
       !declaration.initialiser.empty())
     refuse_at(declaration.line, fmt::format("a variable such as {}", declaration.name));
+  // A variable keeps its value while a loop goes through an earlier scope again.
+  if (declaration.space == ".local") local_ends_.back() = code_.local_bytes;
   const std::uint64_t bytes = declaration.bytes();
   names_.declare(
       declaration.name,

@@ -135,6 +135,17 @@ struct AtomicOp {
   }
 };
 
+/// A vector's elements are done in turn, so no result may go to a later element's register.
+void require_values_outlive_results(Instruction& in, const Access& access) {
+  const auto operands = std::span(in.op().operands).subspan(access.first_value);
+  for (std::size_t later = 1; later < access.values; ++later) {
+    for (const Operand& result : operands.subspan(access.values, later)) {
+      if (!operands[later].is_constant && operands[later].offset == result.offset)
+        in.refuse("with a result in the register of a later value");
+    }
+  }
+}
+
 }  // namespace
 
 bool decode_atomic(Instruction& in) {
@@ -158,6 +169,7 @@ bool decode_atomic(Instruction& in) {
   for (std::size_t k = 0; k < access.values; ++k)
     returns ? in.destination({0, k}, type) : in.sink(type);
   swaps ? in.source(first + 2, type) : in.constant(0, Type::b32);
+  require_values_outlive_results(in, access);
   if (swaps) in.op().expected_operand = access.first_value;
   in.op().observes_others = returns;
   if (bytes_of(type) == 2) in.emit(AtomicOp<std::uint16_t>{access, rule, type});

@@ -7,6 +7,7 @@
 #include "emulator/instructions/lanewise.hpp"
 #include "emulator/instructions/memory_modifiers.hpp"
 #include "emulator/run/locate.hpp"
+#include "ptx_tools/ir/opcodes.hpp"
 
 namespace twinkern::emulator {
 namespace {
@@ -43,8 +44,11 @@ std::mutex indivisible_transfers;
 
 template <class Value, bool Loads>
 void emit_transfer(Instruction& in, const Access& access) {
+  // Older code publishes such a pair with .cg, which passes the caches that are not coherent.
+  const bool publishes = access.order != Order::weak ||
+                         (access.values == 2 && ptx::has_modifier(in.op().opcode, "cg"));
   const bool is_indivisible =
-      access.order != Order::weak && access.values > 1 && access.address.space != Space::shared;
+      publishes && access.values > 1 && access.address.space != Space::shared;
   emit_for_host(in, [access, is_indivisible](const Op& op, const Warp& warp, Mask lanes) {
     alignas(32) Pointers pointers;
     locate(op, warp, access, lanes, pointers);

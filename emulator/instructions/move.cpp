@@ -106,8 +106,11 @@ void decode_cvta(Instruction& in) {
 void decode_isspacep(Instruction& in) {
   const Window window = take_window(in);
   in.operands(Type::pred, {Type::u64});
-  emit_per_lane(
-      in, [window](LaneValues& values) { values[0] = window_of(values[1]) == window ? 1 : 0; });
+  emit_per_lane(in, [window](LaneValues& values) {
+    // The window of a kernel's parameters lies within that of global memory.
+    const Window found = window_of(values[1]);
+    values[0] = found == window || (found == Window::parameter && window == Window::none) ? 1 : 0;
+  });
 }
 
 }  // namespace

@@ -27,8 +27,10 @@ void leave_barrier(Warp& warp, Path& path, const Barrier& barrier) {
 void release_if_complete(Block& block, unsigned number) {
   Barrier& barrier = block.barriers[number];
   const bool has_count = barrier.expected_warps != 0 && barrier.warps >= barrier.expected_warps;
-  if (barrier.warps == 0 || (!has_count && (block.living_warps & ~barrier.counted_warps) != 0))
-    return;
+  // Warps that have exited make up for missing ones, but a count beyond the block is never reached.
+  const bool has_all = (block.living_warps & ~barrier.counted_warps) == 0 &&
+                       barrier.expected_warps <= block.warps.size();
+  if (barrier.warps == 0 || (!has_count && !has_all)) return;
   if (block.launch.monitor != nullptr)
     block.launch.monitor->release(block, number, barrier.counted_warps);
   for_each_lane(barrier.counted_warps, [&](unsigned index) {

@@ -35,7 +35,8 @@ struct LaunchState {
   [[nodiscard]] std::uint32_t block_threads() const { return block[0] * block[1] * block[2]; }
 };
 
-/// Memory and registers start with all bits set, so that a real number read too early is NaN.
+/// Fresh memory and registers have all bits set, so that a real number read too early is NaN. Only
+/// shared memory is filled again for each block.
 constexpr std::byte unwritten_byte{0xff};
 
 /// A Frame is one call of a function by some of a warp's lanes.

@@ -41,7 +41,11 @@ class OclgrindRunner {
     while (sanitized.status == Status::ok && expected_reads_.make_atomic()) {
       spec_.compile_settings.opencl_source = expected_reads_.source();
       SanitizedRun rewritten = confirmed_run();
-      if (rewritten.status != Status::ok) break;
+      // A read that cannot be made atomic stays as it is, but a search that ran out of time is not
+      // clean.
+      if (rewritten.status != Status::ok && rewritten.ending != Ending::timeout) break;
+      if (rewritten.faults.empty() && rewritten.ending == Ending::timeout)
+        rewritten.faults = sanitized.faults;
       sanitized = std::move(rewritten);
     }
     return sanitized;

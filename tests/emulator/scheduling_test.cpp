@@ -131,6 +131,10 @@ TEST(EmulatedBarriers, AClusterOfOneBlockWaitsForItsThreads) {
   EXPECT_THAT(kernel.run(), Each(63));
 }
 
+TEST(EmulatedBarriers, ACountBeyondTheBlockIsADeadlock) {
+  EXPECT_THAT((SmallKernel{"bar.sync 1, 96;", "", 64}.error()), HasSubstr("deadlock: 64 threads"));
+}
+
 TEST(EmulatedBarriers, WarpsAtDifferentBarriersAreADeadlock) {
   EXPECT_THAT((SmallKernel{"shr.u32 %r0, %t, 5; bar.sync %r0;", "", 64}.error()),
               HasSubstr("deadlock: 64 threads wait at bar.sync on line 5 "));

@@ -43,6 +43,26 @@ TEST(EmulatedMemory, EveryBadAccessIsAFaultThatSaysWhereItFell) {
                 testing::AllOf(HasSubstr(message), HasSubstr("at line 5 of the PTX")));
 }
 
+TEST(EmulatedMemory, ALocalVariableOutlivesAnEarlierScope) {
+  SmallKernel kernel{R"(mov.u32 %r0, 0; again: { .local .b32 inner; st.local.u32 [inner], 9; }
+    .local .b32 outer; setp.eq.u32 %p0, %r0, 0; mov.u32 %r0, 1; @%p0 st.local.u32 [outer], 4; @%p0 bra again;
+    ld.local.u32 %r1, [outer]; st.global.u32 [%own], %r1;)"};
+  EXPECT_THAT(kernel.run(), testing::Each(4));
+}
+
+TEST(EmulatedMemory, AParametersGenericAddressIsAlsoAGlobalOne) {
+  SmallKernel kernel{
+      R"(cvta.param.u64 %rd0, buffer; isspacep.global %p0, %rd0; isspacep.local %p1, %rd0;
+    selp.u32 %r0, 1, 0, %p0; @%p1 mov.u32 %r0, 2; st.global.u32 [%own], %r0;)"};
+  EXPECT_THAT(kernel.run(), testing::Each(1));
+}
+
+TEST(EmulatedMemory, AVectorAtomicThatSwapsItsRegistersIsRefused) {
+  EXPECT_THAT(
+      SmallKernel{"atom.global.add.v2.f32 {%r0, %r1}, [%out], {%r1, %r0};"}.error<Unsupported>(),
+      HasSubstr("a later value"));
+}
+
 TEST(EmulatedMemory, AnInactiveLanesAddressIsNotChecked) {
   EXPECT_THAT(SmallKernel{"setp.lt.u32 %p0, %t, 31; @%p0 st.global.u32 [%own+4], 1;"}.run(),
               has_words(32, [](std::uint32_t k) { return k == 0 ? 0 : 1; }));
