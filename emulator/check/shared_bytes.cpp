@@ -104,8 +104,8 @@ void SharedBytes::track_writing(const Request& request, const Sites& sites, Faul
       access.kind == AccessKind::write ||
       (access.kind == AccessKind::atomic && request.op[0].role == Role::discarded &&
        request.op.details->opcode.find(".exch") != std::string::npos);
-  // CUB's algorithms read past their data on purpose, and then ignore the values.
-  const bool needs_written_bytes = !only_stores && !sites.is_in_cub(request.op);
+  // CUB's merges read past their data on purpose, and then ignore the values.
+  const bool needs_written_bytes = !only_stores && !sites.is_in_cub_merge(request.op);
   for_each_lane(request.lanes, [&](unsigned lane) {
     if (needs_written_bytes) check_read(request, lane, faults);
     if (access.kind == AccessKind::read) return;

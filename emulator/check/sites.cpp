@@ -47,10 +47,11 @@ SourcePlace Sites::place(Site site) const {
   return {code_.source_lines[line].file, code_.source_lines[line].line};
 }
 
-bool Sites::is_in_cub(const Op& op) const {
+bool Sites::is_in_cub_merge(const Op& op) const {
   for (std::uint32_t line = op.details->source; line != no_source && !is_users_[line];
        line = code_.source_lines[line].inlined_at) {
-    if (code_.source_lines[line].file.find("/cub/") != std::string::npos) return true;
+    const std::string& file = code_.source_lines[line].file;
+    if (file.find("merge", file.rfind("/cub/")) != std::string::npos) return true;
   }
   return false;
 }

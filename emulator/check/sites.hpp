@@ -22,8 +22,8 @@ class Sites {
   [[nodiscard]] Site of(const Op& op, const Warp& warp) const;
   /// An op without a source line has its line of the PTX, and no file.
   [[nodiscard]] SourcePlace place(Site site) const;
-  /// Tells whether the op comes from CUB's own code.
-  [[nodiscard]] bool is_in_cub(const Op& op) const;
+  /// Tells whether the op comes from the code of CUB's merges.
+  [[nodiscard]] bool is_in_cub_merge(const Op& op) const;
 
  private:
   /// Gives an index into KernelCode::source_lines, or `no_source`.

@@ -60,6 +60,8 @@ struct KernelCode {
   std::uint32_t static_shared_bytes = 0;  ///< This leaves out the gaps that `check` adds.
   /// Cooperative groups keep the state of tiles wider than a warp in the reserved part.
   bool uses_reserved_shared = false;
+  /// Only a cooperative launch gives the address that `this_grid()` reads from %envreg1.
+  bool reads_grid_workspace = false;
   std::uint32_t parameter_bytes = 0;
 
   int architecture = 0;  ///< The architecture is 75 for `.target sm_75`.

@@ -112,6 +112,7 @@ void emit_wait_group(Instruction& in, std::uint64_t groups_left) {
 
 bool decode_async_copy(Instruction& in) {
   if (in.root() != "cp" || !in.take("async")) return false;
+  if (in.has("bulk")) in.refuse("(which cuda::memcpy_async avoids with --arch compute_80)");
   if (in.take("commit_group")) {
     emit_commit_group(in);
   } else if (in.take("wait_group")) {

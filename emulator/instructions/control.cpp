@@ -1,6 +1,7 @@
 // This family is the branches, calls and ends of a thread.
 #include <fmt/core.h>
 
+#include "core/util/errors.hpp"
 #include "emulator/decode/function_builder.hpp"
 #include "emulator/instructions/families.hpp"
 #include "emulator/instructions/frame.hpp"
@@ -89,6 +90,15 @@ void decode_call(Instruction& in) {
   }
 }
 
+/// Cooperative groups trap where a grid is synchronised and its launch was an ordinary one.
+void refuse_grid_synchronisation(const KernelCode& code, const Op& trap) {
+  if (!code.reads_grid_workspace) return;
+  throw Unsupported(
+      fmt::format("it traps at {}, as a kernel does that synchronises its whole grid. That needs a "
+                  "cooperative launch, which twinkern does not make",
+                  code.place_of(trap)));
+}
+
 void decode_return(Instruction& in) {
   for (const auto& each : in.function().register_results())
     emit_frame_copy(in, each.value, Role::read, each.local_offset);
@@ -113,6 +123,7 @@ bool decode_control(Instruction& in) {
     in.emit(Flow::exit, nullptr, nullptr);
   } else if (root == "trap" || root == "brkpt") {
     in.emit([](const Op& op, const Warp& warp, Mask lanes) {
+      refuse_grid_synchronisation(warp.block->launch.code, op);
       throw_fault(KernelFault::Kind::other, "Trap", op, warp, first_lane(lanes));
     });
   } else if (root == "nanosleep") {

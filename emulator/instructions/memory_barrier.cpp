@@ -82,8 +82,9 @@ void decode_barrier_bytes(Instruction& in, bool completes) {
 void decode_barrier_setup(Instruction& in, bool initialises) {
   in.sink(Type::b32);
   initialises ? in.source(1, Type::u32) : in.constant(0, Type::u32);
+  // cuda::pipeline invalidates a barrier with nothing to order that after its warp's last arrivals.
   emit_barrier_use(
-      in, 0, AccessKind::write, Order::weak,
+      in, 0, AccessKind::write, initialises ? Order::weak : Order::relaxed,
       [initialises](BarrierWord& barrier, std::uint64_t count) -> std::optional<std::uint64_t> {
         barrier = {count, count, 0, initialises ? 0U : 1U, 0};
         if (count > most_arrivals) return std::nullopt;

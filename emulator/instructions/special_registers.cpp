@@ -118,6 +118,7 @@ bool emit_special_register(Instruction& in, std::string_view name) {
   } else if (const auto uniform = uniform_registers.find(name);
              uniform != uniform_registers.end()) {
     if (name.starts_with("%reserved")) in.function().kernel().code().uses_reserved_shared = true;
+    if (name == "%envreg1") in.function().kernel().code().reads_grid_workspace = true;
     in.op().observes_others = name.starts_with("%clock") || name.starts_with("%globaltimer");
     emit_for_host(in, [read = uniform->second, axis](const Op& op, const Warp& warp, Mask lanes) {
       broadcast(warp, op[0], lanes, read(warp, axis));

@@ -98,6 +98,8 @@ class RealRule {
     // Values without a digit in common verify nothing, by whichever rule the last of them passed.
     if (finding.inconclusive.empty() && std::ranges::all_of(differences_, &Difference::passes))
       finding.inconclusive = doubt_of_chaos();
+    if (finding.inconclusive.empty() && std::ranges::all_of(differences_, &Difference::passes))
+      finding.inconclusive = doubt_of_coarse_inputs();
     return finding;
   }
 
@@ -298,6 +300,28 @@ class RealRule {
         "differs from its first digit on in {} of {} values, and rounding alone moves it as far. "
         "Try fewer steps, other inputs or f64",
         loose, counts_.all);
+  }
+
+  /// Where the last bit of an input moves a value far more than all the arithmetic's rounding can,
+  /// as in the sine of a huge angle, the allowance would hide a wrong formula.
+  std::string doubt_of_coarse_inputs() {
+    const auto unexplained = [&] {
+      return beyond([&](std::size_t i) {
+               return std::max(most_loss(number_),
+                               most_of_doubtful * worst_case_of(measure_.at(i)));
+             })
+          .size();
+    };
+    if (2 * unexplained() <= counts_.all) return {};
+    if (!measure_.has_switched(0) && !measure_.has_switched(1)) measure_.switch_rounding();
+    if (measure_.why_unmeasured() || 2 * unexplained() <= counts_.all) return {};
+    return fmt::format(
+        "differs in {} of {} values by far more than the rounding of its arithmetic explains, but "
+        "the "
+        "last bit of an input moves it as far. Try inputs to which it is less sensitive, or give "
+        "it "
+        "a tolerance",
+        unexplained(), counts_.all);
   }
 
   Differences& differences_;

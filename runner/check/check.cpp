@@ -55,7 +55,7 @@ class Checker {
     for (CaseSpec spec : specs_) {
       spec.is_sanitized = true;
       ++done_;
-      if (spec.language == Language::opencl) {
+      if (spec.language == Language::opencl && !is_given_ptx(spec)) {
         attempt(spec, "Oclgrind", [&](const Plan& plan) {
           return run_under_oclgrind(in_runtime_of(Language::opencl, spec), plan.program);
         });
@@ -98,6 +98,16 @@ class Checker {
     check_result.tool = tool;
     check_results_.push_back(std::move(check_result));
     return !check_results_.back().reason;
+  }
+
+  /// Oclgrind reads only source, so the emulator takes PTX of either language.
+  [[nodiscard]] bool is_given_ptx(const CaseSpec& spec) const {
+    try {
+      return spec.compile_settings.ptx ||
+             find_workload(catalogue_, spec.workload).plan(spec.setup_on({})).program.is_ptx;
+    } catch (const Unsupported&) {
+      return false;  // The attempt plans the case again, and reports the reason.
+    }
   }
 
   void skip_large_default_size(const CaseSpec& spec, const Plan& plan) const {

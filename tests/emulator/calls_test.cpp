@@ -85,8 +85,7 @@ TEST(EmulatedCalls, AFailedAssertionNamesItsTextAndThread) {
 }
 
 TEST(EmulatedDecoding, WhatItDoesNotRunIsRefusedWithItsNameAndLine) {
-  for (const std::string opcode :
-       {"wgmma.fence.sync.aligned", "ret.sideways", "cp.async.bulk.commit_group"}) {
+  for (const std::string opcode : {"wgmma.fence.sync.aligned", "ret.sideways", "stacksave.u64"}) {
     EXPECT_THAT(SmallKernel{"trap;\n" + opcode + ";"}.error<Unsupported>(),
                 HasSubstr(opcode + ", at line 6 "));
   }
@@ -98,6 +97,12 @@ TEST(EmulatedDecoding, WhatItDoesNotRunIsRefusedWithItsNameAndLine) {
                    .error<Unsupported>()),
               HasSubstr("call of malloc"));
   EXPECT_THAT((SmallKernel{"", "", 1, 1, 100}.error<Unsupported>()), HasSubstr("sm_100"));
+}
+
+TEST(EmulatedCalls, ATrapIsAFaultUnlessTheKernelAsksForItsGrid) {
+  EXPECT_THAT(SmallKernel{"trap;"}.error(), HasSubstr("Trap"));
+  EXPECT_THAT(SmallKernel{"mov.u32 %r0, %envreg1; trap;"}.error<Unsupported>(),
+              HasSubstr("cooperative launch"));
 }
 
 TEST(EmulatedDecoding, OnlyWhatAKernelReachesIsDecoded) {

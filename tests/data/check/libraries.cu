@@ -5,6 +5,7 @@
 #include <cub/block/block_reduce.cuh>
 #include <cub/block/block_scan.cuh>
 #include <cuda/barrier>
+#include <cuda/pipeline>
 
 #define KERNEL(name) extern "C" __global__ void name(const float* in, float* out, int* count)
 #define I (blockIdx.x * blockDim.x + threadIdx.x)
@@ -49,5 +50,22 @@ KERNEL(storage_is_used_again_without_a_barrier) {
   __shared__ Reduce::TempStorage reducing;
   float sum = in[I];
   for (int turn = 0; turn < 2 + *count; ++turn) sum += Reduce(reducing).Sum(sum);  // fault: race
+  if (threadIdx.x == 0) out[blockIdx.x] = sum;
+}
+
+KERNEL(a_pipeline_ends_with_its_kernel) {
+  __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;
+  auto pipeline = cuda::make_pipeline(cg::this_thread_block(), &state);
+  pipeline.producer_acquire();
+  pipeline.producer_commit();
+  pipeline.consumer_wait();
+  pipeline.consumer_release();
+  out[I] = in[I];
+}
+
+KERNEL(a_reduction_expects_a_larger_block) {
+  using Reduce = cub::BlockReduce<float, 256>;
+  __shared__ Reduce::TempStorage reducing;
+  const float sum = Reduce(reducing).Sum(in[I]);  // fault: uninitialised
   if (threadIdx.x == 0) out[blockIdx.x] = sum;
 }

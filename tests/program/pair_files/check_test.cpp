@@ -89,6 +89,19 @@ TEST_P(CheckedKernels, AFailedAssertIsAFaultAtItsLine) {
   EXPECT_EQ(fault.thread, "thread (7,0,0) in block (0,0,0)");
 }
 
+TEST_P(CheckedKernels, GivenPtxIsEmulatedWhicheverLanguageMadeIt) {
+  write("ez.ptx", read_file("tests/data/ptx/opencl_nvidia.ptx"));
+  write("ez.toml", R"(kernel = "ez"
+threads = [16, 16]
+contender = [{ source = "ez.ptx", api = "cuda" }]
+args = [{ name = "e", type = "f64", count = 324, output = true },
+        { name = "x", type = "f64", count = 324 }, { name = "y", type = "f64", count = 324 }]
+)");
+  EXPECT_EQ(checks_of("ez.toml", 0).at(0).tool, "emulator");
+  change("ez.toml", "count = 324, output", "count = 200, output");
+  EXPECT_EQ(checks_of("ez.toml", 1).at(0).faults.at(0).kind, FaultKind::access);
+}
+
 TEST_P(CheckedKernels, BuiltInKernelsAreCleanUnlessTheyRaceOnPurpose) {
   for (const std::string target :
        {"fdtd --size 9", "diffusion --size 5", "phasefield --size 5", "dot --size 1003",

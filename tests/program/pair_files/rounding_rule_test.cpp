@@ -184,6 +184,15 @@ TEST_P(RoundingRule, AnIntegerMayDifferOnlyWhereRoundingTipsIt) {
               testing::AllOf(HasSubstr("The largest difference is 3."), Not(HasSubstr("ulp"))));
 }
 
+TEST_P(RoundingRule, TheLastBitOfAHugeAngleDoesNotVerifyAWrongReduction) {
+  change("k.toml", R"("x", type = "f32",)", R"("x", range = [1e5, 1e12], type = "f32",)");
+  const std::string cuda = "y[i] = sinf(x[i]) + 2 * cosf(x[i]) + 12;";
+  bodies(cuda, "y[i] = sin(x[i]) + (2 * cos(x[i]) + 12);");
+  expect_verified("run k.toml");
+  bodies(cuda, "y[i] = sin(fmod(x[i], 6.2831853f)) + (2 * cos(x[i]) + 12);");
+  EXPECT_THAT(unverified_reason(), HasSubstr("the last bit of an input moves it as far"));
+}
+
 TEST_P(RoundingRule, ChaosIsNeitherVerifiedNorWrong) {
   const std::string start = "float v = x[i]; for (int j = 0; j < 200; ++j) v = ";
   bodies(start + "3.99f * v * (1 - v); y[i] = v;", start + "3.99f * (v - v * v); y[i] = v;");
