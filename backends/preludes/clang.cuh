@@ -90,21 +90,23 @@ __device__ inline int __ffs(int x) { return __builtin_ffs(x); }
 __device__ inline void __threadfence() { __nvvm_membar_gl(); }
 __device__ inline void __threadfence_block() { __nvvm_membar_cta(); }
 
-#define TK_ATOMIC(name, T, builtin) \
-  __device__ inline T name(T* address, T value) { return builtin(address, value, __ATOMIC_RELAXED); }
-#define TK_INTEGER_ATOMICS(T)                                                          \
-  TK_ATOMIC(atomicAdd, T, __atomic_fetch_add)                                          \
-  TK_ATOMIC(atomicSub, T, __atomic_fetch_sub)                                          \
-  TK_ATOMIC(atomicMin, T, __atomic_fetch_min)                                          \
-  TK_ATOMIC(atomicMax, T, __atomic_fetch_max)                                          \
-  TK_ATOMIC(atomicAnd, T, __atomic_fetch_and)                                          \
-  TK_ATOMIC(atomicOr, T, __atomic_fetch_or)                                            \
-  TK_ATOMIC(atomicXor, T, __atomic_fetch_xor)                                          \
-  TK_ATOMIC(atomicExch, T, __atomic_exchange_n)                                        \
-  __device__ inline T atomicCAS(T* address, T expected, T value) {                     \
-    __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED,    \
-                                __ATOMIC_RELAXED);                                     \
-    return expected;                                                                   \
+#define TK_ATOMIC(name, T, builtin)                   \
+  __device__ inline T name(T* address, T value) {     \
+    return builtin(address, value, __ATOMIC_RELAXED); \
+  }
+#define TK_INTEGER_ATOMICS(T)                                                       \
+  TK_ATOMIC(atomicAdd, T, __atomic_fetch_add)                                       \
+  TK_ATOMIC(atomicSub, T, __atomic_fetch_sub)                                       \
+  TK_ATOMIC(atomicMin, T, __atomic_fetch_min)                                       \
+  TK_ATOMIC(atomicMax, T, __atomic_fetch_max)                                       \
+  TK_ATOMIC(atomicAnd, T, __atomic_fetch_and)                                       \
+  TK_ATOMIC(atomicOr, T, __atomic_fetch_or)                                         \
+  TK_ATOMIC(atomicXor, T, __atomic_fetch_xor)                                       \
+  TK_ATOMIC(atomicExch, T, __atomic_exchange_n)                                     \
+  __device__ inline T atomicCAS(T* address, T expected, T value) {                  \
+    __atomic_compare_exchange_n(address, &expected, value, false, __ATOMIC_RELAXED, \
+                                __ATOMIC_RELAXED);                                  \
+    return expected;                                                                \
   }
 TK_INTEGER_ATOMICS(int)
 TK_INTEGER_ATOMICS(unsigned)
@@ -115,19 +117,21 @@ TK_ATOMIC(atomicAdd, double, __atomic_fetch_add)
 #undef TK_ATOMIC
 
 __device__ inline void __syncwarp(unsigned mask = ~0U) { __nvvm_bar_warp_sync(mask); }
-__device__ inline unsigned __ballot_sync(unsigned mask, int is) { return __nvvm_vote_ballot_sync(mask, is); }
+__device__ inline unsigned __ballot_sync(unsigned mask, int is) {
+  return __nvvm_vote_ballot_sync(mask, is);
+}
 __device__ inline int __any_sync(unsigned mask, int is) { return __nvvm_vote_any_sync(mask, is); }
 __device__ inline int __all_sync(unsigned mask, int is) { return __nvvm_vote_all_sync(mask, is); }
 
 // A value travels as 32-bit words. PTX takes the width and the last lane in one operand.
-#define TK_SHUFFLE(name, builtin, last_lane)                                       \
-  template <class T>                                                               \
-  __device__ inline T name(unsigned mask, T value, int lane, int width = 32) {     \
-    int words[(sizeof(T) + 3) / 4] = {};                                           \
-    __builtin_memcpy(words, &value, sizeof(T));                                    \
+#define TK_SHUFFLE(name, builtin, last_lane)                                                 \
+  template <class T>                                                                         \
+  __device__ inline T name(unsigned mask, T value, int lane, int width = 32) {               \
+    int words[(sizeof(T) + 3) / 4] = {};                                                     \
+    __builtin_memcpy(words, &value, sizeof(T));                                              \
     for (int& word : words) word = builtin(mask, word, lane, (32 - width) << 8 | last_lane); \
-    __builtin_memcpy(&value, words, sizeof(T));                                    \
-    return value;                                                                  \
+    __builtin_memcpy(&value, words, sizeof(T));                                              \
+    return value;                                                                            \
   }
 TK_SHUFFLE(__shfl_sync, __nvvm_shfl_sync_idx_i32, 31)
 TK_SHUFFLE(__shfl_up_sync, __nvvm_shfl_sync_up_i32, 0)

@@ -38,6 +38,8 @@ bool follows_from(const Fault& fault, const Fault& race) {
   if (fault.what == in_step_words) return race.places == fault.places;
   if (fault.what.starts_with("Write-write"))
     return race.places == fault.places && race.what == replace_all(fault.what, "Write-", "Read-");
+  // A line of a library's serves many calls, so its faults may have nothing to do with each other.
+  if (!fault.places.empty() && is_toolkit_header(fault.places[0].file)) return false;
   return fault.kind == FaultKind::uninitialised && race.what.find("global") == std::string::npos &&
          std::ranges::includes(race.places, fault.places);
 }

@@ -100,10 +100,9 @@ Mask SharedBytes::lanes_within_variables(const Request& request, FaultList& faul
 void SharedBytes::track_writing(const Request& request, const Sites& sites, FaultList& faults) {
   const Access& access = request.access;
   // An exchange whose result is dropped is a strong store.
-  const bool only_stores =
-      access.kind == AccessKind::write ||
-      (access.kind == AccessKind::atomic && request.op[0].role == Role::discarded &&
-       request.op.details->opcode.find(".exch") != std::string::npos);
+  const bool only_stores = access.kind == AccessKind::write ||
+                           (request.op.details->opcode.find(".exch") != std::string::npos &&
+                            request.op[access.first_value + access.values].role == Role::discarded);
   // CUB's merges read past their data on purpose, and then ignore the values.
   const bool needs_written_bytes = !only_stores && !sites.is_in_cub_merge(request.op);
   for_each_lane(request.lanes, [&](unsigned lane) {

@@ -36,6 +36,8 @@ void TrafficCounter::count(const Request& request) {
   // PTX does not say which lane of `wmma` reaches which element, and textures have another path.
   const std::string& opcode = request.op.details->opcode;
   if (opcode.starts_with("wmma") || opcode.starts_with("tex")) return;
+  // An mbarrier is a library's own, and its costs have not been measured on a card.
+  if (opcode.find("mbarrier") != std::string::npos) return;
   const std::uint32_t bytes = request.access.bytes;
   const Transactions transactions =
       request.is_shared

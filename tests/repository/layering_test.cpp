@@ -24,7 +24,8 @@ TEST(Layering, IncludesPointOneWay) {
       {"report", {"core", "ptx_tools"}},
       {"pictures", {"core"}},
       {"pair_file", {"core", "ptx_tools"}},
-      {"runner", {"core", "ptx_tools", "emulator", "pictures", "backends", "workloads", "pair_file"}},
+      {"runner",
+       {"core", "ptx_tools", "emulator", "pictures", "backends", "workloads", "pair_file"}},
       {"library", {"core", "workloads", "cli"}},
       {"capi", {"core", "backends", "workloads"}},
       {"cli", {"core", "workloads", "pair_file", "report", "runner"}}};

@@ -212,3 +212,10 @@ KERNEL(volatile_flag_ends_a_search) {
   if (*found != 0) return;
   if (in[I] > 0.9f) *found = I + 1;
 }
+
+KERNEL(an_exchange_is_the_first_write) {
+  __shared__ float s[128];
+  atomicExch(&s[threadIdx.x], in[I]);
+  __syncthreads();
+  out[I] = s[127 - threadIdx.x];
+}

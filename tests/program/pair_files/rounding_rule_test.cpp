@@ -186,10 +186,10 @@ TEST_P(RoundingRule, AnIntegerMayDifferOnlyWhereRoundingTipsIt) {
 
 TEST_P(RoundingRule, TheLastBitOfAHugeAngleDoesNotVerifyAWrongReduction) {
   change("k.toml", R"("x", type = "f32",)", R"("x", range = [1e5, 1e12], type = "f32",)");
-  const std::string cuda = "y[i] = sinf(x[i]) + 2 * cosf(x[i]) + 12;";
-  bodies(cuda, "y[i] = sin(x[i]) + (2 * cos(x[i]) + 12);");
+  const std::string cuda = "y[i] = sinf(x[i]) + 2 * cosf(x[i]) + powf(x[i], 0.1f);";
+  bodies(cuda, "y[i] = sin(x[i]) + (2 * cos(x[i]) + pow(x[i], 0.1f));");
   expect_verified("run k.toml");
-  bodies(cuda, "y[i] = sin(fmod(x[i], 6.2831853f)) + (2 * cos(x[i]) + 12);");
+  bodies(cuda, "y[i] = sin(fmod(x[i], 6.2831853f)) + (2 * cos(x[i]) + pow(x[i], 0.1f));");
   EXPECT_THAT(unverified_reason(), HasSubstr("the last bit of an input moves it as far"));
 }
 
