@@ -53,7 +53,7 @@ void mark_dependences(std::vector<OpDetails>& ops, std::uint32_t registers) {
     for (const Operand& operand : op.operands) {
       if (operand.role != Role::read) writers[operand.offset].push_back(&op);
     }
-    if (op.expected_operand) expected_values.push_back(op.operands[*op.expected_operand]);
+    if (const auto index = op.expected_operand) expected_values.push_back(op.operands[*index]);
   }
   for (std::size_t index = 0; index < ops.size(); ++index) {
     if (ops[index].targets.empty()) continue;
