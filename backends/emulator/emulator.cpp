@@ -78,15 +78,23 @@ class EmulatedKernel : public Kernel {
       bound_.launch(arguments_.pointers());
     } catch (const KernelFault& fault) {
       print();
-      if (!has_guard_zones_ || fault.kind != KernelFault::Kind::access) throw;
-      throw std::runtime_error(fault.what() +
-                               std::string(". A buffer's bytes include its guard zones"));
+      if (state_.monitor != nullptr) throw;
+      throw std::runtime_error(with_advice(fault));
     }
     state_.busy_s += watch.elapsed_s();
     print();
   }
 
  private:
+  [[nodiscard]] std::string with_advice(const KernelFault& fault) const {
+    std::string message = fault.what();
+    if (has_guard_zones_ && fault.kind == KernelFault::Kind::access)
+      message += ". A buffer's bytes include its guard zones";
+    if (fault.ops.at(0)->details->source == no_source)
+      message += ". For CUDA source, `twinkern check` gives the source's lines";
+    return message;
+  }
+
   std::uint64_t address_of(Buffer& buffer) {
     const auto& mapped = dynamic_cast<MappedBuffer&>(buffer);
     has_guard_zones_ = has_guard_zones_ || mapped.is_part();

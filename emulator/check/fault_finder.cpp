@@ -161,6 +161,12 @@ void FaultFinder::meet(const Warp& warp, Mask lanes, bool orders_memory) {
   launch_->ordering.meet(launch_->of(warp).order, warp, lanes, orders_memory);
 }
 
+void FaultFinder::outside_own_mask(const Op& op, const Warp& warp, unsigned lane) {
+  const Site site = launch_->sites.of(op, warp);
+  launch_->faults.report(FaultKind::barrier, "The mask of a _sync function leaves out its caller",
+                         site, site, [&](Fault& fault) { fault.thread = warp.thread_name(lane); });
+}
+
 void FaultFinder::arrive(const Op& op, const Warp& warp, Mask lanes, unsigned barrier,
                          unsigned threads) {
   const auto& state = op.state_as<BarrierOp>();

@@ -31,6 +31,7 @@ class FaultFinder final : public Monitor {
   void bad_access(const Op& op, const Warp& warp, unsigned lane, const BadAccess& bad) override;
   void fence(const Op& op, const Warp& warp, Mask lanes) override;
   void meet(const Warp& warp, Mask lanes, bool orders_memory) override;
+  void outside_own_mask(const Op& op, const Warp& warp, unsigned lane) override;
   void arrive(const Op& op, const Warp& warp, Mask lanes, unsigned barrier,
               unsigned threads) override;
   void release(const Block& block, unsigned barrier, std::uint32_t warps) override;

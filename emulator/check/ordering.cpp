@@ -81,8 +81,7 @@ void Ordering::fence(BlockOrder& block, const Op& op, const Warp& warp, Mask lan
     fence.lanes[lane] = time;
   });
   const FenceGraph::Set earlier = fences_.join(known.for_device, known.for_block);
-  const bool is_for_block = op.details->opcode.find(".cta") != std::string::npos;
-  (is_for_block ? known.for_block : known.for_device) =
+  (has_block_scope(op) ? known.for_block : known.for_device) =
       fences_.with(fences_.join(earlier, known.acquired), fence, time);
 }
 

@@ -46,10 +46,15 @@ std::uint32_t bits_of_bytes(std::uint32_t bytes) {
   return (bytes * 0x00204081U & 0x01010101U) * 0xFFU;
 }
 
+bool is_beyond_scope(const Record& one, const Record& other) {
+  return one.block != other.block && (one.has_block_scope || other.has_block_scope);
+}
+
 /// Ranks a record by how likely it is to race with a later access that `fresh` does not race with.
 int worth_beside(const Record& kept, const Record& fresh, const BlockOrder& block) {
   if (kept.bytes == 0) return 0;
-  const bool is_weaker = kept.strength < fresh.strength;
+  const bool is_weaker =
+      kept.strength < fresh.strength || (kept.has_block_scope && !fresh.has_block_scope);
   if (Ordering::follows_in_block(block, fresh.moment(), kept.moment()) && !is_weaker)
     return (kept.bytes & ~fresh.bytes) == 0 ? 0 : 1;
   const int distance = kept.block != fresh.block                             ? 4
@@ -95,7 +100,8 @@ void RaceFinder::check(const Request& request, BlockOrder& block, ShadowMemory& 
                      .block = static_cast<std::uint32_t>(warp.block->number),
                      .site = request.site,
                      .kind = request.access.kind,
-                     .strength = strength_of(request)}};
+                     .strength = strength_of(request),
+                     .has_block_scope = order != Order::weak && has_block_scope(request.op)}};
   access.has_seen_strong_writes = acts_on_earlier_writes(request);
   ShadowMemory& shadow = request.is_shared ? shared : global_;
   for_each_lane(request.lanes, [&](unsigned lane) {
@@ -127,7 +133,11 @@ void RaceFinder::check_word(const WordAccess& access, Cell& cell) {
                        : earlier.site == fresh.site);
     if (stores_the_same) continue;
     compare(access, earlier);
-    if (is_weak_write || (access.has_seen_strong_writes && earlier.strength != Strength::weak))
+    // An access that other blocks may race with cannot be replaced by one that they may not.
+    const bool widens_scope =
+        earlier.has_block_scope && !fresh.has_block_scope && !access.request.is_shared;
+    if (is_weak_write ||
+        (access.has_seen_strong_writes && earlier.strength != Strength::weak && !widens_scope))
       earlier.bytes &= ~common;
   }
   if (fresh.kind == AccessKind::read) {
@@ -150,7 +160,8 @@ void RaceFinder::compare(const WordAccess& access, const Record& earlier) {
   const bool is_one_warp = now.block == then.block && now.warp == then.warp;
   const bool were_together =
       is_one_warp && (has_lane(fresh.active, then.lane) || has_lane(earlier.active, now.lane));
-  if (fresh.strength != Strength::weak && earlier.strength != Strength::weak) {
+  if (fresh.strength != Strength::weak && earlier.strength != Strength::weak &&
+      !is_beyond_scope(fresh, earlier)) {
     if (fresh.strength == Strength::strong || earlier.strength == Strength::strong) return;
     // Volatile accesses are sound in a warp that moves in step, and between threads that wait for
     // each other by polling. In global memory they are the old way to write relaxed ones, unless a
@@ -160,7 +171,10 @@ void RaceFinder::compare(const WordAccess& access, const Record& earlier) {
         !(access.request.is_shared || (were_together && fresh.kind == AccessKind::read)))
       return;
   }
-  if (ordering_.follows(access.block, now, then, earlier.kind == AccessKind::read)) return;
+  if (ordering_.follows(access.block, now, then, earlier.kind == AccessKind::read)) {
+    if (access.request.access.is_through_read_only_cache) report_stale_read(access, earlier);
+    return;
+  }
   // Lanes that store to one place in one instruction race even in step.
   const bool is_one_store = fresh.site == earlier.site && fresh.kind == earlier.kind;
   report(access, earlier, were_together && !is_one_store);
@@ -181,6 +195,18 @@ void RaceFinder::report(const WordAccess& access, const Record& earlier, bool re
     fault.detail = fmt::format("{} orders its {} after the {} by {}",
                                relies_on_step ? "no __syncwarp" : "nothing", word_for(fresh.kind),
                                word_for(earlier.kind), name_of_thread(earlier, launch));
+    if (is_beyond_scope(fresh, earlier))
+      fault.detail += "; a block's scope leaves out other blocks";
+  });
+}
+
+void RaceFinder::report_stale_read(const WordAccess& access, const Record& write) {
+  constexpr std::string_view what = "Read through the read-only cache of memory that is written";
+  faults_.report(FaultKind::other, what, access.record.site, write.site, [&](Fault& fault) {
+    const LaunchState& launch = access.request.warp.block->launch;
+    fault.thread = name_of_thread(access.record, launch);
+    fault.detail = fmt::format("with __ldg or const __restrict__, it may miss the {} by {}",
+                               word_for(write.kind), name_of_thread(write, launch));
   });
 }
 

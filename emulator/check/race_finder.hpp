@@ -24,6 +24,7 @@ class RaceFinder {
   /// Reports the two accesses if they race.
   void compare(const WordAccess& access, const Record& earlier);
   void report(const WordAccess& access, const Record& earlier, bool relies_on_step);
+  void report_stale_read(const WordAccess& access, const Record& write);
 
   Ordering& ordering_;
   RecordBudget& budget_;

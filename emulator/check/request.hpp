@@ -22,6 +22,12 @@ struct Request {
   }
 };
 
+/// A cluster is one block here, so its scope is no wider.
+inline bool has_block_scope(const Op& op) {
+  const std::string& opcode = op.details->opcode;
+  return opcode.find(".cta") != std::string::npos || opcode.find(".cluster") != std::string::npos;
+}
+
 inline const char* word_for(AccessKind kind) {
   if (kind == AccessKind::read) return "read";
   return kind == AccessKind::write ? "write" : "atomic";

@@ -18,7 +18,8 @@ struct Record {
   std::uint16_t thread = 0;
   std::uint8_t bytes = 0;  ///< There is a bit for each byte, and none in an unused record.
   AccessKind kind : 4 = AccessKind::read;
-  Strength strength : 4 = Strength::weak;
+  Strength strength : 3 = Strength::weak;
+  bool has_block_scope : 1 = false;  ///< To other blocks, such an access is a weak one.
 
   [[nodiscard]] Moment moment() const {
     return {block, thread / warp_size, thread % warp_size, time};

@@ -33,6 +33,8 @@ struct Access {
   std::uint32_t first_value = 0;
   std::uint32_t values = 0;
   CopyStage stage = CopyStage::none;
+  /// The read goes through a cache that the launch's own writes do not update.
+  bool is_through_read_only_cache = false;
 };
 
 }  // namespace twinkern::emulator

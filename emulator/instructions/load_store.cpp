@@ -123,7 +123,7 @@ void decode_transfer(Instruction& in, bool loads) {
   // A load with .cv fetches anew each time, as a volatile one does.
   if (in.take("cv")) access.order = Order::is_volatile;
   in.take_any({"ca", "cg", "cs", "lu", "wb", "wt"});
-  in.take("nc");
+  access.is_through_read_only_cache = in.take("nc");
   take_cache_hints(in);
   access.values = in.take_vector_length();
   Type type = in.take_type();

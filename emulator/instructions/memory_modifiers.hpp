@@ -4,7 +4,7 @@
 
 namespace twinkern::emulator {
 
-/// Takes a memory order and its scope. Every scope is treated as the widest.
+/// Takes a memory order and its scope. Every scope runs as the widest does.
 inline Order take_order(Instruction& in, Order otherwise) {
   in.take_any({"cta", "cluster", "gpu", "sys"});
   if (in.take("volatile")) return Order::is_volatile;

@@ -30,6 +30,14 @@ void report_collective(const Warp& warp, const Exchange& exchange, bool orders_m
   }
 }
 
+void report_lanes_outside_their_masks(Warp& warp, const Path& path, const Exchange& exchange,
+                                      Monitor& monitor) {
+  warp.enter(*path.frame);
+  for_each_lane(path.lanes, [&](unsigned lane) {
+    if (!has_lane(exchange.members[lane], lane)) monitor.outside_own_mask(*path.op, warp, lane);
+  });
+}
+
 void exchange_among(Warp& warp, std::span<const Path> paths, Exchange& exchange) {
   const auto for_each_operand = [&](bool reads, const auto& visit) {
     for (const Path& path : paths) {
@@ -43,6 +51,10 @@ void exchange_among(Warp& warp, std::span<const Path> paths, Exchange& exchange)
     }
   };
   for (Mask& members : exchange.members) members &= exchange.lanes;
+  Monitor* monitor = warp.block->launch.monitor;
+  if (monitor != nullptr) {
+    for (const Path& path : paths) report_lanes_outside_their_masks(warp, path, exchange, *monitor);
+  }
   const auto& collective = paths[0].op->state_as<Collective>();
   for_each_operand(true, [&](const Operand& operand, unsigned lane, std::uint64_t& value) {
     value = warp.get(operand, lane);
@@ -51,7 +63,6 @@ void exchange_among(Warp& warp, std::span<const Path> paths, Exchange& exchange)
   for_each_operand(false, [&](const Operand& operand, unsigned lane, std::uint64_t value) {
     warp.set(operand, lane, value);
   });
-  Monitor* monitor = warp.block->launch.monitor;
   if (monitor != nullptr && collective.members_operand)
     report_collective(warp, exchange, collective.orders_memory, *monitor);
 }

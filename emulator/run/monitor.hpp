@@ -32,6 +32,8 @@ class Monitor {
   virtual void fence(const Op& op, const Warp& warp, Mask lanes) = 0;
   /// The lanes have passed a `.sync` instruction together. Only `bar.warp.sync` orders memory.
   virtual void meet(const Warp& warp, Mask lanes, bool orders_memory) = 0;
+  /// The lane has come to a `.sync` instruction with a mask that leaves it out.
+  virtual void outside_own_mask(const Op& op, const Warp& warp, unsigned lane) = 0;
   /// The op's state is a BarrierOp, which says whether the lanes wait. `threads` is the count that
   /// the instruction gives, or 0 for the whole block.
   virtual void arrive(const Op& op, const Warp& warp, Mask lanes, unsigned barrier,

@@ -317,10 +317,8 @@ class RealRule {
     if (measure_.why_unmeasured() || 2 * unexplained() <= counts_.all) return {};
     return fmt::format(
         "differs in {} of {} values by far more than the rounding of its arithmetic explains, but "
-        "the "
-        "last bit of an input moves it as far. Try inputs to which it is less sensitive, or give "
-        "it "
-        "a tolerance",
+        "the last bit of an input moves it as far. Try inputs to which it is less sensitive, or "
+        "give it a tolerance",
         unexplained(), counts_.all);
   }
 

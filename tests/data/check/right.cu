@@ -219,3 +219,11 @@ KERNEL(an_exchange_is_the_first_write) {
   __syncthreads();
   out[I] = s[127 - threadIdx.x];
 }
+
+KERNEL(each_block_has_its_own_narrow_counter) {
+  atomicAdd_block(&count[1 + blockIdx.x], 1);
+  __syncthreads();
+  if (T == 0) atomicAdd(count, count[1 + blockIdx.x]);
+}
+
+KERNEL(read_only_cache_before_the_write) { out[I] = __ldg(&out[I]) + __ldg(&in[I ^ 1]); }

@@ -167,3 +167,25 @@ KERNEL(spin_lock_without_a_fence) {
   out[0] += in[I];  // fault: race
   atomicExch(count, 0);
 }
+
+KERNEL(atomic_for_the_block_alone) {
+  atomicAdd_block(count, 1);  // fault: race
+}
+
+KERNEL(one_block_uses_the_narrow_atomic) {
+  if (blockIdx.x == 0) atomicAdd_block(count, 1);  // fault: race
+  if (blockIdx.x == 0) __syncthreads();
+  atomicMax(count, T);  // fault: race
+}
+
+KERNEL(mask_without_the_caller) {
+  out[I] = __shfl_xor_sync(0xffffu, in[I], 1);  // fault: barrier
+}
+
+KERNEL(read_only_cache_after_a_write) {
+  out[I] = in[I];  // fault: other
+  __syncthreads();
+  float v = __ldg(&out[I ^ 1]);  // fault: other
+  __syncthreads();
+  atomicAdd(count, v > 0);
+}

@@ -89,6 +89,12 @@ TEST_P(CheckedKernels, AFailedAssertIsAFaultAtItsLine) {
   EXPECT_EQ(fault.thread, "thread (7,0,0) in block (0,0,0)");
 }
 
+TEST_P(CheckedKernels, ADeadlockInARunPointsToTheSourceLines) {
+  write_pair_for("deadlock.cu", read_file("tests/data/check/deadlock.cu"));
+  EXPECT_THAT(reason_in(results_of("run kernels.toml", 1), "cuda"),
+              testing::AllOf(HasSubstr("deadlock: "), HasSubstr("`twinkern check` gives")));
+}
+
 TEST_P(CheckedKernels, GivenPtxIsEmulatedWhicheverLanguageMadeIt) {
   write("ez.ptx", read_file("tests/data/ptx/opencl_nvidia.ptx"));
   write("ez.toml", R"(kernel = "ez"

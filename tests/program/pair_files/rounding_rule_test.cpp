@@ -195,6 +195,13 @@ TEST_P(RoundingRule, TheLastBitOfAHugeAngleDoesNotVerifyAWrongReduction) {
     EXPECT_THAT(job("run k.toml --set n=" + count).status, testing::AnyOf(1, 3)) << count;
 }
 
+TEST_P(RoundingRule, WhatOnlyTheLastBitOfAnInputExplainsIsNotVerified) {
+  change("k.toml", R"("x", type = "f32",)", R"("x", range = [1e5, 1e6], type = "f32",)");
+  bodies("y[i] = x[i] - 8 * floorf(x[i] / 8);",
+         "y[i] = x[i] - 8 * floor(x[i] / 8) + x[i] * 1e-8f;");
+  EXPECT_THAT(unverified_reason(), HasSubstr("the last bit of an input moves it as far"));
+}
+
 TEST_P(RoundingRule, ChaosIsNeitherVerifiedNorWrong) {
   const std::string start = "float v = x[i]; for (int j = 0; j < 200; ++j) v = ";
   bodies(start + "3.99f * v * (1 - v); y[i] = v;", start + "3.99f * (v - v * v); y[i] = v;");
