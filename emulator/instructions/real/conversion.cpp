@@ -77,7 +77,6 @@ void take_ordinary_modifiers(Instruction& in, Conversion& conversion) {
   const Type to = conversion.to.type;
   const Type from = conversion.from.type;
   const bool has_bf16 = to == Type::bf16 || from == Type::bf16;
-  if (has_bf16 && std::min(bits_of(to), bits_of(from)) == 8) in.refuse();
   if (is_real(from) && (!is_real(to) || to == from)) {
     take_whole_rounding(in, conversion);
   } else if (is_real(to)) {

@@ -121,6 +121,20 @@ void add_mixed_conversions(std::vector<Form>& forms) {
   add_conversions(forms, {real_roundings}, {"bf16"}, from_16_bits);
 }
 
+/// Beside bf16, ptxas takes a byte only in a register of 8 bits.
+void add_conversions_between_bf16_and_bytes(std::vector<Form>& forms) {
+  for (const char* byte : {"u8", "s8"}) {
+    for (const std::string& rounding : whole_roundings) {
+      Form& form = forms.emplace_back(conversion_form(rounding, byte, "bf16"));
+      form.body = fmt::format(".reg .b8 %b; {} %b, %i0; mov.b16 %o0, {{%b, 0}};", form.name);
+    }
+    for (const std::string& rounding : real_roundings) {
+      Form& form = forms.emplace_back(conversion_form(rounding, "bf16", byte));
+      form.body = fmt::format(".reg .b8 %b, %c; mov.b16 {{%b, %c}}, %i0; {} %o0, %b;", form.name);
+    }
+  }
+}
+
 void add_real_conversions(std::vector<Form>& forms) {
   const Choices whole_or_none{"", ".rni", ".rzi", ".rmi", ".rpi"};
   const Choices rounded_or_not{"", ".rn", ".rz", ".rm", ".rp"};
@@ -179,6 +193,7 @@ std::vector<Form> conversion_forms() {
   std::vector<Form> forms;
   add_integer_conversions(forms);
   add_mixed_conversions(forms);
+  add_conversions_between_bf16_and_bytes(forms);
   add_real_conversions(forms);
   add_conversions_in_wide_registers(forms);
   forms.push_back(with_constant(conversion_form(".rn", "f32", "s32"), 0, "-16777219"));
