@@ -1,6 +1,6 @@
 # Kernels, studies and assets are built into the program, so that it runs without the checkout.
 file(GLOB embedded CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}
-  kernels_cuda/*.cu kernels_cuda/*.ptx kernels_cl/*.cl studies/*.toml backends/preludes/*.cuh
+  kernels_cuda/*.cu kernels_cuda/*.ptx kernels_cl/*.cl studies/*.toml backends/preludes/*
   cli/completions/* report/html/assets/*)
 set(generated ${PROJECT_BINARY_DIR}/generated)
 

@@ -13,6 +13,7 @@ namespace twinkern {
 namespace {
 
 constexpr const char* cuda_prelude = "backends/preludes/clang.cuh";
+constexpr const char* opencl_prelude = "backends/preludes/clang.cl";
 
 Path find_libclc() {
   std::string named = environment("TWINKERN_LIBCLC");
@@ -91,10 +92,8 @@ class Clang : public Compiler {
   [[nodiscard]] bool emits_ptx() const override { return true; }
 
   [[nodiscard]] std::string other_inputs() const override {
-    // `kernel_body` is in the cache key so that cached PTX with such a function is not reused.
-    if (language_ == Language::opencl)
-      return clang_.banner + read_file(libclc_) + std::string(kernel_body);
-    return clang_.banner + embedded_file(cuda_prelude);
+    return clang_.banner + embedded_file(prelude()) +
+           (language_ == Language::opencl ? read_file(libclc_) : "");
   }
 
   [[nodiscard]] Strings options(const Program& program) const override {
@@ -127,7 +126,11 @@ class Clang : public Compiler {
                  "-Xclang",
                  "-mlink-builtin-bitcode",
                  "-Xclang",
-                 libclc_};
+                 libclc_,
+                 "-include",
+                 opencl_prelude};
+      // libclc's target is spelled unlike clang's, which must not fail a user's -Werror.
+      options.emplace_back("-Wno-linker-warnings");
       // NVIDIA's driver inlines an `inline` function however long it is.
       options.insert(options.end(), {"-mllvm", "-inlinehint-threshold=1000000"});
       if (program.matching_math) options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
@@ -140,8 +143,7 @@ class Clang : public Compiler {
                                       const Strings& options) const override {
     const bool is_opencl = language_ == Language::opencl;
     if (is_opencl && std::stoi(clang_.version) >= 21) return translate_inlining(program, options);
-    const std::string ptx =
-        clang_.run_on(options, program, language_, {{cuda_prelude, embedded_file(cuda_prelude)}});
+    const std::string ptx = run_with_prelude(options, program);
     // A function's body can be missing only where the PTX still names a function.
     return is_opencl && ptx.find(".func ") != std::string::npos
                ? translate_inlining(program, options)
@@ -149,22 +151,31 @@ class Clang : public Compiler {
   }
 
  private:
+  [[nodiscard]] const char* prelude() const {
+    return language_ == Language::opencl ? opencl_prelude : cuda_prelude;
+  }
+
+  [[nodiscard]] std::string run_with_prelude(const Strings& options, const Program& program) const {
+    return clang_.run_on(options, program, language_, {{prelude(), embedded_file(prelude())}});
+  }
+
   /// Stops clang before its optimiser, edits the LLVM IR, and compiles the result. The IR already
-  /// holds libclc's code, so the second run does not link libclc again.
+  /// holds the code of libclc and of the prelude, so the second run takes neither again.
   [[nodiscard]] std::string translate_inlining(const Program& program, Strings options) const {
     Strings front = options;
     front.insert(front.end(), {"-emit-llvm", "-Xclang", "-disable-llvm-passes"});
-    std::string llvm_ir = clang_.run_on(front, program, language_, {});
+    std::string llvm_ir = run_with_prelude(front, program);
     if (const auto undefined = undefined_functions(llvm_ir); undefined > 0) {
       // A newer clang gives no body at all to an `inline` function that is also marked noinline.
       // By GNU's older rule every plain `inline` function has one.
       front.emplace_back("-fgnu89-inline");
-      std::string by_gnu_rule = clang_.run_on(front, program, language_, {});
+      std::string by_gnu_rule = run_with_prelude(front, program);
       if (undefined_functions(by_gnu_rule) < undefined) llvm_ir = std::move(by_gnu_rule);
     }
     const auto linking = std::ranges::find(options, "-mlink-builtin-bitcode");
-    options.erase(linking - 1, linking + 3);
-    options.insert(options.end(), {"-x", "ir"});
+    options.erase(linking - 1, linking + 5);
+    // The options for source are now unused, and -Werror would fail on their warnings.
+    options.insert(options.end(), {"-Qunused-arguments", "-x", "ir"});
     return clang_.run(options, {{"kernels.ll", with_bodies_inlined(llvm_ir)}}, "kernels.ll",
                       program.path);
   }

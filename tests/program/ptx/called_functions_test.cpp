@@ -44,6 +44,39 @@ __kernel void k(__global float* y) {{ y[0] = f(y[1]); y[2] = f(y[3]); }}
   }
 }
 
+TEST_F(CalledFunctions, ClangsNativeFunctionsGiveWhatTheExactOnesDo) {
+  std::string body;
+  std::size_t count = 0;
+  for (const char* call : {"sin(v)", "cos(v)", "tan(v)", "exp(v)", "exp2(v)", "exp10(v)", "log(v)",
+                           "log2(v)", "log10(v)", "powr(v, v + 1)"}) {
+    body += fmt::format("vstore3(1 + (native_{0} - {0}), {1}, y);\n", call, count++);
+  }
+  write_file(path("k.cl"),
+             "kernel void k(global float* y) {\n"
+             "float3 v = (float3)(0.25f, 0.5f, 0.75f) + y[0];\n" +
+                 body + "}\n");
+  write_file(path("k.toml"), fmt::format(R"(opencl = "k.cl"
+kernel = "k"
+grid = [1]
+block = [1]
+args = [{{ name = "y", type = "f32", count = {}, init = "zeros", expect = 1, tolerance = 1e-5 }}]
+)",
+                                         3 * count));
+  const ProcessResult process =
+      run("twinkern ptx dump k.toml --compiler clang -o made && twinkern run k.toml --ptx made "
+          "--api cuda --cuda-device emulator --budget 0.001 --no-ceilings");
+  EXPECT_EQ(process.status, 0) << process.out << process.err;
+}
+
+TEST_F(CalledFunctions, ClangsNativeFunctionsBearTheUsersOptions) {
+  write_file(path("k.cl"), "kernel void k(global float* y) { y[0] = native_sin(y[1]); }\n");
+  const std::string count = "twinkern ptx count k.cl --compiler clang --no-ptxas --format json";
+  EXPECT_THAT(run(count + " --opencl-options '-cl-std=CL1.1 -Werror'").out,
+              HasSubstr("sin.approx.f32"));
+  EXPECT_THAT(run(count + " --opencl-options -Dnative_sin=sin").out,
+              testing::AllOf(HasSubstr("fma.rn.f32"), Not(HasSubstr("sin.approx.f32"))));
+}
+
 TEST_F(CalledFunctions, ExplainCountsThemAndShowsNoMangledName) {
   write_file(path("k.cu"), R"(
 __device__ __noinline__ float twice(float x) { return 2 * x; }
