@@ -201,7 +201,7 @@ void RaceFinder::report(const WordAccess& access, const Record& earlier, bool re
 }
 
 void RaceFinder::report_stale_read(const WordAccess& access, const Record& write) {
-  constexpr std::string_view what = "Read through the read-only cache of memory that is written";
+  constexpr std::string_view what = "A write, and a later read through the read-only cache";
   faults_.report(FaultKind::other, what, access.record.site, write.site, [&](Fault& fault) {
     const LaunchState& launch = access.request.warp.block->launch;
     fault.thread = name_of_thread(access.record, launch);
