@@ -1,5 +1,5 @@
-// libclc makes these functions LLVM's own, for which clang has no PTX, so that it would crash.
-// They are defined here with the approximate instructions that NVIDIA's compiler uses.
+// libclc maps these functions to LLVM intrinsics on which clang's PTX back end crashes.
+// They are therefore defined here with the approximate instructions that NVIDIA's compiler uses.
 
 // An option such as -Dnative_sin=sin would turn these definitions into those of other functions.
 #if !(defined(native_sin) || defined(native_cos) || defined(native_tan) || defined(native_exp) || \

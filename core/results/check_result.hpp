@@ -27,6 +27,10 @@ struct Fault {
   std::string detail{};               ///< Only the emulator says more about the first report.
 };
 
+/// Sorts the fault's places, and adds it to the list, or its reports to those of a fault with the
+/// same words and places. Gives its index in the list.
+std::size_t merge_fault(std::vector<Fault>& faults, Fault fault);
+
 /// Traffic sums one source line's reads, writes or atomics in one kind of memory.
 struct Traffic {
   SourcePlace place{};

@@ -25,7 +25,6 @@ class FaultFinder final : public Monitor {
   void begin_launch(const LaunchState& launch) override;
   void end_launch(const LaunchState& launch, const KernelFault* fault) override;
   void begin_block(const Block& block) override;
-  void end_block(const Block& /*block*/) override {}
   void access(const Op& op, const Warp& warp, const Access& access, Mask lanes,
               const PerLane<std::uint64_t>& addresses) override;
   void bad_access(const Op& op, const Warp& warp, unsigned lane, const BadAccess& bad) override;

@@ -68,15 +68,6 @@ void keep_record(RecordPair& records, const Record& fresh, const BlockOrder& blo
   records[first == 0 || first < worth_beside(records[1], fresh, block) ? 0 : 1] = fresh;
 }
 
-std::string name_of_thread(const Record& record, const LaunchState& launch) {
-  const auto along = [](std::uint64_t number, const Dim3& extent) {
-    return fmt::format("({},{},{})", number % extent[0], number / extent[0] % extent[1],
-                       number / extent[0] / extent[1]);
-  };
-  return fmt::format("thread {} in block {}", along(record.thread, launch.block),
-                     along(record.block, launch.grid));
-}
-
 }  // namespace
 
 struct RaceFinder::WordAccess {
@@ -133,7 +124,7 @@ void RaceFinder::check_word(const WordAccess& access, Cell& cell) {
                        : earlier.site == fresh.site);
     if (stores_the_same) continue;
     compare(access, earlier);
-    // An access that other blocks may race with cannot be replaced by one that they may not.
+    // A record of block scope must stay, since another block's atomic would race with it.
     const bool widens_scope =
         earlier.has_block_scope && !fresh.has_block_scope && !access.request.is_shared;
     if (is_weak_write ||
@@ -191,12 +182,13 @@ void RaceFinder::report(const WordAccess& access, const Record& earlier, bool re
       relies_on_step ? in_step_words : words[(has_read ? 2 : 0) + (is_shared ? 1 : 0)];
   faults_.report(FaultKind::race, what, fresh.site, earlier.site, [&](Fault& fault) {
     const LaunchState& launch = access.request.warp.block->launch;
-    fault.thread = name_of_thread(fresh, launch);
-    fault.detail = fmt::format("{} orders its {} after the {} by {}",
-                               relies_on_step ? "no __syncwarp" : "nothing", word_for(fresh.kind),
-                               word_for(earlier.kind), name_of_thread(earlier, launch));
+    fault.thread = launch.thread_name(fresh.block, fresh.thread);
+    fault.detail =
+        fmt::format("{} orders its {} after the {} by {}",
+                    relies_on_step ? "no __syncwarp" : "nothing", word_for(fresh.kind),
+                    word_for(earlier.kind), launch.thread_name(earlier.block, earlier.thread));
     if (is_beyond_scope(fresh, earlier))
-      fault.detail += "; a block's scope leaves out other blocks";
+      fault.detail += "; an atomic of block scope is not atomic for other blocks";
   });
 }
 
@@ -204,9 +196,9 @@ void RaceFinder::report_stale_read(const WordAccess& access, const Record& write
   constexpr std::string_view what = "A write, and a later read through the read-only cache";
   faults_.report(FaultKind::other, what, access.record.site, write.site, [&](Fault& fault) {
     const LaunchState& launch = access.request.warp.block->launch;
-    fault.thread = name_of_thread(access.record, launch);
+    fault.thread = launch.thread_name(access.record.block, access.record.thread);
     fault.detail = fmt::format("with __ldg or const __restrict__, it may miss the {} by {}",
-                               word_for(write.kind), name_of_thread(write, launch));
+                               word_for(write.kind), launch.thread_name(write.block, write.thread));
   });
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "emulator/check/sites.hpp"
+#include "ptx_tools/ir/opcodes.hpp"
 
 namespace twinkern::emulator {
 
@@ -25,7 +26,7 @@ struct Request {
 /// A cluster is one block here, so its scope is no wider.
 inline bool has_block_scope(const Op& op) {
   const std::string& opcode = op.details->opcode;
-  return opcode.find(".cta") != std::string::npos || opcode.find(".cluster") != std::string::npos;
+  return ptx::has_modifier(opcode, "cta") || ptx::has_modifier(opcode, "cluster");
 }
 
 inline const char* word_for(AccessKind kind) {

@@ -101,7 +101,7 @@ void SharedBytes::track_writing(const Request& request, const Sites& sites, Faul
   const Access& access = request.access;
   // An exchange whose result is dropped is a strong store.
   const bool only_stores = access.kind == AccessKind::write ||
-                           (request.op.details->opcode.find(".exch") != std::string::npos &&
+                           (ptx::has_modifier(request.op.details->opcode, "exch") &&
                             request.op[access.first_value + access.values].role == Role::discarded);
   // CUB's merges read past their data on purpose, and then ignore the values.
   const bool needs_written_bytes = !only_stores && !sites.is_in_cub_merge(request.op);

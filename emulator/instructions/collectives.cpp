@@ -100,13 +100,13 @@ void decode_vote(Instruction& in) {
   const std::string_view mode = in.take_one({"all", "any", "uni", "ballot"});
   const bool is_ballot = mode == "ballot";
   in.operands(in.take_type({is_ballot ? Type::b32 : Type::pred}), {Type::pred});
-  // These are the answers where no member, only some members and all members vote yes.
-  const std::array answers{mode == "uni", mode == "any", true};
+  const Mask if_none = mode == "uni" ? 1 : 0;
+  const Mask if_some = mode == "any" ? 1 : 0;
   emit_group_result(in, has_members, [=](const Exchange& exchange, unsigned lane) -> Mask {
     const Mask yes = members_with_value(exchange, lane, 1, 1);
     if (is_ballot) return yes;
-    if (yes == exchange.members[lane]) return answers[2] ? 1 : 0;
-    return answers[yes == 0 ? 0 : 1] ? 1 : 0;
+    if (yes == exchange.members[lane]) return 1;
+    return yes == 0 ? if_none : if_some;
   });
 }
 

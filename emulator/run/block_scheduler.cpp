@@ -101,7 +101,6 @@ Progress run_block(Block& block) {
     if (polling_rounds == polling_rounds_of_block || block.launch.has_failed)
       return Progress::moving;
   }
-  if (block.launch.monitor != nullptr) block.launch.monitor->end_block(block);
   return Progress::finished;
 }
 

@@ -20,7 +20,6 @@ class Monitor {
   /// The fault is null unless one has ended the launch, and is thrown on afterwards.
   virtual void end_launch(const LaunchState& launch, const KernelFault* fault) = 0;
   virtual void begin_block(const Block& block) = 0;
-  virtual void end_block(const Block& block) = 0;
 
   /// The lanes are about to make valid accesses. Each address is given as a generic one, whatever
   /// the instruction's state space is.

@@ -4,11 +4,16 @@
 
 namespace twinkern::emulator {
 
+std::string LaunchState::thread_name(std::uint64_t block_number, std::uint64_t thread) const {
+  const auto along = [](std::uint64_t count, const Dim3& extent) {
+    return fmt::format("({},{},{})", count % extent[0], count / extent[0] % extent[1],
+                       count / extent[0] / extent[1]);
+  };
+  return fmt::format("thread {} in block {}", along(thread, block), along(block_number, grid));
+}
+
 std::string Warp::thread_name(unsigned lane) const {
-  const auto& tid = block->launch.thread_index;
-  return fmt::format("thread ({},{},{}) in block ({},{},{})", tid[0][index][lane],
-                     tid[1][index][lane], tid[2][index][lane], block->index[0], block->index[1],
-                     block->index[2]);
+  return block->launch.thread_name(block->number, index * warp_size + lane);
 }
 
 }  // namespace twinkern::emulator

@@ -33,6 +33,8 @@ struct LaunchState {
   std::string printed{};
 
   [[nodiscard]] std::uint32_t block_threads() const { return block[0] * block[1] * block[2]; }
+  /// Gives text such as "thread (3,0,0) in block (1,0,0)", as compute-sanitizer words it.
+  [[nodiscard]] std::string thread_name(std::uint64_t block_number, std::uint64_t thread) const;
 };
 
 /// Fresh memory and registers have all bits set, so that a real number read too early is NaN. Only
@@ -143,7 +145,6 @@ struct Warp {
     }
   }
 
-  /// Gives text such as "thread (3,0,0) in block (1,0,0)", as compute-sanitizer words it.
   [[nodiscard]] std::string thread_name(unsigned lane) const;
 };
 

@@ -20,25 +20,11 @@ FaultKind kind_of(const std::string& what) {
                                                                  : FaultKind::other;
 }
 
-void add_place(Fault& fault, const std::string& file, const std::string& line) {
-  const SourcePlace place{file, std::stoull(line)};
-  if (std::ranges::count(fault.places, place) == 0) fault.places.push_back(place);
-}
-
 std::vector<Fault> merged(std::vector<Fault> all) {
   std::vector<Fault> faults;
   for (Fault& fault : all) {
     fault.kind = kind_of(fault.what);
-    std::ranges::sort(fault.places, {},
-                      [](const SourcePlace& place) { return std::pair(place.file, place.line); });
-    const auto same = std::ranges::find_if(faults, [&](const Fault& each) {
-      return each.what == fault.what && each.places == fault.places;
-    });
-    if (same == faults.end()) {
-      faults.push_back(std::move(fault));
-    } else {
-      same->reports += fault.reports;
-    }
+    merge_fault(faults, std::move(fault));
   }
   return faults;
 }
@@ -79,9 +65,9 @@ std::vector<OclgrindReport> split_oclgrind_log(const std::string& log) {
     } else if (line.starts_with("\tKernel: ")) {
       all.back().kernel = line;
     } else if (line.starts_with("\tAt line") && std::regex_match(line, match, place)) {
-      add_place(all.back().fault, match.str(3), match.str(1));
-      all.back().accesses.push_back(
-          {previous, {match.str(3), std::stoull(match.str(1))}, std::stoull('0' + match.str(2))});
+      const SourcePlace found{match.str(3), std::stoull(match.str(1))};
+      all.back().fault.places.push_back(found);
+      all.back().accesses.push_back({previous, found, std::stoull('0' + match.str(2))});
     } else if (const std::size_t at = line.find(" Global(");
                at != std::string::npos && all.back().fault.thread.empty()) {
       all.back().fault.thread = "work-item " + line.substr(at + 7, line.find(')', at) - at - 6);
@@ -154,7 +140,7 @@ std::vector<Fault> read_sanitizer_log(const std::string& log) {
     if (!is_open) continue;
     std::smatch match;
     if (line.find("Frame:") == std::string::npos && std::regex_search(line, match, place))
-      add_place(all.back(), match.str(1), match.str(2));
+      all.back().places.push_back({match.str(1), std::stoull(match.str(2))});
     if (std::regex_search(line, match, hazards)) all.back().reports += std::stoull(match.str(1));
     if (trim(line).starts_with("by thread")) all.back().thread = trim(line).substr(3);
   }
