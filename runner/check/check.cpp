@@ -56,9 +56,7 @@ class Checker {
       spec.is_sanitized = true;
       ++done_;
       if (spec.language == Language::opencl && !is_given_ptx(spec)) {
-        attempt(spec, "Oclgrind", [&](const Plan& plan) {
-          return run_under_oclgrind(in_runtime_of(Language::opencl, spec), plan.program);
-        });
+        attempt_oclgrind(spec);
       } else {
         attempt(spec, "emulator", [&](const Plan& plan) {
           return emulate(in_runtime_of(Language::cuda, spec), plan);
@@ -98,6 +96,20 @@ class Checker {
     check_result.tool = tool;
     check_results_.push_back(std::move(check_result));
     return !check_results_.back().reason;
+  }
+
+  /// A search that could not be made is listed as skipped, so that "clean" does not cover it.
+  void attempt_oclgrind(const CaseSpec& spec) {
+    std::string reason;
+    attempt(spec, "Oclgrind", [&](const Plan& plan) {
+      SanitizedRun sanitized =
+          run_under_oclgrind(in_runtime_of(Language::opencl, spec), plan.program);
+      reason = sanitized.unsearched_reason;
+      return sanitized;
+    });
+    if (reason.empty()) return;
+    check_results_.push_back({spec.id, "Oclgrind --uninitialized", Status::skipped,
+                              "Oclgrind could not seek uninitialised local memory: " + reason});
   }
 
   /// Oclgrind reads only source, so the emulator takes PTX of either language.

@@ -14,18 +14,44 @@ struct OclgrindPass {
   bool optimises = false;
   bool tracks_values = false;  ///< Oclgrind follows uninitialised values to their uses.
   bool is_quick = false;       ///< Only the first and the last group of each launch run.
+  bool finds_races = true;
 };
 
-/// Oclgrind loses track of values in a few built-in functions, and then takes them for
-/// uninitialised.
-bool is_worth_tracking_values(const Program& program) {
+/// Oclgrind does not see that an exchange initialises memory, but does see a store. That serves as
+/// well where work-items run one at a time and races are not sought.
+constexpr const char* exchanges_as_stores = R"(#undef atomic_xchg
+#undef atom_xchg
+#define atomic_xchg(address, value) ({ \
+    __auto_type twinkern_at = (address); \
+    __typeof__(+*twinkern_at) twinkern_new = (value), twinkern_old = *twinkern_at; \
+    *twinkern_at = twinkern_new; \
+    twinkern_old; \
+  })
+#define atom_xchg atomic_xchg
+#line 1
+)";
+
+constexpr const char* search_crashes = "that search crashes on this kernel, as it does on sincos";
+
+/// These features of a program decide how its uninitialised local memory is sought.
+struct ProgramFeatures {
+  bool has_local_memory = false;
+  bool has_exchanges = false;
+  /// Oclgrind loses track of values in this built-in function, and takes them for uninitialised.
+  std::string mistracked_function{};
+};
+
+ProgramFeatures features_of(const Program& program) {
   static const std::regex local(R"(\b(__)?local\b)");
+  static const std::regex exchange(R"(\batom(ic)?_xchg ?\()");
   static const std::regex mistracked(
-      R"(\b(shuffle2?|async_work_group_strided_copy|atom(ic)?_xchg|read_image[a-z]{1,2}) ?\()");
+      R"(\b(shuffle2?|async_work_group_strided_copy|read_image[a-z]{1,2}) ?\()");
   std::string text = program.source(Language::opencl) + join(program.with_own_options({}), " ");
   for (const Path& header : HeaderFinder().headers_of(program, Language::opencl))
     text += '\n' + read_file(header);
-  return std::regex_search(text, local) && !std::regex_search(text, mistracked);
+  std::smatch call;
+  return {std::regex_search(text, local), std::regex_search(text, exchange),
+          std::regex_search(text, call, mistracked) ? call.str(1) : ""};
 }
 
 class OclgrindRunner {
@@ -34,6 +60,7 @@ class OclgrindRunner {
       : oclgrind_(std::move(oclgrind)),
         spec_(std::move(spec)),
         program_(program),
+        features_(features_of(program)),
         expected_reads_(program) {}
 
   SanitizedRun run() {
@@ -48,24 +75,45 @@ class OclgrindRunner {
         rewritten.faults = sanitized.faults;
       sanitized = std::move(rewritten);
     }
+    if (sanitized.status != Status::ok || !sanitized.faults.empty() || !features_.has_local_memory)
+      return sanitized;
+    if (!features_.mistracked_function.empty()) {
+      sanitized.unsearched_reason = "it loses track of values in " + features_.mistracked_function;
+    } else if (features_.has_exchanges) {
+      seek_uninitialised_values_without_exchanges(sanitized);
+    }
     return sanitized;
   }
 
  private:
+  void seek_uninitialised_values_without_exchanges(SanitizedRun& clean) {
+    spec_.compile_settings.opencl_source = exchanges_as_stores + program_.source(Language::opencl);
+    SanitizedRun tracked = run_pass({.tracks_values = true, .finds_races = false});
+    if (tracked.status == Status::ok) {
+      clean.faults = std::move(tracked.faults);
+    } else {
+      clean.unsearched_reason = tracked.ending == Ending::crash ? search_crashes : tracked.reason;
+    }
+  }
+
   /// Optimised code runs several times as fast, so it serves to tell a clean case. But the
   /// optimiser moves loads out of their conditions, which makes races that the source lacks, and it
   /// replaces local variables that may be unwritten by constants.
   SanitizedRun confirmed_run() {
-    const bool tracks_values = is_worth_tracking_values(program_);
+    const bool tracks_values = features_.has_local_memory && !features_.has_exchanges &&
+                               features_.mistracked_function.empty();
     SanitizedRun optimised = run_pass({.optimises = true, .tracks_values = tracks_values});
     if (optimised.ending == Ending::timeout) optimised.faults.clear();
-    if (optimised.ending != Ending::crash && optimised.faults.empty() &&
-        (optimised.status != Status::ok || !tracks_values ||
-         run_pass({.tracks_values = true, .is_quick = true}).faults.empty()))
-      return optimised;
+    if (optimised.ending != Ending::crash && optimised.faults.empty()) {
+      if (optimised.status != Status::ok || !tracks_values) return optimised;
+      if (run_pass({.tracks_values = true, .is_quick = true, .finds_races = false}).faults.empty())
+        return optimised;
+    }
     SanitizedRun plain = run_pass({.tracks_values = tracks_values});
-    if (plain.ending == Ending::crash && tracks_values) plain = run_pass({});
-    return plain;
+    if (plain.ending != Ending::crash || !tracks_values) return plain;
+    SanitizedRun untracked = run_pass({});
+    if (untracked.status == Status::ok) untracked.unsearched_reason = search_crashes;
+    return untracked;
   }
 
   /// Reports that are no faults can use up Oclgrind's limit, so a case is clean only below it.
@@ -100,7 +148,12 @@ class OclgrindRunner {
     Strings words{oclgrind_, "--max-errors", most_reports, "--build-options",
                   options,   "--log",        log};
     words.insert(words.end(), {"--global-mem-size", "4000000000", "--local-mem-size", "49152"});
-    words.emplace_back(pass.is_quick ? "--quick" : "--data-races");
+    if (pass.is_quick) words.emplace_back("--quick");
+    if (pass.finds_races) {
+      words.emplace_back("--data-races");
+    } else {
+      words.insert(words.end(), {"--num-threads", "1"});
+    }
     if (pass.tracks_values) words.emplace_back("--uninitialized");
     return words;
   }
@@ -108,6 +161,7 @@ class OclgrindRunner {
   Path oclgrind_;
   CaseSpec spec_;
   const Program& program_;
+  ProgramFeatures features_;
   ExpectedReads expected_reads_;
 };
 

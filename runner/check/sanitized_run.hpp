@@ -20,6 +20,8 @@ struct SanitizedRun {
   /// The child itself fills these lists on the emulator. A tool's faults are read from its log.
   std::vector<Fault> faults{};
   std::vector<Traffic> traffic{};
+  /// This says why Oclgrind could not search the program's local memory for uninitialised values.
+  std::string unsearched_reason{};
 };
 
 /// Runs the case in a child process, with the command `tool` ahead of this program's name. Where

@@ -71,8 +71,19 @@ TEST_P(CheckedKernels, LibrariesAreCleanAndTheirMisuseIsAtTheUsersLines) {
 
 TEST_P(CheckedKernels, OclgrindReportsOnlyFaultsOfTheSource) {
   if (!find_program("oclgrind")) GTEST_SKIP() << "oclgrind is not installed";
-  for (const char* name : {"right.cl", "wrong.cl", "unset_flag.cl", "exchange.cl"})
+  for (const char* name :
+       {"right.cl", "wrong.cl", "unset_flag.cl", "exchange.cl", "unset_beside_exchange.cl"})
     expect_marked_faults(name);
+}
+
+TEST_P(CheckedKernels, ASearchThatOclgrindCannotMakeIsListedAsSkipped) {
+  if (!find_program("oclgrind")) GTEST_SKIP() << "oclgrind is not installed";
+  write_pair_for("shuffle.cl", replace_all(read_file("tests/data/check/unset_beside_exchange.cl"),
+                                           "= in[t];", "= shuffle(vload2(t, in), (uint2)(1)).x;"));
+  const std::vector<CheckResult> results = checks_of("kernels.toml", 0);
+  ASSERT_EQ(results.size(), 2U);
+  EXPECT_EQ(results[1].status, Status::skipped);
+  EXPECT_THAT(results[1].reason.value_or(""), HasSubstr("loses track of values in shuffle"));
 }
 
 TEST_P(CheckedKernels, ClangsCodeIsCheckedAtTheSameLines) {
