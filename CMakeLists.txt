@@ -45,9 +45,9 @@ endfunction()
 if(twinkern_has_cuda)
   set(unused_backend_files backends/cuda/absent.cpp)
 else()
-  set(unused_backend_files backends/cuda/copy_queue.cpp backends/cuda/device.cpp
-    backends/cuda/discovery.cpp backends/cuda/driver.cpp backends/cuda/memory.cpp
-    backends/cuda/queue.cpp backends/compilers/nvrtc.cpp)
+  set(unused_backend_files backends/cuda/card_memory.cpp backends/cuda/copy_queue.cpp
+    backends/cuda/device.cpp backends/cuda/discovery.cpp backends/cuda/driver.cpp
+    backends/cuda/memory.cpp backends/cuda/queue.cpp backends/compilers/nvrtc.cpp)
 endif()
 
 twinkern_library(core PUBLIC fmt::fmt nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus

@@ -18,6 +18,10 @@ struct Backend {
   /// It adds its devices to an inventory, and says there what keeps any from running.
   std::function<void(Inventory&)> add_devices;
   std::function<std::unique_ptr<Device>(const DeviceInfo&)> open;
+  /// This is set where the API can allocate a GPU's memory for several APIs. It throws Unsupported
+  /// where the driver cannot.
+  std::function<std::unique_ptr<CardMemory>(const DeviceInfo&, std::size_t bytes)>
+      allocate_card_memory{};
   bool takes_ptx = false;  ///< This holds on those of its devices that have an `architecture`.
   bool takes_cubin = false;
   /// The option --NAME-device has this help, and a shell offers these values for it.

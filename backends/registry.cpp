@@ -1,5 +1,7 @@
 #include "backends/registry.hpp"
 
+#include <cstdlib>
+
 #include "backends/binary_tools.hpp"
 #include "backends/compilers/clang.hpp"
 #include "backends/compilers/nvrtc.hpp"
@@ -20,6 +22,7 @@ void share_cuda_figures(std::vector<DeviceInfo>& devices) {
         device.cache_bytes = other.cache_bytes;
         device.cache_understated = false;
         device.integrated = other.integrated;
+        device.exclusive = other.exclusive;
         device.card_uuid = other.card_uuid;
         device.f64_to_f32 = other.f64_to_f32;
       }
@@ -99,9 +102,12 @@ std::unique_ptr<Device> open_device(const DeviceInfo& info) {
   return info.api == host_api ? open_host_device(info) : find_backend(info.api).open(info);
 }
 
-std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device) {
-  if (device.kind != DeviceKind::gpu || device.uuid.empty()) return std::nullopt;
-  return nvml_clock_mhz(device.card_uuid.empty() ? device.uuid : device.card_uuid);
+Strings other_programs(const DeviceInfo& device) {
+  return nvml_other_programs(device.card_uuid.empty() ? device.uuid : device.card_uuid);
 }
+
+// NVIDIA's driver gives a context eight channels, in both APIs. One queue uses one of them, and
+// takes the same time, but a context with one channel opens and closes twice as fast.
+void prefer_single_queue_contexts() { setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0); }
 
 }  // namespace twinkern

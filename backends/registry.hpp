@@ -35,7 +35,11 @@ std::unique_ptr<Device> open_device(const DeviceInfo& info);
 /// while a user's thread opens, uses or closes the device.
 std::shared_ptr<void> keep_callers_context(const DeviceInfo& info);
 
-/// Returns the current clock rate of the device's multiprocessors, where it can be read.
-std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device);
+/// Names the other programs on the device's card, where its driver tells them.
+Strings other_programs(const DeviceInfo& device);
+
+/// Has the drivers that start later make contexts that are quick to open, and serve only one queue
+/// at a time.
+void prefer_single_queue_contexts();
 
 }  // namespace twinkern

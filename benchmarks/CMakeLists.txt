@@ -5,8 +5,11 @@ target_link_libraries(benchmark_ptx PRIVATE twinkern_report benchmark::benchmark
 add_executable(benchmark_matrix matrix.cpp)
 target_link_libraries(benchmark_matrix PRIVATE twinkern_workloads)
 
-add_executable(benchmark_fairness fairness.cpp)
+file(GLOB fairness_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fairness/*.cpp)
+add_executable(benchmark_fairness fairness.cpp ${fairness_sources})
+twinkern_unify(benchmark_fairness)
 target_link_libraries(benchmark_fairness PRIVATE twinkern_runner)
+add_dependencies(benchmark_fairness twinkern)
 
 # mutation.cpp is added after the unit is made, so that it compiles beside the unit and not within it.
 file(GLOB mutation_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} mutation/*.cpp)

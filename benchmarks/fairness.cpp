@@ -1,136 +1,45 @@
-// Usage: benchmark_fairness [SIZES]
+// Usage: benchmark_fairness [PART...]
 //
-// This counts how often the verdicts are wrong. An iteration of `base` and of `copy` is 50 steps of
-// matched FDTD, and one of `longer` is 51, so the true ratios are 1 and 1.02. Each of 20 runs has
-// its own worker and seed. The true ratio of `base` between the APIs is not known, but reruns must
-// agree about it.
+// This counts how often intervals and verdicts are wrong, over 20 fresh runs of each part. Without
+// a PART it runs all. It must be started in the project's root.
 
-#include "benchmarks/target.hpp"
-#include "runner/execute/run.hpp"
+#include "benchmarks/fairness/parts.hpp"
+#include "benchmarks/fairness/planted_steps.hpp"
+#include "pair_file/workload.hpp"
 #include "runner/worker/worker.hpp"
 #include "workloads/fdtd.hpp"
 
 namespace twinkern {
 namespace {
 
-constexpr int runs = 20;
+constexpr const char* sequence_path = "benchmarks/fairness/sequence.toml";
 
-std::size_t steps_of(const Setup& setup) { return setup.variant == "longer" ? 51 : 50; }
-
-class RepeatedInstance : public Instance {
- public:
-  RepeatedInstance(std::unique_ptr<Instance> one, std::size_t steps)
-      : one_(std::move(one)), steps_(steps) {}
-  void reset() override { one_->reset(); }
-  void iterate() override {
-    for (std::size_t step = 0; step < steps_; ++step) one_->iterate();
-  }
-  std::optional<Verification> verify() override { return one_->verify(); }
-
- private:
-  std::unique_ptr<Instance> one_;
-  std::size_t steps_;
-};
-
-class RepeatedProblem : public Problem {
- public:
-  explicit RepeatedProblem(std::unique_ptr<Problem> one) : one_(std::move(one)) {}
-  std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
-                                        const Buffers& buffers) const override {
-    return std::make_unique<RepeatedInstance>(one_->instantiate(setup, module, buffers),
-                                              steps_of(setup));
-  }
-
- private:
-  std::unique_ptr<Problem> one_;
-};
-
-class Repeated : public Workload {
- public:
-  [[nodiscard]] WorkloadInfo info() const override {
-    WorkloadInfo info = fdtd_->info();
-    info.variants.clear();
-    for (const char* name : {"base", "copy", "longer"})
-      info.variants.push_back({name, "", {16, 16, 1}, true});
-    return info;
-  }
-  [[nodiscard]] Plan plan(const Setup& setup) const override {
-    Plan plan = fdtd_->plan(setup);
-    plan.launches *= steps_of(setup);
-    plan.bytes *= static_cast<double>(steps_of(setup));
-    plan.flops *= static_cast<double>(steps_of(setup));
-    return plan;
-  }
-  [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& setup) const override {
-    return std::make_unique<RepeatedProblem>(fdtd_->problem(setup));
-  }
-
- private:
-  std::shared_ptr<const Workload> fdtd_ = fdtd_workload();
-};
-
-class NotesOnly : public Observer {
- public:
-  void working(const Progress& /*progress*/) override {}
-  void finished(const Progress& /*progress*/) override {}
-  void note(const std::string& message) override { std::cerr << message << '\n'; }
-};
-
-/// The comparisons with `base` are keyed by the other case's id, so that reruns can be counted
-/// together.
-std::map<std::string, std::vector<Comparison>> collect(const Catalogue& catalogue,
-                                                       const std::string& sizes) {
-  std::map<std::string, std::vector<Comparison>> found;
-  for (int seed = 1; seed <= runs; ++seed) {
-    const TempFolder folder;
-    const Request request{
-        "fdtd", "", {{"size", {{sizes}, "SIZES"}}, {"seed", {{std::to_string(seed)}, ""}}}};
-    NotesOnly observer;
-    // Both a temporary folder and a result folder are locked, so they cannot be the same one.
-    const RunOutcome outcome =
-        run_job({.requests = {request}, .output = folder.path() / "results"}, catalogue, observer);
-    for (const CaseResult& result : outcome.results.cases) {
-      if (result.reason) throw InputError(result.id + ": " + *result.reason);
-    }
-    if (outcome.exit_status() != 0) throw InputError("the run was stopped");
-    if (seed == 1) std::cout << outcome.results.machine.devices.at(0).name << '\n';
-    for (const Comparison& comparison : outcome.results.comparisons) {
-      if (comparison.b.starts_with("fdtd/base/")) found[comparison.a].push_back(comparison);
-    }
-  }
-  return found;
+// A budget is for one case. The first part has two cases and the second six, so both get 30 s.
+std::map<std::string, Rerun> reruns() {
+  return {{"18", {"fdtd", {{"variant", "matched"}, {"size", "18"}, {"budget", "15"}}, 0.01}},
+          {"1026", {"steps", {{"size", "1026"}, {"budget", "5"}}, 0.005}},
+          {"4098", {"steps", {{"size", "4098"}}}},
+          {"tuned", {"fdtd", {{"variant", "tuned"}, {"size", "8194"}}}},
+          {"sequence", {sequence_path, {}}}};
 }
 
-std::ptrdiff_t covering(const std::vector<Comparison>& comparisons) {
-  std::vector<double> ratios(comparisons.size());
-  std::ranges::transform(comparisons, ratios.begin(), &Comparison::ratio);
-  const double median = estimate_median(ratios).median;
-  return std::ranges::count_if(
-      comparisons, [&](const Comparison& one) { return one.low <= median && median <= one.high; });
-}
-
-int score(const std::map<std::string, std::vector<Comparison>>& found) {
+int score(Strings parts, const Catalogue& built_in) {
+  const Strings all{"shared", "18", "1026", "4098", "tuned", "sequence", "against"};
+  if (parts.empty()) parts = all;
+  for (const std::string& part : parts) {
+    if (!contains(all, part)) throw InputError(unknown_name("part", part, all));
+  }
+  const Catalogue catalogue = with_pairs(built_in, {sequence_path});
   Scorecard card;
-  for (const auto& [id, comparisons] : found) {
-    const auto count = [&all = comparisons](Verdict verdict) {
-      return std::ranges::count(all, verdict, &Comparison::verdict);
-    };
-    const auto [least, most] = std::ranges::minmax(comparisons, {}, &Comparison::ratio);
-    const std::string figure = fmt::format(
-        "{}: ratio {:.4f} to {:.4f}; {} faster, {} slower, {} same", id, least.ratio, most.ratio,
-        count(Verdict::faster), count(Verdict::slower), count(Verdict::same));
-    if (id.starts_with("fdtd/base/")) {
-      card.add(fmt::format("{}; {} intervals hold the median of the runs", figure,
-                           covering(comparisons)),
-               "never both faster and slower",
-               count(Verdict::faster) == 0 || count(Verdict::slower) == 0);
-    } else if (id.starts_with("fdtd/copy/")) {
-      card.add(figure, "at most 1 of 20 faster or slower",
-               count(Verdict::not_comparable) == 0 &&
-                   count(Verdict::faster) + count(Verdict::slower) <= 1);
+  for (const std::string& part : parts) {
+    if (part == "shared") {
+      score_shared_memory(catalogue, card);
+    } else if (part == "against") {
+      score_gate(card);
     } else {
-      card.add(figure, "at least 19 of 20 slower", count(Verdict::slower) >= runs - 1);
+      score_reruns(reruns().at(part), catalogue, card);
     }
+    std::cout.flush();
   }
   return card.exit_status();
 }
@@ -139,10 +48,12 @@ int score(const std::map<std::string, std::vector<Comparison>>& found) {
 }  // namespace twinkern
 
 int main(int argc, char** argv) try {
-  const twinkern::Catalogue catalogue{std::make_shared<twinkern::Repeated>()};
-  const std::string argument = argc > 1 ? argv[1] : "18,1026,4098";
-  if (argument == twinkern::worker_argument) return twinkern::serve_as_worker(catalogue);
-  return twinkern::score(twinkern::collect(catalogue, argument));
+  const twinkern::Catalogue catalogue{twinkern::fdtd_workload(),
+                                      twinkern::planted_steps_workload()};
+  const twinkern::Strings arguments(argv + 1, argv + argc);
+  if (arguments == twinkern::Strings{twinkern::worker_argument})
+    return twinkern::serve_as_worker(catalogue);
+  return twinkern::score(arguments, catalogue);
 } catch (const std::exception& error) {
   std::cerr << "benchmark_fairness: " << error.what() << '\n';
   return 2;

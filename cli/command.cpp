@@ -108,9 +108,12 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
     progress.note("no case could run: " + cases.at(0).reason.value_or(""));
   }
   if (outcome.exit_status() == not_compared_status) {
-    const MissingComparison first = missing_comparisons(cases).at(0);
-    progress.note("NOT VERIFIED: " + first.result->id + ": " + first.reason);
+    if (const auto missing = missing_comparisons(cases); !missing.empty())
+      progress.note("NOT VERIFIED: " + missing[0].result->id + ": " + missing[0].reason);
   }
+  if (const auto withheld = std::ranges::count(cases, true, &CaseResult::time_withheld))
+    progress.note(std::to_string(withheld) + " of " + std::to_string(cases.size()) +
+                  " times were withheld; --resume takes them again");
   // Reports in formats other than JSON and CSV have the sentences on mixed precision in their text.
   if (style.format == Format::json || style.format == Format::csv) {
     for (const std::string& sentence : mixed_precisions(outcome.results)) progress.note(sentence);

@@ -13,6 +13,12 @@ static inline uint now_cycles(void) {
   return cycles;
 }
 
+static inline ulong all_cycles(void) {
+  ulong cycles;
+  asm volatile("mov.u64 %0, %%clock64;" : "=l"(cycles));
+  return cycles;
+}
+
 // Keeps the queue busy. A turn takes over a nanosecond, so counting them ends the wait even
 // if the clock stands still, and never before it is due. That wait ends on a tick of the clock,
 // so the hold's last 14 bits then count cycles, which puts later kernels anywhere within a tick.
@@ -39,7 +45,34 @@ __kernel void tk_tick(__global ulong* tick_ns) {
   *tick_ns = least;
 }
 
-__kernel void tk_stamp(__global ulong* stamps, int slot) { stamps[slot] = now_ns(); }
+// Finds the time for which the card worked for another program, as leaps in the clock's readings.
+// It begins on a tick and ends on one, so that cycles over time give the SM clock however coarse
+// the ticks are. Counting the turns ends both waits even if the clock stands still.
+__kernel void tk_watch(__global ulong* seen, ulong watch_ns, ulong leap_ns) {
+  const ulong before = now_ns();
+  ulong start = before;
+  for (int turn = 0; turn < 100000 && start == before; ++turn) start = now_ns();
+  const ulong first_cycle = all_cycles();
+  ulong last = start;
+  ulong lost_ns = 0;
+  for (ulong turn = 0; turn < watch_ns && last - start < watch_ns; ++turn) {
+    const ulong step = now_ns() - last;
+    if (step > leap_ns) lost_ns += step;
+    last += step;
+  }
+  seen[1] = all_cycles() - first_cycle;
+  seen[0] = last - start;
+  seen[2] = lost_ns;
+}
+
+// Each multiprocessor counts its own cycles, so a stamp also says which one it ran on.
+__kernel void tk_stamp(__global ulong* stamps, int slot) {
+  stamps[slot] = now_ns();
+  stamps[2 + slot] = all_cycles();
+  uint multiprocessor;
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(multiprocessor));
+  stamps[4 + slot] = multiprocessor;
+}
 #endif
 
 static inline size_t global_x(void) { return get_global_id(0); }

@@ -13,6 +13,12 @@ __device__ inline unsigned now_cycles() {
   return cycles;
 }
 
+__device__ inline unsigned long long all_cycles() {
+  unsigned long long cycles;
+  asm volatile("mov.u64 %0, %%clock64;" : "=l"(cycles));
+  return cycles;
+}
+
 // Keeps the queue busy. A turn takes over a nanosecond, so counting them ends the wait even
 // if the clock stands still, and never before it is due. That wait ends on a tick of the clock,
 // so the hold's last 14 bits then count cycles, which puts later kernels anywhere within a tick.
@@ -39,8 +45,34 @@ extern "C" __global__ void tk_tick(unsigned long long* tick_ns) {
   *tick_ns = least;
 }
 
+// Finds the time for which the card worked for another program, as leaps in the clock's readings.
+// It begins on a tick and ends on one, so that cycles over time give the SM clock however coarse
+// the ticks are. Counting the turns ends both waits even if the clock stands still.
+extern "C" __global__ void tk_watch(unsigned long long* seen, unsigned long long watch_ns,
+                                    unsigned long long leap_ns) {
+  const unsigned long long before = now_ns();
+  unsigned long long start = before;
+  for (int turn = 0; turn < 100000 && start == before; ++turn) start = now_ns();
+  const unsigned long long first_cycle = all_cycles();
+  unsigned long long last = start;
+  unsigned long long lost_ns = 0;
+  for (unsigned long long turn = 0; turn < watch_ns && last - start < watch_ns; ++turn) {
+    const unsigned long long step = now_ns() - last;
+    if (step > leap_ns) lost_ns += step;
+    last += step;
+  }
+  seen[1] = all_cycles() - first_cycle;
+  seen[0] = last - start;
+  seen[2] = lost_ns;
+}
+
+// Each multiprocessor counts its own cycles, so a stamp also says which one it ran on.
 extern "C" __global__ void tk_stamp(unsigned long long* stamps, int slot) {
   stamps[slot] = now_ns();
+  stamps[2 + slot] = all_cycles();
+  unsigned multiprocessor;
+  asm volatile("mov.u32 %0, %%smid;" : "=r"(multiprocessor));
+  stamps[4 + slot] = multiprocessor;
 }
 #endif
 

@@ -12,10 +12,13 @@ target_link_libraries(twinkern_third_backend PRIVATE twinkern_cli twinkern_backe
 
 # These drivers play other people's machines. CUDA's has the real file name, since the loader seeks it.
 add_library(fake_cuda MODULE fakes/cuda_driver.cpp)
+add_library(fake_nvml MODULE fakes/nvml.cpp)
 add_library(fake_opencl MODULE fakes/opencl_driver.cpp)
 set_target_properties(fake_cuda PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1)
+set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SUFFIX .so.1)
 # clang-tidy borrows these targets' flags for a test file that it reads alone, hence the includes.
-set_target_properties(fake_cuda fake_opencl PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}
+set_target_properties(fake_cuda fake_nvml fake_opencl
+  PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes)
 target_include_directories(fake_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 
@@ -50,7 +53,7 @@ twinkern_precompile(twinkern_tests <gmock/gmock.h> <gtest/gtest.h>)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
   twinkern_pictures twinkern_sgemm oracle_forms PNG::PNG rapidcheck GTest::gmock_main)
 add_dependencies(twinkern_tests twinkern twinkern_planted twinkern_third_backend twinkern_oracle
-  horner multiply_c fake_cuda fake_opencl)
+  horner multiply_c fake_cuda fake_nvml fake_opencl)
 foreach(optional twinkern_mpi multiply_fortran)
   if(TARGET ${optional})
     add_dependencies(twinkern_tests ${optional})

@@ -155,6 +155,7 @@ WorkloadInfo fdtd_info() {
 
 Plan fdtd_plan(const Setup& setup) {
   Plan plan = make_plan(setup);
+  plan.keeps_state_in_buffers = true;
   const auto size = static_cast<std::size_t>(setup.numbers.at("size"));
   const std::size_t rows = std::min(size, verified_band_count(size) * band_rows);
   plan.host_bytes = static_cast<double>(rows * size * field_names.size() * sizeof(double));

@@ -17,6 +17,11 @@ void add_cuda_devices(Inventory& inventory) {
 
 std::unique_ptr<Device> open_cuda_device(const DeviceInfo& /*info*/) { throw Unsupported(remedy); }
 
+std::unique_ptr<CardMemory> allocate_cuda_card_memory(const DeviceInfo& /*info*/,
+                                                      std::size_t /*bytes*/) {
+  throw Unsupported(remedy);
+}
+
 std::unique_ptr<Compiler> find_nvrtc(const NvrtcNeed& /*need*/) { throw Unsupported(remedy); }
 
 std::vector<std::unique_ptr<Compiler>> find_every_nvrtc(const NvrtcNeed& /*need*/) {

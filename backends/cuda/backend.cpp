@@ -16,6 +16,7 @@ Backend cuda_backend() {
               [](const DeviceInfo& info) {
                 return info.kind == DeviceKind::gpu ? open_cuda_device(info) : open_emulator(info);
               },
+          .allocate_card_memory = allocate_cuda_card_memory,
           .takes_ptx = true,
           .takes_cubin = true,
           .device_help = "a number or part of a name in `twinkern devices`, or emulator",

@@ -13,6 +13,7 @@ Backend cuda_backend();
 
 void add_cuda_devices(Inventory& inventory);
 std::unique_ptr<Device> open_cuda_device(const DeviceInfo& info);
+std::unique_ptr<CardMemory> allocate_cuda_card_memory(const DeviceInfo& info, std::size_t bytes);
 /// Returns the CUDA version that the driver supports, as 13000 for CUDA 13.0.
 int cuda_driver_version();
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "backends/arguments.hpp"
+#include "backends/cuda/card_memory.hpp"
 #include "backends/cuda/copy_queue.hpp"
 #include "backends/cuda/cuda.hpp"
 #include "backends/cuda/discovery.hpp"
@@ -195,6 +196,9 @@ class CudaDevice : public Device {
   }
   std::unique_ptr<Buffer> allocate(std::size_t bytes) override {
     return std::make_unique<CudaBuffer>(queue_, bytes);
+  }
+  std::unique_ptr<Buffer> import_memory(const CardMemory& memory, std::size_t bytes) override {
+    return map_card_memory(queue_, memory, bytes);
   }
   std::uint64_t free_bytes() override { return queue_.free_bytes(); }
   PinnedMemory allocate_pinned(std::size_t bytes) override { return pinned_memory(queue_, bytes); }

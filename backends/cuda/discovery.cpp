@@ -65,7 +65,8 @@ DeviceInfo describe_device(int index) {
       .f64_to_f32 = 1 / static_cast<double>(std::max<std::uint64_t>(
                             get(CU_DEVICE_ATTRIBUTE_SINGLE_TO_DOUBLE_PRECISION_PERF_RATIO), 1)),
       .card_uuid = card == uuid ? "" : card,
-      .integrated = get(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0};
+      .integrated = get(CU_DEVICE_ATTRIBUTE_INTEGRATED) != 0,
+      .exclusive = get(CU_DEVICE_ATTRIBUTE_COMPUTE_MODE) == CU_COMPUTEMODE_EXCLUSIVE_PROCESS};
 }
 
 /// Clears a `card_uuid` that several MIG instances share, since it cannot tell which of them an

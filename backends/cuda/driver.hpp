@@ -13,6 +13,8 @@ namespace twinkern::cuda {
 // NOLINTBEGIN(bugprone-macro-parentheses): `member` is declared
 #define TK_DRIVER(member, function, symbol) \
   decltype(&(function)) member = library.get<decltype(function)>(symbol)
+#define TK_OPTIONAL(member, function) \
+  decltype(&(function)) member = library.find<decltype(function)>(#function)
 // NOLINTEND(bugprone-macro-parentheses)
 
 struct Driver {
@@ -69,12 +71,24 @@ struct Driver {
   using Uuid = CUresult(CUuuid*, CUdevice);
   Uuid* instance_uuid = library.find<Uuid>("cuDeviceGetUuid_v2");
 
+  /// These manage physical memory apart from its addresses. A driver has all of them, or none.
+  TK_OPTIONAL(create_memory, cuMemCreate);
+  TK_OPTIONAL(release_memory, cuMemRelease);
+  TK_OPTIONAL(page_size, cuMemGetAllocationGranularity);
+  TK_OPTIONAL(export_memory, cuMemExportToShareableHandle);
+  TK_OPTIONAL(reserve_addresses, cuMemAddressReserve);
+  TK_OPTIONAL(free_addresses, cuMemAddressFree);
+  TK_OPTIONAL(map, cuMemMap);
+  TK_OPTIONAL(unmap, cuMemUnmap);
+  TK_OPTIONAL(set_access, cuMemSetAccess);
+
   /// `parameter_info` is null before CUDA 12.4.
   using ParameterInfo = CUresult(CUfunction, size_t index, size_t* offset, size_t* bytes);
   ParameterInfo* parameter_info = library.find<ParameterInfo>("cuFuncGetParamInfo");
 };
 
 #undef TK_DRIVER
+#undef TK_OPTIONAL
 
 /// Loads and initialises the driver on first use, or throws Unsupported with the cause.
 const Driver& driver();

@@ -1,11 +1,31 @@
 #include "backends/cuda/nvml.hpp"
 
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
 #include <array>
+#include <filesystem>
+#include <set>
 
 #include "backends/shared_library.hpp"
 
 namespace twinkern {
 namespace {
+
+// These have the layouts of nvmlProcessInfo_v2_t and nvmlProcessUtilizationSample_t.
+struct NvmlProcess {
+  unsigned pid;
+  unsigned long long memory_bytes;
+  std::array<unsigned, 2> instances;
+};
+struct NvmlUsage {
+  unsigned pid;
+  unsigned long long time;
+  unsigned busy_percent;
+  std::array<unsigned, 3> other_percents;
+};
+constexpr unsigned most_processes = 1024;
 
 // NVML's functions are declared here, since many toolkits lack nvml.h. Each returns 0 on success.
 struct Nvml {
@@ -15,10 +35,15 @@ struct Nvml {
                         unsigned) = library.get<int(char*, unsigned)>("nvmlSystemGetDriverVersion");
   int (*device)(const char*,
                 void**) = library.get<int(const char*, void**)>("nvmlDeviceGetHandleByUUID");
-  int (*clock)(void*, int,
-               unsigned*) = library.get<int(void*, int, unsigned*)>("nvmlDeviceGetClockInfo");
+  // A driver before 510 lacks some of the rest.
+  using ListProcesses = int(void*, unsigned*, NvmlProcess*);
+  ListProcesses* computing = library.find<ListProcesses>("nvmlDeviceGetComputeRunningProcesses_v3");
+  ListProcesses* drawing = library.find<ListProcesses>("nvmlDeviceGetGraphicsRunningProcesses_v3");
+  using ListUsage = int(void*, NvmlUsage*, unsigned*, unsigned long long);
+  ListUsage* usage = library.find<ListUsage>("nvmlDeviceGetProcessUtilization");
+  using Name = int(unsigned, char*, unsigned);
+  Name* process_name = library.find<Name>("nvmlSystemGetProcessName");
 };
-constexpr int sm_clock = 1;  // This is NVML_CLOCK_SM.
 
 std::optional<Nvml> start_nvml() {
   try {
@@ -35,6 +60,26 @@ const std::optional<Nvml>& loaded_nvml() {
   return nvml;
 }
 
+std::set<unsigned> other_processes(const Nvml& nvml, void* device) {
+  std::set<unsigned> present;
+  for (Nvml::ListProcesses* list : {nvml.computing, nvml.drawing}) {
+    std::vector<NvmlProcess> processes(most_processes);
+    unsigned count = most_processes;
+    if (list == nullptr || list(device, &count, processes.data()) != 0) continue;
+    for (unsigned i = 0; i < count; ++i) present.insert(processes.at(i).pid);
+  }
+  present.erase(getpid());
+  std::vector<NvmlUsage> usages(most_processes);
+  unsigned count = most_processes;
+  if (nvml.usage == nullptr || nvml.usage(device, usages.data(), &count, 0) != 0) return present;
+  std::set<unsigned> busy;
+  for (unsigned i = 0; i < count; ++i) {
+    if (usages.at(i).busy_percent > 0 && present.contains(usages[i].pid))
+      busy.insert(usages[i].pid);
+  }
+  return busy.empty() ? present : busy;
+}
+
 }  // namespace
 
 std::optional<std::string> nvml_driver_version() {
@@ -44,15 +89,20 @@ std::optional<std::string> nvml_driver_version() {
   return text.data();
 }
 
-std::optional<std::uint64_t> nvml_clock_mhz(const std::string& uuid) {
+Strings nvml_other_programs(const std::string& uuid) {
   const auto& nvml = loaded_nvml();
   void* device = nullptr;
-  unsigned mhz = 0;
-  if (!nvml || nvml->device(("GPU-" + uuid).c_str(), &device) != 0 ||
-      nvml->clock(device, sm_clock, &mhz) != 0) {
-    return std::nullopt;
+  if (!nvml || nvml->process_name == nullptr || nvml->device(("GPU-" + uuid).c_str(), &device) != 0)
+    return {};
+  Strings programs;
+  for (const unsigned pid : other_processes(*nvml, device)) {
+    std::array<char, 1024> path{};
+    // In a container the numbers may be the host's, so one without a name may be this process.
+    if (nvml->process_name(pid, path.data(), path.size() - 1) != 0 || path[0] == 0) continue;
+    programs.push_back(fmt::format("{} (process {})",
+                                   std::filesystem::path(path.data()).filename().string(), pid));
   }
-  return mhz;
+  return programs;
 }
 
 }  // namespace twinkern

@@ -1,13 +1,16 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
+
+#include "core/util/text.hpp"
 
 // NVML is only read. Each function returns nothing where NVML is absent or does not know the card.
 namespace twinkern {
 
 std::optional<std::string> nvml_driver_version();
-std::optional<std::uint64_t> nvml_clock_mhz(const std::string& uuid);
+/// Names the other processes on the card, as "python (process 12)". Where the driver has lately
+/// seen some of them at work, it names only those.
+Strings nvml_other_programs(const std::string& uuid);
 
 }  // namespace twinkern

@@ -5,6 +5,7 @@
 #include "backends/libraries/libraries.hpp"
 #include "backends/opencl/compiler.hpp"
 #include "backends/opencl/copy_queue.hpp"
+#include "backends/opencl/external_memory.hpp"
 #include "backends/opencl/opencl.hpp"
 #include "backends/opencl/queue.hpp"
 #include "backends/opencl/rounding.hpp"
@@ -259,6 +260,11 @@ class ClDevice : public Device {
     check(status, "allocate memory");
     queue_.finish();
     return std::make_unique<ClBuffer>(queue_, std::move(memory), bytes, &held_bytes_);
+  }
+
+  std::unique_ptr<Buffer> import_memory(const CardMemory& memory, std::size_t bytes) override {
+    return std::make_unique<ClBuffer>(queue_, import_card_memory(context_, device_, memory), bytes,
+                                      &held_bytes_);
   }
 
   /// OpenCL has no call that pins memory, but drivers pin the mapping of a buffer that is allocated

@@ -24,6 +24,10 @@ Algebra& Module::algebra() { throw Unsupported("this baseline needs an NVIDIA GP
 
 Device& Module::device() { throw std::logic_error("this module has no device"); }
 
+std::unique_ptr<Buffer> Device::import_memory(const CardMemory& /*memory*/, std::size_t /*bytes*/) {
+  throw Unsupported(api_title(info_.api) + " cannot work on another API's memory");
+}
+
 std::unique_ptr<CopyQueue> Device::open_copy_queue() {
   struct AtOnce : CopyQueue {
     void follow() override {}

@@ -75,6 +75,16 @@ class Buffer {
   std::size_t bytes_;
 };
 
+/// CardMemory is physical memory that belongs to no context, so that several APIs can work on it.
+class CardMemory {
+ public:
+  virtual ~CardMemory() = default;
+  /// Gives the whole size, which is a multiple of the card's page.
+  [[nodiscard]] virtual std::size_t bytes() const = 0;
+  /// Gives a new file descriptor for the memory, which the caller then owns.
+  [[nodiscard]] virtual int open_descriptor() const = 0;
+};
+
 using Scalar = std::vector<std::byte>;
 /// SharedBytes is a `__local` argument in OpenCL, and the size of the `extern __shared__` array in
 /// CUDA.
@@ -181,6 +191,9 @@ class Device {
   }
   /// Throws Unsupported where there is too little memory.
   virtual std::unique_ptr<Buffer> allocate(std::size_t bytes) = 0;
+  /// Gives the first `bytes` of the memory as a buffer, which must not outlive the memory. Throws
+  /// Unsupported where the driver cannot do that.
+  virtual std::unique_ptr<Buffer> import_memory(const CardMemory& memory, std::size_t bytes);
   virtual std::uint64_t free_bytes() = 0;
   /// The memory must not outlive the device. Throws Unsupported where there is too little of it.
   virtual PinnedMemory allocate_pinned(std::size_t bytes) = 0;

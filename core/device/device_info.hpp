@@ -62,6 +62,8 @@ struct DeviceInfo {
   bool integrated = false;
   /// The last-level cache may be far larger than `cache_bytes`.
   bool cache_understated = false;
+  /// A card in exclusive-process mode takes one context at a time, in all APIs together.
+  bool exclusive = false;
   /// The name by which a contender asked for the device is empty for an API's default device.
   std::string named_as{};
 

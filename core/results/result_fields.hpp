@@ -31,6 +31,7 @@ void fields(Io& io, DeviceInfo& v) {
   io.if_any("card_uuid", v.card_uuid);
   io.if_any("integrated", v.integrated);
   io.if_any("cache_understated", v.cache_understated);
+  io.if_any("exclusive", v.exclusive);
   io.if_any("named_as", v.named_as);
 }
 
@@ -88,6 +89,9 @@ void fields(Io& io, Timing& v) {
   io.if_any("wall_samples_s", v.wall_samples_s);
   io.if_any("wall_placements_s", v.wall_placements_s);
   io.if_any("resolution_s", v.resolution_s);
+  io.if_any("shares_memory", v.shares_memory);
+  io.if_any("own_memory_reason", v.own_memory_reason);
+  io.if_any("other_programs", v.other_programs);
 }
 
 template <class Io>
@@ -228,6 +232,7 @@ void fields(Io& io, CaseResult& v) {
   io.if_any("killed_by", v.killed_by);
   io.if_any("unverified", v.unverified);
   io.if_any("does_not_build", v.does_not_build);
+  io.if_any("time_withheld", v.time_withheld);
 }
 
 template <class Io>

@@ -57,6 +57,12 @@ struct Timing {
   /// The ticks of the device's clock may have moved the median this far. The resolution is 0 for
   /// the host's clock.
   double resolution_s = 0;
+  /// The contenders on this case's card worked on the same physical memory.
+  bool shares_memory = false;
+  /// The reason is set where contenders on one card each had memory of their own.
+  std::optional<std::string> own_memory_reason{};
+  /// The programs worked on the card meanwhile, so that samples had to be taken again.
+  Strings other_programs{};
 };
 
 struct Metrics {
@@ -164,6 +170,8 @@ struct CaseResult {
   std::optional<std::string> unverified;
   /// The case failed because its code does not compile, or does not fit its launch.
   bool does_not_build = false;
+  /// The case was skipped after it had run, because another program could have spoiled its time.
+  bool time_withheld = false;
   /// The contender's label equals `api` unless a pair file lists its contenders.
   std::string contender;
   std::size_t contender_place = 0;  ///< The place counts as `Contender::place` does.

@@ -12,7 +12,9 @@
 namespace twinkern {
 namespace {
 
-constexpr std::size_t stamp_cost_samples = 31;
+constexpr std::size_t stamp_cost_samples = 15;
+/// Readings of the clock lie a tick apart, and a switch to another context takes ten times this.
+constexpr std::uint64_t leap_ns = 20000;
 /// After its hold, `tk_gate` waits for a further hold_ns % gate_cycles cycles.
 constexpr std::uint64_t gate_cycles = 16384;
 /// The flush is twice the largest cache that OpenCL is known to hide, the 256 MiB of AMD's MI300.
@@ -30,7 +32,7 @@ Module& MeasuringKernels::module() {
     program.kernels = {"tk_copy", "tk_read", "tk_fma_f32"};
     if (device_.info().has_f64) program.kernels.emplace_back("tk_fma_f64");
     if (device_.info().has_clock) {
-      program.kernels.insert(program.kernels.end(), {"tk_gate", "tk_tick", "tk_stamp"});
+      program.kernels.insert(program.kernels.end(), {"tk_gate", "tk_tick", "tk_watch", "tk_stamp"});
     }
     program.defines = {{"TK_HAS_F64", device_.info().has_f64 ? "1" : "0"},
                        {"TK_HAS_CLOCK", device_.info().has_clock ? "1" : "0"}};
@@ -50,7 +52,7 @@ Module& MeasuringKernels::clock() {
 
 void MeasuringKernels::prepare_stamps() {
   if (second_stamp_) return;
-  stamps_ = device_.allocate(2 * sizeof(std::uint64_t));
+  stamps_ = device_.allocate(stamps_bytes);
   first_stamp_ = clock().bind({.kernel = "tk_stamp", .arguments = {stamps_.get(), scalar(0)}});
   second_stamp_ = clock().bind({.kernel = "tk_stamp", .arguments = {stamps_.get(), scalar(1)}});
   const auto gate = bind_gate(clock(), 0);
@@ -89,8 +91,11 @@ MeasuringKernels::Gated MeasuringKernels::time_gated(double hold_s,
   Gated gated{watch.elapsed_s()};
   device_.finish();
   if (gated.enqueue_s * 1e9 + static_cast<double>(tick_ns_) < static_cast<double>(hold_ns)) {
-    const auto stamps = stamps_->read<std::int64_t>(2);
-    gated.work_s = static_cast<double>(stamps[1] - stamps[0]) * 1e-9;
+    const auto stamps = stamps_->read<std::int64_t>(6);
+    const std::int64_t work_ns = stamps[1] - stamps[0];
+    gated.work_s = static_cast<double>(work_ns) * 1e-9;
+    if (stamps[4] == stamps[5] && work_ns > 0)
+      gated.clock_mhz = static_cast<double>(stamps[3] - stamps[2]) / *gated.work_s * 1e-6;
   }
   return gated;
 }
@@ -99,6 +104,20 @@ void MeasuringKernels::wake() {
   if (!device_.info().has_clock) return;
   prepare_stamps();
   first_stamp_->enqueue();
+}
+
+Watch MeasuringKernels::watch(double seconds) {
+  prepare_stamps();
+  const auto watch_ns = static_cast<std::uint64_t>(seconds * 1e9);
+  const auto kernel = clock().bind(
+      {.kernel = "tk_watch", .arguments = {stamps_.get(), scalar(watch_ns), scalar(leap_ns)}});
+  kernel->enqueue();
+  const auto seen = stamps_->read<std::uint64_t>(3);
+  Watch watch{static_cast<double>(seen[0]) * 1e-9, static_cast<double>(seen[2]) * 1e-9};
+  // An interrupted kernel may go on with another multiprocessor's count of cycles.
+  if (seen[0] > 0 && seen[2] == 0)
+    watch.clock_mhz = static_cast<double>(seen[1]) / watch.watched_s * 1e-6;
+  return watch;
 }
 
 double MeasuringKernels::stamp_cost_s() {

@@ -13,8 +13,21 @@ namespace twinkern {
 /// One thread of `tk_fma_f32` or `tk_fma_f64` does this many in each turn of its loop.
 inline constexpr int multiply_adds_a_turn = 64;
 
-/// A device's measuring kernels are the gate, the clock stamps and the cache flush. They are built,
-/// and launched once, on first use, because loading code behind a gate can deadlock.
+/// `tk_stamp` needs a buffer of this size.
+inline constexpr std::size_t stamps_bytes = 6 * sizeof(std::uint64_t);
+
+/// A Watch is what a kernel saw that did nothing but read the clock.
+struct Watch {
+  double watched_s = 0;
+  double lost_s = 0;     ///< For this long, the card worked for another program.
+  double clock_mhz = 0;  ///< The SM clock is 0 where the watch was interrupted.
+
+  /// A loss that is too small to move a verdict does not count.
+  [[nodiscard]] bool is_interrupted() const { return lost_s > 0.0025 * watched_s; }
+};
+
+/// A device's measuring kernels are the gate, the clock stamps, the watch and the cache flush. They
+/// are built, and launched once, on first use, because loading code behind a gate can deadlock.
 class MeasuringKernels {
  public:
   explicit MeasuringKernels(Device& device) : device_(device) {}
@@ -27,6 +40,8 @@ class MeasuringKernels {
     double enqueue_s = 0;  ///< The host took this long to enqueue everything.
     /// The work has no time where the gate opened before the host had enqueued everything.
     std::optional<double> work_s{};
+    /// The mean SM clock during the work is 0 where the stamps ran on different multiprocessors.
+    double clock_mhz = 0;
   };
   /// Holds the queue for `hold_s` and enqueues `lead_in`, a stamp, `work` and a stamp behind it.
   /// The time includes `stamp_cost_s`. The first stamp falls at a random place within a tick, so
@@ -36,6 +51,8 @@ class MeasuringKernels {
   /// Enqueues a kernel that does nothing of note, where the device has a clock. The first kernel
   /// after another context's waits for the card to switch, about 90 us on an H100.
   void wake();
+  /// Keeps the card for about `seconds`. The device must have a clock.
+  virtual Watch watch(double seconds);
   /// Gives the time between two stamps that have no work between them.
   double stamp_cost_s();
   /// Gives the step in which the timer's readings rise, which is 0 for the host's clock.

@@ -4,44 +4,59 @@
 #include <cmath>
 
 namespace twinkern {
+namespace {
 
-bool placement_matters(const DeviceInfo& device, double buffer_bytes) {
-  // The buffers of all placements live at once. The limit holds one case to an eighth of the card.
-  const std::uint64_t limit =
-      std::min<std::uint64_t>(256U << 20U, device.memory_bytes / (8 * max_placements));
-  return device.kind == DeviceKind::gpu && buffer_bytes <= static_cast<double>(limit);
+/// A ratio that is still unclear at this reach lies on the border between two verdicts.
+constexpr double border_reach = 0.001;
+/// A difference from 1 is known well enough where the interval reaches this share of it.
+constexpr double share_of_difference = 0.2;
+
+Estimate widened_to(const Estimate& estimate, double median) {
+  return {median, std::min(estimate.low, median), std::max(estimate.high, median)};
 }
 
-Timing combine_placements(const std::vector<std::vector<double>>& samples_s, double resolution_s) {
+}  // namespace
+
+Timing combine_placements(std::vector<std::vector<double>> samples_s, double resolution_s) {
   Timing time;
-  time.samples_s.resize(std::ranges::min(samples_s, {}, &std::vector<double>::size).size());
-  for (const std::vector<double>& placement : samples_s) {
+  for (const std::vector<double>& placement : samples_s)
     time.placements_s.push_back(estimate_median(placement).median);
-    for (std::size_t k = 0; k < time.samples_s.size(); ++k) {
-      time.samples_s[k] += placement[k] / static_cast<double>(samples_s.size());
+  Estimate estimate;
+  if (samples_s.size() == 1) {
+    estimate = estimate_median(time.samples_s = std::move(samples_s[0]));
+  } else {
+    // Sorting keeps a stall in any one placement out of the median.
+    time.samples_s.assign(samples_s.at(0).size(), 1);
+    for (std::vector<double>& placement : samples_s) {
+      std::ranges::sort(placement);
+      for (std::size_t k = 0; k < time.samples_s.size(); ++k)
+        time.samples_s[k] *= std::pow(placement.at(k), 1 / static_cast<double>(samples_s.size()));
     }
+    estimate = widened_to(estimate_geometric_mean(time.placements_s),
+                          estimate_median(time.samples_s).median);
   }
-  Estimate within = estimate_median(time.samples_s);
-  if (resolution_s > 0) within = no_finer_than(within, resolution_s / within.median);
+  if (resolution_s > 0) estimate = no_finer_than(estimate, resolution_s / estimate.median);
   time.resolution_s = resolution_s;
-  time.median_s = within.median;
-  time.low_s = within.low;
-  time.high_s = within.high;
-  if (samples_s.size() > 1) {
-    const Estimate across = estimate_geometric_mean(time.placements_s);
-    time.low_s = std::min(within.low, within.median * across.low / across.median);
-    time.high_s = std::max(within.high, within.median * across.high / across.median);
-  }
+  time.median_s = estimate.median;
+  time.low_s = estimate.low;
+  time.high_s = estimate.high;
   return time;
 }
 
 Estimate timing_ratio(const Timing& a, const Timing& b) {
-  const double share = std::hypot(a.resolution_s / a.median_s, b.resolution_s / b.median_s);
-  if (a.placements_s.size() < 2)
-    return no_finer_than(paired_ratio(a.samples_s, b.samples_s), share);
   std::vector<double> ratios = a.placements_s;
   for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] /= b.placements_s.at(i);
-  return no_finer_than(estimate_geometric_mean(ratios), share);
+  const Estimate paired =
+      ratios.size() < 2 ? paired_ratio(a.samples_s, b.samples_s) : estimate_geometric_mean(ratios);
+  return no_finer_than(widened_to(paired, a.median_s / b.median_s),
+                       std::hypot(a.resolution_s / a.median_s, b.resolution_s / b.median_s));
+}
+
+bool is_settled(const Estimate& ratio, bool is_clear_enough) {
+  if (judge(ratio) == Verdict::unclear) return reach_of(ratio) <= border_reach;
+  return is_precise(ratio) ||
+         (is_clear_enough &&
+          reach_of(ratio) <= share_of_difference * std::abs(std::log(ratio.median)));
 }
 
 }  // namespace twinkern

@@ -8,20 +8,18 @@
 // a rerun.
 namespace twinkern {
 
-constexpr std::size_t max_placements = 10;
+/// Gives a case's time from its samples in each placement. The samples of one placement stay as
+/// they are. With several, sample k is the geometric mean of the placements' k-th shortest, and the
+/// interval comes from the differences between their medians. Each must then have the same odd
+/// number of samples. The interval reaches at least `resolution_s` on each side.
+Timing combine_placements(std::vector<std::vector<double>> samples_s, double resolution_s = 0);
 
-/// Tells whether buffers of this size are timed in several placements. Larger ones span so many
-/// pages, and take so long beside a launch, that one placement is like the next.
-bool placement_matters(const DeviceInfo& device, double buffer_bytes);
-
-/// Gives a case's time from its samples in each placement. Sample k of the result is the mean of
-/// the placements' sample k. With several placements, the interval comes from their differences.
-/// The interval reaches at least `resolution_s` on each side.
-Timing combine_placements(const std::vector<std::vector<double>>& samples_s,
-                          double resolution_s = 0);
-
-/// Gives a's time over b's. Both must have been sampled in the same rounds. The interval is no
-/// finer than their clocks.
+/// Gives a's time over b's, which is exactly the quotient of their medians. Both must have been
+/// sampled in the same rounds. The interval is no finer than their clocks.
 Estimate timing_ratio(const Timing& a, const Timing& b);
+
+/// Tells whether further placements would tell nothing new about a ratio. `is_clear_enough` accepts
+/// a wider interval where the ratio is far from 1.
+bool is_settled(const Estimate& ratio, bool is_clear_enough);
 
 }  // namespace twinkern

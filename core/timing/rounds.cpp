@@ -31,7 +31,6 @@ std::vector<std::vector<double>> sample_in_rounds(const Rounds& rounds) {
   for (std::size_t done = 1; done <= max_rounds; ++done) {
     std::shuffle(order.begin(), order.end(), generator);
     for (const std::size_t index : order) samples[index].push_back(rounds.sample_s(index));
-    if (rounds.after_round) rounds.after_round(done);
     if (done < min_rounds) continue;
     if (rounds.out_of_time() || (done >= rounds.wanted_rounds && all_precise(rounds, samples)))
       break;

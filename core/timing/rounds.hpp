@@ -15,8 +15,6 @@ struct Rounds {
   std::vector<IndexPair> pairs{};
   std::uint64_t seed = 1;
   std::function<double(std::size_t)> sample_s{};
-  /// `after_round` is given the number of rounds that are done.
-  std::function<void(std::size_t)> after_round{};
   std::function<bool()> out_of_time{};
   /// As long as there is time, this many rounds are taken even where fewer are precise.
   std::size_t wanted_rounds = 0;

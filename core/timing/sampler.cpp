@@ -14,6 +14,8 @@ constexpr double shots_goal_s = 8e-3;
 // The state of cache and clock hardly affects an iteration that takes longer than this.
 constexpr double slow_iteration_s = 50e-3;
 constexpr double max_hold_s = 0.5;
+/// A card keeps a lowered clock for many milliseconds, so a short watch after a sample shows it.
+constexpr double clock_watch_s = 100e-6;
 /// Two stamps without work between them were interrupted by another program, if they lie this much
 /// further apart than usual.
 constexpr double interruption_s = 20e-6;
@@ -70,8 +72,8 @@ double resolution_of(std::vector<double> resolutions_s) {
 
 Sampler::Sampler(MeasuringKernels& measuring_kernels, Instance& instance, const Plan& plan,
                  bool cold)
-    : measuring_kernels_(measuring_kernels),
-      instance_(instance),
+    : measuring_kernels_(&measuring_kernels),
+      instance_(&instance),
       launches_(std::max<std::size_t>(plan.launches, 1)),
       fused_(plan.fused),
       consumes_input_(plan.consumes_input),
@@ -83,11 +85,24 @@ Sample Sampler::sample(Timer timer, std::size_t iterations) {
   Sample pass = take(timer, (iterations + fused_ - 1) / fused_);
   pass.iteration_s /= static_cast<double>(fused_);
   pass.resolution_s /= static_cast<double>(fused_);
+  if (!measuring_kernels_->device().info().has_clock) return pass;
+  // Work draws the clock a little below a watch's, so stamps that miss it once are not made up for.
+  if (timer != Timer::stamps || is_few_ticks_ || consumes_input_)
+    pass.clock_mhz = measuring_kernels_->watch(clock_watch_s).clock_mhz;
   return pass;
 }
 
+void Sampler::move_to(MeasuringKernels& measuring_kernels, Instance& instance) {
+  measuring_kernels_ = &measuring_kernels;
+  instance_ = &instance;
+  if (cache_flush_ != nullptr) cache_flush_ = &measuring_kernels.cache_flush();
+  // A driver loads a kernel at its first launch, which would deadlock behind a gate.
+  instance.iterate();
+  measuring_kernels.device().finish();
+}
+
 std::size_t Sampler::usual_batch() {
-  consumes_input_ = consumes_input_ || instance_.consumes_input();
+  consumes_input_ = consumes_input_ || instance_->consumes_input();
   double iteration_s = wall_s(1);
   if (iteration_s < slow_iteration_s) iteration_s = std::min({iteration_s, wall_s(1), wall_s(1)});
   slow_ = iteration_s >= slow_iteration_s;
@@ -107,37 +122,37 @@ void Sampler::lead_in() {
   if (cache_flush_ != nullptr) {
     cache_flush_->enqueue();
   } else if (consumes_input_) {
-    measuring_kernels_.wake();
+    measuring_kernels_->wake();
   } else if (!slow_) {
-    instance_.iterate();
+    instance_->iterate();
   }
 }
 
 void Sampler::iterate(std::size_t iterations) {
-  for (std::size_t i = 0; i < iterations; ++i) instance_.iterate();
+  for (std::size_t i = 0; i < iterations; ++i) instance_->iterate();
 }
 
 double Sampler::wall_s(std::size_t iterations) {
-  if (consumes_input_) instance_.refresh();
+  if (consumes_input_) instance_->refresh();
   lead_in();
-  measuring_kernels_.device().finish();
+  measuring_kernels_->device().finish();
   // Ranks start together and end with one time, so that they all decide alike.
-  instance_.longest_s(0);
+  instance_->longest_s(0);
   const Stopwatch watch;
   iterate(iterations);
-  measuring_kernels_.device().finish();
-  return instance_.longest_s(watch.elapsed_s());
+  measuring_kernels_->device().finish();
+  return instance_->longest_s(watch.elapsed_s());
 }
 
 Sample Sampler::gated(std::size_t iterations, double most_s) {
   for (std::size_t attempt = 0; attempt < max_attempts; ++attempt) {
-    if (consumes_input_ && iterations > 0) instance_.refresh();
-    measuring_kernels_.device().finish();
+    if (consumes_input_ && iterations > 0) instance_->refresh();
+    measuring_kernels_->device().finish();
     const auto gated =
-        measuring_kernels_.time_gated(hold_s_, [&] { lead_in(); }, [&] { iterate(iterations); });
+        measuring_kernels_->time_gated(hold_s_, [&] { lead_in(); }, [&] { iterate(iterations); });
     if (iterations > 0 || !gated.work_s)
       hold_s_ = std::min(2 * gated.enqueue_s + 200e-6, max_hold_s);
-    if (gated.work_s && *gated.work_s < most_s) return {*gated.work_s, attempt};
+    if (gated.work_s && *gated.work_s < most_s) return {*gated.work_s, attempt, 0, gated.clock_mhz};
   }
   throw Unsupported(
       "no gated sample could be taken: enqueueing waits for the device, or another program keeps "
@@ -145,14 +160,14 @@ Sample Sampler::gated(std::size_t iterations, double most_s) {
 }
 
 double Sampler::events_s(std::size_t iterations) {
-  if (consumes_input_) instance_.refresh();
+  if (consumes_input_) instance_->refresh();
   lead_in();
-  measuring_kernels_.device().finish();
-  return measuring_kernels_.device().time_with_events_s([&] { iterate(iterations); });
+  measuring_kernels_->device().finish();
+  return measuring_kernels_->device().time_with_events_s([&] { iterate(iterations); });
 }
 
 Sample Sampler::mean_of_shots(Timer timer, std::size_t iterations) {
-  const double tick_s = measuring_kernels_.tick_s(timer);
+  const double tick_s = measuring_kernels_->tick_s(timer);
   const double least_s = consumes_input_ && timer == Timer::stamps ? shots_goal_s : 0;
   Readings whole;
   Readings bare;
@@ -163,7 +178,7 @@ Sample Sampler::mean_of_shots(Timer timer, std::size_t iterations) {
     if (timer == Timer::stamps) {
       // The stamps' cost is a few ticks too, so it is averaged beside the work.
       const Sample shot = gated(iterations);
-      const Sample empty = gated(0, measuring_kernels_.stamp_cost_s() + interruption_s);
+      const Sample empty = gated(0, measuring_kernels_->stamp_cost_s() + interruption_s);
       whole.add(shot.iteration_s);
       bare.add(empty.iteration_s);
       mean.discarded += shot.discarded + empty.discarded;
@@ -172,18 +187,19 @@ Sample Sampler::mean_of_shots(Timer timer, std::size_t iterations) {
     }
     mean.iteration_s = (whole.sum_s - bare.sum_s) / ++shots;
   }
+  mean.timed_s = whole.sum_s - bare.sum_s;
   // Shots that all read the same may be locked to the tick, and their mean is then no finer.
   mean.resolution_s = whole.differ(tick_s) || bare.differ(tick_s) ? tick_s / (2 * shots) : tick_s;
   return mean;
 }
 
 Sample Sampler::on_device(Timer timer, std::size_t iterations) {
-  const double tick_s = measuring_kernels_.tick_s(timer);
+  const double tick_s = measuring_kernels_->tick_s(timer);
   Sample all;
   bool needs_mean = is_few_ticks_ || (consumes_input_ && timer == Timer::stamps);
   if (!needs_mean) {
     all = timer == Timer::stamps ? gated(iterations) : Sample{events_s(iterations)};
-    if (timer == Timer::stamps) all.iteration_s -= measuring_kernels_.stamp_cost_s();
+    if (timer == Timer::stamps) all.iteration_s -= measuring_kernels_->stamp_cost_s();
     all.resolution_s = tick_s;
     needs_mean = shots_needed(tick_s, all.iteration_s) > 1;
   }
@@ -197,10 +213,12 @@ Sample Sampler::on_device(Timer timer, std::size_t iterations) {
 
 Sample Sampler::take(Timer timer, std::size_t iterations) {
   if (timer == Timer::stamps && consumes_input_) iterations = 1;
-  const Sample all =
-      timer == Timer::wall ? Sample{wall_s(iterations)} : on_device(timer, iterations);
+  Sample all = timer == Timer::wall ? Sample{wall_s(iterations)} : on_device(timer, iterations);
   const auto count = static_cast<double>(iterations);
-  return {all.iteration_s / count, all.discarded, all.resolution_s / count};
+  all.timed_s = std::max(all.timed_s, all.iteration_s);
+  all.iteration_s /= count;
+  all.resolution_s /= count;
+  return all;
 }
 
 }  // namespace twinkern

@@ -19,6 +19,8 @@ struct Sample {
   /// An attempt is discarded where its gate opened early, or where it was interrupted.
   std::size_t discarded = 0;
   double resolution_s = 0;  ///< The ticks of the device's clock may have moved the sample this far.
+  double clock_mhz = 0;     ///< The SM clock is 0 where the device does not tell it.
+  double timed_s = 0;       ///< All the iterations and shots of the sample took this long together.
 };
 
 /// Gives the resolution of a case's time, from those of its samples.
@@ -32,6 +34,8 @@ class Sampler {
   /// Warms the case up, and gives the iterations that a sample should hold.
   std::size_t warm_up();
   Sample sample(Timer timer, std::size_t iterations);
+  /// Goes on with the same case in another context, and launches it there once.
+  void move_to(MeasuringKernels& measuring_kernels, Instance& instance);
 
  private:
   // The private functions count a pass of fused iterations as one iteration.
@@ -50,8 +54,8 @@ class Sampler {
   /// Gives the whole time of the iterations, by one of the device's clocks.
   Sample on_device(Timer timer, std::size_t iterations);
 
-  MeasuringKernels& measuring_kernels_;
-  Instance& instance_;
+  MeasuringKernels* measuring_kernels_;
+  Instance* instance_;
   std::size_t launches_;
   std::size_t fused_;
   bool consumes_input_;

@@ -17,7 +17,7 @@ std::optional<std::string> why_missing(const CaseResult& result, const TwinSet& 
     });
   };
   if (result.unverified) return result.unverified;
-  if (!any(false, std::nullopt)) return std::nullopt;
+  if (!any(false, std::nullopt) || result.time_withheld) return std::nullopt;
   if (result.status == Status::skipped) {
     const bool is_missed =
         result.pair ? !result.pair->ruled_out : any(false, Status::ok) && !any(true, Status::ok);

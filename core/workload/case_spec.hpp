@@ -155,6 +155,7 @@ struct CaseSpec {
   /// The contender's name for its device is empty where it takes the default.
   std::string device{};
   Language language = Language::cuda;  ///< The kernels that run are written in this language.
+  bool has_default_budget = false;
 
   /// Makes the case that of the contender `own`, with its kernels on its device.
   void assign_to(const Contender& own) {

@@ -145,6 +145,9 @@ struct Plan {
   std::size_t fused = 1;
   /// The problem reads the data files, and --resume must find them unchanged.
   Strings data_files{};
+  /// A reset does nothing but fill the buffers, and any case may go on from what another left
+  /// there. One reset then serves all the cases that have those buffers.
+  bool keeps_state_in_buffers = false;
 
   [[nodiscard]] double buffer_bytes() const { return total_bytes(buffers); }
 };
@@ -158,6 +161,13 @@ struct Operation {
 
 /// Loads a case's code again, with its arithmetic rounding one way. Gives null where it cannot.
 using RoundingLoader = std::function<std::unique_ptr<Module>(Rounding)>;
+
+/// A Reloaded case is on its device again, in a new context.
+struct Reloaded {
+  Module& module;
+  const Buffers& buffers;
+};
+using Reloader = std::function<Reloaded()>;
 
 /// An Instance is one case that is ready to run on one device.
 class Instance {
@@ -173,7 +183,7 @@ class Instance {
   /// right.
   [[nodiscard]] virtual Params observe(const DeviceInfo& /*device*/) const { return {}; }
 
-  /// Gives the parts of an iteration that is more than its kernels. `verify` must come first.
+  /// Gives the parts of an iteration that is more than its kernels. An iteration must come first.
   virtual std::vector<Operation> operations() { return {}; }
 
   // All ranks of a distributed case call `longest_s` and `break_down` together.
@@ -184,7 +194,14 @@ class Instance {
 
   // The remaining functions serve a user's kernels, of which nothing is known ahead. `identify`
   // precedes all other calls. The id is the same for each instance of one case.
-  virtual void identify(const std::string& /*id*/, const RoundingLoader& /*load_rounding*/) {}
+  virtual void identify(const std::string& /*id*/, const RoundingLoader& /*load_rounding*/,
+                        const Reloader& /*reload*/) {}
+  /// Lets go of the module and the buffers, whose context is about to close, and tells whether it
+  /// could. The instance then reloads the case when it next runs. So cases can run each other for a
+  /// comparison even on a card that takes one context at a time.
+  virtual bool release_device() { return false; }
+  /// Runs the case after a `reset`, only to learn which inputs it changes.
+  virtual void find_changed_inputs() {}
   /// Leaves the case's outputs with the problem, for those of the other cases to be compared with.
   /// The call follows `reset`, and precedes every `verify` of a group.
   virtual void record_outputs() {}

@@ -24,6 +24,19 @@ Scalar disturbed(PackedValue value, const std::optional<Disturbance>& disturbanc
 BoundCase::BoundCase(Layout layout, std::uint64_t seed, Images& images, Module& module,
                      const Buffers& buffers)
     : layout_(std::move(layout)), seed_(seed), images_(images) {
+  bind_usual(module, buffers);
+}
+
+void BoundCase::release() {
+  rounded_.clear();
+  usual_.kernels.clear();
+  usual_ = {};
+  latest_ = &usual_;
+  parts_.clear();
+  wholes_.clear();
+}
+
+void BoundCase::bind_usual(Module& module, const Buffers& buffers) {
   for (const Slot& slot : layout_.slots) {
     Buffer* whole = wholes_.emplace_back(slot.is_variable ? nullptr : buffers.at(slot.key()).get());
     parts_.push_back(slot.front_bytes > 0 ? whole->from_offset(slot.front_bytes) : nullptr);
@@ -111,6 +124,10 @@ void BoundCase::write_inputs(const Binding& binding,
 }
 
 void BoundCase::reset() {
+  if (usual_.module == nullptr) {
+    const Reloaded reloaded = reload_();
+    bind_usual(reloaded.module, reloaded.buffers);
+  }
   for (std::size_t i = 0; i < parts_.size(); ++i) {
     if (parts_[i]) wholes_[i]->write(guard_before(i));
   }
@@ -128,6 +145,7 @@ void BoundCase::enqueue() {
 }
 
 bool BoundCase::run(const Variation& variation) {
+  if (usual_.module == nullptr) reset();
   const Binding* binding = variation.rounding ? binding_for(*variation.rounding) : &usual_;
   if (binding == nullptr) return false;
   write_inputs(*(latest_ = binding), variation.disturbance);

@@ -25,6 +25,9 @@ class BoundCase {
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   void offer_rounding(RoundingLoader load) { load_rounding_ = std::move(load); }
+  void offer_reloading(Reloader reload) { reload_ = std::move(reload); }
+  /// Lets go of all that belongs to the device. The next `reset` or `run` reloads the case.
+  void release();
 
   /// Writes every buffer, with its guard zones, and every variable.
   void reset();
@@ -50,6 +53,7 @@ class BoundCase {
     std::vector<std::unique_ptr<Kernel>> kernels{};
   };
 
+  void bind_usual(Module& module, const Buffers& buffers);
   void bind(Binding& binding);
   std::unique_ptr<Kernel> bind_step(const Binding& binding, Step step,
                                     const std::optional<Disturbance>& disturbance);
@@ -69,6 +73,7 @@ class BoundCase {
   std::vector<std::unique_ptr<Buffer>> parts_;
   Binding usual_;
   RoundingLoader load_rounding_;
+  Reloader reload_;
   std::map<Rounding, std::optional<Binding>> rounded_;
   const Binding* latest_ = &usual_;
 };

@@ -56,9 +56,21 @@ class PairInstance : public Instance {
   PairInstance& operator=(const PairInstance&) = delete;
   ~PairInstance() override { group_->agreement.leave(bound_); }
 
-  void identify(const std::string& id, const RoundingLoader& load_rounding) override {
+  void identify(const std::string& id, const RoundingLoader& load_rounding,
+                const Reloader& reload) override {
     group_->agreement.enter(id_ = id, bound_);
     bound_.offer_rounding(load_rounding);
+    bound_.offer_reloading(reload);
+  }
+
+  bool release_device() override {
+    bound_.release();
+    return true;
+  }
+
+  void find_changed_inputs() override {
+    bound_.enqueue();
+    note_changed_inputs(bound_.read_outputs());
   }
 
   void reset() override { bound_.reset(); }
@@ -77,8 +89,8 @@ class PairInstance : public Instance {
     std::optional<Verification> alone = run_alone(watch);
     if (has_failed(alone) || !compares_) return alone;
     Agreement& agreement = group_->agreement;
-    // In a later placement, a case is compared only with its contender's first setting. The other
-    // contenders may not be on their devices yet, and the first setting always is.
+    // In a later placement, a case is compared only with its contender's first setting, since the
+    // contenders have already been compared with each other.
     if (const auto earlier = group_->verdicts.find(id_); earlier != group_->verdicts.end()) {
       std::optional<Verification> again = agreement.against_first_setting(*group_->latest, watch);
       return has_failed(again) ? again : earlier->second;
@@ -113,15 +125,19 @@ class PairInstance : public Instance {
   }
 
  private:
+  void note_changed_inputs(const Outputs& outputs) {
+    for (const Output& output : outputs) {
+      if (output.written && output.slot.arg->init.kind != Content::Kind::none)
+        group_->changed.insert(output.slot.arg);
+    }
+  }
+
   /// Launches the case, and verifies all that needs no other case.
   std::optional<Verification> run_alone(const Stopwatch& watch) {
     bound_.enqueue();
     const auto answer = group_->latest =
         std::make_shared<Answer>(read_answer(id_, contender_, bound_));
-    for (const Output& output : answer->outputs) {
-      if (output.written && output.slot.arg->init.kind != Content::Kind::none)
-        group_->changed.insert(output.slot.arg);
-    }
+    note_changed_inputs(answer->outputs);
     std::optional<Verification> overrun = bound_.find_overrun();
     if (overrun || !compares_) return overrun;
     if (answer->hash != expected_hash_)

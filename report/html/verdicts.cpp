@@ -26,14 +26,18 @@ std::string status_tiles(const Run& run) {
     return std::ranges::count(cases, status, &CaseResult::status);
   };
   const std::size_t verified = std::ranges::count_if(cases, [](const CaseResult* each) {
-    return each->time && each->verification && each->verification->passed();
+    return (each->time || each->time_withheld) && each->verification &&
+           each->verification->passed();
   });
+  const std::size_t withheld = std::ranges::count(cases, true, &CaseResult::time_withheld);
   std::string tiles = tile(verified, "of " + count_of(cases.size(), "case") + " verified",
                            verified == cases.size() ? "faster" : "none");
   if (count(Status::failed) > 0) tiles += tile(count(Status::failed), "failed", "failed");
-  if (count(Status::ok) > verified)
-    tiles += tile(count(Status::ok) - verified, "not verified", "slower");
-  if (count(Status::skipped) > 0) tiles += tile(count(Status::skipped), "skipped", "none");
+  if (count(Status::ok) + withheld > verified)
+    tiles += tile(count(Status::ok) + withheld - verified, "not verified", "slower");
+  if (withheld > 0) tiles += tile(withheld, "with the time withheld", "none");
+  if (count(Status::skipped) > withheld)
+    tiles += tile(count(Status::skipped) - withheld, "skipped", "none");
   return tiles;
 }
 

@@ -31,6 +31,7 @@ void note_twin(Strings& notes, const Twin& twin) {
 }
 
 void note_comparisons(Strings& notes, const ResultIndex& index) {
+  bool has_unclear = false;
   for (const Comparison& comparison : index.results().comparisons) {
     const CaseResult& a = index.find(comparison.a);
     const CaseResult& b = index.find(comparison.b);
@@ -49,6 +50,35 @@ void note_comparisons(Strings& notes, const ResultIndex& index) {
         notes,
         "faster, slower: the whole interval is more than 0.5% from 1. same: it is within 1% of 1. "
         "unclear: neither.");
+    if (comparison.verdict == Verdict::unclear) has_unclear = true;
+  }
+  if (has_unclear) notes.emplace_back("A larger --budget narrows an interval that is unclear.");
+}
+
+void note_placements(Strings& notes, const ResultIndex& index) {
+  std::set<std::size_t> counts;
+  Strings own_memory_reasons;
+  Strings programs;
+  for (const CaseResult* result : index.cases()) {
+    if (!result->time) continue;
+    const Timing& time = *result->time;
+    if (time.placements_s.size() > 1) counts.insert(time.placements_s.size());
+    if (time.own_memory_reason) add_unique(own_memory_reasons, *time.own_memory_reason);
+    for (const std::string& program : time.other_programs) add_unique(programs, program);
+  }
+  if (!counts.empty()) {
+    notes.push_back(fmt::format(
+        "Times are averaged over {}{} contexts, each with new buffers, and intervals include the "
+        "spread between them.",
+        counts.size() > 1 ? fmt::format("{} to ", *counts.begin()) : "", *counts.rbegin()));
+  }
+  for (const std::string& reason : own_memory_reasons)
+    notes.push_back(fmt::format("The contenders did not work on the same memory: {}.", reason));
+  if (!programs.empty()) {
+    notes.push_back(fmt::format(
+        "Another program used the card meanwhile: {}. Samples that it may have interrupted were "
+        "taken again.",
+        join(programs, ", ")));
   }
 }
 
@@ -57,12 +87,8 @@ void note_timers(Strings& notes, const ResultIndex& index) {
   std::set<Flag> flags;
   bool has_ceiling = false;
   bool has_fused = false;
-  std::set<std::size_t> placements;
   for (const CaseResult* result : index.cases()) {
-    if (result->time) {
-      timers.insert(result->time->timer);
-      placements.insert(result->time->placements_s.size());
-    }
+    if (result->time) timers.insert(result->time->timer);
     flags.insert(result->flags.begin(), result->flags.end());
     has_ceiling = has_ceiling || !ceiling_cell(result).text.empty();
     has_fused = has_fused || (result->metrics && result->metrics->fused);
@@ -77,12 +103,7 @@ void note_timers(Strings& notes, const ResultIndex& index) {
     if (timers.contains(timer))
       notes.push_back(fmt::format("{}: medians by {}", name_of(timer), meaning));
   }
-  if (!placements.empty() && *placements.rbegin() > 1) {
-    notes.push_back(
-        fmt::format("Small cases are averaged over up to {} contexts, each with its own buffers. "
-                    "Their intervals include the spread between contexts.",
-                    *placements.rbegin()));
-  }
+  note_placements(notes, index);
   for (const Flag flag : flags)
     notes.push_back(fmt::format("{} after a time: {}", flag_mark(flag), flag_meaning(flag)));
   if (has_ceiling)

@@ -45,7 +45,7 @@ std::string describe_verifications(const Cases& alike) {
 Strings verification_lines(const ResultIndex& index) {
   Cases ok = index.cases();
   std::erase_if(ok, [](const CaseResult* result) {
-    return result->status != Status::ok || result->unverified;
+    return (result->status != Status::ok && !result->time_withheld) || result->unverified;
   });
   const auto key = [](const CaseResult& result) -> std::string {
     if (!result.verification) return result.pair && result.pair->times_only ? "times only" : "";

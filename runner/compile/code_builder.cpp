@@ -43,13 +43,12 @@ Strings take_assembler_options(Code& code) {
 
 class CodeBuilder {
  public:
-  CodeBuilder(const CaseSpec& spec, const Plan& plan, Device& runtime)
+  CodeBuilder(const CaseSpec& spec, const Plan& plan, const DeviceInfo& runtime)
       : spec_(spec),
         compile_settings_(spec.compile_settings),
         program_(with_compile_settings(plan.program, compile_settings_)),
         declared_(plan.declared),
-        runtime_(runtime),
-        device_(runtime.info()),
+        device_(runtime),
         backend_(find_backend(spec.api)),
         is_cuda_(spec.language == Language::cuda) {}
 
@@ -57,7 +56,7 @@ class CodeBuilder {
     program_.line_info = spec_.is_sanitized;
     const bool is_foreign = is_given_ptx() || !compile_settings_.code.empty();
     if (device_.architecture == 0 && !is_foreign) {
-      build_without_ptx();
+      build_without_ptx(*compiling);
     } else {
       loadable_.compiled_case.ptx = loadable_.code = build_ptx(compiling);
       loadable_.compiled_case.executed = device_.architecture > 0;
@@ -97,8 +96,8 @@ class CodeBuilder {
   }
 
   /// A device that runs no PTX has its own compiler, and the PTX that is added is only shown.
-  void build_without_ptx() {
-    loadable_.code = runtime_.compiler().compile(program_);
+  void build_without_ptx(Device& runtime) {
+    loadable_.code = runtime.compiler().compile(program_);
     try {
       loadable_.compiled_case.ptx = is_cuda_ ? compile_cuda(program_, compile_settings_, device_)
                                              : compile_opencl_with_clang(program_);
@@ -200,7 +199,6 @@ class CodeBuilder {
   const CompileSettings& compile_settings_;
   Program program_;
   const std::vector<Signature>& declared_;
-  Device& runtime_;
   const DeviceInfo& device_;
   const Backend& backend_;
   bool is_cuda_;  ///< The code is CUDA, though it may be crossed to another runtime.
@@ -218,8 +216,8 @@ std::unique_ptr<Module> LoadableCode::load(Device& device) const {
 }
 
 LoadableCode build_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
-                        Device& runtime, Device* compiling) {
-  if (spec.api == host_api) return {{{runtime.info().runtime, {}}, {}, false, {}, {}, {}, {}}};
+                        const DeviceInfo& runtime, Device* compiling) {
+  if (spec.api == host_api) return {{{runtime.runtime, {}}, {}, false, {}, {}, {}, {}}};
   return CodeBuilder(spec, plan, runtime).run(calls, compiling);
 }
 

@@ -22,10 +22,11 @@ struct LoadableCode {
   [[nodiscard]] std::unique_ptr<Module> load(Device& device) const;
 };
 
-/// `compiling` compiles the case's language on the hardware of `runtime`. It is `runtime` itself
-/// unless the code is crossed, and null where there is none, in which case clang compiles OpenCL.
+/// `compiling` compiles the case's language on the hardware of `runtime`. It is that device
+/// itself unless the code is crossed, and null where there is none, in which case clang compiles
+/// OpenCL.
 LoadableCode build_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
-                        Device& runtime, Device* compiling);
+                        const DeviceInfo& runtime, Device* compiling);
 
 /// Compiles an empty kernel with the case's compile settings, and assembles it if they ask for
 /// that. A failure is therefore the fault of the settings. For CUDA, a CompileError lists the

@@ -5,16 +5,18 @@
 
 namespace twinkern {
 
-RoundingLoader rounding_loader(LoadableCode loadable, Program program, Device& device) {
-  return
-      [loadable = std::move(loadable), program = std::move(program), &device](Rounding rounding) {
-        if (!loadable.code.is_ptx) return device.load_rounding(program, rounding);
-        LoadableCode changed = loadable;
-        changed.code.image =
-            ptx::round_one_way(ptx::parse(loadable.code.image), rounding == Rounding::up);
-        changed.code.cubin.clear();
-        return changed.load(device);
-      };
+RoundingLoader rounding_loader(LoadableCode loadable, Program program,
+                               std::function<Device&()> current_device) {
+  return [loadable = std::move(loadable), program = std::move(program),
+          current_device = std::move(current_device)](Rounding rounding) {
+    Device& device = current_device();
+    if (!loadable.code.is_ptx) return device.load_rounding(program, rounding);
+    LoadableCode changed = loadable;
+    changed.code.image =
+        ptx::round_one_way(ptx::parse(loadable.code.image), rounding == Rounding::up);
+    changed.code.cubin.clear();
+    return changed.load(device);
+  };
 }
 
 }  // namespace twinkern

@@ -9,6 +9,7 @@
 #include "core/util/version.hpp"
 #include "core/verify/missing_comparisons.hpp"
 #include "runner/execute/run_environment.hpp"
+#include "runner/execute/steady_sampler.hpp"
 #include "runner/execute/timing_group.hpp"
 #include "runner/plan/cases.hpp"
 
@@ -24,7 +25,8 @@ class Benchmarks {
 
   void run(benchmark::State& state, const CaseSpec& spec) {
     if (case_run_.spec.id != spec.id) prepare(spec);
-    if (case_run_.live()) attempt(case_run_, [&] { sample(state); });
+    if (case_run_.live()) sample(state);
+    if (case_run_.result.time_withheld) lacks_comparison_ = true;
     seen_.insert(case_run_.result.status);
     if (case_run_.live()) return;
     const std::string message =
@@ -34,8 +36,8 @@ class Benchmarks {
 
   [[nodiscard]] int exit_status() const {
     if (seen_.contains(Status::failed)) return 1;
-    if (seen_.contains(Status::skipped) && !seen_.contains(Status::ok)) return 2;
-    return lacks_comparison_ ? not_compared_status : 0;
+    if (lacks_comparison_) return not_compared_status;
+    return seen_.contains(Status::skipped) && !seen_.contains(Status::ok) ? 2 : 0;
   }
 
  private:
@@ -70,11 +72,19 @@ class Benchmarks {
 
   void sample(benchmark::State& state) {
     const auto batch = static_cast<benchmark::IterationCount>(batch_);
-    while (state.KeepRunningBatch(batch)) {
-      // Google Benchmark decides how long a benchmark runs, so the timeout applies to each sample.
-      environment_.worker().forget_time(case_run_.spec);
-      const Sample sample = environment_.worker().sample(case_run_.spec, case_run_.timer, batch_);
-      state.SetIterationTime(sample.iteration_s * static_cast<double>(batch));
+    SteadySampler steady(environment_.worker());
+    try {
+      while (state.KeepRunningBatch(batch)) {
+        // Google Benchmark decides how long a benchmark runs, so the timeout applies to each
+        // sample.
+        environment_.worker().forget_time(case_run_.spec);
+        const Sample sample = steady.take_round({{&case_run_, case_run_.timer, batch_}})[0];
+        state.SetIterationTime(sample.iteration_s * static_cast<double>(batch));
+      }
+    } catch (const CardBusy&) {
+      return steady.withhold_time(case_run_);
+    } catch (const CaseEnded&) {
+      return;
     }
     const auto rate = benchmark::Counter::kIsIterationInvariantRate;
     state.counters["bytes_per_second"] = {case_run_.plan.bytes, rate};

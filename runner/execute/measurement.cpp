@@ -8,51 +8,59 @@
 #include "core/analysis/comparison.hpp"
 #include "core/timing/placements.hpp"
 #include "core/util/random.hpp"
-#include "runner/execute/timing_group.hpp"
+#include "runner/execute/placement_sampler.hpp"
 
 namespace twinkern {
 namespace {
 
-constexpr std::size_t wall_samples = 3;
+/// Samples within a placement agree so closely that more would only cost placements.
+constexpr std::size_t rounds_in_placement = 3;
+constexpr std::size_t wall_rounds = 3;
 /// `explain` takes differences of differences, so it needs ten rounds for each of its ten repeats.
 constexpr std::size_t explained_rounds = 100;
-constexpr double clock_period_s = 0.05;
-/// A slower case gets one placement, since ten rounds in each of ten would take many budgets.
-constexpr double longest_placed_iteration_s = 10e-3;
-
-struct CaseEnded : std::exception {};
-
-/// A Tally holds what has been measured of one case. `samples_s` and `walls_s` have a list for each
-/// placement.
-struct Tally {
-  std::vector<std::vector<double>> samples_s;
-  std::vector<std::vector<double>> walls_s;
-  std::vector<double> resolutions_s;  ///< Only samples by the case's own timer add to this.
-  std::uint64_t batch = 1;
-  std::uint64_t discarded = 0;
-  std::optional<std::uint64_t> clock_low_mhz;
-  std::optional<std::uint64_t> clock_high_mhz;
-};
+constexpr std::size_t most_placements = 2000;
+constexpr double budgets_for_usual_placements = 3;
+/// Contexts cost the same however few the cases are, so a problem gets this much by default.
+constexpr double least_default_budget_s = 6;
+/// A race shows in some runs only, so cases are verified again where that is cheap.
+constexpr double most_bytes_verified_again = 64U << 20U;
+constexpr double longest_cheap_iteration_s = 10e-3;
+constexpr double most_workers = 4;
+/// A worker serves for at least this multiple of the time that it takes to replace it.
+constexpr double least_service = 8;
+constexpr std::size_t most_placements_retaken = 10;
 
 class Measurement {
  public:
-  Measurement(SampleSource& source, const CaseRuns& case_runs)
-      : source_(source), case_runs_(case_runs), tallies_(case_runs.size()) {}
+  Measurement(SampleSource& source, const CaseRuns& case_runs, const PlacementSteps& steps)
+      : source_(source),
+        case_runs_(case_runs),
+        steps_(steps),
+        steady_(source),
+        sampler_(source, steady_, case_runs, steps.verify_again),
+        renewal_s_(steps.renewal_s) {
+    std::vector<const CaseResult*> results;
+    for (const CaseRun* case_run : case_runs) {
+      results.push_back(&case_run->result);
+      budget_s_ += case_run->spec.budget_s;
+    }
+    pairs_ = comparison_pairs(results);
+  }
 
-  void run(const std::function<void(CaseRun&)>& prepare_again) {
-    warm_up();
-    const std::size_t placements = needs_placements() ? max_placements : 1;
-    for (std::size_t placement = 0; placement < placements; ++placement) {
-      if (placement > 0) {
-        bool placed = false;
-        step(0, [&] { placed = source_.next_placement(); });
-        if (!placed) break;
-        for (std::size_t i = 0; i < case_runs_.size(); ++i) {
-          step(i, [&] { prepare_again(*case_runs_[i]); });
-        }
-        warm_up();
+  void run() {
+    try {
+      sampler_.warm_up();
+      start_s_ = worker_start_s_ = source_.now_s();
+      sampler_.decide_on_sharing();
+      const auto on_gpu = [](const CaseRun* each) { return each->device.kind == DeviceKind::gpu; };
+      // Ranks would all have to change their contexts together.
+      if (first().ranks == 1 && std::ranges::any_of(case_runs_, on_gpu)) {
+        sample_in_placements();
+      } else {
+        sample_where_loaded();
       }
-      sample_placement(placement, 1 / static_cast<double>(placements));
+    } catch (const CardBusy&) {
+      if (placements_.size() < least_placements) withhold_times();
     }
     std::random_device entropy;
     const std::string timing_group = fmt::format("{:08x}{:08x}", entropy(), entropy());
@@ -61,140 +69,203 @@ class Measurement {
   }
 
  private:
-  void step(std::size_t i, const std::function<void()>& work) {
-    if (attempt(*case_runs_[i], work) != Outcome::done || !case_runs_[i]->live()) throw CaseEnded();
+  [[nodiscard]] const CaseSpec& first() const { return case_runs_[0]->spec; }
+  [[nodiscard]] double elapsed_s() const { return source_.now_s() - start_s_; }
+
+  /// Samples that are not needed must not run a case into its timeout.
+  [[nodiscard]] bool nears_timeout() const {
+    return std::ranges::any_of(case_runs_, [&](const CaseRun* each) {
+      return source_.spent_s(each->spec) > each->spec.timeout_s / 2;
+    });
   }
 
-  void warm_up() {
-    for (std::size_t i = 0; i < case_runs_.size(); ++i) {
-      step(i, [&] { tallies_[i].batch = source_.warm_up(case_runs_[i]->spec); });
+  [[noreturn]] void withhold_times() {
+    for (CaseRun* case_run : case_runs_) {
+      if (case_run->device.has_clock) steady_.withhold_time(*case_run);
     }
-    // Twins take equal batches, so that whatever a sample costs once weighs the same on both.
-    // The cases are passed over twice, so that a batch also reaches the twins of a twin.
-    for (std::size_t turn = 0; turn < 2 * case_runs_.size(); ++turn) {
-      const std::size_t a = turn % case_runs_.size();
-      for (std::size_t b = 0; b < case_runs_.size(); ++b) {
-        if (tallies_[b].batch < tallies_[a].batch &&
-            are_twins(case_runs_[a]->result, case_runs_[b]->result))
-          tallies_[a].batch = tallies_[b].batch;
+    throw CaseEnded();
+  }
+
+  SampleTable take_rounds_until_precise(bool by_wall) {
+    SampleTable table(case_runs_.size());
+    start_s_ = source_.now_s();
+    sample_in_rounds(
+        {.cases = case_runs_.size(),
+         .pairs = pairs_,
+         .seed = random_bits(first().setup.seed, std::hash<std::string>()(first().group)),
+         .sample_s =
+             [&](std::size_t i) {
+               table[i].push_back(steady_.take_round({sampler_.turn_of(i, by_wall)})[0]);
+               return table[i].back().iteration_s;
+             },
+         .out_of_time = [&] { return nears_timeout() || elapsed_s() > budget_s_; },
+         .wanted_rounds = first().explained ? explained_rounds : 0});
+    return table;
+  }
+
+  void sample_where_loaded() {
+    PlacementSampler::Taken taken{take_rounds_until_precise(false), SampleTable(case_runs_.size())};
+    if (first().explained && case_runs_[0]->timer != Timer::wall)
+      taken.wall_samples = take_rounds_until_precise(true);
+    for (std::size_t i = 0; i < case_runs_.size(); ++i) {
+      while (case_runs_[i]->timer != Timer::wall && taken.wall_samples[i].size() < wall_rounds)
+        taken.wall_samples[i].push_back(steady_.take_round({sampler_.turn_of(i, true)})[0]);
+    }
+    placements_.push_back(std::move(taken));
+  }
+
+  [[nodiscard]] PlacementSampler::Order next_order() const {
+    bool is_quick = !placements_.empty();
+    bool is_small = true;
+    bool needs_wall = false;
+    for (std::size_t i = 0; i < case_runs_.size(); ++i) {
+      is_quick = is_quick && placements_[0].samples[i][0].iteration_s < longest_cheap_iteration_s;
+      is_small = is_small && case_runs_[i]->plan.buffer_bytes() <= most_bytes_verified_again;
+      needs_wall = needs_wall || case_runs_[i]->timer != Timer::wall;
+    }
+    const bool is_early = is_quick && placements_.size() < usual_placements && !has_new_worker_;
+    const bool takes_wall = needs_wall && (first().explained || placements_.empty() || is_early);
+    return {rounds_in_placement, takes_wall ? wall_rounds : 0, is_early && is_small};
+  }
+
+  /// Some luck belongs to a process, such as the processor and the host memory that it is given.
+  bool renew_worker_if_due() {
+    if (!steps_.renew_worker || placements_.size() < usual_placements ||
+        source_.now_s() - worker_start_s_ <
+            std::max(budget_s_ / most_workers, least_service * renewal_s_))
+      return false;
+    const double before_s = source_.now_s();
+    steps_.renew_worker();
+    sampler_.warm_up();
+    worker_start_s_ = source_.now_s();
+    renewal_s_ = worker_start_s_ - before_s;
+    return has_new_worker_ = true;
+  }
+
+  /// The first placements may have been sampled before the card had reached its full clock.
+  void drop_slow_placements() {
+    if (placements_retaken_ >= most_placements_retaken) return;
+    placements_retaken_ += std::erase_if(placements_, [&](const PlacementSampler::Taken& taken) {
+      for (std::size_t i = 0; i < case_runs_.size(); ++i) {
+        const auto is_slow = [&](const Sample& sample) {
+          return steady_.is_lowered(sampler_.turn_of(i), sample.clock_mhz);
+        };
+        if (std::ranges::any_of(taken.samples[i], is_slow)) return true;
       }
+      return false;
+    });
+  }
+
+  [[nodiscard]] bool are_all_settled() const {
+    std::vector<Timing> times;
+    for (std::size_t i = 0; i < case_runs_.size(); ++i) times.push_back(time_of(i));
+    std::vector<bool> is_paired(case_runs_.size());
+    for (const auto& [a, b] : pairs_) {
+      if (!is_settled(timing_ratio(times[a], times[b]), first().has_default_budget)) return false;
+      is_paired[a] = is_paired[b] = true;
     }
-  }
-
-  double sample_s(std::size_t i, Timer timer) {
-    Sample sample;
-    step(i, [&] { sample = source_.sample(case_runs_[i]->spec, timer, tallies_[i].batch); });
-    tallies_[i].discarded += sample.discarded;
-    if (timer == case_runs_[i]->timer) tallies_[i].resolutions_s.push_back(sample.resolution_s);
-    return sample.iteration_s;
-  }
-
-  bool needs_placements() {
-    for (std::size_t i = 0; i < case_runs_.size(); ++i) {
-      if (case_runs_[i]->spec.ranks > 1 ||
-          !placement_matters(case_runs_[i]->device, case_runs_[i]->plan.buffer_bytes()) ||
-          sample_s(i, Timer::wall) > longest_placed_iteration_s) {
+    for (std::size_t i = 0; i < times.size(); ++i) {
+      if (!is_paired[i] && !is_precise({times[i].median_s, times[i].low_s, times[i].high_s}))
         return false;
-      }
     }
     return true;
   }
 
-  std::vector<std::vector<double>> take_rounds(std::size_t placement, double share_of_budget,
-                                               bool wall) {
-    std::vector<const CaseResult*> results;
-    for (const CaseRun* case_run : case_runs_) results.push_back(&case_run->result);
-    const CaseSpec& first = case_runs_[0]->spec;
-    const double start_s = source_.now_s();
-    return sample_in_rounds(
-        {.cases = case_runs_.size(),
-         .pairs = comparison_pairs(results),
-         .seed = random_bits(first.setup.seed, std::hash<std::string>()(first.group) + placement),
-         .sample_s =
-             [&](std::size_t i) { return sample_s(i, wall ? Timer::wall : case_runs_[i]->timer); },
-         .after_round = [&](std::size_t done) { read_clocks(done); },
-         .out_of_time = [&] { return out_of_time((source_.now_s() - start_s) / share_of_budget); },
-         .wanted_rounds =
-             first.explained ? static_cast<std::size_t>(explained_rounds * share_of_budget) : 0});
+  [[nodiscard]] bool wants_placement() const {
+    const std::size_t count = placements_.size();
+    if (count < 2) return true;
+    if (nears_timeout() || count >= most_placements) return false;
+    if (count < least_placements) return true;
+    const bool has_budget = elapsed_s() < budget_s_;
+    if (count >= usual_placements) return has_budget && !are_all_settled();
+    return has_budget ||
+           (elapsed_s() < budgets_for_usual_placements * budget_s_ && !are_all_settled());
   }
 
-  void sample_placement(std::size_t placement, double share_of_budget) {
-    auto samples = take_rounds(placement, share_of_budget, false);
-    std::vector<std::vector<double>> walls;
-    if (case_runs_[0]->spec.explained && case_runs_[0]->timer != Timer::wall)
-      walls = take_rounds(placement, share_of_budget, true);
-    for (std::size_t i = 0; i < case_runs_.size(); ++i) {
-      tallies_[i].samples_s.push_back(std::move(samples[i]));
-      if (case_runs_[i]->timer == Timer::wall) continue;
-      if (!walls.empty()) {
-        tallies_[i].walls_s.push_back(std::move(walls[i]));
-        continue;
+  void sample_in_placements() {
+    if (first().has_default_budget) budget_s_ = std::max(budget_s_, least_default_budget_s);
+    while (wants_placement()) {
+      const bool is_new_worker = renew_worker_if_due();
+      PlacementSampler::Order order = next_order();
+      order.keeps_contexts = is_new_worker;
+      placements_.push_back(sampler_.sample_new_placement(order));
+      drop_slow_placements();
+    }
+  }
+
+  [[nodiscard]] Timing time_of(std::size_t i) const {
+    std::vector<std::vector<double>> samples_s;
+    std::vector<double> resolutions_s;
+    for (const PlacementSampler::Taken& taken : placements_) {
+      samples_s.push_back(iteration_times(taken.samples[i]));
+      for (const Sample& sample : taken.samples[i]) resolutions_s.push_back(sample.resolution_s);
+    }
+    return combine_placements(std::move(samples_s), resolution_of(std::move(resolutions_s)));
+  }
+
+  void add_wall_time(std::size_t i, Timing& time) const {
+    std::vector<std::vector<double>> samples_s;
+    for (const PlacementSampler::Taken& taken : placements_) {
+      if (!taken.wall_samples[i].empty())
+        samples_s.push_back(iteration_times(taken.wall_samples[i]));
+    }
+    time.wall_s = time.median_s;
+    if (time.timer == Timer::wall || samples_s.empty()) return;
+    Timing wall = combine_placements(std::move(samples_s));
+    time.wall_s = wall.median_s;
+    if (!first().explained) return;
+    time.wall_samples_s = std::move(wall.samples_s);
+    time.wall_placements_s = std::move(wall.placements_s);
+  }
+
+  void add_clock_range(std::size_t i, Timing& time) const {
+    for (const PlacementSampler::Taken& taken : placements_) {
+      for (const Sample& sample : taken.samples[i]) {
+        if (sample.clock_mhz <= 0) continue;
+        const auto mhz = static_cast<std::uint64_t>(std::llround(sample.clock_mhz));
+        time.clock_low_mhz = std::min(time.clock_low_mhz.value_or(mhz), mhz);
+        time.clock_high_mhz = std::max(time.clock_high_mhz.value_or(mhz), mhz);
       }
-      for (double& wall_s : tallies_[i].walls_s.emplace_back(wall_samples))
-        wall_s = sample_s(i, Timer::wall);
     }
-  }
-
-  void read_clocks(std::size_t rounds_done) {
-    if (rounds_done > min_rounds && source_.now_s() - clocks_read_s_ < clock_period_s) return;
-    clocks_read_s_ = source_.now_s();
-    std::map<std::string, std::optional<std::uint64_t>> by_card;
-    for (std::size_t i = 0; i < case_runs_.size(); ++i) {
-      const DeviceInfo& device = case_runs_[i]->device;
-      if (device.kind != DeviceKind::gpu) continue;
-      if (!by_card.contains(device.uuid))
-        step(i, [&] { by_card[device.uuid] = source_.clock_mhz(device); });
-      if (const auto mhz = by_card[device.uuid]) {
-        tallies_[i].clock_low_mhz = std::min(tallies_[i].clock_low_mhz.value_or(*mhz), *mhz);
-        tallies_[i].clock_high_mhz = std::max(tallies_[i].clock_high_mhz.value_or(*mhz), *mhz);
-      }
-    }
-  }
-
-  [[nodiscard]] bool out_of_time(double elapsed_s) const {
-    double budget_s = 0;
-    for (const CaseRun* case_run : case_runs_) {
-      // Rounds that are not needed must not run a case into its timeout.
-      if (source_.spent_s(case_run->spec) > case_run->spec.timeout_s / 2) return true;
-      budget_s += case_run->spec.budget_s;
-    }
-    return elapsed_s > budget_s;
   }
 
   [[nodiscard]] Timing summarise(std::size_t i, const std::string& timing_group) const {
-    const Tally& tally = tallies_[i];
-    Timing time = combine_placements(tally.samples_s, resolution_of(tally.resolutions_s));
-    time.wall_s = time.median_s;
-    if (!tally.walls_s.empty()) {
-      Timing wall = combine_placements(tally.walls_s);
-      time.wall_s = wall.median_s;
-      if (wall.samples_s.size() >= min_rounds) {
-        time.wall_samples_s = std::move(wall.samples_s);
-        time.wall_placements_s = std::move(wall.placements_s);
-      }
-    }
-    time.timer = case_runs_[i]->timer;
-    time.iteration = case_runs_[i]->iteration;
-    time.batch = tally.batch;
-    time.discarded = tally.discarded;
+    const CaseRun& case_run = *case_runs_[i];
+    Timing time = time_of(i);
+    time.timer = case_run.timer;
+    time.iteration = case_run.iteration;
+    time.batch = sampler_.turn_of(i).batch;
+    time.discarded = steady_.discarded(case_run);
     time.timing_group = timing_group;
-    time.clock_low_mhz = tally.clock_low_mhz;
-    time.clock_high_mhz = tally.clock_high_mhz;
+    time.shares_memory = sampler_.shares_memory(case_run);
+    time.own_memory_reason = sampler_.why_own_memory(case_run);
+    if (case_run.device.has_clock) time.other_programs = steady_.other_programs();
+    add_wall_time(i, time);
+    add_clock_range(i, time);
     return time;
   }
 
   SampleSource& source_;
   const CaseRuns& case_runs_;
-  std::vector<Tally> tallies_;
-  double clocks_read_s_ = 0;
+  const PlacementSteps& steps_;
+  SteadySampler steady_;
+  PlacementSampler sampler_;
+  std::vector<IndexPair> pairs_;
+  std::vector<PlacementSampler::Taken> placements_;
+  double budget_s_ = 0;
+  double start_s_ = 0;
+  double worker_start_s_ = 0;
+  double renewal_s_;
+  bool has_new_worker_ = false;  ///< A new worker has no answers to compare a pair file's with.
+  std::size_t placements_retaken_ = 0;
 };
 
 }  // namespace
 
 bool measure_together(SampleSource& source, const CaseRuns& case_runs,
-                      const std::function<void(CaseRun&)>& prepare_again) {
+                      const PlacementSteps& steps) {
   try {
-    Measurement(source, case_runs).run(prepare_again);
+    Measurement(source, case_runs, steps).run();
     return true;
   } catch (const CaseEnded&) {
     return false;

@@ -175,6 +175,7 @@ int RunOutcome::exit_status() const {
     return std::ranges::count(results.cases, status, &CaseResult::status) > 0;
   };
   if (any(Status::failed)) return 1;
+  if (std::ranges::any_of(results.cases, &CaseResult::time_withheld)) return not_compared_status;
   if (!any(Status::ok)) return 2;
   return missing_comparisons(results.cases).empty() ? 0 : not_compared_status;
 }

@@ -42,7 +42,7 @@ struct RunOutcome {
   int signal = 0;  ///< The signal is 0 unless one interrupted the run.
 
   /// The status is 128 plus the signal after an interruption, 1 where a case failed, 2 where none
-  /// could run, 3 where a comparison is missing, and otherwise 0.
+  /// could run, 3 where a comparison is missing or a time withheld, and otherwise 0.
   [[nodiscard]] int exit_status() const;
 };
 

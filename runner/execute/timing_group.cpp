@@ -6,9 +6,13 @@
 #include <utility>
 
 #include "runner/execute/measurement.hpp"
+#include "runner/execute/steady_sampler.hpp"
 
 namespace twinkern {
 namespace {
+
+/// A worker and its drivers start in about this time.
+constexpr double worker_start_s = 0.3;
 
 CaseRuns live_ones(CaseRuns case_runs) {
   std::erase_if(case_runs, [](const CaseRun* case_run) { return !case_run->live(); });
@@ -140,6 +144,33 @@ void count_executed(WorkerClient& worker, const CaseRuns& case_runs, const Activ
   }
 }
 
+void renew_worker(WorkerClient& worker, const CaseRuns& case_runs) {
+  worker.end_worker();
+  if (!set_problem(worker, case_runs)) throw CaseEnded();
+  for (CaseRun* case_run : case_runs) {
+    step_or_end(*case_run, [&] {
+      compile(worker, *case_run);
+      worker.ask(case_run->spec, protocol::LoadCase{});
+      if (!case_run->spec.pair) return;
+      worker.ask(case_run->spec, protocol::FindChangedInputs{});
+      worker.ask(case_run->spec, protocol::ResetCase{});
+    });
+  }
+}
+
+PlacementSteps placement_steps(WorkerClient& worker, const CaseRuns& all, const CaseRuns& timed) {
+  PlacementSteps steps{[&worker](CaseRun& case_run) {
+    verify_case(worker, case_run);
+    if (case_run.spec.pair && case_run.live()) worker.ask(case_run.spec, protocol::ResetCase{});
+  }};
+  // A new worker knows neither what the other cases have changed nor their answers, against which
+  // a case with counters is verified.
+  if (timed.size() == all.size() && !timed[0]->spec.count_executed && !worker.has_started_ranks())
+    steps.renew_worker = [&worker, &timed] { renew_worker(worker, timed); };
+  steps.renewal_s = worker_start_s + worker.problem_s();
+  return steps;
+}
+
 }  // namespace
 
 void build_case(WorkerClient& worker, CaseRun& case_run) {
@@ -208,12 +239,7 @@ void run_timing_group(WorkerClient& worker, const CaseRuns& case_runs, const Act
     std::erase_if(ready, [](const CaseRun* case_run) { return !case_run->is_timed; });
     if (ready.empty()) return;
     activity("timing " + ready[0]->spec.group);
-    const auto prepare_again = [&](CaseRun& case_run) {
-      worker.ask(case_run.spec, protocol::LoadCase{});
-      verify_case(worker, case_run);
-      if (case_run.spec.pair && case_run.live()) worker.ask(case_run.spec, protocol::ResetCase{});
-    };
-    if (!measure_together(worker, ready, prepare_again)) continue;
+    if (!measure_together(worker, ready, placement_steps(worker, case_runs, ready))) continue;
     break_down(worker, ready);
     time_operations(worker, ready);
     return count_executed(worker, ready, activity);

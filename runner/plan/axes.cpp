@@ -168,6 +168,7 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
   axes.count_executed = read_one(request, "executed", false, parse_flag);
   axes.cold = read_one(request, "cold", false, parse_flag);
   axes.budget_s = read_one(request, "budget", on_gpu ? 1.0 : 0.25, parse_seconds);
+  axes.has_default_budget = !request.settings.contains("budget");
   axes.timeout_s = read_one(request, "timeout", std::max(120.0, 4 * axes.budget_s), parse_seconds);
   axes.seed = read_one<std::uint64_t>(request, "seed", 1, parse_seed);
   if (const auto save = request.settings.find("save-outputs"); save != request.settings.end()) {

@@ -28,6 +28,7 @@ struct Axes {
   bool count_executed = false;
   bool cold = false;
   double budget_s = 0;
+  bool has_default_budget = true;
   double timeout_s = 0;
   std::uint64_t seed = 1;
   std::string outputs_folder;

@@ -47,7 +47,8 @@ CaseSpec common_case(const Axes& axes, const Setup& setup, Timer timer) {
           .timer = timer,
           .cold = axes.cold,
           .budget_s = axes.budget_s,
-          .timeout_s = axes.timeout_s};
+          .timeout_s = axes.timeout_s,
+          .has_default_budget = axes.has_default_budget};
 }
 
 /// Blocks and compile settings do not affect a library, so a baseline is a single case.

@@ -47,7 +47,8 @@ std::vector<OptionInfo> list_run_options() {
       {"timer", "LIST", "auto, stamps, events, wall (default: auto, the best at hand)", 0,
        enum_names(Timer())},
       {"cold", "", "flush the last-level cache before each timed iteration"},
-      {"budget", "SECONDS", "sampling time for one case (default: 1 on a GPU, else 0.25)"},
+      {"budget", "SECONDS",
+       "sampling time for one case (default: 1 on a GPU, and 6 or more for a problem; else 0.25)"},
       {"timeout", "SECONDS", "fail a case that takes longer (default: 120, or 4 budgets)"},
       {"seed", "N", "of the inputs and the order of sampling (default: 1)"},
       {"save-outputs", "DIR", "write a pair file's outputs there as .npy, also wrong ones"}};

@@ -82,7 +82,7 @@ class Tuner : public JobMethod {
       std::erase_if(specs, [&](const CaseSpec& spec) { return size_of(spec) != largest; });
     }
     const double usual_s = environment.choice().all_gpus() ? gpu_search_s : cpu_search_s;
-    const double budget_s = request_.settings.contains("budget") ? axes_.budget_s : usual_s;
+    const double budget_s = axes_.has_default_budget ? usual_s : axes_.budget_s;
     const auto key = [](const CaseSpec& spec) {
       return join({spec.group, spec.setup.variant, spec.contender}, "\n");
     };

@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "runner/worker/sample_source.hpp"
 #include "runner/worker/wire_fields.hpp"
 
 // The parent sends its worker one Request as a line of JSON, and waits for one Response. Both ends
@@ -82,8 +83,18 @@ struct MeasureCeilings : ForDevice {
   using Reply = Ceilings;
 };
 
-struct ReadClockMhz : ForDevice {
-  using Reply = std::optional<std::uint64_t>;
+/// Looks for the work of other programs on the device's card, for about `seconds`.
+struct WatchCard : ForDevice {
+  using Reply = Watch;
+  double seconds = 0;
+  friend void fields(auto& io, WatchCard& v) {
+    io("device", v.device);
+    io("seconds", v.seconds);
+  }
+};
+
+struct ListOtherPrograms : ForDevice {
+  using Reply = Strings;
 };
 
 struct CompileToPtx : Defaults {
@@ -98,8 +109,8 @@ struct TryCompileSettings : ForCase {
   static constexpr Deadline deadline = Deadline::set_up_with_tools;
 };
 
-/// Drops all cases and their buffers, returns to the first placement, and makes the problem of the
-/// case's group unless the worker already holds it.
+/// Drops all cases and their buffers, and makes the problem of the case's group unless the worker
+/// already holds it.
 struct SetProblem : ForCase {
   static constexpr Spread spread = Spread::all_ranks;
   static constexpr Deadline deadline = Deadline::set_up;
@@ -108,10 +119,13 @@ struct SetProblem : ForCase {
 /// Drops all cases and the problem, with the outputs that earlier cases recorded in it.
 struct ForgetProblem : Defaults {};
 
-/// Drops all loaded cases, and loads later ones in the next placement. The old buffers stay, so
-/// that the new ones lie elsewhere. The reply is false where a device has no room.
-struct NextPlacement : Defaults {
-  using Reply = bool;
+/// Takes the cases off their GPUs. Each is loaded again, in this placement, when it is next used.
+struct Place : Defaults {
+  Placement placement{};
+  friend void fields(auto& io, Place& v) {
+    io("has_new_contexts", v.placement.has_new_contexts);
+    io("sharing", v.placement.sharing);
+  }
 };
 
 struct CompileCase : ForCase {
@@ -119,7 +133,6 @@ struct CompileCase : ForCase {
   static constexpr Spread spread = Spread::problem_ranks_after_0;
 };
 
-/// Loads a compiled case. It must be sent again in each placement.
 struct LoadCase : ForCase {
   using Reply = KernelUses;
   static constexpr Spread spread = Spread::problem_ranks;
@@ -160,6 +173,19 @@ struct ConsumesInput : ForLoadedCase {
   using Reply = bool;
 };
 
+/// Runs a pair file's case that another worker has verified, to learn which inputs it changes.
+struct FindChangedInputs : ForLoadedCase {};
+
+/// The reply is that of `SampleSource::make_ready`.
+struct MakeReady : ForLoadedCase {
+  using Reply = std::optional<std::string>;
+  Timer timer = Timer::wall;
+  friend void fields(auto& io, MakeReady& v) {
+    io("id", v.id);
+    io("timer", v.timer);
+  }
+};
+
 /// The reply is the number of iterations that one sample should take.
 struct WarmUp : ForLoadedCase {
   using Reply = std::size_t;
@@ -189,11 +215,12 @@ struct BreakDown : ForLoadedCase {
   static constexpr Spread spread = Spread::collective;
 };
 
-using Request = std::variant<StartRanks, ListDevices, OpenDevice, MeasureCeilings, ReadClockMhz,
-                             CompileToPtx, TryCompileSettings, SetProblem, ForgetProblem,
-                             NextPlacement, CompileCase, LoadCase, CountInstructions, SaveOutputs,
-                             ResetCase, RunOnce, RecordOutputs, VerifyCase, ObserveCase,
-                             ConsumesInput, WarmUp, TakeSample, TimeOperations, BreakDown>;
+using Request =
+    std::variant<StartRanks, ListDevices, OpenDevice, MeasureCeilings, WatchCard, ListOtherPrograms,
+                 CompileToPtx, TryCompileSettings, SetProblem, ForgetProblem, Place, CompileCase,
+                 LoadCase, CountInstructions, SaveOutputs, ResetCase, RunOnce, RecordOutputs,
+                 VerifyCase, ObserveCase, ConsumesInput, FindChangedInputs, MakeReady, WarmUp,
+                 TakeSample, TimeOperations, BreakDown>;
 
 /// Names the exception that the worker caught. After a `fault` its context may be ruined.
 enum class ErrorKind : std::uint8_t { unsupported, compile, input, machine, fault };

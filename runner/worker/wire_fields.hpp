@@ -74,6 +74,15 @@ void fields(Io& io, Sample& v) {
   io("iteration_s", v.iteration_s);
   io("discarded", v.discarded);
   io("resolution_s", v.resolution_s);
+  io("clock_mhz", v.clock_mhz);
+  io("timed_s", v.timed_s);
+}
+
+template <class Io>
+void fields(Io& io, Watch& v) {
+  io("watched_s", v.watched_s);
+  io("lost_s", v.lost_s);
+  io("clock_mhz", v.clock_mhz);
 }
 
 template <class Io>

@@ -5,7 +5,9 @@
 
 #include <csignal>
 #include <limits>
+#include <utility>
 
+#include "backends/registry.hpp"
 #include "core/system/process.hpp"
 #include "core/system/process_guard.hpp"
 #include "runner/mpi/rank_coordinator.hpp"
@@ -28,8 +30,11 @@ int serve_as_worker(const Catalogue& catalogue) {
   WorkerSession session(catalogue);
   const auto respond = [&](const protocol::Response& response) { channel.send(to_line(response)); };
   std::optional<RankCoordinator> coordinator;
+  bool is_first = true;
   const auto run_alone = [&](const protocol::Request& request) -> Json {
     const auto* start = std::get_if<protocol::StartRanks>(&request);
+    // Only ranks copy in a second queue while kernels run, and they start before any driver does.
+    if (std::exchange(is_first, false) && start == nullptr) prefer_single_queue_contexts();
     if (start == nullptr) return dispatch(session, request);
     return coordinator.emplace(session, start->ranks, respond).rank_place().ranks_on_node;
   };

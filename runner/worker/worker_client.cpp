@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <thread>
+#include <utility>
+
 namespace twinkern {
 namespace {
 
@@ -92,7 +95,13 @@ Ceilings WorkerClient::ceilings(const DeviceInfo& device) {
 void WorkerClient::set_problem(const CaseSpec& spec) {
   spent_s_.clear();
   longest_run_s_ = 0;
+  const Stopwatch watch;
   exchange(protocol::SetProblem{{{}, spec}}, std::max(set_up_timeout_s, spec.timeout_s));
+  if (std::exchange(problem_group_, spec.group) != spec.group) problem_s_ = watch.elapsed_s();
+}
+
+void WorkerClient::rest(double seconds) {
+  std::this_thread::sleep_for(std::chrono::duration<double>(seconds));
 }
 
 void WorkerClient::run_once(const CaseSpec& spec) {

@@ -53,6 +53,11 @@ class WorkerClient : public SampleSource {
   /// Finds a kernel that hangs within the case's own timeout. The time of this run sets how much
   /// longer a comparison may take.
   void run_once(const CaseSpec& spec);
+  /// Ends the worker, so that the next call starts a new one. It must not have started ranks.
+  void end_worker() { process_.reset(); }
+  [[nodiscard]] bool has_started_ranks() const { return has_started_ranks_; }
+  /// Gives how long the worker took to make the problem that it holds.
+  [[nodiscard]] double problem_s() const { return problem_s_; }
   /// Gives the case its whole timeout again.
   void forget_time(const CaseSpec& spec) { spent_s_[spec.id] = 0; }
 
@@ -60,10 +65,17 @@ class WorkerClient : public SampleSource {
   Sample sample(const CaseSpec& spec, Timer timer, std::size_t iterations) override {
     return ask(spec, protocol::TakeSample{{}, timer, iterations});
   }
-  bool next_placement() override { return ask(protocol::NextPlacement{}); }
-  std::optional<std::uint64_t> clock_mhz(const DeviceInfo& device) override {
-    return ask(protocol::ReadClockMhz{{{}, device}});
+  void place(const Placement& placement) override { ask(protocol::Place{{}, placement}); }
+  std::optional<std::string> make_ready(const CaseSpec& spec, Timer timer) override {
+    return ask(spec, protocol::MakeReady{{}, timer});
   }
+  Watch watch(const DeviceInfo& device, double seconds) override {
+    return ask(protocol::WatchCard{{{}, device}, seconds});
+  }
+  Strings other_programs(const DeviceInfo& device) override {
+    return ask(protocol::ListOtherPrograms{{{}, device}});
+  }
+  void rest(double seconds) override;
   [[nodiscard]] double spent_s(const CaseSpec& spec) const override { return spent_s_.at(spec.id); }
   [[nodiscard]] double now_s() const override { return since_start_.elapsed_s(); }
 
@@ -85,6 +97,8 @@ class WorkerClient : public SampleSource {
   /// This map has an entry for each open device, by `DeviceInfo::key`.
   std::map<std::string, std::uint64_t> free_bytes_;
   std::map<std::string, double> spent_s_;
+  std::string problem_group_;
+  double problem_s_ = 0;
   double longest_run_s_ = 0;  ///< This is the longest `run_once` since `set_problem`.
 };
 

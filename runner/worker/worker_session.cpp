@@ -1,10 +1,11 @@
 #include "runner/worker/worker_session.hpp"
 
+#include <utility>
+
 #include "backends/ptx_compilers.hpp"
 #include "backends/registry.hpp"
 #include "core/system/files.hpp"
 #include "core/timing/operations.hpp"
-#include "core/timing/placements.hpp"
 #include "pair_file/workload.hpp"
 #include "runner/compile/instruction_counter.hpp"
 #include "runner/compile/launch_recorder.hpp"
@@ -13,18 +14,6 @@
 #include "runner/store/saved_outputs.hpp"
 
 namespace twinkern {
-
-namespace {
-
-/// A further placement is opened only with this much free, for its buffers and the cache flush.
-constexpr std::uint64_t spare_bytes = std::uint64_t{1} << 30U;
-
-}  // namespace
-
-WorkerSession::OpenDevice::OpenDevice(const DeviceInfo& info) : OpenDevice(open_device(info)) {}
-
-WorkerSession::OpenDevice::OpenDevice(std::unique_ptr<Device> opened)
-    : device(std::move(opened)), measuring_kernels(std::make_unique<MeasuringKernels>(*device)) {}
 
 const Workload& WorkerSession::workload_of(const CaseSpec& spec) {
   if (!spec.pair) return find_workload(catalogue_, spec.workload);
@@ -36,25 +25,24 @@ const Workload& WorkerSession::workload_of(const CaseSpec& spec) {
 }
 
 std::uint64_t WorkerSession::open(const DeviceInfo& info) {
-  placements_.resize(1);
-  return placements_[0].try_emplace(info.key(), info).first->second.device->free_bytes();
-}
-
-void WorkerSession::adopt(std::unique_ptr<Device> device) {
-  const std::string key = device->info().key();
-  placements_[0].try_emplace(key, std::move(device));
+  devices_.add(info);
+  return devices_.context(info.key()).device->free_bytes();
 }
 
 Inventory WorkerSession::handle(const protocol::ListDevices& /*request*/) {
   return take_inventory();
 }
 
-std::optional<std::uint64_t> WorkerSession::handle(const protocol::ReadClockMhz& request) {
-  return clock_mhz(request.device);
+Strings WorkerSession::handle(const protocol::ListOtherPrograms& request) {
+  return other_programs(request.device);
+}
+
+Watch WorkerSession::handle(const protocol::WatchCard& request) {
+  return devices_.context_beside(request.device).measuring_kernels->watch(request.seconds);
 }
 
 Ceilings WorkerSession::handle(const protocol::MeasureCeilings& request) {
-  return measure_ceilings(*placements_[0].at(request.device.key()).measuring_kernels);
+  return measure_ceilings(*devices_.context(request.device.key()).measuring_kernels);
 }
 
 Code WorkerSession::handle(const protocol::CompileToPtx& request) {
@@ -72,35 +60,24 @@ Code WorkerSession::handle(const protocol::CompileToPtx& request) {
   if (!order.device || card == 0 || order.compiler == "clang")
     return compile_opencl_with_clang(program);
   open(*order.device);
-  return placements_[0].at(order.device->key()).device->compiler().compile(program);
-}
-
-bool WorkerSession::handle(const protocol::NextPlacement& /*request*/) {
-  cases_.clear();
-  if (placement_ + 1 == placements_.size()) {
-    OpenDevices devices;
-    try {
-      for (const auto& [key, first] : placements_[0]) {
-        if (key == host_api) continue;
-        if (devices.try_emplace(key, first.device->info()).first->second.device->free_bytes() <
-            spare_bytes)
-          return false;
-      }
-    } catch (const Unsupported&) {
-      return false;
-    }
-    placements_.push_back(std::move(devices));
-  }
-  ++placement_;
-  return true;
+  return devices_.context(order.device->key()).device->compiler().compile(program);
 }
 
 void WorkerSession::drop_cases() {
   cases_.clear();
   loadable_.clear();
-  placement_ = 0;
-  for (OpenDevices& devices : placements_) {
-    for (auto& [key, opened] : devices) opened.buffers.clear();
+  devices_.free_buffers();
+}
+
+void WorkerSession::release_cases_on(const std::string& key) {
+  if (is_counting_)
+    throw Unsupported("comparing its answer takes a second context, which this card refuses");
+  for (auto& [id, each] : cases_) {
+    if (each.spec.device_key() != key) continue;
+    if (each.instance && !each.instance->release_device()) each.instance.reset();
+    each.module.reset();
+    each.is_reset = false;
+    each.has_moved = true;
   }
 }
 
@@ -121,16 +98,15 @@ void WorkerSession::set_problem(const CaseSpec& spec, Ranks* ranks) {
 }
 
 void WorkerSession::handle(const protocol::TryCompileSettings& request) {
-  try_compile_settings(request.spec, *placements_[0].at(request.spec.device_key()).device);
+  try_compile_settings(request.spec, *context_of(request.spec).device);
 }
 
-Device* WorkerSession::compiling_device(const CaseSpec& spec) const {
+Device* WorkerSession::compiling_device(const CaseSpec& spec) {
   if (spec.api == host_api) return nullptr;
-  Device& runtime = *placements_[0].at(spec.device_key()).device;
-  if (find_backend(spec.api).compiles(spec.language)) return &runtime;
-  for (const auto& [key, opened] : placements_[0]) {
-    if (compiles_for(opened.device->info(), runtime.info(), spec.language))
-      return opened.device.get();
+  if (find_backend(spec.api).compiles(spec.language)) return context_of(spec).device.get();
+  for (const auto& [key, info] : devices_.infos()) {
+    if (compiles_for(info, devices_.infos().at(spec.device_key()), spec.language))
+      return devices_.context(key).device.get();
   }
   return nullptr;
 }
@@ -140,8 +116,8 @@ CompiledCase WorkerSession::handle(const protocol::CompileCase& request) {
   const Plan plan = plan_of(spec);
   std::vector<ptx::Call> calls;
   if (spec.inspect || plan.program.is_ptx) calls = record_calls(*problem_, setup_of(spec), plan);
-  LoadableCode& loadable = loadable_[spec.id] = build_code(
-      spec, plan, calls, *placements_[0].at(spec.device_key()).device, compiling_device(spec));
+  LoadableCode& loadable = loadable_[spec.id] =
+      build_code(spec, plan, calls, devices_.infos().at(spec.device_key()), compiling_device(spec));
   for (const ptx::Call& call : calls) {
     KernelUse use{call.block[0] * call.block[1] * call.block[2]};
     for (const ptx::CallArgument& argument : call.arguments) {
@@ -152,84 +128,116 @@ CompiledCase WorkerSession::handle(const protocol::CompileCase& request) {
   return loadable.compiled_case;
 }
 
-void WorkerSession::identify(Instance& instance, const CaseSpec& spec, const Plan& plan,
-                             Device& device) const {
+void WorkerSession::identify(Instance& instance, const CaseSpec& spec, const Plan& plan) {
   if (!spec.pair) return;
+  const auto current_device = [this, key = spec.device_key()]() -> Device& {
+    return *devices_.context(key).device;
+  };
+  const auto reload = [this, id = spec.id] {
+    const Case& again = loaded(id);
+    return Reloaded{*again.module, context_of(again.spec).buffers};
+  };
   instance.identify(
-      spec.id, rounding_loader(loadable_.at(spec.id),
-                               with_compile_settings(plan.program, spec.compile_settings), device));
+      spec.id,
+      rounding_loader(loadable_.at(spec.id),
+                      with_compile_settings(plan.program, spec.compile_settings), current_device),
+      reload);
+}
+
+WorkerSession::Case& WorkerSession::loaded(const std::string& id) {
+  Case& found = cases_.at(id);
+  if (found.module) return found;
+  const CaseSpec& spec = found.spec;
+  std::unique_ptr<Module> module = loadable_.at(id).load(*context_of(spec).device);
+  const Buffers& buffers = devices_.allocate(spec.device_key(), found.plan);
+  if (!found.instance) {
+    found.instance = problem_->instantiate(setup_of(spec), *module, buffers);
+    identify(*found.instance, spec, found.plan);
+  }
+  found.module = std::move(module);
+  return found;
 }
 
 KernelUses WorkerSession::handle(const protocol::LoadCase& request) {
   const CaseSpec& spec = request.spec;
-  OpenDevice& opened = placements_[placement_].at(spec.device_key());
-  Device& device = *opened.device;
-  const Plan plan = plan_of(spec);
-  // A large case closes the later placements, because it may need the memory of their contexts.
-  if (!placement_matters(device.info(), plan.buffer_bytes())) placements_.resize(placement_ + 1);
-  const LoadableCode& loadable = loadable_.at(spec.id);
-
-  Case ready;
-  ready.device = &device;
-  ready.measuring_kernels = opened.measuring_kernels.get();
-  ready.module = loadable.load(device);
-  allocate_buffers(device, plan, opened.buffers);
-  ready.instance = problem_->instantiate(setup_of(spec), *ready.module, opened.buffers);
-  identify(*ready.instance, spec, plan, device);
+  MeasuringKernels& measuring_kernels = *context_of(spec).measuring_kernels;
+  cases_.try_emplace(spec.id, Case{spec, plan_of(spec)});
+  Case& ready = loaded(spec.id);
   ready.sampler =
-      std::make_unique<Sampler>(*opened.measuring_kernels, *ready.instance, plan, spec.cold);
-  KernelUses uses = loadable.compiled_case.kernels;
+      std::make_unique<Sampler>(measuring_kernels, *ready.instance, ready.plan, spec.cold);
+  KernelUses uses = loadable_.at(spec.id).compiled_case.kernels;
   for (auto& [kernel, use] : uses)
     use.loaded = ready.module->usage(kernel, use.threads, use.shared_bytes);
-  cases_.emplace(spec.id, std::move(ready));
   return uses;
 }
 
 Params WorkerSession::handle(const protocol::ObserveCase& request) {
   const Case& ready = cases_.at(request.id);
-  return ready.instance->observe(ready.device->info());
+  return ready.instance->observe(devices_.infos().at(ready.spec.device_key()));
 }
 
 Execution WorkerSession::handle(const protocol::CountInstructions& request) {
   const CaseSpec& spec = request.spec;
-  OpenDevice& opened = placements_[placement_].at(spec.device_key());
-  CountingModule counting(loadable_.at(spec.id), *opened.device);
-  allocate_buffers(*opened.device, plan_of(spec), opened.buffers);
-  const auto instance = problem_->instantiate(setup_of(spec), counting.module(), opened.buffers);
-  identify(*instance, spec, plan_of(spec), *opened.device);
+  const Plan plan = plan_of(spec);
+  Device& device = *context_of(spec).device;
+  // The counting copy is no loaded case, so it could not let go of a context that closes.
+  is_counting_ = true;
+  const std::shared_ptr<void> until_return(nullptr, [this](void*) { is_counting_ = false; });
+  CountingModule counting(loadable_.at(spec.id), device);
+  const auto instance = problem_->instantiate(setup_of(spec), counting.module(),
+                                              devices_.allocate(spec.device_key(), plan));
+  identify(*instance, spec, plan);
   instance->reset();
-  Execution execution = counting.count([&] { instance->iterate(); }, plan_of(spec).fused);
+  Execution execution = counting.count([&] { instance->iterate(); }, plan.fused);
   instance->reset();
   const std::optional<Verification> verification = instance->verify();
-  opened.device->finish();
+  device.finish();
   if (verification && !verification->passed())
     throw CompileError("with counters, it gives a wrong answer: " + verification->worst);
   return execution;
 }
 
 std::vector<OperationTime> WorkerSession::handle(const protocol::TimeOperations& request) {
-  const Case& ready = cases_.at(request.id);
-  return time_operations(*ready.instance, *ready.measuring_kernels);
+  // Only a built-in workload has operations, so no other case need be loaded again for this.
+  if (cases_.at(request.id).spec.pair) return {};
+  const Case& ready = ready_to_sample(request.id);
+  return time_operations(*ready.instance, *context_of(ready.spec).measuring_kernels);
 }
 
-void WorkerSession::reset(const std::string& id) {
-  const Case& ready = cases_.at(id);
+WorkerSession::Case& WorkerSession::reset(const std::string& id) {
+  Case& ready = loaded(id);
   ready.instance->reset();
-  ready.device->finish();
+  context_of(ready.spec).device->finish();
+  devices_.note_filled(ready.spec.device_key(), ready.plan);
+  ready.is_reset = true;
+  return ready;
+}
+
+WorkerSession::Case& WorkerSession::ready_to_sample(const std::string& id) {
+  Case& ready = loaded(id);
+  const bool is_filled =
+      ready.plan.keeps_state_in_buffers && devices_.are_filled(ready.spec.device_key(), ready.plan);
+  if (!ready.is_reset && !is_filled) reset(id);
+  ready.is_reset = true;
+  if (std::exchange(ready.has_moved, false))
+    ready.sampler->move_to(*context_of(ready.spec).measuring_kernels, *ready.instance);
+  return ready;
 }
 
 void WorkerSession::handle(const protocol::RunOnce& request) {
-  reset(request.id);
-  const Case& ready = cases_.at(request.id);
+  const Case& ready = reset(request.id);
   ready.instance->iterate();
-  ready.device->finish();
+  context_of(ready.spec).device->finish();
+}
+
+void WorkerSession::finish_if_loaded(const Case& ready) {
+  if (ready.module) context_of(ready.spec).device->finish();
 }
 
 void WorkerSession::handle(const protocol::RecordOutputs& request) {
-  reset(request.id);
-  const Case& ready = cases_.at(request.id);
+  const Case& ready = reset(request.id);
   ready.instance->record_outputs();
-  ready.device->finish();
+  finish_if_loaded(ready);
 }
 
 std::map<std::string, std::string> WorkerSession::handle(const protocol::SaveOutputs& request) {
@@ -238,11 +246,10 @@ std::map<std::string, std::string> WorkerSession::handle(const protocol::SaveOut
 }
 
 std::optional<Verification> WorkerSession::handle(const protocol::VerifyCase& request) {
-  reset(request.id);
-  const Case& ready = cases_.at(request.id);
+  const Case& ready = reset(request.id);
   auto verification = ready.instance->verify();
   // A device fault must surface in this request, or the next case would be blamed for it.
-  ready.device->finish();
+  finish_if_loaded(ready);
   return verification;
 }
 
@@ -250,16 +257,27 @@ bool WorkerSession::handle(const protocol::ConsumesInput& request) {
   return cases_.at(request.id).instance->consumes_input();
 }
 
+void WorkerSession::handle(const protocol::FindChangedInputs& request) {
+  reset(request.id).instance->find_changed_inputs();
+}
+
+std::optional<std::string> WorkerSession::handle(const protocol::MakeReady& request) {
+  const Case& ready = ready_to_sample(request.id);
+  // The first sample would otherwise load the measuring kernels, and seem to take that long.
+  context_of(ready.spec).measuring_kernels->tick_s(request.timer);
+  return devices_.why_not_shared();
+}
+
 std::size_t WorkerSession::handle(const protocol::WarmUp& request) {
-  return cases_.at(request.id).sampler->warm_up();
+  return ready_to_sample(request.id).sampler->warm_up();
 }
 
 Sample WorkerSession::handle(const protocol::TakeSample& request) {
-  return cases_.at(request.id).sampler->sample(request.timer, request.iterations);
+  return ready_to_sample(request.id).sampler->sample(request.timer, request.iterations);
 }
 
 std::optional<Breakdown> WorkerSession::handle(const protocol::BreakDown& request) {
-  return cases_.at(request.id).instance->break_down();
+  return ready_to_sample(request.id).instance->break_down();
 }
 
 }  // namespace twinkern

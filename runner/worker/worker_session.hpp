@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <map>
 #include <memory>
 #include <string>
@@ -9,11 +8,12 @@
 #include "core/timing/sampler.hpp"
 #include "core/workload/workload.hpp"
 #include "runner/compile/code_builder.hpp"
+#include "runner/worker/open_devices.hpp"
 #include "runner/worker/protocol.hpp"
 
 namespace twinkern {
 
-/// A WorkerSession holds a worker's state: the open devices of each placement, one problem, and the
+/// A WorkerSession holds a worker's state: its devices, one problem, and the
 /// cases that were built for that problem. It decides nothing, and only handles requests, whose
 /// contracts are in protocol.hpp.
 class WorkerSession {
@@ -23,19 +23,20 @@ class WorkerSession {
   /// Returns the device's free memory in bytes.
   std::uint64_t open(const DeviceInfo& info);
   /// Takes a device that the caller has opened in its own way, in place of calling `open`.
-  void adopt(std::unique_ptr<Device> device);
+  void adopt(std::unique_ptr<Device> device) { devices_.adopt(std::move(device)); }
   /// `ranks` are the MPI ranks that share a distributed problem, and null for any other problem.
   void set_problem(const CaseSpec& spec, Ranks* ranks = nullptr);
 
   static Inventory handle(const protocol::ListDevices& request);
-  static std::optional<std::uint64_t> handle(const protocol::ReadClockMhz& request);
+  static Strings handle(const protocol::ListOtherPrograms& request);
+  Watch handle(const protocol::WatchCard& request);
   std::uint64_t handle(const protocol::OpenDevice& request) { return open(request.device); }
   Ceilings handle(const protocol::MeasureCeilings& request);
   Code handle(const protocol::CompileToPtx& request);
   void handle(const protocol::TryCompileSettings& request);
   void handle(const protocol::SetProblem& request) { set_problem(request.spec); }
   void handle(const protocol::ForgetProblem& request);
-  bool handle(const protocol::NextPlacement& request);
+  void handle(const protocol::Place& request) { devices_.place(request.placement); }
   CompiledCase handle(const protocol::CompileCase& request);
   KernelUses handle(const protocol::LoadCase& request);
   Execution handle(const protocol::CountInstructions& request);
@@ -46,6 +47,8 @@ class WorkerSession {
   std::optional<Verification> handle(const protocol::VerifyCase& request);
   Params handle(const protocol::ObserveCase& request);
   bool handle(const protocol::ConsumesInput& request);
+  void handle(const protocol::FindChangedInputs& request);
+  std::optional<std::string> handle(const protocol::MakeReady& request);
   std::size_t handle(const protocol::WarmUp& request);
   Sample handle(const protocol::TakeSample& request);
   std::vector<OperationTime> handle(const protocol::TimeOperations& request);
@@ -53,31 +56,33 @@ class WorkerSession {
 
  private:
   // Each member is declared before the members that refer to it, so that it is destroyed later.
-  struct OpenDevice {
-    explicit OpenDevice(const DeviceInfo& info);
-    explicit OpenDevice(std::unique_ptr<Device> opened);
-    std::unique_ptr<Device> device;
-    std::unique_ptr<MeasuringKernels> measuring_kernels;
-    Buffers buffers;
-  };
   struct Case {
-    Device* device = nullptr;
-    MeasuringKernels* measuring_kernels = nullptr;
-    std::unique_ptr<Module> module;
-    std::unique_ptr<Instance> instance;
-    std::unique_ptr<Sampler> sampler;
+    CaseSpec spec;
+    Plan plan;
+    std::unique_ptr<Module> module{};  ///< The module is null while the case is off its device.
+    std::unique_ptr<Instance> instance{};
+    std::unique_ptr<Sampler> sampler{};
+    bool is_reset = false;   ///< The case's buffers have been filled since it was loaded.
+    bool has_moved = false;  ///< The sampler still refers to an earlier context.
   };
-
-  /// The devices of one placement are held by `DeviceInfo::key`.
-  using OpenDevices = std::map<std::string, OpenDevice>;
 
   void drop_cases();
-  void reset(const std::string& id);
-  [[nodiscard]] Device* compiling_device(const CaseSpec& spec) const;
-  void identify(Instance& instance, const CaseSpec& spec, const Plan& plan, Device& device) const;
+  void release_cases_on(const std::string& key);
+  /// Gives the case on its device, where it is loaded again if it has been taken off.
+  Case& loaded(const std::string& id);
+  /// Gives the case with all that its sampler needs.
+  Case& ready_to_sample(const std::string& id);
+  Case& reset(const std::string& id);
+  /// A comparison may have taken the case off an exclusive card.
+  void finish_if_loaded(const Case& ready);
+  OpenDevices::Context& context_of(const CaseSpec& spec) {
+    return devices_.context(spec.device_key());
+  }
+  Device* compiling_device(const CaseSpec& spec);
+  void identify(Instance& instance, const CaseSpec& spec, const Plan& plan);
   const Workload& workload_of(const CaseSpec& spec);
   [[nodiscard]] Setup setup_of(const CaseSpec& spec) const {
-    Setup setup = spec.setup_on(placements_[0].at(spec.device_key()).device->info());
+    Setup setup = spec.setup_on(devices_.infos().at(spec.device_key()));
     setup.context.ranks = ranks_;
     return setup;
   }
@@ -85,8 +90,8 @@ class WorkerSession {
 
   const Catalogue& catalogue_;
   std::map<std::string, std::shared_ptr<const Workload>> pairs_by_path_;
-  std::deque<OpenDevices> placements_ = std::deque<OpenDevices>(1);
-  std::size_t placement_ = 0;
+  OpenDevices devices_{[this](const std::string& key) { release_cases_on(key); }};
+  bool is_counting_ = false;
   std::string group_;
   Ranks* ranks_ = nullptr;
   std::unique_ptr<Problem> problem_;

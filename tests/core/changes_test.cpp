@@ -137,7 +137,7 @@ Results simulated_run(std::mt19937_64& random, int cases, bool share_contexts, d
   std::uint64_t slow_contexts = random();
   for (int size = 0; size < cases; ++size) {
     if (!share_contexts) slow_contexts = random();
-    std::vector<std::vector<double>> samples(max_placements);
+    std::vector<std::vector<double>> samples(10);
     for (std::size_t context = 0; context < samples.size(); ++context) {
       const double own_s = ((slow_contexts >> context & 1U) != 0 ? 6.6e-6 : 6e-6) * jitter(random);
       for (int i = 0; i < 10; ++i) samples[context].push_back(factor * own_s * jitter(random));

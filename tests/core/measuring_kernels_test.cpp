@@ -71,7 +71,7 @@ class MeasuringClock : public OnDevice {
   static constexpr std::int64_t hold_ns = 100000;
 
   std::int64_t stamped_hold_ns(Module& module) {
-    const auto stamps = device->allocate(2 * sizeof(std::int64_t));
+    const auto stamps = device->allocate(stamps_bytes);
     stamps->fill(0);
     const auto first = module.bind({.kernel = "tk_stamp", .arguments = {stamps.get(), scalar(0)}});
     const auto gate = module.bind({.kernel = "tk_gate", .arguments = {scalar(hold_ns)}});
@@ -88,6 +88,23 @@ TEST_P(MeasuringClock, StampsEncloseAHoldFromSourceAndFromPtx) {
   EXPECT_GE(stamped_hold_ns(measuring_kernels.module()), hold_ns);
   const auto plain = device->load({embedded_file("kernels_cuda/clock.ptx"), true, "", {}});
   EXPECT_GE(stamped_hold_ns(*plain), hold_ns);
+}
+
+TEST_P(MeasuringClock, AWatchCountsLeapsAndCyclesFromSourceAndFromPtx) {
+  MeasuringKernels measuring_kernels(*device);
+  const auto plain = device->load({embedded_file("kernels_cuda/clock.ptx"), true, "", {}});
+  const auto seen = device->allocate(stamps_bytes);
+  for (Module* module : {&measuring_kernels.module(), plain.get()}) {
+    // Where every step of the clock counts as a leap, the whole watch is lost.
+    module
+        ->bind({.kernel = "tk_watch",
+                .arguments = {seen.get(), scalar(hold_ns), scalar(std::int64_t{0})}})
+        ->enqueue();
+    const auto numbers = seen->read<std::int64_t>(3);
+    EXPECT_GE(numbers[0], hold_ns);
+    EXPECT_GT(numbers[1], hold_ns / 10);
+    EXPECT_EQ(numbers[2], numbers[0]);
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Gpu, MeasuringClock, testing::Values("cuda_gpu"), name_by_parameter);

@@ -38,22 +38,33 @@ TEST(Statistics, VerdictsFollowTheWholeInterval) {
 TEST(Statistics, TheGeometricMeanHasStudentsInterval) {
   const Estimate estimate = estimate_geometric_mean({std::exp(1), std::exp(2), std::exp(3)});
   EXPECT_NEAR(std::log(estimate.median), 2, 1e-12);
-  EXPECT_NEAR(std::log(estimate.high), 2 + 4.302653 / std::sqrt(3), 1e-6);
+  EXPECT_NEAR(std::log(estimate.high), 2 + 6.964557 / std::sqrt(3), 1e-6);
+  EXPECT_NEAR(estimate_mean({1, 2, 3}).high, 2 + 4.302653 / std::sqrt(3), 1e-6);
+}
+
+TEST(Statistics, ValuesThatDriftCountAsFewer) {
+  std::vector<double> drifting;
+  std::vector<double> mixed;
+  for (int i = 0; i < 100; ++i) {
+    drifting.push_back(i < 40 ? 1 : 1.02);
+    mixed.push_back(i % 5 < 2 ? 1 : 1.02);
+  }
+  EXPECT_NEAR(reach_of(estimate_geometric_mean(mixed)), 0.0020, 1e-4);
+  EXPECT_NEAR(reach_of(estimate_geometric_mean(drifting)), 0.0136, 1e-4);
 }
 
 /// Each placement is steady, in the fast or the slow state that an H100's contexts fall into.
 Timing placed(const std::string& states, double scale = 1) {
   std::vector<std::vector<double>> samples;
-  for (const char state : states)
-    samples.emplace_back(10 + samples.size(), scale * (state == 'f' ? 6.0 : 6.6));
+  for (const char state : states) samples.emplace_back(3, scale * (state == 'f' ? 6.0 : 6.6));
   return combine_placements(samples);
 }
 
 TEST(Placements, TheirSpreadIsInTheIntervalAndLuckIsNoVerdict) {
   const Timing time = placed("ffffssssss");
-  EXPECT_NEAR(time.median_s, 6.36, 1e-12);
-  EXPECT_EQ(time.samples_s.size(), 10U);
-  EXPECT_NEAR(time.high_s / time.median_s, 1.0358, 1e-4);
+  EXPECT_NEAR(time.median_s, 6 * std::pow(1.1, 0.6), 1e-12);
+  EXPECT_EQ(time.samples_s.size(), 3U);
+  EXPECT_NEAR(time.high_s / time.median_s, 1.0449, 1e-4);
   EXPECT_EQ(judge(timing_ratio(time, placed("sffsfffsff"))), Verdict::unclear);
 }
 
@@ -61,6 +72,28 @@ TEST(Placements, CasesThatShareThemStayPrecise) {
   const Estimate ratio = timing_ratio(placed("ffffssssss", 1.02), placed("ffffssssss"));
   EXPECT_NEAR(ratio.low, 1.02, 1e-9);
   EXPECT_NEAR(ratio.high, 1.02, 1e-9);
+}
+
+TEST(Placements, ARatioIsTheQuotientOfItsTimesWhateverStalls) {
+  std::mt19937_64 generator(7);
+  std::lognormal_distribution<double> noise(0, 0.3);
+  for (const std::size_t placements : {1, 2, 5, 40}) {
+    std::array<Timing, 2> times;
+    for (Timing& time : times) {
+      std::vector samples(placements, std::vector<double>(placements == 1 ? 12 : 3));
+      for (std::vector<double>& placement : samples)
+        std::ranges::generate(placement, [&] { return noise(generator); });
+      time = combine_placements(samples);
+      EXPECT_EQ(time.median_s, estimate_median(time.samples_s).median);
+    }
+    const Estimate ratio = timing_ratio(times[0], times[1]);
+    EXPECT_EQ(ratio.median, times[0].median_s / times[1].median_s);
+    EXPECT_TRUE(ratio.low < ratio.median && ratio.median < ratio.high);
+  }
+}
+
+TEST(Placements, AStallInEachLeavesTheTimeAsItIs) {
+  EXPECT_DOUBLE_EQ(combine_placements({{9, 2, 2}, {2, 9, 2}, {2, 2, 9}}).median_s, 2);
 }
 
 TEST(Verifications, ANanFailsWhereverItStands) {

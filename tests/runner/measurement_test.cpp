@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <deque>
+#include <random>
 #include <set>
 
 #include "core/timing/placements.hpp"
@@ -13,7 +14,7 @@
 namespace twinkern::test {
 namespace {
 
-/// FakeWorker answers at once. Its clock moves only by `sample_cost_s` for each sample.
+/// FakeWorker answers at once. Its clock moves only by what its work is said to cost.
 struct FakeWorker : SampleSource {
   struct Taken {
     std::string id;
@@ -27,25 +28,63 @@ struct FakeWorker : SampleSource {
     spent[spec.id] += sample_cost_s;
     // Noisy samples are spread over a factor of 100, so that their median never becomes precise.
     const double noise = is_noisy ? static_cast<double>(1 + taken.size() * 37 % 100) : 1;
-    return {iterations_s.at(spec.id) * noise};
+    const double mhz = clock_mhz();
+    const double took_s = iterations_s.at(spec.id) * noise * luck_of(spec.contender) * 2000 / mhz +
+                          lost_in(sample_cost_s);
+    heat_s += sample_cost_s;
+    return {.iteration_s = took_s, .clock_mhz = mhz, .timed_s = took_s};
   }
-  bool next_placement() override { return ++placements_asked < room_for_placements; }
-  std::optional<std::uint64_t> clock_mhz(const DeviceInfo& /*device*/) override { return 1500; }
-  [[nodiscard]] double spent_s(const CaseSpec& spec) const override { return spent.at(spec.id); }
-  [[nodiscard]] double now_s() const override {
-    return 1000 + sample_cost_s * static_cast<double>(taken.size());
+  void place(const Placement& placement) override {
+    if (!placement.has_new_contexts) return;
+    ++placements;
+    lucks.clear();
+    time_s += placement_cost_s;
+  }
+  std::optional<std::string> make_ready(const CaseSpec& /*spec*/, Timer /*timer*/) override {
+    return std::nullopt;
+  }
+  Watch watch(const DeviceInfo& /*device*/, double seconds) override {
+    return {seconds, lost_in(seconds)};
+  }
+  Strings other_programs(const DeviceInfo& /*device*/) override { return names; }
+  void rest(double seconds) override {
+    time_s += seconds;
+    heat_s = std::max(heat_s - seconds, 0.0);
+  }
+  [[nodiscard]] double spent_s(const CaseSpec& spec) const override {
+    return spent.contains(spec.id) ? spent.at(spec.id) : 0;
+  }
+  [[nodiscard]] double now_s() const override { return time_s; }
+
+  double luck_of(const std::string& contender) {
+    std::lognormal_distribution<double> luck(0, luck_deviation);
+    return luck_deviation == 0 ? 1 : lucks.try_emplace(contender, luck(generator)).first->second;
+  }
+  /// Lets the time pass, and gives how much another program adds to it.
+  double lost_in(double seconds) {
+    const double lost_s = intruder(time_s, time_s + seconds);
+    time_s += seconds + lost_s;
+    return lost_s;
   }
 
   std::map<std::string, std::size_t> batches;
   std::map<std::string, double> iterations_s;
   double sample_cost_s = 0;
+  double placement_cost_s = 0;
   bool is_noisy = false;
+  double luck_deviation = 0;
   std::size_t dies_at_sample = SIZE_MAX;
-  std::size_t room_for_placements = SIZE_MAX;
+  std::function<double()> clock_mhz = [] { return 2000; };
+  std::function<double(double, double)> intruder = [](double, double) { return 0; };
+  Strings names;
 
   std::vector<Taken> taken;
   std::map<std::string, double> spent;
-  std::size_t placements_asked = 0;
+  std::size_t placements = 0;
+  std::map<std::string, double> lucks;
+  std::mt19937_64 generator;
+  double time_s = 0;
+  double heat_s = 0;
 };
 
 class MeasuredTogether : public testing::Test {
@@ -56,11 +95,11 @@ class MeasuredTogether : public testing::Test {
     CaseRun& added = cases.emplace_back();
     added.spec.id = added.result.id = variant + '/' + contender;
     added.result.variant = variant;
-    added.result.contender = contender;
+    added.spec.contender = added.result.contender = contender;
     added.spec.budget_s = 10;
     added.spec.timeout_s = 1e6;
     added.device.kind = kind;
-    added.device.memory_bytes = std::uint64_t{1} << 34U;
+    added.device.has_clock = kind == DeviceKind::gpu;
     worker.batches[added.spec.id] = batch;
     worker.iterations_s[added.spec.id] = iteration_s;
     return added;
@@ -74,15 +113,40 @@ class MeasuredTogether : public testing::Test {
   bool measure() {
     CaseRuns all;
     for (CaseRun& each : cases) all.push_back(&each);
-    return measure_together(worker, all, prepare_again);
+    return measure_together(worker, all, steps);
   }
 
   [[nodiscard]] const Timing& time_of(std::size_t i) const { return present(cases[i].result.time); }
 
+  [[nodiscard]] Estimate ratio() const { return timing_ratio(time_of(0), time_of(1)); }
+
+  /// The contexts have the luck, and the cost, that an H200's have for a small grid.
+  void add_lucky_twins(double true_ratio, double budget_s) {
+    cases.clear();
+    worker.spent.clear();
+    add("plain", "cuda", DeviceKind::gpu, 1, 1e-5 * true_ratio).spec.budget_s = budget_s / 2;
+    add("plain", "opencl", DeviceKind::gpu, 1, 1e-5).spec.budget_s = budget_s / 2;
+    worker.luck_deviation = 0.034;
+    worker.placement_cost_s = 0.16;
+    worker.sample_cost_s = 0.004;
+  }
+
+  /// Each sample is one iteration of 2 ms or 3 ms.
+  void add_long_twins() {
+    add("plain", "cuda", DeviceKind::gpu, 1, 2e-3);
+    add("plain", "opencl", DeviceKind::gpu, 1, 3e-3);
+    worker.sample_cost_s = 0.004;
+  }
+
+  void expect_true_times() const {
+    EXPECT_THAT(time_of(0).placements_s, testing::Each(testing::DoubleEq(2e-3)));
+    EXPECT_THAT(time_of(1).placements_s, testing::Each(testing::DoubleEq(3e-3)));
+  }
+
   FakeWorker worker;
   std::deque<CaseRun> cases;
-  std::size_t prepared_again = 0;
-  std::function<void(CaseRun&)> prepare_again = [this](CaseRun&) { ++prepared_again; };
+  std::size_t verified_again = 0;
+  PlacementSteps steps{[this](CaseRun&) { ++verified_again; }};
 };
 
 TEST_F(MeasuredTogether, TwinsTakeTheSmallestOfTheirBatches) {
@@ -112,41 +176,156 @@ TEST_F(MeasuredTogether, EachRoundSamplesEveryCaseOnceInAChangingOrder) {
   EXPECT_DOUBLE_EQ(time_of(0).median_s, 1e-5);
   EXPECT_DOUBLE_EQ(time_of(1).median_s, 3e-5);
   EXPECT_EQ(time_of(0).timing_group, time_of(2).timing_group);
-  EXPECT_EQ(worker.placements_asked, 0U);
+  EXPECT_EQ(worker.placements, 0U);
 }
 
-TEST_F(MeasuredTogether, SmallCasesOnAGpuArePreparedAndTimedInEveryPlacement) {
+TEST_F(MeasuredTogether, SteadyCasesOnAGpuGetTheUsualPlacementsAndAreVerifiedAgain) {
   add_twins(DeviceKind::gpu);
   ASSERT_TRUE(measure());
-  EXPECT_EQ(prepared_again, 2 * (max_placements - 1));
-  EXPECT_EQ(time_of(0).placements_s.size(), max_placements);
-  EXPECT_EQ(time_of(1).placements_s.size(), max_placements);
-  EXPECT_EQ(time_of(1).clock_low_mhz, 1500U);
+  EXPECT_EQ(verified_again, 2 * (usual_placements - 1));
+  EXPECT_EQ(worker.placements, usual_placements);
+  EXPECT_EQ(time_of(1).placements_s.size(), usual_placements);
+  EXPECT_EQ(time_of(1).clock_low_mhz, 2000U);
+  EXPECT_EQ(time_of(1).discarded, 0U);
 }
 
-TEST_F(MeasuredTogether, PlacementsEndWhereTheDeviceHasNoRoom) {
-  add_twins(DeviceKind::gpu);
-  worker.room_for_placements = 3;
+TEST_F(MeasuredTogether, LargeAndSlowCasesGetSeveralPlacementsToo) {
+  add("plain", "cuda", DeviceKind::gpu, 1, 2).plan.buffers["x"] = 1e10;
+  worker.sample_cost_s = 4;
   ASSERT_TRUE(measure());
-  EXPECT_EQ(worker.placements_asked, 3U);
-  EXPECT_EQ(prepared_again, 2 * 2U);
+  EXPECT_EQ(time_of(0).placements_s.size(), least_placements);
+  EXPECT_EQ(verified_again, 0U);
+}
+
+TEST_F(MeasuredTogether, PlacementsEndAtHalfOfACasesTimeout) {
+  add("plain", "cuda", DeviceKind::gpu, 1, 2).spec.timeout_s = 60;
+  worker.sample_cost_s = 4;
+  ASSERT_TRUE(measure());
   EXPECT_EQ(time_of(0).placements_s.size(), 3U);
-  EXPECT_NEAR(time_of(0).median_s, 1e-5, 1e-15);
 }
 
-TEST_F(MeasuredTogether, OneSlowCaseKeepsAllInOnePlacement) {
-  add_twins(DeviceKind::gpu);
-  add("slow", "cuda", DeviceKind::gpu, 1, 0.02);
+TEST_F(MeasuredTogether, ALargerBudgetNarrowsTheIntervalUntilItIsPrecise) {
+  add_lucky_twins(1.1, 30);
   ASSERT_TRUE(measure());
-  EXPECT_EQ(worker.placements_asked, 0U);
-  EXPECT_EQ(time_of(0).placements_s.size(), 1U);
+  EXPECT_NEAR(worker.time_s, 30, 0.3);
+  EXPECT_NEAR(reach_of(ratio()), 0.008, 0.001);
+  add_lucky_twins(1.1, 300);
+  ASSERT_TRUE(measure());
+  EXPECT_LT(worker.time_s, 150);
+  EXPECT_NEAR(reach_of(ratio()), 0.005, 0.0001);
+}
+
+TEST_F(MeasuredTogether, TheDefaultBudgetIsSpentOnlyOnCloseRatios) {
+  for (const auto& [true_ratio, seconds] : {std::pair{2.0, 2.2}, {1.0, 6.0}}) {
+    add_lucky_twins(true_ratio, 2);
+    cases[0].spec.has_default_budget = true;
+    worker.time_s = 0;
+    ASSERT_TRUE(measure());
+    EXPECT_NEAR(worker.time_s, seconds, 0.25) << true_ratio;
+  }
+}
+
+// 0.994 lies so near a verdict's border that the stopping has the most to choose from.
+TEST_F(MeasuredTogether, IntervalsHoldTheTruthThoughSamplingStopsWhenTheyAreNarrow) {
+  int held = 0;
+  for (int run = 0; run < 200; ++run) {
+    add_lucky_twins(0.994, 12);
+    worker.luck_deviation = 0.005;
+    ASSERT_TRUE(measure());
+    held += ratio().low <= 0.994 && 0.994 <= ratio().high ? 1 : 0;
+  }
+  EXPECT_GE(held, 188);
+}
+
+TEST_F(MeasuredTogether, ALongBudgetIsSharedAmongWorkersUnlessTheyCostTooMuch) {
+  for (const auto& [cost_s, renewals] : {std::pair{0.3, 3}, {2.0, 1}, {5.0, 0}}) {
+    add_lucky_twins(1, 30);
+    int renewed = 0;
+    steps.renewal_s = cost_s;
+    steps.renew_worker = [&] {
+      ++renewed;
+      worker.time_s += steps.renewal_s;
+    };
+    ASSERT_TRUE(measure());
+    EXPECT_EQ(renewed, renewals) << cost_s;
+  }
+}
+
+TEST_F(MeasuredTogether, ACardThatThrottlesIsPacedAndItsSlowSamplesAreTakenAgain) {
+  add_long_twins();
+  worker.clock_mhz = [&] { return worker.heat_s > 0.05 ? 1900 : 2000; };
+  ASSERT_TRUE(measure());
+  expect_true_times();
+  EXPECT_EQ(time_of(0).clock_low_mhz, 2000U);
+  EXPECT_EQ(time_of(0).discarded + time_of(1).discarded, 1U) << "the pace prevents all others";
+}
+
+TEST_F(MeasuredTogether, PlacementsFromBeforeTheClockRoseAreTakenAgain) {
+  add_long_twins();
+  worker.clock_mhz = [&] { return worker.placements < 4 ? 1500 : 2000; };
+  ASSERT_TRUE(measure());
+  expect_true_times();
+  EXPECT_EQ(time_of(0).placements_s.size(), usual_placements);
+}
+
+TEST_F(MeasuredTogether, AClockThatStaysLowIsRecorded) {
+  add_long_twins();
+  worker.clock_mhz = [&] { return worker.placements < 4 ? 2000 : 1500; };
+  ASSERT_TRUE(measure());
+  EXPECT_EQ(time_of(0).clock_low_mhz, 1500U);
+  EXPECT_EQ(time_of(0).clock_high_mhz, 2000U);
+  EXPECT_NEAR(ratio().median, 2.0 / 3, 1e-12);
+}
+
+TEST_F(MeasuredTogether, AProgramThatWorksNowAndThenNeverSpoilsATime) {
+  int timed = 0;
+  for (int period_ms = 2; period_ms < 200; period_ms += 3) {
+    cases.clear();
+    add_long_twins();
+    worker.names = {"compositor"};
+    worker.intruder = [period_s = period_ms * 1e-3](double from_s, double to_s) {
+      return (std::floor(to_s / period_s) - std::floor(from_s / period_s)) * 0.5e-3;
+    };
+    if (!measure()) {
+      EXPECT_TRUE(cases[0].result.time_withheld);
+      EXPECT_LT(period_ms, 25);
+      continue;
+    }
+    ++timed;
+    SCOPED_TRACE(period_ms);
+    expect_true_times();
+  }
+  EXPECT_GT(timed, 55);
+}
+
+TEST_F(MeasuredTogether, AProgramThatNeverRestsHasTheTimesWithheld) {
+  add_long_twins();
+  worker.intruder = [](double from_s, double to_s) { return to_s - from_s; };
+  EXPECT_FALSE(measure());
+  for (const CaseRun& each : cases) {
+    EXPECT_EQ(each.result.status, Status::skipped);
+    EXPECT_TRUE(each.result.time_withheld && !each.result.time);
+    EXPECT_THAT(present(each.result.reason), HasSubstr("the driver does not name"));
+  }
+}
+
+TEST_F(MeasuredTogether, PlacementsFromBeforeAProgramStartedAreKept) {
+  add_long_twins();
+  worker.names = {"train"};
+  worker.intruder = [&](double from_s, double to_s) {
+    return worker.placements > 7 ? to_s - from_s : 0;
+  };
+  ASSERT_TRUE(measure());
+  expect_true_times();
+  EXPECT_EQ(time_of(0).placements_s.size(), 7U);
+  EXPECT_EQ(time_of(0).other_programs, worker.names);
 }
 
 TEST_F(MeasuredTogether, ACaseThatDiesLeavesNoneWithATime) {
   add_twins(DeviceKind::gpu);
-  worker.dies_at_sample = 5 * min_rounds + 1;
+  worker.dies_at_sample = 21;
   EXPECT_FALSE(measure());
-  EXPECT_GT(worker.placements_asked, 0U);
+  EXPECT_GT(worker.placements, 1U);
   // The sample that died was the second of its round, so the other case's was the last one taken.
   for (const CaseRun& each : cases) {
     EXPECT_FALSE(each.result.time.has_value());
@@ -156,7 +335,7 @@ TEST_F(MeasuredTogether, ACaseThatDiesLeavesNoneWithATime) {
 
 TEST_F(MeasuredTogether, AWrongAnswerInALaterPlacementLeavesNoneWithATime) {
   add_twins(DeviceKind::gpu);
-  prepare_again = [&](CaseRun& each) {
+  steps.verify_again = [&](CaseRun& each) {
     if (&each == &cases[1]) each.end(Status::failed, "wrong answer");
   };
   EXPECT_FALSE(measure());
@@ -171,15 +350,6 @@ TEST_F(MeasuredTogether, TheSumOfTheBudgetsEndsNoisyRounds) {
   ASSERT_TRUE(measure());
   // Forty rounds of 0.5 s use up the two budgets of 10 s, and the next round exceeds them.
   EXPECT_EQ(time_of(0).samples_s.size(), 41U);
-}
-
-TEST_F(MeasuredTogether, PlacementsShareTheBudget) {
-  add_twins(DeviceKind::gpu);
-  worker.is_noisy = true;
-  worker.sample_cost_s = 0.03;
-  ASSERT_TRUE(measure());
-  // Each of ten placements has 2 s, which the 34th round of 0.06 s exceeds.
-  EXPECT_EQ(time_of(0).samples_s.size(), 34U);
 }
 
 TEST_F(MeasuredTogether, ASpentBudgetStillGivesTheLeastRounds) {

@@ -2,59 +2,21 @@
 // machine lacks.
 #include <fmt/core.h>
 
-#include "backends/compilers/nvrtc.hpp"
 #include "core/results/result_fields.hpp"
 #include "core/timing/measuring_kernels.hpp"
 #include "core/util/json.hpp"
-#include "tests/support/program.hpp"
+#include "tests/support/fake_drivers.hpp"
 
 namespace twinkern::test {
 namespace {
 
-class WithScripts : public InFolder {
+void write_script(const Path& file, const std::string& body) {
+  write_file(file, "#!/bin/bash\n" + body + '\n');
+  permissions(file, std::filesystem::perms::owner_all);
+}
+
+class OtherMachine : public OnFakeDrivers {
  protected:
-  void write_script(const std::string& name, const std::string& body) const {
-    write_file(path(name), "#!/bin/bash\n" + body + '\n');
-    permissions(path(name), std::filesystem::perms::owner_all);
-  }
-};
-
-class OtherMachine : public WithScripts {
- protected:
-  void SetUp() override {
-    try {
-      find_nvrtc({});
-    } catch (const Unsupported& error) {
-      GTEST_SKIP() << error.what();
-    }
-    write_file(path("vendors/fake.icd"), (fakes_ / "libfake_opencl.so").string() + '\n');
-    write_file(path("k.cu"), R"(
-#ifndef NS
-#define NS 2650
-#endif
-extern "C" __global__ void k(float* y) { asm volatile("// lasts %0" : : "n"(NS)); y[0] = 1; }
-)");
-    write_file(path("k.toml"), R"(
-cuda = "k.cu"
-kernel = "k"
-threads = [1]
-block = [1]
-[[args]]
-name = "y"
-type = "f32"
-count = 1
-output = true
-)");
-  }
-
-  [[nodiscard]] ProcessResult on_fakes(const std::string& variables,
-                                       const std::string& command) const {
-    return run(
-        fmt::format("LD_LIBRARY_PATH='{}':$LD_LIBRARY_PATH OCL_ICD_VENDORS=$PWD/vendors/ {} "
-                    "twinkern {}",
-                    fakes_.string(), variables, command));
-  }
-
   /// CUDA's cards come first.
   [[nodiscard]] std::vector<DeviceInfo> fake_cards(const std::string& variables) const {
     auto cards = decode<std::vector<DeviceInfo>>(
@@ -75,9 +37,6 @@ output = true
     EXPECT_EQ(all.comparisons.size(), 1U) << process.out << process.err;
     return all;
   }
-
- private:
-  Path fakes_ = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../fakes";
 };
 
 TEST_F(OtherMachine, ACoarseClockTellsTwoShortKernelsApart) {
@@ -146,12 +105,12 @@ TEST_F(OtherMachine, WslIsNotToldToInstallNvidiasOpenCl) {
 
 TEST_F(OtherMachine, AnNvccThatIsNewerThanTheDriverIsPassedOver) {
   for (const std::string version : {"11.1.105", "11.2.67"}) {
-    write_script(version + "/bin/nvcc", fmt::format(R"(case $1 in
+    write_script(path(version + "/bin/nvcc"), fmt::format(R"(case $1 in
   --version) echo V{} ;;
   --list-gpu-arch) echo compute_80 ;;
   *) printf '.version 7.1\n.target sm_80\n.entry k() {{ ret; }}\n' >"${{@: -1}}" ;;
 esac)",
-                                                    version));
+                                                          version));
   }
   const std::string toolkits = " CUDA_HOME=$PWD/11.2.67 CUDA_PATH=$PWD/11.1.105";
   const std::string count = "ptx count k.cu --compiler nvcc --no-ptxas";
@@ -173,7 +132,7 @@ TEST_F(OtherMachine, NvrtcIsGivenADialectUnlessTheUserGivesOne) {
 }
 
 TEST_F(OtherMachine, AnOldSanitizerGetsOnlyItsOwnOptionsAndItsPlacesAreRead) {
-  write_script("sanitizer", R"(
+  write_script(path("sanitizer"), R"(
 [[ $1 == --help ]] && echo '--tool --log-file --padding' && exit
 while [[ $1 == --* ]]; do
   [[ $1 == --strip-paths ]] && echo "unrecognised option '$1'" && exit 255
@@ -193,7 +152,7 @@ exec "$@")");
   EXPECT_THAT(process.out, HasSubstr("k.cu:5: Invalid __global__ write"));
 }
 
-class SetupScript : public WithScripts {
+class SetupScript : public InFolder {
  protected:
   /// Returns what a copy of scripts/setup asks conda for, given a complete toolkit of one release.
   [[nodiscard]] std::string fetched(const std::string& toolkit, const std::string& driver) const {
@@ -201,19 +160,19 @@ class SetupScript : public WithScripts {
     std::string script = read_file("scripts/setup");
     for (const char* folder : {"/usr/local/cuda", "/opt/cuda", " /usr "})
       script = replace_all(script, folder, " absent ");
-    write_script("scripts/setup", script);
+    write_script(path("scripts/setup"), script);
     std::filesystem::remove_all(path("cuda"));
     for (const std::string& file :
          Strings{"include/cuda.h", "include/nvrtc.h", "lib/libnvrtc-builtins.so." + toolkit})
       write_file(path("cuda/" + file), "");
     for (const std::string program : {"nvcc", "ptxas", "nvdisasm", "cuobjdump"})
-      write_script("cuda/bin/" + program, "echo 'tools, release " + toolkit + ", V1'");
+      write_script(path("cuda/bin/" + program), "echo 'tools, release " + toolkit + ", V1'");
     for (const std::string program : {"apt-get", "apt-cache", "sudo"})
-      write_script("cuda/bin/" + program, "");
-    write_script("cuda/bin/dpkg-query", "echo installed");
-    write_script("cuda/bin/nvidia-smi",
+      write_script(path("cuda/bin/" + program), "");
+    write_script(path("cuda/bin/dpkg-query"), "echo installed");
+    write_script(path("cuda/bin/nvidia-smi"),
                  "echo '| Driver Version: 1  CUDA Version: " + driver + " |'");
-    write_script("cuda/bin/micromamba", "echo \"$*\" >>fetched");
+    write_script(path("cuda/bin/micromamba"), "echo \"$*\" >>fetched");
     const ProcessResult process =
         run(": >fetched; CUDA_HOME=$PWD/cuda CUDA_PATH= CONDA_PREFIX= PATH=$PWD/cuda/bin:$PATH "
             "scripts/setup");

@@ -1,0 +1,47 @@
+#include "benchmarks/fairness/parts.hpp"
+#include "runner/execute/run_environment.hpp"
+#include "runner/execute/timing_group.hpp"
+#include "runner/plan/cases.hpp"
+
+namespace twinkern {
+namespace {
+
+/// Gives the case's median time on new buffers, in the contexts that the worker has.
+double time_on_new_buffers_s(WorkerClient& worker, const CaseRun& case_run, const Strings& sharing,
+                             std::size_t batch) {
+  worker.place({.sharing = sharing});
+  if (const auto reason = worker.make_ready(case_run.spec, case_run.timer))
+    throw InputError("the memory is not shared: " + *reason);
+  std::vector<double> samples_s(3);
+  for (double& each_s : samples_s)
+    each_s = worker.sample(case_run.spec, case_run.timer, batch).iteration_s;
+  return estimate_median(samples_s).median;
+}
+
+}  // namespace
+
+void score_shared_memory(const Catalogue& catalogue, Scorecard& card) {
+  const std::vector<Request> requests{
+      {"fdtd", "", {{"size", {{"18,1026,4098,8194"}, ""}}, {"variant", {{"matched"}, ""}}}}};
+  NotesOnly observer;
+  RunEnvironment environment(requests, catalogue, observer);
+  WorkerClient& worker = environment.worker();
+  for (const CaseSpec& spec : expand_cases(requests, catalogue, true)) {
+    CaseRun case_run = plan_case_run(spec, catalogue, environment.choice());
+    prepare_cases(worker, {&case_run}, [](const std::string&) {});
+    if (!case_run.live()) throw InputError(spec.id + ": " + case_run.result.reason.value_or(""));
+    const std::size_t batch = worker.warm_up(spec);
+    // Buffers differ most among themselves where they about fill the cache, and are cheap there.
+    std::vector<double> ratios(spec.setup.numbers.at("size") <= 1026 ? 60 : 6);
+    for (double& ratio : ratios) {
+      ratio = time_on_new_buffers_s(worker, case_run, {spec.device_key()}, batch) /
+              time_on_new_buffers_s(worker, case_run, {}, batch);
+    }
+    const Estimate ratio = estimate_geometric_mean(ratios);
+    card.add(fmt::format("{}: shared memory over its own, {:.4f} ({:.4f} to {:.4f})", spec.id,
+                         ratio.median, ratio.low, ratio.high),
+             "same", judge(ratio) == Verdict::same);
+  }
+}
+
+}  // namespace twinkern

@@ -1,0 +1,197 @@
+#include "runner/execute/placement_sampler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/analysis/comparison.hpp"
+#include "core/util/group_by.hpp"
+#include "core/util/random.hpp"
+
+namespace twinkern {
+namespace {
+
+constexpr std::size_t trial_rounds = 3;
+/// New buffers alone move some cases by several percent, so only a gap that every trial shows
+/// is put down to the kind of memory.
+constexpr std::size_t most_sharing_trials = 4;
+constexpr double same_speed_within = 0.01;
+
+/// Gives the first samples' time over the second's, where their ranges lie clearly apart.
+std::optional<double> ratio_if_apart(const std::vector<double>& a, const std::vector<double>& b) {
+  const auto lies_above = [](const std::vector<double>& x, const std::vector<double>& y) {
+    return std::ranges::min(x) > std::ranges::max(y) * (1 + same_speed_within);
+  };
+  if (!lies_above(a, b) && !lies_above(b, a)) return std::nullopt;
+  return estimate_median(a).median / estimate_median(b).median;
+}
+
+}  // namespace
+
+std::vector<double> iteration_times(const std::vector<Sample>& samples) {
+  std::vector<double> times_s(samples.size());
+  std::ranges::transform(samples, times_s.begin(), &Sample::iteration_s);
+  return times_s;
+}
+
+PlacementSampler::PlacementSampler(SampleSource& source, SteadySampler& steady,
+                                   const CaseRuns& case_runs,
+                                   std::function<void(CaseRun&)> verify_again)
+    : source_(source),
+      steady_(steady),
+      case_runs_(case_runs),
+      verify_again_(std::move(verify_again)),
+      generator_(random_bits(case_runs[0]->spec.setup.seed,
+                             std::hash<std::string>()(case_runs[0]->spec.group))) {}
+
+void PlacementSampler::warm_up() {
+  std::vector<std::size_t> batches(case_runs_.size());
+  for (const Indices& cases : concurrent_sets()) {
+    for (const std::size_t i : cases)
+      step_or_end(*case_runs_[i], [&] { batches[i] = source_.warm_up(case_runs_[i]->spec); });
+  }
+  if (!batches_.empty()) return;
+  // Twins take equal batches, so that whatever a sample costs once weighs the same on both.
+  // The cases are passed over twice, so that a batch also reaches the twins of a twin.
+  for (std::size_t turn = 0; turn < 2 * case_runs_.size(); ++turn) {
+    const std::size_t a = turn % case_runs_.size();
+    for (std::size_t b = 0; b < case_runs_.size(); ++b) {
+      if (batches[b] < batches[a] && are_twins(case_runs_[a]->result, case_runs_[b]->result))
+        batches[a] = batches[b];
+    }
+  }
+  batches_ = std::move(batches);
+}
+
+Turn PlacementSampler::turn_of(std::size_t index, bool by_wall) const {
+  return {case_runs_[index], by_wall ? Timer::wall : case_runs_[index]->timer, batches_.at(index)};
+}
+
+std::vector<PlacementSampler::Indices> PlacementSampler::concurrent_sets() {
+  Indices all(case_runs_.size());
+  std::iota(all.begin(), all.end(), 0);
+  std::vector<Indices> by_device =
+      group_by(all, [&](std::size_t i) { return case_runs_[i]->device.key(); });
+  // No API may always be the first to open its context and to take its memory.
+  std::shuffle(by_device.begin(), by_device.end(), generator_);
+  std::vector<Indices> sets;
+  for (const Indices& cases : by_device) {
+    const DeviceInfo& device = case_runs_[cases[0]]->device;
+    const auto is_rival = [&](std::size_t i) {
+      return device.exclusive && same_hardware(device, case_runs_[i]->device);
+    };
+    const auto fitting = std::ranges::find_if(
+        sets, [&](const Indices& set) { return std::ranges::none_of(set, is_rival); });
+    Indices& set = fitting == sets.end() ? sets.emplace_back() : *fitting;
+    set.insert(set.end(), cases.begin(), cases.end());
+  }
+  return sets;
+}
+
+std::optional<std::string> PlacementSampler::make_ready(const Indices& cases) {
+  std::optional<std::string> refusal;
+  for (const std::size_t i : cases) {
+    CaseRun& case_run = *case_runs_[i];
+    step_or_end(case_run, [&] {
+      if (auto reason = source_.make_ready(case_run.spec, case_run.timer)) refusal = reason;
+    });
+  }
+  return refusal;
+}
+
+void PlacementSampler::take_rounds(Indices cases, std::size_t rounds, bool by_wall,
+                                   SampleTable& table) {
+  table.resize(case_runs_.size());
+  for (std::size_t round = 0; round < rounds; ++round) {
+    std::shuffle(cases.begin(), cases.end(), generator_);
+    std::vector<Turn> turns;
+    for (const std::size_t i : cases) turns.push_back(turn_of(i, by_wall));
+    const std::vector<Sample> samples = steady_.take_round(turns);
+    for (std::size_t k = 0; k < cases.size(); ++k) table[cases[k]].push_back(samples[k]);
+  }
+}
+
+// One case for each device shows that the memory works. A copy of it is verified, because a wrong
+// answer here would be the memory's fault and not the kernel's.
+std::optional<std::string> PlacementSampler::why_answers_differ(const Indices& cases) const {
+  Strings verified;
+  for (const std::size_t i : cases) {
+    if (!shares_memory(*case_runs_[i]) || contains(verified, case_runs_[i]->device.key())) continue;
+    verified.push_back(case_runs_[i]->device.key());
+    CaseRun copy = *case_runs_[i];
+    step_or_end(*case_runs_[i], [&] { verify_again_(copy); });
+    if (!copy.live()) return copy.spec.id + " gives another answer on shared memory";
+  }
+  return std::nullopt;
+}
+
+// Both kinds of memory are sampled in the same contexts, whose luck would otherwise hide the gap.
+std::optional<std::string> PlacementSampler::why_sharing_fails(const Indices& cases) {
+  CaseRun& first = *case_runs_[cases[0]];
+  std::map<std::size_t, double> gaps;
+  for (std::size_t trial = 0; trial < most_sharing_trials; ++trial) {
+    SampleTable own;
+    SampleTable shared;
+    make_ready(cases);
+    take_rounds(cases, trial_rounds, false, own);
+    step_or_end(first, [&] { source_.place({.sharing = sharing_}); });
+    if (auto reason = make_ready(cases)) return reason;
+    if (auto reason = trial == 0 ? why_answers_differ(cases) : std::nullopt) return reason;
+    take_rounds(cases, trial_rounds, false, shared);
+    step_or_end(first, [&] { source_.place({}); });
+    std::map<std::size_t, double> lasting;
+    for (const std::size_t i : cases) {
+      const auto ratio = ratio_if_apart(iteration_times(shared[i]), iteration_times(own[i]));
+      if (ratio && shares_memory(*case_runs_[i]) &&
+          (trial == 0 || (gaps.contains(i) && (gaps[i] > 1) == (*ratio > 1))))
+        lasting[i] = *ratio;
+    }
+    gaps = std::move(lasting);
+    if (gaps.empty()) return std::nullopt;
+  }
+  const auto [index, ratio] = *gaps.begin();
+  return fmt::format("{} takes {:.2f} times as long on shared memory", case_runs_[index]->spec.id,
+                     ratio);
+}
+
+void PlacementSampler::decide_on_sharing() {
+  for (const CaseRun* case_run : case_runs_) {
+    const DeviceInfo& device = case_run->device;
+    const auto is_beside = [&](const CaseRun* other) {
+      return other->device.key() != device.key() && same_hardware(device, other->device);
+    };
+    if (device.kind == DeviceKind::gpu && std::ranges::any_of(case_runs_, is_beside))
+      add_unique(sharing_, device.key());
+  }
+  if (sharing_.empty()) return;
+  if (case_runs_[0]->spec.ranks > 1) why_own_memory_ = "ranks do not share their memory";
+  for (const Indices& cases : concurrent_sets()) {
+    if (!why_own_memory_) why_own_memory_ = why_sharing_fails(cases);
+  }
+}
+
+bool PlacementSampler::shares_memory(const CaseRun& case_run) const {
+  return !why_own_memory_ && contains(sharing_, case_run.device.key());
+}
+
+std::optional<std::string> PlacementSampler::why_own_memory(const CaseRun& case_run) const {
+  return contains(sharing_, case_run.device.key()) ? why_own_memory_ : std::nullopt;
+}
+
+PlacementSampler::Taken PlacementSampler::sample_new_placement(const Order& order) {
+  step_or_end(*case_runs_[0], [&] {
+    source_.place({!order.keeps_contexts, why_own_memory_ ? Strings() : sharing_});
+  });
+  Taken taken;
+  for (const Indices& cases : concurrent_sets()) {
+    for (const std::size_t i : order.verifies ? cases : Indices())
+      step_or_end(*case_runs_[i], [&] { verify_again_(*case_runs_[i]); });
+    if (auto reason = make_ready(cases)) why_own_memory_ = std::move(reason);
+    take_rounds(cases, order.rounds, false, taken.samples);
+    take_rounds(cases, order.wall_rounds, true, taken.wall_samples);
+  }
+  return taken;
+}
+
+}  // namespace twinkern
