@@ -17,6 +17,17 @@
 #include "runner/store/stored_diffs.hpp"
 
 namespace twinkern {
+namespace {
+
+void print_diffs(const RunOutcome& outcome, const Style& style) {
+  if (style.format == Format::json || style.format == Format::csv) return;
+  for (const auto diff : {diff_edits, diff_regressions}) {
+    const PtxDiffs found = diff(outcome.results, outcome.folder);
+    if (!found.diffs.empty()) print('\n' + report_diffs(found.diffs, {.unified = true}, style));
+  }
+}
+
+}  // namespace
 
 std::optional<std::string> Arguments::value(const std::string& option) const {
   const auto found = settings.find(option);
@@ -92,10 +103,7 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
   const RunOutcome outcome = run_job(job, catalogue, progress);
   progress.clear();
   print(report_results(outcome.results, style));
-  if (style.format != Format::json && style.format != Format::csv) {
-    const PtxDiffs edits = diff_edits(outcome.results, outcome.folder);
-    if (!edits.diffs.empty()) print('\n' + report_diffs(edits.diffs, {.unified = true}, style));
-  }
+  print_diffs(outcome, style);
 
   const auto& cases = outcome.results.cases;
   const auto failed = std::ranges::count(cases, Status::failed, &CaseResult::status);
@@ -107,10 +115,12 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
   } else if (outcome.exit_status() == 2) {
     progress.note("no case could run: " + cases.at(0).reason.value_or(""));
   }
-  if (outcome.exit_status() == not_compared_status) {
-    if (const auto missing = missing_comparisons(cases); !missing.empty())
-      progress.note("NOT VERIFIED: " + missing[0].result->id + ": " + missing[0].reason);
-  }
+  if (const auto missing = missing_comparisons(cases);
+      outcome.exit_status() == not_compared_status && !missing.empty())
+    progress.note("NOT VERIFIED: " + missing[0].result->id + ": " + missing[0].reason);
+  if (const std::optional<Against>& against = outcome.results.against;
+      against && against->outcome != AgainstOutcome::passed)
+    progress.note(against_conclusion(*against));
   if (const auto withheld = std::ranges::count(cases, true, &CaseResult::time_withheld))
     progress.note(std::to_string(withheld) + " of " + std::to_string(cases.size()) +
                   " times were withheld; --resume takes them again");

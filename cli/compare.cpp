@@ -2,6 +2,7 @@
 #include "core/verify/missing_comparisons.hpp"
 #include "core/workload/option_values.hpp"
 #include "report/compare/changes_report.hpp"
+#include "report/progress.hpp"
 #include "runner/store/stored_diffs.hpp"
 
 namespace twinkern {
@@ -25,8 +26,14 @@ int compare(const Arguments& arguments, const Catalogue& /*catalogue*/) {
   const std::optional<ContenderChoice> chosen = contender_choice(arguments);
   const StoredRun before = load_run(arguments.operands[0]);
   const StoredRun after = load_run(arguments.operands[1]);
-  const Changes changes = compare_runs(before.results, after.results, threshold, chosen);
+  const Changes changes =
+      compare_runs(before.results, after.results, threshold, chosen,
+                   arguments.flag("judge-all") ? JudgedTimes::all : JudgedTimes::steady);
   print(report_changes({before, after, changes, stored_listing}, style));
+  // The other formats have this advice in their text.
+  if ((style.format == Format::json || style.format == Format::csv) &&
+      changes.count_not_judged() > 0)
+    ProgressPrinter().note(advice_on_unjudged(changes, before));
   // A gate that compared nothing must not pass.
   if (changes.cases.empty()) throw InputError("the two results have no case in common");
   if (changes.regressions() > 0) return 1;
@@ -44,6 +51,8 @@ Command compare_command() {
           .most_operands = 2,
           .options = {{"fail-above", "PERCENT",
                        "fail on a slowdown beyond both this and the noise (default: 3%)"},
+                      {"judge-all", "",
+                       "also fail on times that drift between runs, as on a CPU or another card"},
                       {"contender", "OLD[,NEW]",
                        "compare this contender alone, or the old run's OLD with the new run's NEW"},
                       format_option()},

@@ -15,14 +15,15 @@ std::string macro_of(const std::string& name) { return "TK_" + upper(name); }
 class PairWorkload : public Workload {
  public:
   explicit PairWorkload(const Path& path)
-      : file_(std::make_shared<PairFile>(read_pair_file(path))) {}
+      : versions_(std::make_shared<PairVersions>(read_pair_file(path))) {}
 
-  [[nodiscard]] WorkloadInfo info() const override { return file_->info; }
+  [[nodiscard]] WorkloadInfo info() const override { return versions_->today().info; }
 
   [[nodiscard]] Plan plan(const Setup& setup) const override {
-    Layout layout = lay_out(*file_, setup);
+    const PairFile& file = versions_->of(setup.context);
+    Layout layout = lay_out(file, setup);
     const Side& side = *layout.side;
-    Plan plan{program_of(side, layout, setup)};
+    Plan plan{program_of(file, side, layout, setup)};
     for (const Slot& slot : layout.slots) {
       const double bytes = static_cast<double>(slot.count + slot.guard_count) *
                            static_cast<double>(slot.element_bytes());
@@ -31,22 +32,22 @@ class PairWorkload : public Workload {
       // The host holds a buffer's initial image and a copy that is read back. For an output it also
       // holds each side's answer and what is expected.
       plan.host_bytes +=
-          bytes * static_cast<double>(slot.arg->is_output ? 2 + 2 * file_->sides.size() : 2);
+          bytes * static_cast<double>(slot.arg->is_output ? 2 + 2 * file.sides.size() : 2);
       for (const Path& data : {slot.init_file, slot.expect_file}) {
         if (!data.empty()) add_unique(plan.data_files, data);
       }
     }
-    plan.bytes = amount(file_->bytes, layout);
-    plan.flops = amount(file_->flops, layout);
+    plan.bytes = amount(file.bytes, layout);
+    plan.flops = amount(file.flops, layout);
     plan.launches = layout.steps.size();
     plan.declared = std::move(layout.declared);
     plan.files = side.headers;
-    plan.files[file_->info.name + ".toml"] = file_->text;
+    plan.files[file.info.name + ".toml"] = file.text;
     return plan;
   }
 
   [[nodiscard]] std::unique_ptr<Problem> problem(const Setup& /*setup*/) const override {
-    return make_problem(file_);
+    return make_problem(versions_);
   }
 
  private:
@@ -58,23 +59,26 @@ class PairWorkload : public Workload {
     return value;
   }
 
-  [[nodiscard]] Program program_of(const Side& side, const Layout& layout,
-                                   const Setup& setup) const {
-    Program program{.name = file_->info.name,
+  static Program program_of(const PairFile& file, const Side& side, const Layout& layout,
+                            const Setup& setup) {
+    Program program{.name = file.info.name,
                     .sources = {{side.language(), side.text}},
                     .path = side.path,
                     .options = side.options,
                     .has_cpp_names = side.language() == Language::cuda,
                     .is_ptx = side.contender.is_ptx};
     for (const Step& step : layout.steps) add_unique(program.kernels, step.launch.kernel);
-    for (const Arg& arg : file_->args) {
+    for (const Arg& arg : file.args) {
       if (!arg.symbol.empty() && side.language() == Language::cuda)
         add_unique(program.variables, arg.symbol);
     }
-    if (file_->follows_precision) program.defines["TK_REAL"] = c_type_of(setup.precision);
-    for (const auto& [name, value] : setup.numbers)
-      program.defines[macro_of(name)] = std::to_string(value);
-    for (const auto& [name, word] : setup.words) program.defines[macro_of(name)] = word;
+    if (file.follows_precision) program.defines["TK_REAL"] = c_type_of(setup.precision);
+    // The setup of earlier kernels also has today's parameters, which must not reach them.
+    for (const std::string& name : names_in(file.info.parameters)) {
+      if (setup.numbers.contains(name))
+        program.defines[macro_of(name)] = std::to_string(setup.numbers.at(name));
+      if (setup.words.contains(name)) program.defines[macro_of(name)] = setup.words.at(name);
+    }
     for (const Define& define : side.defines) {
       if (!define.values.contains(setup.precision)) continue;
       const std::string value =
@@ -88,7 +92,7 @@ class PairWorkload : public Workload {
     return program;
   }
 
-  std::shared_ptr<const PairFile> file_;
+  std::shared_ptr<PairVersions> versions_;
 };
 
 }  // namespace

@@ -17,6 +17,9 @@ struct Style {
 
 std::string report_results(const Results& results, const Style& style);
 
+/// Says in a few sentences whether `run --against` found a regression, and what it covered.
+std::string against_conclusion(const Against& against);
+
 std::string report_devices(const Inventory& inventory, const Style& style);
 
 /// `studies` maps each study's name to its title.

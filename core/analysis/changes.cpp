@@ -86,7 +86,8 @@ std::optional<std::string> why_no_longer_verified(const CaseResult& a, const Cas
   return b.unverified.value_or("it had nothing to be compared with");
 }
 
-void judge_change(CaseChange& change, std::size_t judged, double threshold) {
+void judge_change(CaseChange& change, std::size_t judged, double threshold,
+                  JudgedTimes judged_times) {
   const CaseResult& a = *change.before;
   const CaseResult& b = *change.after;
   if (b.status == Status::failed && a.status != Status::failed)
@@ -95,7 +96,10 @@ void judge_change(CaseChange& change, std::size_t judged, double threshold) {
   const double ratio = b.time->median_s / a.time->median_s;
   const double noise = std::exp(noise_between(*a.time, *a.device, *b.time, *b.device, judged));
   const Estimate& estimate = change.ratio.emplace(Estimate{ratio, ratio / noise, ratio * noise});
-  if (estimate.low > 1) {
+  if (judged_times == JudgedTimes::steady) change.not_judged = why_unsteady(a, b);
+  if (change.not_judged) {
+    change.verdict = Verdict::unclear;
+  } else if (estimate.low > 1) {
     change.verdict = Verdict::slower;
     if (ratio > 1 + threshold) change.regression = Regression::slower;
     if (b.device->kind == DeviceKind::cpu)
@@ -192,15 +196,20 @@ std::size_t Changes::count(Regression regression) const {
   return std::ranges::count(cases, std::optional(regression), &CaseChange::regression);
 }
 
+std::size_t Changes::count_not_judged() const {
+  return std::ranges::count_if(cases,
+                               [](const CaseChange& each) { return each.not_judged.has_value(); });
+}
+
 Changes compare_runs(const Results& before, const Results& after, double threshold,
-                     const std::optional<ContenderChoice>& chosen) {
+                     const std::optional<ContenderChoice>& chosen, JudgedTimes judged_times) {
   Changes changes = match_cases(before, after, chosen);
   changes.threshold = threshold;
   const std::size_t judged =
       std::ranges::count_if(changes.cases, [](const CaseChange& each) { return !each.reason; });
   for (CaseChange& change : changes.cases) {
     note_ceiling(change, before.machine, after.machine);
-    judge_change(change, judged, threshold);
+    judge_change(change, judged, threshold, judged_times);
     if (const auto why = why_no_longer_verified(*change.before, *change.after))
       changes.gaps.push_back(change.after->id + " was verified, and no longer is: " + *why);
   }

@@ -5,9 +5,6 @@
 // These types hold what changed from one run to another, for `compare`.
 namespace twinkern {
 
-enum class Regression : std::uint8_t { slower, fails };
-inline Strings enum_names(Regression /*tag*/) { return {"slower", "fails"}; }
-
 struct CaseChange {
   const CaseResult* before = nullptr;
   const CaseResult* after = nullptr;
@@ -16,6 +13,8 @@ struct CaseChange {
   Verdict verdict = Verdict::not_comparable;
   std::optional<std::string> reason{};  ///< This says why there is no ratio.
   std::optional<Regression> regression{};
+  /// This says why the ratio cannot tell a change of the kernels from the drift between two runs.
+  std::optional<std::string> not_judged{};
   Strings differences{};  ///< These are cautions, such as "the seed was 1, and is 2".
 };
 
@@ -29,6 +28,7 @@ struct Changes {
   Strings gaps{};
 
   [[nodiscard]] std::size_t count(Regression regression) const;
+  [[nodiscard]] std::size_t count_not_judged() const;
   [[nodiscard]] std::size_t regressions() const {
     return count(Regression::slower) + count(Regression::fails);
   }
@@ -40,11 +40,15 @@ struct ContenderChoice {
   std::string after;
 };
 
+/// `steady` leaves out the times that move between runs by more than any allowance covers.
+enum class JudgedTimes : std::uint8_t { steady, all };
+
 /// Matches cases by their ids, or with `chosen`, the two contenders' cases of the same problem.
 /// A slowdown is a regression where it is beyond both `threshold` and the noise. Throws InputError
 /// for a chosen contender that its run lacks.
 Changes compare_runs(const Results& before, const Results& after, double threshold,
-                     const std::optional<ContenderChoice>& chosen = {});
+                     const std::optional<ContenderChoice>& chosen = {},
+                     JudgedTimes judged_times = JudgedTimes::steady);
 
 /// Gives 0.03 for "3%". Throws InputError, naming `origin`.
 double parse_percentage(const std::string& text, const std::string& origin);

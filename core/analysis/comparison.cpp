@@ -89,29 +89,7 @@ void add_baseline_pairs(const std::vector<const CaseResult*>& group,
   }
 }
 
-}  // namespace
-
-bool are_twins(const CaseResult& a, const CaseResult& b) {
-  return a.contender != b.contender && a.group == b.group && a.variant == b.variant &&
-         without(a.params, is_compile_label) == without(b.params, is_compile_label);
-}
-
-std::string twin_key(const CaseResult& result) {
-  std::string key = result.group + '\n' + result.variant;
-  for (const auto& [name, value] : result.params) {
-    if (!is_compile_label(name)) key += fmt::format("\n{}={}", name, format_value(value));
-  }
-  return key;
-}
-
-bool is_edit_of(const CaseResult& edited, const CaseResult& original) {
-  const auto is_file = [](const std::string& name) { return name == "ptx"; };
-  return is_edited(edited) && !is_edited(original) && edited.group == original.group &&
-         edited.contender == original.contender && edited.variant == original.variant &&
-         without(edited.params, is_file) == without(original.params, is_file);
-}
-
-std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& group) {
+std::vector<IndexPair> pairs_of_today(const std::vector<const CaseResult*>& group) {
   std::vector<IndexPair> pairs;
   for (std::size_t a = 0; a < group.size(); ++a) {
     for (std::size_t b = 0; b < group.size(); ++b) {
@@ -136,6 +114,48 @@ std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& gr
     if (setting != a && setting != of_contender) pairs.emplace_back(a, setting);
   }
   add_baseline_pairs(group, pairs);
+  return pairs;
+}
+
+}  // namespace
+
+bool are_twins(const CaseResult& a, const CaseResult& b) {
+  if (!a.earlier_of.empty() || !b.earlier_of.empty())
+    return a.earlier_of == b.id || b.earlier_of == a.id;
+  return a.contender != b.contender && a.group == b.group && a.variant == b.variant &&
+         without(a.params, is_compile_label) == without(b.params, is_compile_label);
+}
+
+std::string twin_key(const CaseResult& result) {
+  std::string key = result.group + '\n' + result.variant;
+  for (const auto& [name, value] : result.params) {
+    if (!is_compile_label(name)) key += fmt::format("\n{}={}", name, format_value(value));
+  }
+  return key;
+}
+
+bool is_edit_of(const CaseResult& edited, const CaseResult& original) {
+  const auto is_file = [](const std::string& name) { return name == "ptx"; };
+  return is_edited(edited) && !is_edited(original) && edited.group == original.group &&
+         edited.contender == original.contender && edited.variant == original.variant &&
+         without(edited.params, is_file) == without(original.params, is_file);
+}
+
+std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& group) {
+  std::vector<const CaseResult*> today;
+  std::vector<std::size_t> places;
+  for (std::size_t i = 0; i < group.size(); ++i) {
+    if (!group[i]->earlier_of.empty()) continue;
+    today.push_back(group[i]);
+    places.push_back(i);
+  }
+  std::vector<IndexPair> pairs;
+  for (const auto& [a, b] : pairs_of_today(today)) pairs.emplace_back(places[a], places[b]);
+  for (std::size_t b = 0; b < group.size(); ++b) {
+    if (group[b]->earlier_of.empty()) continue;
+    const auto now = std::ranges::find(group, group[b]->earlier_of, &CaseResult::id);
+    if (now != group.end()) pairs.emplace_back(now - group.begin(), b);
+  }
   return pairs;
 }
 

@@ -9,7 +9,8 @@
 
 namespace twinkern {
 
-/// Twins are the same case of two contenders, however the code of each is compiled.
+/// Twins are the same case of two contenders, however the code of each is compiled. The only
+/// twin of a case of earlier kernels is today's case.
 bool are_twins(const CaseResult& a, const CaseResult& b);
 /// Twins have the same key, whatever their compile settings.
 std::string twin_key(const CaseResult& result);
@@ -17,7 +18,7 @@ std::string twin_key(const CaseResult& result);
 /// Gives the cases of one group that are compared, as (a, b). A case is compared with its twins of
 /// every later contender, with its own contender's first case, and with the first setting of its
 /// own variant, which for edited PTX is the original. Each contender's first case of each variant
-/// is also compared with each baseline.
+/// is also compared with each baseline. Earlier kernels are compared only with today's, as `b`.
 std::vector<IndexPair> comparison_pairs(const std::vector<const CaseResult*>& group);
 
 /// The ratio of a GPU's time to a host baseline's has no verdict, since the hardware differs, but

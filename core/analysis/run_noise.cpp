@@ -16,6 +16,8 @@ constexpr double other_card = 0.05;
 constexpr double processor = 0.25;
 constexpr double host_pace = 0.15;
 constexpr double host_pace_most_s = 5e-6;
+/// From this time on, the host's pace is within the allowance for one card, even if it doubles.
+constexpr double shortest_steady_events_s = 1e-3;
 
 /// A spread is the standard error of the logarithm of a time, with its degrees of freedom.
 struct Spread {
@@ -56,6 +58,25 @@ double scatter_of(const Timing& time) {
 
 bool is_same_device(const DeviceInfo& a, const DeviceInfo& b) {
   return a.uuid == b.uuid && a.name == b.name;
+}
+
+std::optional<std::string> why_unsteady(const CaseResult& a, const CaseResult& b) {
+  for (const CaseResult* each : {&a, &b}) {
+    if (!each->device || !each->time) return "it has no time in one run or both";
+    if (each->device->kind != DeviceKind::gpu)
+      return "a CPU was timed, whose speed moves with other programs' load";
+  }
+  if (a.device && b.device && !is_same_device(*a.device, *b.device))
+    return "the runs were on different cards";
+  for (const CaseResult* each : {&a, &b}) {
+    const std::optional<Timing>& time = each->time;
+    if (time && (time->timer == Timer::wall ||
+                 (time->timer == Timer::events && time->median_s < shortest_steady_events_s)))
+      return "the host's pace shows in times by " + name_of(time->timer);
+    if (std::ranges::count(each->flags, Flag::clock_dropped) > 0)
+      return "the device's clock changed during a run";
+  }
+  return std::nullopt;
 }
 
 double noise_between(const Timing& a, const DeviceInfo& on_a, const Timing& b,

@@ -9,6 +9,10 @@ namespace twinkern {
 /// Devices of separate runs are the same where both their UUIDs and their names agree.
 bool is_same_device(const DeviceInfo& a, const DeviceInfo& b);
 
+/// Gives the reason why two runs' times of a case may differ by any amount though its kernels are
+/// the same, or nothing where `noise_between` bounds the difference.
+std::optional<std::string> why_unsteady(const CaseResult& a, const CaseResult& b);
+
 /// Gives the logarithm of the factor by which two times may differ through noise. Sampling takes
 /// any of `cases` such ratios above it in at most one pair of runs in 40, however many they are. An
 /// allowance is added for what no single run shows.

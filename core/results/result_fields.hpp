@@ -166,6 +166,7 @@ void fields(Io& io, PairRecord& v) {
   io.if_any("outputs", v.outputs);
   io.if_any("times_only", v.times_only);
   io.if_any("ruled_out", v.ruled_out);
+  io.if_any("headers", v.headers);
 }
 
 template <class Io>
@@ -233,6 +234,7 @@ void fields(Io& io, CaseResult& v) {
   io.if_any("unverified", v.unverified);
   io.if_any("does_not_build", v.does_not_build);
   io.if_any("time_withheld", v.time_withheld);
+  io.if_any("earlier_of", v.earlier_of);
 }
 
 template <class Io>
@@ -310,6 +312,34 @@ void fields(Io& io, Resumption& v) {
 }
 
 template <class Io>
+void fields(Io& io, KernelChange& v) {
+  io("id", v.id);
+  io("earlier", v.earlier);
+  io("ratio", v.ratio);
+  io("low", v.low);
+  io("high", v.high);
+  io("verdict", v.verdict);
+  io("reason", v.reason);
+  io("regression", v.regression);
+}
+
+template <class Io>
+void fields(Io& io, Against& v) {
+  fields(io, v.file);
+  io("tool", v.tool);
+  io("command", v.command);
+  io("started", v.started);
+  io("fail_above", v.fail_above);
+  io("outcome", v.outcome);
+  io("changes", v.changes);
+  io("not_compared", v.not_compared);
+  io("only_now", v.only_now);
+  io("only_earlier", v.only_earlier);
+  io("cautions", v.cautions);
+  io("cases", v.cases);
+}
+
+template <class Io>
 void fields(Io& io, Results& v) {
   io("schema", v.schema);
   io("tool", v.tool);
@@ -323,6 +353,7 @@ void fields(Io& io, Results& v) {
   io("comparisons", v.comparisons);
   io.if_any("explanations", v.explanations);
   io.if_any("tunings", v.tunings);
+  io.if_any("against", v.against);
 }
 
 }  // namespace twinkern

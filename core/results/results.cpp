@@ -12,10 +12,10 @@ namespace {
 
 bool is_time(double seconds) { return std::isfinite(seconds) && seconds > 0; }
 
-/// Throws InputError where the results break a rule that the rest of the program relies on.
-void require_consistent(const Results& results) {
+/// Gives the cases' ids. Throws InputError where one stands twice, or its times are damaged.
+std::set<std::string> consistent_ids(const std::vector<CaseResult>& cases) {
   std::set<std::string> ids;
-  for (const CaseResult& result : results.cases) {
+  for (const CaseResult& result : cases) {
     if (!ids.insert(result.id).second) throw InputError("the case " + result.id + " stands twice");
     const bool timed = result.time && result.device && is_time(result.time->median_s) &&
                        !result.time->samples_s.empty() &&
@@ -25,6 +25,12 @@ void require_consistent(const Results& results) {
       throw InputError("the times of the case " + result.id + " do not fit its status");
     }
   }
+  return ids;
+}
+
+/// Throws InputError where the results break a rule that the rest of the program relies on.
+void require_consistent(const Results& results) {
+  const std::set<std::string> ids = consistent_ids(results.cases);
   const auto require_cases = [&](const char* what, const Strings& named) {
     for (const std::string& id : named) {
       if (!ids.contains(id))
@@ -35,6 +41,9 @@ void require_consistent(const Results& results) {
     require_cases("a comparison", {each.a, each.b});
   for (const Tuning& each : results.tunings) require_cases("a tuning", {each.start, each.best});
   for (const Explanation& each : results.explanations) require_cases("an explanation", each.ids());
+  if (!results.against) return;
+  consistent_ids(results.against->cases);
+  for (const KernelChange& each : results.against->changes) require_cases("a change", {each.id});
 }
 
 /// Between CUDA and OpenCL, an explanation's fields are named after the two.

@@ -134,6 +134,8 @@ struct PairRecord {
   std::map<std::string, std::string> outputs{};
   bool times_only = false;  ///< The pair file says `verify = false`.
   bool ruled_out = false;   ///< The pair file itself excludes the case.
+  /// The map gives the copy of each header that a compiler may have read, by the header's path.
+  std::map<std::string, std::string> headers{};
 };
 
 struct CaseResult {
@@ -175,6 +177,8 @@ struct CaseResult {
   /// The contender's label equals `api` unless a pair file lists its contenders.
   std::string contender;
   std::size_t contender_place = 0;  ///< The place counts as `Contender::place` does.
+  /// A case that runs an earlier result folder's kernels has the id of today's case here.
+  std::string earlier_of;
 };
 
 inline std::string contender_title(const CaseResult& result) {
@@ -219,6 +223,48 @@ struct Resumption {
   std::string started;
 };
 
+enum class Regression : std::uint8_t { slower, fails, answer_changed };
+inline Strings enum_names(Regression /*tag*/) { return {"slower", "fails", "answer-changed"}; }
+
+/// A KernelChange sets one of today's cases against its earlier kernels.
+struct KernelChange {
+  std::string id;
+  std::optional<std::string> earlier{};  ///< The id is that of a case in `Against::cases`.
+  /// The ratio is today's time over the earlier kernels'. Its interval allows for the number of
+  /// cases that are judged. All three are unset where there is no verdict.
+  std::optional<double> ratio{};
+  std::optional<double> low{};
+  std::optional<double> high{};
+  Verdict verdict = Verdict::not_comparable;
+  std::optional<std::string> reason{};  ///< This says why there is no ratio.
+  std::optional<Regression> regression{};
+};
+
+enum class AgainstOutcome : std::uint8_t { passed, regressed, not_compared };
+inline Strings enum_names(AgainstOutcome /*tag*/) {
+  return {"passed", "regressed", "not-compared"};
+}
+
+/// Against holds what `run --against` adds to the results. The earlier kernels' cases stand apart
+/// from today's, so that whatever reads `Results::cases` sees an ordinary run.
+struct Against {
+  // The first members describe the earlier run.
+  SuppliedFile file{};
+  Tool tool{};
+  Strings command{};
+  std::string started{};
+  double fail_above = 0;
+  std::vector<CaseResult> cases{};  ///< These were run today, with the earlier kernels.
+  Strings only_now{};
+  Strings only_earlier{};
+  Strings cautions{};
+
+  // `judge_against` derives the remaining members.
+  AgainstOutcome outcome = AgainstOutcome::not_compared;
+  std::vector<KernelChange> changes{};
+  Strings not_compared{};
+};
+
 struct Results {
   int schema = result_schema;
   Tool tool;
@@ -232,6 +278,7 @@ struct Results {
   std::vector<Comparison> comparisons;
   std::vector<Explanation> explanations;
   std::vector<Tuning> tunings;
+  std::optional<Against> against;
 };
 
 /// Throws InputError where no case has the id.

@@ -42,7 +42,7 @@ std::optional<std::string> find_damage(const Results& results) {
 Path StoredRun::locate(const std::string& name) const {
   const auto require_within = [&](const Path& relative) {
     if (relative.has_parent_path() &&
-        contains({"source", "ptx", "crossed", "sass"}, relative.begin()->string()))
+        contains({"source", "ptx", "crossed", "sass", "earlier"}, relative.begin()->string()))
       return;
     throw InputError(name + " was not read: it lies outside the code of the result folder");
   };

@@ -34,6 +34,17 @@ inline std::string format_value(const Value& value) {
 
 class Ranks;
 
+/// EarlierCode is what a result folder stored of a case. `run --against` runs it beside today's.
+struct EarlierCode {
+  std::string of;  ///< This is the id of today's case.
+  std::string source{};
+  std::string headers_folder{};  ///< The folder is empty unless stored headers replace today's.
+  std::string pair_text{};       ///< The text is that of the pair file, where there was one.
+  std::string pair_origin{};     ///< Messages name the stored pair file by this path.
+
+  bool operator==(const EarlierCode&) const = default;
+};
+
 /// A CaseContext tells where a case runs. Only pair files, since real ports differ by language, and
 /// `ieee`, which compares the languages' options, read its language.
 struct CaseContext {
@@ -43,6 +54,7 @@ struct CaseContext {
   int architecture = 0;       ///< The number is the device's `DeviceInfo::architecture`.
   Ranks* ranks = nullptr;     ///< The ranks are null except in the worker of a distributed case.
   std::string contender{};    ///< The label is that of the contender whose kernels run.
+  std::optional<EarlierCode> earlier{};
 
   bool operator==(const CaseContext&) const = default;
 };
@@ -83,6 +95,7 @@ struct CompileSettings {
   std::string toolkit{};
   std::optional<SuppliedPtx> ptx{};
   std::string opencl_source{};  ///< `check` has rewritten the source for Oclgrind.
+  std::optional<EarlierCode> earlier{};
 
   /// Gives the settings that are not empty, by the names that they have among a result's `params`.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> labels() const {
@@ -180,6 +193,7 @@ struct CaseSpec {
     placed.context = {language,     std::max<std::uint64_t>(info.compute_units, 1),
                       is_sanitized, info.architecture,
                       nullptr,      code_contender()};
+    placed.context.earlier = compile_settings.earlier;
     return placed;
   }
 

@@ -133,11 +133,12 @@ void require_outputs_passed(const PairFile& file, const Side& side) {
   }
 }
 
-void read_sides(const TomlTable& root, const Path& folder, PairFile& file) {
+void read_sides(const TomlTable& root, const Path& folder, const StoredSource* stored,
+                PairFile& file) {
   WorkloadInfo& info = file.info;
   for (Side& side : file.sides) {
     if (side.contender.place == 0 && !root.has(side.contender.label)) continue;
-    read_code(root, folder, side);
+    read_code(root, folder, stored, side);
     side.launches = read_launches(root, file, side);
     require_outputs_passed(file, side);
     if (info.languages.empty()) info.block_dimensions = side.launches[0].dimensions();
@@ -174,6 +175,54 @@ std::string fingerprint(const PairFile& file) {
   return content_hash(all);
 }
 
+/// Messages name the text by `origin`, and its relative paths start beside `path`.
+PairFile parse_pair_file(std::string text, const std::string& origin, const Path& path,
+                         const StoredSource* stored) {
+  PairFile file{std::move(text)};
+  const toml::table parsed = parse_toml(file.text, origin);
+  const TomlTable root(parsed, origin);
+  if (root.has("run"))
+    throw InputError(root.origin("run") + ": this is a study; run it with `twinkern study`");
+  Strings known = launch_keys;
+  known.insert(known.end(), {"name", "contender", "params", "tune", "precision", "require", "bytes",
+                             "flops", "defines", "includes", "tolerance", "launch", "verify"});
+  for (const Language language : languages) known.push_back(name_of(language));
+  if (root.has("contender"))
+    known.insert(known.end(), contender_keys.begin(), contender_keys.end());
+  root.allow_only(known);
+
+  WorkloadInfo& info = file.info;
+  info.name = root.has("name") ? root.text("name") : path.stem().string();
+  if (info.name.empty() || info.name.find_first_of("/\n") != std::string::npos)
+    throw InputError(root.origin() + ": the name must be one line without a slash");
+  info.verifies = !root.has("verify") || root.flag("verify");
+  read_parameters(root, info);
+  file.sides = read_contenders(root, path.parent_path(), stored);
+  file.args = read_args(root, file.sides, path.parent_path());
+  read_sides(root, path.parent_path(), stored, file);
+  if (root.has("require")) file.requirements = read_expressions(root, "require");
+  file.bytes = read_expression(root, "bytes");
+  file.flops = read_expression(root, "flops");
+  read_precision(root, file);
+  if (info.iteration.empty()) info.iteration = "launch";
+  info.summary = "the kernels of " + path.string();
+  info.variants = {{variant_name, "as the pair file has them", common_block(file), true}};
+  info.pair = {path, fingerprint(file)};
+  return file;
+}
+
+/// The earlier buffer keeps its type and length, which belong to its kernels.
+void take_data_of(const Arg& now, Arg& earlier) {
+  Arg taken = now;
+  taken.type = std::move(earlier.type);
+  taken.count = std::move(earlier.count);
+  taken.symbol = std::move(earlier.symbol);
+  for (std::optional<Expression>& count : taken.count) {
+    if (!count) count = now.count.at(0);
+  }
+  earlier = std::move(taken);
+}
+
 }  // namespace
 
 Expressions read_expressions(const TomlTable& table, const std::string& key) {
@@ -201,36 +250,20 @@ const Side& PairFile::side_for(const CaseContext& context) const {
 }
 
 PairFile read_pair_file(const Path& path) {
-  PairFile file{read_file(path, std::size_t{16} << 20U)};
-  const toml::table parsed = parse_toml(file.text, path);
-  const TomlTable root(parsed, path);
-  if (root.has("run"))
-    throw InputError(root.origin("run") + ": this is a study; run it with `twinkern study`");
-  Strings known = launch_keys;
-  known.insert(known.end(), {"name", "contender", "params", "tune", "precision", "require", "bytes",
-                             "flops", "defines", "includes", "tolerance", "launch", "verify"});
-  for (const Language language : languages) known.push_back(name_of(language));
-  if (root.has("contender"))
-    known.insert(known.end(), contender_keys.begin(), contender_keys.end());
-  root.allow_only(known);
+  return parse_pair_file(read_file(path, std::size_t{16} << 20U), path, path, nullptr);
+}
 
-  WorkloadInfo& info = file.info;
-  info.name = root.has("name") ? root.text("name") : path.stem().string();
-  if (info.name.empty() || info.name.find_first_of("/\n") != std::string::npos)
-    throw InputError(root.origin() + ": the name must be one line without a slash");
-  info.verifies = !root.has("verify") || root.flag("verify");
-  read_parameters(root, info);
-  file.sides = read_contenders(root, path.parent_path());
-  file.args = read_args(root, file.sides, path.parent_path());
-  read_sides(root, path.parent_path(), file);
-  if (root.has("require")) file.requirements = read_expressions(root, "require");
-  file.bytes = read_expression(root, "bytes");
-  file.flops = read_expression(root, "flops");
-  read_precision(root, file);
-  if (info.iteration.empty()) info.iteration = "launch";
-  info.summary = "the kernels of " + path.string();
-  info.variants = {{variant_name, "as the pair file has them", common_block(file), true}};
-  info.pair = {path, fingerprint(file)};
+PairFile read_earlier_pair_file(const EarlierCode& code, Language language, const PairFile& today) {
+  const StoredSource stored{code.source, language};
+  PairFile file = parse_pair_file(code.pair_text, code.pair_origin,
+                                  today.info.pair.value_or(SuppliedFile()).path, &stored);
+  file.follows_precision = file.follows_precision || today.follows_precision;
+  for (Arg& arg : file.args) {
+    const auto now = std::ranges::find(today.args, arg.name, &Arg::name);
+    if (now != today.args.end() && now->kind == KernelParameter::Kind::buffer &&
+        arg.kind == now->kind)
+      take_data_of(*now, arg);
+  }
   return file;
 }
 

@@ -100,6 +100,7 @@ struct Side {
   std::vector<LaunchLine> launches{};
   /// The map holds the text of the user's own headers, by path.
   std::map<std::string, std::string> headers{};
+  bool is_earlier = false;  ///< The side is that of a stored pair file.
 
   [[nodiscard]] bool has_source() const { return !path.empty(); }
   [[nodiscard]] Language language() const { return contender.language; }
@@ -124,5 +125,10 @@ struct PairFile {
 
 /// Throws InputError, with the file, the line and the key.
 PairFile read_pair_file(const Path& path);
+
+/// Reads the pair file that a result folder stored, and gives every side the stored source.
+/// Its kernels and launches are its own. Its buffers are filled and judged as those of their names
+/// are in `today`, so that both files' kernels solve one problem.
+PairFile read_earlier_pair_file(const EarlierCode& code, Language language, const PairFile& today);
 
 }  // namespace twinkern::pair

@@ -44,7 +44,7 @@ void read_build(const TomlTable& table, const Path& folder, Side& side, Strings&
   if (table.has("defines")) read_defines(table.table("defines"), side.defines);
   for (const std::string& name : list_or_none(table, "includes")) {
     std::error_code ignored;
-    if (!is_directory(folder / name, ignored))
+    if (!side.is_earlier && !is_directory(folder / name, ignored))
       throw InputError(
           fmt::format("{}: {} is no folder; a header that must come first belongs in source",
                       table.origin("includes"), (folder / name).string()));
@@ -59,7 +59,7 @@ void read_build(const TomlTable& table, const Path& folder, Side& side, Strings&
 
 }  // namespace
 
-void read_code(const TomlTable& root, const Path& folder, Side& side) {
+void read_code(const TomlTable& root, const Path& folder, const StoredSource* stored, Side& side) {
   const std::optional<TomlTable> own = own_table(root, side);
   const bool is_listed = side.contender.place > 0;
   if (own && !is_listed) {
@@ -73,11 +73,17 @@ void read_code(const TomlTable& root, const Path& folder, Side& side) {
   std::map<std::string, std::string> sources;
   for (const std::string& name : table.values(key)) {
     const Path path = folder / name;
-    const std::string& text = sources[path] =
-        with_origin(table.origin(key), [&] { return read_source(path); });
-    side.text += side.has_source() ? '\n' + line_directive(path) + text : text;
+    if (stored == nullptr) {
+      const std::string& text = sources[path] =
+          with_origin(table.origin(key), [&] { return read_source(path); });
+      side.text += side.has_source() ? '\n' + line_directive(path) + text : text;
+    }
     if (!side.has_source()) side.path = path;
     add_unique(includes, path.has_parent_path() ? path.parent_path() : ".");
+  }
+  if (stored != nullptr) {
+    side.text = stored->text;
+    side.is_earlier = true;
   }
   if (side.contender.is_ptx) return;
   read_build(root, folder, side, includes);

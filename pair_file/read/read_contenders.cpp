@@ -26,7 +26,8 @@ Language language_of_ptx(const Path& path) {
 
 class ContenderReader {
  public:
-  ContenderReader(const TomlTable& root, const TomlTable& own) : root_(root), own_(own) {}
+  ContenderReader(const TomlTable& root, const TomlTable& own, const StoredSource* stored)
+      : root_(root), own_(own), stored_(stored) {}
 
   [[nodiscard]] Contender read(const Path& folder) const {
     Strings known = launch_keys;
@@ -68,7 +69,7 @@ class ContenderReader {
     contender.language = with_origin(holder_of("source").origin("source"), [&] {
       if (!contender.is_ptx) return parse_enum<Language>("language", name);
       if (sources.size() > 1) throw InputError("PTX is one file, and no list");
-      return language_of_ptx(folder / sources[0]);
+      return stored_ != nullptr ? stored_->language : language_of_ptx(folder / sources[0]);
     });
   }
 
@@ -118,11 +119,13 @@ class ContenderReader {
 
   const TomlTable& root_;
   const TomlTable& own_;
+  const StoredSource* stored_;
 };
 
 }  // namespace
 
-std::vector<Side> read_contenders(const TomlTable& root, const Path& folder) {
+std::vector<Side> read_contenders(const TomlTable& root, const Path& folder,
+                                  const StoredSource* stored) {
   std::vector<Side> sides;
   if (!root.has("contender")) {
     for (const Language language : languages)
@@ -140,7 +143,7 @@ std::vector<Side> read_contenders(const TomlTable& root, const Path& folder) {
                                  most_contenders, tables.size()));
   Strings labels;
   for (const TomlTable& table : tables) {
-    Contender contender = ContenderReader(root, table).read(folder);
+    Contender contender = ContenderReader(root, table, stored).read(folder);
     if (contains(labels, lower(contender.label)))
       throw InputError(
           fmt::format("{}: there is another contender called '{}'; give each its own label",

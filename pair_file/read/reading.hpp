@@ -17,8 +17,16 @@ Expressions read_expressions(const TomlTable& table, const std::string& key);
 /// Gives nothing where the key is absent.
 std::optional<Expression> read_expression(const TomlTable& table, const std::string& key);
 
+/// A StoredSource stands in for every source that a stored pair file names, since the files of
+/// those names are today's.
+struct StoredSource {
+  std::string text;
+  Language language;
+};
+
 /// Gives the sides of [[contender]] tables or of the short form, with no sources or launches yet.
-std::vector<Side> read_contenders(const TomlTable& root, const Path& folder);
+std::vector<Side> read_contenders(const TomlTable& root, const Path& folder,
+                                  const StoredSource* stored);
 /// Gives the side's [[contender]], [cuda] or [opencl] table, where it has one.
 std::optional<TomlTable> own_table(const TomlTable& root, const Side& side);
 /// Gives the keys that pick the side in a table of alternatives, the most particular first.
@@ -28,7 +36,7 @@ Strings keys_for(const std::vector<Side>& sides);
 std::vector<Arg> read_args(const TomlTable& root, const std::vector<Side>& sides,
                            const Path& folder);
 /// Adds the side's sources, headers, defines and options.
-void read_code(const TomlTable& root, const Path& folder, Side& side);
+void read_code(const TomlTable& root, const Path& folder, const StoredSource* stored, Side& side);
 std::vector<LaunchLine> read_launches(const TomlTable& root, const PairFile& file,
                                       const Side& side);
 

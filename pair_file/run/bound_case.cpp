@@ -134,9 +134,9 @@ void BoundCase::reset() {
   write_inputs(*(latest_ = &usual_), std::nullopt);
 }
 
-void BoundCase::write_anew(const std::set<const Arg*>& args) {
+void BoundCase::write_anew(const std::set<std::string>& names) {
   for (std::size_t i = 0; i < layout_.slots.size(); ++i) {
-    if (args.contains(layout_.slots[i].arg)) usual_.buffers[i]->write(image(i)->data);
+    if (names.contains(layout_.slots[i].arg->name)) usual_.buffers[i]->write(image(i)->data);
   }
 }
 

@@ -31,7 +31,7 @@ class BoundCase {
 
   /// Writes every buffer, with its guard zones, and every variable.
   void reset();
-  void write_anew(const std::set<const Arg*>& args);
+  void write_anew(const std::set<std::string>& names);
   void enqueue();
 
   /// Writes the inputs anew and launches. Gives false where the device cannot round as the

@@ -32,8 +32,7 @@ std::string Output::place_of(std::uint64_t index) const {
 }
 
 const Output* find_output(const Outputs& outputs, const Arg& arg) {
-  const auto found =
-      std::ranges::find_if(outputs, [&](const Output& output) { return output.slot.arg == &arg; });
+  const auto found = std::ranges::find(outputs, arg.name, &Output::name);
   return found == outputs.end() ? nullptr : &*found;
 }
 

@@ -45,7 +45,7 @@ struct Output {
 /// Outputs hold every buffer of a case, the declared outputs first.
 using Outputs = std::vector<Output>;
 
-/// Gives null where the case has no such buffer.
+/// Gives null where the case has no buffer of that name. `arg` may be an earlier pair file's.
 const Output* find_output(const Outputs& outputs, const Arg& arg);
 
 }  // namespace twinkern::pair

@@ -10,14 +10,16 @@ namespace {
 
 /// The cases of a group share this state.
 struct GroupState {
-  std::shared_ptr<const PairFile> file;
+  std::shared_ptr<PairVersions> versions;
   Images images{};
   Agreement agreement{};
   /// Once any case has changed an input, all cases write it anew, so that all are timed alike.
-  std::set<const Arg*> changed{};
+  std::set<std::string> changed{};
   /// The verdicts of the cases that have passed are kept by id, since a small case is verified
   /// again in each placement.
   std::map<std::string, std::optional<Verification>> verdicts{};
+  /// The map gives the hash of the answer with which each case of earlier kernels has passed.
+  std::map<std::string, std::string> earlier_hashes{};
   Agreement::AnswerPtr latest{};  ///< The latest answer is the one that was judged last.
 };
 
@@ -50,8 +52,9 @@ class PairInstance : public Instance {
                const Buffers& buffers)
       : group_(std::move(group)),
         contender_(setup.context.contender),
-        compares_(group_->file->info.verifies && !setup.context.is_sanitized),
-        bound_(lay_out(*group_->file, setup), setup.seed, group_->images, module, buffers) {}
+        compares_(group_->versions->today().info.verifies && !setup.context.is_sanitized),
+        bound_(lay_out(group_->versions->of(setup.context), setup), setup.seed, group_->images,
+               module, buffers) {}
   PairInstance(const PairInstance&) = delete;
   PairInstance& operator=(const PairInstance&) = delete;
   ~PairInstance() override { group_->agreement.leave(bound_); }
@@ -81,13 +84,16 @@ class PairInstance : public Instance {
   void record_outputs() override {
     const Stopwatch watch;
     group_->verdicts.erase(id_);
-    if (!has_failed(run_alone(watch)) && compares_) group_->agreement.add(group_->latest, watch);
+    // Earlier kernels have no vote, so that today's are verified as they are without them.
+    if (!has_failed(run_alone(watch)) && compares_ && !is_earlier())
+      group_->agreement.add(group_->latest, watch);
   }
 
   std::optional<Verification> verify() override {
     const Stopwatch watch;
     std::optional<Verification> alone = run_alone(watch);
     if (has_failed(alone) || !compares_) return alone;
+    if (is_earlier()) return judge_earlier(*group_->latest, alone, watch);
     Agreement& agreement = group_->agreement;
     // In a later placement, a case is compared only with its contender's first setting, since the
     // contenders have already been compared with each other.
@@ -128,8 +134,23 @@ class PairInstance : public Instance {
   void note_changed_inputs(const Outputs& outputs) {
     for (const Output& output : outputs) {
       if (output.written && output.slot.arg->init.kind != Content::Kind::none)
-        group_->changed.insert(output.slot.arg);
+        group_->changed.insert(output.name());
     }
+  }
+
+  [[nodiscard]] bool is_earlier() const { return bound_.layout().side->is_earlier; }
+
+  std::optional<Verification> judge_earlier(const Answer& answer,
+                                            const std::optional<Verification>& alone,
+                                            const Stopwatch& watch) {
+    if (group_->verdicts.contains(id_) && group_->earlier_hashes[id_] == answer.hash)
+      return group_->verdicts.at(id_);
+    std::optional<Verification> verification = group_->agreement.against_today(answer, watch);
+    if (!verification) return alone;
+    if (has_failed(verification)) return verification;
+    add_reservations(*verification, answer.outputs, true);
+    group_->earlier_hashes[id_] = answer.hash;
+    return group_->verdicts[id_] = verification;
   }
 
   /// Launches the case, and verifies all that needs no other case.
@@ -175,8 +196,8 @@ class PairInstance : public Instance {
 
 class PairProblem : public Problem {
  public:
-  explicit PairProblem(std::shared_ptr<const PairFile> file)
-      : group_(std::make_shared<GroupState>(GroupState{std::move(file)})) {}
+  explicit PairProblem(std::shared_ptr<PairVersions> versions)
+      : group_(std::make_shared<GroupState>(GroupState{std::move(versions)})) {}
 
   std::unique_ptr<Instance> instantiate(const Setup& setup, Module& module,
                                         const Buffers& buffers) const override {
@@ -189,8 +210,8 @@ class PairProblem : public Problem {
 
 }  // namespace
 
-std::unique_ptr<Problem> make_problem(std::shared_ptr<const PairFile> file) {
-  return std::make_unique<PairProblem>(std::move(file));
+std::unique_ptr<Problem> make_problem(std::shared_ptr<PairVersions> versions) {
+  return std::make_unique<PairProblem>(std::move(versions));
 }
 
 }  // namespace twinkern::pair

@@ -75,6 +75,17 @@ const Agreement::Set* Agreement::majority() const {
   return largest;
 }
 
+Agreement::AnswerPtr Agreement::reference_of(const std::string& contender) const {
+  const Set* most = majority();
+  const AnswerPtr agreed = most == nullptr ? nullptr : member_of(*most, contender);
+  return agreed ? agreed : first_of(contender);
+}
+
+BoundCase* Agreement::bound_case_of(const Answer& answer) const {
+  const auto found = on_device_.lower_bound(answer.id);
+  return found != on_device_.end() && found->first == answer.id ? found->second : nullptr;
+}
+
 Agreement::Set Agreement::opponents_of(const std::string& contender) const {
   if (const Set* most = majority()) {
     if ((*most)[0]->contender != contender) return {(*most)[0]};
@@ -104,10 +115,7 @@ Verification Agreement::compare(const Answer& reference, const Answer& other,
   if (contender_precedes(other, reference)) return compare(other, reference, watch);
   const bool are_twins = reference.contender != other.contender;
   const auto compared_case = [&](const Answer& answer, const std::string& title) {
-    const auto found = on_device_.lower_bound(answer.id);
-    return ComparedCase{
-        &answer, found != on_device_.end() && found->first == answer.id ? found->second : nullptr,
-        are_twins ? answer.title() : title};
+    return ComparedCase{&answer, bound_case_of(answer), are_twins ? answer.title() : title};
   };
   std::string title = reference.id;
   if (std::ranges::count(firsts_, reference.id, &Answer::id) > 0) title = "the first setting";
@@ -137,9 +145,7 @@ Verification Agreement::compare_with_twin(const Answer& answer, const Answer& tw
 
 std::optional<Verification> Agreement::against_first_setting(const Answer& answer,
                                                              const Stopwatch& watch) {
-  const Set* most = majority();
-  AnswerPtr reference = most == nullptr ? nullptr : member_of(*most, answer.contender);
-  if (!reference) reference = first_of(answer.contender);
+  const AnswerPtr reference = reference_of(answer.contender);
   if (!reference || reference->hash == answer.hash) return std::nullopt;
   // With only one contender a case is only timed, so its answer may vary, as the order of atomics
   // does.
@@ -162,6 +168,18 @@ std::optional<Verification> Agreement::against_other_contenders(const Answer& an
       verification->mismatch->contender = twin->contender;
     break;
   }
+  return verification;
+}
+
+std::optional<Verification> Agreement::against_today(const Answer& earlier,
+                                                     const Stopwatch& watch) {
+  const AnswerPtr today = reference_of(earlier.contender);
+  if (!today) return std::nullopt;
+  Verification verification =
+      compare_answers({&earlier, bound_case_of(earlier), "the earlier kernel"},
+                      {today.get(), bound_case_of(*today), "today's kernel"}, watch);
+  // No other command knows the earlier kernels, so none can be suggested.
+  if (verification.mismatch) verification.mismatch->next.clear();
   return verification;
 }
 

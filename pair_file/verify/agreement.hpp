@@ -26,6 +26,9 @@ class Agreement {
   /// other contender has added an answer.
   std::optional<Verification> against_other_contenders(const Answer& answer,
                                                        const Stopwatch& watch);
+  /// Compares earlier kernels' answer with today's of their contender. Gives nothing where today's
+  /// kernels have added none.
+  std::optional<Verification> against_today(const Answer& earlier, const Stopwatch& watch);
 
  private:
   /// The answers in a set agree with its first. Each contender has at most one there, its earliest.
@@ -33,6 +36,8 @@ class Agreement {
 
   [[nodiscard]] const Set* majority() const;
   [[nodiscard]] AnswerPtr first_of(const std::string& contender) const;
+  [[nodiscard]] AnswerPtr reference_of(const std::string& contender) const;
+  [[nodiscard]] BoundCase* bound_case_of(const Answer& answer) const;
   [[nodiscard]] Set opponents_of(const std::string& contender) const;
   [[nodiscard]] std::string describe_vote(const std::string& contender) const;
   Verification compare(const Answer& reference, const Answer& other, const Stopwatch& watch);

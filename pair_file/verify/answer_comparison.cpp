@@ -42,7 +42,9 @@ void note_unshared(const ComparedCase& compared, const ComparedCase& other,
 
 Verification compare_at(const ComparedCase& reference, const ComparedCase& other,
                         const LaunchCounts& point, const Stopwatch& watch) {
-  const Matching how{reference.answer->contender != other.answer->contender, point != at_end};
+  const Matching how{
+      reference.answer->contender != other.answer->contender || reference.answer->is_earlier,
+      point != at_end};
   std::vector<Verification> verifications(1);
   for (const Output& output : other.answer->outputs) {
     const Arg& arg = *output.slot.arg;
@@ -128,8 +130,12 @@ void add_first_launch(Verification& verification, const ComparedCase& reference,
 }  // namespace
 
 Answer read_answer(const std::string& id, const std::string& contender, BoundCase& bound) {
-  Answer answer{id, contender, bound.layout().side->contender.place, bound.read_outputs(),
-                contender + '/'};
+  Answer answer{id,
+                contender,
+                bound.layout().side->contender.place,
+                bound.read_outputs(),
+                contender + '/',
+                bound.layout().side->is_earlier};
   for (const Output& output : answer.outputs) {
     if (output.slot.arg->is_scratch) continue;
     const std::vector<std::byte>& data = (output.written ? output.written : output.image)->data;

@@ -10,7 +10,8 @@ struct Answer {
   std::string contender;
   std::size_t contender_place = 0;  ///< The place counts as `Contender::place` does.
   Outputs outputs{};
-  std::string hash{};  ///< The hash covers the contender and all that is compared.
+  std::string hash{};       ///< The hash covers the contender and all that is compared.
+  bool is_earlier = false;  ///< The contender's earlier kernels gave the answer.
 
   [[nodiscard]] std::string title() const { return contender_title(contender, contender_place); }
 };

@@ -41,7 +41,8 @@ Json case_json(const CaseChange& change, const CodeChange& code) {
           {"regression", encode(change.regression)},
           {"ptx", encode(code.ptx)},
           {"sass", encode(code.sass)},
-          {"differences", change.differences}};
+          {"differences", change.differences},
+          {"not_judged", encode(change.not_judged)}};
 }
 
 Strings ids_of(const std::vector<const CaseResult*>& cases) {
@@ -71,6 +72,7 @@ std::string changes_to_json(const ComparedRuns& runs, const std::vector<CodeChan
                   {"new", run_json(runs.after)},
                   {"fail_above", changes.threshold},
                   {"regressions", changes.regressions()},
+                  {"not_judged", changes.count_not_judged()},
                   {"not_compared", changes.gaps},
                   {"cases", cases},
                   {"only_old", ids_of(changes.only_before)},
@@ -82,7 +84,7 @@ std::string changes_to_csv(const ComparedRuns& runs, const std::vector<CodeChang
   const Strings columns = split(
       "id,old_status,new_status,old_device,new_device,old_median_s,new_median_s,ratio,low,high,"
       "verdict,reason,regression,ptx,sass,old_instructions,new_instructions,old_ptx,new_ptx,"
-      "differences,old_contender,new_contender",
+      "differences,old_contender,new_contender,not_judged",
       ',');
   std::string out = csv_line(columns);
   const auto add = [&](Json row) {

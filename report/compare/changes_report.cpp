@@ -36,6 +36,7 @@ Cell verdict_cell(const CaseChange& change) {
   if (change.before->status != change.after->status)
     return {"now " + name_of(change.after->status), Tone::notable};
   if (!change.after->time) return {"still " + name_of(change.after->status), Tone::quiet};
+  if (change.not_judged) return {"not judged", Tone::quiet};
   return {name_of(change.verdict), verdict_tone(change.verdict)};
 }
 
@@ -120,6 +121,7 @@ void add_lists(Document& document, const Changes& changes, const std::vector<Cod
     const CaseResult& result = *change.after;
     differences.insert(differences.end(), change.differences.begin(), change.differences.end());
     if (change.reason && change.before->time && result.time) unjudged.push_back(*change.reason);
+    if (change.not_judged) unjudged.push_back(*change.not_judged);
     if (change.before->time && result.status == Status::skipped)
       unjudged.push_back("the new run skipped it: " + trim(result.reason.value_or("")));
     if (!change.regression) continue;
@@ -146,16 +148,20 @@ std::string conclusion(const Changes& changes) {
   std::size_t judged = 0;
   std::size_t may_hide = 0;
   for (const CaseChange& change : changes.cases) {
-    if (!change.ratio) continue;
+    if (!change.ratio || change.not_judged) continue;
     ++judged;
     may_hide += !change.regression && change.ratio->high > 1 + changes.threshold ? 1 : 0;
   }
-  const char* none = changes.gaps.empty() ? "No regression" : "Not all could be compared";
+  const char* none =
+      changes.count_not_judged() == 0 ? "No regression" : "No regression in what was judged";
+  if (!changes.gaps.empty()) none = "Not all could be compared";
   std::string text =
       fmt::format("{}: of {} in both runs, {} newly failed. ",
                   changes.regressions() == 0 ? none : count_of(changes.regressions(), "regression"),
                   count_of(changes.cases.size(), "case"), changes.count(Regression::fails));
-  if (judged == 0) return text + "No times could be compared.";
+  if (judged == 0)
+    return text + (changes.count_not_judged() == 0 ? "No times could be compared."
+                                                   : "No time was judged.");
   text += fmt::format("Of {} with comparable times, {} slowed by more than both {} and the noise.",
                       judged, changes.count(Regression::slower), threshold);
   if (may_hide > 0)
@@ -164,6 +170,15 @@ std::string conclusion(const Changes& changes) {
 }
 
 }  // namespace
+
+std::string advice_on_unjudged(const Changes& changes, const StoredRun& before) {
+  return fmt::format(
+      "NOT JUDGED: the times of {} can drift between runs by more than any allowance, so they "
+      "fail nothing. `twinkern run TARGET --against {}` times old and new kernels in the same "
+      "rounds, and can judge them. --judge-all judges them here, with false alarms.",
+      count_of(changes.count_not_judged(), "case"),
+      shell_word(before.file.filename() == "results.json" ? before.folder() : before.file));
+}
 
 std::string report_changes(const ComparedRuns& runs, const Style& style) {
   const std::vector<CodeChange> code = code_changes(runs);
@@ -174,6 +189,8 @@ std::string report_changes(const ComparedRuns& runs, const Style& style) {
   add_code_diffs(document, runs, code);
   add_lists(document, runs.changes, code);
   document.emplace_back(Paragraph{conclusion(runs.changes)});
+  if (runs.changes.count_not_judged() > 0)
+    document.emplace_back(Paragraph{advice_on_unjudged(runs.changes, runs.before)});
   return render(document, style);
 }
 

@@ -24,6 +24,9 @@ struct ComparedRuns {
 
 std::string report_changes(const ComparedRuns& runs, const Style& style);
 
+/// Says how many times were not judged, and which command can judge them.
+std::string advice_on_unjudged(const Changes& changes, const StoredRun& before);
+
 /// Gives one entry for each of the changes' cases, in their order.
 std::vector<CodeChange> code_changes(const ComparedRuns& runs);
 /// Adds the diffs of the first few changed kernels, with regressions ahead of the rest.

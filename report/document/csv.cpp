@@ -5,6 +5,7 @@
 #include <charconv>
 #include <set>
 
+#include "core/analysis/against.hpp"
 #include "report/run/twin_sets.hpp"
 
 namespace twinkern {
@@ -128,6 +129,18 @@ void add_decompositions(Row& row, const Explanation& explanation) {
   }
 }
 
+void add_change(Row& row, const Against& against, const KernelChange& change) {
+  const CaseResult* earlier = earlier_case_of(against, change);
+  const auto figure = [](std::optional<double> value) { return value ? in_full(*value) : ""; };
+  row["earlier_median_s"] =
+      earlier != nullptr && earlier->time ? in_full(earlier->time->median_s) : "";
+  row["change_ratio"] = figure(change.ratio);
+  row["change_low"] = figure(change.low);
+  row["change_high"] = figure(change.high);
+  row["change_verdict"] = name_of(change.verdict);
+  row["regression"] = change.regression ? name_of(*change.regression) : "";
+}
+
 Row csv_row(const CaseResult& result) {
   Row row;
   for (const auto& [name, value] : result.params) row[name] = format_value(value);
@@ -184,6 +197,10 @@ std::string results_to_csv(const Results& results) {
     // A reference is `a` in several explanations, so each goes in the row of its other contender.
     const bool is_shared = index.uses_reference(index.find(explanation.a));
     add_decompositions(further[is_shared ? explanation.b : explanation.a], explanation);
+  }
+  if (const std::optional<Against>& against = results.against) {
+    for (const KernelChange& change : against->changes)
+      add_change(further[change.id], *against, change);
   }
   std::set<std::string> further_columns;
   for (const auto& [id, row] : further) {

@@ -175,6 +175,8 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
   const CodeViews views = write_code_views(runs, options);
   Sections sections(runs);
   sections.add_for_each("verdicts", "Verdicts", verdicts_html);
+  sections.add_for_each("against", "Earlier and now",
+                        [](const Run& run) { return documents_html(run, {add_against}); });
   sections.add_for_each("problems", "Failed and skipped", problems_html);
   sections.add_for_each("glance", "At a glance",
                         [](const Run& run) { return documents_html(run, {add_summaries}); });

@@ -5,6 +5,7 @@
 #include "core/verify/mixed_precision.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
+#include "report/report.hpp"
 #include "report/run/cells.hpp"
 #include "report/run/parts.hpp"
 #include "report/run/rank_series.hpp"
@@ -122,6 +123,13 @@ std::string warnings_of(const Run& run) {
   return out;
 }
 
+std::string against_html(const Run& run) {
+  const std::optional<Against>& against = run.stored.results.against;
+  if (!against) return "";
+  return text_in("p", against->outcome == AgainstOutcome::passed ? "" : R"(class="warning")",
+                 against_conclusion(*against));
+}
+
 std::string reasons_of(const Run& run, Status status) {
   Cases cases = run.index.cases();
   std::erase_if(cases, [&](const CaseResult* result) { return result->status != status; });
@@ -146,7 +154,8 @@ std::string reasons_of(const Run& run, Status status) {
 
 std::string verdicts_html(const Run& run) {
   std::string out = element("div", R"(class="tiles")", status_tiles(run) + verdict_tiles(run)) +
-                    warnings_of(run) + verdict_list(run, true) + verdict_list(run, false);
+                    against_html(run) + warnings_of(run) + verdict_list(run, true) +
+                    verdict_list(run, false);
   const auto& explanations = run.stored.results.explanations;
   if (!explanations.empty() && explanations.size() <= most_sentences) {
     out += text_in("h4", "", "Why");

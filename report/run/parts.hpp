@@ -56,6 +56,9 @@ void add_notes(Document& document, const ResultIndex& index);
 /// Says what was verified, what was not, and why cases have no time.
 void add_verification(Document& document, const ResultIndex& index);
 
+/// Sets each case against its earlier kernels, and concludes, where the run had --against.
+void add_against(Document& document, const ResultIndex& index);
+
 void add_explanations(Document& document, const ResultIndex& index);
 void add_tunings(Document& document, const ResultIndex& index);
 

@@ -65,6 +65,7 @@ std::string report_results(const Results& results, const Style& style) {
   add_verification(document, index);
   add_explanations(document, index);
   add_tunings(document, index);
+  add_against(document, index);
   return render(document, style);
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/util/version.hpp"
 #include "core/verify/missing_comparisons.hpp"
+#include "runner/against/earlier_run.hpp"
 #include "runner/execute/eta.hpp"
 #include "runner/execute/run_environment.hpp"
 #include "runner/execute/stored_case_runs.hpp"
@@ -20,20 +21,24 @@
 namespace twinkern {
 namespace {
 
-Results make_header(const Job& job, const RunEnvironment& environment) {
+Results make_header(const Job& job, const RunEnvironment& environment,
+                    const EarlierRun* earlier_run) {
   Results header;
   header.tool = {tool_version(), tool_commit()};
   header.command = job.command;
   header.started = fmt::format("{:%FT%TZ}", fmt::gmtime(std::time(nullptr)));
   header.machine = environment.describe();
   header.study = job.study;
+  if (earlier_run != nullptr) header.against = earlier_run->header();
   return header;
 }
 
 /// A run without -o finds its folder in the cache by this key.
 std::string key_of(const Job& job, const std::vector<CaseSpec>& specs,
-                   const RunEnvironment& environment) {
+                   const RunEnvironment& environment, const EarlierRun* earlier_run) {
   std::string key = job.method ? job.method->name() : "";
+  // The earlier results may lie in the cache too, and must not be replaced.
+  if (earlier_run != nullptr) key += earlier_run->header().file.hash;
   for (const auto& [name, device] : environment.choice().devices) key += device.name + device.uuid;
   for (const CaseSpec& spec : specs) key += fmt::format("{} {}\n", spec.id, spec.setup.seed);
   return key;
@@ -44,12 +49,13 @@ class PendingCaseRunner {
  public:
   PendingCaseRunner(const Catalogue& catalogue, RunEnvironment& environment,
                     const ResultFolder& folder, ResultStore& store, CaseInputs& inputs,
-                    Observer& observer)
+                    const EarlierRun* earlier_run, Observer& observer)
       : catalogue_(catalogue),
         environment_(environment),
         folder_(folder),
         store_(store),
         inputs_(inputs),
+        earlier_run_(earlier_run),
         observer_(observer) {}
 
   void run(std::span<const CaseSpec> specs, bool measures_ceilings) {
@@ -82,7 +88,9 @@ class PendingCaseRunner {
     std::vector<CaseSpec> pending;
     for (const CaseSpec& spec : specs) {
       throw_if_interrupted();
-      if (store_.has(spec.id)) continue;
+      // Earlier kernels run only beside today's.
+      const std::optional<EarlierCode>& earlier = spec.compile_settings.earlier;
+      if (store_.has(spec.id) || (earlier && !inputs_by_id_.contains(earlier->of))) continue;
       CaseRun case_run = plan_case_run(spec, catalogue_, environment_.choice());
       if (partition_by_memory({&case_run}, environment_.memory_budget()).empty()) {
         store_.add(std::move(case_run.result));
@@ -127,7 +135,7 @@ class PendingCaseRunner {
   void record_reference_outputs(const CaseRuns& group, const CaseRuns& timing_group) {
     Strings seen;
     for (const CaseRun* case_run : group) {
-      if (!case_run->spec.pair || !case_run->live() ||
+      if (!case_run->spec.pair || !case_run->live() || case_run->spec.compile_settings.earlier ||
           contains(seen, case_run->spec.code_contender()))
         continue;
       seen.push_back(case_run->spec.code_contender());
@@ -147,8 +155,10 @@ class PendingCaseRunner {
       }
       if ((case_run->live() && !timed) || store_.has(case_run->spec.id)) continue;
       assess(*case_run, store_.ceilings(case_run->spec.device_key()));
-      record_kernels(*case_run, folder_);
       case_run->result.inputs = inputs_by_id_.at(case_run->spec.id);
+      record_kernels(*case_run, folder_);
+      if (case_run->spec.compile_settings.earlier)
+        store_.amend([&](Results& results) { earlier_run_->review(case_run->result, results); });
       store_.add(case_run->result);
       eta_.finish(*case_run);
       ++progress_.done;
@@ -161,6 +171,7 @@ class PendingCaseRunner {
   const ResultFolder& folder_;
   ResultStore& store_;
   CaseInputs& inputs_;
+  const EarlierRun* earlier_run_;  ///< The earlier run is null without --against.
   Observer& observer_;
   std::map<std::string, std::vector<SuppliedFile>> inputs_by_id_;
   Eta eta_;
@@ -174,14 +185,21 @@ int RunOutcome::exit_status() const {
   const auto any = [&](Status status) {
     return std::ranges::count(results.cases, status, &CaseResult::status) > 0;
   };
-  if (any(Status::failed)) return 1;
+  const AgainstOutcome against =
+      results.against ? results.against->outcome : AgainstOutcome::passed;
+  if (any(Status::failed) || against == AgainstOutcome::regressed) return 1;
   if (std::ranges::any_of(results.cases, &CaseResult::time_withheld)) return not_compared_status;
   if (!any(Status::ok)) return 2;
+  if (against == AgainstOutcome::not_compared) return not_compared_status;
   return missing_comparisons(results.cases).empty() ? 0 : not_compared_status;
 }
 
 RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observer) {
   validate_requests(job.requests, catalogue);
+  const std::unique_ptr<EarlierRun> earlier_run =
+      job.against ? std::make_unique<EarlierRun>(*job.against, job.requests.at(0).workload,
+                                                 job.output, catalogue)
+                  : nullptr;
   RunEnvironment environment(job.requests, catalogue, observer, job.ranks);
   std::vector<CaseSpec> specs =
       expand_cases(job.requests, catalogue, environment.choice().all_gpus());
@@ -191,9 +209,10 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
       plan_case_run(spec, catalogue, environment.choice());
   }
   environment.try_all_compile_settings(specs);
-  const ResultFolder folder(job.output, key_of(job, specs, environment));
+  if (earlier_run) specs = earlier_run->with_earlier_cases(specs, environment.choice());
+  const ResultFolder folder(job.output, key_of(job, specs, environment, earlier_run.get()));
   if (job.method) specs = job.method->choose_cases(std::move(specs), environment, observer);
-  ResultStore store(folder, make_header(job, environment), specs);
+  ResultStore store(folder, make_header(job, environment, earlier_run.get()), specs);
   CaseInputs inputs(catalogue);
   std::optional<Results> earlier = job.resume ? folder.load() : std::nullopt;
   if (earlier) {
@@ -205,7 +224,7 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
   catch_interrupts();
   int signal = 0;
   try {
-    PendingCaseRunner(catalogue, environment, folder, store, inputs, observer)
+    PendingCaseRunner(catalogue, environment, folder, store, inputs, earlier_run.get(), observer)
         .run(specs, job.measures_ceilings);
   } catch (const Interrupted& interrupted) {
     signal = interrupted.signal;

@@ -7,6 +7,7 @@
 #include "core/system/files.hpp"
 #include "core/util/observer.hpp"
 #include "core/workload/workload.hpp"
+#include "runner/against/against_request.hpp"
 #include "runner/plan/request.hpp"
 
 namespace twinkern {
@@ -34,6 +35,7 @@ struct Job {
   std::shared_ptr<JobMethod> method{};
   bool measures_ceilings = true;
   int ranks = 1;  ///< The launcher started this many ranks to run the job together.
+  std::optional<AgainstRequest> against{};  ///< Only a job of one request has earlier kernels.
 };
 
 struct RunOutcome {
@@ -41,8 +43,8 @@ struct RunOutcome {
   Path folder;
   int signal = 0;  ///< The signal is 0 unless one interrupted the run.
 
-  /// The status is 128 plus the signal after an interruption, 1 where a case failed, 2 where none
-  /// could run, 3 where a comparison is missing or a time withheld, and otherwise 0.
+  /// The status is 128 plus the signal after an interruption, 1 where a case failed or regressed, 2
+  /// where none could run, 3 where a comparison is missing or a time withheld, and otherwise 0.
   [[nodiscard]] int exit_status() const;
 };
 

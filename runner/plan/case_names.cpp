@@ -113,6 +113,7 @@ CaseResult blank_result(const CaseSpec& spec) {
   for (const auto& [name, value] : spec.compile_settings.labels()) result.params[name] = value;
   if (const auto& ptx = spec.compile_settings.ptx)
     result.supplied = {ptx->path, content_hash(ptx->text)};
+  if (const auto& earlier = spec.compile_settings.earlier) result.earlier_of = earlier->of;
   return result;
 }
 

@@ -97,6 +97,10 @@ Program with_compile_settings(Program program, const CompileSettings& compile_se
     program.options.push_back(std::move(word));
   if (!compile_settings.opencl_source.empty())
     program.sources[Language::opencl] = compile_settings.opencl_source;
+  if (const std::optional<EarlierCode>& earlier = compile_settings.earlier) {
+    for (auto& [language, source] : program.sources) source = earlier->source;
+    if (!earlier->headers_folder.empty()) program.options.push_back("-I" + earlier->headers_folder);
+  }
   return program;
 }
 

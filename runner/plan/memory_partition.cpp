@@ -57,7 +57,10 @@ std::vector<CaseRuns> twin_sets(const CaseRuns& group, const MemoryBudget& memor
     const auto twins = std::ranges::find_if(sets, [&](const CaseRuns& set) {
       CaseRuns joined = set;
       joined.push_back(case_run);
-      return are_twins(set[0]->result, case_run->result) && !shortage(joined, memory_budget);
+      const bool holds_today = std::ranges::any_of(
+          set, [&](const CaseRun* each) { return each->spec.id == case_run->result.earlier_of; });
+      return (holds_today || are_twins(set[0]->result, case_run->result)) &&
+             !shortage(joined, memory_budget);
     });
     (twins == sets.end() ? sets.emplace_back() : *twins).push_back(case_run);
   }

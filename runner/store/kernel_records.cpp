@@ -61,6 +61,25 @@ std::string stem_of(const CaseSpec& spec) {
       spec.contender);
 }
 
+/// The plan has the pair file and most headers. The inputs add those that only an option leads to.
+void store_headers(PairRecord& pair, const CaseRun& case_run, const ResultFolder& folder) {
+  constexpr std::uintmax_t most_bytes = std::uintmax_t{16} << 20U;
+  for (const auto& [name, text] : case_run.plan.files) {
+    const std::string copy = folder.store("source", Path(name).filename(), text);
+    add_unique(pair.copies, copy);
+    if (name != case_run.spec.workload + ".toml") pair.headers[name] = copy;
+  }
+  for (const SuppliedFile& input : case_run.result.inputs.value_or(std::vector<SuppliedFile>())) {
+    const Path path = Path(input.path).lexically_normal();
+    std::error_code error;
+    if (pair.headers.contains(path) || contains(case_run.plan.data_files, input.path) ||
+        input.hash.empty() || file_size(path, error) > most_bytes || error)
+      continue;
+    if (const std::string text = read_file(path); content_hash(text) == input.hash)
+      pair.headers[path] = folder.store("source", path.filename(), text);
+  }
+}
+
 void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFolder& folder) {
   const CaseSpec& spec = case_run.spec;
   const Program& program = case_run.plan.program;
@@ -71,22 +90,25 @@ void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFo
     if (spec.library != host_api) case_run.result.build = {api_title(spec.library), {}};
     return;
   }
-  if (std::optional<PairRecord>& pair = case_run.result.pair) {
-    for (const auto& [name, text] : case_run.plan.files)
-      add_unique(pair->copies, folder.store("source", Path(name).filename(), text));
-  }
+  // Earlier kernels are stored apart, so that nobody takes them for this run's own.
+  const std::optional<EarlierCode>& earlier = spec.compile_settings.earlier;
+  if (std::optional<PairRecord>& pair = case_run.result.pair; pair && !earlier)
+    store_headers(*pair, case_run, folder);
   KernelRecord shared;
-  shared.source = folder.store("source", program.file_name(language), program.source(language));
+  shared.source =
+      earlier ? folder.store("earlier", program.file_name(language), earlier->source)
+              : folder.store("source", program.file_name(language), program.source(language));
   shared.executed = compiled_case.executed;
   shared.no_ptx_reason = compiled_case.no_ptx_reason;
   if (compiled_case.ptx) {
     // Crossed PTX is stored apart from a contender's own, so that --ptx can take the whole folder.
     const bool is_crossed =
         !spec.compile_settings.code.empty() || !compiled_case.build.crossing.empty();
-    const bool is_as_compiled = !spec.compile_settings.ptx && !is_crossed;
+    const bool is_as_compiled = !spec.compile_settings.ptx && !is_crossed && !earlier;
+    const char* own_subfolder = is_crossed ? "crossed" : "ptx";
     shared.ptx = program.is_ptx && is_as_compiled
                      ? shared.source
-                     : folder.store(is_crossed ? "crossed" : "ptx", stem_of(spec) + ".ptx",
+                     : folder.store(earlier ? "earlier" : own_subfolder, stem_of(spec) + ".ptx",
                                     is_as_compiled ? with_provenance(*compiled_case.ptx, spec)
                                                    : compiled_case.ptx->image);
     shared.producer = compiled_case.ptx->producer;

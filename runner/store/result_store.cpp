@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/analysis/against.hpp"
 #include "core/analysis/comparison.hpp"
 #include "runner/plan/cases.hpp"
 
@@ -15,6 +16,20 @@ constexpr double skips_saved_every_s = 5;
 std::string identity(const DeviceInfo& device) {
   return fmt::format("{} ({}{})", device.name, device.runtime,
                      device.uuid.empty() ? "" : ", " + device.uuid);
+}
+
+/// Gives the stored record with what the resuming command adds to it.
+Against resumed_against(Against stored, const Against& fresh) {
+  if (stored.file.hash != fresh.file.hash) {
+    refuse_to_resume(
+        fmt::format("the results were run against {}, and {} is not that file as it was",
+                    stored.file.path, fresh.file.path));
+  }
+  stored.fail_above = fresh.fail_above;
+  for (const std::string& id : fresh.only_now) add_unique(stored.only_now, id);
+  std::erase_if(stored.only_earlier,
+                [&](const std::string& id) { return !contains(fresh.only_earlier, id); });
+  return stored;
 }
 
 }  // namespace
@@ -49,6 +64,7 @@ void ResultStore::resume(Results earlier, const std::vector<CaseSpec>& specs, Ca
     return (result.status == Status::skipped || result.killed_by || lost_a_vote(result)) &&
            position_by_id_.contains(result.id);
   });
+  resume_against(earlier, specs);
   for (const CaseResult& result : earlier.cases) {
     held_.insert(result.id);
     if (!position_by_id_.contains(result.id)) continue;
@@ -73,10 +89,39 @@ void ResultStore::resume(Results earlier, const std::vector<CaseSpec>& specs, Ca
   results_ = std::move(earlier);
 }
 
+void ResultStore::resume_against(Results& stored, const std::vector<CaseSpec>& specs) {
+  if (results_.against) {
+    stored.against = resumed_against(stored.against.value_or(*results_.against), *results_.against);
+  }
+  if (!stored.against) return;
+  std::vector<CaseResult>& reruns = stored.against->cases;
+  // A case and its earlier kernels must share their rounds, so neither is run again alone.
+  std::unordered_set<std::string> has_rerun;
+  for (const CaseResult& rerun : reruns) {
+    if (rerun.status != Status::skipped && !rerun.killed_by) has_rerun.insert(rerun.earlier_of);
+  }
+  std::unordered_set<std::string> run_again;
+  for (const CaseSpec& spec : specs) {
+    const std::optional<EarlierCode>& earlier = spec.compile_settings.earlier;
+    if (earlier && !has_rerun.contains(earlier->of)) run_again.insert(earlier->of);
+  }
+  std::erase_if(stored.cases, [&](const CaseResult& each) { return run_again.contains(each.id); });
+  std::unordered_set<std::string> kept;
+  for (const CaseResult& result : stored.cases) kept.insert(result.id);
+  std::erase_if(reruns, [&](const CaseResult& rerun) { return !kept.contains(rerun.earlier_of); });
+  for (const CaseResult& rerun : reruns) held_.insert(rerun.id);
+  if (!results_.against) return;
+  for (const CaseResult& skipped : results_.against->cases) {
+    if (held_.insert(skipped.id).second) reruns.push_back(skipped);
+  }
+}
+
 void ResultStore::add(CaseResult result) {
   must_save_ = must_save_ || result.status != Status::skipped;
   held_.insert(result.id);
-  results_.cases.push_back(std::move(result));
+  std::optional<Against>& against = results_.against;
+  (against && !result.earlier_of.empty() ? against->cases : results_.cases)
+      .push_back(std::move(result));
 }
 
 Ceilings ResultStore::ceilings(const std::string& key) const {
@@ -105,6 +150,7 @@ void ResultStore::save() {
     return position == position_by_id_.end() ? 0 : position->second + 1;
   });
   results_.comparisons = compare_cases(results_.cases);
+  judge_against(results_);
   folder_.save(results_);
   must_save_ = false;
   since_save_ = {};

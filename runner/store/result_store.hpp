@@ -46,6 +46,8 @@ class ResultStore {
   const Results& close(bool complete);
 
  private:
+  /// Keeps the stored cases of earlier kernels, where today's case is kept with them.
+  void resume_against(Results& stored, const std::vector<CaseSpec>& specs);
   void save();
 
   const ResultFolder& folder_;

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/analysis/against.hpp"
 #include "core/analysis/comparison.hpp"
 #include "ptx_tools/sass/sass.hpp"
 #include "runner/ptx/files.hpp"
@@ -21,6 +22,36 @@ std::optional<ptx::Listing> stored_listing(const CaseResult& result, const Path&
       listing.assembly.emplace(ptx::Assembly{first.sass->assembler, first.sass->architecture});
   assembly.set_sass(ptx::read_sass(read_file(folder / first.sass->path), listing.module.files));
   return listing;
+}
+
+PtxDiffs diff_regressions(const Results& results, const Path& folder) {
+  constexpr std::size_t most_diffs = 3;
+  PtxDiffs diffs;
+  if (!results.against) return diffs;
+  // The sizes of one kernel mostly change alike, so one diff serves.
+  std::set<std::string> shown;
+  for (const KernelChange& change : results.against->changes) {
+    if (!change.regression || shown.size() == most_diffs) continue;
+    const CaseResult& now = find_case(results, change.id);
+    const CaseResult* earlier = earlier_case_of(*results.against, change);
+    const std::string kind = now.variant + '/' + now.contender;
+    if (earlier == nullptr || shown.contains(kind) ||
+        std::ranges::equal(earlier->kernels, now.kernels, {}, &KernelRecord::opcodes,
+                           &KernelRecord::opcodes))
+      continue;
+    auto before = stored_listing(*earlier, folder);
+    auto after = stored_listing(now, folder);
+    if (!before || !after) continue;
+    shown.insert(kind);
+    after->assembly.reset();
+    diffs.inputs.push_back({std::move(*before)});
+    diffs.inputs.push_back({std::move(*after)});
+  }
+  for (std::size_t i = 0; i < diffs.inputs.size(); i += 2) {
+    diffs.diffs.emplace_back(diffs.inputs[i].listing, diffs.inputs[i + 1].listing,
+                             ptx::Both<std::string>{"earlier", "now"});
+  }
+  return diffs;
 }
 
 PtxDiffs diff_edits(const Results& results, const Path& folder) {

@@ -106,6 +106,15 @@ void fields(Io& io, SuppliedPtx& v) {
 }
 
 template <class Io>
+void fields(Io& io, EarlierCode& v) {
+  io("of", v.of);
+  io("source", v.source);
+  io("headers_folder", v.headers_folder);
+  io("pair_text", v.pair_text);
+  io("pair_origin", v.pair_origin);
+}
+
+template <class Io>
 void fields(Io& io, CompileSettings& v) {
   io("code", v.code);
   io("arch", v.arch);
@@ -114,6 +123,7 @@ void fields(Io& io, CompileSettings& v) {
   io("toolkit", v.toolkit);
   io("ptx", v.ptx);
   io("opencl_source", v.opencl_source);
+  io("earlier", v.earlier);
 }
 
 /// A case's timer, budget and timeout stay with the parent, so a worker sees their defaults.

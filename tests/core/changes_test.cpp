@@ -18,12 +18,12 @@ using Edit = std::function<void(CaseResult&)>;
 /// Compares a case that took 1 ms with one that took `factor` times that. The change's pointers to
 /// its cases dangle.
 CaseChange change_by(double factor, const Edit& edit_new = {}, const Edit& edit_old = {},
-                     double threshold = 0.03) {
+                     double threshold = 0.03, JudgedTimes judged_times = JudgedTimes::steady) {
   Results before = sample_results({sample_case("cuda", "matched", 18, 1e-3)});
   Results after = sample_results({sample_case("cuda", "matched", 18, factor * 1e-3)});
   if (edit_old) edit_old(before.cases[0]);
   if (edit_new) edit_new(after.cases[0]);
-  return compare_runs(before, after, threshold).cases.at(0);
+  return compare_runs(before, after, threshold, {}, judged_times).cases.at(0);
 }
 
 Edit in_time(const std::function<void(Timing&)>& edit) {
@@ -86,13 +86,39 @@ TEST(Changes, TimesThatMeanDifferentThingsGetNoVerdict) {
   }
 }
 
-TEST(Changes, AnotherCardOrAProcessorIsAllowedMore) {
-  const Edit other_card = in_device([](DeviceInfo& device) { device.uuid = "second"; });
-  EXPECT_FALSE(change_by(1.04, other_card).regression);
-  EXPECT_TRUE(change_by(1.06, other_card).regression);
+TEST(Changes, TimesThatDriftBetweenRunsAreShownAndFailNothing) {
   const Edit on_processor = in_device([](DeviceInfo& device) { device.kind = DeviceKind::cpu; });
-  EXPECT_FALSE(change_by(1.3, on_processor, on_processor).regression);
-  EXPECT_TRUE(change_by(1.5, on_processor, on_processor).regression);
+  const Edit by_wall = in_time([](Timing& time) { time.timer = Timer::wall; });
+  const Edit by_events = in_time([](Timing& time) { time.timer = Timer::events; });
+  const Edit short_by_events = in_time([](Timing& time) {
+    time.timer = Timer::events;
+    time.low_s = time.high_s = time.median_s /= 100;
+  });
+  const Edit other_card = in_device([](DeviceInfo& device) { device.uuid = "second"; });
+  const Edit clock_dropped = [](CaseResult& result) { result.flags = {Flag::clock_dropped}; };
+  for (const CaseChange& change :
+       {change_by(3, on_processor, on_processor), change_by(3, by_wall, by_wall),
+        change_by(3, short_by_events, short_by_events), change_by(3, other_card),
+        change_by(3, clock_dropped), change_by(3, {}, clock_dropped)}) {
+    EXPECT_TRUE(change.not_judged);
+    EXPECT_FALSE(change.regression);
+    EXPECT_EQ(change.verdict, Verdict::unclear);
+    EXPECT_NEAR(present(change.ratio).median, 3, 1e-9);
+  }
+  EXPECT_EQ(change_by(3, by_events, by_events).regression, Regression::slower);
+}
+
+CaseChange judging_all(double factor, const Edit& edit_new, const Edit& edit_old = {}) {
+  return change_by(factor, edit_new, edit_old, 0.03, JudgedTimes::all);
+}
+
+TEST(Changes, WhereAllIsJudgedAnotherCardOrAProcessorIsAllowedMore) {
+  const Edit other_card = in_device([](DeviceInfo& device) { device.uuid = "second"; });
+  EXPECT_FALSE(judging_all(1.04, other_card).regression);
+  EXPECT_TRUE(judging_all(1.06, other_card).regression);
+  const Edit on_processor = in_device([](DeviceInfo& device) { device.kind = DeviceKind::cpu; });
+  EXPECT_FALSE(judging_all(1.3, on_processor, on_processor).regression);
+  EXPECT_TRUE(judging_all(1.5, on_processor, on_processor).regression);
 }
 
 TEST(Changes, TheHostsPaceIsAllowedForInShortCasesAlone) {
@@ -102,8 +128,8 @@ TEST(Changes, TheHostsPaceIsAllowedForInShortCasesAlone) {
       time.low_s = time.high_s = time.median_s *= scale;
     });
   };
-  EXPECT_FALSE(change_by(1.1, by_events(0.01), by_events(0.01)).regression);
-  EXPECT_TRUE(change_by(1.1, by_events(1), by_events(1)).regression);
+  EXPECT_FALSE(judging_all(1.1, by_events(0.01), by_events(0.01)).regression);
+  EXPECT_TRUE(judging_all(1.1, by_events(1), by_events(1)).regression);
 }
 
 TEST(Changes, WhatElseDiffersIsSaid) {

@@ -50,6 +50,22 @@ TEST_F(Compare, ASlowdownFailsInEveryFormatUnlessTheThresholdAllowsIt) {
   EXPECT_EQ(run("twinkern compare new old").status, 0);
 }
 
+TEST_F(Compare, ASlowdownOnAnotherCardFailsOnlyWhereAllIsJudged) {
+  edit_large([](CaseResult& result) {
+    if (!result.time || !result.device) return;
+    result.device->uuid = "another";
+    for (double* each : {&result.time->median_s, &result.time->low_s, &result.time->high_s})
+      *each *= 2;
+  });
+  const ProcessResult result = run("twinkern compare old new");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.out,
+              testing::AllOf(ContainsRegex("\\+100.0% .* not judged"), HasSubstr("--against")));
+  EXPECT_THAT(run("twinkern compare old new --format csv").err, HasSubstr("NOT JUDGED"));
+  EXPECT_EQ(large_as_json().at("not_judged"), "the runs were on different cards");
+  EXPECT_EQ(run("twinkern compare old new --judge-all").status, 1);
+}
+
 TEST_F(Compare, ACaseThatNewlyFailsIsNamedWithItsReason) {
   edit_large([](CaseResult& result) {
     result.status = Status::failed;
@@ -101,8 +117,8 @@ TEST_F(Compare, AContenderIsSetAgainstAnotherOrChosenAlone) {
 // At size 8194, the two cards differ by 3.4%, and each run's intervals are under 0.2%.
 TEST(CompareCards, TwoRealH100sMatchWithoutARegressionEitherWay) {
   const ProcessResult result = shell(
-      "cd docs/results; twinkern compare fdtd-explain-h100 fdtd-apis-h100 &&"
-      "twinkern compare fdtd-apis-h100 fdtd-explain-h100");
+      "cd docs/results; twinkern compare fdtd-explain-h100 fdtd-apis-h100 --judge-all &&"
+      "twinkern compare fdtd-apis-h100 fdtd-explain-h100 --judge-all");
   EXPECT_EQ(result.status, 0);
   EXPECT_THAT(result.out, ContainsRegex("8194 +CUDA +2.068 ms +2.139 ms +\\+3.4%"));
   EXPECT_THAT(result.out, HasSubstr("the device is another NVIDIA H100"));
