@@ -75,3 +75,7 @@ add_test(NAME Readme COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/readme.sh $<TARGET_FILE
 add_test(NAME DocTables COMMAND ${PROJECT_SOURCE_DIR}/scripts/doc_tables.py $<TARGET_FILE:twinkern> --check)
 # The longest tests start first, so that neither core idles at the end.
 set_tests_properties(Installation Readme PROPERTIES TIMEOUT 900 COST 1000)
+# Both use a GPU where there is one. Without one, they had better run side by side.
+if(EXISTS /dev/nvidiactl)
+  set_tests_properties(Installation Readme PROPERTIES RESOURCE_LOCK gpu)
+endif()

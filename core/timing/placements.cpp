@@ -6,13 +6,20 @@
 namespace twinkern {
 namespace {
 
-/// A ratio that is still unclear at this reach lies on the border between two verdicts.
-constexpr double border_reach = 0.001;
+/// A card's temperature, and interruptions too small to count, are the same in all the placements
+/// of a run, and may differ by this much in the next.
+constexpr double least_reach = 0.0025;
+/// A ratio that is still unclear at nearly the least reach lies on the border between two verdicts.
+constexpr double border_reach = 0.0026;
 /// A difference from 1 is known well enough where the interval reaches this share of it.
 constexpr double share_of_difference = 0.2;
 
 Estimate widened_to(const Estimate& estimate, double median) {
   return {median, std::min(estimate.low, median), std::max(estimate.high, median)};
+}
+
+Estimate estimate_over_placements(const std::vector<double>& values) {
+  return no_finer_than(estimate_geometric_mean(values), least_reach);
 }
 
 }  // namespace
@@ -32,7 +39,7 @@ Timing combine_placements(std::vector<std::vector<double>> samples_s, double res
       for (std::size_t k = 0; k < time.samples_s.size(); ++k)
         time.samples_s[k] *= std::pow(placement.at(k), 1 / static_cast<double>(samples_s.size()));
     }
-    estimate = widened_to(estimate_geometric_mean(time.placements_s),
+    estimate = widened_to(estimate_over_placements(time.placements_s),
                           estimate_median(time.samples_s).median);
   }
   if (resolution_s > 0) estimate = no_finer_than(estimate, resolution_s / estimate.median);
@@ -47,7 +54,7 @@ Estimate timing_ratio(const Timing& a, const Timing& b) {
   std::vector<double> ratios = a.placements_s;
   for (std::size_t i = 0; i < ratios.size(); ++i) ratios[i] /= b.placements_s.at(i);
   const Estimate paired =
-      ratios.size() < 2 ? paired_ratio(a.samples_s, b.samples_s) : estimate_geometric_mean(ratios);
+      ratios.size() < 2 ? paired_ratio(a.samples_s, b.samples_s) : estimate_over_placements(ratios);
   return no_finer_than(widened_to(paired, a.median_s / b.median_s),
                        std::hypot(a.resolution_s / a.median_s, b.resolution_s / b.median_s));
 }

@@ -19,6 +19,9 @@ constexpr std::size_t wall_rounds = 3;
 /// `explain` takes differences of differences, so it needs ten rounds for each of its ten repeats.
 constexpr std::size_t explained_rounds = 100;
 constexpr std::size_t most_placements = 2000;
+/// A smaller budget asks for little more than verification, and gets a wide interval sooner.
+constexpr double quick_look_s = 0.5;
+constexpr std::size_t quick_look_placements = 3;
 constexpr double budgets_for_usual_placements = 3;
 /// Contexts cost the same however few the cases are, so a problem gets this much by default.
 constexpr double least_default_budget_s = 6;
@@ -60,7 +63,7 @@ class Measurement {
         sample_where_loaded();
       }
     } catch (const CardBusy&) {
-      if (placements_.size() < least_placements) withhold_times();
+      if (placements_.size() < least_count()) withhold_times();
     }
     std::random_device entropy;
     const std::string timing_group = fmt::format("{:08x}{:08x}", entropy(), entropy());
@@ -71,6 +74,10 @@ class Measurement {
  private:
   [[nodiscard]] const CaseSpec& first() const { return case_runs_[0]->spec; }
   [[nodiscard]] double elapsed_s() const { return source_.now_s() - start_s_; }
+
+  [[nodiscard]] std::size_t least_count() const {
+    return budget_s_ < quick_look_s ? quick_look_placements : least_placements;
+  }
 
   /// Samples that are not needed must not run a case into its timeout.
   [[nodiscard]] bool nears_timeout() const {
@@ -175,7 +182,7 @@ class Measurement {
     const std::size_t count = placements_.size();
     if (count < 2) return true;
     if (nears_timeout() || count >= most_placements) return false;
-    if (count < least_placements) return true;
+    if (count < least_count()) return true;
     const bool has_budget = elapsed_s() < budget_s_;
     if (count >= usual_placements) return has_budget && !are_all_settled();
     return has_budget ||

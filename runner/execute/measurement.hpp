@@ -7,7 +7,8 @@
 
 namespace twinkern {
 
-/// A GPU's cases are timed in at least this many placements, unless they near their timeout.
+/// A GPU's cases are timed in at least this many placements, unless they near their timeout or
+/// have hardly any budget.
 constexpr std::size_t least_placements = 5;
 /// Within the budget they get this many even where fewer agree, which may be by chance.
 constexpr std::size_t usual_placements = 10;

@@ -70,8 +70,8 @@ TEST(Placements, TheirSpreadIsInTheIntervalAndLuckIsNoVerdict) {
 
 TEST(Placements, CasesThatShareThemStayPrecise) {
   const Estimate ratio = timing_ratio(placed("ffffssssss", 1.02), placed("ffffssssss"));
-  EXPECT_NEAR(ratio.low, 1.02, 1e-9);
-  EXPECT_NEAR(ratio.high, 1.02, 1e-9);
+  EXPECT_NEAR(ratio.low, 1.02 * 0.9975, 1e-9);
+  EXPECT_NEAR(ratio.high, 1.02 * 1.0025, 1e-9);
 }
 
 TEST(Placements, ARatioIsTheQuotientOfItsTimesWhateverStalls) {

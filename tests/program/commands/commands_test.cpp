@@ -173,7 +173,7 @@ TEST_F(GpuCommands, BothApisRunOnOneCardAndGetVerdictsByEveryTimer) {
   for (const CaseResult& result : all.cases) {
     EXPECT_EQ(present(result.device).kind, DeviceKind::gpu);
     EXPECT_TRUE(result.kernels.at(0).executed);
-    EXPECT_GE(present(result.time).placements_s.size(), 5U);
+    EXPECT_GE(present(result.time).placements_s.size(), 3U);
     EXPECT_EQ(present(result.time).own_memory_reason, std::nullopt);
     EXPECT_GT(present(present(result.time).clock_low_mhz), 0U);
   }

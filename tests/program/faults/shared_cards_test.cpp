@@ -37,7 +37,7 @@ contender = [
     EXPECT_NEAR(all.comparisons.at(0).ratio, 1 / 1.3, 0.002);
     EXPECT_EQ(all.comparisons.at(0).verdict, Verdict::faster);
     EXPECT_NEAR(present(all.cases.at(0).time).median_s, 2e-6, 5e-9);
-    EXPECT_GE(present(all.cases.at(0).time).placements_s.size(), 5U);
+    EXPECT_GE(present(all.cases.at(0).time).placements_s.size(), 3U);
     EXPECT_TRUE(present(all.cases.at(1).verification).passed());
   }
 
