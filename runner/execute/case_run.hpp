@@ -23,6 +23,8 @@ struct CaseRun {
   CaseResult result;
   /// A case is not timed where it is only there for others to be compared with.
   bool is_timed = true;
+  /// The case failed like this on shared memory, so its group is timed again without sharing.
+  std::optional<std::string> fault_on_shared_memory;
 
   /// A case run is live until it is skipped or fails.
   [[nodiscard]] bool live() const { return result.status == Status::ok; }

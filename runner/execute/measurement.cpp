@@ -15,7 +15,8 @@ namespace {
 
 /// Samples within a placement agree so closely that more would only cost placements.
 constexpr std::size_t rounds_in_placement = 3;
-constexpr std::size_t wall_rounds = 3;
+constexpr std::size_t least_wall_rounds = 3;
+constexpr std::size_t quick_wall_rounds = 11;
 /// `explain` takes differences of differences, so it needs ten rounds for each of its ten repeats.
 constexpr std::size_t explained_rounds = 100;
 constexpr std::size_t most_placements = 2000;
@@ -54,10 +55,10 @@ class Measurement {
     try {
       sampler_.warm_up();
       start_s_ = worker_start_s_ = source_.now_s();
+      take_wall_samples();
       sampler_.decide_on_sharing();
-      const auto on_gpu = [](const CaseRun* each) { return each->device.kind == DeviceKind::gpu; };
       // Ranks would all have to change their contexts together.
-      if (first().ranks == 1 && std::ranges::any_of(case_runs_, on_gpu)) {
+      if (first().ranks == 1 && is_on_gpu()) {
         sample_in_placements();
       } else {
         sample_where_loaded();
@@ -75,8 +76,21 @@ class Measurement {
   [[nodiscard]] const CaseSpec& first() const { return case_runs_[0]->spec; }
   [[nodiscard]] double elapsed_s() const { return source_.now_s() - start_s_; }
 
+  [[nodiscard]] bool is_on_gpu() const {
+    return std::ranges::any_of(
+        case_runs_, [](const CaseRun* each) { return each->device.kind == DeviceKind::gpu; });
+  }
+
+  /// `explain` splits the host's times too, and so needs them from the same rounds as the device's.
+  [[nodiscard]] bool takes_walls_throughout() const {
+    return first().explained && std::ranges::any_of(case_runs_, [](const CaseRun* each) {
+             return each->timer != Timer::wall;
+           });
+  }
+
+  [[nodiscard]] bool is_quick_look() const { return budget_s_ < quick_look_s; }
   [[nodiscard]] std::size_t least_count() const {
-    return budget_s_ < quick_look_s ? quick_look_placements : least_placements;
+    return is_quick_look() ? quick_look_placements : least_placements;
   }
 
   /// Samples that are not needed must not run a case into its timeout.
@@ -91,6 +105,18 @@ class Measurement {
       if (case_run->device.has_clock) steady_.withhold_time(*case_run);
     }
     throw CaseEnded();
+  }
+
+  /// The host's pace owes nothing to a context, and must be seen on each API's own memory.
+  void take_wall_samples() {
+    const auto is_by_wall = [](const CaseRun* each) { return each->timer == Timer::wall; };
+    if (first().explained || std::ranges::all_of(case_runs_, is_by_wall)) return;
+    wall_samples_ = sampler_.sample_walls(least_wall_rounds);
+    const auto is_quick = [](const std::vector<Sample>& samples) {
+      return samples[0].timed_s < longest_cheap_iteration_s;
+    };
+    if (is_on_gpu() && !is_quick_look() && std::ranges::all_of(wall_samples_, is_quick))
+      wall_samples_ = sampler_.sample_walls(quick_wall_rounds);
   }
 
   SampleTable take_rounds_until_precise(bool by_wall) {
@@ -111,28 +137,20 @@ class Measurement {
   }
 
   void sample_where_loaded() {
-    PlacementSampler::Taken taken{take_rounds_until_precise(false), SampleTable(case_runs_.size())};
-    if (first().explained && case_runs_[0]->timer != Timer::wall)
-      taken.wall_samples = take_rounds_until_precise(true);
-    for (std::size_t i = 0; i < case_runs_.size(); ++i) {
-      while (case_runs_[i]->timer != Timer::wall && taken.wall_samples[i].size() < wall_rounds)
-        taken.wall_samples[i].push_back(steady_.take_round({sampler_.turn_of(i, true)})[0]);
-    }
+    PlacementSampler::Taken taken{take_rounds_until_precise(false), {}};
+    if (takes_walls_throughout()) taken.wall_samples = take_rounds_until_precise(true);
     placements_.push_back(std::move(taken));
   }
 
-  [[nodiscard]] PlacementSampler::Order next_order() const {
-    bool is_quick = !placements_.empty();
-    bool is_small = true;
-    bool needs_wall = false;
+  [[nodiscard]] bool verifies_next_placement() const {
+    if (placements_.empty() || placements_.size() >= usual_placements || has_new_worker_)
+      return false;
     for (std::size_t i = 0; i < case_runs_.size(); ++i) {
-      is_quick = is_quick && placements_[0].samples[i][0].iteration_s < longest_cheap_iteration_s;
-      is_small = is_small && case_runs_[i]->plan.buffer_bytes() <= most_bytes_verified_again;
-      needs_wall = needs_wall || case_runs_[i]->timer != Timer::wall;
+      if (placements_[0].samples[i][0].iteration_s >= longest_cheap_iteration_s ||
+          case_runs_[i]->plan.buffer_bytes() > most_bytes_verified_again)
+        return false;
     }
-    const bool is_early = is_quick && placements_.size() < usual_placements && !has_new_worker_;
-    const bool takes_wall = needs_wall && (first().explained || placements_.empty() || is_early);
-    return {rounds_in_placement, takes_wall ? wall_rounds : 0, is_early && is_small};
+    return true;
   }
 
   /// Some luck belongs to a process, such as the processor and the host memory that it is given.
@@ -193,9 +211,11 @@ class Measurement {
     if (first().has_default_budget) budget_s_ = std::max(budget_s_, least_default_budget_s);
     while (wants_placement()) {
       const bool is_new_worker = renew_worker_if_due();
-      PlacementSampler::Order order = next_order();
-      order.keeps_contexts = is_new_worker;
-      placements_.push_back(sampler_.sample_new_placement(order));
+      placements_.push_back(sampler_.sample_new_placement(
+          {.rounds = rounds_in_placement,
+           .wall_rounds = takes_walls_throughout() ? rounds_in_placement : 0,
+           .verifies = verifies_next_placement(),
+           .keeps_contexts = is_new_worker}));
       drop_slow_placements();
     }
   }
@@ -211,18 +231,19 @@ class Measurement {
   }
 
   void add_wall_time(std::size_t i, Timing& time) const {
-    std::vector<std::vector<double>> samples_s;
-    for (const PlacementSampler::Taken& taken : placements_) {
-      if (!taken.wall_samples[i].empty())
+    if (time.timer == Timer::wall) {
+      time.wall_s = time.median_s;
+    } else if (!takes_walls_throughout()) {
+      time.wall_s = estimate_median(iteration_times(wall_samples_[i])).median;
+    } else {
+      std::vector<std::vector<double>> samples_s;
+      for (const PlacementSampler::Taken& taken : placements_)
         samples_s.push_back(iteration_times(taken.wall_samples[i]));
+      Timing wall = combine_placements(std::move(samples_s));
+      time.wall_s = wall.median_s;
+      time.wall_samples_s = std::move(wall.samples_s);
+      time.wall_placements_s = std::move(wall.placements_s);
     }
-    time.wall_s = time.median_s;
-    if (time.timer == Timer::wall || samples_s.empty()) return;
-    Timing wall = combine_placements(std::move(samples_s));
-    time.wall_s = wall.median_s;
-    if (!first().explained) return;
-    time.wall_samples_s = std::move(wall.samples_s);
-    time.wall_placements_s = std::move(wall.placements_s);
   }
 
   void add_clock_range(std::size_t i, Timing& time) const {
@@ -259,6 +280,7 @@ class Measurement {
   PlacementSampler sampler_;
   std::vector<IndexPair> pairs_;
   std::vector<PlacementSampler::Taken> placements_;
+  SampleTable wall_samples_;
   double budget_s_ = 0;
   double start_s_ = 0;
   double worker_start_s_ = 0;

@@ -25,7 +25,8 @@ struct PlacementSteps {
 };
 
 /// Times the prepared cases in interleaved rounds, and sets each result's `time`. If any case fails
-/// or is skipped on the way, no case gets a time and the function returns false.
+/// or is skipped on the way, no case gets a time, and the function returns false. The live ones
+/// must then be prepared again.
 bool measure_together(SampleSource& source, const CaseRuns& case_runs, const PlacementSteps& steps);
 
 }  // namespace twinkern

@@ -23,8 +23,12 @@ class PlacementSampler {
   void warm_up();
   [[nodiscard]] Turn turn_of(std::size_t index, bool by_wall = false) const;
 
+  /// Samples every case where it is loaded now, by the host's clock.
+  SampleTable sample_walls(std::size_t rounds);
+
   /// Tries the contenders of each card on the same memory, and lets later placements share it where
-  /// that changes neither their answers nor their speed.
+  /// that changes neither their answers nor their speed. A case that fails only there stays live,
+  /// though CaseEnded is thrown, since the worker may be lost.
   void decide_on_sharing();
   [[nodiscard]] bool shares_memory(const CaseRun& case_run) const;
   [[nodiscard]] std::optional<std::string> why_own_memory(const CaseRun& case_run) const;
@@ -51,7 +55,9 @@ class PlacementSampler {
   std::optional<std::string> make_ready(const Indices& cases);
   void take_rounds(Indices cases, std::size_t rounds, bool by_wall, SampleTable& table);
   std::optional<std::string> why_sharing_fails(const Indices& cases);
-  [[nodiscard]] std::optional<std::string> why_answers_differ(const Indices& cases) const;
+  /// Gives the reason where a driver refuses.
+  std::optional<std::string> try_shared_memory(const Indices& cases, bool verifies,
+                                               SampleTable& table);
 
   SampleSource& source_;
   SteadySampler& steady_;

@@ -70,12 +70,21 @@ void watch(std::uint64_t* seen, std::uint64_t watch_ns) {
   busy_watches = std::max(busy_watches - 1, 0);
 }
 
-/// With FAKE_SHARED_PERCENT, a kernel on shared memory takes that share of its usual time.
-double duration_ns(const FakeModule& module, const void* buffer) {
+bool is_shared(const void* buffer) {
   const auto after = shared_memory.upper_bound(buffer);
-  const bool is_shared = after != shared_memory.begin() &&
-                         buffer < static_cast<const char*>(*std::prev(after)) + page_bytes;
-  return module.lasts_ns * (is_shared ? setting("FAKE_SHARED_PERCENT", 100) / 100.0 : 1);
+  return after != shared_memory.begin() &&
+         buffer < static_cast<const char*>(*std::prev(after)) + page_bytes;
+}
+
+/// On shared memory, the kernel k takes FAKE_SHARED_PERCENT of its usual time, adds
+/// FAKE_SHARED_ERROR to its output, and gives the status FAKE_SHARED_STATUS.
+int launch_k(const FakeModule& module, float* output) {
+  const auto if_shared = [&](const char* name, int otherwise) {
+    return is_shared(output) ? setting(name, otherwise) : otherwise;
+  };
+  *output = module.gives + static_cast<float>(if_shared("FAKE_SHARED_ERROR", 0));
+  now_ns += module.lasts_ns * if_shared("FAKE_SHARED_PERCENT", 100) / 100;
+  return if_shared("FAKE_SHARED_STATUS", 0);
 }
 
 int give_uuid(unsigned char* uuid, int byte) {
@@ -246,8 +255,7 @@ int cuLaunchKernel(FakeFunction* function, unsigned, unsigned, unsigned, unsigne
     stamp[4] = 0;
     now_ns += stamp_ns;
   } else if (name == "k") {
-    *argument<float*>(arguments, 0) = module->gives;
-    now_ns += duration_ns(*module, argument<float*>(arguments, 0));
+    return launch_k(*module, argument<float*>(arguments, 0));
   } else {
     now_ns += module->lasts_ns;
   }

@@ -174,7 +174,8 @@ TEST_F(GpuCommands, BothApisRunOnOneCardAndGetVerdictsByEveryTimer) {
     EXPECT_EQ(present(result.device).kind, DeviceKind::gpu);
     EXPECT_TRUE(result.kernels.at(0).executed);
     EXPECT_GE(present(result.time).placements_s.size(), 3U);
-    EXPECT_EQ(present(result.time).own_memory_reason, std::nullopt);
+    EXPECT_EQ(present(result.time).shares_memory, present(result.time).timer == Timer::stamps)
+        << present(result.time).own_memory_reason.value_or("");
     EXPECT_GT(present(present(result.time).clock_low_mhz), 0U);
   }
   EXPECT_EQ(all.comparisons.size(), 16U);

@@ -66,6 +66,19 @@ TEST_F(TwoContexts, KeepTheirOwnMemoryWhereSharedMemoryIsSlowerOrFaster) {
   }
 }
 
+TEST_F(TwoContexts, AFaultThatOnlySharedMemoryCausesFailsNoCase) {
+  for (const auto& [variable, text] : {std::pair{"FAKE_SHARED_STATUS=1", "could not launch"},
+                                       {"FAKE_SHARED_ERROR=1", "wrong answer"}}) {
+    expect_right_ratio(run_two(variable));
+    EXPECT_THAT(present(first_time().own_memory_reason), HasSubstr(text));
+  }
+}
+
+TEST_F(TwoContexts, KeepTheirOwnMemoryUnderATimerThatSeesTheHost) {
+  ASSERT_EQ(run_two("", "--budget 0.01 --timer events").status, 0);
+  EXPECT_THAT(present(first_time().own_memory_reason), HasSubstr("what a launch costs the host"));
+}
+
 TEST_F(TwoContexts, TakeTurnsOnAnExclusiveCard) {
   for (const char* options : {"", "--cold --timer events"}) {
     const ProcessResult process =
