@@ -124,7 +124,9 @@ int parse_and_score(int argc, char** argv) {
   app.add_option("--mutants", options.mutants, "how many are to compile")
       ->check(CLI::Range(0, 1000000));
   app.add_option("--seed", options.seed, "of the choice of mutants");
-  app.add_option("--jobs", options.jobs, "runs at a time")->check(CLI::Range(1, 1024));
+  app.add_option("--jobs", options.jobs,
+                 "runs at a time; 1 on a GPU, where they would interrupt each other")
+      ->check(CLI::Range(1, 1024));
   app.add_option("--timeout", options.program.timeout_s, "seconds for one case")
       ->check(CLI::PositiveNumber);
   app.add_flag("--list", options.lists, "print the mutants, and run nothing");

@@ -33,21 +33,28 @@ std::array<Buffer*, 3> field_buffers(const Buffers& buffers, const std::string& 
   return fields;
 }
 
-/// Uploads a field a few rows at a time, so that the host never holds a huge grid.
+/// Uploads the fields a few rows at a time, so that the host never holds a huge grid.
 template <class Real>
-void upload(Buffer& buffer, std::size_t size, std::size_t field, const Start& start) {
-  const std::size_t chunk_rows = std::max<std::size_t>((std::size_t{8} << 20U) / size, 1);
-  std::vector<Real> chunk;
-  for (std::size_t first = 0; first < size; first += chunk_rows) {
-    const std::size_t rows = std::min(chunk_rows, size - first);
-    chunk.resize(rows * size);
+void upload(Module& module, const std::array<Buffer*, 3>& fields, std::size_t size,
+            const Start& start) {
+  const std::size_t chunk_rows = std::clamp<std::size_t>((std::size_t{8} << 20U) / size, 1, size);
+  // A huge grid is uploaded for every placement, and pinned memory is several times as quick.
+  const PinnedMemory pinned =
+      chunk_rows < size ? module.device().allocate_pinned(chunk_rows * size * sizeof(Real))
+                        : nullptr;
+  std::vector<Real> pageable(pinned ? 0 : size * size);
+  Real* const chunk = pinned ? reinterpret_cast<Real*>(pinned.get()) : pageable.data();
+  for (std::size_t field = 0; field < fields.size(); ++field) {
+    for (std::size_t first = 0; first < size; first += chunk_rows) {
+      const std::size_t rows = std::min(chunk_rows, size - first);
 #pragma omp parallel for if (rows * size > 100000)
-    for (std::size_t row = 0; row < rows; ++row) {
-      for (std::size_t i = 0; i < size; ++i) {
-        chunk[row * size + i] = static_cast<Real>(start(field, i, first + row));
+      for (std::size_t row = 0; row < rows; ++row) {
+        for (std::size_t i = 0; i < size; ++i)
+          chunk[row * size + i] = static_cast<Real>(start(field, i, first + row));
       }
+      fields[field]->write_from(std::as_bytes(std::span(chunk, rows * size)),
+                                first * size * sizeof(Real));
     }
-    buffer.write(chunk, first * size);
   }
 }
 
@@ -101,7 +108,10 @@ Plan make_plan(const Setup& setup) {
 }
 
 Solver::Solver(const Setup& setup, Module& module, const Buffers& buffers)
-    : size_(setup.numbers.at("size")), precision_(setup.precision), fused_(fused_steps(setup)) {
+    : module_(module),
+      size_(setup.numbers.at("size")),
+      precision_(setup.precision),
+      fused_(fused_steps(setup)) {
   const auto bind = [&](Phase& phase, const char* name, const Dim3& threads, const Dim3& block,
                         const std::vector<Argument>& arguments) {
     phase.kernels.push_back(module.bind({name, blocks_for(threads, block), block, arguments}));
@@ -127,11 +137,10 @@ Solver::Solver(const Setup& setup, Module& module, const Buffers& buffers)
 
 void Solver::load(const Start& start) {
   phase_ = 0;
-  for (std::size_t field = 0; field < field_names.size(); ++field) {
-    const auto write = precision_ == Precision::f32 ? upload<float> : upload<double>;
-    write(*phases_[0].fields[field], size_, field, start);
-    if (phases_.size() > 1) phases_[1].fields[field]->poison();
-  }
+  const auto write = precision_ == Precision::f32 ? upload<float> : upload<double>;
+  write(module_, phases_[0].fields, size_, start);
+  if (phases_.size() == 1) return;
+  for (Buffer* output : phases_[1].fields) output->poison();
 }
 
 void Solver::pass() {

@@ -31,6 +31,7 @@ class Solver {
     std::vector<std::unique_ptr<Kernel>> kernels{};
   };
 
+  Module& module_;
   std::size_t size_;
   Precision precision_;
   std::size_t fused_;

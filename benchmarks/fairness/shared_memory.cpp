@@ -32,10 +32,19 @@ void score_shared_memory(const Catalogue& catalogue, Scorecard& card) {
     if (!case_run.live()) throw InputError(spec.id + ": " + case_run.result.reason.value_or(""));
     const std::size_t batch = worker.warm_up(spec);
     // Buffers differ most among themselves where they about fill the cache, and are cheap there.
-    std::vector<double> ratios(spec.setup.numbers.at("size") <= 1026 ? 60 : 6);
-    for (double& ratio : ratios) {
-      ratio = time_on_new_buffers_s(worker, case_run, {spec.device_key()}, batch) /
-              time_on_new_buffers_s(worker, case_run, {}, batch);
+    std::vector<double> ratios(spec.setup.numbers.at("size") <= 1026 ? 40 : 8);
+    for (std::size_t i = 0; i < ratios.size(); ++i) {
+      // Each pair has a new context, and the kinds take turns in coming first within it.
+      worker.place({.has_new_contexts = true});
+      std::array<double, 2> own_and_shared_s{};
+      for (const std::size_t kind : {i % 2, 1 - i % 2}) {
+        own_and_shared_s.at(kind) = time_on_new_buffers_s(
+            worker, case_run, kind == 0 ? Strings() : Strings{spec.device_key()}, batch);
+      }
+      ratios[i] = own_and_shared_s[1] / own_and_shared_s[0];
+      std::cerr << fmt::format("{}: own {}, shared {}\n", spec.id,
+                               format_seconds(own_and_shared_s[0]),
+                               format_seconds(own_and_shared_s[1]));
     }
     const Estimate ratio = estimate_geometric_mean(ratios);
     card.add(fmt::format("{}: shared memory over its own, {:.4f} ({:.4f} to {:.4f})", spec.id,

@@ -96,6 +96,8 @@ void Sampler::move_to(MeasuringKernels& measuring_kernels, Instance& instance) {
   measuring_kernels_ = &measuring_kernels;
   instance_ = &instance;
   if (cache_flush_ != nullptr) cache_flush_ = &measuring_kernels.cache_flush();
+  consumes_input_ = consumes_input_ || instance.consumes_input();
+  if (consumes_input_) instance.refresh();
   // A driver loads a kernel at its first launch, which would deadlock behind a gate.
   instance.iterate();
   measuring_kernels.device().finish();

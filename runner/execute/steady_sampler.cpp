@@ -10,8 +10,8 @@
 namespace twinkern {
 namespace {
 
-/// NVIDIA's clocks move in steps of about 0.8%, and one step's readings scatter by 0.2%.
-constexpr double full_clock_share = 0.994;
+/// On an H200, heavy work alone moves the clock by about 0.6%, and the power limit lowers it by 3%.
+constexpr double full_clock_share = 0.988;
 constexpr std::array cooling_rests_s{0.03, 0.12, 0.48};
 /// A card whose clock never settles must not be waited for without end.
 constexpr double most_cooling_s = 3;

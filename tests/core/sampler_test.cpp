@@ -1,6 +1,7 @@
 #include "core/timing/sampler.hpp"
 
 #include <thread>
+#include <utility>
 
 #include "core/system/host.hpp"
 #include "tests/support/devices.hpp"
@@ -54,6 +55,23 @@ TEST_P(Sampling, AFusedPassIsSharedAmongItsSteps) {
   EXPECT_GE(step_s, 1e-3);
   EXPECT_EQ(instance.passes, 3) << "one leads in, and two hold seven steps";
   EXPECT_EQ(sampler.warm_up() % 4, 0U);
+}
+
+TEST_P(Sampling, ACaseThatChangesItsInputsNeverMeetsChangedOnesInANewContext) {
+  struct InPlace : Instance {
+    void reset() override { is_fresh = true; }
+    void iterate() override { stale_runs += std::exchange(is_fresh, false) ? 0 : 1; }
+    std::optional<Verification> verify() override { return std::nullopt; }
+    [[nodiscard]] bool consumes_input() const override { return true; }
+
+    bool is_fresh = false;
+    int stale_runs = 0;
+  } instance;
+  MeasuringKernels measuring_kernels(*device);
+  Sampler sampler(measuring_kernels, instance, {}, false);
+  sampler.move_to(measuring_kernels, instance);
+  sampler.sample(Timer::wall, 1);
+  EXPECT_EQ(instance.stale_runs, 0);
 }
 
 TEST_P(Sampling, AnInterruptionOfBareStampsIsNotTakenOffTheTime) {
