@@ -73,25 +73,16 @@ double fma_gflop_per_s(MeasuringKernels& measuring_kernels, const char* name) {
   }
 }
 
-/// The best of ten runs escapes a program that works now and then, but not one that never rests.
-void require_quiet_spell(MeasuringKernels& measuring_kernels) {
-  if (!measuring_kernels.device().info().has_clock) return;
-  for (int attempt = 0; attempt < 10; ++attempt) {
-    if (!measuring_kernels.watch(5e-3).is_interrupted()) return;
-  }
-  throw Unsupported("another program is at work on the card");
-}
-
 }  // namespace
 
 Ceilings measure_ceilings(MeasuringKernels& measuring_kernels) {
   const DeviceInfo& device = measuring_kernels.device().info();
   if (device.interpreted) return {};
-  require_quiet_spell(measuring_kernels);
+  measuring_kernels.require_quiet_spell();
   const Ceilings ceilings{
       copy_gb_per_s(measuring_kernels), fma_gflop_per_s<float>(measuring_kernels, "tk_fma_f32"),
       device.has_f64 ? fma_gflop_per_s<double>(measuring_kernels, "tk_fma_f64") : 0};
-  require_quiet_spell(measuring_kernels);
+  measuring_kernels.require_quiet_spell();
   return ceilings;
 }
 

@@ -120,6 +120,14 @@ Watch MeasuringKernels::watch(double seconds) {
   return watch;
 }
 
+void MeasuringKernels::require_quiet_spell() {
+  if (!device_.info().has_clock) return;
+  for (int attempt = 0; attempt < 10; ++attempt) {
+    if (!watch(5e-3).is_interrupted()) return;
+  }
+  throw Unsupported("another program keeps using the card");
+}
+
 double MeasuringKernels::stamp_cost_s() {
   if (stamp_cost_s_) return *stamp_cost_s_;
   std::vector<double> samples;

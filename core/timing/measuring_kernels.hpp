@@ -53,6 +53,9 @@ class MeasuringKernels {
   void wake();
   /// Keeps the card for about `seconds`. The device must have a clock.
   virtual Watch watch(double seconds);
+  /// Throws Unsupported beside a program that never rests. The best or the median of a few short
+  /// samples needs no more than this, since it escapes a program that works now and then.
+  void require_quiet_spell();
   /// Gives the time between two stamps that have no work between them.
   double stamp_cost_s();
   /// Gives the step in which the timer's readings rise, which is 0 for the host's clock.

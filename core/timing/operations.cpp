@@ -40,6 +40,7 @@ std::vector<OperationTime> time_operations(Instance& instance,
     for (double& each_s : samples_s) each_s = sampler.sample(timer, batch).iteration_s;
     times.push_back({operation.name, operation.calls, estimate_median(samples_s).median});
   }
+  if (!times.empty()) measuring_kernels.require_quiet_spell();
   return times;
 }
 

@@ -8,8 +8,6 @@
 namespace twinkern {
 namespace {
 
-constexpr std::size_t most_changes_named = 40;
-
 std::string percent_of(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
 
 std::string describe_run(const char* age, const StoredRun& run) {
@@ -90,13 +88,7 @@ void add_tables(Document& document, const Changes& changes, const std::vector<Co
   }
 }
 
-Strings at_most(Strings lines) {
-  if (lines.size() <= most_changes_named) return lines;
-  const std::size_t more = lines.size() - most_changes_named;
-  lines.resize(most_changes_named);
-  lines.push_back(fmt::format("and {} more, which --format json and csv list.", more));
-  return lines;
-}
+Strings at_most(Strings lines) { return first_lines(std::move(lines), "--format json and csv"); }
 
 Strings unmatched(const Cases& cases) {
   Strings lines;

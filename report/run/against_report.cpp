@@ -10,8 +10,6 @@
 namespace twinkern {
 namespace {
 
-constexpr std::size_t most_against_lines = 40;
-
 std::string change_in_percent(double ratio) {
   const std::string text = fmt::format("{:+.1f}%", 100 * (ratio - 1));
   return text == "-0.0%" ? "+0.0%" : text;
@@ -87,14 +85,6 @@ void add_change_tables(Document& document, const Against& against, const ResultI
     document.emplace_back(Heading{"Earlier and now: " + title_with(*cases[0], labels.fixed)});
     document.emplace_back(std::move(table));
   }
-}
-
-Strings first_lines(Strings lines) {
-  if (lines.size() <= most_against_lines) return lines;
-  const std::size_t more = lines.size() - most_against_lines;
-  lines.resize(most_against_lines);
-  lines.push_back(fmt::format("and {} more, which results.json lists.", more));
-  return lines;
 }
 
 std::string describe_regression(const Against& against, const KernelChange& change) {

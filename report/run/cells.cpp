@@ -116,6 +116,15 @@ std::string count_of(std::size_t number, const std::string& noun) {
   return fmt::format("{} {}{}", with_commas(number), noun, number == 1 ? "" : "s");
 }
 
+Strings first_lines(Strings lines, const std::string& listed_in) {
+  constexpr std::size_t most_shown_lines = 40;
+  if (lines.size() <= most_shown_lines) return lines;
+  const std::size_t more = lines.size() - most_shown_lines;
+  lines.resize(most_shown_lines);
+  lines.push_back(fmt::format("{} more are in {}.", more, listed_in));
+  return lines;
+}
+
 bool is_emulated(const CaseResult& result) {
   return result.device &&
          (result.device->kind == DeviceKind::emulated || result.device->interpreted);

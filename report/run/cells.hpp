@@ -34,6 +34,9 @@ std::string with_commas(std::uint64_t number);
 /// Gives a number with its noun, as in "1 case" and "1,200 cases".
 std::string count_of(std::size_t number, const std::string& noun);
 
+/// Gives the first 40 lines, and then a count of the others, which says that `listed_in` has them.
+Strings first_lines(Strings lines, const std::string& listed_in = "results.json");
+
 /// Tells whether the emulator or an interpreter ran the case, so that its time says nothing.
 bool is_emulated(const CaseResult& result);
 

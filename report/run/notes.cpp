@@ -62,11 +62,12 @@ void note_placements(Strings& notes, const ResultIndex& index) {
   for (const CaseResult* result : index.cases()) {
     if (!result->time) continue;
     const Timing& time = *result->time;
-    if (time.placements_s.size() > 1) counts.insert(time.placements_s.size());
+    if (result->device && result->device->kind == DeviceKind::gpu)
+      counts.insert(time.placements_s.size());
     if (time.own_memory_reason) add_unique(own_memory_reasons, *time.own_memory_reason);
     for (const std::string& program : time.other_programs) add_unique(programs, program);
   }
-  if (!counts.empty()) {
+  if (!counts.empty() && *counts.rbegin() > 1) {
     notes.push_back(fmt::format(
         "Times are averaged over {}{} contexts, each with new buffers, and intervals include the "
         "spread between them.",

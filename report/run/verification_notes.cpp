@@ -11,7 +11,6 @@ namespace twinkern {
 namespace {
 
 constexpr std::size_t most_named = 4;
-constexpr std::size_t most_reasons = 40;
 
 std::string ids_in(const Cases& cases) {
   Strings ids;
@@ -64,12 +63,7 @@ Strings by_reason(const std::vector<MissingComparison>& all) {
     for (const MissingComparison& each : alike) cases.push_back(each.result);
     lines.push_back(ids_in(cases) + ":\n" + trim(alike[0].reason));
   }
-  if (lines.size() > most_reasons) {
-    const std::size_t more = lines.size() - most_reasons;
-    lines.resize(most_reasons);
-    lines.push_back(fmt::format("{} more reasons are in results.json.", more));
-  }
-  return lines;
+  return first_lines(std::move(lines));
 }
 
 Strings reasons(const ResultIndex& index, Status status) {

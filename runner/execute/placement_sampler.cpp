@@ -27,12 +27,15 @@ std::optional<double> ratio_if_apart(const std::vector<double>& a, const std::ve
   return estimate_median(a).median / estimate_median(b).median;
 }
 
-std::optional<std::string> why_never_shared(const CaseRuns& case_runs) {
+std::optional<std::string> why_never_shared(const CaseRuns& case_runs, const SampleSource& source) {
   if (case_runs[0]->spec.ranks > 1) return "ranks do not share their memory";
   for (const CaseRun* case_run : case_runs) {
     // On an H200, OpenCL's host takes about 15% less time for a launch whose buffers are imported.
     if (case_run->timer != Timer::stamps || case_run->spec.explained)
       return "sharing changes what a launch costs the host, which only stamps leave out";
+    // The trials may take several times the iterations that the case has run so far.
+    if (source.spent_s(case_run->spec) > case_run->spec.timeout_s / 8)
+      return case_run->spec.id + " has too little of its --timeout left to try it";
     if (case_run->fault_on_shared_memory)
       return fmt::format("{} cannot run on shared memory ({})", case_run->spec.id,
                          *case_run->fault_on_shared_memory);
@@ -195,7 +198,7 @@ void PlacementSampler::decide_on_sharing() {
       add_unique(sharing_, device.key());
   }
   if (sharing_.empty()) return;
-  why_own_memory_ = why_never_shared(case_runs_);
+  why_own_memory_ = why_never_shared(case_runs_, source_);
   for (const Indices& cases : concurrent_sets()) {
     if (!why_own_memory_) why_own_memory_ = why_sharing_fails(cases);
   }

@@ -117,6 +117,11 @@ void break_down(WorkerClient& worker, const CaseRuns& case_runs) {
           case_run->result.breakdown = worker.ask(case_run->spec, protocol::BreakDown{});
         }) != Outcome::done)
       return;
+    try {
+      worker.ask(protocol::RequireQuietSpell{{{}, case_run->device}});
+    } catch (const std::runtime_error&) {
+      case_run->result.breakdown.reset();
+    }
   }
 }
 

@@ -8,6 +8,15 @@
 #include "runner/ptx/files.hpp"
 
 namespace twinkern {
+namespace {
+
+/// A diff refers to its listings, so none is made until all the inputs are in place.
+void diff_in_pairs(PtxDiffs& diffs, const ptx::Both<std::string>& titles) {
+  for (std::size_t i = 0; i < diffs.inputs.size(); i += 2)
+    diffs.diffs.emplace_back(diffs.inputs[i].listing, diffs.inputs[i + 1].listing, titles);
+}
+
+}  // namespace
 
 std::optional<ptx::Listing> stored_listing(const CaseResult& result, const Path& folder) {
   if (result.kernels.empty()) return std::nullopt;
@@ -47,10 +56,7 @@ PtxDiffs diff_regressions(const Results& results, const Path& folder) {
     diffs.inputs.push_back({std::move(*before)});
     diffs.inputs.push_back({std::move(*after)});
   }
-  for (std::size_t i = 0; i < diffs.inputs.size(); i += 2) {
-    diffs.diffs.emplace_back(diffs.inputs[i].listing, diffs.inputs[i + 1].listing,
-                             ptx::Both<std::string>{"earlier", "now"});
-  }
+  diff_in_pairs(diffs, {"earlier", "now"});
   return diffs;
 }
 
@@ -69,10 +75,7 @@ PtxDiffs diff_edits(const Results& results, const Path& folder) {
     diffs.inputs.push_back({std::move(*before)});
     diffs.inputs.push_back({std::move(*after)});
   }
-  for (std::size_t i = 0; i < diffs.inputs.size(); i += 2) {
-    diffs.diffs.emplace_back(diffs.inputs[i].listing, diffs.inputs[i + 1].listing,
-                             ptx::Both<std::string>{"original", "edited"});
-  }
+  diff_in_pairs(diffs, {"original", "edited"});
   return diffs;
 }
 

@@ -119,6 +119,7 @@ class Search {
                return worker_.sample(both.at(i)->spec, case_run.timer, iterations).iteration_s;
              },
          .out_of_time = [] { return true; }});
+    worker_.ask(protocol::RequireQuietSpell{{{}, case_run.device}});
     return paired_ratio(samples[0], samples[1]);
   }
 

@@ -93,6 +93,9 @@ struct WatchCard : ForDevice {
   }
 };
 
+/// Carries out `MeasuringKernels::require_quiet_spell` on the device's card.
+struct RequireQuietSpell : ForDevice {};
+
 struct ListOtherPrograms : ForDevice {
   using Reply = Strings;
 };
@@ -216,11 +219,11 @@ struct BreakDown : ForLoadedCase {
 };
 
 using Request =
-    std::variant<StartRanks, ListDevices, OpenDevice, MeasureCeilings, WatchCard, ListOtherPrograms,
-                 CompileToPtx, TryCompileSettings, SetProblem, ForgetProblem, Place, CompileCase,
-                 LoadCase, CountInstructions, SaveOutputs, ResetCase, RunOnce, RecordOutputs,
-                 VerifyCase, ObserveCase, ConsumesInput, FindChangedInputs, MakeReady, WarmUp,
-                 TakeSample, TimeOperations, BreakDown>;
+    std::variant<StartRanks, ListDevices, OpenDevice, MeasureCeilings, WatchCard, RequireQuietSpell,
+                 ListOtherPrograms, CompileToPtx, TryCompileSettings, SetProblem, ForgetProblem,
+                 Place, CompileCase, LoadCase, CountInstructions, SaveOutputs, ResetCase, RunOnce,
+                 RecordOutputs, VerifyCase, ObserveCase, ConsumesInput, FindChangedInputs,
+                 MakeReady, WarmUp, TakeSample, TimeOperations, BreakDown>;
 
 /// Names the exception that the worker caught. After a `fault` its context may be ruined.
 enum class ErrorKind : std::uint8_t { unsupported, compile, input, machine, fault };

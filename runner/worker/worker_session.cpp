@@ -41,6 +41,10 @@ Watch WorkerSession::handle(const protocol::WatchCard& request) {
   return devices_.context_beside(request.device).measuring_kernels->watch(request.seconds);
 }
 
+void WorkerSession::handle(const protocol::RequireQuietSpell& request) {
+  devices_.context_beside(request.device).measuring_kernels->require_quiet_spell();
+}
+
 Ceilings WorkerSession::handle(const protocol::MeasureCeilings& request) {
   return measure_ceilings(*devices_.context(request.device.key()).measuring_kernels);
 }

@@ -29,6 +29,7 @@ class WorkerSession {
 
   static Inventory handle(const protocol::ListDevices& request);
   static Strings handle(const protocol::ListOtherPrograms& request);
+  void handle(const protocol::RequireQuietSpell& request);
   Watch handle(const protocol::WatchCard& request);
   std::uint64_t handle(const protocol::OpenDevice& request) { return open(request.device); }
   Ceilings handle(const protocol::MeasureCeilings& request);

@@ -204,6 +204,26 @@ TEST_F(MeasuredTogether, PlacementsEndAtHalfOfACasesTimeout) {
   EXPECT_EQ(time_of(0).placements_s.size(), 3U);
 }
 
+TEST_F(MeasuredTogether, VerySlowTwinsStayWithinTheirTimeout) {
+  for (const double iteration_s : {1.0, 3.0, 7.0}) {
+    cases.clear();
+    worker.spent.clear();
+    for (const char* api : {"cuda", "opencl"}) {
+      CaseRun& added = add("plain", api, DeviceKind::gpu, 1, iteration_s);
+      added.timer = Timer::stamps;
+      added.spec.timeout_s = 120;
+      added.device.api = api;
+      added.device.uuid = "one card";
+      // Verifying and warming up have taken three iterations.
+      worker.spent[added.spec.id] = 3 * iteration_s;
+    }
+    worker.sample_cost_s = iteration_s;
+    ASSERT_TRUE(measure());
+    EXPECT_LT(worker.spent.at("plain/cuda"), 90) << iteration_s;
+    EXPECT_EQ(time_of(0).shares_memory, iteration_s == 1);
+  }
+}
+
 TEST_F(MeasuredTogether, ALargerBudgetNarrowsTheIntervalUntilItIsPrecise) {
   add_lucky_twins(1.1, 30);
   ASSERT_TRUE(measure());

@@ -120,6 +120,16 @@ TEST_F(TwoContexts, AProgramThatNeverStopsHasTheTimesWithheldUntilAResume) {
   expect_right_ratio(run_two("", "--budget 0.01 --resume"));
 }
 
+TEST_F(TwoContexts, ASearchOnABusyCardPicksNoSetting) {
+  write_file(path("k.toml"), replace_all(read_file(path("k.toml")), "block = [1]", ""));
+  const ProcessResult process =
+      on_fakes("FAKE_BUSY_WATCHES=2000000000", "tune k.toml --api cuda --block 32,64 -o out");
+  EXPECT_EQ(process.status, 3) << process.out << process.err;
+  const Tuning tuning = results().tunings.at(0);
+  EXPECT_EQ(tuning.best, tuning.start);
+  EXPECT_THAT(present(tuning.tried.back().reason), HasSubstr("another program"));
+}
+
 TEST_F(TwoContexts, ABusyCardGetsNoCeilings) {
   const ProcessResult process =
       on_fakes("FAKE_BUSY_WATCHES=10", "run k.toml --api cuda --budget 0.01 -o out");
