@@ -212,6 +212,8 @@ Changes compare_runs(const Results& before, const Results& after, double thresho
     judge_change(change, judged, threshold, judged_times);
     if (const auto why = why_no_longer_verified(*change.before, *change.after))
       changes.gaps.push_back(change.after->id + " was verified, and no longer is: " + *why);
+    if (change.before->time_withheld || change.after->time_withheld)
+      changes.gaps.push_back(change.after->id + " had its time withheld in one run");
   }
   for (const auto& [results, age] : {std::pair(&before, "old"), std::pair(&after, "new")}) {
     if (!results->complete)

@@ -117,7 +117,9 @@ TEST_F(TwoContexts, AProgramThatNeverStopsHasTheTimesWithheldUntilAResume) {
     EXPECT_THAT(present(result.reason), HasSubstr("train (process 4000002)"));
   }
   EXPECT_THAT(process.out, HasSubstr("its time is withheld"));
+  ASSERT_EQ(run("cp -r out busy").status, 0);
   expect_right_ratio(run_two("", "--budget 0.01 --resume"));
+  EXPECT_EQ(run("twinkern compare out busy").status, 3);
 }
 
 TEST_F(TwoContexts, ASearchOnABusyCardPicksNoSetting) {
