@@ -183,6 +183,7 @@ class Measurement {
 
   [[nodiscard]] bool are_all_settled() const {
     std::vector<Timing> times;
+    times.reserve(case_runs_.size());
     for (std::size_t i = 0; i < case_runs_.size(); ++i) times.push_back(time_of(i));
     std::vector<bool> is_paired(case_runs_.size());
     for (const auto& [a, b] : pairs_) {
@@ -237,6 +238,7 @@ class Measurement {
       time.wall_s = estimate_median(iteration_times(wall_samples_[i])).median;
     } else {
       std::vector<std::vector<double>> samples_s;
+      samples_s.reserve(placements_.size());
       for (const PlacementSampler::Taken& taken : placements_)
         samples_s.push_back(iteration_times(taken.wall_samples[i]));
       Timing wall = combine_placements(std::move(samples_s));
