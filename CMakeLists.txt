@@ -99,7 +99,7 @@ set_source_files_properties(workloads/dense/nbody_openmp.cpp PROPERTIES COMPILE_
 target_include_directories(twinkern_workloads SYSTEM PRIVATE ${FAST_FLOAT_HEADERS})
 twinkern_library(pair_file PUBLIC twinkern_core PRIVATE twinkern_ptx_tools PkgConfig::muparser)
 twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_pair_file twinkern_ptx_tools
-  PRIVATE twinkern_backends twinkern_pictures benchmark::benchmark)
+  PRIVATE twinkern_backends twinkern_pictures benchmark::benchmark Boost::headers)
 twinkern_library(cli PUBLIC twinkern_runner PRIVATE twinkern_report CLI11::CLI11
   EXCLUDE cli/twinkern.cpp PRECOMPILE <CLI/CLI.hpp>)
 if(twinkern_has_cuda)

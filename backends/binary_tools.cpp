@@ -98,20 +98,6 @@ Strings options_for_ptxas(const Strings& compiler_options) {
   return options;
 }
 
-std::string disassemble(const Cubin& cubin) {
-  const TempFolder folder;
-  write_file(folder.path() / "cubin", cubin.image);
-  Strings refusals;
-  for (const ExternalCompiler& nvdisasm : find_toolkit_programs("nvdisasm")) {
-    ProcessResult result =
-        run_tool({absolute(nvdisasm.program), "-hex", "-g", "cubin"}, folder, folder.path());
-    if (result.status == 0) return std::move(result.out);
-    refusals.push_back(fmt::format("nvdisasm {}: {}", nvdisasm.version, first_lines(result.err)));
-  }
-  throw CompileError("the cubin cannot be read; nvdisasm must come from the same CUDA as ptxas\n" +
-                     join(refusals, "\n"));
-}
-
 std::vector<std::pair<std::string, std::string>> extract_ptx(const Path& binary) {
   std::string log;
   for (const ExternalCompiler& cuobjdump : find_toolkit_programs("cuobjdump")) {

@@ -3,7 +3,7 @@
 #include "backends/compilers/external.hpp"
 #include "core/device/inventory.hpp"
 
-// These functions run the CUDA toolkit's ptxas, nvdisasm and cuobjdump, which need no GPU. Each
+// These functions run the CUDA toolkit's ptxas and cuobjdump, which need no GPU. Each
 // throws Unsupported, with the remedy, where its program is missing.
 namespace twinkern {
 
@@ -30,10 +30,6 @@ std::string plain_ascii(const std::string& ptx);
 
 /// Returns the compiler options that leave no trace in the PTX, spelt as ptxas takes them.
 Strings options_for_ptxas(const Strings& compiler_options);
-
-/// Returns the cubin's SASS, with encodings and source lines. Throws CompileError where no nvdisasm
-/// can read the cubin.
-std::string disassemble(const Cubin& cubin);
 
 /// Returns the name and text of each PTX module in a program, library, object or fatbin, in
 /// cuobjdump's order. Throws InputError where there is none.

@@ -104,6 +104,9 @@ std::unique_ptr<Device> open_device(const DeviceInfo& info) {
 
 Strings other_programs(const DeviceInfo& device) { return nvml_other_programs(device); }
 
+// An idle H200's bus carries 1 to 12 MB/s, and one copy 55 GB/s.
+bool is_bus_busy(const DeviceInfo& device) { return nvml_bus_bytes_per_s(device) > 100e6; }
+
 // NVIDIA's driver gives a context eight channels, in both APIs. One queue uses one of them, and
 // takes the same time, but a context with one channel opens and closes twice as fast.
 void prefer_single_queue_contexts() { setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0); }

@@ -38,6 +38,9 @@ std::shared_ptr<void> keep_callers_context(const DeviceInfo& info);
 /// Names the other programs on the device's card, where its driver tells them.
 Strings other_programs(const DeviceInfo& device);
 
+/// Tells whether data crosses the card's bus. The caller's own copies must have ended.
+bool is_bus_busy(const DeviceInfo& device);
+
 /// Has the drivers that start later make contexts that are quick to open, and serve only one queue
 /// at a time.
 void prefer_single_queue_contexts();

@@ -21,9 +21,14 @@ target_link_libraries(benchmark_mutation
 add_dependencies(benchmark_mutation twinkern)
 
 # These benchmarks only run the program or read its results, so they need no library but core.
-foreach(name compare emulator explain report sparse speed start stencil study)
+foreach(name compare emulator report sparse speed start stencil study)
   add_executable(benchmark_${name} ${name}.cpp)
   target_link_libraries(benchmark_${name} PRIVATE twinkern_core)
   add_dependencies(benchmark_${name} twinkern)
 endforeach()
-add_dependencies(benchmark_explain twinkern_planted)
+
+file(GLOB explain_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} explain/*.cpp)
+add_executable(benchmark_explain explain.cpp ${explain_sources})
+twinkern_unify(benchmark_explain)
+target_link_libraries(benchmark_explain PRIVATE twinkern_core)
+add_dependencies(benchmark_explain twinkern twinkern_planted)

@@ -1,80 +1,118 @@
-// Usage: benchmark_explain DIR
+// Usage: benchmark_explain DIR [PART...]
 //
-// This checks that `explain` names planted causes and accounts for FDTD's gap. Each run's results
-// go to a folder in DIR, so that a miss can be looked into.
+// A part is `causes`, `level`, `sgemm` or `splits`, the name of one planted pair, or a pair file of
+// your own. Without any, the first four are run. Each run's results go to a folder in DIR, so that
+// a miss can be looked into.
 
+#include "benchmarks/explain/planted_pairs.hpp"
+#include "benchmarks/explain/splits.hpp"
 #include "benchmarks/program.hpp"
-#include "benchmarks/target.hpp"
-#include "core/analysis/gap_decomposition.hpp"
+#include "core/results/remedy_text.hpp"
 
 namespace twinkern {
 namespace {
 
-std::string figure(const std::optional<Difference>& part, const GapDecomposition& decomposition) {
-  return part ? with_interval(*part, decomposition) : "none";
-}
+/// The planted gaps are wide, so that a short run shows them.
+const Strings brief_run{"--budget", "0.1", "--no-ceilings"};
 
-std::string describe(const GapDecomposition& decomposition) {
-  return fmt::format("{}: gap {}, code {}, runtime {}, launch {}, remainder {}; cause {}",
-                     name_of(decomposition.timer), figure(decomposition.gap, decomposition),
-                     figure(decomposition.code, decomposition),
-                     figure(decomposition.runtime, decomposition),
-                     figure(decomposition.launch, decomposition),
-                     figure(decomposition.remainder, decomposition), name_of(decomposition.cause));
-}
-
-std::vector<GapDecomposition> decompositions_of(const Explanation& explanation) {
-  if (!explanation.device || !explanation.wall)
-    throw InputError(explanation.missing.value_or("there is no split"));
-  return {*explanation.device, *explanation.wall};
-}
-
-struct Planted {
-  std::string name;
-  std::string variable;
-  std::string variant;
-  Cause on_device;
-  Cause by_wall;
-  bool cuda_is_slower;
+struct Explained {
+  Explanation explanation;
+  double took_s = 0;
 };
 
-int score(const Path& folder) {
+Explained run_explain(Strings target, const Strings& options, const Path& folder) {
+  target.insert(target.begin(), {"twinkern", "explain"});
+  target.insert(target.end(), options.begin(), options.end());
+  const Stopwatch watch;
+  const Results results = run_for_results(target, folder);
+  Explained explained{results.explanations.at(0), watch.elapsed_s()};
+  if (!explained.explanation.main_split())
+    throw InputError(explained.explanation.missing.value_or("there is no gap"));
+  std::cout << fmt::format("{} on {}, {:.0f} s:\n  {}\n", folder.filename().string(),
+                           results.machine.devices.at(0).name, explained.took_s,
+                           join(explained.explanation.conclusion, "\n  "))
+            << std::flush;
+  return explained;
+}
+
+bool names_cause(const Remedy& remedy, const PlantedCause& cause) {
+  return remedy.kind == cause.kind && Path(remedy.file).filename() == cause.file &&
+         std::ranges::count(remedy.lines, cause.line) > 0;
+}
+
+void score_causes(Scorecard& card, const std::vector<PlantedPair>& pairs, const Path& folder) {
+  Strings missed;
+  for (const PlantedPair& pair : pairs) {
+    const WrittenPair written = write_pair(pair, true, folder / pair.name);
+    const std::vector<Remedy> remedies =
+        run_explain({written.pair_file}, brief_run, folder / pair.name).explanation.remedies;
+    const auto is_named_first = [&](const PlantedCause& cause) {
+      return names_cause(remedies[0], cause);
+    };
+    if (remedies.empty() || std::ranges::none_of(written.causes, is_named_first))
+      missed.push_back(pair.name);
+  }
+  card.add(fmt::format("the first remedy has the planted kind and line in {} of {} pairs{}{}",
+                       pairs.size() - missed.size(), pairs.size(),
+                       missed.empty() ? "" : ", not in ", join(missed, ", ")),
+           "all but one", missed.size() <= (pairs.size() > 1 ? 1 : 0));
+}
+
+void score_level_pairs(Scorecard& card, const Path& folder) {
+  std::size_t pairs = 0;
+  std::size_t with_remedy = 0;
+  for (const PlantedPair& pair : planted_pairs()) {
+    if (!pair.is_level_without_cause) continue;
+    const Path own = folder / (pair.name + "-level");
+    ++pairs;
+    if (!run_explain({write_pair(pair, false, own).pair_file}, brief_run, own)
+             .explanation.remedies.empty())
+      ++with_remedy;
+  }
+  card.add(fmt::format("{} of {} pairs without a cause get a remedy", with_remedy, pairs), "none",
+           with_remedy == 0);
+}
+
+void score_port(Scorecard& card, const Strings& target, const Path& folder) {
+  const auto [explanation, took_s] = run_explain(target, {}, folder);
+  const double share = explanation.explained.value_or(0);
+  card.add(fmt::format("{}: {} of the gap is explained", target[0], format_share(share)),
+           "80% or more", share >= 0.8);
+  card.add(fmt::format("{}: it takes {:.0f} s", target[0], took_s), "under 60 s", took_s < 60);
+}
+
+int score_parts(const Path& folder, const Strings& parts) {
   Scorecard card;
-  // At this size the APIs are level by both clocks, so that nothing but the planted cause is there.
-  for (const Planted& planted :
-       {Planted{"cuda-arithmetic", "PLANTED=", "slow-cuda", Cause::code, Cause::code, true},
-        Planted{"opencl-arithmetic", "PLANTED=", "slow-opencl", Cause::code, Cause::code, false},
-        Planted{"opencl-host-delay", "PLANTED_HOST_DELAY_US=100", "right", Cause::none,
-                Cause::launch, false},
-        Planted{"opencl-device-delay", "PLANTED_DEVICE_DELAY=1", "right", Cause::runtime,
-                Cause::runtime, false}}) {
-    const Results results =
-        run_for_results({planted.variable, "twinkern_planted", "explain", "planted", "--size",
-                         "4098", "--variant", planted.variant},
-                        folder / planted.name);
-    for (const GapDecomposition& decomposition : decompositions_of(results.explanations.at(0))) {
-      const Cause cause = decomposition.timer == Timer::wall ? planted.by_wall : planted.on_device;
-      card.add(
-          planted.name + ", " + describe(decomposition), name_of(cause),
-          decomposition.cause == cause &&
-              (cause == Cause::none || (decomposition.gap.mean_s > 0) == planted.cuda_is_slower));
+  std::vector<PlantedPair> chosen;
+  for (const std::string& part : parts) {
+    const auto named = std::ranges::find(planted_pairs(), part, &PlantedPair::name);
+    if (named != planted_pairs().end()) {
+      chosen.push_back(*named);
+    } else if (part == "causes") {
+      chosen = planted_pairs();
+    } else if (part == "level") {
+      score_level_pairs(card, folder);
+    } else if (part == "sgemm") {
+      score_port(card, {"sgemm", "--variant", "matched", "--size", "2048"}, folder / part);
+    } else if (part == "splits") {
+      score_splits(card, folder);
+    } else {
+      score_port(card, {part}, folder / Path(part).stem());
     }
   }
-  const Results results =
-      run_for_results({"twinkern", "explain", "fdtd", "--variant", "matched", "--size", "18,8194"},
-                      folder / "fdtd");
-  for (const Explanation& explanation : results.explanations) {
-    for (const GapDecomposition& decomposition : decompositions_of(explanation))
-      card.add(explanation.a + ", " + describe(decomposition), "accounted for",
-               decomposition.accounted);
-  }
-  std::cout << results.machine.devices.at(0).name << '\n';
+  if (!chosen.empty()) score_causes(card, chosen, folder);
   return card.exit_status();
 }
 
 }  // namespace
 }  // namespace twinkern
 
-int main(int argc, char** argv) {
-  return twinkern::score_in_folder("benchmark_explain", argc, argv, twinkern::score);
+int main(int argc, char** argv) try {
+  if (argc < 2) throw twinkern::InputError("name a folder for the results");
+  return twinkern::score_parts(argv[1],
+                               argc > 2 ? twinkern::Strings(argv + 2, argv + argc)
+                                        : twinkern::Strings{"causes", "level", "sgemm", "splits"});
+} catch (const std::exception& error) {
+  std::cerr << "benchmark_explain: " << error.what() << '\n';
+  return 2;
 }

@@ -46,6 +46,7 @@ Command devices_command();
 Command list_command();
 Command run_command();
 Command explain_command();
+Command profile_command();
 Command check_command();
 Command init_command();
 Command tune_command();

@@ -10,6 +10,7 @@
 #include "runner/check/sanitized_run.hpp"
 #include "runner/mpi/launcher.hpp"
 #include "runner/plan/study.hpp"
+#include "runner/profile/profiled_run.hpp"
 #include "runner/worker/interrupt.hpp"
 #include "runner/worker/worker.hpp"
 
@@ -46,11 +47,13 @@ int main(int argc, char** argv, const Catalogue& catalogue) {
     if (words.size() == 2 && words[1] == worker_argument) return serve_as_worker(catalogue);
     if (words.size() == 3 && words[1] == sanitized_argument)
       return serve_as_sanitized(words[2], catalogue);
-    const std::vector commands{devices_command(),  list_command(),    init_command(),
-                               run_command(),      explain_command(), check_command(),
-                               tune_command(),     study_command(),   bench_command(),
-                               simulate_command(), ptx_command(),     matrix_command(),
-                               compare_command(),  report_command(),  completion_command()};
+    if (words.size() == 3 && words[1] == profiled_argument)
+      return serve_as_profiled(words[2], catalogue);
+    const std::vector commands{
+        devices_command(), list_command(),    init_command(),     run_command(),
+        explain_command(), profile_command(), check_command(),    tune_command(),
+        study_command(),   bench_command(),   simulate_command(), ptx_command(),
+        matrix_command(),  compare_command(), report_command(),   completion_command()};
     if (words.size() == 3 && words[1] == complete_argument) {
       for (const std::string& word : complete(words[2], commands, catalogue)) print(word + '\n');
       return 0;

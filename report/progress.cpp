@@ -21,7 +21,7 @@ bool is_terminal(std::FILE* stream) {
 }
 
 std::string describe_progress(const Progress& progress) {
-  std::string text = fmt::format("{}/{} cases", progress.done, progress.total);
+  std::string text = fmt::format("{}/{} {}", progress.done, progress.total, progress.unit);
   if (progress.remaining_s && progress.done < progress.total) {
     const auto seconds = static_cast<std::int64_t>(std::ceil(*progress.remaining_s));
     text += fmt::format(", about {}:{:02} left", seconds / 60, seconds % 60);

@@ -135,7 +135,9 @@ class Clang : public Compiler {
       options.insert(options.end(), {"-mllvm", "-inlinehint-threshold=1000000"});
       if (program.matching_math) options.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
     }
-    if (program.line_info) options.emplace_back("-gline-directives-only");
+    // ptxas refuses a .file directive that names the folder apart.
+    if (program.line_info)
+      options.insert(options.end(), {"-gline-directives-only", "-fno-dwarf-directory-asm"});
     return program.with_own_options(options);
   }
 

@@ -10,6 +10,7 @@
 #include "backends/cuda/discovery.hpp"
 #include "backends/cuda/memory.hpp"
 #include "backends/cuda/nvml.hpp"
+#include "backends/driver_cache.hpp"
 #include "backends/libraries/libraries.hpp"
 
 namespace twinkern::cuda {
@@ -69,7 +70,7 @@ std::size_t parameter_count(const std::string& ptx, const std::string& kernel) {
   return list.find(".param") == std::string::npos ? 0 : split(list, ',').size();
 }
 
-CUmodule load_module(const Code& code) {
+CUmodule load_module(const Code& code, const std::string& image) {
   std::array<char, 8192> log{};
   std::vector options{CU_JIT_ERROR_LOG_BUFFER};
   std::vector<void*> values{log.data()};
@@ -81,7 +82,6 @@ CUmodule load_module(const Code& code) {
   add(CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, log.size() - 1);
   if (code.max_registers) add(CU_JIT_MAX_REGISTERS, *code.max_registers);
   if (code.optimisation_level) add(CU_JIT_OPTIMIZATION_LEVEL, *code.optimisation_level);
-  const std::string& image = code.cubin.empty() ? code.image : code.cubin;
   CUmodule module = nullptr;
   const CUresult result =
       driver().load_module(&module, image.c_str(), options.size(), options.data(), values.data());
@@ -96,10 +96,14 @@ CUmodule load_module(const Code& code) {
 class CudaModule : public Module {
  public:
   CudaModule(Device& device, Queue& queue, const Code& code)
-      : device_(device), queue_(queue), module_(nullptr, driver().unload_module) {
+      : device_(device),
+        queue_(queue),
+        is_cubin_(!code.cubin.empty()),
+        image_(is_cubin_ ? code.cubin : ptx_for_driver(code, device.info())),
+        module_(nullptr, driver().unload_module) {
     if (!code.is_foreign) ptx_ = code.image;
     queue.make_current();
-    module_.reset(load_module(code));
+    module_.reset(load_module(code, image_));
   }
 
   CudaModule(const CudaModule&) = delete;
@@ -159,6 +163,10 @@ class CudaModule : public Module {
                         static_cast<double>(blocks * whole_warps) / most};
   }
 
+  std::optional<std::string> cubin() override {
+    return is_cubin_ ? image_ : find_driver_cubin(image_);
+  }
+
  private:
   CUfunction find(const std::string& kernel) {
     queue_.make_current();
@@ -177,6 +185,8 @@ class CudaModule : public Module {
 
   Device& device_;
   Queue& queue_;
+  bool is_cubin_;
+  std::string image_;  ///< The driver was given these bytes.
   /// The PTX is kept to validate arguments, and is absent where they are known to fit.
   std::optional<std::string> ptx_;
   Owned<CUmodule> module_;
@@ -214,6 +224,13 @@ class CudaDevice : public Device {
   void finish() override { queue_.finish(); }
   double time_with_events_s(const std::function<void()>& work) override {
     return queue_.time_s(work);
+  }
+  void profile(const std::function<void()>& work) override {
+    if (driver().start_profiler == nullptr) throw Unsupported("the driver cannot start a profiler");
+    queue_.make_current();
+    check(driver().start_profiler(), "start the profiler");
+    work();
+    check(driver().stop_profiler(), "stop the profiler");
   }
   [[nodiscard]] int simultaneous_processes() const override {
     // This is CU_DEVICE_ATTRIBUTE_MPS_ENABLED, which headers and drivers before CUDA 12.3 lack.

@@ -82,6 +82,10 @@ struct Driver {
   TK_OPTIONAL(unmap, cuMemUnmap);
   TK_OPTIONAL(set_access, cuMemSetAccess);
 
+  /// The profiler's switches are declared here, since their header is a package of its own.
+  CUresult (*start_profiler)() = library.find<CUresult()>("cuProfilerStart");
+  CUresult (*stop_profiler)() = library.find<CUresult()>("cuProfilerStop");
+
   /// `parameter_info` is null before CUDA 12.4.
   using ParameterInfo = CUresult(CUfunction, size_t index, size_t* offset, size_t* bytes);
   ParameterInfo* parameter_info = library.find<ParameterInfo>("cuFuncGetParamInfo");

@@ -43,6 +43,8 @@ struct Nvml {
       library.find<ListProcesses>("nvmlDeviceGetMPSComputeRunningProcesses_v3");
   using ListUsage = int(void*, NvmlUsage*, unsigned*, unsigned long long);
   ListUsage* usage = library.find<ListUsage>("nvmlDeviceGetProcessUtilization");
+  using ReadCounter = int(void*, int, unsigned*);
+  ReadCounter* bus_throughput = library.find<ReadCounter>("nvmlDeviceGetPcieThroughput");
   using Name = int(unsigned, char*, unsigned);
   Name* process_name = library.find<Name>("nvmlSystemGetProcessName");
 };
@@ -120,6 +122,17 @@ Strings nvml_other_programs(const DeviceInfo& info) {
                                    std::filesystem::path(path.data()).filename().string(), pid));
   }
   return programs;
+}
+
+double nvml_bus_bytes_per_s(const DeviceInfo& info) {
+  const auto& nvml = loaded_nvml();
+  const std::optional<void*> device = find_card(info);
+  if (!nvml || !device || nvml->bus_throughput == nullptr) return 0;
+  double kb_per_s = 0;
+  for (const int direction : {0, 1}) {
+    if (unsigned rate = 0; nvml->bus_throughput(*device, direction, &rate) == 0) kb_per_s += rate;
+  }
+  return 1e3 * kb_per_s;
 }
 
 int nvml_count_mps_clients(const DeviceInfo& info) {

@@ -13,6 +13,8 @@ std::optional<std::string> nvml_driver_version();
 /// Names the other processes on the card, as "python (process 12)". Where the driver has lately
 /// seen some of them at work, it names only those.
 Strings nvml_other_programs(const DeviceInfo& info);
+/// Measures the traffic on the card's bus, for 20 ms in each direction.
+double nvml_bus_bytes_per_s(const DeviceInfo& info);
 /// Counts the processes that use the card through MPS, the Multi-Process Service.
 int nvml_count_mps_clients(const DeviceInfo& info);
 

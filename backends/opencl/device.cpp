@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/driver_cache.hpp"
 #include "backends/libraries/libraries.hpp"
 #include "backends/opencl/compiler.hpp"
 #include "backends/opencl/copy_queue.hpp"
@@ -163,8 +164,12 @@ cl_int set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument,
 
 class ClModule : public Module {
  public:
-  ClModule(Device& owner, cl::Device device, Queue& queue, cl::Program program)
-      : owner_(owner), device_(std::move(device)), queue_(queue), program_(std::move(program)) {}
+  ClModule(Device& owner, cl::Device device, Queue& queue, cl::Program program, std::string ptx)
+      : owner_(owner),
+        device_(std::move(device)),
+        queue_(queue),
+        program_(std::move(program)),
+        ptx_(std::move(ptx)) {}
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
     cl_int status = CL_SUCCESS;
@@ -196,6 +201,10 @@ class ClModule : public Module {
 
   Device& device() override { return owner_; }
 
+  std::optional<std::string> cubin() override {
+    return ptx_.empty() ? std::nullopt : find_driver_cubin(ptx_);
+  }
+
   Algebra& algebra() override {
     if (!algebra_) {
       algebra_ = open_clblast({[this]() -> void* { return queue_.get()(); },
@@ -210,6 +219,7 @@ class ClModule : public Module {
   cl::Device device_;
   Queue& queue_;
   cl::Program program_;
+  std::string ptx_;  ///< The driver was given this text, which is empty for other code than PTX.
   std::unique_ptr<Algebra> algebra_;
 };
 
@@ -232,7 +242,11 @@ class ClDevice : public Device {
 
   const Compiler& compiler() override { return compiler_; }
   std::unique_ptr<Module> load(const Code& code) override {
-    return std::make_unique<ClModule>(*this, device_, queue_, compiler_.load(code));
+    if (!code.is_ptx)
+      return std::make_unique<ClModule>(*this, device_, queue_, compiler_.load(code), "");
+    Code marked = code;
+    marked.image = ptx_for_driver(code, info());
+    return std::make_unique<ClModule>(*this, device_, queue_, compiler_.load(marked), marked.image);
   }
 
   std::unique_ptr<Module> load_rounding(const Program& program, Rounding rounding) override {

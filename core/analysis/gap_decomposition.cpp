@@ -53,6 +53,29 @@ Cause cause_of(const GapDecomposition& decomposition) {
   return cause;
 }
 
+/// Divides the step from b to b under a's runtime into the assembler's part, the runtime's on the
+/// device, and the launch cost.
+void split_runtime(const CrossedTimes& times, bool wall, GapDecomposition& decomposition) {
+  const bool has_device_times = times.a->timer != Timer::wall;
+  const auto step = [&](const Timing* from, const Timing* to) -> Repeats {
+    return repeats_of(*to, false) - repeats_of(*from, false);
+  };
+  const auto measured = [&](const Timing* from, const Timing* to) {
+    return has_device_times ? estimate(step(from, to), {from, to}) : estimate(step(from, to));
+  };
+  decomposition.runtime = measured(times.b, times.b_under_a);
+  if (const Timing* between = times.b_reassembled) {
+    decomposition.runtime = measured(times.b, between);
+    decomposition.assembler = measured(between, times.b_under_a);
+    if (times.is_reassembled_in_b_runtime)
+      std::swap(decomposition.runtime, decomposition.assembler);
+  }
+  if (!wall || !has_device_times) return;
+  const Repeats by_wall = repeats_of(*times.b_under_a, true) - repeats_of(*times.b, true);
+  decomposition.launch =
+      estimate(by_wall - step(times.b, times.b_under_a), {times.b_under_a, times.b});
+}
+
 GapDecomposition decompose_by(const CrossedTimes& times, bool wall) {
   const Repeats b = repeats_of(*times.b, wall);
   const Repeats gap = repeats_of(*times.a, wall) - b;
@@ -68,12 +91,7 @@ GapDecomposition decompose_by(const CrossedTimes& times, bool wall) {
     const Repeats code = repeats_of(*times.a_under_b, wall) - b;
     const Repeats runtime = repeats_of(*times.b_under_a, wall) - b;
     decomposition.code = part(code, {times.a_under_b, times.b});
-    decomposition.runtime = part(runtime, {times.b_under_a, times.b});
-    if (wall && times.a->timer != Timer::wall) {
-      const Repeats on_device = repeats_of(*times.b_under_a, false) - repeats_of(*times.b, false);
-      decomposition.runtime = estimate(on_device, {times.b_under_a, times.b});
-      decomposition.launch = estimate(runtime - on_device, {times.b_under_a, times.b});
-    }
+    split_runtime(times, wall, decomposition);
     const Difference rest = decomposition.remainder.emplace(
         part(gap - code - runtime, {times.a, times.b, times.a_under_b, times.b_under_a}));
     decomposition.accounted =

@@ -4,17 +4,20 @@
 
 namespace twinkern {
 
-/// All four times come from the same rounds. The crossed ones are null where they did not run.
+/// All the times come from the same rounds. The crossed ones are null where they did not run.
 struct CrossedTimes {
   const Timing* a = nullptr;
   const Timing* b = nullptr;
   const Timing* a_under_b = nullptr;
   const Timing* b_under_a = nullptr;
+  /// The case differs from b either in its runtime alone, or in its assembler alone.
+  const Timing* b_reassembled = nullptr;
+  bool is_reassembled_in_b_runtime = false;
 };
 
 /// Sets the explanation's `device` and `wall`. Each part is one swap away from b: `code` takes a's
-/// code alone, and `runtime` a's runtime alone. The remainder is what only both swaps together
-/// bring. It is measured like the other parts, and need not be small.
+/// code alone, and `runtime` and `assembler` divide the swap for a's runtime. The remainder is what
+/// only both swaps together bring. It is measured like the other parts, and need not be small.
 void decompose_gap(const CrossedTimes& times, Explanation& explanation);
 
 /// `signed_seconds` gives text such as "+1.25 us". `signed_percent` gives "+2.10%", of b's time.

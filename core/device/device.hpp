@@ -157,6 +157,8 @@ class Module {
                                             std::uint64_t /*shared_bytes*/) {
     return std::nullopt;
   }
+  /// Gives the machine code that an NVIDIA card runs, or nothing where its driver does not tell.
+  virtual std::optional<std::string> cubin() { return std::nullopt; }
 };
 
 /// A CopyQueue copies between a device and pinned memory, in order, while the device's own queue
@@ -208,6 +210,8 @@ class Device {
   virtual double time_with_events_s(const std::function<void()>& work) = 0;
   /// Gives the step of the events' clock, or 0 where the API does not tell it.
   [[nodiscard]] virtual double event_tick_s() const { return 0; }
+  /// Runs `work` with a profiler switched on, where one has started this process.
+  virtual void profile(const std::function<void()>& work) { work(); }
   /// Counts the processes, this one included, whose kernels can run at the same moment as its own.
   [[nodiscard]] virtual int simultaneous_processes() const { return 1; }
 

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/results/remedy.hpp"
 #include "core/workload/case_spec.hpp"
 
 // The findings of `explain` are plain data. docs/explain.md describes each field.
@@ -17,9 +18,9 @@ struct Difference {
   double high_s = 0;
 };
 
-enum class Cause : std::uint8_t { none, unclear, code, runtime, launch, remainder };
+enum class Cause : std::uint8_t { none, unclear, code, assembler, runtime, launch, remainder };
 inline Strings enum_names(Cause /*tag*/) {
-  return {"none", "unclear", "code", "runtime", "launch", "remainder"};
+  return {"none", "unclear", "code", "assembler", "runtime", "launch", "remainder"};
 }
 
 /// The gap is measured by one clock, and its parts add up to it. Between two runtimes, the parts
@@ -29,7 +30,8 @@ struct GapDecomposition {
   double b_s = 0;  ///< Percentages are taken of b's time.
   Difference gap{};
   std::optional<Difference> code{};
-  /// The runtime's part includes the launch cost where `launch` is absent.
+  std::optional<Difference> assembler{};
+  /// The runtime's part includes the assembler's and the launch cost, where those are absent.
   std::optional<Difference> runtime{};
   std::optional<Difference> launch{};
   std::optional<Difference> remainder{};
@@ -37,8 +39,9 @@ struct GapDecomposition {
   Cause cause = Cause::unclear;
   bool accounted = false;  ///< The gap is accounted for where the remainder is within the noise.
 
-  [[nodiscard]] std::array<std::pair<Cause, std::optional<Difference>>, 4> parts() const {
+  [[nodiscard]] std::array<std::pair<Cause, std::optional<Difference>>, 5> parts() const {
     return {{{Cause::code, code},
+             {Cause::assembler, assembler},
              {Cause::runtime, runtime},
              {Cause::launch, launch},
              {Cause::remainder, remainder}}};
@@ -66,10 +69,31 @@ struct Explanation {
   std::optional<std::string> missing{};
   std::vector<KernelDifference> kernels{};
   Strings sentences{};
+  /// This case runs b's code in CUDA's runtime, as OpenCL's driver assembles it. The id is empty
+  /// where there is no such case.
+  std::string b_reassembled{};
+
+  /// The share is unset where no gap was measured, or no experiment was asked for.
+  std::optional<double> explained{};
+  std::vector<Remedy> remedies{};  ///< The remedy that closes the most comes first.
+  std::optional<Combination> together{};
+  std::optional<Combination> patched{};  ///< The version that `patch` makes measured this.
+  std::string patch{};
+  std::vector<DismissedKind> dismissed{};
+  std::vector<Suspect> suspects{};
+  Strings conclusion{};  ///< Each item is one line.
 
   /// Nothing is crossed within one runtime, so each case then stands for its crossed one too.
   [[nodiscard]] bool shares_runtime() const { return a_under_b == a; }
-  [[nodiscard]] Strings ids() const { return {a, b, a_under_b, b_under_a}; }
+  [[nodiscard]] Strings ids() const {
+    Strings all{a, b, a_under_b, b_under_a};
+    if (!b_reassembled.empty()) all.push_back(b_reassembled);
+    return all;
+  }
+  /// Gives the split by the device's clock where there is one.
+  [[nodiscard]] const std::optional<GapDecomposition>& main_split() const {
+    return device ? device : wall;
+  }
 };
 
 template <class Io>
@@ -85,6 +109,7 @@ void fields(Io& io, GapDecomposition& v) {
   io("b_s", v.b_s);
   io("gap", v.gap);
   io("code", v.code);
+  io.if_any("assembler", v.assembler);
   io("runtime", v.runtime);
   io("launch", v.launch);
   io("remainder", v.remainder);
@@ -112,6 +137,17 @@ void fields(Io& io, Explanation& v) {
   io("missing", v.missing);
   io("kernels", v.kernels);
   io("sentences", v.sentences);
+  io.if_any("b_reassembled", v.b_reassembled);
+  // A file from before the experiments has no conclusion, and is written again as it was.
+  io.if_any("conclusion", v.conclusion);
+  if (v.conclusion.empty()) return;
+  io("explained", v.explained);
+  io("remedies", v.remedies);
+  io("together", v.together);
+  io("patched", v.patched);
+  io("patch", v.patch);
+  io("dismissed", v.dismissed);
+  io("suspects", v.suspects);
 }
 
 }  // namespace twinkern

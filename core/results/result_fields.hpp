@@ -110,6 +110,14 @@ void fields(Io& io, SassRecord& v) {
   io("instructions", v.instructions);
   io("hash", v.hash);
   io("executed", v.executed);
+  io.if_any("from_driver", v.from_driver);
+}
+
+template <class Io>
+void fields(Io& io, KernelTime& v) {
+  io("launches", v.launches);
+  io("all_s", v.all_s);
+  io("timer", v.timer);
 }
 
 template <class Io>
@@ -137,6 +145,7 @@ void fields(Io& io, KernelRecord& v) {
   io.if_any("sass", v.sass);
   io.if_any("no_sass_reason", v.no_sass_reason);
   io.if_any("resources", v.resources);
+  io.if_any("time", v.time);
 }
 
 template <class Io>
@@ -227,6 +236,7 @@ void fields(Io& io, CaseResult& v) {
   io.if_any("observations", v.observations);
   io.if_any("execution", v.execution);
   io.if_any("no_execution_reason", v.no_execution_reason);
+  io.if_any("profile", v.profile);
   io.if_any("summary", v.summary);
   io.if_any("breakdown", v.breakdown);
   io.if_any("inputs", v.inputs);

@@ -9,6 +9,7 @@
 #include "core/results/breakdown.hpp"
 #include "core/results/execution.hpp"
 #include "core/results/explanation.hpp"
+#include "core/results/profile.hpp"
 #include "core/results/publication.hpp"
 #include "core/results/tuning.hpp"
 #include "core/timing/ceilings.hpp"
@@ -73,15 +74,16 @@ struct Metrics {
   std::optional<std::uint64_t> fused{};
 };
 
-/// A SassRecord describes the machine code that the toolkit's ptxas made of a kernel.
+/// A SassRecord describes the machine code that a driver, or the toolkit's ptxas, made of a kernel.
 struct SassRecord {
   std::string path;
   std::string assembler;
   std::string architecture;
   std::uint64_t instructions = 0;
   std::string hash;
-  /// Executed SASS was built ahead and loaded. Otherwise the driver made its own machine code.
+  /// Executed SASS is the code that was timed. Any other stands in for what the driver made.
   bool executed = false;
+  bool from_driver = false;
 };
 
 struct ResourceRecord {
@@ -90,6 +92,13 @@ struct ResourceRecord {
   /// The registers and the occupancy are read from the loaded kernel, or else come from ptxas.
   bool from_loaded_kernel = false;
   std::optional<std::uint64_t> spill_bytes{};
+};
+
+/// A KernelTime is one kernel's part in an iteration of several.
+struct KernelTime {
+  std::uint64_t launches = 0;
+  double all_s = 0;  ///< All the launches take this long together.
+  Timer timer = Timer::stamps;
 };
 
 struct KernelRecord {
@@ -110,6 +119,7 @@ struct KernelRecord {
   std::optional<SassRecord> sass;
   std::optional<std::string> no_sass_reason;
   std::optional<ResourceRecord> resources;
+  std::optional<KernelTime> time;
 };
 
 struct Build {
@@ -159,6 +169,7 @@ struct CaseResult {
   Params observations;
   std::optional<Execution> execution;
   std::optional<std::string> no_execution_reason;
+  std::optional<Profile> profile;
   std::optional<PairRecord> pair;
   std::vector<OperationTime> operations;
   std::optional<Summary> summary;

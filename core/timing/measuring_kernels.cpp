@@ -48,11 +48,16 @@ Module& MeasuringKernels::clock() {
   return *plain_clock_;
 }
 
+std::unique_ptr<Kernel> MeasuringKernels::bind_stamp(Buffer& stamps, std::size_t word) {
+  return clock().bind(
+      {.kernel = "tk_stamp", .arguments = {&stamps, scalar(static_cast<int>(word))}});
+}
+
 void MeasuringKernels::prepare_stamps() {
   if (second_stamp_) return;
   stamps_ = device_.allocate(stamps_bytes);
-  first_stamp_ = clock().bind({.kernel = "tk_stamp", .arguments = {stamps_.get(), scalar(0)}});
-  second_stamp_ = clock().bind({.kernel = "tk_stamp", .arguments = {stamps_.get(), scalar(1)}});
+  first_stamp_ = bind_stamp(*stamps_, 0);
+  second_stamp_ = bind_stamp(*stamps_, 1);
   const auto gate = bind_gate(clock(), 0);
   const auto tick = clock().bind({.kernel = "tk_tick", .arguments = {stamps_.get()}});
   stamps_->fill(0);

@@ -64,6 +64,9 @@ class MeasuringKernels {
   void require_quiet_spell();
   /// Gives the time between two stamps that have no work between them.
   double stamp_cost_s();
+  /// Gives a kernel that leaves the clock's reading in that word of the buffer, and overwrites the
+  /// `stamps_bytes` from there.
+  std::unique_ptr<Kernel> bind_stamp(Buffer& stamps, std::size_t word);
   /// Gives the step in which the timer's readings rise, which is 0 for the host's clock.
   double tick_s(Timer timer);
 

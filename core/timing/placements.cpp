@@ -18,11 +18,11 @@ Estimate widened_to(const Estimate& estimate, double median) {
   return {median, std::min(estimate.low, median), std::max(estimate.high, median)};
 }
 
+}  // namespace
+
 Estimate estimate_over_placements(const std::vector<double>& values) {
   return no_finer_than(estimate_geometric_mean(values), least_reach);
 }
-
-}  // namespace
 
 Timing combine_placements(std::vector<std::vector<double>> samples_s, double resolution_s) {
   Timing time;

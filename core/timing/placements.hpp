@@ -8,6 +8,9 @@
 // a rerun.
 namespace twinkern {
 
+/// Gives the geometric mean of a time or a ratio that has a value in each of several placements.
+Estimate estimate_over_placements(const std::vector<double>& values);
+
 /// Gives a case's time from its samples in each placement. The samples of one placement stay as
 /// they are. With several, sample k is the geometric mean of the placements' k-th shortest, and the
 /// interval comes from the differences between their medians. Each must then have the same odd

@@ -11,6 +11,7 @@ struct Progress {
   std::size_t total = 0;
   std::optional<double> remaining_s{};
   std::string activity{};
+  std::string unit = "cases";
 };
 
 /// An Observer is told of a run's progress.

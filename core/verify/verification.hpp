@@ -50,6 +50,13 @@ struct Verification {
   [[nodiscard]] std::string in_unit(double amount) const;
 };
 
+/// An OutputChange tells how far an experiment has moved the outputs of a contender.
+struct OutputChange {
+  bool is_same = true;
+  double largest = 0;  ///< The largest change is a share of its buffer's largest value.
+  double typical = 0;  ///< This is the norm of a buffer's changes over that of its values.
+};
+
 /// Gives text such as "1 ulp" or "40960 ulps".
 std::string format_ulps(double ulps);
 

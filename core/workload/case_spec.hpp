@@ -55,6 +55,7 @@ struct CaseContext {
   Ranks* ranks = nullptr;     ///< The ranks are null except in the worker of a distributed case.
   std::string contender{};    ///< The label is that of the contender whose kernels run.
   std::optional<EarlierCode> earlier{};
+  bool narrows_f64 = false;  ///< A pair file's f64 arguments are f32 for this case.
 
   bool operator==(const CaseContext&) const = default;
 };
@@ -86,6 +87,14 @@ struct SuppliedPtx {
   bool retargeted = false;
 };
 
+/// An Alteration is what an experiment of `explain` changes in a case's program.
+struct Alteration {
+  std::optional<std::string> source{};
+  Strings added_options{};
+  Strings dropped_options{};  ///< An option is dropped where it begins with one of these.
+  bool narrows_f64 = false;
+};
+
 /// A compile setting that is empty is left to the device.
 struct CompileSettings {
   std::string code{};  ///< `code` names the contender whose kernels run in the case's own runtime.
@@ -96,12 +105,17 @@ struct CompileSettings {
   std::optional<SuppliedPtx> ptx{};
   std::string opencl_source{};  ///< `check` has rewritten the source for Oclgrind.
   std::optional<EarlierCode> earlier{};
+  /// The driver of this API assembles the PTX, and the case's own runtime loads the cubin.
+  std::string assembler{};
+  Alteration alteration{};
+  bool line_info = false;
 
   /// Gives the settings that are not empty, by the names that they have among a result's `params`.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> labels() const {
     std::vector<std::pair<std::string, std::string>> all{
-        {"code", code},       {"arch", arch},       {"compiler", compiler},
-        {"options", options}, {"toolkit", toolkit}, {"ptx", ptx ? ptx->label : ""}};
+        {"code", code},          {"arch", arch},       {"compiler", compiler},
+        {"options", options},    {"toolkit", toolkit}, {"ptx", ptx ? ptx->label : ""},
+        {"assembler", assembler}};
     std::erase_if(all, [](const auto& label) { return label.second.empty(); });
     return all;
   }
@@ -110,7 +124,7 @@ struct CompileSettings {
 inline constexpr const char* unedited_label = "dumped";
 
 inline bool is_compile_label(const std::string& name) {
-  return contains({"code", "arch", "compiler", "options", "toolkit", "ptx"}, name);
+  return contains({"code", "arch", "compiler", "options", "toolkit", "ptx", "assembler"}, name);
 }
 /// A condition is a parameter that all the cases of a table share.
 inline bool is_condition(const std::string& name) {
@@ -194,6 +208,7 @@ struct CaseSpec {
                       is_sanitized, info.architecture,
                       nullptr,      code_contender()};
     placed.context.earlier = compile_settings.earlier;
+    placed.context.narrows_f64 = compile_settings.alteration.narrows_f64;
     return placed;
   }
 

@@ -141,6 +141,7 @@ struct Plan {
   /// A case has no roof where its time goes to a bus, shared memory or launches, which no ceiling
   /// describes.
   bool has_ceiling = true;
+  bool crosses_bus = false;  ///< The iteration's time goes to copies between host and device.
   /// One `iterate` does this many iterations, in a single pass over memory.
   std::size_t fused = 1;
   /// The problem reads the data files, and --resume must find them unchanged.
@@ -148,6 +149,9 @@ struct Plan {
   /// A reset does nothing but fill the buffers, and any case may go on from what another left
   /// there. One reset then serves all the cases that have those buffers.
   bool keeps_state_in_buffers = false;
+
+  /// A pair file gives the first launch's block at this place, as in "k.toml:3: block".
+  std::string block_origin{};
 
   [[nodiscard]] double buffer_bytes() const { return total_bytes(buffers); }
 };
@@ -205,6 +209,11 @@ class Instance {
   /// Leaves the case's outputs with the problem, for those of the other cases to be compared with.
   /// The call follows `reset`, and precedes every `verify` of a group.
   virtual void record_outputs() {}
+  /// Runs the case after a `reset`. Where it `is_original`, its outputs are kept for its contender,
+  /// unless some already are. Gives how they differ from those, or nothing where only `verify` can.
+  virtual std::optional<OutputChange> compare_with_original(bool /*is_original*/) {
+    return std::nullopt;
+  }
   /// Tells the same as `Plan::consumes_input`, where only running the case shows it.
   [[nodiscard]] virtual bool consumes_input() const { return false; }
   /// Does the part of `reset` that undoes an iteration.

@@ -75,6 +75,7 @@ struct LaunchLine {
   bool counts_blocks = false;  ///< `extent` counts blocks, and not threads.
   Expressions block{};
   bool free_block = false;
+  std::string block_origin{};
   std::optional<Expression> shared_bytes{};
   std::optional<Expression> repeat{};
   std::size_t place = 0;  ///< The place counts the file's launches of all sides.

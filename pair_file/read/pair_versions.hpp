@@ -7,8 +7,9 @@
 
 namespace twinkern::pair {
 
-/// PairVersions holds today's pair file, and each stored one that `run --against` has asked for.
-/// None is ever dropped, since layouts and answers point into them.
+/// PairVersions holds today's pair file, each stored one that `run --against` has asked for, and
+/// the one in f32 that `explain` has. None is ever dropped, since layouts and answers point into
+/// them.
 class PairVersions {
  public:
   explicit PairVersions(PairFile today) : today_(std::move(today)) {}
@@ -17,6 +18,7 @@ class PairVersions {
 
   /// Gives the file whose kernels a case runs. Throws InputError for a fault in a stored one.
   const PairFile& of(const CaseContext& context) {
+    if (context.narrows_f64) return narrowed_ ? *narrowed_ : narrowed_.emplace(in_f32(today_));
     if (!context.earlier) return today_;
     const EarlierCode& code = *context.earlier;
     auto found = earlier_.find(std::tie(code.pair_text, code.source));
@@ -30,7 +32,22 @@ class PairVersions {
   }
 
  private:
+  static PairFile in_f32(PairFile file) {
+    const auto narrow = [](BySide<Type>& types) {
+      for (Type& type : types) {
+        if (type.is_real || type.element.number == Number::f64)
+          type = {{Number::f32, type.element.lanes}};
+      }
+    };
+    for (Arg& arg : file.args) {
+      narrow(arg.type);
+      for (Field& field : arg.fields) narrow(field.type);
+    }
+    return file;
+  }
+
   PairFile today_;
+  std::optional<PairFile> narrowed_;
   std::map<std::tuple<std::string, std::string>, PairFile, std::less<>> earlier_;
 };
 

@@ -61,6 +61,7 @@ void read_extent(LaunchLine& launch, const LaunchTables& tables) {
 
 void read_block(LaunchLine& launch, const LaunchTables& tables, Language language) {
   const TomlTable* table = tables.with({"block"});
+  launch.block_origin = table == nullptr ? launch.kernel.origin : table->origin("block");
   if (table == nullptr) {
     const std::vector<Strings> usual{{"256"}, {"16", "16"}, {"8", "8", "4"}};
     for (const std::string& side : usual.at(launch.extent.size() - 1))

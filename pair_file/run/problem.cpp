@@ -4,6 +4,7 @@
 
 #include "pair_file/verify/agreement.hpp"
 #include "pair_file/verify/empty_pass.hpp"
+#include "pair_file/verify/output_change.hpp"
 
 namespace twinkern::pair {
 namespace {
@@ -21,6 +22,8 @@ struct GroupState {
   /// The map gives the hash of the answer with which each case of earlier kernels has passed.
   std::map<std::string, std::string> earlier_hashes{};
   Agreement::AnswerPtr latest{};  ///< The latest answer is the one that was judged last.
+  /// The experiments on each contender are compared with these outputs.
+  std::map<std::string, Outputs> originals{};
 };
 
 bool has_failed(const std::optional<Verification>& verification) {
@@ -110,6 +113,15 @@ class PairInstance : public Instance {
         judge(*group_->latest, alone, verification ? verification->inconclusive : "", watch);
     if (has_failed(verification)) return verification;
     return group_->verdicts[id_] = verification;
+  }
+
+  std::optional<OutputChange> compare_with_original(bool is_original) override {
+    bound_.enqueue();
+    Outputs outputs = bound_.read_outputs();
+    if (const std::optional<Verification> overrun = bound_.find_overrun())
+      throw CompileError(overrun->worst);
+    if (is_original) group_->originals.try_emplace(contender_, outputs);
+    return measure_change(group_->originals.at(contender_), outputs);
   }
 
   std::map<std::string, std::string> save_outputs(const Path& folder) override {

@@ -42,7 +42,7 @@ class Crossing {
     refuse_runtime_functions();
   }
 
-  Crossed to_cuda() {
+  Crossed to_cuda(bool adds_shared_base) {
     for (const Statement& statement : module_.statements) {
       if (statement.kind == StatementKind::instruction) replace_built_ins(statement);
     }
@@ -53,7 +53,7 @@ class Crossing {
     for (const auto& [kernel, call] : calls_) {
       const Function& entry = *find_entry(module_, kernel);
       for (const Parameter& parameter : parameters(entry)) {
-        if (parameter.space != ".shared") continue;
+        if (parameter.space != ".shared" || !adds_shared_base) continue;
         add_shared_base(entry, parameter);
         has_local = true;
       }
@@ -202,7 +202,11 @@ class Crossing {
 }  // namespace
 
 Crossed cross_to_cuda(const Module& module, const std::vector<Call>& calls) {
-  return Crossing(module, calls).to_cuda();
+  return Crossing(module, calls).to_cuda(true);
+}
+
+Crossed cross_for_cubin(const Module& module, const std::vector<Call>& calls) {
+  return Crossing(module, calls).to_cuda(false);
 }
 
 Crossed cross_to_opencl(const Module& module, const std::vector<Call>& calls) {

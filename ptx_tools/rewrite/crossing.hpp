@@ -24,6 +24,10 @@ constexpr std::uint64_t shared_alignment = 128;
 
 Crossed cross_to_cuda(const Module& module, const std::vector<Call>& calls);
 
+/// Fits OpenCL's PTX to CUDA without adding an instruction, so that it assembles as it did. A
+/// `__local` argument then takes a whole address in shared memory.
+Crossed cross_for_cubin(const Module& module, const std::vector<Call>& calls);
+
 /// A kernel gains a parameter for each argument that is shared memory.
 Crossed cross_to_opencl(const Module& module, const std::vector<Call>& calls);
 

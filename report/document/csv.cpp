@@ -112,6 +112,7 @@ Row further_row_of(const CaseResult& result, const ResultIndex& index) {
 }
 
 void add_decompositions(Row& row, const Explanation& explanation) {
+  if (explanation.explained) row["explained"] = in_full(*explanation.explained);
   for (const auto& [clock, decomposition] :
        {std::pair("device_", explanation.device), std::pair("wall_", explanation.wall)}) {
     if (!decomposition) continue;

@@ -6,6 +6,12 @@
 
 namespace twinkern {
 
+void Table::drop_column(std::size_t index) {
+  columns.erase(columns.begin() + static_cast<std::ptrdiff_t>(index));
+  for (std::vector<Cell>& row : rows) row.erase(row.begin() + static_cast<std::ptrdiff_t>(index));
+  if (index < keys) --keys;
+}
+
 void Table::drop_empty_columns() {
   for (std::size_t column = columns.size(); column-- > keys;) {
     if (std::ranges::any_of(rows, [&](const auto& row) { return !row[column].text.empty(); }))

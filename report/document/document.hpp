@@ -40,6 +40,7 @@ struct Table {
   /// This many leading columns name a row, and repeat where a table is continued.
   std::size_t keys = 1;
 
+  void drop_column(std::size_t index);
   /// Removes the columns, keys apart, in which no row has any text.
   void drop_empty_columns();
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/analysis/gap_decomposition.hpp"
+#include "report/html/code/profile_view.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
 #include "report/run/cells.hpp"
@@ -41,7 +42,49 @@ std::string decomposition_chart(const GapDecomposition& decomposition,
   return draw(std::move(chart));
 }
 
+/// A result from before the conclusions has only its sentences.
+std::string conclusion_html(const Explanation& explanation) {
+  Strings points =
+      explanation.conclusion.empty() ? Strings{join(explanation.sentences, " ")} : Strings();
+  // A page wraps the lines by itself, so each point is made whole again.
+  for (const std::string& line : explanation.conclusion) {
+    if (line.starts_with(' ') && !points.empty()) {
+      points.back() += ' ' + trim(line);
+    } else {
+      points.push_back(line);
+    }
+  }
+  std::string out;
+  for (const std::string& point : points) out += text_in("p", "", with_micro(point));
+  return element("div", R"(class="conclusion")", out);
+}
+
+std::string side_views(const Explanation& explanation, const Run& run) {
+  std::string out;
+  for (const std::string& id : {explanation.a, explanation.b}) {
+    const CaseResult& side = run.index.find(id);
+    std::vector<SourceCause> causes(explanation.remedies.begin(), explanation.remedies.end());
+    causes.insert(causes.end(), explanation.suspects.begin(), explanation.suspects.end());
+    std::erase_if(causes,
+                  [&](const SourceCause& each) { return each.contender != side.contender; });
+    // The side that has something to change comes first.
+    out.insert(causes.empty() ? out.size() : 0, profile_view(side, run, causes));
+  }
+  return out;
+}
+
 }  // namespace
+
+std::string profiles_html(const Run& run) {
+  std::string out;
+  for (const CaseResult* result : profiled_alone(run.index)) {
+    const Document whole = profile_document(*result);
+    out += element("article", "",
+                   to_html({whole.front()}) + profile_view(*result, run) +
+                       to_html({whole.begin() + 1, whole.end()}));
+  }
+  return out;
+}
 
 std::string explanations_html(const Run& run) {
   std::map<std::pair<std::string, std::string>, const Pair*> rows;
@@ -56,21 +99,23 @@ std::string explanations_html(const Run& run) {
   }
   std::string out;
   for (const Explanation& explanation : explanations) {
-    // The document ends with its conclusion, which the page shows directly under the heading.
     const Document whole = explanation_document(explanation, run.index);
     std::string charts;
     for (const auto& decomposition : {explanation.device, explanation.wall}) {
       if (decomposition) charts += decomposition_chart(*decomposition, explanation, run);
     }
     const Pair* row = rows[{explanation.a, explanation.b}];
-    out += element(
-        "article", "",
-        to_html({whole.front(), whole.back()}) + element("div", R"(class="charts")", charts) +
-            (row == nullptr
-                 ? ""
-                 : element("p", R"(class="scripted")",
-                           text_in("button", opens_code(*row), "Source, PTX and SASS"))) +
-            element("div", R"(class="flow")", to_html({whole.begin() + 1, whole.end() - 1})));
+    out +=
+        element("article", "",
+                to_html({whole.front()}) + conclusion_html(explanation) +
+                    side_views(explanation, run) + element("div", R"(class="charts")", charts) +
+                    (row == nullptr
+                         ? ""
+                         : element("p", R"(class="scripted")",
+                                   text_in("button", opens_code(*row), "Source, PTX and SASS"))) +
+                    element("div", R"(class="flow")",
+                            to_html({whole.begin() + 1,
+                                     whole.end() - (explanation.conclusion.empty() ? 1 : 0)})));
   }
   return out;
 }

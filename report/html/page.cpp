@@ -185,14 +185,16 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
   sections.add_for_each("within", "Variants and settings", settings_html);
   sections.add_for_each("baselines", "Baselines",
                         [](const Run& run) { return documents_html(run, {add_baseline_tables}); });
-  sections.add_for_each("operations", "Operations",
-                        [](const Run& run) { return documents_html(run, {add_operation_tables}); });
+  sections.add_for_each("operations", "Operations", [](const Run& run) {
+    return documents_html(run, {add_operation_tables, add_kernel_times});
+  });
   sections.add_for_each("ranks", "Over ranks",
                         [](const Run& run) { return documents_html(run, {add_rank_tables}); });
   sections.add_for_each("projection", "Projection",
                         [](const Run& run) { return documents_html(run, {add_projections}); });
   sections.add_for_each("roofline", "Roofline", roofline_html);
   sections.add_for_each("why", "Why they differ", explanations_html);
+  sections.add_for_each("profile", "By source line", profiles_html);
   sections.add_for_each("tuning", "Tuning",
                         [](const Run& run) { return documents_html(run, {add_tunings}); });
   sections.add_for_each("observed", "Observed", [](const Run& run) {
@@ -210,14 +212,15 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
   for (const Run& run : runs)
     places.push_back(run.name + ", " + run.stored.results.started.substr(0, 10));
   std::string scripts;
-  for (const char* name : {"tables", "charts", "code"})
+  for (const char* name : {"tables", "charts", "code", "listing"})
     scripts +=
         element("script", "", embedded_file(fmt::format("report/html/assets/{}.js", name))) + '\n';
   return {
       fmt::format(fmt::runtime(embedded_file("report/html/assets/page.html")),
                   fmt::arg("policy", policy), fmt::arg("title", escape(title_of(runs))),
                   fmt::arg("style", embedded_file("report/html/assets/page.css") +
-                                        embedded_file("report/html/assets/code.css")),
+                                        embedded_file("report/html/assets/code.css") +
+                                        embedded_file("report/html/assets/listing.css")),
                   fmt::arg("places", escape(join(places, "; "))), fmt::arg("links", sections.links),
                   fmt::arg("sections", sections.body), fmt::arg("version", escape(tool_version())),
                   fmt::arg("data", views.json), fmt::arg("scripts", scripts)),

@@ -37,6 +37,7 @@ std::string across_html(const Runs& runs);
 std::string family_table(const Family& family, const Run& run);
 std::string roofline_html(const Run& run);
 std::string explanations_html(const Run& run);
+std::string profiles_html(const Run& run);
 std::string published_html(const Run& run);
 std::string machine_html(const Run& run);
 

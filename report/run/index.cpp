@@ -15,7 +15,7 @@ ResultIndex::ResultIndex(const Results& results) : results_(results) {
   for (const Explanation& explanation : results.explanations) {
     for (const std::string& id : explanation.ids()) explained.insert(id);
     if (!explanation.shares_runtime())
-      crossed.insert({explanation.a_under_b, explanation.b_under_a});
+      crossed.insert({explanation.a_under_b, explanation.b_under_a, explanation.b_reassembled});
   }
   for (const CaseResult* result : cases_) {
     if (is_baseline(result->api)) continue;

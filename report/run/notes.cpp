@@ -163,8 +163,12 @@ void note_ptx(Strings& notes, const ResultIndex& index) {
 void note_machine_code(Strings& notes, const CaseResult& result) {
   const std::string api = api_title(result.api);
   for (const KernelRecord& kernel : result.kernels) {
+    // Every GPU case has its machine code stored, but the tables show it only where it is compared.
+    if (!kernel.ptx_hash) continue;
     if (kernel.no_sass_reason) add_unique(notes, "There is no SASS: " + *kernel.no_sass_reason);
-    if (const auto& sass = kernel.sass) {
+    if (kernel.sass && kernel.sass->from_driver) {
+      add_unique(notes, "SASS: the machine code that ran, as the driver made it.");
+    } else if (const auto& sass = kernel.sass) {
       add_unique(
           notes,
           fmt::format(

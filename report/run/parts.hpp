@@ -31,6 +31,9 @@ void add_baseline_tables(Document& document, const ResultIndex& index);
 /// Shows where an iteration's time goes, for the cases that have timed operations.
 void add_operation_tables(Document& document, const ResultIndex& index);
 
+/// Shows each kernel's part in an iteration of several.
+void add_kernel_times(Document& document, const ResultIndex& index);
+
 /// Sets distributed cases against one rank, and shows where their time goes.
 void add_rank_tables(Document& document, const ResultIndex& index);
 /// Adds a model's figures for up to 4,096 GPUs, from the costs of the distributed cases.
@@ -59,11 +62,21 @@ void add_verification(Document& document, const ResultIndex& index);
 /// Sets each case against its earlier kernels, and concludes, where the run had --against.
 void add_against(Document& document, const ResultIndex& index);
 
+/// Adds each explanation's conclusion, which stands ahead of all else in a report.
+void add_conclusions(Document& document, const ResultIndex& index);
 void add_explanations(Document& document, const ResultIndex& index);
 void add_tunings(Document& document, const ResultIndex& index);
 
-/// The document's first block is its heading and its last the conclusion, which the page relies on.
+/// The document's first block is its heading, which the page relies on.
 Document explanation_document(const Explanation& explanation, const ResultIndex& index);
+/// Adds the remedies with their patch, what else was tried, and the untested suspects.
+void add_experiments(Document& document, const Explanation& explanation);
+/// Adds a table of the heaviest lines for each kernel of each case that has a profile.
+void add_profile_tables(Document& document, const Cases& cases, std::size_t most_lines);
+/// Gives the cases that have a profile and belong to no explanation.
+Cases profiled_alone(const ResultIndex& index);
+/// The document's first block is its heading.
+Document profile_document(const CaseResult& result);
 /// Names the problem explained, and also the two contenders where the run may have others.
 std::string explanation_subject(const Explanation& explanation, const ResultIndex& index);
 /// Names a part of a gap for a reader, as in "generated code". `a` is the gap's first case.

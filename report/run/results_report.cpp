@@ -49,17 +49,21 @@ std::string report_results(const Results& results, const Style& style) {
   const ResultIndex index(results);
   Document document;
   if (results.study) document.emplace_back(Heading{results.study->title, 1});
+  add_conclusions(document, index);
   document.emplace_back(Bullets{describe_environment(results)});
   add_contender_tables(document, index);
   add_variant_tables(document, index);
   add_setting_tables(document, index);
   add_baseline_tables(document, index);
   add_operation_tables(document, index);
+  add_kernel_times(document, index);
   add_summaries(document, index);
   add_rank_tables(document, index);
   add_projections(document, index);
   add_observations(document, index);
   add_executions(document, index);
+  for (const CaseResult* result : profiled_alone(index))
+    std::ranges::move(profile_document(*result), std::back_inserter(document));
   add_publication(document, index);
   add_notes(document, index);
   add_verification(document, index);

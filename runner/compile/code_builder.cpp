@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "backends/cubin_tools.hpp"
 #include "backends/cuda/cuda.hpp"
 #include "backends/ptx_compilers.hpp"
 #include "backends/registry.hpp"
@@ -52,8 +53,9 @@ class CodeBuilder {
         backend_(find_backend(spec.api)),
         is_cuda_(spec.language == Language::cuda) {}
 
-  LoadableCode run(std::vector<ptx::Call> calls, Device* compiling) {
-    program_.line_info = spec_.is_sanitized;
+  LoadableCode run(std::vector<ptx::Call> calls, const CodeDevices& devices) {
+    Device* compiling = devices.compiling;
+    if (spec_.is_sanitized) program_.line_info = true;
     const bool is_foreign = is_given_ptx() || !compile_settings_.code.empty();
     if (device_.architecture == 0 && !is_foreign) {
       build_without_ptx(*compiling);
@@ -68,6 +70,7 @@ class CodeBuilder {
       if (is_foreign) fit(calls);
       if (gpu_architecture(device_) > 0) {
         prepare_for_card();
+        if (is_reassembled()) assemble_in(devices.assembling);
       } else {
         require_valid_without_card(is_foreign);
       }
@@ -80,6 +83,8 @@ class CodeBuilder {
 
  private:
   [[nodiscard]] bool is_given_ptx() const { return compile_settings_.ptx || program_.is_ptx; }
+
+  [[nodiscard]] bool is_reassembled() const { return !compile_settings_.assembler.empty(); }
 
   [[nodiscard]] std::string ptx_name() const {
     if (compile_settings_.ptx) return compile_settings_.ptx->path;
@@ -137,8 +142,9 @@ class CodeBuilder {
     if (!loadable_.shared_offsets && !program_.variables.empty())
       refuse_to_cross("OpenCL cannot reach CUDA's variable " + program_.variables[0]);
     try {
-      ptx::Crossed crossed = loadable_.shared_offsets ? ptx::cross_to_cuda(module, calls)
-                                                      : ptx::cross_to_opencl(module, calls);
+      const auto to_cuda = is_reassembled() ? ptx::cross_for_cubin : ptx::cross_to_cuda;
+      ptx::Crossed crossed =
+          (loadable_.shared_offsets ? to_cuda : ptx::cross_to_opencl)(module, calls);
       loadable_.code.image = std::move(crossed.text);
       loadable_.compiled_case.ptx = loadable_.code;
       loadable_.compiled_case.build.crossing = std::move(crossed.changes);
@@ -177,6 +183,24 @@ class CodeBuilder {
         fmt::format("; {} for {}", assembled.assembler, cubin);
   }
 
+  /// Has another API's driver assemble the PTX, and loads its cubin in place of the PTX.
+  void assemble_in(Device* assembling) {
+    const std::string driver = api_title(compile_settings_.assembler) + "'s driver";
+    if (assembling == nullptr || !loadable_.code.cubin.empty())
+      throw Unsupported(driver + " cannot assemble it in this run");
+    Code& code = loadable_.code;
+    code.is_foreign = true;
+    const std::optional<std::string> cubin = assembling->load(code)->cubin();
+    if (!cubin) throw Unsupported(driver + " left no machine code in its cache (CUDA_CACHE_PATH)");
+    CompiledCase& compiled_case = loadable_.compiled_case;
+    compiled_case.cubin = code.cubin = *cubin;
+    if (!loadable_.shared_offsets) return;
+    for (const auto& [name, kernel] : kernels_in_cubin(*cubin)) {
+      compiled_case.shared_ends[name] =
+          std::max(kernel.shared_bytes, reserved_shared_bytes(device_.architecture));
+    }
+  }
+
   /// Without a card no driver reads the PTX, so ptxas validates a rewritten target or an edit.
   void require_valid_without_card(bool is_foreign) {
     const std::optional<Code>& ptx = loadable_.compiled_case.ptx;
@@ -212,13 +236,25 @@ std::unique_ptr<Module> LoadableCode::load(Device& device) const {
   std::unique_ptr<Module> module = device.load(code);
   if (code.is_ptx && !compiled_case.symbols.empty())
     module = with_symbols(std::move(module), compiled_case.symbols);
+  if (!compiled_case.shared_ends.empty())
+    return with_shared_addresses(std::move(module), compiled_case.shared_ends);
   return shared_offsets ? with_shared_offsets(std::move(module)) : std::move(module);
 }
 
 LoadableCode build_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
-                        const DeviceInfo& runtime, Device* compiling) {
+                        const DeviceInfo& runtime, const CodeDevices& devices) {
   if (spec.api == host_api) return {{{runtime.runtime, {}}, {}, false, {}, {}, {}, {}}};
-  return CodeBuilder(spec, plan, runtime).run(calls, compiling);
+  return CodeBuilder(spec, plan, runtime).run(calls, devices);
+}
+
+LoadableCode loadable_cubin(const CompiledCase& compiled_case) {
+  return {compiled_case,
+          {.image = "",
+           .is_ptx = true,
+           .producer = "",
+           .options = {},
+           .cubin = compiled_case.cubin,
+           .is_foreign = true}};
 }
 
 void try_compile_settings(const CaseSpec& spec, Device& runtime) {

@@ -22,11 +22,19 @@ struct LoadableCode {
   [[nodiscard]] std::unique_ptr<Module> load(Device& device) const;
 };
 
-/// `compiling` compiles the case's language on the hardware of `runtime`. It is that device
-/// itself unless the code is crossed, and null where there is none, in which case clang compiles
-/// OpenCL.
+/// Both devices are on the hardware of the case's runtime, and are null where there is none.
+struct CodeDevices {
+  /// This device compiles the case's language. It is the runtime's own unless the code is crossed.
+  /// Without it, clang compiles OpenCL.
+  Device* compiling = nullptr;
+  Device* assembling = nullptr;  ///< This device is of the API that the case names as assembler.
+};
+
 LoadableCode build_code(const CaseSpec& spec, const Plan& plan, const std::vector<ptx::Call>& calls,
-                        const DeviceInfo& runtime, Device* compiling);
+                        const DeviceInfo& runtime, const CodeDevices& devices);
+
+/// Gives code that runs the machine code of a case that another process has built for CUDA.
+LoadableCode loadable_cubin(const CompiledCase& compiled_case);
 
 /// Compiles an empty kernel with the case's compile settings, and assembles it if they ask for
 /// that. A failure is therefore the fault of the settings. For CUDA, a CompileError lists the

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backends/compilers/architectures.hpp"
+#include "backends/cubin_tools.hpp"
 #include "ptx_tools/analysis/count.hpp"
 #include "ptx_tools/analysis/occupancy.hpp"
 #include "ptx_tools/parse/parser.hpp"
@@ -61,21 +62,55 @@ std::optional<ResourceRecord> resources_of(const std::string& kernel, const Insp
             ptx::occupancy_of(used, architecture, {use.threads, use.shared_bytes}))
       record->occupancy = occupancy->fraction;
   }
+  if (record) {
+    record->from_loaded_kernel = inspection.has_loaded_resources;
+    if (!inspection.has_spills) record->spill_bytes.reset();
+  }
   if (!use.loaded) return record;
   return ResourceRecord{use.loaded->registers, use.loaded->occupancy, true,
                         record ? record->spill_bytes : std::nullopt};
+}
+
+void take_loaded_resources(Inspection& inspection, const std::string& cubin, int architecture) try {
+  for (const auto& [name, kernel] : kernels_in_cubin(cubin)) {
+    ptx::Resources& resources = inspection.resources[name];
+    resources.registers = kernel.registers;
+    resources.shared_bytes =
+        kernel.shared_bytes - std::min(kernel.shared_bytes, reserved_shared_bytes(architecture));
+  }
+  inspection.has_loaded_resources = true;
+} catch (const std::runtime_error&) {
+  return;  // The resources of ptxas stay, under their own label.
 }
 
 }  // namespace
 
 Inspection inspect(const CaseRun& case_run, const CompiledCase& compiled_case, const Code& ptx) {
   Inspection inspection;
+  const bool from_driver = !compiled_case.cubin.empty() && compiled_case.cubin_architecture.empty();
+  std::string cubin = compiled_case.cubin;
   try {
-    const Assembled assembled =
-        assemble_ptx(ptx.image, ptxas_choices_for(case_run, compiled_case, ptx), ptx.options);
-    inspection = {assembled.assembler, assembled.architecture,
-                  ptx::read_resources(assembled.cubin.log)};
-    inspection.sass = disassemble(assembled.cubin);
+    // Only ptxas tells the spills, so a case that compares settings asks it too.
+    if (!from_driver || case_run.spec.inspect) {
+      const Assembled assembled =
+          assemble_ptx(ptx.image, ptxas_choices_for(case_run, compiled_case, ptx), ptx.options);
+      inspection = {assembled.assembler, assembled.architecture,
+                    ptx::read_resources(assembled.cubin.log)};
+      inspection.has_spills = true;
+      if (!from_driver) cubin = assembled.cubin.image;
+    }
+  } catch (const std::runtime_error& error) {
+    if (!from_driver) return {.no_sass_reason = error.what()};
+  }
+  if (from_driver) {
+    const std::string& named = case_run.spec.compile_settings.assembler;
+    inspection.assembler = api_title(named.empty() ? case_run.spec.api : named) + "'s driver";
+    inspection.architecture = fmt::format("sm_{}", case_run.device.architecture);
+    inspection.from_driver = true;
+    take_loaded_resources(inspection, cubin, case_run.device.architecture);
+  }
+  try {
+    inspection.sass = disassemble(cubin);
   } catch (const std::runtime_error& error) {
     inspection.no_sass_reason = error.what();
   }
@@ -96,7 +131,9 @@ void add_inspection(std::vector<KernelRecord>& records, const Inspection& inspec
                    inspection.architecture,
                    ptx::count_routine(*routine).instructions,
                    content_hash(routine->encoding),
-                   compiled_case.executed && !compiled_case.cubin_architecture.empty()};
+                   compiled_case.executed &&
+                       (inspection.from_driver || !compiled_case.cubin_architecture.empty()),
+                   inspection.from_driver};
   }
 }
 

@@ -12,10 +12,15 @@ struct Inspection {
   std::map<std::string, ptx::Resources> resources{};
   std::string sass{};
   std::optional<std::string> no_sass_reason{};
+  bool from_driver = false;
+  bool has_loaded_resources =
+      false;  ///< Registers and shared memory are those of the driver's code.
+  bool has_spills = false;
 };
 
-/// Assembles the PTX for the cubin architecture that the case names, or else for its card. A
-/// failure is reported in `no_sass_reason`.
+/// Reads the machine code that ran. Where the driver did not give it out, ptxas assembles the PTX
+/// for the cubin architecture that the case names, or else for its card. A failure is reported in
+/// `no_sass_reason`.
 Inspection inspect(const CaseRun& case_run, const CompiledCase& compiled_case, const Code& ptx);
 
 /// `path` names the stored SASS within the result folder.

@@ -7,8 +7,6 @@
 namespace twinkern {
 namespace {
 
-constexpr std::size_t hot_blocks = 8;
-
 void add(Work& work, const ptx::CountedBlock& block, const std::vector<std::uint64_t>& counts) {
   const std::uint64_t entries = counts.at(block.counter);
   for (const ptx::CountedInstruction& instruction : block.instructions) {
@@ -34,16 +32,18 @@ CountingModule::CountingModule(const LoadableCode& loadable, Device& device)
       {ptx::counter_reader, {instrumented_.counters, 1, 1}, {1, 1, 1}, {counts_.get()}});
 }
 
-Execution CountingModule::count(const std::function<void()>& work, std::uint64_t iterations) {
+Execution CountingModule::count(const std::function<void()>& work, std::uint64_t iterations,
+                                std::size_t hot_blocks) {
   reader_->enqueue();
   work();
   reader_->enqueue();
   std::vector<std::uint64_t> counts = counts_->read<std::uint64_t>(instrumented_.counters);
   for (std::uint64_t& count : counts) count = (count + iterations / 2) / iterations;
-  return tally(instrumented_, counts);
+  return tally(instrumented_, counts, hot_blocks);
 }
 
-Execution tally(const ptx::Instrumented& instrumented, const std::vector<std::uint64_t>& counts) {
+Execution tally(const ptx::Instrumented& instrumented, const std::vector<std::uint64_t>& counts,
+                std::size_t hot_blocks) {
   Execution execution;
   for (const ptx::CountedBlock& block : instrumented.blocks) {
     if (counts.at(block.counter) == 0) continue;

@@ -6,6 +6,9 @@
 
 namespace twinkern {
 
+/// A result lists this many of the blocks that execute the most.
+constexpr std::size_t usual_hot_blocks = 8;
+
 /// A CountingModule holds a case's PTX with a counter in each basic block. The module is loaded
 /// beside the code that is timed.
 class CountingModule {
@@ -14,7 +17,8 @@ class CountingModule {
 
   Module& module() { return *module_; }
   /// Returns what the module's kernels execute during `work`, averaged over its iterations.
-  Execution count(const std::function<void()>& work, std::uint64_t iterations = 1);
+  Execution count(const std::function<void()>& work, std::uint64_t iterations = 1,
+                  std::size_t hot_blocks = usual_hot_blocks);
 
  private:
   ptx::Instrumented instrumented_;
@@ -24,6 +28,7 @@ class CountingModule {
 };
 
 /// `counts` is indexed by the counter numbers in `instrumented`.
-Execution tally(const ptx::Instrumented& instrumented, const std::vector<std::uint64_t>& counts);
+Execution tally(const ptx::Instrumented& instrumented, const std::vector<std::uint64_t>& counts,
+                std::size_t hot_blocks = usual_hot_blocks);
 
 }  // namespace twinkern

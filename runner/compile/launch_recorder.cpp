@@ -78,13 +78,17 @@ class Adapter : public Module {
     return module_->usage(kernel, threads, shared_bytes);
   }
 
+  std::optional<std::string> cubin() override { return module_->cubin(); }
+
  private:
   std::unique_ptr<Module> module_;
   std::function<void(Launch&)> change_;
 };
 
-void pass_shared_offsets(Launch& launch) {
-  std::uint64_t end = 0;
+/// The first argument lies at `start` or above, and the dynamic array begins at `array_start`.
+void pass_shared_places(Launch& launch, std::uint64_t start, std::uint64_t array_start) {
+  if (launch.shared_bytes() == 0) start = array_start;
+  std::uint64_t end = start;
   for (Argument& argument : launch.arguments) {
     const auto* shared = std::get_if<SharedBytes>(&argument);
     if (shared == nullptr) continue;
@@ -93,7 +97,7 @@ void pass_shared_offsets(Launch& launch) {
     end = offset + shared->bytes;
     argument = scalar(offset);
   }
-  launch.arguments.emplace_back(SharedBytes{end});
+  launch.arguments.emplace_back(SharedBytes{end - array_start});
 }
 
 }  // namespace
@@ -107,8 +111,35 @@ std::vector<ptx::Call> record_calls(const Problem& problem, const Setup& setup, 
   return std::move(recorder.calls);
 }
 
+KernelUses kernel_uses(const std::vector<ptx::Call>& calls, const CompiledCase& compiled_case) {
+  KernelUses uses;
+  for (const ptx::Call& call : calls) {
+    KernelUse use{.threads = call.block[0] * call.block[1] * call.block[2], .block = call.block};
+    for (const ptx::CallArgument& argument : call.arguments) {
+      if (argument.kind != ptx::ArgumentKind::shared) continue;
+      use.shared_bytes += argument.bytes;
+      use.local_bytes.push_back(argument.bytes);
+    }
+    KernelUse& first = uses.try_emplace(compiled_case.symbol_of(call.kernel), use).first->second;
+    if (first.block != use.block) first.block = own_blocks;
+    for (std::size_t i = 0; i < std::min(first.local_bytes.size(), use.local_bytes.size()); ++i)
+      first.local_bytes[i] = std::max(first.local_bytes[i], use.local_bytes[i]);
+  }
+  return uses;
+}
+
 std::unique_ptr<Module> with_shared_offsets(std::unique_ptr<Module> module) {
-  return std::make_unique<Adapter>(std::move(module), pass_shared_offsets);
+  return std::make_unique<Adapter>(std::move(module),
+                                   [](Launch& launch) { pass_shared_places(launch, 0, 0); });
+}
+
+std::unique_ptr<Module> with_shared_addresses(std::unique_ptr<Module> module,
+                                              std::map<std::string, std::uint64_t> shared_ends) {
+  return std::make_unique<Adapter>(
+      std::move(module), [ends = std::move(shared_ends)](Launch& launch) {
+        // The first byte is left out, since OpenCL may take its address for the null pointer.
+        pass_shared_places(launch, ends.at(launch.kernel) + 1, ends.at(launch.kernel));
+      });
 }
 
 std::unique_ptr<Module> with_symbols(std::unique_ptr<Module> module,

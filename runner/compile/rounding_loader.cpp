@@ -15,6 +15,8 @@ RoundingLoader rounding_loader(LoadableCode loadable, Program program,
     changed.code.image =
         ptx::round_one_way(ptx::parse(loadable.code.image), rounding == Rounding::up);
     changed.code.cubin.clear();
+    // Shared addresses fit only the cubin that they were worked out for.
+    if (!loadable.compiled_case.shared_ends.empty()) return std::unique_ptr<Module>();
     return changed.load(device);
   };
 }

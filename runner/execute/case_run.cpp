@@ -37,8 +37,16 @@ void require_capable(const CaseRun& case_run) {
 /// supplies is exempt, since it is analysed even where it cannot run.
 void require_crossable(CaseRun& case_run, const DeviceChoice& choice) {
   const CaseSpec& spec = case_run.spec;
-  if (spec.compile_settings.code.empty() || spec.compile_settings.ptx) return;
   const bool is_gpu = case_run.device.kind == DeviceKind::gpu;
+  if (const std::string& api = spec.compile_settings.assembler; !api.empty()) {
+    const DeviceInfo* assembling =
+        choice.compiling_on(case_run.device, find_backend(api).languages.at(0));
+    if (!is_gpu || assembling == nullptr)
+      throw Unsupported(
+          "running one API's machine code under the other takes an NVIDIA GPU that both see");
+    case_run.compiling_device = *assembling;
+  }
+  if (spec.compile_settings.code.empty() || spec.compile_settings.ptx) return;
   // `explain` crosses code only to time it, and the emulator's times say nothing.
   if (case_run.device.architecture == 0 || !find_backend(spec.api).takes_ptx ||
       (spec.explained && !is_gpu))

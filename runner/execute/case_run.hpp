@@ -15,11 +15,13 @@ struct CaseRun {
   CaseSpec spec;
   Plan plan;
   DeviceInfo device;
-  /// A second device is set where the case's own cannot compile its code.
+  /// A second device is set where the case's own cannot compile or assemble its code.
   std::optional<DeviceInfo> compiling_device;
   Timer timer = Timer::wall;
   std::string iteration;
   std::optional<CompiledCase> compiled_case;
+  /// The times are by the kernels' names in the program.
+  std::map<std::string, KernelTime> kernel_times;
   CaseResult result;
   /// A case is not timed where it is only there for others to be compared with.
   bool is_timed = true;

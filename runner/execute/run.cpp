@@ -123,6 +123,7 @@ class PendingCaseRunner {
         record(timing_group, false);
         show(activity);
       });
+      disassemble_together(timing_group);
       record(timing_group, true);
       progress_.activity = specs[0].group;
       progress_.remaining_s = eta_.remaining_s();
@@ -226,11 +227,15 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
   try {
     PendingCaseRunner(catalogue, environment, folder, store, inputs, earlier_run.get(), observer)
         .run(specs, job.measures_ceilings);
+    environment.worker().waiting = [] {};
+    if (job.method) {
+      store.amend([&](Results& results) {
+        job.method->conclude(results, {catalogue, environment, folder, observer});
+      });
+    }
   } catch (const Interrupted& interrupted) {
     signal = interrupted.signal;
   }
-  if (job.method && signal == 0)
-    store.amend([&](Results& results) { job.method->conclude(results, folder.path()); });
   return {store.close(signal == 0), folder.path(), signal};
 }
 

@@ -12,9 +12,18 @@
 
 namespace twinkern {
 
+class ResultFolder;
 class RunEnvironment;
 
-/// A Method is what `explain` or `tune` does before and after an ordinary run.
+/// A method may use these to run more than the job's cases.
+struct JobResources {
+  const Catalogue& catalogue;
+  RunEnvironment& environment;
+  const ResultFolder& folder;
+  Observer& observer;
+};
+
+/// A Method is what `explain`, `profile` or `tune` does before and after an ordinary run.
 class JobMethod {
  public:
   virtual ~JobMethod() = default;
@@ -23,7 +32,7 @@ class JobMethod {
   /// adjacent.
   virtual std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs,
                                              RunEnvironment& environment, Observer& observer) = 0;
-  virtual void conclude(Results& results, const Path& folder) const = 0;
+  virtual void conclude(Results& results, const JobResources& resources) const = 0;
 };
 
 struct Job {

@@ -98,6 +98,8 @@ bool SteadySampler::are_cards_quiet(const std::vector<Turn>& turns, double watch
     Watch watch;
     step_or_end(*turn.case_run, [&] {
       watch = source_.watch(device, watch_s);
+      if (turn.case_run->plan.crosses_bus && source_.is_bus_busy(device))
+        watch.lost_s = watch.watched_s;
       if (!watch.is_interrupted() || !other_programs_.empty()) return;
       other_programs_ = source_.other_programs(device);
     });

@@ -49,6 +49,7 @@ bool prepare_once(WorkerClient& worker, const CaseRuns& case_runs, const Activit
   const auto build = [&](CaseRun& case_run) {
     activity("building " + case_run.spec.id);
     build_case(worker, case_run);
+    read_machine_code(worker, case_run);
   };
   // All cases are built first, so that any two can be run again when their outputs are compared.
   const auto record_outputs = [&](const CaseRun& case_run) {
@@ -73,12 +74,6 @@ bool prepare_once(WorkerClient& worker, const CaseRuns& case_runs, const Activit
              [&](const CaseRun& case_run) { worker.ask(case_run.spec, protocol::ResetCase{}); });
 }
 
-CompiledCase compile(WorkerClient& worker, const CaseRun& case_run) {
-  worker.open(case_run.device);
-  if (case_run.compiling_device) worker.open(*case_run.compiling_device);
-  return worker.ask(case_run.spec, protocol::CompileCase{});
-}
-
 /// The command covers both the case and its twin, as in "twinkern check k.toml --set n=1000".
 std::string command_on(const std::string& name, const CaseSpec& spec, const std::string& twin) {
   const Setup& setup = spec.setup;
@@ -100,6 +95,8 @@ void time_operations(WorkerClient& worker, const CaseRuns& case_runs) {
     try {
       worker.forget_time(case_run->spec);
       case_run->result.operations = worker.ask(case_run->spec, protocol::TimeOperations{});
+      if (case_run->result.operations.empty())
+        case_run->kernel_times = worker.ask(case_run->spec, protocol::TimeKernels{});
     } catch (const Unsupported&) {
       continue;
     } catch (const std::runtime_error& error) {
@@ -137,7 +134,7 @@ void count_executed(WorkerClient& worker, const CaseRuns& case_runs, const Activ
       activity("counting " + case_run->spec.id);
       if (must_set_problem) {
         worker.set_problem(case_run->spec);
-        compile(worker, *case_run);
+        compile_case(worker, *case_run);
       }
       worker.forget_time(case_run->spec);
       case_run->result.execution = worker.ask(case_run->spec, protocol::CountInstructions{});
@@ -154,7 +151,7 @@ void renew_worker(WorkerClient& worker, const CaseRuns& case_runs) {
   if (!set_problem(worker, case_runs)) throw CaseEnded();
   for (CaseRun* case_run : case_runs) {
     step_or_end(*case_run, [&] {
-      compile(worker, *case_run);
+      compile_case(worker, *case_run);
       worker.ask(case_run->spec, protocol::LoadCase{});
       if (!case_run->spec.pair) return;
       worker.ask(case_run->spec, protocol::FindChangedInputs{});
@@ -178,12 +175,30 @@ PlacementSteps placement_steps(WorkerClient& worker, const CaseRuns& all, const 
 
 }  // namespace
 
+CompiledCase compile_case(WorkerClient& worker, const CaseRun& case_run) {
+  worker.open(case_run.device);
+  if (case_run.compiling_device) worker.open(*case_run.compiling_device);
+  return worker.ask(case_run.spec, protocol::CompileCase{});
+}
+
 void build_case(WorkerClient& worker, CaseRun& case_run) {
-  CompiledCase& compiled_case = case_run.compiled_case.emplace(compile(worker, case_run));
+  case_run.compiled_case = compile_case(worker, case_run);
+  load_case(worker, case_run);
+}
+
+void load_case(WorkerClient& worker, CaseRun& case_run) {
+  if (!case_run.compiled_case) throw std::logic_error("the case has not been compiled");
+  CompiledCase& compiled_case = *case_run.compiled_case;
   const bool executed = std::exchange(compiled_case.executed, false);
   compiled_case.kernels = worker.ask(case_run.spec, protocol::LoadCase{});
   compiled_case.executed = executed;
   if (case_run.spec.pair) worker.run_once(case_run.spec);
+}
+
+void read_machine_code(WorkerClient& worker, CaseRun& case_run) {
+  if (case_run.compiled_case && case_run.compiled_case->ptx &&
+      case_run.device.kind == DeviceKind::gpu)
+    case_run.compiled_case->cubin = worker.ask(case_run.spec, protocol::ReadMachineCode{});
 }
 
 void verify_case(WorkerClient& worker, CaseRun& case_run) {

@@ -13,6 +13,11 @@ using Activity = std::function<void(const std::string&)>;
 /// Compiles and loads one case. The worker's problem must be set first. Throws what the
 /// WorkerClient throws.
 void build_case(WorkerClient& worker, CaseRun& case_run);
+/// These two are the steps of `build_case`.
+CompiledCase compile_case(WorkerClient& worker, const CaseRun& case_run);
+void load_case(WorkerClient& worker, CaseRun& case_run);
+/// Adds the cubin to a case that is loaded on a GPU, where its driver gives it out.
+void read_machine_code(WorkerClient& worker, CaseRun& case_run);
 /// Fails the case run where its answer is wrong. Throws what the WorkerClient throws.
 void verify_case(WorkerClient& worker, CaseRun& case_run);
 

@@ -1,17 +1,25 @@
 #include "runner/explain/explain.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <span>
 #include <utility>
 
+#include "backends/registry.hpp"
 #include "core/analysis/comparison.hpp"
 #include "core/analysis/gap_decomposition.hpp"
+#include "core/system/file_kinds.hpp"
 #include "ptx_tools/analysis/count.hpp"
+#include "runner/execute/run_environment.hpp"
+#include "runner/explain/conclusion.hpp"
 #include "runner/explain/explanation_text.hpp"
+#include "runner/explain/investigation.hpp"
 #include "runner/plan/axes.hpp"
 #include "runner/plan/cases.hpp"
 #include "runner/plan/compile_settings.hpp"
 #include "runner/plan/contenders.hpp"
+#include "runner/store/result_folder.hpp"
 #include "runner/store/stored_diffs.hpp"
 
 namespace twinkern {
@@ -92,7 +100,8 @@ std::optional<std::string> why_times_not_comparable(const CaseResult& result, co
 void add_decompositions(Explanation& explanation, const Results& results) {
   const CaseResult& a = find_case(results, explanation.a);
   std::vector<const Timing*> times;
-  for (const std::string& id : explanation.ids()) {
+  for (const std::string& id :
+       {explanation.a, explanation.b, explanation.a_under_b, explanation.b_under_a}) {
     const CaseResult& result = find_case(results, id);
     explanation.missing = why_times_not_comparable(result, a);
     if (explanation.missing || !result.time) break;
@@ -100,17 +109,26 @@ void add_decompositions(Explanation& explanation, const Results& results) {
   }
   if (times.size() < 2) return;
   times.resize(4);
-  decompose_gap({times[0], times[1], times[2], times[3]}, explanation);
+  CrossedTimes crossed{times[0], times[1], times[2], times[3]};
+  if (!explanation.b_reassembled.empty()) {
+    const CaseResult& reassembled = find_case(results, explanation.b_reassembled);
+    if (reassembled.time && !why_times_not_comparable(reassembled, a))
+      crossed.b_reassembled = &*reassembled.time;
+    crossed.is_reassembled_in_b_runtime = reassembled.api != a.api;
+  }
+  decompose_gap(crossed, explanation);
 }
 
 class ExplainMethod : public JobMethod {
  public:
-  explicit ExplainMethod(const Axes& axes)
-      : workload_(axes.workload), contenders_(axes.contenders.size()) {}
+  ExplainMethod(const Axes& axes, ExplainOptions options)
+      : workload_(axes.workload),
+        contenders_(axes.contenders.size()),
+        options_(std::move(options)) {}
 
   [[nodiscard]] std::string name() const override { return "explain"; }
 
-  std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, RunEnvironment& /*environment*/,
+  std::vector<CaseSpec> choose_cases(std::vector<CaseSpec> specs, RunEnvironment& environment,
                                      Observer& /*observer*/) override {
     std::vector<CaseSpec> cases;
     // The contender is the innermost axis, and each contender has one set of compile settings.
@@ -120,13 +138,21 @@ class ExplainMethod : public JobMethod {
       for (CaseSpec& spec : twins) spec.explained = spec.inspect = spec.count_executed = true;
       std::ranges::sort(twins, contender_precedes);
       cases.insert(cases.end(), twins.begin(), twins.end());
-      for (const CaseSpec& other : twins.subspan(1)) plan(twins[0], other, cases);
+      for (const CaseSpec& other : twins.subspan(1))
+        plan(twins[0], other, environment.choice(), cases);
+    }
+    if (!options_.patch.empty() && planned_.size() > 1) {
+      throw InputError(
+          fmt::format("--patch: a patch is for one gap, and these options make {}; name one size, "
+                      "variant and pair of contenders",
+                      planned_.size()));
     }
     return cases;
   }
 
-  void conclude(Results& results, const Path& folder) const override {
-    for (Explanation explanation : planned_) {
+  void conclude(Results& results, const JobResources& resources) const override {
+    const Path& folder = resources.folder.path();
+    for (auto [explanation, sides] : planned_) {
       for (CaseResult& result : results.cases) {
         if (contains(explanation.ids(), result.id)) demangle_messages(result);
       }
@@ -135,32 +161,65 @@ class ExplainMethod : public JobMethod {
       const CaseResult& b = find_case(results, explanation.b);
       const CalledInstructions called = add_kernels(explanation, a, b, folder);
       explanation.sentences = put_into_words(explanation, a, b, called);
-      std::erase_if(results.explanations,
-                    [&](const Explanation& earlier) { return earlier.ids() == explanation.ids(); });
+      if (!options_.is_split_only)
+        investigate(explanation, sides, results, resources, options_.experiment_time_s);
+      explanation.conclusion = conclusion_of(explanation, a, b);
+      if (!options_.patch.empty()) write_patch(explanation, resources.observer);
+      std::erase_if(results.explanations, [&](const Explanation& earlier) {
+        return earlier.a == a.id && earlier.b == b.id;
+      });
       results.explanations.push_back(std::move(explanation));
     }
   }
 
  private:
+  void write_patch(const Explanation& explanation, Observer& observer) const {
+    if (explanation.patch.empty())
+      return observer.note("no remedy is a verified edit of the source alone, so " +
+                           options_.patch.string() + " is not written");
+    write_file(options_.patch, explanation.patch);
+    observer.note("apply the patch from this folder with: patch -p0 < " +
+                  shell_word(options_.patch));
+  }
+
+  /// Only CUDA loads a cubin, so the case that has one API's assembler and the other's runtime
+  /// always runs there.
+  std::string plan_reassembled(const CaseSpec& a, CaseSpec b, const DeviceChoice& choice,
+                               std::vector<CaseSpec>& cases) const {
+    const bool in_own_runtime = find_backend(b.api).takes_cubin;
+    const auto device = choice.devices.find(b.device_key());
+    if (in_own_runtime == find_backend(a.api).takes_cubin || device == choice.devices.end() ||
+        gpu_architecture(device->second) == 0)
+      return "";
+    b.compile_settings.assembler = in_own_runtime ? a.api : b.api;
+    if (!in_own_runtime) b.cross_to(find_contender(workload_, a.contender));
+    b.count_executed = false;
+    return cases.emplace_back(named(std::move(b), workload_)).id;
+  }
+
   /// Plans the explanation of `a` against `b`, and adds the crossed cases that it needs to `cases`.
-  void plan(const CaseSpec& a, const CaseSpec& b, std::vector<CaseSpec>& cases) {
+  void plan(const CaseSpec& a, const CaseSpec& b, const DeviceChoice& choice,
+            std::vector<CaseSpec>& cases) {
     const auto crossed = [&](CaseSpec spec, const CaseSpec& runtime) {
       if (spec.api == runtime.api) return spec.id;
       spec.cross_to(find_contender(workload_, runtime.contender));
       spec.count_executed = false;
       return cases.emplace_back(named(std::move(spec), workload_)).id;
     };
-    planned_.push_back({a.id, b.id, crossed(a, b), crossed(b, a)});
+    Explanation explanation{a.id, b.id, crossed(a, b), crossed(b, a)};
+    explanation.b_reassembled = plan_reassembled(a, b, choice, cases);
+    planned_.emplace_back(std::move(explanation), std::vector{a, b});
   }
 
   WorkloadInfo workload_;
   std::size_t contenders_;  ///< Only the contenders that are run are counted.
-  std::vector<Explanation> planned_;
+  ExplainOptions options_;
+  std::vector<std::pair<Explanation, std::vector<CaseSpec>>> planned_;
 };
 
 }  // namespace
 
-Job explain_job(const Request& request, const Catalogue& catalogue) {
+Job explain_job(const Request& request, const Catalogue& catalogue, const ExplainOptions& options) {
   const Axes axes = read_axes(request, catalogue, false);
   const bool is_listed = !axes.workload.contenders.empty();
   if (axes.contenders.size() < 2 || (!is_listed && axes.workload.languages.size() == 1)) {
@@ -173,7 +232,9 @@ Job explain_job(const Request& request, const Catalogue& catalogue) {
   }
   refuse_baselines(axes, "explain");
   require_one_compile_setting(request.settings, "explain");
-  return {.requests = {request}, .method = std::make_shared<ExplainMethod>(axes)};
+  if (!options.patch.empty())
+    with_origin("--patch", [&] { require_replaceable(options.patch, "patch"); });
+  return {.requests = {request}, .method = std::make_shared<ExplainMethod>(axes, options)};
 }
 
 }  // namespace twinkern

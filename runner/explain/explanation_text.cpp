@@ -64,13 +64,18 @@ std::string part_sentence(Cause cause, const Difference& part,
         "{} {}'s launch cost on the host: with one PTX, going from {}'s runtime to {}'s changes "
         "the time beyond the device's by {}.",
         lead, runtimes.slower_in(part), runtimes.b, runtimes.a, size);
+  if (cause == Cause::assembler)
+    return fmt::format(
+        "{} {}'s assembler: with one PTX in one runtime, going from the machine code of {}'s "
+        "driver to that of {}'s changes the time by {}.",
+        lead, runtimes.slower_in(part), runtimes.b, runtimes.a, size);
   if (cause == Cause::runtime)
     return fmt::format(
-        "{} {}'s runtime{}: with one PTX, going from {}'s runtime to {}'s changes the time by {}.",
+        "{} {}'s runtime{}: with one {}, going from {}'s runtime to {}'s changes the time by {}.",
         lead, runtimes.slower_in(part),
         decomposition.timer == Timer::wall && !decomposition.launch ? " and launch cost"
                                                                     : ", on the device",
-        runtimes.b, runtimes.a, size);
+        decomposition.assembler ? "cubin" : "PTX", runtimes.b, runtimes.a, size);
   return fmt::format("{} what remains, {}: the code's cost depends on the runtime{}.", lead, size,
                      decomposition.timer == Timer::wall
                          ? ", as it does where slow launches hide a kernel's time"
@@ -178,8 +183,7 @@ std::string count_sentence(const CaseResult& a, const CaseResult& b,
 void add_code(Strings& sentences, const Explanation& explanation, const CaseResult& a,
               const CaseResult& b, const CalledInstructions& called) {
   if (explanation.kernels.empty()) return;
-  const std::optional<GapDecomposition>& decomposition =
-      explanation.device ? explanation.device : explanation.wall;
+  const std::optional<GapDecomposition>& decomposition = explanation.main_split();
   if (decomposition && decomposition->code && !is_real(decomposition->code, *decomposition)) {
     const bool is_level = judge(*decomposition->code, *decomposition) == Verdict::same;
     sentences.push_back(fmt::format("{}: going from {}'s PTX to {}'s changes the time by {}.",

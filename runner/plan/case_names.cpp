@@ -80,6 +80,7 @@ CaseSpec spec_of_stored(const CaseResult& stored, CaseSpec model, const Workload
     return stored.params.contains(name) ? format_value(stored.params.at(name)) : "";
   };
   model.compile_settings = {"", text("arch"), text("compiler"), text("options"), text("toolkit")};
+  model.compile_settings.assembler = text("assembler");
   const std::string code = text("code");
   model.assign_to(find_contender(workload, code.empty() ? stored.contender : code));
   if (!code.empty()) model.cross_to(find_contender(workload, stored.contender));

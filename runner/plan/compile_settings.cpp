@@ -32,6 +32,25 @@ std::string& member_for(CompileSettings& compile_settings, const std::string& op
   return option == "toolkit" ? compile_settings.toolkit : compile_settings.options;
 }
 
+void alter(Program& program, const Alteration& alteration) {
+  for (auto& [language, source] : program.sources) source = alteration.source.value_or(source);
+  Strings kept;
+  for (std::size_t i = 0; i < program.options.size(); ++i) {
+    const std::string& option = program.options[i];
+    const auto drops = [&](const std::string& start) { return option.starts_with(start); };
+    if (std::ranges::none_of(alteration.dropped_options, drops)) {
+      kept.push_back(option);
+    } else if (i + 1 < program.options.size() && !program.options[i + 1].starts_with('-')) {
+      ++i;  // The option's value is a word of its own.
+    }
+  }
+  kept.insert(kept.end(), alteration.added_options.begin(), alteration.added_options.end());
+  program.options = std::move(kept);
+  for (auto& [name, value] : program.defines) {
+    if (alteration.narrows_f64 && value == "double") value = "float";
+  }
+}
+
 }  // namespace
 
 Architecture parse_architecture(const std::string& text) {
@@ -95,6 +114,8 @@ Program with_compile_settings(Program program, const CompileSettings& compile_se
   program.architecture = parse_architecture(compile_settings.arch).of_ptx;
   for (std::string& word : split_words(compile_settings.options))
     program.options.push_back(std::move(word));
+  program.line_info = compile_settings.line_info;
+  alter(program, compile_settings.alteration);
   if (!compile_settings.opencl_source.empty())
     program.sources[Language::opencl] = compile_settings.opencl_source;
   if (const std::optional<EarlierCode>& earlier = compile_settings.earlier) {

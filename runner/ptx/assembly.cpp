@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/cubin_tools.hpp"
 #include "ptx_tools/sass/sass.hpp"
 #include "runner/compile/ptxas_selection.hpp"
 
@@ -17,7 +18,7 @@ ptx::Assembly assemble_with(const PtxasChoice& ptxas_choice, const ptx::Listing&
   ptx::Assembly assembly{"ptxas " + ptxas_choice.assembler->ptxas.version,
                          ptxas_choice.architecture, options, ptx::read_resources(cubin.log)};
   if (request.has("sass"))
-    assembly.set_sass(ptx::read_sass(disassemble(cubin), listing.module.files));
+    assembly.set_sass(ptx::read_sass(disassemble(cubin.image), listing.module.files));
   return assembly;
 } catch (const CompileError& error) {
   throw CompileError(listing.path + ": " + error.what());

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "backends/cubin_tools.hpp"
 #include "ptx_tools/analysis/canonical.hpp"
 #include "ptx_tools/analysis/count.hpp"
 #include "ptx_tools/analysis/uses.hpp"
@@ -102,8 +103,9 @@ void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFo
   shared.no_ptx_reason = compiled_case.no_ptx_reason;
   if (compiled_case.ptx) {
     // Crossed PTX is stored apart from a contender's own, so that --ptx can take the whole folder.
-    const bool is_crossed =
-        !spec.compile_settings.code.empty() || !compiled_case.build.crossing.empty();
+    const bool is_crossed = !spec.compile_settings.code.empty() ||
+                            !spec.compile_settings.assembler.empty() ||
+                            !compiled_case.build.crossing.empty();
     const bool is_as_compiled = !spec.compile_settings.ptx && !is_crossed && !earlier;
     const char* own_subfolder = is_crossed ? "crossed" : "ptx";
     shared.ptx = program.is_ptx && is_as_compiled
@@ -116,20 +118,29 @@ void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFo
     if (compiled_case.ptx->retargeted) case_run.result.flags.push_back(Flag::retargeted);
   }
   for (const std::string& kernel : program.kernels) {
-    case_run.result.kernels.emplace_back(shared).name = compiled_case.symbol_of(kernel);
+    KernelRecord& added = case_run.result.kernels.emplace_back(shared);
+    added.name = compiled_case.symbol_of(kernel);
+    if (case_run.kernel_times.contains(kernel)) added.time = case_run.kernel_times.at(kernel);
   }
   if (compiled_case.ptx) count(case_run.result.kernels, compiled_case.ptx->image, spec.inspect);
 }
 
 }  // namespace
 
-// Cases are inspected one at a time, since compute-sanitizer can crash where ptxas and nvdisasm are
-// started from several threads at once.
+void disassemble_together(const CaseRuns& case_runs) {
+  Strings cubins;
+  for (const CaseRun* case_run : case_runs) {
+    if (case_run->compiled_case && !case_run->compiled_case->cubin.empty())
+      cubins.push_back(case_run->compiled_case->cubin);
+  }
+  disassemble_ahead(std::move(cubins));
+}
+
 void record_kernels(CaseRun& case_run, const ResultFolder& folder) {
   if (!case_run.compiled_case) return;
   const CompiledCase& compiled_case = *case_run.compiled_case;
   record(case_run, compiled_case, folder);
-  if (!case_run.spec.inspect || !compiled_case.ptx) return;
+  if (!compiled_case.ptx || (!case_run.spec.inspect && compiled_case.cubin.empty())) return;
   const Inspection found = inspect(case_run, compiled_case, *compiled_case.ptx);
   add_inspection(
       case_run.result.kernels, found, compiled_case,

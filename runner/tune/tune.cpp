@@ -99,7 +99,7 @@ class Tuner : public JobMethod {
     return cases;
   }
 
-  void conclude(Results& results, const Path& /*folder*/) const override {
+  void conclude(Results& results, const JobResources& /*resources*/) const override {
     results.tunings = tunings_;
   }
 

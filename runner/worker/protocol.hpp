@@ -96,6 +96,11 @@ struct WatchCard : ForDevice {
 /// Carries out `MeasuringKernels::require_quiet_spell` on the device's card.
 struct RequireQuietSpell : ForDevice {};
 
+/// The reply is that of `SampleSource::is_bus_busy`.
+struct WatchBus : ForDevice {
+  using Reply = bool;
+};
+
 struct ListOtherPrograms : ForDevice {
   using Reply = Strings;
 };
@@ -144,6 +149,27 @@ struct LoadCase : ForCase {
 /// Runs and verifies a copy of a compiled case that counts the instructions it executes.
 struct CountInstructions : ForCase {
   using Reply = Execution;
+};
+
+/// Runs a copy of a compiled case that counts how often each block of its PTX is entered.
+struct CountBlocks : ForCase {
+  using Reply = std::vector<HotBlock>;
+};
+
+/// The reply is the cubin that the case runs, or "" where the driver does not give it out.
+struct ReadMachineCode : ForLoadedCase {
+  using Reply = std::string;
+};
+
+/// Carries out `Instance::compare_with_original`.
+struct CompareWithOriginal : ForLoadedCase {
+  using Reply = std::optional<OutputChange>;
+  static constexpr Deadline deadline = Deadline::comparison;
+  bool is_original = false;
+  friend void fields(auto& io, CompareWithOriginal& v) {
+    io("id", v.id);
+    io("is_original", v.is_original);
+  }
 };
 
 /// Saves the outputs of a verified case. The reply maps each output to its file.
@@ -212,6 +238,11 @@ struct TimeOperations : ForLoadedCase {
   using Reply = std::vector<OperationTime>;
 };
 
+/// Times each kernel of a verified case's sequence.
+struct TimeKernels : ForLoadedCase {
+  using Reply = std::map<std::string, KernelTime>;
+};
+
 /// Times the parts of a verified, distributed case's step, which spoils the content of its buffers.
 struct BreakDown : ForLoadedCase {
   using Reply = std::optional<Breakdown>;
@@ -223,7 +254,8 @@ using Request =
                  ListOtherPrograms, CompileToPtx, TryCompileSettings, SetProblem, ForgetProblem,
                  Place, CompileCase, LoadCase, CountInstructions, SaveOutputs, ResetCase, RunOnce,
                  RecordOutputs, VerifyCase, ObserveCase, ConsumesInput, FindChangedInputs,
-                 MakeReady, WarmUp, TakeSample, TimeOperations, BreakDown>;
+                 MakeReady, WarmUp, TakeSample, TimeOperations, BreakDown, WatchBus, CountBlocks,
+                 ReadMachineCode, CompareWithOriginal, TimeKernels>;
 
 /// Names the exception that the worker caught. After a `fault` its context may be ruined.
 enum class ErrorKind : std::uint8_t { unsupported, compile, input, machine, fault };

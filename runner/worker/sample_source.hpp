@@ -27,6 +27,8 @@ class SampleSource {
   /// it could not share its memory as the placement says.
   virtual std::optional<std::string> make_ready(const CaseSpec& spec, Timer timer) = 0;
   virtual Watch watch(const DeviceInfo& device, double seconds) = 0;
+  /// Tells whether another program copies to or from the card, which no watch sees.
+  virtual bool is_bus_busy(const DeviceInfo& /*device*/) { return false; }
   virtual Strings other_programs(const DeviceInfo& device) = 0;
   /// Leaves the devices idle.
   virtual void rest(double seconds) = 0;

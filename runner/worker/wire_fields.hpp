@@ -36,6 +36,8 @@ void fields(Io& io, KernelUse& v) {
   io("threads", v.threads);
   io("shared_bytes", v.shared_bytes);
   io("loaded", v.loaded);
+  io("block", v.block);
+  io("local_bytes", v.local_bytes);
 }
 
 template <class Io>
@@ -47,6 +49,8 @@ void fields(Io& io, CompiledCase& v) {
   io("cubin_architecture", v.cubin_architecture);
   io("kernels", v.kernels);
   io("symbols", v.symbols);
+  io("cubin", v.cubin);
+  io("shared_ends", v.shared_ends);
 }
 
 template <class Io>
@@ -115,6 +119,21 @@ void fields(Io& io, EarlierCode& v) {
 }
 
 template <class Io>
+void fields(Io& io, Alteration& v) {
+  io("source", v.source);
+  io("added_options", v.added_options);
+  io("dropped_options", v.dropped_options);
+  io("narrows_f64", v.narrows_f64);
+}
+
+template <class Io>
+void fields(Io& io, OutputChange& v) {
+  io("is_same", v.is_same);
+  io("largest", v.largest);
+  io("typical", v.typical);
+}
+
+template <class Io>
 void fields(Io& io, CompileSettings& v) {
   io("code", v.code);
   io("arch", v.arch);
@@ -124,6 +143,9 @@ void fields(Io& io, CompileSettings& v) {
   io("ptx", v.ptx);
   io("opencl_source", v.opencl_source);
   io("earlier", v.earlier);
+  io("assembler", v.assembler);
+  io("alteration", v.alteration);
+  io("line_info", v.line_info);
 }
 
 /// A case's timer, budget and timeout stay with the parent, so a worker sees their defaults.

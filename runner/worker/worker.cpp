@@ -7,6 +7,7 @@
 #include <limits>
 #include <utility>
 
+#include "backends/driver_cache.hpp"
 #include "backends/registry.hpp"
 #include "core/system/process.hpp"
 #include "core/system/process_guard.hpp"
@@ -25,6 +26,7 @@ int serve_as_worker(const Catalogue& catalogue) {
   // A driver may start programs in this process's group, and they must end with the worker.
   std::optional<ProcessGuard> guard;
   if (getpgrp() == getpid()) guard.emplace(ProcessGuard::Group::own);
+  use_own_driver_cache();
   const double tool_limit_s = process_policy().limit_s;
   Channel channel(worker_descriptor);
   WorkerSession session(catalogue);

@@ -72,6 +72,9 @@ class WorkerClient : public SampleSource {
   Watch watch(const DeviceInfo& device, double seconds) override {
     return ask(protocol::WatchCard{{{}, device}, seconds});
   }
+  bool is_bus_busy(const DeviceInfo& device) override {
+    return ask(protocol::WatchBus{{{}, device}});
+  }
   Strings other_programs(const DeviceInfo& device) override {
     return ask(protocol::ListOtherPrograms{{{}, device}});
   }

@@ -5,6 +5,7 @@
 #include "backends/ptx_compilers.hpp"
 #include "backends/registry.hpp"
 #include "core/system/files.hpp"
+#include "core/timing/kernel_times.hpp"
 #include "core/timing/operations.hpp"
 #include "pair_file/workload.hpp"
 #include "runner/compile/instruction_counter.hpp"
@@ -105,11 +106,11 @@ void WorkerSession::handle(const protocol::TryCompileSettings& request) {
   try_compile_settings(request.spec, *context_of(request.spec).device);
 }
 
-Device* WorkerSession::compiling_device(const CaseSpec& spec) {
+Device* WorkerSession::device_for(const CaseSpec& spec, Language language) {
   if (spec.api == host_api) return nullptr;
-  if (find_backend(spec.api).compiles(spec.language)) return context_of(spec).device.get();
+  if (find_backend(spec.api).compiles(language)) return context_of(spec).device.get();
   for (const auto& [key, info] : devices_.infos()) {
-    if (compiles_for(info, devices_.infos().at(spec.device_key()), spec.language))
+    if (compiles_for(info, devices_.infos().at(spec.device_key()), language))
       return devices_.context(key).device.get();
   }
   return nullptr;
@@ -119,16 +120,19 @@ CompiledCase WorkerSession::handle(const protocol::CompileCase& request) {
   const CaseSpec& spec = request.spec;
   const Plan plan = plan_of(spec);
   std::vector<ptx::Call> calls;
-  if (spec.inspect || plan.program.is_ptx) calls = record_calls(*problem_, setup_of(spec), plan);
-  LoadableCode& loadable = loadable_[spec.id] =
-      build_code(spec, plan, calls, devices_.infos().at(spec.device_key()), compiling_device(spec));
-  for (const ptx::Call& call : calls) {
-    KernelUse use{call.block[0] * call.block[1] * call.block[2]};
-    for (const ptx::CallArgument& argument : call.arguments) {
-      if (argument.kind == ptx::ArgumentKind::shared) use.shared_bytes += argument.bytes;
-    }
-    loadable.compiled_case.kernels.emplace(loadable.compiled_case.symbol_of(call.kernel), use);
+  const DeviceInfo& device = devices_.infos().at(spec.device_key());
+  const bool has_occupancy =
+      gpu_architecture(device) > 0 && spec.library.empty() && spec.ranks == 1;
+  if (spec.inspect || plan.program.is_ptx || has_occupancy)
+    calls = record_calls(*problem_, setup_of(spec), plan);
+  CodeDevices code_devices{device_for(spec, spec.language)};
+  if (const std::string& api = spec.compile_settings.assembler; !api.empty()) {
+    code_devices.assembling = device_for(spec, find_backend(api).languages.at(0));
+    // An exclusive card has just closed the other context, and CUDA compiles without one.
+    if (spec.language == Language::cuda) code_devices.compiling = nullptr;
   }
+  LoadableCode& loadable = loadable_[spec.id] = build_code(spec, plan, calls, device, code_devices);
+  loadable.compiled_case.kernels = kernel_uses(calls, loadable.compiled_case);
   return loadable.compiled_case;
 }
 
@@ -152,7 +156,7 @@ WorkerSession::Case& WorkerSession::loaded(const std::string& id) {
   Case& found = cases_.at(id);
   if (found.module) return found;
   const CaseSpec& spec = found.spec;
-  std::unique_ptr<Module> module = loadable_.at(id).load(*context_of(spec).device);
+  auto module = std::make_unique<ObservedModule>(loadable_.at(id).load(*context_of(spec).device));
   const Buffers& buffers = devices_.allocate(spec.device_key(), found.plan);
   if (!found.instance) {
     found.instance = problem_->instantiate(setup_of(spec), *module, buffers);
@@ -180,8 +184,8 @@ Params WorkerSession::handle(const protocol::ObserveCase& request) {
   return ready.instance->observe(devices_.infos().at(ready.spec.device_key()));
 }
 
-Execution WorkerSession::handle(const protocol::CountInstructions& request) {
-  const CaseSpec& spec = request.spec;
+void WorkerSession::with_counters(
+    const CaseSpec& spec, const std::function<void(CountingModule&, Instance&, const Plan&)>& use) {
   const Plan plan = plan_of(spec);
   Device& device = *context_of(spec).device;
   // The counting copy is no loaded case, so it could not let go of a context that closes.
@@ -192,13 +196,75 @@ Execution WorkerSession::handle(const protocol::CountInstructions& request) {
                                               devices_.allocate(spec.device_key(), plan));
   identify(*instance, spec, plan);
   instance->reset();
-  Execution execution = counting.count([&] { instance->iterate(); }, plan.fused);
-  instance->reset();
-  const std::optional<Verification> verification = instance->verify();
+  use(counting, *instance, plan);
   device.finish();
+}
+
+Execution WorkerSession::handle(const protocol::CountInstructions& request) {
+  Execution execution;
+  std::optional<Verification> verification;
+  with_counters(request.spec, [&](CountingModule& counting, Instance& instance, const Plan& plan) {
+    execution = counting.count([&] { instance.iterate(); }, plan.fused);
+    instance.reset();
+    verification = instance.verify();
+  });
   if (verification && !verification->passed())
     throw CompileError("with counters, it gives a wrong answer: " + verification->worst);
   return execution;
+}
+
+std::vector<HotBlock> WorkerSession::handle(const protocol::CountBlocks& request) {
+  std::vector<HotBlock> blocks;
+  with_counters(request.spec, [&](CountingModule& counting, Instance& instance, const Plan& plan) {
+    blocks = counting.count([&] { instance.iterate(); }, plan.fused, SIZE_MAX).hottest;
+  });
+  return blocks;
+}
+
+bool WorkerSession::handle(const protocol::WatchBus& request) {
+  return is_bus_busy(request.device);
+}
+
+std::string WorkerSession::handle(const protocol::ReadMachineCode& request) {
+  return loaded(request.id).module->cubin().value_or("");
+}
+
+std::optional<OutputChange> WorkerSession::handle(const protocol::CompareWithOriginal& request) {
+  const Case& ready = cases_.at(request.id).spec.pair ? reset(request.id) : loaded(request.id);
+  auto change = ready.instance->compare_with_original(request.is_original);
+  finish_if_loaded(ready);
+  return change;
+}
+
+std::map<std::string, KernelTime> WorkerSession::handle(const protocol::TimeKernels& request) {
+  const Case& planned = cases_.at(request.id);
+  if (planned.plan.program.kernels.size() < 2 || planned.plan.waits_on_host ||
+      planned.spec.ranks > 1 || !planned.spec.library.empty() ||
+      devices_.infos().at(planned.spec.device_key()).kind == DeviceKind::emulated)
+    return {};
+  const Case& ready = ready_to_sample(request.id);
+  return time_kernels(*ready.instance, *ready.module, *context_of(ready.spec).measuring_kernels,
+                      ready.plan, ready.spec.cold);
+}
+
+void WorkerSession::profile(const std::string& id) {
+  const Case& ready = reset(id);
+  Device& device = *context_of(ready.spec).device;
+  const auto iterate = [&] { ready.instance->iterate(); };
+  std::map<std::string, std::uint64_t> most_threads;
+  for (const ObservedLaunch& launch : ready.module->launches_of(iterate))
+    most_threads[launch.kernel] = std::max(most_threads[launch.kernel], launch.threads);
+  if (ready.spec.pair || ready.plan.consumes_input) reset(id);
+  ready.module->observe(
+      [&](const ObservedLaunch& launch, Kernel& kernel) {
+        const auto wanted = most_threads.find(launch.kernel);
+        if (wanted == most_threads.end() || wanted->second != launch.threads)
+          return kernel.enqueue();
+        most_threads.erase(wanted);
+        device.profile([&] { kernel.enqueue(); });
+      },
+      iterate);
+  device.finish();
 }
 
 std::vector<OperationTime> WorkerSession::handle(const protocol::TimeOperations& request) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "core/device/observed_module.hpp"
 #include "core/timing/ceilings.hpp"
 #include "core/timing/sampler.hpp"
 #include "core/workload/workload.hpp"
@@ -12,6 +13,8 @@
 #include "runner/worker/protocol.hpp"
 
 namespace twinkern {
+
+class CountingModule;
 
 /// A WorkerSession holds a worker's state: its devices, one problem, and the
 /// cases that were built for that problem. It decides nothing, and only handles requests, whose
@@ -26,7 +29,16 @@ class WorkerSession {
   void adopt(std::unique_ptr<Device> device) { devices_.adopt(std::move(device)); }
   /// `ranks` are the MPI ranks that share a distributed problem, and null for any other problem.
   void set_problem(const CaseSpec& spec, Ranks* ranks = nullptr);
+  /// Takes a case's code in place of CompileCase.
+  void adopt(const CaseSpec& spec, LoadableCode code) { loadable_[spec.id] = std::move(code); }
+  /// Runs a loaded case, with the device's profiler on for the largest launch of each kernel.
+  void profile(const std::string& id);
 
+  static bool handle(const protocol::WatchBus& request);
+  std::vector<HotBlock> handle(const protocol::CountBlocks& request);
+  std::string handle(const protocol::ReadMachineCode& request);
+  std::optional<OutputChange> handle(const protocol::CompareWithOriginal& request);
+  std::map<std::string, KernelTime> handle(const protocol::TimeKernels& request);
   static Inventory handle(const protocol::ListDevices& request);
   static Strings handle(const protocol::ListOtherPrograms& request);
   void handle(const protocol::RequireQuietSpell& request);
@@ -60,7 +72,8 @@ class WorkerSession {
   struct Case {
     CaseSpec spec;
     Plan plan;
-    std::unique_ptr<Module> module{};  ///< The module is null while the case is off its device.
+    /// The module is null while the case is off its device.
+    std::unique_ptr<ObservedModule> module{};
     std::unique_ptr<Instance> instance{};
     std::unique_ptr<Sampler> sampler{};
     bool is_reset = false;   ///< The case's buffers have been filled since it was loaded.
@@ -79,7 +92,11 @@ class WorkerSession {
   OpenDevices::Context& context_of(const CaseSpec& spec) {
     return devices_.context(spec.device_key());
   }
-  Device* compiling_device(const CaseSpec& spec);
+  /// Gives a device on the case's hardware that compiles the language, or null.
+  Device* device_for(const CaseSpec& spec, Language language);
+  /// Makes a copy of a compiled case that counts its instructions, and resets it for `use`.
+  void with_counters(const CaseSpec& spec,
+                     const std::function<void(CountingModule&, Instance&, const Plan&)>& use);
   void identify(Instance& instance, const CaseSpec& spec, const Plan& plan);
   const Workload& workload_of(const CaseSpec& spec);
   [[nodiscard]] Setup setup_of(const CaseSpec& spec) const {

@@ -107,7 +107,7 @@ Plan plan_of(const Setup& setup) {
   plan.bytes = is_within ? 2 * size : size;
   // The host may hold a pageable and a pinned copy for each of the two APIs.
   plan.host_bytes = is_within ? 0 : 4 * size;
-  plan.waits_on_host = !is_within;
+  plan.waits_on_host = plan.crosses_bus = !is_within;
   plan.has_ceiling = is_within;
   return plan;
 }

@@ -5,6 +5,7 @@
 
 #include "backends/binary_tools.hpp"
 #include "backends/compilers/toolkit.hpp"
+#include "backends/cubin_tools.hpp"
 #include "ptx_tools/parse/printer.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/program.hpp"
@@ -41,7 +42,7 @@ class PtxToolkit : public InFolder {
     ptx::Both<std::string> code;
     for (const int side : {0, 1}) {
       const std::string listing =
-          disassemble(assembler.assemble(side == 0 ? text : ptx::print(module), "sm_90"));
+          disassemble(assembler.assemble(side == 0 ? text : ptx::print(module), "sm_90").image);
       for (const std::string& line : split(listing, '\n')) {
         if (line.find("/* 0x") != std::string::npos) code[side] += trim(line) + '\n';
       }

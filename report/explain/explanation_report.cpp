@@ -9,24 +9,31 @@
 namespace twinkern {
 namespace {
 
+constexpr std::size_t explained_profile_lines = 4;
+
 Table runs_table(const Explanation& explanation, const ResultIndex& index) {
   Cases cases;
   for (const std::string& id :
        {explanation.a, explanation.a_under_b, explanation.b_under_a, explanation.b})
     cases.push_back(&index.find(id));
   if (explanation.shares_runtime()) cases = {cases.front(), cases.back()};
+  if (!explanation.b_reassembled.empty())
+    cases.insert(cases.end() - 1, &index.find(explanation.b_reassembled));
   const bool names_devices = index.uses_reference(*cases[0]) && spans_devices(cases);
   Table table{{{"PTX of", Align::left},
+               {"assembler", Align::left},
                {"runtime", Align::left},
                {"time"},
                {"timer", Align::left},
                {"wall time"},
                {"error"}},
               {},
-              2};
+              3};
   for (const CaseResult* result : cases) {
     const auto& time = result->time;
+    const std::string assembler = param_of(*result, "assembler");
     table.rows.push_back({{code_title(*result)},
+                          {api_title(assembler.empty() ? result->api : assembler)},
                           {api_title(result->api)},
                           time_cell(result, most_flags(cases)),
                           {time ? name_of(time->timer) : ""},
@@ -35,6 +42,7 @@ Table runs_table(const Explanation& explanation, const ResultIndex& index) {
     if (names_devices) table.rows.back().push_back(device_cell(*result));
   }
   if (names_devices) table.columns.push_back({"device", Align::left});
+  if (explanation.b_reassembled.empty()) table.drop_column(1);
   return table;
 }
 
@@ -66,18 +74,20 @@ Table decomposition_table(const GapDecomposition& decomposition, const Strings& 
 
 Table kernel_table(const Explanation& explanation, const Cases& twins, const Strings& titles) {
   Table table{{{"kernel", Align::left}}};
-  for (const char* figure : {"PTX", "SASS", "registers", "occupancy"})
+  for (const char* figure : {"time", "PTX", "SASS", "registers", "occupancy"})
     table.columns.push_back({fmt::format("{}\n{}", figure, join(titles, ", "))});
   table.columns.push_back({"SASS is", Align::left});
   for (const KernelDifference& kernel : explanation.kernels) {
-    std::array<Strings, 4> figures;
+    std::array<Strings, 5> figures;
     for (const CaseResult* twin : twins) {
       const std::string name = twin == twins[0] ? kernel.name : kernel.b_name.value_or(kernel.name);
       CaseResult one;
       std::ranges::copy_if(twin->kernels, std::back_inserter(one.kernels),
                            [&](const KernelRecord& each) { return each.name == name; });
-      const std::array cells{instructions_cell(&one), sass_cell(one), registers_cell(one),
-                             occupancy_cell(one)};
+      const std::optional<KernelTime> time =
+          one.kernels.empty() ? std::nullopt : one.kernels[0].time;
+      const std::array cells{Cell{time ? format_seconds(time->all_s) : ""}, instructions_cell(&one),
+                             sass_cell(one), registers_cell(one), occupancy_cell(one)};
       for (std::size_t i = 0; i < cells.size(); ++i) figures.at(i).push_back(cells.at(i).text);
     }
     std::vector<Cell>& row =
@@ -101,11 +111,22 @@ Strings findings_of(const Explanation& explanation) {
   return items;
 }
 
+Heading explanation_heading(const Explanation& explanation, const ResultIndex& index) {
+  const CaseResult& a = index.find(explanation.a);
+  const CaseResult& b = index.find(explanation.b);
+  std::string title = explanation_subject(explanation, index);
+  if (!index.uses_reference(a) && b.params.contains("options"))
+    title += fmt::format(", {} options {}", contender_title(b), param_of(b, "options"));
+  if (const auto& time = a.time) title += ": one " + time->iteration;
+  return {title};
+}
+
 }  // namespace
 
 std::string part_name(Cause cause, const GapDecomposition& decomposition, const CaseResult& a) {
   // Each side of a pair file has its own blocks and launches, which cross with its PTX.
   if (cause == Cause::code) return a.pair ? "code and its launches" : "generated code";
+  if (cause == Cause::assembler) return "the driver's assembler";
   if (cause == Cause::launch) return "launch cost, on the host";
   if (cause != Cause::runtime) return "what remains";
   return decomposition.timer == Timer::wall && !decomposition.launch ? "runtime and launch cost"
@@ -129,11 +150,9 @@ Document explanation_document(const Explanation& explanation, const ResultIndex&
   Document document;
   const Cases twins{&index.find(explanation.a), &index.find(explanation.b)};
   const Strings titles{contender_title(*twins[0]), contender_title(*twins[1])};
-  std::string title = explanation_subject(explanation, index);
-  if (!index.uses_reference(*twins[0]) && twins[1]->params.contains("options"))
-    title += fmt::format(", {} options {}", titles[1], param_of(*twins[1], "options"));
-  if (const auto& time = twins[0]->time) title += ": one " + time->iteration;
-  document.emplace_back(Heading{title});
+  document.emplace_back(explanation_heading(explanation, index));
+  add_experiments(document, explanation);
+  add_profile_tables(document, twins, explained_profile_lines);
   document.emplace_back(runs_table(explanation, index));
   for (const std::optional<GapDecomposition>& decomposition :
        {explanation.device, explanation.wall}) {
@@ -146,6 +165,16 @@ Document explanation_document(const Explanation& explanation, const ResultIndex&
     document.emplace_back(Bullets{findings});
   document.emplace_back(Paragraph{join(explanation.sentences, " ")});
   return document;
+}
+
+void add_conclusions(Document& document, const ResultIndex& index) {
+  for (const Explanation& explanation : index.results().explanations) {
+    if (explanation.conclusion.empty()) continue;
+    document.emplace_back(explanation_heading(explanation, index));
+    Verbatim lines;
+    for (const std::string& line : explanation.conclusion) lines.lines.push_back({{line}});
+    document.emplace_back(std::move(lines));
+  }
 }
 
 void add_explanations(Document& document, const ResultIndex& index) {

@@ -1,0 +1,25 @@
+// Links the source, PTX and SASS of a profile by source line. profile_view.cpp writes the panes.
+"use strict";
+for (const listing of document.querySelectorAll(".listing")) {
+  const link = line => {
+    for (const old of listing.querySelectorAll(".linked")) old.classList.remove("linked");
+    for (const pane of listing.querySelectorAll(".lines")) {
+      const twins = pane.querySelectorAll(`[data-at="${line.dataset.at}"]`);
+      for (const twin of twins) twin.classList.add("linked");
+      if (twins.length > 0 && !pane.contains(line)) pane.scrollTop = twins[0].offsetTop - 40;
+    }
+  };
+  listing.addEventListener("click", event => {
+    const line = event.target.closest("[data-at]");
+    if (line && line.dataset.at !== "0") link(line);
+  });
+  // Each listing opens at its heaviest source line.
+  const heat = line => parseFloat(line.style.getPropertyValue("--heat"));
+  const source = listing.querySelector(".lines");
+  const lines = Array.from(source?.querySelectorAll("[data-at]") ?? []);
+  if (lines.length > 0) {
+    const heaviest = lines.reduce((a, b) => (heat(b) > heat(a) ? b : a));
+    link(heaviest);
+    source.scrollTop = heaviest.offsetTop - source.clientHeight * 0.7;
+  }
+}

@@ -1,0 +1,97 @@
+#include "runner/explain/investigation.hpp"
+
+#include "runner/execute/run_environment.hpp"
+#include "runner/explain/conclusion.hpp"
+#include "runner/explain/remedies.hpp"
+#include "runner/explain/version_runner.hpp"
+#include "runner/source/unified_diff.hpp"
+
+namespace twinkern {
+namespace {
+
+/// With this much for its experiments, an iteration of up to 10 ms is explained within a minute.
+constexpr double usual_experiment_time_s = 25;
+constexpr double iterations_in_experiment_time = 2500;
+constexpr double longest_experiment_time_s = 600;
+/// The bar starts with this many steps, and then expects a few builds for each proposal.
+constexpr std::size_t usual_steps = 24;
+constexpr std::size_t steps_of_proposal = 2;
+
+class Investigation {
+ public:
+  Investigation(Explanation& explanation, const JobResources& resources)
+      : explanation_(explanation), resources_(resources) {
+    resources.environment.worker().waiting = [this] { resources_.observer.working(progress_); };
+  }
+  Investigation(const Investigation&) = delete;
+  Investigation& operator=(const Investigation&) = delete;
+  ~Investigation() {
+    resources_.environment.worker().waiting = [] {};
+  }
+
+  void run(const std::vector<CaseSpec>& specs, Results& results,
+           const std::optional<MeasuredGap>& gap, std::optional<double> limit_s) {
+    const std::vector<ProfiledCase> sides = profile_cases(specs, results, resources_, activity_);
+    for (const ProfiledCase& side : sides)
+      std::ranges::find(results.cases, side.original.spec.id, &CaseResult::id)->profile =
+          side.profile;
+    const experiments::SideCode a(sides.at(0));
+    const experiments::SideCode b(sides.at(1));
+    if (!gap) {
+      explanation_.suspects = find_suspects(a, b);
+      return;
+    }
+    try {
+      try_experiments(gap->is_a_slower ? a : b, gap->is_a_slower ? b : a, gap->size.median,
+                      limit_s);
+      explanation_.explained = explained_share(explanation_, *gap);
+    } catch (const std::runtime_error& error) {
+      resources_.observer.note(std::string("the experiments were given up: ") + error.what());
+      explanation_.dismissed.clear();
+    }
+  }
+
+ private:
+  void try_experiments(const experiments::SideCode& slower, const experiments::SideCode& faster,
+                       double gap, std::optional<double> limit_s) {
+    const CaseRun& original = slower.profiled().original;
+    const double by_iteration_s =
+        iterations_in_experiment_time * original.result.time.value_or(Timing()).median_s;
+    VersionRunner versions(slower.profiled(), faster.profiled(), resources_.environment.worker(),
+                           activity_,
+                           limit_s.value_or(std::clamp(by_iteration_s, usual_experiment_time_s,
+                                                       longest_experiment_time_s)));
+    const Proposals proposals = [&](Side side) {
+      if (side == Side::faster) return proposals_for(faster, slower);
+      std::vector<KindChange> all = proposals_for(slower, faster);
+      progress_.total = progress_.done + steps_of_proposal * (all.size() + 1);
+      return all;
+    };
+    const source::Edits edits = measure_remedies(search_remedies(versions, proposals, gap),
+                                                 versions, original.spec.contender, explanation_);
+    explanation_.patch = source::unified_diff(slower.profiled().sources, edits);
+  }
+
+  Explanation& explanation_;
+  const JobResources& resources_;
+  Progress progress_{.total = usual_steps, .unit = "steps"};
+  Activity activity_ = [this](const std::string& text) {
+    progress_.activity = text;
+    progress_.total = std::max(progress_.total, ++progress_.done + 1);
+    resources_.observer.working(progress_);
+  };
+};
+
+}  // namespace
+
+void investigate(Explanation& explanation, const std::vector<CaseSpec>& sides, Results& results,
+                 const JobResources& resources, std::optional<double> limit_s) {
+  for (const CaseSpec& side : sides) {
+    if (find_case(results, side.id).status != Status::ok || side.ranks > 1) return;
+  }
+  const std::optional<MeasuredGap> gap = measured_gap(explanation);
+  if (explanation.main_split() && (!gap || gap->size.median < least_traced_gap)) return;
+  Investigation(explanation, resources).run(sides, results, gap, limit_s);
+}
+
+}  // namespace twinkern

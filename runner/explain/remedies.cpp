@@ -1,0 +1,214 @@
+#include "runner/explain/remedies.hpp"
+
+#include <fmt/format.h>
+
+#include <set>
+
+#include "core/timing/placements.hpp"
+
+namespace twinkern {
+namespace {
+
+/// Remedies whose shares lie this close are ranked by what they cost the answer.
+constexpr double level_shares = 0.03;
+
+using Times = std::map<std::size_t, Timing>;
+
+/// Gives the product of the times, each to its power, from repeats that were taken side by side.
+Estimate product_of(const Times& times, const std::vector<std::pair<std::size_t, double>>& powers) {
+  const bool has_placements = times.at(0).placements_s.size() > 1;
+  std::vector<double> products;
+  for (const auto& [number, power] : powers) {
+    const Timing& time = times.at(number);
+    const std::vector<double>& repeats = has_placements ? time.placements_s : time.samples_s;
+    products.resize(repeats.size(), 1);
+    for (std::size_t i = 0; i < repeats.size(); ++i) products[i] *= std::pow(repeats[i], power);
+  }
+  return has_placements ? estimate_over_placements(products) : estimate_median(products);
+}
+
+std::optional<Trial> trial_of(const Attempt& attempt, const Attempt& before, const Times& times,
+                              VersionSource& versions) {
+  const std::size_t own = attempt.version.number;
+  const std::size_t other = attempt.control.value_or(1);
+  const std::size_t own_before = before.version.number;
+  const std::size_t other_before = before.control.value_or(1);
+  for (const std::size_t number : {own, other, own_before, other_before}) {
+    if (!times.contains(number)) return std::nullopt;
+  }
+  const Estimate whole = product_of(times, {{0, 1}, {1, -1}});
+  if (whole.median < 1 + least_gain) return std::nullopt;
+  const double ratio_before = product_of(times, {{own_before, 1}, {other_before, -1}}).median;
+  const Estimate step =
+      product_of(times, {{own, 1}, {other, -1}, {own_before, -1}, {other_before, 1}});
+  const Estimate after = product_of(times, {{own, 1}, {other, -1}});
+  const auto closed_at = [&](double factor) {
+    return std::min(ratio_before * (1 - factor), ratio_before - 1) / (whole.median - 1);
+  };
+  Trial trial{closed_at(step.median),
+              closed_at(step.high),
+              closed_at(step.low),
+              ratio_before - 1,
+              {after.median - 1, after.low - 1, after.high - 1}};
+  if (step.median > 1 - least_gain || trial.low <= 0) trial.closes = std::min(trial.closes, 0.0);
+  if (attempt.control) trial.other_side_gain = 1 - product_of(times, {{other, 1}, {1, -1}}).median;
+  trial.same_output = attempt.version.output.is_same;
+  trial.error = trial.same_output ? 0 : attempt.version.output.largest;
+  trial.verified = trial.closes > 0 && versions.verify(own);
+  return trial;
+}
+
+Strings kinds_in(const Attempt& attempt) {
+  Strings kinds;
+  for (const KindChange& each : attempt.changes) kinds.push_back(each.kind->name);
+  return kinds;
+}
+
+std::optional<Combination> combination_of(const std::optional<Attempt>& attempt, const Times& times,
+                                          VersionSource& versions) {
+  const std::optional<Trial> trial =
+      attempt ? trial_of(*attempt, {}, times, versions) : std::nullopt;
+  if (!attempt || !trial || trial->closes <= 0) return std::nullopt;
+  return Combination{*trial, kinds_in(*attempt)};
+}
+
+void rank(std::vector<Remedy>& remedies) {
+  const auto preference = [](const Remedy& remedy) {
+    const auto& kinds = experiments::all_kinds();
+    return std::pair(!remedy.same_output,
+                     std::ranges::find(kinds, remedy.kind, &experiments::Kind::name));
+  };
+  std::ranges::stable_sort(remedies, std::greater(), [](const Remedy& each) {
+    return std::pair(each.after.empty(), each.closes);
+  });
+  for (auto first = remedies.begin(); first != remedies.end(); ++first) {
+    const auto end = std::find_if(first, remedies.end(), [&](const Remedy& each) {
+      return each.after != first->after ||
+             (each.closes < first->closes - level_shares && each.high < first->low);
+    });
+    const auto best = std::ranges::min_element(first, end, {}, preference);
+    std::rotate(first, best, best + 1);
+  }
+}
+
+std::string names_of_sites(const experiments::Change& change) {
+  Strings names;
+  for (const experiments::Site& site : change.sites) {
+    for (const std::string& name : split(site.name, ',')) {
+      if (!name.empty()) add_unique(names, name);
+    }
+  }
+  if (names.size() == 2) return join(names, " and ");
+  return some_of(names, 3);
+}
+
+void add_suspects(std::vector<Suspect>& suspects, const experiments::SideCode& own,
+                  const experiments::SideCode& other) {
+  const std::uint64_t total = own.executed(experiments::any_instruction);
+  Strings seen;
+  for (const KindChange& change : proposals_for(own, other)) {
+    const auto executed_in = [&](const experiments::SideCode& side) {
+      return side.executed([&](const PlacedInstruction& each) {
+        return change.kind->bears_on(each, side.language());
+      });
+    };
+    if (change.kind->bears_on == nullptr || contains(seen, change.kind->name)) continue;
+    seen.push_back(change.kind->name);
+    const std::uint64_t here = executed_in(own);
+    const std::uint64_t there = executed_in(other);
+    // A surplus counts where it is half as much again, and a hundredth of all that the side runs.
+    if (2 * here > 3 * there && 100 * (here - there) >= total)
+      suspects.push_back(
+          {describe_change(change, own.profiled().original.spec.contender), here, there});
+  }
+}
+
+}  // namespace
+
+std::vector<KindChange> proposals_for(const experiments::SideCode& own,
+                                      const experiments::SideCode& other) {
+  std::vector<KindChange> all;
+  for (const experiments::Kind& kind : experiments::all_kinds()) {
+    for (experiments::Change& change : kind.propose(own, other)) {
+      if (!change.sites.empty()) all.push_back({&kind, std::move(change)});
+    }
+  }
+  return all;
+}
+
+SourceCause describe_change(const KindChange& change, const std::string& contender) {
+  const std::string names = names_of_sites(change.change);
+  SourceCause cause{.kind = change.kind->name,
+                    .contender = contender,
+                    .cause = replace_all(change.change.cause, "{}", names),
+                    .change = replace_all(change.change.advice, "{}", names)};
+  std::map<std::string, std::set<std::uint64_t>> lines;
+  for (const experiments::Site& site : change.change.sites) {
+    for (const source::Place& place : site.places) {
+      if (cause.file.empty()) cause.file = place.file;
+      lines[place.file].insert(place.line);
+    }
+  }
+  for (const auto& [file, numbers] : lines) {
+    if (file == cause.file) {
+      cause.lines.assign(numbers.begin(), numbers.end());
+    } else {
+      cause.elsewhere.push_back(fmt::format("{}:{}", file, fmt::join(numbers, ",")));
+    }
+  }
+  return cause;
+}
+
+source::Edits measure_remedies(const SearchOutcome& found, VersionSource& versions,
+                               const std::string& contender, Explanation& explanation) {
+  explanation.dismissed = found.dismissed;
+  if (found.candidates.empty()) return {};
+  std::vector<std::size_t> numbers;
+  const auto add = [&](const Attempt& attempt) {
+    numbers.insert(numbers.end(), {attempt.version.number, attempt.control.value_or(1)});
+  };
+  for (const RemedyCandidate& candidate : found.candidates) {
+    add(candidate.attempt);
+    add(candidate.before);
+  }
+  add(found.together.value_or(Attempt()));
+  add(found.patched.value_or(Attempt()));
+  const Times times = versions.measure(numbers);
+  for (const auto& [attempt, before] : found.candidates) {
+    const KindChange& change = attempt.changes.back();
+    const std::optional<Trial> trial = trial_of(attempt, before, times, versions);
+    if (trial && trial->closes >= least_share / 2) {
+      explanation.remedies.push_back({describe_change(change, contender), *trial, kinds_in(before),
+                                      change.change.is_mechanical()});
+    } else {
+      explanation.dismissed.push_back({change.kind->name, change.kind->title, Dismissal::no_effect,
+                                       "its gain did not hold when it was timed again"});
+    }
+  }
+  rank(explanation.remedies);
+  if (explanation.remedies.empty()) return {};
+  explanation.together = combination_of(found.together, times, versions);
+  explanation.patched = combination_of(found.patched, times, versions);
+  source::Edits edits;
+  if (!found.patched || !explanation.patched) return edits;
+  for (const KindChange& each : found.patched->changes) {
+    for (const experiments::Site& site : each.change.sites)
+      edits.insert(edits.end(), site.edits.begin(), site.edits.end());
+  }
+  return edits;
+}
+
+std::vector<Suspect> find_suspects(const experiments::SideCode& a, const experiments::SideCode& b) {
+  std::vector<Suspect> suspects;
+  if (a.executed(experiments::any_instruction) == 0 ||
+      b.executed(experiments::any_instruction) == 0)
+    return suspects;
+  add_suspects(suspects, a, b);
+  add_suspects(suspects, b, a);
+  std::ranges::stable_sort(suspects, std::greater(), [](const Suspect& each) {
+    return each.executed - each.executed_by_other;
+  });
+  return suspects;
+}
+
+}  // namespace twinkern
