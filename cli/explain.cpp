@@ -10,7 +10,7 @@ std::vector<OptionInfo> explain_command_options() {
   std::vector<OptionInfo> options = job_options({"ptx", "executed", "baselines"});
   options.push_back({"patch", "FILE", "write the remedies that are edits as a unified diff"});
   options.push_back({"experiment-time", "SECONDS",
-                     "stop trying changes after this long (default: 25, more for slow kernels)"});
+                     "stop trying changes after this long (default: what a minute leaves)"});
   options.push_back({"split-only", "", "only split the gap, with no profile and no experiments"});
   return options;
 }

@@ -20,11 +20,13 @@ std::string kernel_of(const std::string& steps, const std::string& head = usual_
 
 constexpr const char* tile_steps = R"(
   __local float tile[256] @alignment{__attribute__((aligned(16)))|};
-  for (int pass = 0; pass < 2; ++pass) {
-    tile[get_local_id(0)] = v;
+#pragma unroll 1
+  for (int pass = 0; pass < 8; ++pass) {
+    tile[get_local_id(0)] = 0.25f * v;
     barrier(CLK_LOCAL_MEM_FENCE);
+    const int row = (int)get_local_id(0) / 64 * 64;
 #pragma unroll
-    for (int j = 0; j < 256; ++j) v = 0.5f * v + tile[j];
+    for (int j = 0; j < 64; ++j) v = 0.5f * v + tile[row + j] + 0.125f;
     barrier(CLK_LOCAL_MEM_FENCE);
   })";
 

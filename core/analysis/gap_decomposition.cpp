@@ -109,6 +109,24 @@ void decompose_gap(const CrossedTimes& times, Explanation& explanation) {
   explanation.wall = decompose_by(times, true);
 }
 
+std::vector<KernelGap> kernel_gaps(const Explanation& explanation, const CaseResult& a,
+                                   const CaseResult& b) {
+  if (explanation.kernels.size() != std::max(a.kernels.size(), b.kernels.size())) return {};
+  const auto time_in = [](const CaseResult& result, const std::string& name) {
+    const auto found = std::ranges::find(result.kernels, name, &KernelRecord::name);
+    return found == result.kernels.end() ? std::nullopt : found->time;
+  };
+  std::vector<KernelGap> gaps;
+  for (const KernelDifference& kernel : explanation.kernels) {
+    const std::string b_name = kernel.b_name.value_or(kernel.name);
+    const std::optional<KernelTime> in_a = time_in(a, kernel.name);
+    const std::optional<KernelTime> in_b = time_in(b, b_name);
+    if (!in_a || !in_b) return {};
+    gaps.push_back({kernel.name, b_name, in_a->all_s - in_b->all_s});
+  }
+  return gaps;
+}
+
 std::string signed_seconds(double seconds) {
   return (seconds < 0 ? '-' : '+') + format_seconds(std::abs(seconds));
 }

@@ -20,6 +20,16 @@ struct CrossedTimes {
 /// only both swaps together bring. It is measured like the other parts, and need not be small.
 void decompose_gap(const CrossedTimes& times, Explanation& explanation);
 
+/// A KernelGap is the time of a's kernel less that of its twin in b.
+struct KernelGap {
+  std::string in_a;
+  std::string in_b;
+  double gap_s = 0;
+};
+/// Gives none unless every kernel of both sides has a twin and a time of its own.
+std::vector<KernelGap> kernel_gaps(const Explanation& explanation, const CaseResult& a,
+                                   const CaseResult& b);
+
 /// `signed_seconds` gives text such as "+1.25 us". `signed_percent` gives "+2.10%", of b's time.
 std::string signed_seconds(double seconds);
 std::string signed_percent(double seconds, const GapDecomposition& decomposition);

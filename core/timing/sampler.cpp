@@ -75,6 +75,8 @@ Sampler::Sampler(MeasuringKernels& measuring_kernels, Instance& instance, const 
       launches_(std::max<std::size_t>(plan.launches, 1)),
       fused_(plan.fused),
       consumes_input_(plan.consumes_input),
+      may_stay_in_cache_(plan.buffer_bytes() <=
+                         static_cast<double>(cache_flush_bytes(measuring_kernels.device().info()))),
       cache_flush_(cold ? &measuring_kernels.cache_flush() : nullptr) {}
 
 std::size_t Sampler::warm_up() { return usual_batch() * fused_; }
@@ -215,7 +217,16 @@ Sample Sampler::on_device(Timer timer, std::size_t iterations) {
                         : "the API's events report no time; use --timer wall");
 }
 
+// A lead-in would spoil the input, and a refresh touches only the buffers that change. So the
+// others would be in the cache or not, as the case before this one happened to use them.
+void Sampler::bring_into_cache() {
+  if (!consumes_input_ || !may_stay_in_cache_ || slow_ || cache_flush_ != nullptr) return;
+  instance_->refresh();
+  instance_->iterate();
+}
+
 Sample Sampler::take(Timer timer, std::size_t iterations) {
+  bring_into_cache();
   if (timer == Timer::stamps && consumes_input_) iterations = 1;
   Sample all = timer == Timer::wall ? Sample{wall_s(iterations)} : on_device(timer, iterations);
   const auto count = static_cast<double>(iterations);

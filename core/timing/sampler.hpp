@@ -41,6 +41,7 @@ class Sampler {
   // The private functions count a pass of fused iterations as one iteration.
   std::size_t usual_batch();
   Sample take(Timer timer, std::size_t iterations);
+  void bring_into_cache();
   void lead_in();
   void iterate(std::size_t iterations);
   double wall_s(std::size_t iterations);
@@ -59,6 +60,7 @@ class Sampler {
   std::size_t launches_;
   std::size_t fused_;
   bool consumes_input_;
+  bool may_stay_in_cache_;
   Kernel* cache_flush_;
   bool slow_ = false;
   bool is_few_ticks_ = false;      ///< The last sample was too short for one reading of the clock.

@@ -111,6 +111,18 @@ Strings findings_of(const Explanation& explanation) {
   return items;
 }
 
+/// Gives both sides' names of the kernels whose gap is small beside the largest.
+Strings kernels_without_gap(const Explanation& explanation, const Cases& twins) {
+  const std::vector<KernelGap> gaps = kernel_gaps(explanation, *twins[0], *twins[1]);
+  double largest_s = 0;
+  for (const KernelGap& each : gaps) largest_s = std::max(largest_s, std::abs(each.gap_s));
+  Strings names;
+  for (const KernelGap& each : gaps) {
+    if (std::abs(each.gap_s) < largest_s / 4) names.insert(names.end(), {each.in_a, each.in_b});
+  }
+  return names;
+}
+
 Heading explanation_heading(const Explanation& explanation, const ResultIndex& index) {
   const CaseResult& a = index.find(explanation.a);
   const CaseResult& b = index.find(explanation.b);
@@ -152,7 +164,8 @@ Document explanation_document(const Explanation& explanation, const ResultIndex&
   const Strings titles{contender_title(*twins[0]), contender_title(*twins[1])};
   document.emplace_back(explanation_heading(explanation, index));
   add_experiments(document, explanation);
-  add_profile_tables(document, twins, explained_profile_lines);
+  add_profile_tables(document, twins, explained_profile_lines,
+                     kernels_without_gap(explanation, twins));
   document.emplace_back(runs_table(explanation, index));
   for (const std::optional<GapDecomposition>& decomposition :
        {explanation.device, explanation.wall}) {

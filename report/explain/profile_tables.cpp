@@ -77,12 +77,14 @@ void add_kernel_profile(Document& document, const std::string& title, const Kern
 
 }  // namespace
 
-void add_profile_tables(Document& document, const Cases& cases, std::size_t most_lines) {
+void add_profile_tables(Document& document, const Cases& cases, std::size_t most_lines,
+                        const Strings& left_out) {
   Strings notes;
   for (const CaseResult* result : cases) {
     const std::optional<Profile>& profile = result->profile;
     if (!profile) continue;
     for (const KernelProfile& kernel : profile->kernels) {
+      if (contains(left_out, kernel.name)) continue;
       add_kernel_profile(document, contender_title(*result) + ",\n" + ptx::source_name(kernel.name),
                          kernel, profile->has_samples(), most_lines);
     }

@@ -61,7 +61,7 @@ void add_remedies(Document& document, const Explanation& explanation) {
 }
 
 std::string dismissal_words(Dismissal outcome) {
-  constexpr std::array words{"no cause", "helps both sides", "gives another answer", "does not run",
+  constexpr std::array words{"no gain", "helps both sides", "gives another answer", "does not run",
                              "not tried"};
   return words.at(static_cast<std::size_t>(outcome));
 }

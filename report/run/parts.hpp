@@ -72,7 +72,8 @@ Document explanation_document(const Explanation& explanation, const ResultIndex&
 /// Adds the remedies with their patch, what else was tried, and the untested suspects.
 void add_experiments(Document& document, const Explanation& explanation);
 /// Adds a table of the heaviest lines for each kernel of each case that has a profile.
-void add_profile_tables(Document& document, const Cases& cases, std::size_t most_lines);
+void add_profile_tables(Document& document, const Cases& cases, std::size_t most_lines,
+                        const Strings& left_out = {});
 /// Gives the cases that have a profile and belong to no explanation.
 Cases profiled_alone(const ResultIndex& index);
 /// The document's first block is its heading.

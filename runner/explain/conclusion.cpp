@@ -67,23 +67,16 @@ struct GapKernel {
 /// Finds the kernel of a sequence whose time most exceeds its twin's.
 std::optional<GapKernel> kernel_with_gap(const Explanation& explanation, const CaseResult& a,
                                          const CaseResult& b, bool is_a_slower) {
-  const auto time_in = [](const CaseResult& result, const std::string& name) {
-    const auto found = std::ranges::find(result.kernels, name, &KernelRecord::name);
-    return found == result.kernels.end() ? std::nullopt : found->time;
-  };
   std::optional<GapKernel> most;
   double all_s = 0;
-  for (const KernelDifference& kernel : explanation.kernels) {
-    const std::string b_name = kernel.b_name.value_or(kernel.name);
-    const auto in_a = time_in(a, kernel.name);
-    const auto in_b = time_in(b, b_name);
-    if (!in_a || !in_b) return std::nullopt;
-    const double excess_s = (in_a->all_s - in_b->all_s) * (is_a_slower ? 1 : -1);
+  for (const KernelGap& kernel : kernel_gaps(explanation, a, b)) {
+    const double excess_s = is_a_slower ? kernel.gap_s : -kernel.gap_s;
     all_s += std::max(excess_s, 0.0);
-    if (excess_s > (most ? most->share : 0)) most = {is_a_slower ? kernel.name : b_name, excess_s};
+    if (excess_s > (most ? most->share : 0))
+      most = {is_a_slower ? kernel.in_a : kernel.in_b, excess_s};
   }
   if (most) most->share /= all_s;
-  return explanation.kernels.size() == a.kernels.size() ? most : std::nullopt;
+  return most;
 }
 
 std::string heaviest_lines(const CaseResult& slower, const std::optional<GapKernel>& holder) {
@@ -127,7 +120,7 @@ void add_dismissed(std::vector<Point>& points, const Explanation& explanation) {
   };
   if (const Strings idle = titles_with(Dismissal::no_effect); !idle.empty()) {
     const auto line_of = [&](std::size_t most) {
-      return "Tried, and no cause: " + some_of(idle, most) + '.';
+      return "Tried, with no gain: " + some_of(idle, most) + '.';
     };
     std::size_t most = idle.size();
     while (most > 1 && line_of(most).size() > conclusion_width) --most;
@@ -158,7 +151,8 @@ void add_traced_gap(std::vector<Point>& points, const Explanation& explanation,
       {0, {fmt::format("{}. {} of the gap is explained.", headline, format_share(explained))}});
   for (std::size_t i = 0; i < explanation.remedies.size(); ++i)
     points.push_back(remedy_point(explanation.remedies[i], i + 1));
-  if (const auto& together = explanation.together) {
+  if (const auto& together = explanation.together;
+      together && together->closes > explanation.remedies.at(0).closes + least_told_share / 2) {
     points.push_back({4,
                       {"Together: " + trial_text(*together)},
                       {fmt::format("Together they close {}.", format_share(together->closes))}});
@@ -231,7 +225,8 @@ Strings conclusion_of(const Explanation& explanation, const CaseResult& a, const
              fmt::runtime(
                  split->cause == Cause::none
                      ? "There is no gap to explain: {}'s time differs from {}'s by {}."
-                     : "It is unclear whether there is a gap: {}'s time differs from {}'s by {}."),
+                     : "It is unclear whether there is a gap: {}'s time differs from {}'s by {}. "
+                       "A larger --budget narrows that."),
              contender_title(a), contender_title(b), with_interval(split->gap, *split))}});
   } else {
     add_untested(points, explanation);

@@ -152,6 +152,8 @@ class ExplainMethod : public JobMethod {
 
   void conclude(Results& results, const JobResources& resources) const override {
     const Path& folder = resources.folder.path();
+    const ExperimentTime time{options_.experiment_time_s,
+                              since_start_.elapsed_s() / static_cast<double>(planned_.size())};
     for (auto [explanation, sides] : planned_) {
       for (CaseResult& result : results.cases) {
         if (contains(explanation.ids(), result.id)) demangle_messages(result);
@@ -161,8 +163,7 @@ class ExplainMethod : public JobMethod {
       const CaseResult& b = find_case(results, explanation.b);
       const CalledInstructions called = add_kernels(explanation, a, b, folder);
       explanation.sentences = put_into_words(explanation, a, b, called);
-      if (!options_.is_split_only)
-        investigate(explanation, sides, results, resources, options_.experiment_time_s);
+      if (!options_.is_split_only) investigate(explanation, sides, results, resources, time);
       explanation.conclusion = conclusion_of(explanation, a, b);
       if (!options_.patch.empty()) write_patch(explanation, resources.observer);
       std::erase_if(results.explanations, [&](const Explanation& earlier) {
@@ -214,6 +215,7 @@ class ExplainMethod : public JobMethod {
   WorkloadInfo workload_;
   std::size_t contenders_;  ///< Only the contenders that are run are counted.
   ExplainOptions options_;
+  Stopwatch since_start_;
   std::vector<std::pair<Explanation, std::vector<CaseSpec>>> planned_;
 };
 

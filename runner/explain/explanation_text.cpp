@@ -101,7 +101,8 @@ void add_decomposition(Strings& sentences, const GapDecomposition& decomposition
     sentences.emplace_back(
         "No one part is large enough, beside its interval, to be named as the cause.");
   if (decomposition.accounted || !is_real(decomposition.gap, decomposition) ||
-      is_real(decomposition.remainder, decomposition))
+      is_real(decomposition.remainder, decomposition) ||
+      judge(*decomposition.remainder, decomposition) == Verdict::same)
     return;
   sentences.push_back(fmt::format("Code and runtime leave {} unexplained.",
                                   with_interval(*decomposition.remainder, decomposition)));

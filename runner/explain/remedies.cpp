@@ -9,7 +9,8 @@
 namespace twinkern {
 namespace {
 
-/// Remedies whose shares lie this close are ranked by what they cost the answer.
+/// Remedies whose shares lie this close are ranked by how surely they are the cause, and by what
+/// they cost the answer.
 constexpr double level_shares = 0.03;
 
 using Times = std::map<std::size_t, Timing>;
@@ -42,15 +43,20 @@ std::optional<Trial> trial_of(const Attempt& attempt, const Attempt& before, con
   const Estimate step =
       product_of(times, {{own, 1}, {other, -1}, {own_before, -1}, {other_before, 1}});
   const Estimate after = product_of(times, {{own, 1}, {other, -1}});
-  const auto closed_at = [&](double factor) {
-    return std::min(ratio_before * (1 - factor), ratio_before - 1) / (whole.median - 1);
+  const double gap = whole.median - 1;
+  const double gain = ratio_before * (1 - step.median);
+  // The share is a quotient of two estimates, whose errors add in squares.
+  const double reach = std::hypot(ratio_before * (step.high - step.median),
+                                  gain * (whole.high - whole.median) / gap);
+  const auto share_of = [&](double part) {
+    return std::clamp(part, 0.0, std::max(ratio_before - 1, 0.0)) / gap;
   };
-  Trial trial{closed_at(step.median),
-              closed_at(step.high),
-              closed_at(step.low),
+  Trial trial{share_of(gain),
+              share_of(gain - reach),
+              share_of(gain + reach),
               ratio_before - 1,
               {after.median - 1, after.low - 1, after.high - 1}};
-  if (step.median > 1 - least_gain || trial.low <= 0) trial.closes = std::min(trial.closes, 0.0);
+  if (step.median > 1 - least_gain || step.high >= 1) trial.closes = 0;
   if (attempt.control) trial.other_side_gain = 1 - product_of(times, {{other, 1}, {1, -1}}).median;
   trial.same_output = attempt.version.output.is_same;
   trial.error = trial.same_output ? 0 : attempt.version.output.largest;
@@ -75,8 +81,8 @@ std::optional<Combination> combination_of(const std::optional<Attempt>& attempt,
 void rank(std::vector<Remedy>& remedies) {
   const auto preference = [](const Remedy& remedy) {
     const auto& kinds = experiments::all_kinds();
-    return std::pair(!remedy.same_output,
-                     std::ranges::find(kinds, remedy.kind, &experiments::Kind::name));
+    return std::tuple(remedy.other_side_gain.has_value(), !remedy.same_output,
+                      std::ranges::find(kinds, remedy.kind, &experiments::Kind::name));
   };
   std::ranges::stable_sort(remedies, std::greater(), [](const Remedy& each) {
     return std::pair(each.after.empty(), each.closes);
@@ -112,7 +118,9 @@ void add_suspects(std::vector<Suspect>& suspects, const experiments::SideCode& o
         return change.kind->bears_on(each, side.language());
       });
     };
-    if (change.kind->bears_on == nullptr || contains(seen, change.kind->name)) continue;
+    if (change.kind->bears_on == nullptr || change.change.is_speculative ||
+        contains(seen, change.kind->name))
+      continue;
     seen.push_back(change.kind->name);
     const std::uint64_t here = executed_in(own);
     const std::uint64_t there = executed_in(other);
@@ -187,7 +195,8 @@ source::Edits measure_remedies(const SearchOutcome& found, VersionSource& versio
   }
   rank(explanation.remedies);
   if (explanation.remedies.empty()) return {};
-  explanation.together = combination_of(found.together, times, versions);
+  if (explanation.remedies.size() > 1)
+    explanation.together = combination_of(found.together, times, versions);
   explanation.patched = combination_of(found.patched, times, versions);
   source::Edits edits;
   if (!found.patched || !explanation.patched) return edits;

@@ -300,13 +300,15 @@ class RemedySearch {
     if (chain.changes.size() > 1) outcome_.together = chain;
   }
 
-  /// Of two that close the gap alike, one that keeps the output is better, and then the earlier
-  /// kind.
+  /// Two that close the gap alike are told apart as they will be ranked.
   [[nodiscard]] bool is_better(const Attempt& a, const Attempt& b) const {
     const double lead = share_closed(a.net_ratio()) - share_closed(b.net_ratio());
     if (std::abs(lead) > least_share / 2) return lead > 0;
-    return std::pair(!a.version.output.is_same, a.changes[0].kind) <
-           std::pair(!b.version.output.is_same, b.changes[0].kind);
+    const auto preference = [](const Attempt& each) {
+      return std::tuple(each.control.has_value(), !each.version.output.is_same,
+                        each.changes[0].kind);
+    };
+    return preference(a) < preference(b);
   }
 
   /// A patch takes only edits that pass verification.

@@ -37,8 +37,13 @@ std::string code_key(Side side, const CaseRun& case_run) {
 }  // namespace
 
 VersionRunner::VersionRunner(const ProfiledCase& slower, const ProfiledCase& faster,
-                             WorkerClient& worker, const Activity& activity, double limit_s)
-    : sides_{&slower, &faster}, worker_(worker), activity_(activity), limit_s_(limit_s) {
+                             WorkerClient& worker, const Activity& activity, double limit_s,
+                             bool may_share_memory)
+    : sides_{&slower, &faster},
+      worker_(worker),
+      activity_(activity),
+      limit_s_(limit_s),
+      may_share_memory_(may_share_memory) {
   for (const Side side : {Side::slower, Side::faster}) {
     const std::size_t number = built_.size();
     built_.push_back({side, sides_.at(number)->original, {number}});
@@ -239,6 +244,7 @@ std::map<std::size_t, Timing> VersionRunner::measure(const std::vector<std::size
           std::min(asked.has_default_budget ? measuring_budget_s : 4 * asked.budget_s, limit_s_) /
           static_cast<double>(case_runs.size());
       each->spec.has_default_budget = false;
+      each->spec.explained = !may_share_memory_;
     }
     if (!measure_together(worker_, case_runs, {[](CaseRun&) {}})) {
       recover();

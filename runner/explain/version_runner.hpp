@@ -9,9 +9,10 @@ namespace twinkern {
 /// A VersionRunner builds and times versions in the worker, beside the two originals.
 class VersionRunner : public VersionSource {
  public:
-  /// The profiled cases, the worker and the activity must outlive the runner.
+  /// The profiled cases, the worker and the activity must outlive the runner. Shared memory
+  /// narrows the intervals, but would hide a gap that comes from each API's own.
   VersionRunner(const ProfiledCase& slower, const ProfiledCase& faster, WorkerClient& worker,
-                const Activity& activity, double limit_s);
+                const Activity& activity, double limit_s, bool may_share_memory);
 
   Version build(Side side, const std::vector<KindChange>& changes) override;
   std::map<std::size_t, double> screen(const std::vector<std::size_t>& numbers) override;
@@ -42,6 +43,7 @@ class VersionRunner : public VersionSource {
   WorkerClient& worker_;
   const Activity& activity_;
   double limit_s_;
+  bool may_share_memory_;
   Stopwatch watch_;
   TempFolder headers_;
   std::deque<Built> built_;  ///< A version's number is its index.

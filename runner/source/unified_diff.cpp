@@ -33,7 +33,8 @@ std::vector<Replacement> replacements_in(const File& file, Edits edits) {
   };
   std::vector<Replacement> all;
   for (const Edit& edit : edits) {
-    if (all.empty() || line_of(edit.begin) > all.back().last) all.push_back({line_of(edit.begin)});
+    if (all.empty() || line_of(edit.begin) > all.back().last + 1)
+      all.push_back({line_of(edit.begin)});
     all.back().last = std::max(all.back().last, line_of(edit.end));
     all.back().edits.push_back(edit);
   }
@@ -78,9 +79,12 @@ std::string hunks_of(std::vector<Replacement> replacements, const Strings& saved
     std::size_t at = first;
     for (; next != replacements.end() && next->first <= at + 2 * context_lines; ++next) {
       fit_to_saved(*next, saved);
-      for (; at < next->first; ++at) body += diff_line(' ', saved[at]);
       // A line that an edit only adds to stays as context.
-      const bool keeps_last = !next->fresh.empty() && next->fresh.back() == saved[next->last];
+      const bool keeps_first = next->fresh.size() > 1 && next->fresh[0] == saved[next->first];
+      if (keeps_first) next->fresh.erase(next->fresh.begin());
+      for (; at < next->first + (keeps_first ? 1 : 0); ++at) body += diff_line(' ', saved[at]);
+      const bool keeps_last =
+          at <= next->last && !next->fresh.empty() && next->fresh.back() == saved[next->last];
       if (keeps_last) next->fresh.pop_back();
       for (; at + (keeps_last ? 1 : 0) <= next->last; ++at, --shift)
         body += diff_line('-', saved[at]);

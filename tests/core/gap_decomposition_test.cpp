@@ -49,6 +49,27 @@ TEST(GapDecompositions, EachPlantedCauseIsNamed) {
   EXPECT_NEAR(present(present(launch.wall).launch).mean_s, -195e-6, 0.5e-6);
 }
 
+TEST(GapDecompositions, TheAssemblerIsSetApartFromTheRuntimeInEitherOrder) {
+  const auto steady = [](double time_s) {
+    Timing time;
+    time.timer = Timer::stamps;
+    time.placements_s = time.wall_placements_s = {time_s, time_s};
+    return time;
+  };
+  const Timing cuda = steady(100);
+  const Timing opencl = steady(126);
+  const Timing opencl_cubin_in_cuda = steady(125);
+  Explanation first{"a", "b", "a under b", "b under a"};
+  decompose_gap({&cuda, &opencl, &opencl, &cuda, &opencl_cubin_in_cuda, false}, first);
+  EXPECT_EQ(present(first.device).cause, Cause::assembler);
+  EXPECT_EQ(present(present(first.device).assembler).mean_s, -25);
+  EXPECT_EQ(present(present(first.wall).runtime).mean_s, -1);
+  Explanation second = first;
+  decompose_gap({&opencl, &cuda, &cuda, &opencl, &opencl_cubin_in_cuda, true}, second);
+  EXPECT_EQ(present(present(second.device).assembler).mean_s, 25);
+  EXPECT_EQ(present(present(second.device).runtime).mean_s, 1);
+}
+
 TEST(GapDecompositions, APairFilesLaunchesAreNamedWithItsCode) {
   CaseResult a = sample_case("cuda", "matched", 1, 1);
   a.pair.emplace();

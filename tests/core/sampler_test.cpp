@@ -74,6 +74,24 @@ TEST_P(Sampling, ACaseThatChangesItsInputsNeverMeetsChangedOnesInANewContext) {
   EXPECT_EQ(instance.stale_runs, 0);
 }
 
+TEST_P(Sampling, ACaseThatChangesItsInputsIsTimedOnItsOwnDataInTheCache) {
+  struct Logging : Instance {
+    void reset() override { calls += 'r'; }
+    void iterate() override { calls += 'i'; }
+    std::optional<Verification> verify() override { return std::nullopt; }
+
+    std::string calls;
+  };
+  MeasuringKernels measuring_kernels(*device);
+  for (const auto& [bytes, calls] : {std::pair(1e3, "riri"), std::pair(1e12, "ri")}) {
+    Logging instance;
+    Sampler(measuring_kernels, instance,
+            {.program = {}, .buffers = {{"x", bytes}}, .consumes_input = true}, false)
+        .sample(Timer::wall, 1);
+    EXPECT_EQ(instance.calls, calls);
+  }
+}
+
 TEST_P(Sampling, AnInterruptionOfBareStampsIsNotTakenOffTheTime) {
   SharedCard card(*device);
   Plan plan;

@@ -61,6 +61,15 @@ TEST_F(MeasuredTogether, AProgramThatNeverRestsHasTheTimesWithheld) {
   }
 }
 
+TEST_F(MeasuredTogether, AProgramThatOnlyCopiesHasTheTimesOfCopiesWithheld) {
+  add_long_twins();
+  worker.has_busy_bus = true;
+  EXPECT_TRUE(measure());
+  for (CaseRun& each : cases) each.plan.crosses_bus = true;
+  EXPECT_FALSE(measure());
+  EXPECT_TRUE(cases[0].result.time_withheld && !cases[0].result.time);
+}
+
 TEST_F(MeasuredTogether, PlacementsFromBeforeAProgramStartedAreKept) {
   add_long_twins();
   worker.names = {"train"};

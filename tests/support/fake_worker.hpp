@@ -45,6 +45,7 @@ struct FakeWorker : SampleSource {
   Watch watch(const DeviceInfo& /*device*/, double seconds) override {
     return {seconds, lost_in(seconds)};
   }
+  bool is_bus_busy(const DeviceInfo& /*device*/) override { return has_busy_bus; }
   Strings other_programs(const DeviceInfo& /*device*/) override { return names; }
   void rest(double seconds) override {
     time_s += seconds;
@@ -71,6 +72,7 @@ struct FakeWorker : SampleSource {
   double sample_cost_s = 0;
   double placement_cost_s = 0;
   bool is_noisy = false;
+  bool has_busy_bus = false;
   double luck_deviation = 0;
   std::size_t dies_at_sample = SIZE_MAX;
   std::function<double()> clock_mhz = [] { return 2000; };

@@ -24,6 +24,8 @@ struct Change {
   std::vector<Site> sites{};
   Alteration alteration{};  ///< The sites' edits make its source.
   std::optional<Dim3> block{};
+  /// Nothing in the source speaks for the change, so it is never named as an untested suspect.
+  bool is_speculative = false;
 
   /// Tells whether the edits are all of the change, so that a patch can make it.
   [[nodiscard]] bool is_mechanical() const {
@@ -70,7 +72,7 @@ inline const std::vector<Kind>& all_kinds() {
                                        contraction(),        restrict_pointers(), local_arguments(),
                                        constant_arguments(), denormals(),         transcendental(),
                                        square_root(),        division(),          registers(),
-                                       unrolling(),          declared_block()};
+                                       declared_block(),     unrolling()};
   return kinds;
 }
 

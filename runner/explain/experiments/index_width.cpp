@@ -50,6 +50,7 @@ Changes propose_narrow_indices(const SideCode& own, const SideCode& /*other*/) {
   Change narrow{"int", "indices are computed in 64 bits.", "Use int, if they stay below 2^31."};
   Change sign{"signed", "an unsigned index may wrap, so each address is worked out anew.",
               "Use int."};
+  sign.is_speculative = true;
   std::vector<Passage> bodies;
   for (const UsedFunction& used : own.functions()) {
     if (used.kernel != nullptr) narrow_arguments(narrow, used);

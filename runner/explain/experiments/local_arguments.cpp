@@ -32,9 +32,8 @@ void declare_arrays(Change& change, const UsedFunction& kernel) {
 
 Changes propose_local_arrays(const SideCode& own, const SideCode& /*other*/) {
   if (own.is_cuda()) return {};
-  Change change{"arrays",
-                "the compiler knows neither place nor alignment of the __local arguments {}.",
-                "Declare them as aligned arrays in the kernel."};
+  Change change{"arrays", "passing {} as a __local argument hides its place and alignment.",
+                "Declare an aligned array in the kernel instead."};
   for (const UsedFunction& kernel : own.kernels()) declare_arrays(change, kernel);
   return {change};
 }

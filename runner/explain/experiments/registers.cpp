@@ -87,6 +87,7 @@ Change with_others_limit(const SideCode& own, const SideCode& other) {
 }
 
 Changes propose_register_limits(const SideCode& own, const SideCode& other) {
+  if (gpu_architecture(own.profiled().original.device) == 0) return {};
   return {without_limit_option(own), without_least_blocks(own), with_others_limit(own, other)};
 }
 

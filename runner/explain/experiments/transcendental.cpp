@@ -20,12 +20,11 @@ Changes propose_native_functions(const SideCode& own, const SideCode& /*other*/)
   const auto is_f32 = [](const PlacedInstruction& each) {
     return each.group.category == ptx::Category::float32;
   };
-  const auto is_wide = [](const PlacedInstruction& each) {
-    return each.group.category == ptx::Category::float64;
-  };
+  const auto is_wide = [](const PlacedInstruction& each) { return each.opcode == "fma.rn.f64"; };
   for (const Passage& passage : own.passages_with(is_f32)) {
     const auto& [file, range] = passage;
-    // A function of f64 has no approximation, and one of f32 in its place is another experiment.
+    // A function of f64 has no approximation. Only its polynomial shows it, since the sine of f32
+    // has a product in f64 too.
     if (own.has_in(passage, is_wide)) continue;
     for (std::size_t i = range.first; i < range.end; ++i) {
       const std::string name = approximation_of(file.at(i).text, own.is_cuda());

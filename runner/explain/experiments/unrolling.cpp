@@ -10,6 +10,7 @@ Changes propose_unrolling(const SideCode& own, const SideCode& /*other*/) {
   Change whole{"whole", too_little, "Put #pragma unroll before it."};
   Change eightfold{"8", too_little, "Put #pragma unroll 8 before it."};
   Change rolled{"1", "the loop is unrolled too far.", "Put #pragma unroll 1 before it."};
+  eightfold.is_speculative = rolled.is_speculative = true;
   for (const UsedFunction& used : own.functions()) {
     const source::File& file = used.file;
     for (const source::Loop& loop : file.loops_in(used.function.body)) {

@@ -62,6 +62,24 @@ TEST_F(InBrowser, TablesSortByValueWhateverTheUnit) {
   EXPECT_THAT(browser->texts("#code-tabs button"), ElementsAre("Case"));
 }
 
+TEST_F(InBrowser, AClickOnASourceLineMarksItsPtxAndSass) {
+  ASSERT_EQ(
+      run("twinkern profile sgemm --variant matched --size 32 --api cuda --no-ceilings -o lines" +
+          on_cpu)
+          .status,
+      0);
+  open("lines");
+  const auto marked_in = [&](int pane) {
+    return join(browser->texts(fmt::format(".listing section:nth-child({}) .linked", pane)), "\n");
+  };
+  EXPECT_THAT(marked_in(1), HasSubstr("sum += a_tile"));
+  EXPECT_THAT(marked_in(3), HasSubstr("FFMA"));
+  browser->click(".listing section:first-child div:has(+ .linked)");
+  EXPECT_THAT(marked_in(1), HasSubstr("__syncthreads"));
+  EXPECT_THAT(marked_in(2), HasSubstr("bar.sync"));
+  EXPECT_THAT(marked_in(3), testing::AllOf(HasSubstr("BAR.SYNC"), Not(HasSubstr("FFMA"))));
+}
+
 TEST_F(InBrowser, ARowOpensItsOwnSourcePtxSassAndGraphs) {
   open("new");
   for (const auto& [row, size] : {std::pair(1, 18), std::pair(2, 8194)}) {

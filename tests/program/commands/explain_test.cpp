@@ -41,7 +41,8 @@ TEST_F(Explain, TheProbesAreRightBeforeTheyCross) {
 using GpuExplain = OnGpu;
 
 TEST_F(GpuExplain, BuiltInsAndLocalArgumentsCrossAndConstantOnesSayWhyNot) {
-  const ProcessResult process = run("twinkern_planted explain probe --budget 0.05 -o out");
+  const ProcessResult process =
+      run("twinkern_planted explain probe --split-only --budget 0.05 -o out");
   ASSERT_EQ(process.status, 0) << process.out;
   const Results all = results();
   const Explanation& builtins = all.explanations.at(0);
@@ -61,7 +62,8 @@ TEST_F(GpuExplain, EveryBuiltInWorkloadCrossesAndIsVerified) {
         "launch --set mode=queued", "atomics --size 999 --variant atomic",
         "banks --size 999 --set stride=2", "coalescing --size 999 --set stride=2 --set offset=1",
         "memspaces --size 999 --variant shared", "ieee --size 99 --variant matched"}) {
-    const ProcessResult process = run("twinkern explain " + target + " --budget 0.05 -o out");
+    const ProcessResult process =
+        run("twinkern explain " + target + " --split-only --budget 0.05 -o out");
     ASSERT_EQ(process.status, 0) << process.out;
     const Results all = results();
     for (const CaseResult& result : all.cases)
