@@ -42,23 +42,6 @@ std::string decomposition_chart(const GapDecomposition& decomposition,
   return draw(std::move(chart));
 }
 
-/// A result from before the conclusions has only its sentences.
-std::string conclusion_html(const Explanation& explanation) {
-  Strings points =
-      explanation.conclusion.empty() ? Strings{join(explanation.sentences, " ")} : Strings();
-  // A page wraps the lines by itself, so each point is made whole again.
-  for (const std::string& line : explanation.conclusion) {
-    if (line.starts_with(' ') && !points.empty()) {
-      points.back() += ' ' + trim(line);
-    } else {
-      points.push_back(line);
-    }
-  }
-  std::string out;
-  for (const std::string& point : points) out += text_in("p", "", with_micro(point));
-  return element("div", R"(class="conclusion")", out);
-}
-
 std::string side_views(const Explanation& explanation, const Run& run) {
   std::string out;
   for (const std::string& id : {explanation.a, explanation.b}) {
@@ -74,6 +57,23 @@ std::string side_views(const Explanation& explanation, const Run& run) {
 }
 
 }  // namespace
+
+// A result from before the conclusions has only its sentences.
+std::string conclusion_html(const Explanation& explanation) {
+  Strings points =
+      explanation.conclusion.empty() ? Strings{join(explanation.sentences, " ")} : Strings();
+  // A page wraps the lines by itself, so each point is made whole again.
+  for (const std::string& line : explanation.conclusion) {
+    if (line.starts_with(' ') && !points.empty()) {
+      points.back() += ' ' + trim(line);
+    } else {
+      points.push_back(line);
+    }
+  }
+  std::string out;
+  for (const std::string& point : points) out += text_in("p", "", with_micro(point));
+  return element("div", R"(class="conclusion")", out);
+}
 
 std::string profiles_html(const Run& run) {
   std::string out;

@@ -36,6 +36,7 @@ std::string problems_html(const Run& run);
 std::string across_html(const Runs& runs);
 std::string family_table(const Family& family, const Run& run);
 std::string roofline_html(const Run& run);
+std::string conclusion_html(const Explanation& explanation);
 std::string explanations_html(const Run& run);
 std::string profiles_html(const Run& run);
 std::string published_html(const Run& run);

@@ -160,9 +160,8 @@ std::string verdicts_html(const Run& run) {
   if (!explanations.empty() && explanations.size() <= most_sentences) {
     out += text_in("h4", "", "Why");
     for (const Explanation& each : explanations) {
-      out += element("p", "",
-                     text_in("b", "", explanation_subject(each, run.index) + ". ") +
-                         escape(with_micro(join(each.sentences, " "))));
+      out += element("p", "", text_in("b", "", explanation_subject(each, run.index))) +
+             conclusion_html(each);
     }
   }
   return out;

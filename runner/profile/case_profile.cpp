@@ -159,11 +159,10 @@ class GroupProfiler {
                                         profiled.sources);
       if (!std::ranges::equal(timed[kernel.name], profiled.sass[kernel.name], {},
                               &PlacedInstruction::opcode, &PlacedInstruction::opcode)) {
-        profile_of(profiled).remarks.push_back(fmt::format(
-            "As built for the profile, {} has {} machine instructions, which are not the {} that "
-            "were timed",
-            ptx::source_name(kernel.name), profiled.sass[kernel.name].size(),
-            timed[kernel.name].size()));
+        profile_of(profiled).remarks.push_back(
+            fmt::format("With lines and under CUDA, {}'s {} is not instruction for instruction the "
+                        "code that was timed",
+                        contender_title(profiled.original.result), ptx::source_name(kernel.name)));
       }
     }
   }

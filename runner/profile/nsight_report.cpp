@@ -64,9 +64,14 @@ std::vector<SampledKernel> read_source_page(const std::string& csv) {
     }
   }
   std::erase_if(kernels, [](const SampledKernel& kernel) { return kernel.instructions.empty(); });
-  // The page shows a launch once for each view of its source.
-  const auto repeats = std::ranges::unique(kernels, {}, [](const SampledKernel& kernel) {
-    return std::pair(kernel.name, kernel.instructions[0].address);
+  // The page shows a launch once for each view of its source. Name and address do not tell two
+  // launches apart, since one case's kernel may be loaded where the other's was.
+  const auto repeats = std::ranges::unique(kernels, [](const SampledKernel& a,
+                                                       const SampledKernel& b) {
+    const auto facts = [](const SampledInstruction& each) {
+      return std::tie(each.address, each.opcode, each.counts.samples);
+    };
+    return a.name == b.name && std::ranges::equal(a.instructions, b.instructions, {}, facts, facts);
   });
   kernels.erase(repeats.begin(), repeats.end());
   return kernels;

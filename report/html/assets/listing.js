@@ -13,13 +13,13 @@ for (const listing of document.querySelectorAll(".listing")) {
     const line = event.target.closest("[data-at]");
     if (line && line.dataset.at !== "0") link(line);
   });
-  // Each listing opens at its heaviest source line.
+  // Each listing opens at the line to change, or else at its heaviest.
   const heat = line => parseFloat(line.style.getPropertyValue("--heat"));
   const source = listing.querySelector(".lines");
   const lines = Array.from(source?.querySelectorAll("[data-at]") ?? []);
   if (lines.length > 0) {
-    const heaviest = lines.reduce((a, b) => (heat(b) > heat(a) ? b : a));
-    link(heaviest);
-    source.scrollTop = heaviest.offsetTop - source.clientHeight * 0.7;
+    const first = source.querySelector(".cause") ?? lines.reduce((a, b) => (heat(b) > heat(a) ? b : a));
+    link(first);
+    source.scrollTop = first.offsetTop - source.clientHeight * 0.6;
   }
 }

@@ -59,7 +59,7 @@ void narrow_calls(Change& change, const Passage& passage) {
 Changes propose_f32(const SideCode& own, const SideCode& other) {
   // Where both sides compute in f64 alike, it is no difference between them.
   if (own.count(is_f64) == 0 || f64_share(own) < f64_share(other) + 0.02) return {};
-  Change literals{"literals", "{} makes the arithmetic f64, where the other side's is f32.",
+  Change literals{"literals", "through {}, the arithmetic is f64 where the other side's is f32.",
                   "Add the suffix f."};
   for (const Passage& passage : own.passages_with(is_f64)) {
     narrow_literals(literals, passage);

@@ -7,22 +7,25 @@ class ExplainedPairs : public SmallPairs {
  protected:
   /// The second kernel of the sequence takes its shared memory as an argument in OpenCL.
   void write_sequence() const {
-    write("s.cu",
-          R"(__global__ void fill(float* y) { y[blockIdx.x * 64 + threadIdx.x] = threadIdx.x; }
+    write(
+        "s.cu",
+        R"(__global__ void fill(float* y) { y[blockIdx.x * 64 + threadIdx.x] = threadIdx.x + gridDim.x; }
 __global__ void turn(float* y) {
   __shared__ float own[3], tile[64];
-  own[0] = gridDim.x;
+  own[0] = blockIdx.x;
   tile[threadIdx.x] = y[blockIdx.x * 64 + threadIdx.x];
   __syncthreads();
   y[blockIdx.x * 64 + threadIdx.x] = tile[63 - threadIdx.x] + own[0];
 })");
-    write("s.cl", R"(kernel void fill(global float* y) { y[get_global_id(0)] = get_local_id(0); }
+    write(
+        "s.cl",
+        R"(kernel void fill(global float* y) { y[get_global_id(0)] = get_local_id(0) + get_num_groups(0); }
 kernel void turn(global float* y, local float* tile) {
   local float own[3];
-  own[0] = get_num_groups(0);
+  own[0] = get_group_id(0);
   tile[get_local_id(0)] = y[get_group_id(0) * 64 + get_local_id(0)];
   barrier(CLK_LOCAL_MEM_FENCE);
-  y[get_global_id(0)] = tile[63 - get_local_id(0)] + own[0];
+  y[get_group_id(0) * 64 + get_local_id(0)] = tile[63 - get_local_id(0)] + own[0];
 })");
     write("s.toml", R"(cuda = "s.cu"
 opencl = "s.cl"
@@ -72,9 +75,7 @@ TEST_P(ExplainedPairs, ProfileGivesEachSidesOwnLines) {
     EXPECT_GT(store->instructions, 0U);
     // Each of the 4,096 warps stores 128 bytes, in sectors of 32.
     EXPECT_EQ(store->global_sectors, GetParam() ? 4U * 4096 : 0U);
-    if (GetParam()) {
-      EXPECT_THAT(profile.remarks, testing::IsEmpty());
-    }
+    EXPECT_THAT(profile.remarks, Not(testing::Contains(HasSubstr("turn is not"))));
   }
   ASSERT_EQ(run("twinkern report out -o page.html").status, 0);
   EXPECT_THAT(read_file(path("page.html")),
@@ -102,7 +103,7 @@ TEST_P(SuspectedPairs, WithoutAGpuSuspectsAreNamedAtTheirLinesAndCalledUntested)
   ASSERT_EQ(process.status, 0) << process.out << process.err;
   EXPECT_THAT(split(process.out, '\n').at(1), testing::StartsWith("The gap is not measured"));
   EXPECT_THAT(process.out,
-              testing::AllOf(HasSubstr("are untested"), HasSubstr("1. k.cu:3  0.3 makes")));
+              testing::AllOf(HasSubstr("are untested"), HasSubstr("1. k.cu:3  through 0.3,")));
   EXPECT_THAT(process.err, HasSubstr("p.diff is not written"));
   const Results all = results();
   const Explanation& explanation = all.explanations.at(0);

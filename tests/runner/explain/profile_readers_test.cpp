@@ -22,6 +22,11 @@ TEST(SourcePages, ALaunchThatIsShownTwiceCountsOnce) {
   EXPECT_EQ(kernels[0].instructions.at(1).counts.shared_wavefronts, 2097152U);
 }
 
+TEST(SourcePages, TwoSidesWithOneNameAndAddressStayApart) {
+  const std::string page = read_file("tests/data/h200/profile/source-page.csv");
+  EXPECT_EQ(read_source_page(page + replace_all(page, "3913", "77")).size(), 2U);
+}
+
 TEST(SourcePages, MissingPermissionSaysHowToGetIt) {
   EXPECT_THAT(why_no_counters("==ERROR== ERR_NVGPUCTRPERM - The user does not have permission"),
               HasSubstr("NVreg_RestrictProfilingToAdminUsers=0"));
