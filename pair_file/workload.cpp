@@ -41,7 +41,10 @@ class PairWorkload : public Workload {
     plan.flops = amount(file.flops, layout);
     plan.launches = layout.steps.size();
     plan.declared = std::move(layout.declared);
-    plan.block_origin = side.launches.at(0).block_origin;
+    for (const LaunchLine& line : side.launches) {
+      if (line.dimensions() == file.info.block_dimensions)
+        add_unique(plan.block_origins, line.block_origin);
+    }
     plan.files = side.headers;
     plan.files[file.info.name + ".toml"] = file.text;
     return plan;

@@ -44,6 +44,9 @@ std::optional<CodeSimilarity> sass_similarity(const CaseResult& a, const CaseRes
     return all;
   };
   if (hashes(a).empty() || hashes(b).empty()) return std::nullopt;
+  const std::optional<SassRecord>& in_a = a.kernels[0].sass;
+  const std::optional<SassRecord>& in_b = b.kernels[0].sass;
+  if (in_a && in_b && !in_a->is_comparable_with(*in_b)) return std::nullopt;
   return hashes(a) == hashes(b) ? CodeSimilarity::identical : CodeSimilarity::different;
 }
 

@@ -81,7 +81,8 @@ struct Explanation {
   std::string patch{};
   std::vector<DismissedKind> dismissed{};
   std::vector<Suspect> suspects{};
-  Strings conclusion{};  ///< Each item is one line.
+  std::string given_up{};  ///< This says why the experiments could not be finished.
+  Strings conclusion{};    ///< Each item is one line.
 
   /// Nothing is crossed within one runtime, so each case then stands for its crossed one too.
   [[nodiscard]] bool shares_runtime() const { return a_under_b == a; }
@@ -148,6 +149,7 @@ void fields(Io& io, Explanation& v) {
   io("patch", v.patch);
   io("dismissed", v.dismissed);
   io("suspects", v.suspects);
+  io.if_any("given_up", v.given_up);
 }
 
 }  // namespace twinkern

@@ -36,7 +36,8 @@ struct Trial {
   bool same_output = false;
   /// The error is the largest change of a value, over the largest value of its buffer.
   double error = 0;
-  bool verified = false;  ///< The version passes the verification that the original passed.
+  bool has_reference = false;  ///< The error is then the built-in workload's own, against that.
+  bool verified = false;       ///< The version passes the verification that the original passed.
 };
 
 struct Remedy : SourceCause, Trial {
@@ -99,6 +100,7 @@ void trial_fields(Io& io, Trial& v) {
   io("high", v.high);
   io("same_output", v.same_output);
   io("error", v.error);
+  io("has_reference", v.has_reference);
   io("verified", v.verified);
   io("gap_before", v.gap_before);
   io("gap_after", v.gap_after);

@@ -44,8 +44,14 @@ std::string trial_text(const Trial& trial) {
       fmt::format("{}the gap goes from {} to {}", trial.other_side_gain ? "on both sides, " : "",
                   format_gap(trial.gap_before), gap_after_text(trial));
   if (trial.same_output) return gap + ", with the same output.";
-  return fmt::format("{}. A trade: outputs change by {:.1e}, {} verification allows.", gap,
-                     trial.error, trial.verified ? "which" : "more than");
+  return fmt::format("{}. A trade: {}, {}.", gap, output_change_text(trial),
+                     trial.verified ? "which verification allows" : "and it is not verified");
+}
+
+std::string output_change_text(const Trial& trial) {
+  return fmt::format("{} {:.1e}",
+                     trial.has_reference ? "outputs differ, with an error of" : "outputs change by",
+                     trial.error);
 }
 
 }  // namespace twinkern

@@ -15,5 +15,7 @@ std::string short_place(const SourceCause& cause);
 std::string gap_after_text(const Trial& trial);
 /// Gives a sentence on the gap before and after, and on the outputs.
 std::string trial_text(const Trial& trial);
+/// Gives "outputs change by 1.2e-07".
+std::string output_change_text(const Trial& trial);
 
 }  // namespace twinkern

@@ -84,6 +84,11 @@ struct SassRecord {
   /// Executed SASS is the code that was timed. Any other stands in for what the driver made.
   bool executed = false;
   bool from_driver = false;
+
+  /// What ptxas makes in a driver's place may differ from the driver's own for the same PTX.
+  [[nodiscard]] bool is_comparable_with(const SassRecord& other) const {
+    return (!from_driver || other.executed) && (!other.from_driver || executed);
+  }
 };
 
 struct ResourceRecord {

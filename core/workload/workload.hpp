@@ -150,8 +150,9 @@ struct Plan {
   /// there. One reset then serves all the cases that have those buffers.
   bool keeps_state_in_buffers = false;
 
-  /// A pair file gives the first launch's block at this place, as in "k.toml:3: block".
-  std::string block_origin{};
+  /// A pair file gives the blocks that `Setup::block` replaces at these places, as in "k.toml:3:
+  /// block".
+  Strings block_origins{};
 
   [[nodiscard]] double buffer_bytes() const { return total_bytes(buffers); }
 };
@@ -209,10 +210,10 @@ class Instance {
   /// Leaves the case's outputs with the problem, for those of the other cases to be compared with.
   /// The call follows `reset`, and precedes every `verify` of a group.
   virtual void record_outputs() {}
-  /// Runs the case after a `reset`. Where it `is_original`, its outputs are kept for its contender,
-  /// unless some already are. Gives how they differ from those, or nothing where only `verify` can.
-  virtual std::optional<OutputChange> compare_with_original(bool /*is_original*/) {
-    return std::nullopt;
+  /// Runs the case after a `reset`. The outputs of a contender's first two runs that are
+  /// `is_original` are kept. Any other run gives how its own differ from those.
+  virtual OutputChange compare_with_original(bool /*is_original*/) {
+    throw std::logic_error("only a pair file's outputs are kept");
   }
   /// Tells the same as `Plan::consumes_input`, where only running the case shows it.
   [[nodiscard]] virtual bool consumes_input() const { return false; }

@@ -22,8 +22,8 @@ struct GroupState {
   /// The map gives the hash of the answer with which each case of earlier kernels has passed.
   std::map<std::string, std::string> earlier_hashes{};
   Agreement::AnswerPtr latest{};  ///< The latest answer is the one that was judged last.
-  /// The experiments on each contender are compared with these outputs.
-  std::map<std::string, Outputs> originals{};
+  /// The experiments on each contender are compared with the outputs of two runs of it.
+  std::map<std::string, std::vector<Outputs>> originals{};
 };
 
 bool has_failed(const std::optional<Verification>& verification) {
@@ -115,13 +115,15 @@ class PairInstance : public Instance {
     return group_->verdicts[id_] = verification;
   }
 
-  std::optional<OutputChange> compare_with_original(bool is_original) override {
+  OutputChange compare_with_original(bool is_original) override {
     bound_.enqueue();
     Outputs outputs = bound_.read_outputs();
     if (const std::optional<Verification> overrun = bound_.find_overrun())
       throw CompileError(overrun->worst);
-    if (is_original) group_->originals.try_emplace(contender_, outputs);
-    return measure_change(group_->originals.at(contender_), outputs);
+    std::vector<Outputs>& runs = group_->originals[contender_];
+    if (!is_original) return measure_change(runs.at(0), runs.at(1), outputs);
+    if (runs.size() < 2) runs.push_back(std::move(outputs));
+    return OutputChange();
   }
 
   std::map<std::string, std::string> save_outputs(const Path& folder) override {

@@ -36,7 +36,7 @@ std::string why_empty(const Output& output, std::uint64_t meant) {
   if (output.changed * values_for_each_written >= meant) return {};
   return fmt::format(
       "{} is hardly written: {} of its {} values changed. Check its count and the arguments that "
-      "bound the kernel, or say how many elements it `writes`",
+      "bound the kernel, or make it an `output` and say how many elements it `writes`",
       name, output.changed, output.slot.values());
 }
 

@@ -42,13 +42,18 @@ OutputChange change_of_buffer(const Output& original, const Output& changed) {
 
 }  // namespace
 
-OutputChange measure_change(const Outputs& original, const Outputs& changed) {
+OutputChange measure_change(const Outputs& original, const Outputs& repeated,
+                            const Outputs& changed) {
   OutputChange all;
   for (const Output& output : changed) {
     const Output* before = find_output(original, *output.slot.arg);
     if (before == nullptr || output.slot.arg->is_scratch || before->changed + output.changed == 0)
       continue;
     const OutputChange one = change_of_buffer(*before, output);
+    const Output* again = one.is_same ? nullptr : find_output(repeated, *output.slot.arg);
+    if (again != nullptr && std::isfinite(one.typical) &&
+        one.typical <= 2 * change_of_buffer(*before, *again).typical)
+      continue;
     all = {all.is_same && one.is_same, std::max(all.largest, one.largest),
            std::max(all.typical, one.typical)};
   }

@@ -32,7 +32,7 @@ std::optional<CodeSimilarity> sass_change(const CaseResult& a, const CaseResult&
   for (std::size_t i = 0; i < a.kernels.size(); ++i) {
     const auto& x = a.kernels[i].sass;
     const auto& y = b.kernels[i].sass;
-    if (!x || !y) return std::nullopt;
+    if (!x || !y || !x->is_comparable_with(*y)) return std::nullopt;
     same = same && x->architecture == y->architecture && x->hash == y->hash;
   }
   return same ? CodeSimilarity::identical : CodeSimilarity::different;

@@ -88,12 +88,13 @@ Table kernel_table(const Explanation& explanation, const Cases& twins, const Str
           one.kernels.empty() ? std::nullopt : one.kernels[0].time;
       const std::array cells{Cell{time ? format_seconds(time->all_s) : ""}, instructions_cell(&one),
                              sass_cell(one), registers_cell(one), occupancy_cell(one)};
-      for (std::size_t i = 0; i < cells.size(); ++i) figures.at(i).push_back(cells.at(i).text);
+      for (std::size_t i = 0; i < cells.size(); ++i)
+        figures.at(i).push_back(cells.at(i).text.empty() ? "-" : cells.at(i).text);
     }
     std::vector<Cell>& row =
         table.rows.emplace_back(std::vector<Cell>{{ptx::source_name(kernel.name)}});
     for (const Strings& pair : figures)
-      row.push_back({join(pair, "").empty() ? "" : join(pair, ", ")});
+      row.push_back({pair == Strings(2, "-") ? "" : join(pair, ", ")});
     row.push_back({kernel.sass.value_or("")});
   }
   table.drop_empty_columns();

@@ -11,7 +11,7 @@ namespace {
 
 constexpr std::size_t most_profile_lines = 8;
 constexpr double least_line_share = 0.01;
-constexpr std::size_t source_excerpt_bytes = 70;
+constexpr std::size_t source_excerpt_bytes = 44;
 
 double fraction_of(std::uint64_t part, std::uint64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
@@ -48,13 +48,13 @@ void add_kernel_profile(Document& document, const std::string& title, const Kern
   Table table{{{title, Align::left},
                {has_samples ? "samples" : "share"},
                {"main stall", Align::left},
+               {"source", Align::left},
                {has_samples ? "warp\ninstr." : "PTX\ninstr."},
                {"global\nsectors"},
                {"excess\nsectors"},
                {"shared\nwavefr."},
                {"bank\nconfl."},
-               {"local\naccesses"},
-               {"source", Align::left}}};
+               {"local\naccesses"}}};
   for (const LineProfile& line : kernel.lines) {
     const double share = fraction_of(line.weight(has_samples), kernel.weight(has_samples));
     if (table.rows.size() == most_lines || (share < least_line_share && !table.rows.empty())) break;
@@ -63,13 +63,13 @@ void add_kernel_profile(Document& document, const std::string& title, const Kern
                          : fmt::format("{}:{}", Path(line.file).filename().string(), line.line)},
          {format_share(share)},
          main_stall(line),
+         {source_excerpt(line.text)},
          rounded_count(line.instructions),
          rounded_count(line.global_sectors),
          rounded_count(line.excess_global_sectors),
          rounded_count(line.shared_wavefronts),
          rounded_count(line.bank_conflicts),
-         rounded_count(line.local_accesses),
-         {source_excerpt(line.text)}});
+         rounded_count(line.local_accesses)});
   }
   table.drop_empty_columns();
   document.emplace_back(std::move(table));
@@ -89,8 +89,11 @@ void add_profile_tables(Document& document, const Cases& cases, std::size_t most
                          kernel, profile->has_samples(), most_lines);
     }
     if (profile->no_samples_reason) {
-      add_unique(notes, fmt::format("{} has no samples, only executed instructions: {}.",
-                                    contender_title(*result), *profile->no_samples_reason));
+      add_unique(
+          notes,
+          fmt::format("{} has no samples{}: {}.", contender_title(*result),
+                      profile->kernels.empty() ? "" : ", only instructions that were counted apart",
+                      *profile->no_samples_reason));
     } else {
       add_unique(notes,
                  "Samples and counts are Nsight Compute's, of each kernel's largest launch. "

@@ -14,8 +14,7 @@ std::string full_places(const SourceCause& cause) {
 }
 
 void add_trial_row(Table& table, const std::string& name, const Trial& trial) {
-  const std::string change =
-      fmt::format("changes by {:.1e}{}", trial.error, trial.verified ? "" : ", NOT VERIFIED");
+  const std::string change = output_change_text(trial) + (trial.verified ? "" : ", NOT VERIFIED");
   table.rows.push_back({{name},
                         {format_share(trial.closes)},
                         {format_share(trial.low) + " to " + format_share(trial.high)},

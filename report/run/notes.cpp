@@ -121,11 +121,10 @@ std::string describe_origin(const std::string& titles, const KernelRecord& kerne
     return fmt::format("{} {} no PTX count: {}.", titles, is_list ? "have" : "has",
                        kernel.no_ptx_reason.value_or(""));
   }
-  return fmt::format("{} is from {}, for {}. {}",
-                     is_list ? "The PTX of " + titles : titles + "'s PTX",
-                     kernel.producer.value_or(""), kernel.target.value_or(""),
-                     kernel.executed ? "It is the code that was timed."
-                                     : "It was not executed: counts in brackets.");
+  return fmt::format(
+      "{} is from {}, for {}. {}", is_list ? "The PTX of " + titles : titles + "'s PTX",
+      kernel.producer.value_or(""), kernel.target.value_or(""),
+      kernel.executed ? "It is the code that was timed." : "It was not timed: counts in brackets.");
 }
 
 /// Versions of a kernel mostly have one producer, and then share a sentence.
@@ -190,7 +189,8 @@ void note_machine_code(Strings& notes, const CaseResult& result) {
 void note_settings(Strings& notes, const ResultIndex& index) {
   for (const CaseResult* result : index.cases()) {
     note_machine_code(notes, *result);
-    if (result->no_execution_reason)
+    // A profile without samples has counts of its own, or says why not.
+    if (result->no_execution_reason && (!result->profile || result->profile->has_samples()))
       add_unique(notes,
                  "Executed instructions are not counted: " + *result->no_execution_reason + '.');
     if (result->build) {

@@ -184,7 +184,7 @@ class CodeBuilder {
   }
 
   /// Has another API's driver assemble the PTX, and loads its cubin in place of the PTX.
-  void assemble_in(Device* assembling) {
+  void assemble_in(Device* assembling) try {
     const std::string driver = api_title(compile_settings_.assembler) + "'s driver";
     if (assembling == nullptr || !loadable_.code.cubin.empty())
       throw Unsupported(driver + " cannot assemble it in this run");
@@ -199,6 +199,9 @@ class CodeBuilder {
       compiled_case.shared_ends[name] =
           std::max(kernel.shared_bytes, reserved_shared_bytes(device_.architecture));
     }
+  } catch (const CompileError& error) {
+    // The kernel has compiled, so a tool that cannot read its cubin is no fault of it.
+    throw Unsupported(error.what());
   }
 
   /// Without a card no driver reads the PTX, so ptxas validates a rewritten target or an edit.

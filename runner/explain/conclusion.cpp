@@ -107,7 +107,7 @@ Point remedy_point(const Remedy& remedy, std::size_t number) {
       number == 1 ? 1 : static_cast<int>(2 * number),
       {head + remedy.cause, fmt::format("   {} {}: {}", remedy.change, when, trial_text(remedy))},
       {fmt::format("{}{} Closes {}{}.", head, remedy.change, format_share(remedy.closes),
-                   remedy.same_output ? "" : ", as a trade")}};
+                   remedy.same_output ? "" : ", and changes the output")}};
 }
 
 void add_dismissed(std::vector<Point>& points, const Explanation& explanation) {
@@ -128,6 +128,8 @@ void add_dismissed(std::vector<Point>& points, const Explanation& explanation) {
   }
   if (const Strings both = titles_with(Dismissal::helps_both); !both.empty())
     points.push_back({7, {"Both sides gain alike from: " + join(both, ", ") + '.'}});
+  if (const Strings untried = titles_with(Dismissal::untried); !untried.empty())
+    points.push_back({6, {"Not tried to the end: " + some_of(untried, 3) + '.'}});
 }
 
 void add_traced_gap(std::vector<Point>& points, const Explanation& explanation,
@@ -141,10 +143,11 @@ void add_traced_gap(std::vector<Point>& points, const Explanation& explanation,
   if (holder && holder->share > 0.5)
     headline += ", most of it in " + ptx::source_name(holder->name);
   if (!explanation.explained) {
-    points.push_back({0,
-                      {headline + (gap.size.median < least_traced_gap
-                                       ? ". That is too little to trace to a line."
-                                       : ". No experiment was run.")}});
+    std::string why = "No experiment was run.";
+    if (gap.size.median < least_traced_gap) why = "That is too little to trace to a line.";
+    if (!explanation.given_up.empty())
+      why = fmt::format("The experiments were given up: {:.300}.", explanation.given_up);
+    points.push_back({0, {headline + ". " + why}});
     return;
   }
   points.push_back(
@@ -169,20 +172,29 @@ void add_traced_gap(std::vector<Point>& points, const Explanation& explanation,
   const bool is_cut_short =
       std::ranges::count(explanation.dismissed, Dismissal::untried, &DismissedKind::outcome) > 0;
   const std::string rest =
-      fmt::format("No experiment{} explains {}.", is_cut_short ? " that there was time for" : "",
+      fmt::format("No experiment{} explains {}.", is_cut_short ? " that was finished" : "",
                   explained < 0.005 ? "it" : "the other " + format_share(1 - explained));
   points.push_back({2, {rest + heaviest_lines(slower, holder)}});
 }
 
-void add_untested(std::vector<Point>& points, const Explanation& explanation) {
+void add_untested(std::vector<Point>& points, const Explanation& explanation, const CaseResult& a,
+                  const CaseResult& b) {
   points.push_back({0,
                     {fmt::format("The gap is not measured: {}.",
                                  split(explanation.missing.value_or(""), '\n').at(0))}});
-  if (explanation.suspects.empty()) return;
+  const auto is_counted = [](const CaseResult& side) {
+    return side.profile && !side.profile->kernels.empty();
+  };
+  if (explanation.suspects.empty()) {
+    if (is_counted(a) && is_counted(b))
+      points.push_back({0, {"The executed instructions point to no suspect."}});
+    return;
+  }
   points.push_back({0, {"These suspects are untested, and rest on executed instructions alone:"}});
   for (std::size_t i = 0; i < explanation.suspects.size(); ++i) {
     const Suspect& suspect = explanation.suspects[i];
-    const std::string head = fmt::format("{}. {}  ", i + 1, short_place(suspect));
+    const std::string head =
+        fmt::format("{}. {}, {}  ", i + 1, api_title(suspect.contender), short_place(suspect));
     points.push_back({static_cast<int>(i + 1),
                       {head + suspect.cause, "   " + suspect.change},
                       {head + suspect.cause}});
@@ -229,7 +241,7 @@ Strings conclusion_of(const Explanation& explanation, const CaseResult& a, const
                        "A larger --budget narrows that."),
              contender_title(a), contender_title(b), with_interval(split->gap, *split))}});
   } else {
-    add_untested(points, explanation);
+    add_untested(points, explanation, a, b);
   }
   if (const auto& wall = explanation.wall;
       explanation.device && wall && wall->cause == Cause::launch) {

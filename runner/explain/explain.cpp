@@ -19,6 +19,7 @@
 #include "runner/plan/cases.hpp"
 #include "runner/plan/compile_settings.hpp"
 #include "runner/plan/contenders.hpp"
+#include "runner/source/unified_diff.hpp"
 #include "runner/store/result_folder.hpp"
 #include "runner/store/stored_diffs.hpp"
 
@@ -163,24 +164,38 @@ class ExplainMethod : public JobMethod {
       const CaseResult& b = find_case(results, explanation.b);
       const CalledInstructions called = add_kernels(explanation, a, b, folder);
       explanation.sentences = put_into_words(explanation, a, b, called);
-      if (!options_.is_split_only) investigate(explanation, sides, results, resources, time);
       explanation.conclusion = conclusion_of(explanation, a, b);
-      if (!options_.patch.empty()) write_patch(explanation, resources.observer);
       std::erase_if(results.explanations, [&](const Explanation& earlier) {
         return earlier.a == a.id && earlier.b == b.id;
       });
       results.explanations.push_back(std::move(explanation));
     }
+    if (options_.is_split_only) return;
+    // Every split is in the results by now, so that an interrupt loses none.
+    const std::size_t first = results.explanations.size() - planned_.size();
+    for (std::size_t i = 0; i < planned_.size(); ++i) {
+      Explanation explanation = results.explanations[first + i];
+      investigate(explanation, planned_[i].second, results, resources, time);
+      explanation.conclusion = conclusion_of(explanation, find_case(results, explanation.a),
+                                             find_case(results, explanation.b));
+      results.explanations[first + i] = explanation;
+      if (!options_.patch.empty()) write_patch(explanation, resources.observer);
+    }
   }
 
  private:
   void write_patch(const Explanation& explanation, Observer& observer) const {
-    if (explanation.patch.empty())
-      return observer.note("no remedy is a verified edit of the source alone, so " +
-                           options_.patch.string() + " is not written");
+    if (explanation.patch.empty()) {
+      return observer.note(fmt::format(
+          "no remedy is a verified edit of the source alone, so {} is not written{}",
+          options_.patch.string(),
+          std::filesystem::exists(options_.patch) ? ": the patch that is there is an earlier one"
+                                                  : ""));
+    }
     write_file(options_.patch, explanation.patch);
-    observer.note("apply the patch from this folder with: patch -p0 < " +
-                  shell_word(options_.patch));
+    observer.note(fmt::format("apply the patch from this folder with: {} < {}",
+                              source::patch_command(explanation.patch),
+                              shell_word(options_.patch)));
   }
 
   /// Only CUDA loads a cubin, so the case that has one API's assembler and the other's runtime

@@ -43,12 +43,13 @@ class Investigation {
       explanation_.suspects = find_suspects(a, b);
       return;
     }
+    Explanation before = explanation_;
     try {
       try_experiments(gap->is_a_slower ? a : b, gap->is_a_slower ? b : a, *gap, time);
       explanation_.explained = explained_share(explanation_, *gap);
     } catch (const std::runtime_error& error) {
-      resources_.observer.note(std::string("the experiments were given up: ") + error.what());
-      explanation_.dismissed.clear();
+      explanation_ = std::move(before);
+      explanation_.given_up = split(error.what(), '\n').at(0);
     }
   }
 
@@ -71,7 +72,7 @@ class Investigation {
     };
     const source::Edits edits =
         measure_remedies(search_remedies(versions, proposals, gap.size.median), versions,
-                         original.spec.contender, explanation_);
+                         original.spec.contender, gap.size, explanation_);
     explanation_.patch = source::unified_diff(slower.profiled().sources, edits);
   }
 

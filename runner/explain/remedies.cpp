@@ -12,8 +12,16 @@ namespace {
 /// Remedies whose shares lie this close are ranked by how surely they are the cause, and by what
 /// they cost the answer.
 constexpr double level_shares = 0.03;
+/// Wide intervals make shares level only up to this distance.
+constexpr double distant_shares = 0.1;
 
 using Times = std::map<std::size_t, Timing>;
+
+struct LastTiming {
+  Times times;
+  Estimate whole_gap;
+  VersionSource& versions;
+};
 
 /// Gives the product of the times, each to its power, from repeats that were taken side by side.
 Estimate product_of(const Times& times, const std::vector<std::pair<std::size_t, double>>& powers) {
@@ -28,8 +36,9 @@ Estimate product_of(const Times& times, const std::vector<std::pair<std::size_t,
   return has_placements ? estimate_over_placements(products) : estimate_median(products);
 }
 
-std::optional<Trial> trial_of(const Attempt& attempt, const Attempt& before, const Times& times,
-                              VersionSource& versions) {
+std::optional<Trial> trial_of(const Attempt& attempt, const Attempt& before,
+                              const LastTiming& timing) {
+  const Times& times = timing.times;
   const std::size_t own = attempt.version.number;
   const std::size_t other = attempt.control.value_or(1);
   const std::size_t own_before = before.version.number;
@@ -43,7 +52,9 @@ std::optional<Trial> trial_of(const Attempt& attempt, const Attempt& before, con
   const Estimate step =
       product_of(times, {{own, 1}, {other, -1}, {own_before, -1}, {other_before, 1}});
   const Estimate after = product_of(times, {{own, 1}, {other, -1}});
-  const double gap = whole.median - 1;
+  // Where these rounds show less of the gap than the run did, no remedy has closed the rest.
+  const bool has_shrunk = whole.high - 1 < timing.whole_gap.low;
+  const double gap = has_shrunk ? timing.whole_gap.median : whole.median - 1;
   const double gain = ratio_before * (1 - step.median);
   // The share is a quotient of two estimates, whose errors add in squares.
   const double reach = std::hypot(ratio_before * (step.high - step.median),
@@ -60,7 +71,8 @@ std::optional<Trial> trial_of(const Attempt& attempt, const Attempt& before, con
   if (attempt.control) trial.other_side_gain = 1 - product_of(times, {{other, 1}, {1, -1}}).median;
   trial.same_output = attempt.version.output.is_same;
   trial.error = trial.same_output ? 0 : attempt.version.output.largest;
-  trial.verified = trial.closes > 0 && versions.verify(own);
+  trial.has_reference = attempt.version.has_reference;
+  trial.verified = trial.closes > 0 && timing.versions.verify(own);
   return trial;
 }
 
@@ -70,12 +82,31 @@ Strings kinds_in(const Attempt& attempt) {
   return kinds;
 }
 
-std::optional<Combination> combination_of(const std::optional<Attempt>& attempt, const Times& times,
-                                          VersionSource& versions) {
-  const std::optional<Trial> trial =
-      attempt ? trial_of(*attempt, {}, times, versions) : std::nullopt;
+std::optional<Combination> combination_of(const std::optional<Attempt>& attempt,
+                                          const LastTiming& timing) {
+  const std::optional<Trial> trial = attempt ? trial_of(*attempt, {}, timing) : std::nullopt;
   if (!attempt || !trial || trial->closes <= 0) return std::nullopt;
   return Combination{*trial, kinds_in(*attempt)};
+}
+
+bool has_only_remedies(const Attempt& attempt, const Explanation& explanation) {
+  return std::ranges::all_of(kinds_in(attempt), [&](const std::string& kind) {
+    return std::ranges::count(explanation.remedies, kind, &Remedy::kind) > 0;
+  });
+}
+
+/// Where the last timing has dismissed a part of the search's choice, the best single edit stands
+/// in.
+std::optional<Attempt> attempt_to_patch(const SearchOutcome& found,
+                                        const Explanation& explanation) {
+  if (found.patched && has_only_remedies(*found.patched, explanation)) return found.patched;
+  for (const Remedy& remedy : explanation.remedies) {
+    for (const RemedyCandidate& each : found.candidates) {
+      if (remedy.is_mechanical && remedy.verified && kinds_in(each.attempt) == Strings{remedy.kind})
+        return Attempt{each.attempt.changes, each.attempt.version};
+    }
+  }
+  return std::nullopt;
 }
 
 void rank(std::vector<Remedy>& remedies) {
@@ -89,7 +120,7 @@ void rank(std::vector<Remedy>& remedies) {
   });
   for (auto first = remedies.begin(); first != remedies.end(); ++first) {
     const auto end = std::find_if(first, remedies.end(), [&](const Remedy& each) {
-      return each.after != first->after ||
+      return each.after != first->after || each.closes < first->closes - distant_shares ||
              (each.closes < first->closes - level_shares && each.high < first->low);
     });
     const auto best = std::ranges::min_element(first, end, {}, preference);
@@ -106,6 +137,17 @@ std::string names_of_sites(const experiments::Change& change) {
   }
   if (names.size() == 2) return join(names, " and ");
   return some_of(names, 3);
+}
+
+bool edits_file_of(const experiments::Change& change, const experiments::SideCode& side) {
+  const auto is_in_side = [&](const source::Edit& edit) {
+    return std::ranges::any_of(side.files(), [&](const source::File& file) {
+      return Path(file.path).lexically_normal() == Path(edit.file).lexically_normal();
+    });
+  };
+  return std::ranges::any_of(change.sites, [&](const experiments::Site& site) {
+    return std::ranges::any_of(site.edits, is_in_side);
+  });
 }
 
 void add_suspects(std::vector<Suspect>& suspects, const experiments::SideCode& own,
@@ -138,7 +180,12 @@ std::vector<KindChange> proposals_for(const experiments::SideCode& own,
   std::vector<KindChange> all;
   for (const experiments::Kind& kind : experiments::all_kinds()) {
     for (experiments::Change& change : kind.propose(own, other)) {
-      if (!change.sites.empty()) all.push_back({&kind, std::move(change)});
+      // No option bears on a contender that is given as PTX.
+      if (change.sites.empty() || (own.files().empty() && !change.block)) continue;
+      change.edits_shared_file = edits_file_of(change, other);
+      if (change.edits_shared_file)
+        change.advice += " The other side shares the file, and was left as it is.";
+      all.push_back({&kind, std::move(change)});
     }
   }
   return all;
@@ -168,7 +215,8 @@ SourceCause describe_change(const KindChange& change, const std::string& contend
 }
 
 source::Edits measure_remedies(const SearchOutcome& found, VersionSource& versions,
-                               const std::string& contender, Explanation& explanation) {
+                               const std::string& contender, const Estimate& whole_gap,
+                               Explanation& explanation) {
   explanation.dismissed = found.dismissed;
   if (found.candidates.empty()) return {};
   std::vector<std::size_t> numbers;
@@ -181,13 +229,16 @@ source::Edits measure_remedies(const SearchOutcome& found, VersionSource& versio
   }
   add(found.together.value_or(Attempt()));
   add(found.patched.value_or(Attempt()));
-  const Times times = versions.measure(numbers);
+  const LastTiming timing{versions.measure(numbers), whole_gap, versions};
   for (const auto& [attempt, before] : found.candidates) {
     const KindChange& change = attempt.changes.back();
-    const std::optional<Trial> trial = trial_of(attempt, before, times, versions);
+    const std::optional<Trial> trial = trial_of(attempt, before, timing);
     if (trial && trial->closes >= least_share / 2) {
       explanation.remedies.push_back({describe_change(change, contender), *trial, kinds_in(before),
                                       change.change.is_mechanical()});
+    } else if (!trial) {
+      explanation.dismissed.push_back({change.kind->name, change.kind->title, Dismissal::untried,
+                                       "when it was timed again, it failed or the gap was gone"});
     } else {
       explanation.dismissed.push_back({change.kind->name, change.kind->title, Dismissal::no_effect,
                                        "its gain did not hold when it was timed again"});
@@ -195,12 +246,13 @@ source::Edits measure_remedies(const SearchOutcome& found, VersionSource& versio
   }
   rank(explanation.remedies);
   if (explanation.remedies.empty()) return {};
-  if (explanation.remedies.size() > 1)
-    explanation.together = combination_of(found.together, times, versions);
-  explanation.patched = combination_of(found.patched, times, versions);
+  if (found.together && has_only_remedies(*found.together, explanation))
+    explanation.together = combination_of(found.together, timing);
+  const std::optional<Attempt> patched = attempt_to_patch(found, explanation);
+  explanation.patched = combination_of(patched, timing);
   source::Edits edits;
-  if (!found.patched || !explanation.patched) return edits;
-  for (const KindChange& each : found.patched->changes) {
+  if (!patched || !explanation.patched) return edits;
+  for (const KindChange& each : patched->changes) {
     for (const experiments::Site& site : each.change.sites)
       edits.insert(edits.end(), site.edits.begin(), site.edits.end());
   }

@@ -12,9 +12,11 @@ std::vector<KindChange> proposals_for(const experiments::SideCode& own,
 SourceCause describe_change(const KindChange& change, const std::string& contender);
 
 /// Times what the search found, all in the same rounds, and gives the explanation its remedies and
-/// their combination. What does not hold up there is dismissed. Gives the edits of the patch.
+/// their combination. What does not hold up there is dismissed. `whole_gap` is the gap that the run
+/// measured. Gives the edits of the patch.
 source::Edits measure_remedies(const SearchOutcome& found, VersionSource& versions,
-                               const std::string& contender, Explanation& explanation);
+                               const std::string& contender, const Estimate& whole_gap,
+                               Explanation& explanation);
 
 /// Lists the changes that bear on many more executed instructions on one side than on the other.
 std::vector<Suspect> find_suspects(const experiments::SideCode& a, const experiments::SideCode& b);

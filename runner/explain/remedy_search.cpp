@@ -59,6 +59,13 @@ class RemedySearch {
     return ratio < before * (1 - least_gain) && (1 + gap_) * (before - ratio) >= least_share * gap_;
   }
 
+  /// A kind with a variant that was not tried must not pass as harmless.
+  static int weight_of(Dismissal outcome) {
+    if (outcome == Dismissal::helps_both) return 3;
+    if (outcome == Dismissal::untried) return 2;
+    return outcome == Dismissal::no_effect ? 1 : 0;
+  }
+
   /// A kind keeps the most telling outcome among its variants.
   void dismiss(const KindChange& tried, Dismissal outcome, const std::string& detail = "") {
     const auto known =
@@ -66,7 +73,7 @@ class RemedySearch {
     const DismissedKind fresh{tried.kind->name, tried.kind->title, outcome, detail};
     if (known == outcome_.dismissed.end()) {
       outcome_.dismissed.push_back(fresh);
-    } else if (outcome == Dismissal::helps_both || outcome < known->outcome) {
+    } else if (weight_of(outcome) > weight_of(known->outcome)) {
       *known = fresh;
     }
   }
@@ -166,9 +173,6 @@ class RemedySearch {
     for (const Attempt& each : distinct) note_no_effect(each);
     Attempts winners = best_of_kinds(distinct, 1);
     for (std::size_t i = most_winners; i < winners.size(); ++i) {
-      std::erase_if(outcome_.dismissed, [&](const DismissedKind& kind) {
-        return kind.kind == winners[i].changes[0].kind->name;
-      });
       dismiss(winners[i].changes[0], Dismissal::untried,
               "it gains less than others, and was not followed up");
     }
@@ -291,6 +295,10 @@ class RemedySearch {
     while (chain.changes.size() < most_combined && extend(chain, winners)) {
     }
     outcome_.patched = mechanical_part_of(chain);
+    for (const RemedyCandidate& each : outcome_.candidates) {
+      if (!outcome_.patched && each.before.changes.empty())
+        outcome_.patched = mechanical_part_of(each.attempt);
+    }
     if (chain.changes.size() == 1 && winners.size() > 1) {
       Attempts all{{winners, versions_.build(Side::slower, winners)}};
       screen(all);

@@ -83,9 +83,8 @@ void VersionRunner::require_originals() {
   load_originals(worker_, {&built_[0].case_run, &built_[1].case_run});
   for (std::size_t side = 0; side < 2; ++side) {
     const CaseSpec& spec = built_[side].case_run.spec;
-    worker_.ask(spec, protocol::CompareWithOriginal{{}, true});
-    own_variation_.at(side) =
-        worker_.ask(spec, protocol::CompareWithOriginal{{}, true}).value_or(OutputChange());
+    for (int run = 0; spec.pair && run < 2; ++run)
+      worker_.ask(spec, protocol::CompareWithOriginal{{}, true});
     built_[side].is_loaded = true;
   }
 }
@@ -105,32 +104,45 @@ bool VersionRunner::try_step(Built& built, const std::function<void()>& step) {
   return false;
 }
 
-void VersionRunner::compare(Built& built, bool may_change_answer) {
+void VersionRunner::compare_with_original(Built& built, bool may_change_answer) {
   const CaseSpec& spec = built.case_run.spec;
-  const auto side = static_cast<std::size_t>(built.side);
-  OutputChange& output = built.version.output;
-  if (const auto change = worker_.ask(spec, protocol::CompareWithOriginal{})) {
-    output = *change;
-    if (output.is_same) built.is_verified = true;
-    const OutputChange& usual = own_variation_.at(side);
-    if (!usual.is_same && output.typical <= 2 * usual.typical) output.is_same = true;
-    if (!(output.typical <= largest_trade)) built.is_verified = false;
-    if (may_change_answer && output.typical <= largest_trade) return;
+  const OutputChange output = built.version.output =
+      worker_.ask(spec, protocol::CompareWithOriginal{});
+  const bool is_close = output.typical <= largest_trade;
+  if (output.is_same || !is_close) {
+    built.is_verified = output.is_same;
+  } else if (may_change_answer) {
+    return;
   } else {
-    // A built-in workload has a reference, so its outputs are the same where their errors are.
-    const Verification now = worker_.ask(spec, protocol::VerifyCase{}).value_or(Verification());
-    const Verification before =
-        sides_.at(side)->original.result.verification.value_or(Verification());
-    output = {now.error == before.error && now.worst == before.worst, now.error, now.error};
-    built.is_verified = now.passed();
+    const std::optional<Verification> verification = worker_.ask(spec, protocol::VerifyCase{});
+    built.is_verified = verification && verification->passed();
   }
-  if (!built.is_verified)
-    built.is_verified =
-        worker_.ask(spec, protocol::VerifyCase{}).value_or(Verification{.error = 1}).passed();
   if (*built.is_verified) return;
   built.version.fate = Version::Fate::changes_answer;
   built.version.reason =
       fmt::format("outputs change by up to {:.2g} of their largest value", output.largest);
+}
+
+void VersionRunner::compare_with_reference(Built& built) {
+  const auto verify_and_hash = [&](const CaseSpec& spec) {
+    worker_.ask(spec, protocol::VerifyCase{});
+    return worker_.ask(spec, protocol::HashBuffers{});
+  };
+  const CaseSpec& spec = built.case_run.spec;
+  const Verification now =
+      worker_.ask(spec, protocol::VerifyCase{}).value_or(Verification{.error = 1});
+  built.version.has_reference = true;
+  built.version.output = {false, now.error, now.error};
+  built.is_verified = now.passed();
+  if (!now.passed()) {
+    built.version.fate = Version::Fate::changes_answer;
+    built.version.reason = "its error is " + now.in_unit(now.error);
+  } else if (built.side == Side::slower &&
+             now.error == sides_[0]->original.result.verification.value_or(Verification()).error) {
+    const std::string hash = worker_.ask(spec, protocol::HashBuffers{});
+    if (original_hash_.empty()) original_hash_ = verify_and_hash(built_[0].case_run.spec);
+    built.version.output.is_same = hash == original_hash_;
+  }
 }
 
 Version VersionRunner::build(Side side, const std::vector<KindChange>& changes) {
@@ -152,9 +164,10 @@ Version VersionRunner::build(Side side, const std::vector<KindChange>& changes) 
   if (!is_new) return built_[known->second].version;
   built.is_loaded = try_step(built, [&] {
     load_case(worker_, case_run);
-    compare(built, std::ranges::any_of(changes, [](const KindChange& each) {
-              return each.kind->may_change_answer;
-            }));
+    if (!case_run.spec.pair) return compare_with_reference(built);
+    compare_with_original(built, std::ranges::any_of(changes, [](const KindChange& each) {
+                            return each.kind->may_change_answer;
+                          }));
   });
   return built.version;
 }

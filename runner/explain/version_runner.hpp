@@ -33,7 +33,8 @@ class VersionRunner : public VersionSource {
   void require_originals();
   /// Runs a step of a version. Gives false where that ends the version.
   bool try_step(Built& built, const std::function<void()>& step);
-  void compare(Built& built, bool may_change_answer);
+  void compare_with_original(Built& built, bool may_change_answer);
+  void compare_with_reference(Built& built);
   /// Gives the originals, and those of the versions that still run, loaded and ready to be sampled.
   CaseRuns ready(const std::vector<std::size_t>& numbers);
   /// Follows a failure while sampling. Throws Unsupported where it was an original's.
@@ -48,8 +49,7 @@ class VersionRunner : public VersionSource {
   TempFolder headers_;
   std::deque<Built> built_;  ///< A version's number is its index.
   std::map<std::string, std::size_t> numbers_by_code_;
-  /// An original whose outputs vary from run to run, as with atomics, changes them by this much.
-  std::array<OutputChange, 2> own_variation_{};
+  std::string original_hash_;  ///< The hash is of a built-in workload's buffers on the slower side.
 };
 
 }  // namespace twinkern

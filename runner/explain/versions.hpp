@@ -21,6 +21,7 @@ struct Version {
   Fate fate = Fate::runs;
   std::string reason{};
   OutputChange output{};
+  bool has_reference = false;  ///< The output's figures are then its error against the reference.
 
   [[nodiscard]] bool is_changed_and_runs() const { return fate == Fate::runs && number > 1; }
 };

@@ -208,7 +208,7 @@ class GroupProfiler {
     profiled.sass = sass_line_table(found.sass, profiled.sources);
     if (!found.sass.empty()) {
       profile_of(profiled).remarks.push_back(fmt::format(
-          "The SASS beside the source is by the toolkit's {}, and did not run", found.assembler));
+          "The HTML report's SASS is by the toolkit's {}, and did not run", found.assembler));
     }
   }
 

@@ -101,18 +101,39 @@ std::string hunks_of(std::vector<Replacement> replacements, const Strings& saved
   return hunks;
 }
 
+std::size_t levels_up(std::string_view name) {
+  std::size_t levels = 0;
+  for (; name.starts_with("../"); name.remove_prefix(3)) ++levels;
+  return levels;
+}
+
+Path way_up(std::size_t levels) { return join(Strings(levels, ".."), "/"); }
+
 }  // namespace
 
 std::string unified_diff(const Sources& sources, const Edits& edits) {
+  // `patch` refuses a name that leads upwards, so all names share one way up, which -p strips.
+  std::size_t levels = 0;
+  for (const Edit& edit : edits)
+    levels = std::max(levels, levels_up(std::filesystem::proximate(edit.file).string()));
+  const Path up = way_up(levels);
   std::string diff;
   for (const File& file : sources.files()) {
     std::vector<Replacement> replacements = replacements_in(file, edits);
     if (replacements.empty()) continue;
     // A tab ends the name, so that it may have blanks.
-    diff += fmt::format("--- {0}\t\n+++ {0}\t\n{1}", std::filesystem::proximate(file.path).string(),
+    const Path name =
+        up / std::filesystem::proximate(file.path, std::filesystem::current_path() / up);
+    diff += fmt::format("--- {0}\t\n+++ {0}\t\n{1}", name.string(),
                         hunks_of(std::move(replacements), saved_lines(file)));
   }
   return diff;
+}
+
+std::string patch_command(const std::string& diff) {
+  const std::size_t levels = levels_up(diff.substr(diff.find(' ') + 1));
+  return fmt::format("patch{}{} -p{}", diff.find("\r\n") == std::string::npos ? "" : " --binary",
+                     levels == 0 ? "" : " -d " + way_up(levels).string(), levels);
 }
 
 }  // namespace twinkern::source

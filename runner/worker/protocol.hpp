@@ -161,9 +161,14 @@ struct ReadMachineCode : ForLoadedCase {
   using Reply = std::string;
 };
 
+/// The reply is a hash of all that the buffers of the case's plan hold.
+struct HashBuffers : ForLoadedCase {
+  using Reply = std::string;
+};
+
 /// Carries out `Instance::compare_with_original`.
 struct CompareWithOriginal : ForLoadedCase {
-  using Reply = std::optional<OutputChange>;
+  using Reply = OutputChange;
   static constexpr Deadline deadline = Deadline::comparison;
   bool is_original = false;
   friend void fields(auto& io, CompareWithOriginal& v) {
@@ -255,7 +260,7 @@ using Request =
                  Place, CompileCase, LoadCase, CountInstructions, SaveOutputs, ResetCase, RunOnce,
                  RecordOutputs, VerifyCase, ObserveCase, ConsumesInput, FindChangedInputs,
                  MakeReady, WarmUp, TakeSample, TimeOperations, BreakDown, WatchBus, CountBlocks,
-                 ReadMachineCode, CompareWithOriginal, TimeKernels>;
+                 ReadMachineCode, CompareWithOriginal, TimeKernels, HashBuffers>;
 
 /// Names the exception that the worker caught. After a `fault` its context may be ruined.
 enum class ErrorKind : std::uint8_t { unsupported, compile, input, machine, fault };

@@ -229,9 +229,25 @@ std::string WorkerSession::handle(const protocol::ReadMachineCode& request) {
   return loaded(request.id).module->cubin().value_or("");
 }
 
-std::optional<OutputChange> WorkerSession::handle(const protocol::CompareWithOriginal& request) {
-  const Case& ready = cases_.at(request.id).spec.pair ? reset(request.id) : loaded(request.id);
-  auto change = ready.instance->compare_with_original(request.is_original);
+std::string WorkerSession::handle(const protocol::HashBuffers& request) {
+  constexpr std::size_t piece_bytes = std::size_t{16} << 20U;
+  const Case& ready = loaded(request.id);
+  std::string hashes;
+  std::string piece;
+  for (const auto& [name, bytes] : ready.plan.buffers) {
+    Buffer& buffer = *context_of(ready.spec).buffers.at(name);
+    for (std::size_t at = 0; at < buffer.bytes(); at += piece_bytes) {
+      piece.resize(std::min(piece_bytes, buffer.bytes() - at));
+      buffer.read_into(std::as_writable_bytes(std::span(piece)), at);
+      hashes += content_hash(piece);
+    }
+  }
+  return content_hash(hashes);
+}
+
+OutputChange WorkerSession::handle(const protocol::CompareWithOriginal& request) {
+  const Case& ready = reset(request.id);
+  const OutputChange change = ready.instance->compare_with_original(request.is_original);
   finish_if_loaded(ready);
   return change;
 }

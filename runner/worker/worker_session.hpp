@@ -37,7 +37,8 @@ class WorkerSession {
   static bool handle(const protocol::WatchBus& request);
   std::vector<HotBlock> handle(const protocol::CountBlocks& request);
   std::string handle(const protocol::ReadMachineCode& request);
-  std::optional<OutputChange> handle(const protocol::CompareWithOriginal& request);
+  std::string handle(const protocol::HashBuffers& request);
+  OutputChange handle(const protocol::CompareWithOriginal& request);
   std::map<std::string, KernelTime> handle(const protocol::TimeKernels& request);
   static Inventory handle(const protocol::ListDevices& request);
   static Strings handle(const protocol::ListOtherPrograms& request);

@@ -26,11 +26,13 @@ struct Change {
   std::optional<Dim3> block{};
   /// Nothing in the source speaks for the change, so it is never named as an untested suspect.
   bool is_speculative = false;
+  /// A patch to a file that the other side compiles too would change code that was not tried.
+  bool edits_shared_file = false;
 
   /// Tells whether the edits are all of the change, so that a patch can make it.
   [[nodiscard]] bool is_mechanical() const {
-    return !block && !alteration.narrows_f64 && alteration.added_options.empty() &&
-           alteration.dropped_options.empty();
+    return !block && !edits_shared_file && !alteration.narrows_f64 &&
+           alteration.added_options.empty() && alteration.dropped_options.empty();
   }
 };
 using Changes = std::vector<Change>;

@@ -16,19 +16,25 @@ Dim3 first_block(const SideCode& code) {
 
 Changes propose_others_block(const SideCode& own, const SideCode& other) {
   const Dim3 block = first_block(other);
-  const std::string& origin = own.profiled().original.plan.block_origin;
-  const std::size_t key = origin.rfind(": ");
-  if (block == own_blocks || block == first_block(own) || key == std::string::npos) return {};
-  const std::size_t colon = origin.rfind(':', key - 1);
-  return {
-      {.variant = "block",
-       .cause = fmt::format("it runs in blocks {}, and the other side in {}.",
-                            first_block(own) == own_blocks ? "that the runtime chooses"
-                                                           : "of " + format_dim(first_block(own)),
-                            format_dim(block)),
-       .advice = "Launch blocks of " + format_dim(block) + '.',
-       .sites = {{{{origin.substr(0, colon), std::strtoull(&origin[colon + 1], nullptr, 10)}}}},
-       .block = block}};
+  if (block == own_blocks || block == first_block(own)) return {};
+  Site site{{}};
+  for (const std::string& origin : own.profiled().original.plan.block_origins) {
+    const std::size_t colon = origin.rfind(':', origin.rfind(": ") - 1);
+    if (colon == std::string::npos) continue;
+    site.places.push_back(
+        {origin.substr(0, colon), std::strtoull(&origin[colon + 1], nullptr, 10)});
+  }
+  if (site.places.empty()) return {};
+  const std::string own_block = first_block(own) == own_blocks
+                                    ? "that the runtime chooses"
+                                    : "of " + format_dim(first_block(own));
+  return {{.variant = "block",
+           .cause = fmt::format("it runs in blocks {}, and the other side in {}.", own_block,
+                                format_dim(block)),
+           .advice = "Launch blocks of " + format_dim(block) +
+                     (site.places.size() > 1 ? " at all these lines." : "."),
+           .sites = {site},
+           .block = block}};
 }
 
 }  // namespace

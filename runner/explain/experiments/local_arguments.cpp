@@ -21,9 +21,10 @@ void declare_arrays(Change& change, const UsedFunction& kernel) {
     for (std::size_t i = parameter.first; i < star; ++i) {
       if (!file.at(i).is({"__local", "local", "const"})) type.push_back(file.at(i).text);
     }
-    const std::string array =
-        fmt::format("\n  __local {0} {1}[{2} / sizeof({0})] __attribute__((aligned(16)));",
-                    join(type, " "), file.at(name).text, bytes);
+    const std::string array = fmt::format(
+        "\n  __local {0} {1}[{2} / sizeof({0})] __attribute__((aligned(16))); /* the size that was "
+        "tried */",
+        join(type, " "), file.at(name).text, bytes);
     add_at(change, file, name,
            {after(file, name, "_unused"), after(file, kernel.function.body.first - 1, array)},
            file.at(name).text);
@@ -32,8 +33,8 @@ void declare_arrays(Change& change, const UsedFunction& kernel) {
 
 Changes propose_local_arrays(const SideCode& own, const SideCode& /*other*/) {
   if (own.is_cuda()) return {};
-  Change change{"arrays", "passing {} as a __local argument hides its place and alignment.",
-                "Declare an aligned array in the kernel instead."};
+  Change change{"arrays", "a __local argument hides the place and alignment of {}.",
+                "Declare an aligned array in the kernel, of the largest size needed."};
   for (const UsedFunction& kernel : own.kernels()) declare_arrays(change, kernel);
   return {change};
 }

@@ -102,8 +102,8 @@ TEST_P(SuspectedPairs, WithoutAGpuSuspectsAreNamedAtTheirLinesAndCalledUntested)
   const ProcessResult process = job("explain k.toml --patch p.diff");
   ASSERT_EQ(process.status, 0) << process.out << process.err;
   EXPECT_THAT(split(process.out, '\n').at(1), testing::StartsWith("The gap is not measured"));
-  EXPECT_THAT(process.out,
-              testing::AllOf(HasSubstr("are untested"), HasSubstr("1. k.cu:3  through 0.3,")));
+  EXPECT_THAT(process.out, testing::AllOf(HasSubstr("are untested"),
+                                          HasSubstr("1. CUDA, k.cu:3  through 0.3,")));
   EXPECT_THAT(process.err, HasSubstr("p.diff is not written"));
   const Results all = results();
   const Explanation& explanation = all.explanations.at(0);

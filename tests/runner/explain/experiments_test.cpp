@@ -151,11 +151,12 @@ TEST(ExperimentEdits, ArgumentsGetRestrictOrBecomeArrays) {
           "*restrict x, __local int * restrict a, constant int* c, local float4 *restrict b)"));
   EXPECT_THAT(edited_by("constant-arguments", in_opencl, kernel).at(0),
               HasSubstr(", __global const int* c,"));
-  EXPECT_THAT(
-      edited_by("local-arguments", in_opencl, kernel).at(0),
-      testing::EndsWith("a_unused, constant int* c, local float4 *restrict b_unused) {\n"
-                        "  __local int a[1024 / sizeof(int)] __attribute__((aligned(16)));\n"
-                        "  __local float4 b[64 / sizeof(float4)] __attribute__((aligned(16)));}"));
+  EXPECT_THAT(edited_by("local-arguments", in_opencl, kernel).at(0),
+              testing::EndsWith("a_unused, constant int* c, local float4 *restrict b_unused) {\n"
+                                "  __local int a[1024 / sizeof(int)] __attribute__((aligned(16))); "
+                                "/* the size that was tried */\n"
+                                "  __local float4 b[64 / sizeof(float4)] "
+                                "__attribute__((aligned(16))); /* the size that was tried */}"));
 }
 
 TEST(ExperimentEdits, PragmasGoBeforeLoopsOfEveryShape) {
@@ -202,6 +203,12 @@ TEST(ExperimentEdits, OptionsAreMatchedOnlyWhereTheSidesDiffer) {
   EXPECT_EQ(describe_change(fused, "cuda").lines, std::vector<std::uint64_t>{1});
   EXPECT_EQ(changes_of_kind("denormals", fast, strict).at(0).change.advice,
             "Compile with -cl-denorms-are-zero.");
+}
+
+TEST(ExperimentEdits, AnEditOfAFileThatBothSidesCompileIsNoPatch) {
+  const ProfiledCase own = annotated_side(in_opencl, "void k(global int* x) {}");
+  EXPECT_TRUE(changes_of_kind("restrict", own, plain_side()).at(0).change.is_mechanical());
+  EXPECT_FALSE(changes_of_kind("restrict", own, own).at(0).change.is_mechanical());
 }
 
 TEST(ExperimentEdits, NoTextMakesAKindReadOutsideItsFile) {

@@ -34,8 +34,11 @@ TEST_F(Patches, ApplyToFilesAsTheyAreSaved) {
     }
     const std::string diff = source::unified_diff(sources, edits);
     write_file(path("diff"), diff);
-    const ProcessResult process = run("patch --binary --fuzz=0 'my k.cl' < diff");
-    ASSERT_EQ(process.out, "patching file 'my k.cl'\n") << diff;
+    // The file lies outside the folder in which the diff was made.
+    const ProcessResult process =
+        run("cd " + shell_word(std::filesystem::current_path()) + " && " +
+            source::patch_command(diff) + " --fuzz=0 < " + shell_word(path("diff")));
+    ASSERT_THAT(process.out, testing::MatchesRegex("patching file '.*my k.cl'\n")) << diff;
     ASSERT_EQ(read_file(path("my k.cl")),
               mark + replace_all(source::edited_text(file, edits), "\n", line_end))
         << diff;

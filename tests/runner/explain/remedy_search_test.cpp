@@ -71,13 +71,14 @@ class SearchedRemedies : public testing::Test {
       KindChange& added = changes.emplace_back(
           KindChange{&*std::ranges::find(experiments::all_kinds(), name, &experiments::Kind::name),
                      {"v", "It is slow.", "Change it."}});
+      if (name == option_kind) added.change.alteration.added_options = {"-x"};
       for (const std::uint64_t line : {1, 2, 3})
         added.change.sites.push_back({{{"k.cl", line}}, {{"k.cl", line, line, name}}});
     }
     const double gap = versions.slower({}) - 1;
     patch = measure_remedies(search_remedies(
                                  versions, [&](Side) { return changes; }, gap),
-                             versions, "opencl", explanation);
+                             versions, "opencl", {gap, 0.99 * gap, 1.01 * gap}, explanation);
     explanation.device = GapDecomposition{Timer::stamps, 1 + gap, {-gap, -1.01 * gap, -0.99 * gap}};
     explanation.explained = explained_share(explanation, present(measured_gap(explanation)));
   }
@@ -101,6 +102,7 @@ class SearchedRemedies : public testing::Test {
   ModelledVersions versions;
   Explanation explanation;
   source::Edits patch;
+  std::string option_kind;
 };
 
 using LineNumbers = std::vector<std::uint64_t>;
@@ -113,9 +115,13 @@ TEST_F(SearchedRemedies, TheCauseIsNarrowedToItsLineAndTheRestShareOneLine) {
   EXPECT_NEAR(explanation.remedies[0].closes, 1, 1e-9);
   EXPECT_LT(explanation.remedies[0].low, 1);
   EXPECT_EQ(patch, (source::Edits{{"k.cl", 2, 2, "alignment"}}));
-  EXPECT_THAT(conclusion(), testing::StartsWith("OpenCL is 26% slower. 100% of the gap is explained.\n"
-            "1. k.cl:2  It is slow. Change it. Tried: the gap goes from 26% to 0.0% (-0."));
-  EXPECT_THAT(conclusion(), testing::EndsWith("%), with the same output.\nTried, with no gain: restrict, unrolling."));
+  EXPECT_THAT(conclusion(),
+              testing::StartsWith(
+                  "OpenCL is 26% slower. 100% of the gap is explained.\n"
+                  "1. k.cl:2  It is slow. Change it. Tried: the gap goes from 26% to 0.0% (-0."));
+  EXPECT_THAT(
+      conclusion(),
+      testing::EndsWith("%), with the same output.\nTried, with no gain: restrict, unrolling."));
 }
 
 TEST_F(SearchedRemedies, LinesThatHelpOnlyTogetherAreBothNamed) {
@@ -175,7 +181,7 @@ TEST_F(SearchedRemedies, ATradeRanksBelowItsEqualAndStaysOutOfThePatchUnlessVeri
   versions.slower = [](const EditNames& names) { return 1 + unless(names, "division:1", 0.5); };
   search({"division"});
   EXPECT_THAT(conclusion(),
-              HasSubstr("A trade: outputs change by 1.0e-04, more than verification allows."));
+              HasSubstr("A trade: outputs change by 1.0e-04, and it is not verified."));
   EXPECT_THAT(patch, testing::IsEmpty());
   explanation = {};
   versions.slower = [](const EditNames& names) {
@@ -194,13 +200,46 @@ TEST_F(SearchedRemedies, AGainThatWasLuckIsNotOffered) {
   EXPECT_EQ(outcome_of("restrict"), Dismissal::no_effect);
 }
 
+TEST_F(SearchedRemedies, APatchLeavesOutAChangeWhoseGainWasLuck) {
+  versions.slower = [](const EditNames& names) {
+    return 1 + unless(names, "alignment:2", 0.3) + unless(names, "unrolling:1", 0.1);
+  };
+  versions.measured_slower = [](const EditNames& names) {
+    return 1.1 + unless(names, "alignment:2", 0.3);
+  };
+  search({"alignment", "unrolling"});
+  EXPECT_EQ(outcome_of("unrolling"), Dismissal::no_effect);
+  EXPECT_EQ(patch, (source::Edits{{"k.cl", 2, 2, "alignment"}}));
+  EXPECT_EQ(present(explanation.patched).kinds, Strings{"alignment"});
+  EXPECT_FALSE(explanation.together);
+}
+
+TEST_F(SearchedRemedies, AGapThatShrankByItselfIsNotCalledExplained) {
+  versions.slower = [](const EditNames& names) { return 1.15 + unless(names, "restrict:1", 0.05); };
+  versions.measured_slower = [](const EditNames& names) {
+    return 1 + unless(names, "restrict:1", 0.05);
+  };
+  search({"restrict"});
+  EXPECT_NEAR(present(explanation.explained), 0.25, 1e-9);
+}
+
+TEST_F(SearchedRemedies, AnEditIsPatchedWhereAnOptionRanksAboveIt) {
+  option_kind = "fast-math";
+  versions.slower = [](const EditNames& names) {
+    return names.contains("fast-math:1") ? 1 : 1.2 + unless(names, "restrict:1", 0.3);
+  };
+  search({"fast-math", "restrict"});
+  EXPECT_EQ(explanation.remedies.at(0).kind, "fast-math");
+  EXPECT_EQ(present(explanation.patched).kinds, Strings{"restrict"});
+}
+
 TEST_F(SearchedRemedies, WhatThereWasNoTimeForIsNotCalledHarmless) {
   versions.most_builds = 1;
   versions.slower = [](const EditNames& names) { return 1 + unless(names, "unrolling:1", 0.5); };
   search({"restrict", "unrolling"});
   EXPECT_EQ(outcome_of("unrolling"), Dismissal::untried);
-  EXPECT_THAT(conclusion(), testing::AllOf(HasSubstr("no gain: restrict.\n"),
-                                           HasSubstr("that there was time for")));
+  EXPECT_THAT(conclusion(),
+              testing::AllOf(HasSubstr("no gain: restrict.\n"), HasSubstr("that was finished")));
 }
 
 TEST_F(SearchedRemedies, ManyRemediesStillFitInEightLines) {
