@@ -44,7 +44,7 @@ std::unique_ptr<Kernel> ObservedModule::bind(const Launch& launch) {
   std::uint64_t threads = 1;
   for (std::size_t axis = 0; axis < launch.grid.size(); ++axis)
     threads *= launch.grid.at(axis) * launch.block.at(axis);
-  return std::make_unique<ObservedKernel>(module_->bind(launch),
+  return std::make_unique<ObservedKernel>(ForwardingModule::bind(launch),
                                           ObservedLaunch{launch.kernel, threads}, observer_);
 }
 

@@ -26,7 +26,7 @@ std::string short_place(const SourceCause& cause) {
     numbers.resize(most_lines - 1);
     numbers.emplace_back("...");
   }
-  const std::string place = Path(cause.file).filename().string() + ':' + join(numbers, ",");
+  std::string place = Path(cause.file).filename().string() + ':' + join(numbers, ",");
   if (cause.elsewhere.empty()) return place;
   const std::string& next = cause.elsewhere[0];
   return fmt::format("{} and {}{}", place,

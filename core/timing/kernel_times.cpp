@@ -81,6 +81,15 @@ SecondsByKernel sample_by_events(Instance& instance, ObservedModule& module, Dev
   return times;
 }
 
+/// Names the kernel of each run of launches that have the same one.
+Strings stretches_of(const std::vector<ObservedLaunch>& launches) {
+  Strings stretches;
+  for (const ObservedLaunch& launch : launches) {
+    if (stretches.empty() || stretches.back() != launch.kernel) stretches.push_back(launch.kernel);
+  }
+  return stretches;
+}
+
 }  // namespace
 
 std::map<std::string, KernelTime> time_kernels(Instance& instance, ObservedModule& module,
@@ -99,12 +108,9 @@ std::map<std::string, KernelTime> time_kernels(Instance& instance, ObservedModul
   prepare();
   const std::vector<ObservedLaunch> launches = module.launches_of([&] { instance.iterate(); });
   std::map<std::string, KernelTime> times;
-  Strings stretches;
-  for (const ObservedLaunch& launch : launches) {
-    ++times[launch.kernel].launches;
-    if (stretches.empty() || stretches.back() != launch.kernel) stretches.push_back(launch.kernel);
-  }
+  for (const ObservedLaunch& launch : launches) ++times[launch.kernel].launches;
   if (times.size() < 2) return {};
+  const Strings stretches = stretches_of(launches);
   std::optional<StampedSequence> stamped;
   if (device.info().has_clock &&
       (consumes_input ? 1 : 2) * launches.size() + stretches.size() <= most_gated_launches)

@@ -81,25 +81,25 @@ void add_profile_tables(Document& document, const Cases& cases, std::size_t most
                         const Strings& left_out) {
   Strings notes;
   for (const CaseResult* result : cases) {
-    const std::optional<Profile>& profile = result->profile;
-    if (!profile) continue;
-    for (const KernelProfile& kernel : profile->kernels) {
+    if (!result->profile) continue;
+    const Profile& profile = *result->profile;
+    for (const KernelProfile& kernel : profile.kernels) {
       if (contains(left_out, kernel.name)) continue;
       add_kernel_profile(document, contender_title(*result) + ",\n" + ptx::source_name(kernel.name),
-                         kernel, profile->has_samples(), most_lines);
+                         kernel, profile.has_samples(), most_lines);
     }
-    if (profile->no_samples_reason) {
+    if (!profile.has_samples()) {
       add_unique(
           notes,
           fmt::format("{} has no samples{}: {}.", contender_title(*result),
-                      profile->kernels.empty() ? "" : ", only instructions that were counted apart",
-                      *profile->no_samples_reason));
+                      profile.kernels.empty() ? "" : ", only instructions that were counted apart",
+                      profile.no_samples_reason.value_or("")));
     } else {
       add_unique(notes,
                  "Samples and counts are Nsight Compute's, of each kernel's largest launch. "
                  "OpenCL's own machine code is profiled under CUDA.");
     }
-    for (const std::string& remark : profile->remarks) add_unique(notes, remark + '.');
+    for (const std::string& remark : profile.remarks) add_unique(notes, remark + '.');
   }
   if (!notes.empty()) document.emplace_back(Bullets{notes});
 }

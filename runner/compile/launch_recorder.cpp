@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/device/forwarding_module.hpp"
 #include "ptx_tools/rewrite/crossing.hpp"
 
 namespace twinkern {
@@ -56,32 +57,18 @@ class Recorder : public Module {
   std::vector<ptx::Call> calls;
 };
 
-class Adapter : public Module {
+class Adapter : public ForwardingModule {
  public:
   Adapter(std::unique_ptr<Module> module, std::function<void(Launch&)> change)
-      : module_(std::move(module)), change_(std::move(change)) {}
+      : ForwardingModule(std::move(module)), change_(std::move(change)) {}
 
   std::unique_ptr<Kernel> bind(const Launch& launch) override {
     Launch changed = launch;
     change_(changed);
-    return module_->bind(changed);
+    return ForwardingModule::bind(changed);
   }
-
-  Device& device() override { return module_->device(); }
-
-  std::unique_ptr<Buffer> variable(const std::string& name) override {
-    return module_->variable(name);
-  }
-
-  std::optional<LoadedKernel> usage(const std::string& kernel, std::uint64_t threads,
-                                    std::uint64_t shared_bytes) override {
-    return module_->usage(kernel, threads, shared_bytes);
-  }
-
-  std::optional<std::string> cubin() override { return module_->cubin(); }
 
  private:
-  std::unique_ptr<Module> module_;
   std::function<void(Launch&)> change_;
 };
 

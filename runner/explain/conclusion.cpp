@@ -32,7 +32,7 @@ Strings wrapped_lines(const Strings& paragraphs) {
       const std::size_t end = rest.rfind(' ', conclusion_width);
       if (end == std::string::npos || end <= indent.size()) break;
       lines.push_back(rest.substr(0, end));
-      rest = indent + trim(rest.substr(end));
+      rest = trim(rest.substr(end)).insert(0, indent);
     }
     lines.push_back(rest);
   }

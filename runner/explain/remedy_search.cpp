@@ -111,6 +111,15 @@ class RemedySearch {
     return groups;
   }
 
+  static Sites sites_in(const std::vector<Sites>& groups,
+                        const std::function<bool(std::size_t)>& takes) {
+    Sites sites;
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+      if (takes(i)) sites.insert(sites.end(), groups[i].begin(), groups[i].end());
+    }
+    return sites;
+  }
+
   /// One site that the scanner has misread must not hide what the others gain.
   Attempt without_broken_sites(Attempt whole) {
     const KindChange change = whole.changes[0];
@@ -213,11 +222,7 @@ class RemedySearch {
       return (before.ratio - part.ratio) / (before.ratio - whole.ratio);
     };
     const auto build_of = [&](const std::function<bool(std::size_t)>& takes) {
-      Sites sites;
-      for (std::size_t i = 0; i < groups.size(); ++i) {
-        if (takes(i)) sites.insert(sites.end(), groups[i].begin(), groups[i].end());
-      }
-      return build_on(before, with_sites(change, sites));
+      return build_on(before, with_sites(change, sites_in(groups, takes)));
     };
     std::vector<bool> is_kept(groups.size());
     for (const bool leaves_one_out : {false, true}) {
@@ -286,12 +291,11 @@ class RemedySearch {
   void combine() {
     if (outcome_.candidates.empty()) return;
     std::vector<KindChange> winners;
-    const Attempt* best = nullptr;
+    Attempt chain = outcome_.candidates[0].attempt;
     for (const RemedyCandidate& each : outcome_.candidates) {
       winners.push_back(each.attempt.changes[0]);
-      if (best == nullptr || is_better(each.attempt, *best)) best = &each.attempt;
+      if (is_better(each.attempt, chain)) chain = each.attempt;
     }
-    Attempt chain = *best;
     while (chain.changes.size() < most_combined && extend(chain, winners)) {
     }
     outcome_.patched = mechanical_part_of(chain);

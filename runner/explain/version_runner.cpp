@@ -265,8 +265,9 @@ std::map<std::size_t, Timing> VersionRunner::measure(const std::vector<std::size
     }
     std::map<std::size_t, Timing> times;
     for (const Built& built : built_) {
-      if (std::ranges::count(case_runs, &built.case_run) > 0 && built.case_run.result.time)
-        times[built.version.number] = *built.case_run.result.time;
+      const std::optional<Timing>& time = built.case_run.result.time;
+      if (time && std::ranges::count(case_runs, &built.case_run) > 0)
+        times[built.version.number] = *time;
     }
     return times;
   }

@@ -201,7 +201,7 @@ class GroupProfiler {
     }
   }
 
-  static void add_toolkit_sass(ProfiledCase& profiled, CaseRun twin, CompiledCase compiled) {
+  static void add_toolkit_sass(ProfiledCase& profiled, const CaseRun& twin, CompiledCase compiled) {
     if (!compiled.ptx) return;
     compiled.ptx->options.insert(compiled.ptx->options.end(), {"-Xptxas", "-lineinfo"});
     const Inspection found = inspect(twin, compiled, *compiled.ptx);

@@ -69,6 +69,23 @@ std::string diff_line(char mark, const std::string& line) {
   return mark + line + (line.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
 }
 
+/// A line that an edit only adds to stays as context. Gives the range of the lines that do go.
+std::pair<std::size_t, std::size_t> drop_kept_lines(Replacement& replacement,
+                                                    const Strings& saved) {
+  Strings& fresh = replacement.fresh;
+  std::size_t begin = replacement.first;
+  std::size_t end = replacement.last + 1;
+  if (fresh.size() > 1 && fresh[0] == saved[begin]) {
+    fresh.erase(fresh.begin());
+    ++begin;
+  }
+  if (begin < end && !fresh.empty() && fresh.back() == saved[end - 1]) {
+    fresh.pop_back();
+    --end;
+  }
+  return {begin, end};
+}
+
 std::string hunks_of(std::vector<Replacement> replacements, const Strings& saved) {
   std::string hunks;
   std::ptrdiff_t shift = 0;
@@ -79,15 +96,9 @@ std::string hunks_of(std::vector<Replacement> replacements, const Strings& saved
     std::size_t at = first;
     for (; next != replacements.end() && next->first <= at + 2 * context_lines; ++next) {
       fit_to_saved(*next, saved);
-      // A line that an edit only adds to stays as context.
-      const bool keeps_first = next->fresh.size() > 1 && next->fresh[0] == saved[next->first];
-      if (keeps_first) next->fresh.erase(next->fresh.begin());
-      for (; at < next->first + (keeps_first ? 1 : 0); ++at) body += diff_line(' ', saved[at]);
-      const bool keeps_last =
-          at <= next->last && !next->fresh.empty() && next->fresh.back() == saved[next->last];
-      if (keeps_last) next->fresh.pop_back();
-      for (; at + (keeps_last ? 1 : 0) <= next->last; ++at, --shift)
-        body += diff_line('-', saved[at]);
+      const auto [begin, end] = drop_kept_lines(*next, saved);
+      for (; at < begin; ++at) body += diff_line(' ', saved[at]);
+      for (; at < end; ++at, --shift) body += diff_line('-', saved[at]);
       for (const std::string& line : next->fresh) body += diff_line('+', line);
       shift += std::ssize(next->fresh);
     }

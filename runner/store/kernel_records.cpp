@@ -81,6 +81,21 @@ void store_headers(PairRecord& pair, const CaseRun& case_run, const ResultFolder
   }
 }
 
+/// Gives the stored file's path, which is `source` for a contender that was given as PTX.
+std::string store_ptx(const CaseRun& case_run, const Build& build, const Code& ptx,
+                      const std::string& source, const ResultFolder& folder) {
+  const CaseSpec& spec = case_run.spec;
+  const CompileSettings& settings = spec.compile_settings;
+  // Crossed PTX is stored apart from a contender's own, so that --ptx can take the whole folder.
+  const bool is_crossed =
+      !settings.code.empty() || !settings.assembler.empty() || !build.crossing.empty();
+  const bool is_as_compiled = !settings.ptx && !is_crossed && !settings.earlier;
+  if (case_run.plan.program.is_ptx && is_as_compiled) return source;
+  const char* own_subfolder = is_crossed ? "crossed" : "ptx";
+  return folder.store(settings.earlier ? "earlier" : own_subfolder, stem_of(spec) + ".ptx",
+                      is_as_compiled ? with_provenance(ptx, spec) : ptx.image);
+}
+
 void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFolder& folder) {
   const CaseSpec& spec = case_run.spec;
   const Program& program = case_run.plan.program;
@@ -102,17 +117,8 @@ void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFo
   shared.executed = compiled_case.executed;
   shared.no_ptx_reason = compiled_case.no_ptx_reason;
   if (compiled_case.ptx) {
-    // Crossed PTX is stored apart from a contender's own, so that --ptx can take the whole folder.
-    const bool is_crossed = !spec.compile_settings.code.empty() ||
-                            !spec.compile_settings.assembler.empty() ||
-                            !compiled_case.build.crossing.empty();
-    const bool is_as_compiled = !spec.compile_settings.ptx && !is_crossed && !earlier;
-    const char* own_subfolder = is_crossed ? "crossed" : "ptx";
-    shared.ptx = program.is_ptx && is_as_compiled
-                     ? shared.source
-                     : folder.store(earlier ? "earlier" : own_subfolder, stem_of(spec) + ".ptx",
-                                    is_as_compiled ? with_provenance(*compiled_case.ptx, spec)
-                                                   : compiled_case.ptx->image);
+    shared.ptx =
+        store_ptx(case_run, compiled_case.build, *compiled_case.ptx, shared.source, folder);
     shared.producer = compiled_case.ptx->producer;
     shared.options = compiled_case.ptx->options;
     if (compiled_case.ptx->retargeted) case_run.result.flags.push_back(Flag::retargeted);
