@@ -212,6 +212,11 @@ class RemedySearch {
     attempt.control_ratio = control[0].ratio;
   }
 
+  static Attempt called_unnarrowed(Attempt whole) {
+    whole.changes.back().change.advice += " Time ran out before the lines were narrowed down.";
+    return whole;
+  }
+
   /// Keeps the sites that gain by themselves. Where those fall short, it keeps those too without
   /// which the rest gains less.
   Attempt narrowed(const Attempt& whole, const Attempt& before) {
@@ -229,7 +234,7 @@ class RemedySearch {
       Attempts parts;
       std::vector<std::size_t> tested;
       for (std::size_t k = 0; k < groups.size(); ++k) {
-        if (versions_.spent() >= 1) return whole;
+        if (versions_.spent() >= 1) return called_unnarrowed(whole);
         if (is_kept[k]) continue;
         tested.push_back(k);
         parts.push_back(build_of([&](std::size_t i) { return (i == k) != leaves_one_out; }));

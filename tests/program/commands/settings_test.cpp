@@ -222,7 +222,7 @@ TEST_F(GpuSettings, HandshakeTellsThemApartByRetargetingAndInCubins) {
   const KernelRecord& ahead = case_with(all, "compute_60:sm_").kernels.at(0);
   EXPECT_TRUE(present(ahead.sass).executed);
   EXPECT_TRUE(present(ahead.resources).from_loaded_kernel);
-  EXPECT_FALSE(present(all.cases[0].kernels.at(0).sass).executed);
+  EXPECT_TRUE(present(all.cases[0].kernels.at(0).sass).executed) << "the driver assembled this one";
 }
 
 TEST_F(GpuSettings, OptionsForTheAssemblerReachTheLoadedKernel) {

@@ -242,6 +242,14 @@ TEST_F(SearchedRemedies, WhatThereWasNoTimeForIsNotCalledHarmless) {
               testing::AllOf(HasSubstr("no gain: restrict.\n"), HasSubstr("that was finished")));
 }
 
+TEST_F(SearchedRemedies, LinesThatThereWasNoTimeToNarrowAreCalledSo) {
+  versions.slower = [](const EditNames& names) { return 1 + unless(names, "alignment:2", 0.26); };
+  versions.most_builds = 2;
+  search({"alignment"});
+  EXPECT_EQ(explanation.remedies.at(0).lines, (LineNumbers{1, 2, 3}));
+  EXPECT_THAT(conclusion(), HasSubstr("Time ran out before the lines were narrowed down."));
+}
+
 TEST_F(SearchedRemedies, ManyRemediesStillFitInEightLines) {
   const Strings kinds{"precision", "alignment", "restrict", "division", "unrolling", "registers"};
   versions.slower = [&](const EditNames& names) {
