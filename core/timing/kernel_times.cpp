@@ -90,6 +90,15 @@ Strings stretches_of(const std::vector<ObservedLaunch>& launches) {
   return stretches;
 }
 
+/// An iteration leads in unless it would consume the input, and each stretch has its stamp.
+std::size_t gated_launches(std::size_t launches, std::size_t stretches, bool consumes_input) {
+  return (consumes_input ? 1 : 2) * launches + stretches;
+}
+
+bool takes_sample(std::size_t taken, const Stopwatch& watch) {
+  return taken == 0 || (taken < most_sequence_samples && watch.elapsed_s() < sequence_budget_s);
+}
+
 }  // namespace
 
 std::map<std::string, KernelTime> time_kernels(Instance& instance, ObservedModule& module,
@@ -113,12 +122,11 @@ std::map<std::string, KernelTime> time_kernels(Instance& instance, ObservedModul
   const Strings stretches = stretches_of(launches);
   std::optional<StampedSequence> stamped;
   if (device.info().has_clock &&
-      (consumes_input ? 1 : 2) * launches.size() + stretches.size() <= most_gated_launches)
+      gated_launches(launches.size(), stretches.size(), consumes_input) <= most_gated_launches)
     stamped.emplace(stretches, measuring_kernels);
   std::map<std::string, std::vector<double>> samples_s;
   const Stopwatch watch;
-  for (std::size_t k = 0;
-       k == 0 || (k < most_sequence_samples && watch.elapsed_s() < sequence_budget_s); ++k) {
+  for (std::size_t k = 0; takes_sample(k, watch); ++k) {
     if (!stamped) prepare();
     if (!stamped && cold) lead_in();
     for (const auto& [kernel, each_s] : stamped
