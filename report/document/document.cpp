@@ -14,11 +14,8 @@ void Table::drop_column(std::size_t index) {
 
 void Table::drop_empty_columns() {
   for (std::size_t column = columns.size(); column-- > keys;) {
-    if (std::ranges::any_of(rows, [&](const auto& row) { return !row[column].text.empty(); }))
-      continue;
-    const auto offset = static_cast<std::ptrdiff_t>(column);
-    columns.erase(columns.begin() + offset);
-    for (auto& row : rows) row.erase(row.begin() + offset);
+    if (std::ranges::all_of(rows, [&](const auto& row) { return row[column].text.empty(); }))
+      drop_column(column);
   }
 }
 

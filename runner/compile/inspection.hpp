@@ -13,8 +13,8 @@ struct Inspection {
   std::string sass{};
   std::optional<std::string> no_sass_reason{};
   bool from_driver = false;
-  bool has_loaded_resources =
-      false;  ///< Registers and shared memory are those of the driver's code.
+  /// The flag is true where registers and shared memory are those of the driver's code.
+  bool has_loaded_resources = false;
   bool has_spills = false;
 };
 

@@ -250,13 +250,7 @@ source::Edits measure_remedies(const SearchOutcome& found, VersionSource& versio
     explanation.together = combination_of(found.together, timing);
   const std::optional<Attempt> patched = attempt_to_patch(found, explanation);
   explanation.patched = combination_of(patched, timing);
-  source::Edits edits;
-  if (!patched || !explanation.patched) return edits;
-  for (const KindChange& each : patched->changes) {
-    for (const experiments::Site& site : each.change.sites)
-      edits.insert(edits.end(), site.edits.begin(), site.edits.end());
-  }
-  return edits;
+  return patched && explanation.patched ? edits_of(patched->changes) : source::Edits();
 }
 
 std::vector<Suspect> find_suspects(const experiments::SideCode& a, const experiments::SideCode& b) {

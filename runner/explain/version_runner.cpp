@@ -60,10 +60,7 @@ CaseRun VersionRunner::altered(Side side, const std::vector<KindChange>& changes
   spec.timeout_s = std::min(spec.timeout_s, std::max(least_version_timeout_s,
                                                      iterations_in_version_timeout * iteration_s));
   Alteration& all = spec.compile_settings.alteration;
-  source::Edits edits;
   for (const auto& [kind, change] : changes) {
-    for (const experiments::Site& site : change.sites)
-      edits.insert(edits.end(), site.edits.begin(), site.edits.end());
     for (const std::string& option : change.alteration.added_options)
       add_unique(all.added_options, option);
     for (const std::string& option : change.alteration.dropped_options)
@@ -71,7 +68,7 @@ CaseRun VersionRunner::altered(Side side, const std::vector<KindChange>& changes
     all.narrows_f64 = all.narrows_f64 || change.alteration.narrows_f64;
     spec.setup.block = change.block.value_or(spec.setup.block);
   }
-  if (!edits.empty())
+  if (const source::Edits edits = edits_of(changes); !edits.empty())
     all.source =
         profiled.sources.program_with(edits, headers_.path() / std::to_string(built_.size()));
   return case_run;

@@ -12,6 +12,15 @@ struct KindChange {
   experiments::Change change;
 };
 
+inline source::Edits edits_of(const std::vector<KindChange>& changes) {
+  source::Edits edits;
+  for (const KindChange& each : changes) {
+    for (const experiments::Site& site : each.change.sites)
+      edits.insert(edits.end(), site.edits.begin(), site.edits.end());
+  }
+  return edits;
+}
+
 /// A Version is one side's code with some changes.
 struct Version {
   enum class Fate : std::uint8_t { runs, does_not_run, changes_answer };

@@ -51,14 +51,8 @@ Changes propose_narrow_indices(const SideCode& own, const SideCode& /*other*/) {
   Change sign{"signed", "an unsigned index may wrap, so each address is worked out anew.",
               "Use int."};
   sign.is_speculative = true;
-  std::vector<Passage> bodies;
-  for (const UsedFunction& used : own.functions()) {
-    if (used.kernel != nullptr) narrow_arguments(narrow, used);
-    bodies.push_back({used.file,
-                      {used.kernel == nullptr ? used.function.head.first : used.function.body.first,
-                       used.function.body.end}});
-  }
-  for (const Passage& macro : own.macros_in(bodies)) bodies.push_back(macro);
+  for (const UsedFunction& kernel : own.kernels()) narrow_arguments(narrow, kernel);
+  const std::vector<Passage> bodies = own.passages_hidden_from_host();
   for (const source::File& file : own.files()) {
     for (const source::Range statement : file.statements_in({0, file.code_end})) {
       const auto uses_it = [&](const Passage& body) {

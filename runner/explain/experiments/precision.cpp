@@ -70,16 +70,9 @@ Changes propose_f32(const SideCode& own, const SideCode& other) {
   Change data{"data", "its data and arithmetic are f64 where the other side's are f32.",
               "Write float for double, and f32 in the pair file."};
   data.alteration.narrows_f64 = true;
-  std::vector<Passage> bodies;
-  for (const UsedFunction& used : own.functions()) {
-    bodies.push_back({used.file,
-                      {used.kernel == nullptr ? used.function.head.first : used.function.body.first,
-                       used.function.body.end}});
-  }
-  for (const Passage& macro : own.macros_in(bodies)) bodies.push_back(macro);
   for (const source::File& file : own.files())
     narrow_types(data, {file, {0, file.tokens.size()}}, true);
-  for (const Passage& passage : bodies) {
+  for (const Passage& passage : own.passages_hidden_from_host()) {
     narrow_types(types, passage, false);
     narrow_literals(types, passage);
     narrow_literals(data, passage);

@@ -96,6 +96,18 @@ std::vector<Passage> SideCode::passages_with(const InstructionTest& test) const 
   return passages;
 }
 
+std::vector<Passage> SideCode::passages_hidden_from_host() const {
+  std::vector<Passage> passages;
+  for (const UsedFunction& used : functions_) {
+    const source::Function& function = used.function;
+    passages.push_back(
+        {used.file,
+         {used.kernel == nullptr ? function.head.first : function.body.first, function.body.end}});
+  }
+  for (const Passage& macro : macros_in(passages)) passages.push_back(macro);
+  return passages;
+}
+
 std::size_t SideCode::count(const InstructionTest& test) const {
   return std::ranges::count_if(instructions_, [&](const auto& each) { return test(*each.second); });
 }

@@ -39,6 +39,9 @@ class SideCode {
   [[nodiscard]] std::vector<UsedFunction> kernels() const;
   /// Gives the statements that have such an instruction, and the macros that they use.
   [[nodiscard]] std::vector<Passage> passages_with(const InstructionTest& test) const;
+  /// Gives the code whose types can change while the host's stay: the kernels' bodies, the other
+  /// functions whole, and the macros that these use.
+  [[nodiscard]] std::vector<Passage> passages_hidden_from_host() const;
   /// Gives the bodies of the macros that the passages use, and of those that these use.
   [[nodiscard]] std::vector<Passage> macros_in(std::vector<Passage> passages) const;
   [[nodiscard]] bool has_in(const Passage& passage, const InstructionTest& test) const;
