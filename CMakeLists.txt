@@ -98,7 +98,9 @@ set_source_files_properties(workloads/dense/nbody_openmp.cpp PROPERTIES COMPILE_
   SKIP_PRECOMPILE_HEADERS ON)
 target_include_directories(twinkern_workloads SYSTEM PRIVATE ${FAST_FLOAT_HEADERS})
 twinkern_library(pair_file PUBLIC twinkern_core PRIVATE twinkern_ptx_tools PkgConfig::muparser)
+include(cmake/record.cmake)
 twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_pair_file twinkern_ptx_tools
+  twinkern_record
   PRIVATE twinkern_backends twinkern_pictures benchmark::benchmark Boost::headers)
 twinkern_library(cli PUBLIC twinkern_runner PRIVATE twinkern_report CLI11::CLI11
   EXCLUDE cli/twinkern.cpp PRECOMPILE <CLI/CLI.hpp>)

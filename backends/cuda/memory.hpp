@@ -19,9 +19,9 @@ class CudaBuffer : public Buffer {
   // NOLINTNEXTLINE(performance-no-int-to-ptr): libraries take a device address as a pointer
   [[nodiscard]] void* native() const override { return reinterpret_cast<void*>(address_); }
 
-  std::unique_ptr<Buffer> from_offset(std::size_t offset) override {
-    require_range(offset, 0);
-    return std::make_unique<CudaBuffer>(queue_, address_ + offset, bytes() - offset);
+  std::unique_ptr<Buffer> part(std::size_t offset, std::size_t bytes) override {
+    require_range(offset, bytes);
+    return std::make_unique<CudaBuffer>(queue_, address_ + offset, bytes);
   }
   void fill(std::uint8_t byte) override;
   void copy_from(const Buffer& source) override;

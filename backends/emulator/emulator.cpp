@@ -42,9 +42,9 @@ class MappedBuffer : public HostBuffer {
 
   [[nodiscard]] bool is_part() const { return bytes() < mapping_->memory.size(); }
 
-  std::unique_ptr<Buffer> from_offset(std::size_t offset) override {
-    require_range(offset, 0);
-    return std::make_unique<MappedBuffer>(mapping_, memory().subspan(offset));
+  std::unique_ptr<Buffer> part(std::size_t offset, std::size_t bytes) override {
+    require_range(offset, bytes);
+    return std::make_unique<MappedBuffer>(mapping_, memory().subspan(offset, bytes));
   }
 
  private:

@@ -27,9 +27,9 @@ std::shared_ptr<std::byte> allocate_on_host(std::size_t bytes) {
 HostBuffer::HostBuffer(std::size_t bytes)
     : Buffer(bytes), owned_(allocate_on_host(bytes)), data_(owned_.get()) {}
 
-std::unique_ptr<Buffer> HostBuffer::from_offset(std::size_t offset) {
-  require_range(offset, 0);
-  return std::make_unique<HostBuffer>(memory().subspan(offset));
+std::unique_ptr<Buffer> HostBuffer::part(std::size_t offset, std::size_t bytes) {
+  require_range(offset, bytes);
+  return std::make_unique<HostBuffer>(memory().subspan(offset, bytes));
 }
 
 void HostBuffer::fill(std::uint8_t byte) { std::memset(data_, byte, bytes()); }

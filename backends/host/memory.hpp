@@ -13,7 +13,7 @@ class HostBuffer : public Buffer {
 
   [[nodiscard]] std::span<std::byte> memory() const { return {data_, bytes()}; }
   [[nodiscard]] void* native() const override { return data_; }
-  std::unique_ptr<Buffer> from_offset(std::size_t offset) override;
+  std::unique_ptr<Buffer> part(std::size_t offset, std::size_t bytes) override;
   void fill(std::uint8_t byte) override;
   void copy_from(const Buffer& source) override;
 

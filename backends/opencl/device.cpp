@@ -31,12 +31,14 @@ class ClBuffer : public Buffer {
   [[nodiscard]] const cl::Buffer& memory() const { return memory_; }
   [[nodiscard]] void* native() const override { return memory_(); }
 
-  std::unique_ptr<Buffer> from_offset(std::size_t offset) override {
-    require_range(offset, 0);
-    const cl_buffer_region region{offset, bytes() - offset};
+  std::unique_ptr<Buffer> part(std::size_t offset, std::size_t bytes) override {
+    require_range(offset, bytes);
+    const cl_buffer_region region{offset, bytes};
     cl_int status = CL_SUCCESS;
     cl::Buffer part =
         memory_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    if (status == CL_MISALIGNED_SUB_BUFFER_OFFSET)
+      throw Unsupported("the OpenCL device cannot begin a sub-buffer at such an offset");
     check(status, "make a sub-buffer");
     return std::make_unique<ClBuffer>(queue_, std::move(part), region.size, nullptr);
   }

@@ -42,6 +42,8 @@ struct Program {
   int opencl_registers = 0;
   /// A source that is PTX comes from another producer, and is loaded as it is.
   bool is_ptx = false;
+  /// A program that was shipped without PTX has only this machine code. It counts as `is_ptx`.
+  std::string cubin{};
 
   /// Throws Unsupported where the program is not written in the language.
   [[nodiscard]] const std::string& source(Language language) const;

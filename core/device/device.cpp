@@ -12,12 +12,16 @@ void Buffer::require_range(std::size_t offset, std::size_t count) const {
       fmt::format("{} bytes at offset {} lie outside a buffer of {}", count, offset, bytes_));
 }
 
-std::unique_ptr<Buffer> Buffer::from_offset(std::size_t /*offset*/) {
+std::unique_ptr<Buffer> Buffer::part(std::size_t /*offset*/, std::size_t /*bytes*/) {
   throw std::logic_error("this buffer has no parts");
 }
 
 void Kernel::set_first(const Scalar& /*value*/) {
   throw std::logic_error("this operation has no argument to set");
+}
+
+std::unique_ptr<Buffer> Module::image(const TextureLayout& /*layout*/) {
+  throw Unsupported("this device has no images");
 }
 
 Algebra& Module::algebra() { throw Unsupported("this baseline needs an NVIDIA GPU"); }

@@ -55,9 +55,9 @@ class Buffer {
   /// Gives the buffer's address, or in OpenCL its cl_mem, for a library on the same device.
   [[nodiscard]] virtual void* native() const { return nullptr; }
 
-  /// Gives the same memory from `offset` on, which is a multiple of 4 KiB. The result must not
-  /// outlive this buffer.
-  virtual std::unique_ptr<Buffer> from_offset(std::size_t offset);
+  /// Gives `bytes` of the same memory from `offset` on. The result must not outlive this buffer.
+  /// Throws Unsupported for an offset that OpenCL's device cannot take. A part has no parts.
+  virtual std::unique_ptr<Buffer> part(std::size_t offset, std::size_t bytes);
 
   /// The fill is enqueued, like a launch.
   virtual void fill(std::uint8_t byte) = 0;
@@ -91,11 +91,13 @@ using Scalar = std::vector<std::byte>;
 struct SharedBytes {
   std::size_t bytes = 0;
 };
-/// A Texture is a buffer that is read through the texture unit, as a cudaTextureObject_t or an
-/// image1d_buffer_t.
+struct TextureLayout;
+/// A Texture is memory that is read through the texture unit. Without a layout, it is a plain
+/// buffer as a cudaTextureObject_t or an image1d_buffer_t.
 struct Texture {
   Buffer* buffer = nullptr;
-  std::size_t texel_words = 1;  ///< A texel holds 1 or 2 unsigned ints.
+  std::size_t texel_words = 1;  ///< Without a layout, a texel holds 1 or 2 unsigned ints.
+  std::shared_ptr<const TextureLayout> layout{};
 };
 using Argument = std::variant<Buffer*, Scalar, SharedBytes, Texture>;
 
@@ -151,6 +153,9 @@ class Module {
   /// Gives one of the program's `variables`, or null in OpenCL, whose host cannot reach any. The
   /// buffer must not outlive the module.
   virtual std::unique_ptr<Buffer> variable(const std::string& /*name*/) { return nullptr; }
+  /// Gives new memory that only a Texture of this layout can pass to a kernel. Throws Unsupported
+  /// where the device has none of that kind. The buffer must not outlive the module.
+  virtual std::unique_ptr<Buffer> image(const TextureLayout& layout);
   /// Gives nothing where the API does not report what a kernel uses.
   virtual std::optional<LoadedKernel> usage(const std::string& /*kernel*/,
                                             std::uint64_t /*threads*/,

@@ -16,6 +16,9 @@ class ForwardingModule : public Module {
   std::unique_ptr<Buffer> variable(const std::string& name) override {
     return module_->variable(name);
   }
+  std::unique_ptr<Buffer> image(const TextureLayout& layout) override {
+    return module_->image(layout);
+  }
   std::optional<LoadedKernel> usage(const std::string& kernel, std::uint64_t threads,
                                     std::uint64_t shared_bytes) override {
     return module_->usage(kernel, threads, shared_bytes);

@@ -39,7 +39,9 @@ void BoundCase::release() {
 void BoundCase::bind_usual(Module& module, const Buffers& buffers) {
   for (const Slot& slot : layout_.slots) {
     Buffer* whole = wholes_.emplace_back(slot.is_variable ? nullptr : buffers.at(slot.key()).get());
-    parts_.push_back(slot.front_bytes > 0 ? whole->from_offset(slot.front_bytes) : nullptr);
+    parts_.push_back(slot.front_bytes > 0
+                         ? whole->part(slot.front_bytes, whole->bytes() - slot.front_bytes)
+                         : nullptr);
   }
   usual_.module = &module;
   bind(usual_);

@@ -11,8 +11,8 @@ namespace {
 class NoBuffer : public Buffer {
  public:
   using Buffer::Buffer;
-  std::unique_ptr<Buffer> from_offset(std::size_t offset) override {
-    return std::make_unique<NoBuffer>(bytes() - offset);
+  std::unique_ptr<Buffer> part(std::size_t /*offset*/, std::size_t bytes) override {
+    return std::make_unique<NoBuffer>(bytes);
   }
   void fill(std::uint8_t /*byte*/) override {}
   void copy_from(const Buffer& /*source*/) override {}

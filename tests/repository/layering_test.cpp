@@ -21,14 +21,16 @@ TEST(Layering, IncludesPointOneWay) {
       {"emulator", {"core", "ptx_tools"}},
       {"backends", {"core", "emulator"}},
       {"workloads", {"core"}},
-      {"report", {"core", "ptx_tools"}},
+      {"record", {"core"}},
+      {"report", {"core", "ptx_tools", "record"}},
       {"pictures", {"core"}},
       {"pair_file", {"core", "ptx_tools"}},
       {"runner",
-       {"core", "ptx_tools", "emulator", "pictures", "backends", "workloads", "pair_file"}},
+       {"core", "ptx_tools", "emulator", "pictures", "backends", "workloads", "pair_file",
+        "record"}},
       {"library", {"core", "workloads", "cli"}},
       {"capi", {"core", "backends", "workloads"}},
-      {"cli", {"core", "workloads", "pair_file", "report", "runner"}}};
+      {"cli", {"core", "workloads", "pair_file", "record", "report", "runner"}}};
   std::size_t includes = 0;
   for (const auto& [folder, allowed] : may_include) {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
@@ -41,7 +43,7 @@ TEST(Layering, IncludesPointOneWay) {
         const std::string top = split(header, '/')[0];
         const bool ours = line[9] == '"';
         EXPECT_TRUE(ours ? top == folder || contains(allowed, top)
-                         : folder == "backends" || !is_api_header(header))
+                         : folder == "backends" || folder == "record" || !is_api_header(header))
             << entry.path() << ": " << line;
       }
     }

@@ -1,0 +1,30 @@
+function(twinkern_record_sources variable)
+  list(TRANSFORM ARGN REPLACE ".+" "record/\\0/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${ARGN})
+  set(${variable} ${sources} PARENT_SCOPE)
+endfunction()
+
+# The format and the capture need nothing of twinkern's core, since they go into users' programs.
+twinkern_record_sources(sources format capture)
+add_library(twinkern_capture STATIC ${sources})
+twinkern_unify(twinkern_capture)
+target_include_directories(twinkern_capture PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE ${xxhash_INCLUDE_DIRS})
+
+twinkern_record_sources(sources read)
+add_library(twinkern_record STATIC ${sources})
+twinkern_unify(twinkern_record)
+target_link_libraries(twinkern_record PUBLIC twinkern_core twinkern_capture)
+target_link_libraries(twinkern_report PUBLIC twinkern_record)
+
+# A user's program may bring an older C++ library than ours, so each recorder hides a copy of its own.
+function(twinkern_recorder api)
+  twinkern_record_sources(sources ${api})
+  add_library(twinkern_record_${api} MODULE ${sources})
+  twinkern_unify(twinkern_record_${api})
+  target_link_libraries(twinkern_record_${api} PRIVATE twinkern_capture ${CMAKE_DL_LIBS})
+  target_link_options(twinkern_record_${api} PRIVATE -static-libstdc++ LINKER:--exclude-libs,ALL
+    LINKER:-z,nodelete)
+  set_target_properties(twinkern_record_${api} PROPERTIES VISIBILITY_INLINES_HIDDEN ON
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/twinkern)
+  install(TARGETS twinkern_record_${api} DESTINATION lib/twinkern)
+endfunction()

@@ -1,0 +1,99 @@
+#include "record/format/file_writer.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <system_error>
+
+namespace twinkern::record {
+namespace {
+
+[[noreturn]] void throw_errno(const std::string& path, int error = errno) {
+  throw std::system_error(error, std::generic_category(), path);
+}
+
+void write_file_head(const std::string& path, std::ios::openmode mode, std::uint64_t length) {
+  FileHead head{.version = format_version, .length = length};
+  std::ranges::copy(magic, head.magic.begin());
+  std::fstream file(path, mode | std::ios::binary);
+  if (!file.write(reinterpret_cast<const char*>(&head), sizeof(head)).flush()) throw_errno(path);
+}
+
+std::uint64_t end_of_whole_frames(const std::string& path) {
+  const std::uint64_t size = std::filesystem::file_size(path);
+  std::ifstream file(path, std::ios::binary);
+  std::uint64_t end = sizeof(FileHead);
+  for (FrameHead head; file.seekg(static_cast<std::streamoff>(end))
+                           .read(reinterpret_cast<char*>(&head), sizeof(head));) {
+    const std::uint64_t next = end + sizeof(head) + head.payload_bytes;
+    if (head.check != head.right_check() || next > size) break;
+    end = next;
+  }
+  return end;
+}
+
+}  // namespace
+
+FileWriter::FileWriter(const std::string& path, std::uint32_t stream)
+    : path_(path),
+      descriptor_(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC)),
+      stream_(stream) {
+  struct stat status{};
+  if (descriptor_ < 0 || fstat(descriptor_, &status) != 0) throw_errno(path);
+  inode_ = status.st_ino;
+}
+
+FileWriter::~FileWriter() { close(descriptor_); }
+
+std::uint64_t FileWriter::file_bytes() const {
+  struct stat status{};
+  // A program may close every descriptor, and then get this one's number for a file of its own.
+  if (fstat(descriptor_, &status) != 0 || status.st_ino != inode_) throw_errno(path_, EBADF);
+  return status.st_size;
+}
+
+void FileWriter::write_frame(std::uint32_t kind, std::string_view payload, const Hash& hash) {
+  FrameHead head{kind, stream_, static_cast<std::uint32_t>(payload.size()), 0, hash};
+  head.check = head.right_check();
+  const std::array<iovec, 2> parts{
+      {{&head, sizeof(head)}, {const_cast<char*>(payload.data()), payload.size()}}};
+  std::ignore = file_bytes();
+  const ssize_t written = writev(descriptor_, parts.data(), parts.size());
+  if (written < 0) throw_errno(path_);
+  if (static_cast<std::size_t>(written) < sizeof(head) + payload.size()) throw_errno(path_, ENOSPC);
+}
+
+void FileWriter::write(const Record& record) {
+  encode_record(record, payload_);
+  write_frame(record.index() + 1, payload_, hash_of(payload_));
+}
+
+void FileWriter::append(Blob& blob, std::string_view chunk) {
+  const Hash hash = blob.chunks.emplace_back(hash_of(chunk));
+  blob.bytes += chunk.size();
+  if (chunks_.insert(hash).second) write_frame(chunk_kind, chunk, hash);
+}
+
+Blob FileWriter::store(std::string_view bytes) {
+  Blob blob;
+  while (blob.bytes < bytes.size()) append(blob, bytes.substr(blob.bytes, chunk_bytes));
+  return blob;
+}
+
+void begin_recording(const std::string& path, const Start& start) {
+  write_file_head(path, std::ios::out, 0);
+  FileWriter(path, 0).write(start);
+}
+
+void finish_recording(const std::string& path, const End& end) {
+  std::filesystem::resize_file(path, end_of_whole_frames(path));
+  FileWriter(path, 0).write(end);
+  write_file_head(path, std::ios::in | std::ios::out, end_of_whole_frames(path));
+}
+
+}  // namespace twinkern::record

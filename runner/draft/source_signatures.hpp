@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/device/signature.hpp"
+
+namespace twinkern::draft {
+
+/// A Leaf is a number, a vector or a pointer, or an array of them, somewhere inside a type.
+struct Leaf {
+  std::string name{};  ///< The name is a path such as "pull" or "nei[2].x", and "" for no struct.
+  std::size_t offset = 0;
+  ElementType type{};  ///< A pointer has the type u64.
+  std::size_t length = 1;
+  bool is_pointer = false;
+  std::optional<ElementType> pointee{};  ///< The pointee is known where all its numbers are alike.
+};
+
+/// A TypeLayout is a type as its compiler lays it out. It has no leaves where it is `void`, or
+/// cannot be described, as with a union.
+struct TypeLayout {
+  std::size_t bytes = 0;
+  std::vector<Leaf> leaves{};
+};
+
+struct SourceParameter {
+  enum class Kind : std::uint8_t { buffer, value, local, texture, surface, sampler };
+
+  Kind kind = Kind::value;
+  std::string name{};
+  std::string declaration{};
+  bool is_const = false;
+  TypeLayout layout{};  ///< The layout is the value's, or that of what a pointer points to.
+};
+
+struct SourceKernel {
+  std::string name;  ///< A pair file names the kernel so, with a template's arguments.
+  std::vector<SourceParameter> parameters{};
+  std::optional<std::array<std::uint64_t, 3>> required_block{};
+  std::optional<std::uint64_t> most_threads{};
+  bool has_dynamic_shared = false;
+};
+
+struct SourceSignatures {
+  std::vector<SourceKernel> kernels{};
+  /// The host must set these `__constant__` variables of CUDA's. An array's layout is the whole.
+  std::vector<SourceParameter> constants{};
+};
+
+/// Asks a compiler what the kernels of a source file take. `options` are those of its build, of
+/// which -D, -U, -I and the language's version count. Throws InputError, with the compiler's
+/// message, where the kernels do not compile, and Unsupported where the compiler is missing.
+SourceSignatures read_source_signatures(const std::string& path, Language language,
+                                        const Strings& options = {});
+
+}  // namespace twinkern::draft
