@@ -101,7 +101,7 @@ twinkern_library(pair_file PUBLIC twinkern_core PRIVATE twinkern_ptx_tools PkgCo
 include(cmake/record.cmake)
 twinkern_library(runner PUBLIC twinkern_core twinkern_workloads twinkern_pair_file twinkern_ptx_tools
   twinkern_record
-  PRIVATE twinkern_backends twinkern_pictures benchmark::benchmark Boost::headers)
+  PRIVATE twinkern_backends twinkern_pictures benchmark::benchmark Boost::headers PkgConfig::libdw)
 twinkern_library(cli PUBLIC twinkern_runner PRIVATE twinkern_report CLI11::CLI11
   EXCLUDE cli/twinkern.cpp PRECOMPILE <CLI/CLI.hpp>)
 if(twinkern_has_cuda)

@@ -15,6 +15,8 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
+# The types of kernels' parameters are read from a compiler's debug information.
+pkg_check_modules(libdw REQUIRED IMPORTED_TARGET libdw libelf)
 # The PTX tools use libiberty to demangle the names of kernels.
 find_library(LIBIBERTY iberty REQUIRED)
 

@@ -138,7 +138,11 @@ class Clang : public Compiler {
     // ptxas refuses a .file directive that names the folder apart.
     if (program.line_info)
       options.insert(options.end(), {"-gline-directives-only", "-fno-dwarf-directory-asm"});
-    return program.with_own_options(options);
+    options = program.with_own_options(options);
+    // This is the option of NVRTC and nvcc for a debug build.
+    if (language_ == Language::cuda && std::erase(options, "-G") > 0)
+      options.insert(options.end(), {"-O0", "-g"});
+    return options;
   }
 
   [[nodiscard]] std::string translate(const Program& program,

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pair_file/draft/tokens.hpp"
+#include "backends/compilers/source/words.hpp"
 
 namespace twinkern {
 namespace {
@@ -43,7 +43,7 @@ Strings expression_from(const Strings& words, std::size_t first) {
     if (contains({")", "]", "}"}, word)) --depth;
     if (depth < 0 || word == ";" || (depth == 0 && word == ",")) break;
     expression.push_back(word);
-    if (names_compare_and_swap(word)) at = pair::closing(words, at + 1);
+    if (names_compare_and_swap(word)) at = c_source::closing(words, at + 1);
   }
   return expression;
 }
@@ -63,7 +63,7 @@ Names variables_that_take_the_read(const Strings& body) {
 /// Gives the arguments of a call whose name stands at this word.
 std::vector<Strings> arguments_at(const Strings& words, std::size_t at) {
   std::vector<Strings> arguments;
-  const std::size_t end = pair::closing(words, at + 1);
+  const std::size_t end = c_source::closing(words, at + 1);
   for (std::size_t first = at + 2; first < end;) {
     arguments.push_back(expression_from(words, first));
     first += arguments.back().size() + 1;
@@ -81,9 +81,9 @@ std::vector<OutlinedFunction> outline_functions(const Strings& words) {
   std::string name;
   for (std::size_t at = 1; at < words.size(); ++at) {
     if (words[at] != "(" && words[at] != "{") continue;
-    const std::size_t end = pair::closing(words, at);
+    const std::size_t end = c_source::closing(words, at);
     if (words[at] == "(") name = words[at - 1];
-    if (words[at] == "{") functions.push_back({name, pair::slice(words, at, end)});
+    if (words[at] == "{") functions.push_back({name, c_source::slice(words, at, end)});
     at = end;
   }
   return functions;
@@ -100,7 +100,7 @@ Names wrappers_of_compare_and_swap(const std::string& source,
       wrappers.insert(function.name);
   }
   for (const std::string& line : split(source, '\n')) {
-    const Strings words = pair::tokenise(replace_all(line, "#", "")).words;
+    const Strings words = c_source::read_words(replace_all(line, "#", "")).words;
     if (words.size() > 2 && words[0] == "define" &&
         std::ranges::any_of(words, names_compare_and_swap) &&
         !mentions_any(words, {"while", "for"}))
@@ -118,7 +118,7 @@ bool is_expected_by_compare_and_swap(const std::string& source, std::size_t line
     return false;
   lines[line - 1].insert(column - 1, read_mark);
   const std::vector<OutlinedFunction> functions =
-      outline_functions(pair::tokenise(join(lines, "\n")).words);
+      outline_functions(c_source::read_words(join(lines, "\n")).words);
   const auto reading = std::ranges::find_if(functions, [](const OutlinedFunction& function) {
     return contains(function.body, read_mark);
   });
