@@ -28,3 +28,16 @@ function(twinkern_recorder api)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/twinkern)
   install(TARGETS twinkern_record_${api} DESTINATION lib/twinkern)
 endfunction()
+
+# The recorder needs the calls that describe a kernel, which came with CUDA 12.4.
+if(twinkern_has_cuda AND CUPTI_HEADERS)
+  file(STRINGS ${CUDA_HEADERS}/cuda.h describes_kernels REGEX "cuFuncGetParamInfo\\(")
+endif()
+if(describes_kernels)
+  twinkern_recorder(cuda)
+  target_include_directories(twinkern_record_cuda SYSTEM PRIVATE ${CUDA_HEADERS} ${CUPTI_HEADERS})
+  # The calls of texture references are deprecated, but old programs have no others.
+  target_compile_definitions(twinkern_record_cuda PRIVATE CUDA_ENABLE_DEPRECATED)
+else()
+  message(STATUS "Building without CUPTI's headers of CUDA 12.4 or later: `record` will see only OpenCL")
+endif()

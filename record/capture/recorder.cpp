@@ -149,6 +149,11 @@ void Recorder::before_transfer(Transfer transfer) {
   file_.write(transfer);
 }
 
+void Recorder::before_unseen_change(Id allocation) {
+  pending_.erase(allocation);
+  forget(allocation);
+}
+
 void Recorder::before_unknown_work() {
   store_outputs();
   for (Id id = 1; id <= memories_.size(); ++id) forget(id);

@@ -46,6 +46,8 @@ class Recorder {
   void before_release(Id allocation);
   /// An end that is on the host, or in no known allocation, has the allocation 0.
   void before_transfer(Transfer transfer);
+  /// The library calls this where no transfer or launch tells of a change to the allocation.
+  void before_unseen_change(Id allocation);
   /// The library calls this before work that may write any allocation, such as a CUDA graph.
   void before_unknown_work();
   /// Writes the launch, whose `is_stored` it sets, and gives its number. `queue` is any handle.

@@ -78,8 +78,10 @@ struct Kernel {
   std::string name;  ///< CUDA's name is mangled.
   Id code = 0;
   std::string device{};
+  std::uint64_t architecture = 0;  ///< Only CUDA tells this, as 90 for sm_90.
+  Blob cubin{};                    ///< CUDA's driver ran this machine code of the whole module.
 };
-void members(auto& io, Kernel& v) { io(v.name, v.code, v.device); }
+void members(auto& io, Kernel& v) { io(v.name, v.code, v.device, v.architecture, v.cubin); }
 
 enum class Channel : std::uint8_t { signed_integer, unsigned_integer, real };
 
@@ -108,7 +110,7 @@ enum class MemoryKind : std::uint8_t { device, shared, variable, image };
 struct Allocation {
   MemoryKind kind = MemoryKind::device;
   std::uint64_t bytes = 0;
-  std::string name{};  ///< Only a variable has a name.
+  std::string name{};  ///< Only a variable has a name, also where it is `shared`.
   /// Only an image has a size, of 1 to 3 sides. Its content has no padding between rows.
   std::vector<std::uint64_t> size{};
   Texel texel{};

@@ -76,6 +76,7 @@ void TraceBuilder::take(CodeImage image) {
 
 void TraceBuilder::take(Kernel kernel) {
   if (kernel.code != 0) require_id(kernel.code, trace_.codes.size());
+  require_chunks(kernel.cubin);
   trace_.kernels.push_back(std::move(kernel));
 }
 
