@@ -1,0 +1,126 @@
+#include "record/read/kernel_twins.hpp"
+
+#include <cxxabi.h>
+
+#include <memory>
+#include <set>
+
+#include "core/util/align_in_order.hpp"
+
+namespace twinkern::record {
+namespace {
+
+/// Equal names give 4, and each other sign 1 or 2. Twins need more than one weak sign.
+constexpr double least_score = 1.9;
+
+struct KernelUse {
+  Id kernel = 0;
+  std::string name;
+  std::uint64_t launches = 0;
+  std::uint64_t threads = 0;
+  std::set<std::uint64_t> sizes{};
+};
+
+std::vector<KernelUse> uses_in(const Trace& trace) {
+  std::vector<KernelUse> uses;
+  std::map<std::string, std::size_t> by_name;
+  for (const LaunchEvent* launch : trace.launches()) {
+    const std::string& name = trace.kernel(launch->kernel).name;
+    const auto [entry, is_new] = by_name.try_emplace(name, uses.size());
+    if (is_new) {
+      const auto [x, y, z] = launch->threads;
+      uses.push_back({first_of_name(trace, launch->kernel), plain_kernel_name(name), 0, x * y * z});
+    }
+    KernelUse& use = uses[entry->second];
+    if (++use.launches > 1) continue;
+    for (const Argument& argument : launch->arguments) {
+      for (const Pointer& pointer : argument.pointers) {
+        if (argument.name.empty())
+          use.sizes.insert(trace.allocation(pointer.place.allocation).bytes);
+      }
+    }
+  }
+  return uses;
+}
+
+/// A port may have half or twice the precision.
+double likeness_of_sizes(const KernelUse& a, const KernelUse& b) {
+  const auto shared = std::ranges::count_if(a.sizes, [&](std::uint64_t size) {
+    return b.sizes.contains(size) || b.sizes.contains(2 * size) || b.sizes.contains(size / 2);
+  });
+  return static_cast<double>(shared) /
+         static_cast<double>(std::max<std::size_t>({a.sizes.size(), b.sizes.size(), 1}));
+}
+
+double score_of_twins(const KernelUse& a, const KernelUse& b) {
+  const double names = likeness_of_names(a.name, b.name);
+  // The sides may round their threads up to different blocks.
+  const bool has_like_threads =
+      std::max(a.threads, b.threads) - std::min(a.threads, b.threads) < 1024;
+  return 4 * names * names + (a.launches == b.launches ? 1 : 0) + (has_like_threads ? 0.75 : 0) +
+         1.5 * likeness_of_sizes(a, b);
+}
+
+std::string telling_part(const std::string& name) {
+  std::string part = lower(name);
+  for (const char* word : {"opencl", "cuda", "kernel", "gpu", "ocl", "_"})
+    part = replace_all(part, word, "");
+  return part;
+}
+
+}  // namespace
+
+Id first_of_name(const Trace& trace, Id kernel) {
+  return 1 + std::ranges::find(trace.kernels, trace.kernel(kernel).name, &Kernel::name) -
+         trace.kernels.begin();
+}
+
+std::string plain_kernel_name(const std::string& name) {
+  const std::unique_ptr<char, decltype(&std::free)> demangled(
+      name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
+                             : nullptr,
+      std::free);
+  std::string plain = replace_all(demangled ? demangled.get() : name, "(anonymous namespace)", "");
+  plain.erase(std::min(plain.find_first_of("<("), plain.size()));
+  return plain.substr(plain.find_last_of(" :") + 1);
+}
+
+double likeness_of_names(const std::string& a, const std::string& b) {
+  const auto letter_pairs = [](const std::string& name) {
+    const std::string part = ' ' + telling_part(name) + ' ';
+    std::set<std::string> pairs;
+    for (std::size_t i = 0; i + 1 < part.size(); ++i) pairs.insert(part.substr(i, 2));
+    return pairs;
+  };
+  const std::set<std::string> of_a = letter_pairs(a);
+  const std::set<std::string> of_b = letter_pairs(b);
+  const auto shared =
+      std::ranges::count_if(of_a, [&](const std::string& pair) { return of_b.contains(pair); });
+  return 2 * static_cast<double>(shared) / static_cast<double>(of_a.size() + of_b.size());
+}
+
+std::vector<std::pair<Id, Id>> pair_kernels(const Trace& a, const Trace& b) {
+  const std::vector<KernelUse> of_a = uses_in(a);
+  const std::vector<KernelUse> of_b = uses_in(b);
+  if (of_a.size() == 1 && of_b.size() == 1) return {{of_a[0].kernel, of_b[0].kernel}};
+  std::vector<std::pair<Id, Id>> twins;
+  for (const auto& [i, j] : align_in_order(of_a.size(), of_b.size(), [&](auto one, auto other) {
+         return score_of_twins(of_a[one], of_b[other]) - least_score;
+       }))
+    twins.emplace_back(of_a[i].kernel, of_b[j].kernel);
+  // Kernels of one name are twins even where the programs launch them in another order.
+  for (const KernelUse& one : of_a) {
+    const auto other = std::ranges::find(of_b, one.name, &KernelUse::name);
+    if (std::ranges::count(of_a, one.name, &KernelUse::name) != 1 ||
+        std::ranges::count(of_b, one.name, &KernelUse::name) != 1)
+      continue;
+    std::erase_if(twins, [&](const auto& twin) {
+      return twin.first == one.kernel || twin.second == other->kernel;
+    });
+    twins.emplace_back(one.kernel, other->kernel);
+  }
+  std::ranges::sort(twins);
+  return twins;
+}
+
+}  // namespace twinkern::record

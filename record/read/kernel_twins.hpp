@@ -1,0 +1,20 @@
+#pragma once
+
+#include "record/read/recording.hpp"
+
+namespace twinkern::record {
+
+/// Gives the first of the trace's kernels that has this one's name. It stands for them all.
+Id first_of_name(const Trace& trace, Id kernel);
+
+/// Gives a C++ kernel's name without its namespaces, template arguments and parameters.
+std::string plain_kernel_name(const std::string& name);
+/// Gives 1 for names that differ only in capitals and in words such as "cuda" and "kernel", and 0
+/// for names that have nothing in common.
+double likeness_of_names(const std::string& a, const std::string& b);
+
+/// Pairs the kernels of two programs by their names, their order, their numbers of launches and
+/// threads, and the sizes of their buffers. Each Id is a `first_of_name`.
+std::vector<std::pair<Id, Id>> pair_kernels(const Trace& a, const Trace& b);
+
+}  // namespace twinkern::record
