@@ -39,7 +39,8 @@ struct Command {
   std::function<int(const Arguments&, const Catalogue&)> run{};
   /// A command with subcommands has no operands, options or `run` of its own.
   std::vector<Command> subcommands{};
-  bool takes_pairs = true;  ///< An operand that ends in .toml is a pair file.
+  bool takes_pairs = true;     ///< An operand that ends in .toml is a pair file.
+  bool takes_program = false;  ///< All words after `--` are passed on as they are.
 };
 
 Command devices_command();
@@ -48,6 +49,7 @@ Command run_command();
 Command explain_command();
 Command profile_command();
 Command check_command();
+Command record_command();
 Command init_command();
 Command tune_command();
 Command study_command();

@@ -32,6 +32,8 @@ class TypedLine {
     for (const std::string& word : words) {
       if (awaited_ != nullptr) {
         awaited_ = nullptr;
+      } else if (word == "--" && command_ != nullptr && command_->takes_program) {
+        is_in_program_ = true;
       } else if (word.starts_with('-')) {
         awaited_ = option_with_value(word);
       } else if (const auto found = std::ranges::find(*inner_, word, &Command::name);
@@ -45,6 +47,7 @@ class TypedLine {
   }
 
   [[nodiscard]] Strings offers(const std::string& typed) const {
+    if (is_in_program_) return {};
     if (awaited_ != nullptr) return values(*awaited_, typed, "");
     if (typed.starts_with('-')) return options(typed);
     if (!inner_->empty()) return operands_.empty() ? going_on(typed, names_in(*inner_)) : Strings();
@@ -124,6 +127,7 @@ class TypedLine {
   const Catalogue& catalogue_;
   const OptionInfo* awaited_ = nullptr;  ///< The next word is this option's value.
   Strings operands_;
+  bool is_in_program_ = false;  ///< The words belong to a user's program.
 };
 
 }  // namespace

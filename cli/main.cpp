@@ -33,7 +33,8 @@ void refuse_mistaken_target(const Command& command, const Strings& operands,
 /// A command that compiles nothing must not trim the cache: it adds nothing there, and may be
 /// reading the very results that would be removed.
 bool compiles(const Command& command) {
-  return !contains({"list", "init", "matrix", "compare", "report", "completion"}, command.name);
+  return !contains({"list", "record", "init", "matrix", "compare", "report", "completion"},
+                   command.name);
 }
 
 }  // namespace
@@ -49,11 +50,12 @@ int main(int argc, char** argv, const Catalogue& catalogue) {
       return serve_as_sanitized(words[2], catalogue);
     if (words.size() == 3 && words[1] == profiled_argument)
       return serve_as_profiled(words[2], catalogue);
-    const std::vector commands{
-        devices_command(), list_command(),    init_command(),     run_command(),
-        explain_command(), profile_command(), check_command(),    tune_command(),
-        study_command(),   bench_command(),   simulate_command(), ptx_command(),
-        matrix_command(),  compare_command(), report_command(),   completion_command()};
+    const std::vector commands{devices_command(), list_command(),      record_command(),
+                               init_command(),    run_command(),       explain_command(),
+                               profile_command(), check_command(),     tune_command(),
+                               study_command(),   bench_command(),     simulate_command(),
+                               ptx_command(),     matrix_command(),    compare_command(),
+                               report_command(),  completion_command()};
     if (words.size() == 3 && words[1] == complete_argument) {
       for (const std::string& word : complete(words[2], commands, catalogue)) print(word + '\n');
       return 0;

@@ -12,6 +12,7 @@ namespace {
 constexpr const char* footer = R"(Examples:
   twinkern devices                         what this machine can run
   twinkern run fdtd                        verify and time one workload in both APIs
+  twinkern record -o a.rec -- ./app        record a program's kernels, with their data
   twinkern init a.cu a.cl -o a.toml        draft a pair file, to run your own kernels
   twinkern explain fdtd --size 18          why one API is faster
   twinkern study fdtd-apis -o results      repeat a published comparison
@@ -47,6 +48,8 @@ void take_extras(Arguments& arguments, const Strings& extras, const Command& com
     if (std::ranges::any_of(command.passes_on,
                             [&](const std::string& start) { return word.starts_with(start); })) {
       arguments.passed_on.push_back(word);
+    } else if (!word.starts_with('-') && command.takes_program) {
+      throw InputError("unexpected argument '" + word + "'; write -- before the program");
     } else if (!word.starts_with('-')) {
       throw InputError("unexpected argument '" + word + "'; a list takes commas and no spaces");
     } else if (word != "--") {
@@ -117,6 +120,15 @@ Strings words_to_parse(const Strings& words) {
   return parts;
 }
 
+/// Gives the `--` after which a user's program stands, or the end of the words.
+Strings::const_iterator program_separator(const Strings& words,
+                                          const std::vector<Command>& commands) {
+  const bool takes_program = std::ranges::any_of(commands, [&](const Command& command) {
+    return command.takes_program && words.size() > 1 && command.name == words[1];
+  });
+  return takes_program ? std::ranges::find(words, "--") : words.end();
+}
+
 }  // namespace
 
 Invocation parse_command_line(const Strings& words, const std::vector<Command>& commands) {
@@ -126,8 +138,9 @@ Invocation parse_command_line(const Strings& words, const std::vector<Command>& 
   app.set_version_flag("--version", "twinkern " + tool_version() + " (" + tool_commit() + ")");
   app.get_formatter()->column_width(27);
   for (const Command& command : commands) declare(app, command);
+  const auto separator = program_separator(words, commands);
   try {
-    app.parse(words_to_parse(words));
+    app.parse(words_to_parse({words.begin(), separator}));
   } catch (const CLI::Success& request) {
     std::ostringstream answer;
     app.exit(request, answer);
@@ -139,7 +152,9 @@ Invocation parse_command_line(const Strings& words, const std::vector<Command>& 
     throw InputError(lack == std::string::npos ? message
                                                : message.substr(0, lack) + ": needs a value");
   }
-  return find_invocation(app, commands, words);
+  Invocation invocation = find_invocation(app, commands, words);
+  if (separator != words.end()) invocation.arguments.passed_on.assign(separator + 1, words.end());
+  return invocation;
 }
 
 }  // namespace twinkern

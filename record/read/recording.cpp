@@ -24,8 +24,8 @@ bool read_file_head(std::istream& file, FileHead& head) {
 
 class RecordingReader {
  public:
-  RecordingReader(const Path& path, Chunks chunks)
-      : recording_{path}, chunks_(chunks), file_(path, std::ios::binary) {}
+  RecordingReader(const Path& path, Chunks chunks, Detail detail)
+      : recording_{path}, chunks_(chunks), detail_(detail), file_(path, std::ios::binary) {}
 
   Recording read() {
     const FileHead head = read_head();
@@ -95,6 +95,9 @@ class RecordingReader {
     } else if (const auto* end = std::get_if<End>(&record)) {
       recording_.end = *end;
     } else if (builder != builders_.end()) {
+      auto* launch = std::get_if<Launch>(&record);
+      if (launch != nullptr && detail_ == Detail::without_arguments)
+        launch->arguments = std::vector<Argument>();
       builder->second.add(std::move(record));
     } else if (const auto* process = std::get_if<Process>(&record)) {
       builders_.emplace_back(stream, TraceBuilder(recording_, *process));
@@ -106,6 +109,7 @@ class RecordingReader {
   using Stream = std::pair<std::uint32_t, TraceBuilder>;
   Recording recording_;
   Chunks chunks_;
+  Detail detail_;
   std::ifstream file_;
   std::string payload_;
   std::vector<Stream> builders_;
@@ -144,8 +148,8 @@ bool is_recording(const Path& path) {
   return read_file_head(file, head);
 }
 
-Recording read_recording(const Path& path, Chunks chunks) {
-  return with_origin(path, [&] { return RecordingReader(path, chunks).read(); });
+Recording read_recording(const Path& path, Chunks chunks, Detail detail) {
+  return with_origin(path, [&] { return RecordingReader(path, chunks, detail).read(); });
 }
 
 }  // namespace twinkern::record

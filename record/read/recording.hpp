@@ -52,7 +52,10 @@ struct Recording {
 bool is_recording(const Path& path);
 
 enum class Chunks : std::uint8_t { checked, unchecked };
+/// The launches' arguments take most of the memory, and a count of launches needs none.
+enum class Detail : std::uint8_t { whole, without_arguments };
 /// Throws InputError, with the path and the cause, for a file that is damaged or is no recording.
-Recording read_recording(const Path& path, Chunks chunks = Chunks::checked);
+Recording read_recording(const Path& path, Chunks chunks = Chunks::checked,
+                         Detail detail = Detail::whole);
 
 }  // namespace twinkern::record
