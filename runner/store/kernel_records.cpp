@@ -96,7 +96,8 @@ std::string store_ptx(const CaseRun& case_run, const Build& build, const Code& p
                       is_as_compiled ? with_provenance(ptx, spec) : ptx.image);
 }
 
-void record(CaseRun& case_run, const CompiledCase& compiled_case, const ResultFolder& folder) {
+void record_kernels_of(CaseRun& case_run, const CompiledCase& compiled_case,
+                       const ResultFolder& folder) {
   const CaseSpec& spec = case_run.spec;
   const Program& program = case_run.plan.program;
   const Language language = spec.language;
@@ -145,7 +146,7 @@ void disassemble_together(const CaseRuns& case_runs) {
 void record_kernels(CaseRun& case_run, const ResultFolder& folder) {
   if (!case_run.compiled_case) return;
   const CompiledCase& compiled_case = *case_run.compiled_case;
-  record(case_run, compiled_case, folder);
+  record_kernels_of(case_run, compiled_case, folder);
   if (!compiled_case.ptx || (!case_run.spec.inspect && compiled_case.cubin.empty())) return;
   const Inspection found = inspect(case_run, compiled_case, *compiled_case.ptx);
   add_inspection(
