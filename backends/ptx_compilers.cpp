@@ -7,6 +7,7 @@
 
 #include "backends/compilers/clang.hpp"
 #include "backends/compilers/kernel_notes.hpp"
+#include "backends/compilers/kernels_alone.hpp"
 #include "backends/compilers/nvcc.hpp"
 #include "backends/compilers/nvrtc.hpp"
 #include "backends/compilers/refusal.hpp"
@@ -126,6 +127,12 @@ std::optional<std::string> why_broken(const Compiler& compiler) {
   return std::nullopt;
 }
 
+std::string remark_on(const Code& code, bool was_refused_by_nvrtc) {
+  if (const std::string omissions = omissions_in(code.image); !omissions.empty())
+    return " (" + omissions + ')';
+  return was_refused_by_nvrtc ? " (NVRTC refused the file)" : "";
+}
+
 }  // namespace
 
 Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice) {
@@ -139,7 +146,7 @@ Code compile_cuda_to_ptx(const Program& program, const CompilerChoice& choice) {
     try {
       compilers = find_compilers(name, choice, !program.architecture.empty());
       Code code = compile_with_notes(compilers, program, choice);
-      if (refusal && program.has_cpp_names) code.producer += " (NVRTC refused the file)";
+      code.producer += remark_on(code, refusal && program.has_cpp_names);
       return code;
     } catch (const Unsupported& error) {
       absences.emplace_back(error.what());

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "backends/compilers/architectures.hpp"
+#include "backends/compilers/kernels_alone.hpp"
 #include "backends/compilers/toolkit.hpp"
 
 namespace twinkern {
@@ -44,7 +45,12 @@ class Nvcc : public Compiler {
       if (!option.starts_with("-I") && (has("`$\n") || (has("\"") && has(";|&<>"))))
         throw CompileError(fmt::format("nvcc would hand the option {} to a shell", option));
     }
-    return nvcc_.run_on(options, program, language(), {});
+    try {
+      return nvcc_.run_on(options, program, language(), {});
+    } catch (const CompilerRefusal& refusal) {
+      if (program.path.empty()) throw;
+      return compile_kernels_alone(nvcc_, program, options, refusal);
+    }
   }
 
  private:

@@ -73,7 +73,7 @@ class WordReader {
       source_.directives.back().words.emplace_back(word);
     } else if (starts_line && word == "#") {
       is_in_directive_ = true;
-      source_.directives.push_back({{}, place_, source_.words.size()});
+      source_.directives.push_back({{}, place_});
     } else if (!is_library_[place_.file]) {
       source_.words.emplace_back(word);
       source_.places.push_back(place_);
@@ -82,7 +82,8 @@ class WordReader {
 
   void end_directive() {
     if (!std::exchange(is_in_directive_, false)) return;
-    const Strings& words = source_.directives.back().words;
+    const Strings& all = source_.directives.back().words;
+    const Strings words = slice(all, !all.empty() && all[0] == "line" ? 1 : 0, all.size());
     if (words.size() < 2 || is_identifier(words[0]) || words[1].size() < 2 || words[1][0] != '"')
       return;
     const std::string name = words[1].substr(1, words[1].size() - 2);
@@ -93,6 +94,7 @@ class WordReader {
       source_.files.push_back(name);
       is_library_.push_back(contains(slice(words, 2, words.size()), "3") ||
                             (!library_folder_.empty() && name.starts_with(library_folder_)));
+      if (!is_library_.back()) source_.users_files.push_back(name);
     }
     source_.directives.pop_back();
   }

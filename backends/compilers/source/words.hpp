@@ -13,7 +13,6 @@ struct Place {
 struct Directive {
   Strings words{};  ///< The words begin after the `#`.
   Place place{};
-  std::size_t next_word = 0;  ///< This word of the source is the first after the directive.
 };
 
 /// Words are C or C++ source without its comments. A name, a number or a quoted text is one word,
@@ -22,8 +21,9 @@ struct Words {
   Strings words{};
   std::vector<Place> places{};
   std::vector<Directive> directives{};
-  /// A preprocessor's line markers name the files. The first, which has no name, precedes them.
+  /// Line markers and `#line` name the files. The first, which has no name, precedes them.
   Strings files{""};
+  Strings users_files{};  ///< These are the files that are not left out.
 };
 
 /// Reads source text, or a preprocessor's output. Of that it leaves out the system's headers, and

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <set>
+
+#include "backends/compilers/source/words.hpp"
+
+namespace twinkern::c_source {
+
+struct TestedMacro {
+  std::string name;
+  std::string file;
+  std::size_t line = 0;
+};
+
+/// MacroUses tell which macros the directives of some source files test and define.
+struct MacroUses {
+  std::vector<TestedMacro> tested{};  ///< Include guards and compilers' macros are left out.
+  std::set<std::string> always_defined{};
+  std::set<std::string> sometimes_defined{};  ///< These are defined under a condition.
+
+  /// Adds a file that is not preprocessed.
+  void add(const std::string& file, const std::string& text);
+};
+
+}  // namespace twinkern::c_source
