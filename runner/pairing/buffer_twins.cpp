@@ -1,0 +1,235 @@
+#include "runner/pairing/buffer_twins.hpp"
+
+#include <fmt/core.h>
+
+#include <ranges>
+
+namespace twinkern::pairing {
+namespace {
+
+// Equal contents settle a pair. Without them, the place among the arguments, the order of
+// allocation and the name each count, and a rival that comes within `least_margin` is a question.
+constexpr double same_input_score = 10;
+constexpr double same_output_score = 8;
+constexpr double use_score = 4;
+constexpr double size_score = 3;
+constexpr double place_score = 1.5;
+constexpr double order_score = 1;
+constexpr double name_score = 2;
+constexpr double least_pair_score = 5;
+constexpr double least_margin = 2.75;
+
+struct Candidate {
+  SharedBuffer buffer;
+  bool has_same_input = false;
+  std::optional<bool> has_same_output{};
+  double score = 0;
+};
+
+/// Gives the contents that the twins' latest launch left, of those that both recordings hold.
+std::optional<Both<Data>> latest_common_ends(const Usage& a, const Usage& b) {
+  for (const auto& [step, end] : std::views::reverse(a.ends)) {
+    if (b.ends.contains(step)) return Both<Data>{end, b.ends.at(step)};
+  }
+  return std::nullopt;
+}
+
+class BufferPairer {
+ public:
+  BufferPairer(const Sides& sides, const Both<std::vector<Usage>>& usages, Remarks& remarks)
+      : sides_(sides), usages_(usages), remarks_(remarks) {}
+
+  BufferTwins run() {
+    for (const Usage& a : usages_[0]) {
+      for (const Usage& b : usages_[1]) weigh({&a, &b});
+    }
+    for (Candidate& candidate : candidates_) candidate.score += score_of_order(candidate);
+    choose();
+    BufferTwins twins{.have_same_outputs = have_same_outputs()};
+    for (const Candidate* candidate : chosen_) add(*candidate, twins);
+    for (const std::size_t side : both_sides) add_single(side, twins);
+    std::ranges::stable_sort(twins.buffers, {}, [](const SharedBuffer& each) {
+      return std::pair(each.usages[0] == nullptr, each.either().piece);
+    });
+    return twins;
+  }
+
+ private:
+  void weigh(const Both<const Usage*>& usages) {
+    const Usage& a = *usages[0];
+    const Usage& b = *usages[1];
+    // A source's launches were made from the recording's, so its pieces are the same ones.
+    if (sides_[1].is_source && a.piece != b.piece) return;
+    // A pair file's `symbol` holds for every CUDA contender.
+    if (sides_[0].language() == sides_[1].language() && a.symbol != b.symbol) return;
+    const auto shared = std::ranges::count_if(
+        a.places, [&](const auto& place) { return b.places.contains(place.first); });
+    const bool are_both_aside = a.places.empty() && b.places.empty();
+    if (shared == 0 && !are_both_aside && a.bytes != b.bytes) return;
+    const std::optional<Elements> elements = elements_of(sides_, usages);
+    if (!elements) return;
+    Candidate candidate{{usages, *elements}};
+    const SharedBuffer& buffer = candidate.buffer;
+    double& score = candidate.score;
+    if (a.start && b.start && !a.is_unset && !b.is_unset && buffer.are_near(*a.start, *b.start)) {
+      candidate.has_same_input = true;
+      score += a.start->only_byte() || b.start->only_byte() ? 1 : same_input_score;
+    }
+    if (const auto ends = latest_common_ends(a, b); ends && a.is_written && b.is_written) {
+      candidate.has_same_output = buffer.are_near((*ends)[0], (*ends)[1]);
+      if (*candidate.has_same_output && !(*ends)[0].only_byte()) score += same_output_score;
+    }
+    const auto either = static_cast<double>(a.places.size() + b.places.size() - shared);
+    score += are_both_aside ? 0 : use_score * static_cast<double>(shared) / either;
+    score += buffer.count(0) == buffer.count(1) ? size_score : 0;
+    score += a.is_written == b.is_written ? 1.5 : -1.5;
+    score += a.is_unset == b.is_unset ? 0.5 : -0.5;
+    score += !a.name.empty() && lower(a.name) == lower(b.name) ? name_score : 0;
+    if (sides_[1].is_source) score += same_input_score;
+    if (score >= least_pair_score) candidates_.push_back(std::move(candidate));
+  }
+
+  /// Order counts only among a piece's rivals, since either side may have further arguments.
+  [[nodiscard]] double score_of_order(const Candidate& candidate) const {
+    const Both<const Usage*>& usages = candidate.buffer.usages;
+    const auto common = std::ranges::find_if(usages[0]->places, [&](const auto& place) {
+      return usages[1]->places.contains(place.first);
+    });
+    if (common == usages[0]->places.end()) return 0;
+    const std::size_t step = common->first;
+    Both<std::size_t> earlier_arguments{};
+    Both<std::size_t> earlier_allocations{};
+    for (const std::size_t side : both_sides) {
+      const Usage& own = *usages.at(side);
+      for (const Usage& other : usages_.at(side)) {
+        if (other.bytes != own.bytes || other.is_written != own.is_written ||
+            !other.places.contains(step))
+          continue;
+        earlier_arguments.at(side) += other.places.at(step) < own.places.at(step) ? 1 : 0;
+        earlier_allocations.at(side) += other.piece < own.piece ? 1 : 0;
+      }
+    }
+    return (earlier_arguments[0] == earlier_arguments[1] ? place_score : 0) +
+           (earlier_allocations[0] == earlier_allocations[1] ? order_score : 0);
+  }
+
+  [[nodiscard]] const Candidate* chosen_with(std::size_t side, const Usage* usage) const {
+    const auto found = std::ranges::find(
+        chosen_, usage, [&](const Candidate* each) { return each->buffer.usages.at(side); });
+    return found == chosen_.end() ? nullptr : *found;
+  }
+
+  void choose() {
+    std::ranges::stable_sort(candidates_, std::greater(), &Candidate::score);
+    for (const Candidate& candidate : candidates_) {
+      if (chosen_with(0, candidate.buffer.usages[0]) == nullptr &&
+          chosen_with(1, candidate.buffer.usages[1]) == nullptr)
+        chosen_.push_back(&candidate);
+    }
+  }
+
+  [[nodiscard]] bool have_same_outputs() const {
+    const auto agree = [&](bool answer) {
+      return std::ranges::any_of(
+          chosen_, [&](const Candidate* each) { return each->has_same_output == answer; });
+    };
+    return agree(true) && !agree(false);
+  }
+
+  /// Pieces that no kernel changes may be exchanged where they hold the same, or nothing.
+  static bool are_alike(const Usage& a, const Usage& b) {
+    return !a.is_written && !b.is_written && ((a.is_unset && b.is_unset) || a.start == b.start);
+  }
+
+  /// Gives a piece that would do nearly as well as the candidate's second, or its first.
+  [[nodiscard]] const Usage* rival_of(const Candidate& candidate) const {
+    const Both<const Usage*>& own = candidate.buffer.usages;
+    for (const Candidate& rival : candidates_) {
+      const std::size_t side = rival.buffer.usages[0] == own[0] ? 1 : 0;
+      const Usage* other = rival.buffer.usages.at(side);
+      if (&rival == &candidate || rival.buffer.usages.at(1 - side) != own.at(1 - side) ||
+          are_alike(*other, *own.at(side)))
+        continue;
+      // Taking the rival would break up its own pair, whose other half might take ours.
+      double loss = candidate.score - rival.score;
+      if (const Candidate* broken = chosen_with(side, other)) {
+        Both<const Usage*> crossed = broken->buffer.usages;
+        crossed.at(side) = own.at(side);
+        const auto found = std::ranges::find(
+            candidates_, crossed, [](const Candidate& each) { return each.buffer.usages; });
+        loss += broken->score - (found == candidates_.end() ? 0 : found->score);
+      } else {
+        loss *= 2;
+      }
+      if (loss < least_margin) return other;
+    }
+    return nullptr;
+  }
+
+  void add(const Candidate& candidate, BufferTwins& twins) {
+    SharedBuffer buffer = candidate.buffer;
+    const Usage& a = *buffer.usages[0];
+    const Usage& b = *buffer.usages[1];
+    const bool has_other_input =
+        !candidate.has_same_input && !a.is_unset && !b.is_unset && a.start && b.start;
+    // Programs that got the same outputs had the same inputs, so this one has another layout.
+    if (has_other_input && twins.have_same_outputs && !a.is_written && !b.is_written) return;
+    twins.have_same_inputs = twins.have_same_inputs && (!has_other_input || twins.have_same_outputs);
+    const bool is_proven = (candidate.has_same_input && a.start && !a.start->only_byte()) ||
+                           candidate.has_same_output == true;
+    if (sides_[1].is_source) return twins.buffers.push_back(buffer);
+    buffer.evidence = is_proven ? "paired by content" : "paired by size and use";
+    const std::string twin = fmt::format("{} is the twin of {}", b.description, a.description);
+    const bool is_unused = a.is_unset && b.is_unset && !a.is_written && !b.is_written;
+    const Usage* rival = rival_of(candidate);
+    if (rival != nullptr && !is_unused && !(is_proven && twins.have_same_outputs)) {
+      remarks_.questions.push_back(fmt::format("Is it right that {}? The order of the arguments, of the allocations and the names do not rule out {}.", twin, rival->description));
+    } else if (!is_proven && !is_unused) {
+      remarks_.guesses.push_back(
+          twin + (has_other_input ? ", though the programs filled them differently" : ""));
+    }
+    const auto [fewer, more] = std::minmax({buffer.count(0), buffer.count(1)});
+    const bool is_padded =
+        (buffer.count(0) == more ? a : b).has_spare_room || (is_proven && more - fewer < 1024);
+    if (fewer != more && !is_padded && !is_unused)
+      remarks_.questions.push_back(fmt::format(
+          "Did both programs solve a problem of one size? {} has {} elements, and {} has {}.",
+          a.description, buffer.count(0), b.description, buffer.count(1)));
+    twins.buffers.push_back(std::move(buffer));
+  }
+
+  void add_single(std::size_t side, BufferTwins& twins) const {
+    const std::set<std::size_t> paired = twins.paired_pieces().at(side);
+    for (const Usage& usage : usages_.at(side)) {
+      if (paired.contains(usage.piece)) continue;
+      SharedBuffer& buffer = twins.buffers.emplace_back();
+      buffer.usages.at(side) = &usage;
+      buffer.elements = elements_of(sides_, buffer.usages).value_or(Elements());
+    }
+  }
+
+  const Sides& sides_;
+  const Both<std::vector<Usage>>& usages_;
+  Remarks& remarks_;
+  std::vector<Candidate> candidates_;
+  std::vector<const Candidate*> chosen_;
+};
+
+}  // namespace
+
+Both<std::set<std::size_t>> BufferTwins::paired_pieces() const {
+  Both<std::set<std::size_t>> pieces;
+  for (const SharedBuffer& buffer : buffers) {
+    for (const std::size_t side : both_sides) {
+      if (buffer.has_twins()) pieces.at(side).insert(buffer.usages.at(side)->piece);
+    }
+  }
+  return pieces;
+}
+
+BufferTwins pair_buffers(const Sides& sides, const Both<std::vector<Usage>>& usages,
+                         Remarks& remarks) {
+  return BufferPairer(sides, usages, remarks).run();
+}
+
+}  // namespace twinkern::pairing

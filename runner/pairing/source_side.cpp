@@ -1,0 +1,129 @@
+#include "runner/pairing/source_side.hpp"
+
+#include <fmt/core.h>
+
+#include "core/util/errors.hpp"
+#include "ptx_tools/parse/names.hpp"
+#include "record/read/kernel_twins.hpp"
+#include "runner/pairing/source_arguments.hpp"
+
+namespace twinkern::pairing {
+namespace {
+
+using record::Id;
+
+constexpr double least_likeness = 0.7;
+
+class SourceCode : public SideCode {
+ public:
+  explicit SourceCode(Strings lines) : lines_(std::move(lines)) {}
+
+  const Parameters& parameters(Id kernel) override { return kernels[kernel].parameters; }
+  std::string take(Id /*kernel*/) override { return {}; }
+  std::string name_in_file(Id kernel) override { return kernels.at(kernel).name; }
+  Strings write(const DataFolder& /*to*/) override { return lines_; }
+
+  std::map<Id, draft::SourceKernel> kernels;
+
+ private:
+  Strings lines_;
+};
+
+std::set<Id> launched_kernels(const Side& side) {
+  std::set<Id> all;
+  for (const record::LaunchEvent* launch : side.trace.launches()) all.insert(launch->kernel);
+  std::set<Id> firsts;
+  for (const Id kernel : all) firsts.insert(first_of_name(side.trace, kernel));
+  return firsts;
+}
+
+Strings plain_names(const Side& side, const std::set<Id>& kernels) {
+  Strings names;
+  for (const Id kernel : kernels) add_unique(names, record::plain_kernel_name(side.trace.kernel(kernel).name));
+  return names;
+}
+
+using SourceTwins = std::map<Id, const draft::SourceKernel*>;
+
+SourceTwins find_source_twins(const Side& recorded, const draft::SourceSignatures& source,
+                              const Path& path, const Strings& wanted) {
+  if (source.kernels.empty()) throw InputError(path.string() + " has no kernel");
+  if (!wanted.empty()) {
+    const auto kernel = std::ranges::find_if(source.kernels, [&](const draft::SourceKernel& each) {
+      return ptx::name_matches(each.name, each.name, wanted.back());
+    });
+    if (kernel == source.kernels.end())
+      throw InputError(path.string() + ": " + unknown_name("kernel", wanted.back(), names_in(source.kernels)));
+    return {{kernels_named(recorded, wanted[0])[0], &*kernel}};
+  }
+  const std::set<Id> launched = launched_kernels(recorded);
+  if (launched.size() == 1 && source.kernels.size() == 1) return {{*launched.begin(), source.kernels.data()}};
+  std::multimap<double, SourceTwins::value_type, std::greater<>> ranked;
+  for (const Id id : launched) {
+    for (const draft::SourceKernel& kernel : source.kernels)
+      ranked.emplace(record::likeness_of_names(record::plain_kernel_name(recorded.trace.kernel(id).name), record::plain_kernel_name(kernel.name)), std::pair(id, &kernel));
+  }
+  SourceTwins twins;
+  for (const auto& [likeness, twin] : ranked) {
+    if (likeness >= least_likeness && std::ranges::count(twins, twin.second, &SourceTwins::value_type::second) == 0)
+      twins.insert(twin);
+  }
+  if (!twins.empty()) return twins;
+  throw InputError(fmt::format(
+      "no kernel of {} ({}) is named like a recorded one ({}); name the twins with --kernel ONE,OTHER",
+      path.string(), some_of(names_in(source.kernels), 6), some_of(plain_names(recorded, launched), 6)));
+}
+
+SourceTwin describe_twin(const draft::SourceKernel& kernel, const draft::SourceSignatures& source,
+                         const Side& side) {
+  SourceTwin twin{&kernel, {}, side.language(), side.title + "'s " + kernel.name};
+  for (const Parameter& constant : source.constants) {
+    if (contains(kernel.constants, constant.name)) twin.constants.push_back(constant);
+  }
+  return twin;
+}
+
+}  // namespace
+
+std::vector<Id> kernels_named(const Side& side, const std::string& pattern) {
+  const std::set<Id> launched = launched_kernels(side);
+  std::vector<Id> named;
+  for (const Id kernel : launched) {
+    const std::string& name = side.trace.kernel(kernel).name;
+    if (ptx::name_matches(name, ptx::demangle(name), pattern)) named.push_back(kernel);
+  }
+  if (!named.empty()) return named;
+  throw InputError(side.recording->path.string() + ": " + unknown_name("kernel", pattern, plain_names(side, launched)));
+}
+
+KernelTwins make_source_side(Sides& sides, const Path& source, const Strings& wanted,
+                             const Path& folder, Remarks& remarks) {
+  const Side& recorded = sides[0];
+  Side& side = sides[1];
+  const draft::SourceSignatures signatures = draft::read_source_signatures(
+      source, side.language(), {},
+      !wanted.empty() && wanted.back().ends_with('>') ? Strings{wanted.back()} : Strings());
+  const SourceTwins found = find_source_twins(recorded, signatures, source, wanted);
+  auto code = std::make_unique<SourceCode>(Strings{
+      "source = " + toml_string(weakly_canonical(absolute(source)).lexically_proximate(weakly_canonical(absolute(folder))))});
+  const record::Process process = side.trace.process;
+  side.recording = recorded.recording;
+  side.trace = recorded.trace;
+  side.trace.process = process;
+  for (record::Event& event : side.trace.events) {
+    auto* launch = std::get_if<record::LaunchEvent>(&event);
+    const auto twin = launch == nullptr ? found.end() : found.find(first_of_name(recorded.trace, launch->kernel));
+    if (twin == found.end()) continue;
+    code->kernels[launch->kernel] = *twin->second;
+    side.trace.kernels[launch->kernel - 1].name = twin->second->name;
+    if (!launch->is_stored) continue;
+    recorded.code->correct(*launch);
+    *launch = launch_for_source(recorded, *launch, describe_twin(*twin->second, signatures, side), remarks);
+  }
+  side.code = std::move(code);
+  KernelTwins twins;
+  for (const auto& [kernel, twin] : found) twins.emplace_back(kernel, first_of_name(side.trace, kernel));
+  return twins;
+}
+
+}  // namespace twinkern::pairing
