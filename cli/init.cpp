@@ -1,6 +1,9 @@
 #include "cli/command.hpp"
 #include "pair_file/draft/draft.hpp"
+#include "pair_file/workload.hpp"
+#include "record/read/recording.hpp"
 #include "report/progress.hpp"
+#include "runner/pairing/pairing.hpp"
 
 namespace twinkern {
 namespace {
@@ -11,6 +14,13 @@ int init(const Arguments& arguments, const Catalogue& /*catalogue*/) {
   if (is_regular_file(output, ignored))
     throw InputError(output.string() + " is already there; name another file, or delete it");
   ProgressPrinter progress;
+  if (std::ranges::any_of(arguments.operands, record::is_recording)) {
+    if (!is_pair_path(output))
+      throw InputError(
+          "a recording needs -o FILE.toml, since its data go into a folder beside that");
+    pair_recordings(arguments.operands, arguments.value("kernel").value_or(""), output, progress);
+    return 0;
+  }
   const std::string draft = draft_pair(arguments.operands, arguments.value("kernel").value_or(""),
                                        output.parent_path(), progress);
   if (output.empty()) {
@@ -25,20 +35,24 @@ int init(const Arguments& arguments, const Catalogue& /*catalogue*/) {
 }  // namespace
 
 Command init_command() {
-  return {.name = "init",
-          .summary = "Draft a pair file from the signatures of your own kernels",
-          .operand = "SOURCE",
-          .operand_help = "a .cu file and a .cl file, or one of them",
-          .needs_operand = true,
-          .most_operands = 2,
-          .options = {{"kernel", "NAME[,NAME]",
-                       "the kernel, or CUDA's and OpenCL's (default: the first twins)"},
-                      {"output", "FILE.toml", "a new file (default: standard output)", 'o'}},
-          .examples =
-              "  twinkern init saxpy.cu saxpy.cl -o saxpy.toml\n"
-              "  twinkern init stream.cu stream.cl --kernel dot_kernel,stream_dot > dot.toml",
-          .run = init,
-          .takes_pairs = false};
+  return {
+      .name = "init",
+      .summary = "Write a pair file from recordings of your programs, or draft one from sources",
+      .operand = "FILE",
+      .operand_help = "one or two of: a recording, a .cu file, a .cl file",
+      .needs_operand = true,
+      .most_operands = 2,
+      .options = {{"kernel", "NAME[,NAME]",
+                   "the kernel, or its name in each file (default: all twins of recordings, the "
+                   "first of sources)"},
+                  {"output", "FILE.toml", "a new file (default: standard output)", 'o'}},
+      .examples =
+          "  twinkern init cuda.rec ocl.rec -o port.toml\n"
+          "  twinkern init cuda.rec new_port.cl -o port.toml\n"
+          "  twinkern init saxpy.cu saxpy.cl -o saxpy.toml\n"
+          "  twinkern init stream.cu stream.cl --kernel dot_kernel,stream_dot > dot.toml",
+      .run = init,
+      .takes_pairs = false};
 }
 
 }  // namespace twinkern

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/workload/option_values.hpp"
+#include "pair_file/read/source_file.hpp"
 #include "pair_file/run/layout.hpp"
 #include "pair_file/run/problem.hpp"
 
@@ -71,6 +72,7 @@ class PairWorkload : public Workload {
                     .options = side.options,
                     .has_cpp_names = side.language() == Language::cuda,
                     .is_ptx = side.contender.is_ptx};
+    if (side.contender.is_ptx && is_cubin_path(side.path)) program.cubin = read_cubin(side.path);
     for (const Step& step : layout.steps) add_unique(program.kernels, step.launch.kernel);
     for (const Arg& arg : file.args) {
       if (!arg.symbol.empty() && side.language() == Language::cuda)

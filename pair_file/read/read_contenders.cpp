@@ -56,10 +56,11 @@ class ContenderReader {
       if (contains(known, name)) return name;
       throw InputError(table.origin("language") + ": " + unknown_name("language", name, known));
     }
-    if (lower(source).ends_with(".ptx")) return ptx_key;
+    if (lower(source).ends_with(".ptx") || is_cubin_path(source)) return ptx_key;
     if (const auto language = language_of_source(source)) return name_of(*language);
-    throw InputError(fmt::format("{}: {} ends in none of .cu, .cl and .ptx, so give its language",
-                                 holder_of("source").origin("source"), source));
+    throw InputError(
+        fmt::format("{}: {} ends in none of .cu, .cl, .ptx and .cubin, so give its language",
+                    holder_of("source").origin("source"), source));
   }
 
   void read_language(Contender& contender, const Strings& sources, const Path& folder) const {
@@ -69,6 +70,7 @@ class ContenderReader {
     contender.language = with_origin(holder_of("source").origin("source"), [&] {
       if (!contender.is_ptx) return parse_enum<Language>("language", name);
       if (sources.size() > 1) throw InputError("PTX is one file, and no list");
+      if (is_cubin_path(sources[0])) return Language::cuda;
       return stored_ != nullptr ? stored_->language : language_of_ptx(folder / sources[0]);
     });
   }
@@ -89,7 +91,8 @@ class ContenderReader {
           fmt::format("{}: '{}' is a key of a launch; choose another label", origin, label));
     const std::string name = lower(label);
     const bool is_language = name == ptx_key || contains(enum_names(Language()), name);
-    if (is_language && name != (contender.is_ptx ? ptx_key : name_of(contender.language)))
+    if (is_language && name != name_of(contender.language) &&
+        (name != ptx_key || !contender.is_ptx))
       throw InputError(
           fmt::format("{}: '{}' names another language than this contender's", origin, label));
   }

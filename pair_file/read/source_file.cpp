@@ -8,6 +8,7 @@ namespace twinkern::pair {
 namespace {
 
 constexpr std::size_t most_source_bytes = std::size_t{64} << 20U;
+constexpr std::size_t most_cubin_bytes = std::size_t{1} << 30U;
 /// More headers than this are taken for a library, which a result folder need not keep.
 constexpr std::size_t most_headers = 64;
 
@@ -23,7 +24,15 @@ std::string included_name(const std::string& line) {
 
 }  // namespace
 
+std::string read_cubin(const Path& path) {
+  std::string bytes = read_file(path, most_cubin_bytes);
+  if (!bytes.starts_with("\177ELF")) throw InputError(path.string() + " is no cubin");
+  return bytes;
+}
+
 std::string read_source(const Path& path) {
+  if (is_cubin_path(path))
+    return "// This contender is a cubin, with the hash " + content_hash(read_cubin(path)) + ".\n";
   std::string bytes = read_file(path, most_source_bytes);
   std::string text = with_origin(path, [&] { return decode_text(std::move(bytes)); });
   return replace_all(plain_text(std::move(text)), "\r\n", "\n");

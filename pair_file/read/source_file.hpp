@@ -7,7 +7,12 @@
 
 namespace twinkern::pair {
 
-/// Reads a user's kernel source as plain text with LF line ends. Throws InputError.
+inline bool is_cubin_path(const std::string& path) { return lower(path).ends_with(".cubin"); }
+/// Throws InputError where the file is no cubin.
+std::string read_cubin(const Path& path);
+
+/// Reads a user's kernel source as plain text with LF line ends. For a cubin, it gives a comment
+/// with its hash. Throws InputError.
 std::string read_source(const Path& path);
 
 /// Adds to `headers` each file that `text` includes, directly or not, from beside `path` or from

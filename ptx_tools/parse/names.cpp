@@ -98,6 +98,31 @@ std::string plain_name(std::string_view demangled) {
   return name.substr(name.rfind(':') + 1);
 }
 
+std::vector<std::string> split_outside_brackets(std::string_view text) {
+  std::vector<std::string> parts(text.empty() ? 0 : 1);
+  int depth = 0;
+  for (const char c : text) {
+    depth += (c == '(' || c == '<' ? 1 : 0) - (c == ')' || c == '>' ? 1 : 0);
+    if (c == ',' && depth == 0) {
+      parts.emplace_back();
+    } else if (c != ' ' || !parts.back().empty()) {
+      parts.back() += c;
+    }
+  }
+  for (std::string& part : parts) part.erase(part.find_last_not_of(' ') + 1);
+  return parts;
+}
+
+std::vector<std::string> parameter_types(std::string_view demangled) {
+  const std::size_t end = demangled.rfind(')');
+  int depth = 0;
+  for (std::size_t at = end + 1; at-- > 0;) {
+    depth += (demangled[at] == ')' ? 1 : 0) - (demangled[at] == '(' ? 1 : 0);
+    if (depth == 0) return split_outside_brackets(demangled.substr(at + 1, end - at - 1));
+  }
+  return {};
+}
+
 std::string source_name(std::string_view name) { return without_signature(demangle(name)); }
 
 std::string with_source_names(std::string_view text) {

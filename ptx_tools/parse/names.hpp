@@ -16,6 +16,11 @@ std::string without_signature(std::string_view demangled);
 /// Returns "scale" for "void ns::scale<float>(float*)".
 std::string plain_name(std::string_view demangled);
 
+/// Splits at the commas that are not between brackets, and trims the parts.
+std::vector<std::string> split_outside_brackets(std::string_view text);
+/// Returns the types in the last pair of parentheses of a demangled name, if it has any.
+std::vector<std::string> parameter_types(std::string_view demangled);
+
 /// Demangles a name and drops its signature, which gives a form such as "ns::scale<float>".
 std::string source_name(std::string_view name);
 /// Returns the text with each mangled name replaced by its `source_name`.

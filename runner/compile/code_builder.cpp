@@ -54,6 +54,7 @@ class CodeBuilder {
         is_cuda_(spec.language == Language::cuda) {}
 
   LoadableCode run(std::vector<ptx::Call> calls, const CodeDevices& devices) {
+    if (!program_.cubin.empty()) return given_cubin();
     Device* compiling = devices.compiling;
     if (spec_.is_sanitized) program_.line_info = true;
     const bool is_foreign = is_given_ptx() || !compile_settings_.code.empty();
@@ -83,6 +84,19 @@ class CodeBuilder {
 
  private:
   [[nodiscard]] bool is_given_ptx() const { return compile_settings_.ptx || program_.is_ptx; }
+
+  [[nodiscard]] LoadableCode given_cubin() const {
+    CompiledCase compiled_case;
+    compiled_case.build = {"a cubin", {}};
+    compiled_case.no_ptx_reason = "the contender is a cubin";
+    compiled_case.cubin = program_.cubin;
+    LoadableCode loadable = loadable_cubin(compiled_case);
+    loadable.compiled_case.executed = gpu_architecture(device_) > 0 && backend_.takes_cubin;
+    if (!loadable.compiled_case.executed)
+      loadable.obstacle = std::make_exception_ptr(Unsupported(
+          "a cubin runs only under CUDA on an NVIDIA GPU, and this is " + device_.name));
+    return loadable;
+  }
 
   [[nodiscard]] bool is_reassembled() const { return !compile_settings_.assembler.empty(); }
 

@@ -26,23 +26,6 @@ std::string symbol_by_name(const std::string& kernel, const ptx::Module& module)
   throw CompileError(fmt::format("'{}' could be any of: {}", kernel, join(matches, "; ")));
 }
 
-/// Reads the types from a name such as "tk_kernel<0, void (*)(float const*, Pair<int, int>)>".
-Strings parameter_types(const std::string& demangled) {
-  const std::string_view opening = "(*)(";
-  Strings types(1);
-  int depth = 0;
-  for (const char c : demangled.substr(demangled.find(opening) + opening.size())) {
-    if (c == '(' || c == '<') ++depth;
-    if ((c == ')' || c == '>') && --depth < 0) break;
-    if (c == ',' && depth == 0) {
-      types.emplace_back();
-    } else {
-      types.back() += c;
-    }
-  }
-  return types == Strings{""} ? Strings() : types;
-}
-
 }  // namespace
 
 std::map<std::string, std::string> find_symbols(const Program& program, const ptx::Module& module) {
@@ -63,7 +46,7 @@ std::vector<Signature> signatures_in_notes(const Program& program, const ptx::Mo
     if (entry == nullptr || demangled.find("(*)(") == std::string::npos) continue;
     const std::vector<ptx::Parameter> parameters = ptx::parameters_of(module, *entry);
     Signature& signature = signatures.emplace_back(Signature{kernel});
-    for (const std::string& type : parameter_types(demangled)) {
+    for (const std::string& type : ptx::parameter_types(demangled)) {
       const std::size_t index = signature.parameters.size();
       KernelParameter& formal = signature.parameters.emplace_back(KernelParameter{
           type.ends_with('*') ? KernelParameter::Kind::buffer : KernelParameter::Kind::value, "",

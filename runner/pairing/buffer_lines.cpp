@@ -20,8 +20,8 @@ std::string fields_of_structs(const draft::TypeLayout& layout, Language language
   for (const draft::Leaf& leaf : layout.leaves) {
     pad_to(leaf.offset);
     // Plain numbers lie alike in both languages, which vectors do not.
-    const std::size_t length = leaf.length == 1 ? leaf.type.lanes
-                                                : leaf.length * leaf.type.stored_lanes(language);
+    const std::size_t length =
+        leaf.length == 1 ? leaf.type.lanes : leaf.length * leaf.type.stored_lanes(language);
     fields.push_back(fmt::format("{{ name = {}, type = \"{}\"{} }}", toml_string(leaf.name),
                                  name_of(leaf.type.number),
                                  length > 1 ? fmt::format(", length = {}", length) : ""));
@@ -62,8 +62,10 @@ class BufferWriter {
     std::string comment = buffer.evidence;
     if (!buffer.has_twins() && !sides_[1].timeline.calls.empty())
       comment = "only " + buffer.either().description;
-    return fmt::format("{{ {} }},{}", join(keys, ", "),
-                       comment.empty() ? "" : "  # " + toml_string(comment).substr(1, toml_string(comment).size() - 2));
+    return fmt::format(
+        "{{ {} }},{}", join(keys, ", "),
+        comment.empty() ? ""
+                        : "  # " + toml_string(comment).substr(1, toml_string(comment).size() - 2));
   }
 
  private:
@@ -124,13 +126,18 @@ class BufferWriter {
       const bool pads_itself = sides_.at(side).language() == Language::opencl;
       const std::size_t owner = version.buffer->usages.at(side) == nullptr ? 1 - side : side;
       // Only OpenCL pads a vector of 3, so three plain numbers there are counted one by one.
-      const ElementType type{element.number, pads_itself && element.stored_lanes == 4 ? element.lanes : element.stored_lanes};
-      const bool is_flat = std::ranges::none_of(version.buffer->elements.of, [](const Element& each) { return each.stored_lanes == 4; });
+      const ElementType type{element.number, pads_itself && element.stored_lanes == 4
+                                                 ? element.lanes
+                                                 : element.stored_lanes};
+      const bool is_flat = std::ranges::none_of(
+          version.buffer->elements.of, [](const Element& each) { return each.stored_lanes == 4; });
       types.at(side) = toml_string(is_flat ? name_of(element.number) : type.name());
       counts.at(side) = std::to_string(count_of(version, owner) * (is_flat ? element.lanes : 1));
     }
     const draft::TypeLayout* structs = structs_of(version);
-    const std::size_t typed = version.buffer->usages[0] != nullptr && structs == &version.buffer->usages[0]->layout ? 0 : 1;
+    const std::size_t typed =
+        version.buffer->usages[0] != nullptr && structs == &version.buffer->usages[0]->layout ? 0
+                                                                                              : 1;
     keys.push_back(structs != nullptr ? fields_of_structs(*structs, sides_.at(typed).language())
                                       : "type = " + by_side(types));
     keys.push_back("count = " + by_side(counts));
@@ -180,18 +187,22 @@ class BufferWriter {
     for (const std::size_t side : both_sides) {
       const std::optional<Data>& own = version.end.at(side);
       if (!own || (side == 1 && !is_second_exact_)) continue;
-      recorded.at(side) = side == 1 && own == end && version.buffer->elements.of[0] == version.buffer->elements.of[1]
+      recorded.at(side) = side == 1 && own == end &&
+                                  version.buffer->elements.of[0] == version.buffer->elements.of[1]
                               ? recorded[0]
                               : file_with(version, side, *own, name + '.' + sides_.at(side).label);
     }
-    if (!recorded[0].empty() || !recorded[1].empty()) keys.push_back("recorded = " + by_side(recorded));
+    if (!recorded[0].empty() || !recorded[1].empty())
+      keys.push_back("recorded = " + by_side(recorded));
     // An output may hold no NaN and must be taken by both sides, but any buffer is compared.
-    const bool is_taken = version.is_used[0] && (version.is_used[1] || sides_[1].timeline.calls.empty());
+    const bool is_taken =
+        version.is_used[0] && (version.is_used[1] || sides_[1].timeline.calls.empty());
     if (!is_taken || (end && !version.is_unset && holds_nan(version, *end))) return;
     keys.emplace_back("output = true");
     std::uint64_t compared = count_of(version, 0);
     if (version.is_used[1]) compared = std::min(compared, count_of(version, 1));
-    if (version.is_used[1] && version.read_bytes[0] > 0 && version.read_bytes[1] > 0 && !have_near_ends(version)) {
+    if (version.is_used[1] && version.read_bytes[0] > 0 && version.read_bytes[1] > 0 &&
+        !have_near_ends(version)) {
       const auto read = [&](std::size_t side) {
         return (version.read_bytes.at(side) - 1) / element_bytes(version, side) + 1;
       };
@@ -208,12 +219,20 @@ class BufferWriter {
     const SharedBuffer& buffer = *version.buffer;
     const Usage& usage = buffer.either();
     if (buffer.elements.is_guess && is_written(version) && !is_scratch(version))
-      add_unique(remarks_.guesses, fmt::format("{} holds {}, to judge by its content", usage.description, name_of(buffer.elements.of[0].number)));
+      add_unique(remarks_.guesses,
+                 fmt::format("{} holds {}, to judge by its content", usage.description,
+                             name_of(buffer.elements.of[0].number)));
     if (buffer.has_twins() || sides_[1].timeline.calls.empty() || sides_[1].is_source) return;
     if (is_written(version) && version.is_used[0] && !is_scratch(version))
-      add_unique(remarks_.questions, fmt::format("Which buffer of {} is the twin of {}, which is an output?", sides_[1].title, usage.description));
-    if (!version.is_used[0] && !version.is_unset && !twins_.have_same_inputs && !version.start.only_byte())
-      add_unique(remarks_.questions, fmt::format("Does {} fit {}'s inputs? It has no twin, so it holds its own program's data, and the programs' inputs differ.", usage.description, sides_[0].title));
+      add_unique(remarks_.questions,
+                 fmt::format("Which buffer of {} is the twin of {}, which is an output?",
+                             sides_[1].title, usage.description));
+    if (!version.is_used[0] && !version.is_unset && !twins_.have_same_inputs &&
+        !version.start.only_byte())
+      add_unique(remarks_.questions,
+                 fmt::format("Does {} fit {}'s inputs? It has no twin, so it holds its own "
+                             "program's data, and the programs' inputs differ.",
+                             usage.description, sides_[0].title));
   }
 
   const Sides& sides_;

@@ -174,7 +174,8 @@ class BufferPairer {
         !candidate.has_same_input && !a.is_unset && !b.is_unset && a.start && b.start;
     // Programs that got the same outputs had the same inputs, so this one has another layout.
     if (has_other_input && twins.have_same_outputs && !a.is_written && !b.is_written) return;
-    twins.have_same_inputs = twins.have_same_inputs && (!has_other_input || twins.have_same_outputs);
+    twins.have_same_inputs =
+        twins.have_same_inputs && (!has_other_input || twins.have_same_outputs);
     const bool is_proven = (candidate.has_same_input && a.start && !a.start->only_byte()) ||
                            candidate.has_same_output == true;
     if (sides_[1].is_source) return twins.buffers.push_back(buffer);
@@ -183,7 +184,10 @@ class BufferPairer {
     const bool is_unused = a.is_unset && b.is_unset && !a.is_written && !b.is_written;
     const Usage* rival = rival_of(candidate);
     if (rival != nullptr && !is_unused && !(is_proven && twins.have_same_outputs)) {
-      remarks_.questions.push_back(fmt::format("Is it right that {}? The order of the arguments, of the allocations and the names do not rule out {}.", twin, rival->description));
+      remarks_.questions.push_back(
+          fmt::format("Is it right that {}? The order of the arguments, of the allocations and the "
+                      "names do not rule out {}.",
+                      twin, rival->description));
     } else if (!is_proven && !is_unused) {
       remarks_.guesses.push_back(
           twin + (has_other_input ? ", though the programs filled them differently" : ""));

@@ -40,7 +40,8 @@ class CudaCode : public SideCode {
     for (std::size_t i = 0; i < all.size(); ++i) {
       if (declared[i].is_pointer) all[i].kind = Parameter::Kind::buffer;
       if (declared[i].type == ".f32" || declared[i].type == ".f64")
-        all[i].layout = layout_of_element(parse_element_type(std::string(declared[i].type.substr(1))));
+        all[i].layout =
+            layout_of_element(parse_element_type(std::string(declared[i].type.substr(1))));
     }
     return all;
   }
@@ -56,8 +57,10 @@ class CudaCode : public SideCode {
     for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
       record::Argument& argument = launch.arguments[i];
       if (argument.kind == ArgumentKind::variable && !is_identifier(argument.name))
-        launch.obstacle = "it uses the variable " + argument.name + ", which a pair file cannot name";
-      if (argument.kind != ArgumentKind::texture && argument.kind != ArgumentKind::surface) continue;
+        launch.obstacle =
+            "it uses the variable " + argument.name + ", which a pair file cannot name";
+      if (argument.kind != ArgumentKind::texture && argument.kind != ArgumentKind::surface)
+        continue;
       // A handle is a small number, so a size may equal one.
       const bool is_other_type = i < declared.size() && !declared[i].declaration.empty() &&
                                  declared[i].declaration != "unsigned long long";
@@ -85,8 +88,8 @@ class CudaCode : public SideCode {
       return ptx::name_matches(other, ptx::demangle(other), plain);
     };
     // The name in the source lets a user put that source in the place of the PTX.
-    const bool is_enough = !modules_.empty() && is_identifier(plain) &&
-                           std::ranges::count_if(names_, has_name) == 1;
+    const bool is_enough =
+        !modules_.empty() && is_identifier(plain) && std::ranges::count_if(names_, has_name) == 1;
     return is_enough ? plain : name;
   }
 

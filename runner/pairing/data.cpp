@@ -58,8 +58,9 @@ pair::Array values_of(const Data& data, const Element& element, std::uint64_t fi
   const std::string bytes = data.read(first * element.bytes(), count * element.bytes());
   const std::size_t found = bytes.size() / element.bytes();
   pair::Array values = pair::Array::of_size(element.number, found * element.lanes);
-  const std::size_t run =
-      element.lanes == element.stored_lanes ? values.data.size() : values.data.size() / std::max<std::size_t>(found, 1);
+  const std::size_t run = element.lanes == element.stored_lanes
+                              ? values.data.size()
+                              : values.data.size() / std::max<std::size_t>(found, 1);
   for (std::size_t i = 0; i * run < values.data.size(); ++i)
     std::memcpy(&values.data[i * run], &bytes[i * element.bytes()], run);
   return values;
@@ -89,8 +90,8 @@ bool looks_like(const Data& data, Number number) {
     const Wide size = std::abs(values.at(i));
     if (size == 0) continue;
     // Reals are seldom tiny or huge, and wide integers seldom need their upper half.
-    const bool is_likely = is_real(number) ? size > 1e-12L && size < 1e12L
-                                           : bytes_of(number) < 8 || size < 0x1p32L;
+    const bool is_likely =
+        is_real(number) ? size > 1e-12L && size < 1e12L : bytes_of(number) < 8 || size < 0x1p32L;
     likely += is_likely ? 1 : 0;
     ++all;
   }

@@ -10,7 +10,8 @@ namespace {
 using record::ArgumentKind;
 
 // An argument with numbers cannot be named until its loop is known. So a form holds its wished name
-// and its keys between these marks, and each side's table ends with the last. No TOML string has any.
+// and its keys between these marks, and each side's table ends with the last. No TOML string has
+// any.
 constexpr char argument_mark = '\2';
 constexpr char side_mark = '\3';
 
@@ -40,7 +41,8 @@ class LaunchWriter {
         if (usage != nullptr && wish.empty()) wish = usage->name;
       }
       const auto index = version.buffer - twins.buffers.data();
-      lines_.buffer_names.push_back(fresh_name(wish.empty() ? fmt::format("buffer{}", index + 1) : wish));
+      lines_.buffer_names.push_back(
+          fresh_name(wish.empty() ? fmt::format("buffer{}", index + 1) : wish));
     }
     // A launch of CUDA has no dimensions of its own, and a loop's launches must look alike.
     for (const auto& actions : sequence.actions) {
@@ -83,7 +85,8 @@ class LaunchWriter {
     const auto [entry, is_new] = arguments_.try_emplace({wish, keys});
     if (is_new) {
       entry->second = fresh_name(wish);
-      lines_.arguments.push_back(fmt::format("{{ name = {}, {} }},", toml_string(entry->second), keys));
+      lines_.arguments.push_back(
+          fmt::format("{{ name = {}, {} }},", toml_string(entry->second), keys));
     }
     return entry->second;
   }
@@ -98,8 +101,8 @@ class LaunchWriter {
     if (is_for_all) return lines_.launches.push_back(replace_all(tables[0], "\t", "\n"));
     for (const std::size_t side : both_sides) {
       if (!tables[side].empty())
-        lines_.launches.push_back(
-            fmt::format("{} = {{ {} }}", sides_.at(side).label, replace_all(tables[side], "\t", ", ")));
+        lines_.launches.push_back(fmt::format("{} = {{ {} }}", sides_.at(side).label,
+                                              replace_all(tables[side], "\t", ", ")));
     }
   }
 
@@ -112,9 +115,10 @@ class LaunchWriter {
     const std::uint64_t offset = place.offset - piece.offset;
     const bool is_to_end = extent == 0 || offset + extent >= piece.bytes;
     if (offset == 0 && is_to_end) return whole;
-    return argument_named(fmt::format("{}_at_{}", whole, offset),
-                          fmt::format("within = {}, offset_bytes = {}{}", toml_string(whole), offset,
-                                      is_to_end ? "" : fmt::format(", bytes = {}", extent)));
+    return argument_named(
+        fmt::format("{}_at_{}", whole, offset),
+        fmt::format("within = {}, offset_bytes = {}{}", toml_string(whole), offset,
+                    is_to_end ? "" : fmt::format(", bytes = {}", extent)));
   }
 
   std::string keys_of_texture(std::size_t side, const record::Argument& argument,
@@ -122,7 +126,8 @@ class LaunchWriter {
     const record::Allocation& memory =
         sides_.at(side).trace.allocation(argument.pointers[0].place.allocation);
     const ElementType texel{number_of(argument.texel), argument.texel.channels};
-    std::string keys = fmt::format("texture = {}, type = \"{}\"", toml_string(buffer), texel.name());
+    std::string keys =
+        fmt::format("texture = {}, type = \"{}\"", toml_string(buffer), texel.name());
     Strings size;
     for (const std::uint64_t length : memory.size) size.push_back(std::to_string(length));
     if (!size.empty()) keys += ", size = [" + join(size, ", ") + ']';
@@ -207,7 +212,8 @@ class LaunchWriter {
                           action.byte)};
     for (const auto& [piece, version] : action.versions) {
       const Version& used = sequence_.versions[version];
-      rule_.follows_results = rule_.follows_results || (side == 0 && used.read_bytes[0] > 0 && used.buffer->either().is_written);
+      rule_.follows_results = rule_.follows_results || (side == 0 && used.read_bytes[0] > 0 &&
+                                                        used.buffer->either().is_written);
     }
     return form_of_launch(side, action, values);
   }
@@ -224,8 +230,8 @@ class LaunchWriter {
 
 }  // namespace
 
-LaunchLines make_launch_lines(const Sides& sides, const BufferTwins& twins, const Sequence& sequence,
-                              Remarks& remarks) {
+LaunchLines make_launch_lines(const Sides& sides, const BufferTwins& twins,
+                              const Sequence& sequence, Remarks& remarks) {
   return LaunchWriter(sides, twins, sequence, remarks).run();
 }
 

@@ -12,7 +12,7 @@ struct LaunchLines {
 };
 
 /// Writes the sequence as a pair file's [[launch]] tables, with loops where it repeats itself.
-LaunchLines make_launch_lines(const Sides& sides, const BufferTwins& twins, const Sequence& sequence,
-                              Remarks& remarks);
+LaunchLines make_launch_lines(const Sides& sides, const BufferTwins& twins,
+                              const Sequence& sequence, Remarks& remarks);
 
 }  // namespace twinkern::pairing

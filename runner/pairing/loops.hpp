@@ -33,7 +33,8 @@ struct Loop {
 /// Covers all forms with loops, in order. A form that does not repeat has a loop of one pass.
 std::vector<Loop> find_loops(const std::vector<Form>& forms);
 
-/// Gives the text of the loop's form at `index`. A hole becomes a number, or an expression in `pass`.
+/// Gives the text of the loop's form at `index`. A hole becomes a number, or an expression in
+/// `pass`.
 std::string fill_holes(const std::vector<Form>& forms, const Loop& loop, std::size_t index);
 
 }  // namespace twinkern::pairing

@@ -74,10 +74,12 @@ class OpenclCode : public SideCode {
           sources.empty() ? "kernels.cl" : fmt::format("kernels-{}.cl", sources.size() + 1);
       const UnpackedProgram program = unpack(code, to.folder, name);
       sources.push_back(to.name / program.source);
-      for (const std::string& include : program.includes) add_unique(includes, Path(to.name) / include);
+      for (const std::string& include : program.includes)
+        add_unique(includes, Path(to.name) / include);
       options = program.options;
     }
-    Strings lines{"source = " + (sources.size() == 1 ? toml_string(sources[0]) : toml_list(sources))};
+    Strings lines{"source = " +
+                  (sources.size() == 1 ? toml_string(sources[0]) : toml_list(sources))};
     for (std::string& option : options) option = shell_word(option);
     if (!includes.empty()) lines.push_back("includes = " + toml_list(includes));
     if (!options.empty()) lines.push_back("options = " + toml_string(join(options, " ")));

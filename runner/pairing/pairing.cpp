@@ -25,7 +25,8 @@ struct Draft {
 class Pairing {
  public:
   Pairing(const Strings& operands, const std::string& kernel, const Path& output)
-      : kernels_(open_sides(operands, kernel, absolute(output).parent_path(), recordings_, sides_, remarks_)) {
+      : kernels_(open_sides(operands, kernel, absolute(output).parent_path(), recordings_, sides_,
+                            remarks_)) {
     for (const std::string& operand : operands) files_.push_back(Path(operand).filename());
     pair_pieces(false);
     // With equal inputs, each program can be replayed whole, however many launches it takes.
@@ -42,8 +43,11 @@ class Pairing {
     note_what_is_left_out(draft);
     Strings lines{"# `twinkern init` wrote this file from " + toml_list(files_) + '.'};
     if (sides_[1].recording != nullptr)
-      lines.push_back(fmt::format("# Both sides get the inputs that were recorded in {}.", toml_string(sides_[0].recording->path.filename())));
-    add_list(lines, "questions", "Answer these and delete them. Until then nothing counts as verified.", remarks.questions);
+      lines.push_back(fmt::format("# Both sides get the inputs that were recorded in {}.",
+                                  toml_string(sides_[0].recording->path.filename())));
+    add_list(lines, "questions",
+             "Answer these and delete them. Until then nothing counts as verified.",
+             remarks.questions);
     add_list(lines, "guesses", "If the sides differ, look at these first.", remarks.guesses);
     add_list(lines, "left_out", "The verdict and the times do not cover these.", remarks.left_out);
     lines.emplace_back("\nargs = [");
@@ -83,11 +87,15 @@ class Pairing {
   /// A sequence can end before a launch of twins, where the recording tells what it has left.
   [[nodiscard]] std::size_t end_at_or_before(std::size_t end) const {
     const auto has_result = [](const Step& step) {
-      const auto is_result = [](const Touch& touch) { return touch.after && touch.after != touch.before; };
+      const auto is_result = [](const Touch& touch) {
+        return touch.after && touch.after != touch.before;
+      };
       return step.calls[0] != nullptr && std::ranges::any_of(step.calls[0]->touches, is_result);
     };
     for (std::size_t at = end; at > 0; --at) {
-      const bool is_between = at == steps_.size() || steps_[at].has_twins() || sides_[1].recording == nullptr || (steps_[at].calls[0] != nullptr && steps_[at].calls[0]->launch == nullptr);
+      const bool is_between =
+          at == steps_.size() || steps_[at].has_twins() || sides_[1].recording == nullptr ||
+          (steps_[at].calls[0] != nullptr && steps_[at].calls[0]->launch == nullptr);
       if (is_between && has_result(steps_[at - 1])) return at;
     }
     return 0;
@@ -96,11 +104,16 @@ class Pairing {
   [[nodiscard]] Draft longest_draft() const {
     Draft draft = draft_of(steps_.size());
     if (draft.sequence.steps == 0)
-      throw InputError(sides_[1].recording->path.string() + " has no data for the buffers that only its kernel takes; record again with --kernel");
-    if (const std::size_t end = end_at_or_before(draft.sequence.steps); draft.sequence.steps < steps_.size() && end > 0)
+      throw InputError(
+          sides_[1].recording->path.string() +
+          " has no data for the buffers that only its kernel takes; record again with --kernel");
+    if (const std::size_t end = end_at_or_before(draft.sequence.steps);
+        draft.sequence.steps < steps_.size() && end > 0)
       draft = draft_of(end);
-    while (draft.sequence.actions.size() > most_actions ||
-           draft.lines.launches.size() + draft.lines.arguments.size() + draft.sequence.versions.size() > most_lines) {
+    while (draft.sequence.actions.size() > most_actions || draft.lines.launches.size() +
+                                                                   draft.lines.arguments.size() +
+                                                                   draft.sequence.versions.size() >
+                                                               most_lines) {
       const std::size_t end = end_at_or_before(draft.sequence.steps * 3 / 4);
       if (end == 0) break;
       draft = draft_of(end);
@@ -120,31 +133,41 @@ class Pairing {
       std::pair<std::size_t, std::size_t> sum;
       for (const auto& [kernel, count] : counts.at(side)) {
         if (kernel == 0) continue;
-        if (count.first == 0) add_unique(kernels, record::plain_kernel_name(sides_.at(side).trace.kernel(kernel).name));
+        if (count.first == 0)
+          add_unique(kernels, record::plain_kernel_name(sides_.at(side).trace.kernel(kernel).name));
         if (count.first > 0) sum = {sum.first + count.first, sum.second + count.second};
       }
       const std::string& title = sides_.at(side).title;
       if (!kernels.empty()) draft.remarks.left_out.push_back(title + "'s " + some_of(kernels, 4));
       if (sum.first < sum.second)
-        draft.remarks.left_out.push_back(fmt::format("{} of {}'s {} launches", sum.second - sum.first, title, sum.second));
+        draft.remarks.left_out.push_back(
+            fmt::format("{} of {}'s {} launches", sum.second - sum.first, title, sum.second));
     }
-    if (sides_[1].recording != nullptr && !buffers_.have_same_outputs) note_unequal_counts(counts, draft.remarks);
+    if (sides_[1].recording != nullptr && !buffers_.have_same_outputs)
+      note_unequal_counts(counts, draft.remarks);
     for (const Side& side : sides_) {
-      for (const std::string& note : side.is_source ? Strings() : side.trace.notes) add_unique(draft.remarks.guesses, note);
+      for (const std::string& note : side.is_source ? Strings() : side.trace.notes)
+        add_unique(draft.remarks.guesses, note);
     }
   }
 
-  void note_unequal_counts(Both<std::map<record::Id, std::pair<std::size_t, std::size_t>>>& counts, Remarks& remarks) const {
+  void note_unequal_counts(Both<std::map<record::Id, std::pair<std::size_t, std::size_t>>>& counts,
+                           Remarks& remarks) const {
     for (const auto& [one, other] : kernels_) {
       const auto [replayed, all] = counts[0][one];
       if (all == counts[1][other].second) continue;
-      const std::string fact = fmt::format("{} was launched {} times, and {} {} times", sides_[0].kernel_title(one), all, sides_[1].kernel_title(other), counts[1][other].second);
-      if (replayed == counts[1][other].first) return remarks.guesses.push_back("each launch does the work of its twin, though " + fact);
-      return remarks.questions.push_back("Were both programs asked for the same work? " + fact + '.');
+      const std::string fact =
+          fmt::format("{} was launched {} times, and {} {} times", sides_[0].kernel_title(one), all,
+                      sides_[1].kernel_title(other), counts[1][other].second);
+      if (replayed == counts[1][other].first)
+        return remarks.guesses.push_back("each launch does the work of its twin, though " + fact);
+      return remarks.questions.push_back("Were both programs asked for the same work? " + fact +
+                                         '.');
     }
   }
 
-  static void add_list(Strings& lines, const std::string& key, const std::string& comment, const Strings& items) {
+  static void add_list(Strings& lines, const std::string& key, const std::string& comment,
+                       const Strings& items) {
     if (items.empty()) return;
     lines.push_back(fmt::format("\n# {}\n{} = [", comment, key));
     for (const std::string& item : items) lines.push_back("  " + toml_string(item) + ',');
@@ -153,8 +176,10 @@ class Pairing {
 
   void add_code(const Side& side, const DataFolder& to, Strings& lines) const {
     if (side.recording == nullptr) return;
-    lines.push_back(side.label == name_of(side.language()) ? "\n[" + side.label + ']' : "\n[[contender]]\nlabel = " + toml_string(side.label));
-    for (const std::string& line : side.code->write({to.folder / side.label, Path(to.name) / side.label})) lines.push_back(line);
+    lines.push_back("\n[[contender]]\nlabel = " + toml_string(side.title));
+    for (const std::string& line :
+         side.code->write({to.folder / side.label, Path(to.name) / side.label}))
+      lines.push_back(line);
   }
 
   std::deque<record::Recording> recordings_;
@@ -179,7 +204,10 @@ void pair_recordings(const Strings& operands, const std::string& kernel, const P
   try {
     pairing::Pairing pairing(operands, kernel, output);
     write_file(output, pairing.write({folder, folder.filename()}, observer));
-    observer.note(fmt::format("{}twinkern run {}", pairing.has_questions ? "answer the questions at its top, then: " : "next: ", shell_word(output)));
+    observer.note(
+        fmt::format("{}twinkern run {}",
+                    pairing.has_questions ? "answer the questions at its top, then: " : "next: ",
+                    shell_word(output)));
   } catch (...) {
     remove_all(folder, ignored);
     throw;

@@ -53,7 +53,8 @@ const RecordedPtx::Modules& RecordedPtx::modules_in(const record::Blob& image,
   const std::string bytes = recording_.read(image);
   Strings texts{bytes};
   if (kind == record::CodeKind::fatbin) texts = ptx_in_fat_binaries(bytes);
-  // With line information, as Triton asks for, ptxas keeps the PTX in the cubin, a line to a string.
+  // With line information, as Triton asks for, ptxas keeps the PTX in the cubin, a line to a
+  // string.
   if (kind == record::CodeKind::cubin)
     texts = {replace_all(std::string(record::elf_section(bytes, ".nv_debug_ptx_txt")),
                          std::string(1, '\0'), "\n")};

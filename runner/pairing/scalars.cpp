@@ -60,21 +60,24 @@ class ValueSharer {
     const Wide own = number_at(b.bytes, 0, *y);
     if (given == own || !std::isfinite(given)) return false;
     const bool is_rounding = is_real(*x) && are_close(given, own);
-    const bool is_seed = lower(b.name).find("seed") != std::string::npos ||
-                         std::min(given, own) > least_clock_seed;
+    const bool is_seed =
+        lower(b.name).find("seed") != std::string::npos || std::min(given, own) > least_clock_seed;
     const bool is_shared =
         given >= least_of(*y) && given <= most_of(*y) &&
         (is_real(*x) ? !rule_.has_same_inputs || (is_rounding && rule_.follows_results) : is_seed);
-    if (!is_rounding) note(b.name.empty() ? fmt::format("argument {}", place + 1) : b.name,
-                           {format_number(*x, given), format_number(*y, own)}, is_shared);
+    if (!is_rounding)
+      note(b.name.empty() ? fmt::format("argument {}", place + 1) : b.name,
+           {format_number(*x, given), format_number(*y, own)}, is_shared);
     if (is_shared) store_number(*y, given, reinterpret_cast<std::byte*>(b.bytes.data()));
     return is_shared;
   }
 
  private:
   void note(const std::string& name, const Both<std::string>& texts, bool is_shared) {
-    const std::string subject = name + " of " + sides_[1].kernel_title(launches_[1]->kernel) + " was ";
-    if (std::ranges::any_of(remarks_.guesses, [&](const auto& each) { return each.starts_with(subject); }))
+    const std::string subject =
+        name + " of " + sides_[1].kernel_title(launches_[1]->kernel) + " was ";
+    if (std::ranges::any_of(remarks_.guesses,
+                            [&](const auto& each) { return each.starts_with(subject); }))
       return;
     remarks_.guesses.push_back(
         fmt::format("{}{}, where {} passed {}; {}", subject, texts[1], sides_[0].title, texts[0],
@@ -94,7 +97,8 @@ Form form_of_numbers(const std::string& bytes, const draft::Leaf& leaf) {
   form << "type = " + toml_string(leaf.length > 1 ? name_of(number) : leaf.type.name())
        << (count > 1 ? ", value = [" : ", value = ");
   for (std::size_t i = 0; i < count; ++i)
-    form << (i > 0 ? ", " : "") << Hole{number, number_at(bytes, leaf.offset + i * bytes_of(number), number)};
+    form << (i > 0 ? ", " : "")
+         << Hole{number, number_at(bytes, leaf.offset + i * bytes_of(number), number)};
   return form << (count > 1 ? "]" : "");
 }
 
@@ -150,9 +154,9 @@ Values values_in_launch(const Side& side, const record::Launch& launch) {
     if (argument.kind != record::ArgumentKind::value || parameter.kind == Parameter::Kind::buffer ||
         is_pointer || argument.bytes.empty())
       continue;
-    values[i] = {parameter.name, argument.bytes, &argument,
-                 parameter.layout.bytes == argument.bytes.size() ? parameter.layout
-                                                                 : draft::TypeLayout()};
+    values[i] = {
+        parameter.name, argument.bytes, &argument,
+        parameter.layout.bytes == argument.bytes.size() ? parameter.layout : draft::TypeLayout()};
   }
   return values;
 }

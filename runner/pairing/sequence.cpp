@@ -58,8 +58,9 @@ class SequenceBuilder {
   /// Gives the first side's next touch of a buffer that the second side is the first to take.
   [[nodiscard]] const Touch* first_touch_ahead(const State& state) const {
     for (const Step& step : steps_.subspan(sequence_.steps)) {
-      const Touch* touch =
-          step.calls[0] == nullptr ? nullptr : step.calls[0]->touch_of(state.buffer->usages[0]->piece);
+      const Touch* touch = step.calls[0] == nullptr
+                               ? nullptr
+                               : step.calls[0]->touch_of(state.buffer->usages[0]->piece);
       if (touch != nullptr) return touch;
     }
     return nullptr;
@@ -114,7 +115,8 @@ class SequenceBuilder {
   void fill(const State& state, std::size_t side, std::uint8_t byte) {
     for (std::size_t i = step_start_; i < sequence_.actions.size(); ++i) {
       Both<std::optional<Action>>& earlier = sequence_.actions[i];
-      if (earlier[0] && !earlier[1] && earlier[0]->to == state.version && earlier[0]->byte == byte) {
+      if (earlier[0] && !earlier[1] && earlier[0]->to == state.version &&
+          earlier[0]->byte == byte) {
         earlier[1] = earlier[0];
         return;
       }
@@ -191,7 +193,8 @@ class SequenceBuilder {
     const auto for_each_touch = [&](const auto& act) {
       for (const std::size_t side : both_sides) {
         if (step.calls.at(side) == nullptr) continue;
-        for (const Touch& touch : step.calls.at(side)->touches) act(state_of(side, touch), side, touch);
+        for (const Touch& touch : step.calls.at(side)->touches)
+          act(state_of(side, touch), side, touch);
       }
     };
     for_each_touch([&](State& state, std::size_t side, const Touch& touch) {

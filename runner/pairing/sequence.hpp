@@ -13,7 +13,7 @@ struct Version {
   Data start{};
   std::size_t start_side = 0;  ///< The start is from this side's recording.
   bool is_unset = false;
-  bool is_staging = false;  ///< It is only copied into a variable, which can have no versions.
+  bool is_staging = false;    ///< It is only copied into a variable, which can have no versions.
   bool is_copied_to = false;  ///< It is that variable.
   Both<bool> is_used{};
   Both<std::optional<Data>> end{};

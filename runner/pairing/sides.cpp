@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/util/errors.hpp"
+#include "ptx_tools/parse/names.hpp"
 #include "record/read/kernel_twins.hpp"
 #include "runner/pairing/source_side.hpp"
 
@@ -25,19 +26,22 @@ void open_recorded(record::Recording& recording, Side& side, Remarks& remarks) {
   const auto most = std::ranges::max_element(recording.traces, {}, rank);
   if (most == recording.traces.end() || most->launches().empty()) {
     Strings notes{recording.path.string() + " holds no launch of a kernel."};
-    for (const record::Trace& trace : recording.traces) notes.insert(notes.end(), trace.notes.begin(), trace.notes.end());
+    for (const record::Trace& trace : recording.traces)
+      notes.insert(notes.end(), trace.notes.begin(), trace.notes.end());
     throw InputError(join(notes, " "));
   }
   for (const record::Trace& other : recording.traces) {
     if (&other != &*most && !other.launches().empty())
-      add_unique(remarks.left_out, fmt::format("another process or API of {}", recording.path.filename().string()));
+      add_unique(remarks.left_out,
+                 fmt::format("another process or API of {}", recording.path.filename().string()));
   }
   side.recording = &recording;
   side.trace = std::move(*most);
-  side.code = (side.language() == Language::cuda ? cuda_code_of : opencl_code_of)(recording, side.trace);
+  side.code =
+      (side.language() == Language::cuda ? cuda_code_of : opencl_code_of)(recording, side.trace);
 }
 
-/// Sides of one language are told apart by their files' names.
+/// A language's name cannot tell apart two sides of that language.
 void name_sides(Sides& sides, const Strings& operands) {
   const bool share_language = operands.size() == 2 && sides[0].language() == sides[1].language();
   for (std::size_t i = 0; i < operands.size(); ++i) {
@@ -45,28 +49,35 @@ void name_sides(Sides& sides, const Strings& operands) {
     side.label = name_of(side.language());
     side.title = language_title(side.language());
     if (!share_language) continue;
-    side.label = side.is_source ? "source_file" : "recording";
+    side.label = side.is_source ? "port" : "recorded";
     if (!sides[1].is_source) side.label = i == 0 ? "first" : "second";
-    side.title = Path(operands[i]).filename();
+    side.title = side.label;
   }
 }
 
 KernelTwins find_recorded_twins(const Sides& sides, const Strings& wanted, Remarks& remarks) {
   KernelTwins twins;
   if (sides[1].recording == nullptr) {
-    for (const Id kernel : kernels_named(sides[0], wanted.empty() ? "*" : wanted[0])) twins.emplace_back(kernel, 0);
+    for (const Id kernel : kernels_named(sides[0], wanted.empty() ? "*" : wanted[0]))
+      twins.emplace_back(kernel, 0);
     return twins;
   }
-  if (wanted.size() == 2) return {{kernels_named(sides[0], wanted[0])[0], kernels_named(sides[1], wanted[1])[0]}};
+  if (wanted.size() == 2)
+    return {{kernels_named(sides[0], wanted[0])[0], kernels_named(sides[1], wanted[1])[0]}};
   twins = record::pair_kernels(sides[0].trace, sides[1].trace);
   if (!wanted.empty()) {
     const std::vector<Id> named = kernels_named(sides[0], wanted[0]);
-    std::erase_if(twins, [&](const auto& twin) { return std::ranges::count(named, twin.first) == 0; });
+    std::erase_if(twins,
+                  [&](const auto& twin) { return std::ranges::count(named, twin.first) == 0; });
   }
-  if (twins.empty()) throw InputError("no kernels of the two programs look like twins; name them with --kernel ONE,OTHER");
+  if (twins.empty())
+    throw InputError(
+        "no kernels of the two programs look like twins; name them with --kernel ONE,OTHER");
   for (const auto& [one, other] : twins) {
-    if (record::likeness_of_names(record::plain_kernel_name(sides[0].trace.kernel(one).name), record::plain_kernel_name(sides[1].trace.kernel(other).name)) < 1)
-      remarks.guesses.push_back(fmt::format("{} is the twin of {}", sides[1].kernel_title(other), sides[0].kernel_title(one)));
+    if (record::likeness_of_names(record::plain_kernel_name(sides[0].trace.kernel(one).name),
+                                  record::plain_kernel_name(sides[1].trace.kernel(other).name)) < 1)
+      remarks.guesses.push_back(fmt::format("{} is the twin of {}", sides[1].kernel_title(other),
+                                            sides[0].kernel_title(one)));
   }
   return twins;
 }
@@ -76,12 +87,14 @@ void correct_launches(Side& side, const std::set<Id>& twins) {
   std::set<Id> twin_codes;
   for (Id id = 1; id <= side.trace.kernels.size(); ++id) {
     all_codes.insert(side.trace.kernel(id).code);
-    if (twins.contains(first_of_name(side.trace, id))) twin_codes.insert(side.trace.kernel(id).code);
+    if (twins.contains(first_of_name(side.trace, id)))
+      twin_codes.insert(side.trace.kernel(id).code);
   }
   for (record::Event& event : side.trace.events) {
     auto* launch = std::get_if<record::LaunchEvent>(&event);
     if (launch == nullptr) continue;
-    if (all_codes.size() <= most_modules_read || twin_codes.contains(side.trace.kernel(launch->kernel).code)) {
+    if (all_codes.size() <= most_modules_read ||
+        twin_codes.contains(side.trace.kernel(launch->kernel).code)) {
       side.code->correct(*launch);
     } else {
       launch->obstacle = "it lies in another module than the twins";
@@ -110,7 +123,10 @@ void make_timelines(Sides& sides, const KernelTwins& twins) {
     }
     correct_launches(side, kernels.at(index));
     const bool has_twin = sides[1].recording != nullptr && !sides[1].is_source;
-    side.timeline = make_timeline(*side.recording, side.trace, cut_into_pieces(side.trace, kernels.at(index), has_twin ? sizes_in(sides.at(1 - index)) : std::set<std::uint64_t>()));
+    side.timeline = make_timeline(
+        *side.recording, side.trace,
+        cut_into_pieces(side.trace, kernels.at(index),
+                        has_twin ? sizes_in(sides.at(1 - index)) : std::set<std::uint64_t>()));
   }
 }
 
@@ -118,7 +134,7 @@ void make_timelines(Sides& sides, const KernelTwins& twins) {
 
 KernelTwins open_sides(Strings operands, const std::string& kernel, const Path& folder,
                        std::deque<record::Recording>& recordings, Sides& sides, Remarks& remarks) {
-  Strings wanted = kernel.empty() ? Strings() : split_kernel_names(kernel);
+  Strings wanted = ptx::split_outside_brackets(kernel);
   if (wanted.size() > operands.size() || contains(wanted, ""))
     throw InputError("--kernel: takes a name, or one for each operand with a comma between");
   if (!record::is_recording(operands[0])) {
@@ -127,17 +143,20 @@ KernelTwins open_sides(Strings operands, const std::string& kernel, const Path& 
   }
   for (std::size_t i = 0; i < operands.size(); ++i) {
     if (record::is_recording(operands[i])) {
-      open_recorded(recordings.emplace_back(record::read_recording(operands[i])), sides.at(i), remarks);
+      open_recorded(recordings.emplace_back(record::read_recording(operands[i])), sides.at(i),
+                    remarks);
     } else if (const std::optional<Language> language = language_of_source(operands[i])) {
       sides[1].is_source = true;
-      sides[1].trace.process.api = language == Language::cuda ? record::Api::cuda : record::Api::opencl;
+      sides[1].trace.process.api =
+          language == Language::cuda ? record::Api::cuda : record::Api::opencl;
     } else {
       throw InputError(operands[i] + " is no recording, and ends in neither .cu nor .cl");
     }
   }
   name_sides(sides, operands);
-  const KernelTwins twins = sides[1].is_source ? make_source_side(sides, operands[1], wanted, folder, remarks)
-                                         : find_recorded_twins(sides, wanted, remarks);
+  const KernelTwins twins = sides[1].is_source
+                                ? make_source_side(sides, operands[1], wanted, folder, remarks)
+                                : find_recorded_twins(sides, wanted, remarks);
   make_timelines(sides, twins);
   return twins;
 }

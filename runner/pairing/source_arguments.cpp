@@ -37,8 +37,8 @@ double score_of_ports(const Port& given, const Port& taken) {
   if (given.is_buffer != taken.is_buffer) return 0;
   const bool are_typed = given.number && taken.number;
   if (are_typed && is_real(*given.number) != is_real(*taken.number)) return 0;
-  const bool is_converted = are_typed && given.bytes == bytes_of(*given.number) &&
-                            taken.bytes == bytes_of(*taken.number);
+  const bool is_converted =
+      are_typed && given.bytes == bytes_of(*given.number) && taken.bytes == bytes_of(*taken.number);
   if (given.bytes != taken.bytes && !is_converted) return 0;
   return given.is_null ? 0.5 : 1;
 }
@@ -76,13 +76,18 @@ class SourceLaunch {
 
   void add_local(std::size_t index) {
     record::Argument& local = launch_.arguments[index] = {ArgumentKind::local};
-    const record::Argument* given = nth_given(ArgumentKind::local, count_before(Kind::local, index));
+    const record::Argument* given =
+        nth_given(ArgumentKind::local, count_before(Kind::local, index));
     const bool is_only = count_before(Kind::local, parameters_.size()) == 1;
     local.extent = given != nullptr ? given->extent : is_only ? given_.shared_bytes : 0;
     if (local.extent > 0) return;
     const auto [x, y, z] = given_.block;
     local.extent = std::max<std::uint64_t>(x * y * z * parameters_[index].layout.bytes, 1);
-    add_unique(remarks_.questions, fmt::format("How many bytes does {} of {} need? It has an element for each thread of a block.", parameters_[index].name, twin_.title));
+    add_unique(
+        remarks_.questions,
+        fmt::format(
+            "How many bytes does {} of {} need? It has an element for each thread of a block.",
+            parameters_[index].name, twin_.title));
   }
 
   void add_taken(std::size_t index) {
@@ -93,14 +98,17 @@ class SourceLaunch {
       const std::size_t nth = count_before(Kind::sampler, index);
       const record::Argument* given = nth_given(ArgumentKind::sampler, nth);
       if (given == nullptr) given = nth_given(ArgumentKind::texture, nth);
-      argument = {.kind = ArgumentKind::sampler, .sampling = given == nullptr ? record::Sampling() : given->sampling};
+      argument = {.kind = ArgumentKind::sampler,
+                  .sampling = given == nullptr ? record::Sampling() : given->sampling};
       return;
     }
     const bool is_variable = index >= twin_.kernel->parameters.size();
     const bool is_buffer = parameter.kind != Kind::value || is_variable;
     argument.bytes.resize(is_buffer ? sizeof(std::uint64_t) : parameter.layout.bytes);
     if (!has_pointers(parameter) || is_variable)
-      return taken_.push_back({is_buffer, parameter.name, index, 0, is_buffer ? 0 : argument.bytes.size(), only_number(parameter.layout), is_variable});
+      return taken_.push_back({is_buffer, parameter.name, index, 0,
+                               is_buffer ? 0 : argument.bytes.size(), only_number(parameter.layout),
+                               is_variable});
     for (std::size_t i = 0; i < given_.arguments.size(); ++i) {
       const record::Argument& given = given_.arguments[i];
       if (given.bytes.size() != argument.bytes.size() || given.pointers.empty() ||
@@ -111,7 +119,9 @@ class SourceLaunch {
     }
     for (const draft::Leaf& leaf : parameter.layout.leaves) {
       const auto type = leaf.is_pointer ? leaf.pointee : leaf.type;
-      taken_.push_back({leaf.is_pointer, leaf.name, index, leaf.offset, leaf.is_pointer ? 0 : leaf.length * leaf.type.bytes(twin_.language), type ? std::optional(type->number) : std::nullopt});
+      taken_.push_back({leaf.is_pointer, leaf.name, index, leaf.offset,
+                        leaf.is_pointer ? 0 : leaf.length * leaf.type.bytes(twin_.language),
+                        type ? std::optional(type->number) : std::nullopt});
     }
   }
 
@@ -123,11 +133,13 @@ class SourceLaunch {
       return;
     const std::string& name = argument.name.empty() ? parameter.name : argument.name;
     const bool is_pointer = parameter.kind == Kind::buffer;
-    const auto number = is_pointer || argument.pointers.empty() ? only_number(parameter.layout) : std::nullopt;
+    const auto number =
+        is_pointer || argument.pointers.empty() ? only_number(parameter.layout) : std::nullopt;
     for (const record::Pointer& pointer : argument.pointers)
       given_ports_.push_back({true, name, index, pointer.at, 0, number, !argument.name.empty()});
     if (argument.pointers.empty())
-      given_ports_.push_back({is_pointer, name, index, 0, is_pointer ? 0 : argument.bytes.size(), number, false, is_pointer});
+      given_ports_.push_back({is_pointer, name, index, 0, is_pointer ? 0 : argument.bytes.size(),
+                              number, false, is_pointer});
   }
 
   void connect(const Port& given, const Port& taken) {
@@ -139,7 +151,10 @@ class SourceLaunch {
       if (given.bytes == taken.bytes || !given.number || !taken.number) {
         std::copy_n(source, taken.bytes, place);
       } else {
-        store_number(*taken.number, std::clamp(load_number(*given.number, source), least_of(*taken.number), most_of(*taken.number)), place);
+        store_number(*taken.number,
+                     std::clamp(load_number(*given.number, source), least_of(*taken.number),
+                                most_of(*taken.number)),
+                     place);
       }
       return;
     }
@@ -162,7 +177,8 @@ class SourceLaunch {
   void connect_by_name() {
     std::erase_if(taken_, [&](const Port& taken) {
       const auto given = std::ranges::find_if(given_ports_, [&](const Port& each) {
-        return !each.name.empty() && lower(each.name) == lower(taken.name) && score_of_ports(each, taken) > 0;
+        return !each.name.empty() && lower(each.name) == lower(taken.name) &&
+               score_of_ports(each, taken) > 0;
       });
       if (given == given_ports_.end()) return false;
       connect(*given, taken);
@@ -180,7 +196,8 @@ class SourceLaunch {
     const auto is_zero = [&](const Port& port) {
       return port.is_null || given_.arguments[port.argument].bytes == std::string(8, '\0');
     };
-    while (ports[0].size() > ports[1].size() && is_zero(ports[0].back()) && given_.arguments[ports[0].back().argument].pointers.empty())
+    while (ports[0].size() > ports[1].size() && is_zero(ports[0].back()) &&
+           given_.arguments[ports[0].back().argument].pointers.empty())
       ports[0].pop_back();
     const auto pairs = align_in_order(ports[0].size(), ports[1].size(), [&](auto i, auto j) {
       return score_of_ports(ports[0][i], ports[1][j]);
@@ -188,11 +205,17 @@ class SourceLaunch {
     for (const auto& [i, j] : pairs) connect(ports[0][i], ports[1][j]);
     if (ports[1].empty()) return;
     const std::string names = join(names_in(ports[1]), ", ");
-    const std::string theirs = fmt::format("{} of {}", are_buffers ? "buffers" : "values", recorded_.kernel_title(given_.kernel));
+    const std::string theirs = fmt::format("{} of {}", are_buffers ? "buffers" : "values",
+                                           recorded_.kernel_title(given_.kernel));
     if (pairs.size() == ports[0].size() && pairs.size() == ports[1].size()) {
-      if (pairs.size() > 1) add_unique(remarks_.guesses, fmt::format("{} of {} are the {}, in their order", names, twin_.title, theirs));
+      if (pairs.size() > 1)
+        add_unique(remarks_.guesses,
+                   fmt::format("{} of {} are the {}, in their order", names, twin_.title, theirs));
     } else {
-      add_unique(remarks_.questions, fmt::format("What does {} take for {}? There are {} such {}, of which {} fit. They are given in their order, and the others are 0 or null.", twin_.title, names, ports[0].size(), theirs, pairs.size()));
+      add_unique(remarks_.questions,
+                 fmt::format("What does {} take for {}? There are {} such {}, of which {} fit. "
+                             "They are given in their order, and the others are 0 or null.",
+                             twin_.title, names, ports[0].size(), theirs, pairs.size()));
     }
   }
 
@@ -200,9 +223,10 @@ class SourceLaunch {
     connect_by_name();
     connect_in_order(true);
     connect_in_order(false);
-    std::erase_if(launch_.arguments, [&, index = std::size_t{0}](const record::Argument& each) mutable {
-      return index++ >= twin_.kernel->parameters.size() && each.pointers.empty();
-    });
+    std::erase_if(launch_.arguments,
+                  [&, index = std::size_t{0}](const record::Argument& each) mutable {
+                    return index++ >= twin_.kernel->parameters.size() && each.pointers.empty();
+                  });
   }
 
   void set_shape() {
@@ -214,10 +238,14 @@ class SourceLaunch {
     }
     if (kernel.required_block) launch_.block = *kernel.required_block;
     if (launch_.block[0] == 0 && twin_.language == Language::cuda)
-      launch_.block = launch_.dimensions == 1 ? record::Extent{256, 1, 1} : record::Extent{16, 16, 1};
-    while (kernel.most_threads && launch_.block[0] > 1 && launch_.block[0] * launch_.block[1] * launch_.block[2] > *kernel.most_threads)
+      launch_.block =
+          launch_.dimensions == 1 ? record::Extent{256, 1, 1} : record::Extent{16, 16, 1};
+    while (kernel.most_threads && launch_.block[0] > 1 &&
+           launch_.block[0] * launch_.block[1] * launch_.block[2] > *kernel.most_threads)
       launch_.block[0] /= 2;
-    add_unique(remarks_.guesses, fmt::format("{} is launched with the threads {}of {}", twin_.title, launch_.block == given_.block ? "and the blocks " : "", recorded_.kernel_title(given_.kernel)));
+    add_unique(remarks_.guesses, fmt::format("{} is launched with the threads {}of {}", twin_.title,
+                                             launch_.block == given_.block ? "and the blocks " : "",
+                                             recorded_.kernel_title(given_.kernel)));
   }
 
   const Side& recorded_;

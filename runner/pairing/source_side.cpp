@@ -39,7 +39,8 @@ std::set<Id> launched_kernels(const Side& side) {
 
 Strings plain_names(const Side& side, const std::set<Id>& kernels) {
   Strings names;
-  for (const Id kernel : kernels) add_unique(names, record::plain_kernel_name(side.trace.kernel(kernel).name));
+  for (const Id kernel : kernels)
+    add_unique(names, record::plain_kernel_name(side.trace.kernel(kernel).name));
   return names;
 }
 
@@ -53,25 +54,33 @@ SourceTwins find_source_twins(const Side& recorded, const draft::SourceSignature
       return ptx::name_matches(each.name, each.name, wanted.back());
     });
     if (kernel == source.kernels.end())
-      throw InputError(path.string() + ": " + unknown_name("kernel", wanted.back(), names_in(source.kernels)));
+      throw InputError(path.string() + ": " +
+                       unknown_name("kernel", wanted.back(), names_in(source.kernels)));
     return {{kernels_named(recorded, wanted[0])[0], &*kernel}};
   }
   const std::set<Id> launched = launched_kernels(recorded);
-  if (launched.size() == 1 && source.kernels.size() == 1) return {{*launched.begin(), source.kernels.data()}};
+  if (launched.size() == 1 && source.kernels.size() == 1)
+    return {{*launched.begin(), source.kernels.data()}};
   std::multimap<double, SourceTwins::value_type, std::greater<>> ranked;
   for (const Id id : launched) {
     for (const draft::SourceKernel& kernel : source.kernels)
-      ranked.emplace(record::likeness_of_names(record::plain_kernel_name(recorded.trace.kernel(id).name), record::plain_kernel_name(kernel.name)), std::pair(id, &kernel));
+      ranked.emplace(
+          record::likeness_of_names(record::plain_kernel_name(recorded.trace.kernel(id).name),
+                                    record::plain_kernel_name(kernel.name)),
+          std::pair(id, &kernel));
   }
   SourceTwins twins;
   for (const auto& [likeness, twin] : ranked) {
-    if (likeness >= least_likeness && std::ranges::count(twins, twin.second, &SourceTwins::value_type::second) == 0)
+    if (likeness >= least_likeness &&
+        std::ranges::count(twins, twin.second, &SourceTwins::value_type::second) == 0)
       twins.insert(twin);
   }
   if (!twins.empty()) return twins;
-  throw InputError(fmt::format(
-      "no kernel of {} ({}) is named like a recorded one ({}); name the twins with --kernel ONE,OTHER",
-      path.string(), some_of(names_in(source.kernels), 6), some_of(plain_names(recorded, launched), 6)));
+  throw InputError(
+      fmt::format("no kernel of {} ({}) is named like a recorded one ({}); name the twins with "
+                  "--kernel ONE,OTHER",
+                  path.string(), some_of(names_in(source.kernels), 6),
+                  some_of(plain_names(recorded, launched), 6)));
 }
 
 SourceTwin describe_twin(const draft::SourceKernel& kernel, const draft::SourceSignatures& source,
@@ -93,7 +102,8 @@ std::vector<Id> kernels_named(const Side& side, const std::string& pattern) {
     if (ptx::name_matches(name, ptx::demangle(name), pattern)) named.push_back(kernel);
   }
   if (!named.empty()) return named;
-  throw InputError(side.recording->path.string() + ": " + unknown_name("kernel", pattern, plain_names(side, launched)));
+  throw InputError(side.recording->path.string() + ": " +
+                   unknown_name("kernel", pattern, plain_names(side, launched)));
 }
 
 KernelTwins make_source_side(Sides& sides, const Path& source, const Strings& wanted,
@@ -105,24 +115,28 @@ KernelTwins make_source_side(Sides& sides, const Path& source, const Strings& wa
       !wanted.empty() && wanted.back().ends_with('>') ? Strings{wanted.back()} : Strings());
   const SourceTwins found = find_source_twins(recorded, signatures, source, wanted);
   auto code = std::make_unique<SourceCode>(Strings{
-      "source = " + toml_string(weakly_canonical(absolute(source)).lexically_proximate(weakly_canonical(absolute(folder))))});
+      "source = " + toml_string(weakly_canonical(absolute(source))
+                                    .lexically_proximate(weakly_canonical(absolute(folder))))});
   const record::Process process = side.trace.process;
   side.recording = recorded.recording;
   side.trace = recorded.trace;
   side.trace.process = process;
   for (record::Event& event : side.trace.events) {
     auto* launch = std::get_if<record::LaunchEvent>(&event);
-    const auto twin = launch == nullptr ? found.end() : found.find(first_of_name(recorded.trace, launch->kernel));
+    const auto twin =
+        launch == nullptr ? found.end() : found.find(first_of_name(recorded.trace, launch->kernel));
     if (twin == found.end()) continue;
     code->kernels[launch->kernel] = *twin->second;
     side.trace.kernels[launch->kernel - 1].name = twin->second->name;
     if (!launch->is_stored) continue;
     recorded.code->correct(*launch);
-    *launch = launch_for_source(recorded, *launch, describe_twin(*twin->second, signatures, side), remarks);
+    *launch = launch_for_source(recorded, *launch, describe_twin(*twin->second, signatures, side),
+                                remarks);
   }
   side.code = std::move(code);
   KernelTwins twins;
-  for (const auto& [kernel, twin] : found) twins.emplace_back(kernel, first_of_name(side.trace, kernel));
+  for (const auto& [kernel, twin] : found)
+    twins.emplace_back(kernel, first_of_name(side.trace, kernel));
   return twins;
 }
 

@@ -40,7 +40,8 @@ std::vector<Cuts> find_cuts(const record::Trace& trace, const std::set<Id>& kern
     for (const record::Argument& argument : launch->arguments) {
       for (const auto& [at, place] : argument.pointers) {
         std::uint64_t& length = all[place.allocation - 1][place.offset];
-        if (argument.kind == record::ArgumentKind::value) length = std::max(length, argument.extent);
+        if (argument.kind == record::ArgumentKind::value)
+          length = std::max(length, argument.extent);
       }
     }
   }
@@ -49,7 +50,8 @@ std::vector<Cuts> find_cuts(const record::Trace& trace, const std::set<Id>& kern
 
 class TimelineBuilder {
  public:
-  TimelineBuilder(const record::Recording& recording, const record::Trace& trace, std::vector<Piece> pieces)
+  TimelineBuilder(const record::Recording& recording, const record::Trace& trace,
+                  std::vector<Piece> pieces)
       : recording_(recording), trace_(trace), states_(pieces.size()), timeline_{std::move(pieces)} {
     for (Id id = 1; id <= trace.kernels.size(); ++id) firsts_.push_back(first_of_name(trace, id));
   }
@@ -71,7 +73,8 @@ class TimelineBuilder {
   [[nodiscard]] std::ranges::iota_view<std::size_t, std::size_t> pieces_of(Id allocation) const {
     const std::vector<Piece>& all = timeline_.pieces;
     const auto [first, end] = std::ranges::equal_range(all, allocation, {}, &Piece::allocation);
-    return std::views::iota(static_cast<std::size_t>(first - all.begin()), static_cast<std::size_t>(end - all.begin()));
+    return std::views::iota(static_cast<std::size_t>(first - all.begin()),
+                            static_cast<std::size_t>(end - all.begin()));
   }
 
   Touch* latest_touch(std::size_t piece) {
@@ -82,9 +85,9 @@ class TimelineBuilder {
   void add(const record::Content& content) {
     const auto pieces = pieces_of(content.allocation);
     // A pool is written as soon as its first buffer is, but its others are still as they came.
-    const bool is_in_pool = pieces.size() > 1 && trace_.process.api == record::Api::cuda &&
-                            trace_.notes.empty() &&
-                            trace_.allocation(content.allocation).kind == record::MemoryKind::device;
+    const bool is_in_pool =
+        pieces.size() > 1 && trace_.process.api == record::Api::cuda && trace_.notes.empty() &&
+        trace_.allocation(content.allocation).kind == record::MemoryKind::device;
     for (const std::size_t index : pieces) {
       const Piece& piece = timeline_.pieces[index];
       State& state = states_[index];
@@ -101,8 +104,9 @@ class TimelineBuilder {
   void add_touch(Call& call, std::size_t piece) {
     if (call.touch_of(piece) != nullptr) return;
     State& state = states_[piece];
-    Touch touch{piece,           state.content, {}, state.is_unset, state.has_transfer,
-                state.has_transfer, state.call};
+    Touch touch{piece,          state.content,      {},
+                state.is_unset, state.has_transfer, state.has_transfer,
+                state.call};
     if (Touch* previous = latest_touch(piece)) {
       previous->next = timeline_.calls.size();
       if (previous->after && touch.before) touch.is_upload = previous->after != touch.before;
@@ -122,7 +126,8 @@ class TimelineBuilder {
     timeline_.calls.push_back(std::move(call));
   }
 
-  /// Gives how far into the piece the transfer reaches from `start`, or 0 where it misses the piece.
+  /// Gives how far into the piece the transfer reaches from `start`, or 0 where it misses the
+  /// piece.
   [[nodiscard]] std::uint64_t reach(const record::Transfer& transfer, const record::Place& start,
                                     std::size_t index) const {
     const Piece& piece = timeline_.pieces[index];
@@ -195,7 +200,8 @@ std::vector<Piece> cut_into_pieces(const record::Trace& trace, const std::set<Id
   return pieces;
 }
 
-Timeline make_timeline(const record::Recording& recording, const record::Trace& trace, std::vector<Piece> pieces) {
+Timeline make_timeline(const record::Recording& recording, const record::Trace& trace,
+                       std::vector<Piece> pieces) {
   return TimelineBuilder(recording, trace, std::move(pieces)).finish();
 }
 

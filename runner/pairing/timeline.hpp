@@ -50,8 +50,9 @@ struct Timeline {
 /// That is so where the other program, whose allocations have `twin_sizes`, has none of its size.
 /// Without another program, only an allocator's pool is cut.
 std::vector<Piece> cut_into_pieces(const record::Trace& trace, const std::set<record::Id>& kernels,
-                       const std::set<std::uint64_t>& twin_sizes);
+                                   const std::set<std::uint64_t>& twin_sizes);
 
-Timeline make_timeline(const record::Recording& recording, const record::Trace& trace, std::vector<Piece> pieces);
+Timeline make_timeline(const record::Recording& recording, const record::Trace& trace,
+                       std::vector<Piece> pieces);
 
 }  // namespace twinkern::pairing

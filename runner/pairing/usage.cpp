@@ -36,8 +36,9 @@ void describe_usage(Usage& usage, const Side& side, const record::Launch& launch
   // A pointer to char is how C takes any memory, so another parameter may know better.
   if (usage.layout.bytes <= 1 && !layout.leaves.empty()) usage.layout = layout;
   if (!usage.description.empty()) return;
-  usage.description = fmt::format("{} of {}", name.empty() ? fmt::format("argument {}", index + 1) : name,
-                                  side.kernel_title(launch.kernel));
+  usage.description =
+      fmt::format("{} of {}", name.empty() ? fmt::format("argument {}", index + 1) : name,
+                  side.kernel_title(launch.kernel));
   if (name.empty() && argument.bytes.size() > sizeof(void*))
     usage.description = fmt::format("byte {} in {}", pointer.at, usage.description);
 }
@@ -112,8 +113,8 @@ Element element_like(const Element& known, std::uint64_t known_bytes, const Usag
   if (known.lanes == 3 && usage.bytes * 4 == known_bytes * 3) return {known.number, 3, 3};
   const std::optional<Data> content = telling_content(usage);
   for (const auto& [narrow, wide] : {std::pair(Number::f32, Number::f64),
-                                    {Number::i32, Number::i64},
-                                    {Number::u32, Number::u64}}) {
+                                     {Number::i32, Number::i64},
+                                     {Number::u32, Number::u64}}) {
     Element element = known;
     element.number = known.number == narrow ? wide : narrow;
     if ((known.number == narrow || known.number == wide) &&
@@ -160,8 +161,8 @@ std::optional<Element> element_of(const draft::TypeLayout& layout, Language lang
 }
 
 Number number_of(const record::Texel& texel) {
-  return parse_enum<Number>("type", fmt::format("{}{}", "iuf"[static_cast<int>(texel.channel)],
-                                                8 * texel.channel_bytes));
+  return parse_enum<Number>(
+      "type", fmt::format("{}{}", "iuf"[static_cast<int>(texel.channel)], 8 * texel.channel_bytes));
 }
 
 std::optional<Elements> elements_of(const Sides& sides, const Both<const Usage*>& given) {
@@ -189,8 +190,8 @@ std::optional<Elements> elements_of(const Sides& sides, const Both<const Usage*>
     const bool is_first_narrower = bytes_of(of[0].number) < bytes_of(of[1].number);
     Element& narrower = of.at(is_first_narrower ? 0 : 1);
     const Element& wider = of.at(is_first_narrower ? 1 : 0);
-    const bool is_only_sign = !is_real(of[0].number) && !is_real(of[1].number) &&
-                              narrower.bytes() == wider.bytes();
+    const bool is_only_sign =
+        !is_real(of[0].number) && !is_real(of[1].number) && narrower.bytes() == wider.bytes();
     if (narrower.bytes() == 1 || is_only_sign) narrower = wider;
   }
   if (is_real(of[0].number) != is_real(of[1].number)) return std::nullopt;

@@ -12,7 +12,7 @@ struct Usage {
   std::string description{};  ///< The description has a form such as "argument 2 of CUDA's scale".
   std::string symbol{};
   bool has_spare_room = false;  ///< A variable or a part of a pool is often longer than its data.
-  draft::TypeLayout layout{};  ///< The layout is an element's, and has no leaves where unknown.
+  draft::TypeLayout layout{};   ///< The layout is an element's, and has no leaves where unknown.
   std::optional<Data> start{};
   bool is_unset = false;
   bool is_written = false;
