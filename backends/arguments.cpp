@@ -10,10 +10,15 @@ PackedArguments::PackedArguments(const Launch& launch,
     : kernel_(launch.kernel) {
   for (const Argument& argument : launch.arguments) {
     if (const auto* buffer = std::get_if<Buffer*>(&argument))
-      values_.push_back(address_of(**buffer));
+      values_.push_back(*buffer != nullptr ? address_of(**buffer) : scalar(std::uint64_t{0}));
     if (const auto* value = std::get_if<Scalar>(&argument)) values_.push_back(*value);
-    if (const auto* texture = std::get_if<Texture>(&argument))
+    const auto* texture = std::get_if<Texture>(&argument);
+    if (texture == nullptr) continue;
+    if (texture->layout && !texture->layout->symbol.empty()) {
+      references_.push_back(*texture);
+    } else {
       values_.push_back(handle_of(*texture));
+    }
   }
   for (Scalar& value : values_) pointers_.push_back(value.data());
 }
@@ -36,6 +41,13 @@ void PackedArguments::require_sizes(const std::vector<std::size_t>& parameter_by
     throw CompileError(fmt::format("argument {} of {} takes {} bytes, and is given {}", i + 1,
                                    kernel_, parameter_bytes[i], values_[i].size()));
   }
+}
+
+TextureLayout layout_of(const Texture& texture) {
+  if (texture.layout) return *texture.layout;
+  return {.texel = {Number::u32, texture.texel_words},
+          .is_linear = true,
+          .size = {texture.buffer->bytes() / sizeof(std::uint32_t) / texture.texel_words}};
 }
 
 void require_fixed_block(const Launch& launch) {

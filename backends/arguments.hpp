@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/device/device.hpp"
+#include "core/device/texture_layout.hpp"
 
 namespace twinkern {
 
@@ -23,13 +24,20 @@ class PackedArguments {
   void require_sizes(const std::vector<std::size_t>& parameter_bytes) const;
   void** pointers() { return pointers_.data(); }
 
+  /// Gives the textures that are no arguments, and must be bound to their symbols for each launch.
+  [[nodiscard]] const std::vector<Texture>& references() const { return references_; }
+
   void set_first(const Scalar& value);
 
  private:
   std::string kernel_;
   std::vector<Scalar> values_;
   std::vector<void*> pointers_;
+  std::vector<Texture> references_;
 };
+
+/// Gives the texture's own layout, or else that of a plain buffer of its words.
+TextureLayout layout_of(const Texture& texture);
 
 /// Throws Unsupported where the launch leaves its block to the runtime, which CUDA cannot do.
 void require_fixed_block(const Launch& launch);

@@ -6,7 +6,7 @@ set(CMAKE_UNITY_BUILD OFF)
 
 # The part of a source's folder that matches this pattern names its unit. Fewer units read the headers
 # less often, but two cores need several. tests/repository/layering_test.cpp reads the next line.
-set(twinkern_unit_pattern "^(backends/[^/]+|emulator/instructions|workloads/[^/]+|runner/explain|runner/draft|runner/pairing|record/[^/]+|report/html|tests/program/recording|tests/program/drafts|tests/program|tests/support|[^/]+)")
+set(twinkern_unit_pattern "^(backends/[^/]+|emulator/instructions|workloads/[^/]+|runner/explain|runner/draft|runner/pairing|record/[^/]+|report/html|tests/program/recording|tests/program/drafts|tests/program/pair_language|tests/program|tests/support|[^/]+)")
 
 function(twinkern_unify target)
   if(NOT twinkern_unity)

@@ -10,8 +10,8 @@ Mapping AddressSpace::map(std::span<std::byte> memory, std::string name) {
   return add({0, memory, std::move(name)});
 }
 
-Mapping AddressSpace::map_texture(std::span<std::byte> memory, std::uint32_t texel_words) {
-  return add({0, memory, {}, texel_words});
+Mapping AddressSpace::map_texture(std::span<std::byte> memory, const TextureLayout& layout) {
+  return add({0, memory, {}, std::make_shared<const TextureLayout>(layout)});
 }
 
 Mapping AddressSpace::add(Allocation allocation) {

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "core/device/texture_layout.hpp"
+
 // A kernel never sees an address of the host's. Its own addresses carry the number of a region in
 // their high bits, so every access is checked against one buffer, however far outside it falls.
 namespace twinkern::emulator {
@@ -30,8 +32,9 @@ constexpr Window window_of(std::uint64_t address) {
 struct Allocation {
   std::uint64_t address = 0;  ///< The address is 0 while the region is free.
   std::span<std::byte> memory{};
-  std::string name{};             ///< Only a module's variables have names.
-  std::uint32_t texel_words = 0;  ///< Only a texture has texels, and its address is its handle.
+  std::string name{};  ///< Only a module's variables have names.
+  /// Only a texture has a layout, and its address is its handle.
+  std::shared_ptr<const TextureLayout> texture{};
 };
 
 /// A Mapping keeps memory reachable by kernels. It must outlive neither that memory nor its
@@ -44,8 +47,8 @@ class AddressSpace {
  public:
   /// The memory must be aligned to 16 bytes, which is the widest access.
   Mapping map(std::span<std::byte> memory, std::string name = {});
-  /// Maps memory as a one-dimensional texture, whose texels have 1, 2 or 4 words of 32 bits.
-  Mapping map_texture(std::span<std::byte> memory, std::uint32_t texel_words);
+  /// The memory must hold all the texels of the layout.
+  Mapping map_texture(std::span<std::byte> memory, const TextureLayout& layout);
 
   /// Gives the allocation whose region holds the address, which may still lie outside it, or null.
   [[nodiscard]] const Allocation* find(std::uint64_t address) const {

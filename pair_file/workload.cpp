@@ -24,7 +24,7 @@ class PairWorkload : public Workload {
     const PairFile& file = versions_->of(setup.context);
     Layout layout = lay_out(file, setup);
     const Side& side = *layout.side;
-    Plan plan{program_of(file, side, layout, setup)};
+    Plan plan{program_of(file, side, layout, layout.setup)};
     for (const Slot& slot : layout.slots) {
       const double bytes = static_cast<double>(slot.count + slot.guard_count) *
                            static_cast<double>(slot.element_bytes());
@@ -34,13 +34,13 @@ class PairWorkload : public Workload {
       // holds each side's answer and what is expected.
       plan.host_bytes +=
           bytes * static_cast<double>(slot.arg->is_output ? 2 + 2 * file.sides.size() : 2);
-      for (const Path& data : {slot.init_file, slot.expect_file}) {
-        if (!data.empty()) add_unique(plan.data_files, data);
+      for (const DataFile& data : {slot.init_file, slot.expect_file, slot.recorded_file}) {
+        if (!data.path.empty()) add_unique(plan.data_files, data.path);
       }
     }
     plan.bytes = amount(file.bytes, layout);
     plan.flops = amount(file.flops, layout);
-    plan.launches = layout.steps.size();
+    plan.launches = layout.has_until ? most_launches : layout.steps.size();
     plan.declared = std::move(layout.declared);
     for (const LaunchLine& line : side.launches) {
       if (line.dimensions() == file.info.block_dimensions)
@@ -73,14 +73,16 @@ class PairWorkload : public Workload {
                     .has_cpp_names = side.language() == Language::cuda,
                     .is_ptx = side.contender.is_ptx};
     if (side.contender.is_ptx && is_cubin_path(side.path)) program.cubin = read_cubin(side.path);
-    for (const Step& step : layout.steps) add_unique(program.kernels, step.launch.kernel);
+    for (const Signature& launch : layout.declared) add_unique(program.kernels, launch.kernel);
     for (const Arg& arg : file.args) {
       if (!arg.symbol.empty() && side.language() == Language::cuda)
         add_unique(program.variables, arg.symbol);
     }
     if (file.follows_precision) program.defines["TK_REAL"] = c_type_of(setup.precision);
     // The setup of earlier kernels also has today's parameters, which must not reach them.
-    for (const std::string& name : names_in(file.info.parameters)) {
+    Strings names = names_in(file.info.parameters);
+    for (const DerivedParameter& derived : file.derived) names.push_back(derived.name);
+    for (const std::string& name : names) {
       if (setup.numbers.contains(name))
         program.defines[macro_of(name)] = std::to_string(setup.numbers.at(name));
       if (setup.words.contains(name)) program.defines[macro_of(name)] = setup.words.at(name);

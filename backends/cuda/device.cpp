@@ -10,6 +10,7 @@
 #include "backends/cuda/discovery.hpp"
 #include "backends/cuda/memory.hpp"
 #include "backends/cuda/nvml.hpp"
+#include "backends/cuda/textures.hpp"
 #include "backends/driver_cache.hpp"
 #include "backends/libraries/libraries.hpp"
 
@@ -19,8 +20,9 @@ namespace {
 class CudaKernel : public Kernel {
  public:
   CudaKernel(Queue& queue, CUfunction function, std::optional<std::size_t> parameters,
-             const Launch& launch)
+             const Launch& launch, TextureReferences& references)
       : queue_(queue),
+        references_(references),
         function_(function),
         grid_(launch.grid),
         block_(launch.block),
@@ -31,6 +33,7 @@ class CudaKernel : public Kernel {
             [this](const Texture& texture) {
               return scalar(*textures_.emplace_back(texture_object(queue_, texture)));
             }) {
+    bind_references();
     if (!parameters) return;
     arguments_.require_count(*parameters);
     if (driver().parameter_info == nullptr) return;
@@ -44,6 +47,7 @@ class CudaKernel : public Kernel {
   void set_first(const Scalar& value) override { arguments_.set_first(value); }
 
   void enqueue() override {
+    bind_references();
     queue_.record_event();
     check(driver().launch(function_, grid_[0], grid_[1], grid_[2], block_[0], block_[1], block_[2],
                           shared_bytes_, queue_.stream(), arguments_.pointers(), nullptr),
@@ -52,7 +56,12 @@ class CudaKernel : public Kernel {
   }
 
  private:
+  void bind_references() {
+    for (const Texture& texture : arguments_.references()) references_.bind(texture);
+  }
+
   Queue& queue_;
+  TextureReferences& references_;
   CUfunction function_;
   Dim3 grid_;
   Dim3 block_;
@@ -104,6 +113,7 @@ class CudaModule : public Module {
     if (!code.is_foreign) ptx_ = code.image;
     queue.make_current();
     module_.reset(load_module(code, image_));
+    references_ = std::make_unique<TextureReferences>(queue, module_.get());
   }
 
   CudaModule(const CudaModule&) = delete;
@@ -125,7 +135,8 @@ class CudaModule : public Module {
     }
     return std::make_unique<CudaKernel>(
         queue_, function,
-        ptx_ ? std::optional(parameter_count(*ptx_, launch.kernel)) : std::nullopt, launch);
+        ptx_ ? std::optional(parameter_count(*ptx_, launch.kernel)) : std::nullopt, launch,
+        *references_);
   }
 
   Device& device() override { return device_; }
@@ -148,6 +159,10 @@ class CudaModule : public Module {
     if (result == CUDA_ERROR_NOT_FOUND) throw CompileError("there is no variable " + name);
     check(result, "find a variable");
     return std::make_unique<CudaBuffer>(queue_, address, bytes);
+  }
+
+  std::unique_ptr<Buffer> image(const TextureLayout& layout) override {
+    return std::make_unique<CudaArray>(queue_, layout);
   }
 
   std::optional<LoadedKernel> usage(const std::string& kernel, std::uint64_t threads,
@@ -190,6 +205,7 @@ class CudaModule : public Module {
   /// The PTX is kept to validate arguments, and is absent where they are known to fit.
   std::optional<std::string> ptx_;
   Owned<CUmodule> module_;
+  std::unique_ptr<TextureReferences> references_;
   std::unique_ptr<Algebra> algebra_;
 };
 

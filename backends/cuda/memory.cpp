@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "backends/cuda/textures.hpp"
+
 namespace twinkern::cuda {
 
 CudaBuffer::CudaBuffer(Queue& queue, std::size_t bytes) : Buffer(bytes), queue_(queue) {
@@ -27,6 +29,7 @@ void CudaBuffer::fill(std::uint8_t byte) {
 
 void CudaBuffer::copy_from(const Buffer& source) {
   require_range(0, source.bytes());
+  if (const auto* array = dynamic_cast<const CudaArray*>(&source)) return array->copy_to(*this);
   queue_.record_event();
   check(driver().copy(address_, dynamic_cast<const CudaBuffer&>(source).address_, source.bytes(),
                       queue_.stream()),
@@ -56,24 +59,6 @@ PinnedMemory pinned_memory(const Queue& queue, std::size_t bytes) {
   return {static_cast<std::byte*>(memory), [&queue](std::byte* pinned) {
             queue.make_current();
             driver().free_pinned(pinned);
-          }};
-}
-
-std::shared_ptr<CUtexObject> texture_object(const Queue& queue, const Texture& texture) {
-  CUDA_RESOURCE_DESC memory{};
-  memory.resType = CU_RESOURCE_TYPE_LINEAR;
-  memory.res.linear = {dynamic_cast<CudaBuffer&>(*texture.buffer).address(),
-                       CU_AD_FORMAT_UNSIGNED_INT32, static_cast<unsigned>(texture.texel_words),
-                       texture.buffer->bytes()};
-  CUDA_TEXTURE_DESC reading{};
-  reading.flags = CU_TRSF_READ_AS_INTEGER;
-  queue.make_current();
-  CUtexObject object = 0;
-  check(driver().create_texture(&object, &memory, &reading, nullptr), "create a texture");
-  return {new CUtexObject(object), [&queue](const CUtexObject* made) {
-            queue.make_current();
-            driver().destroy_texture(*made);
-            delete made;
           }};
 }
 

@@ -37,6 +37,5 @@ class CudaBuffer : public Buffer {
 };
 
 PinnedMemory pinned_memory(const Queue& queue, std::size_t bytes);
-std::shared_ptr<CUtexObject> texture_object(const Queue& queue, const Texture& texture);
 
 }  // namespace twinkern::cuda

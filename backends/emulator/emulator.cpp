@@ -40,6 +40,9 @@ class MappedBuffer : public HostBuffer {
     return mapping_->address + (memory().data() - mapping_->memory.data());
   }
 
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): a device address is given as a pointer
+  [[nodiscard]] void* native() const override { return reinterpret_cast<void*>(address()); }
+
   [[nodiscard]] bool is_part() const { return bytes() < mapping_->memory.size(); }
 
   std::unique_ptr<Buffer> part(std::size_t offset, std::size_t bytes) override {
@@ -53,7 +56,8 @@ class MappedBuffer : public HostBuffer {
 
 class EmulatedKernel : public Kernel {
  public:
-  EmulatedKernel(DeviceState& state, const KernelCode& code, const Launch& launch)
+  EmulatedKernel(DeviceState& state, const LoadedModule& module, const KernelCode& code,
+                 const Launch& launch)
       : state_(state),
         arguments_(
             launch, [this](Buffer& buffer) { return scalar(address_of(buffer)); },
@@ -68,11 +72,18 @@ class EmulatedKernel : public Kernel {
     std::vector<std::size_t> sizes;
     for (const Extent& parameter : code.kernel().parameters) sizes.push_back(parameter.bytes);
     arguments_.require_sizes(sizes);
+    for (const Texture& texture : arguments_.references()) {
+      const auto variable = module.variable(texture.layout->symbol);
+      if (!variable || variable->size() != sizeof(std::uint64_t))
+        throw CompileError("there is no texture reference " + texture.layout->symbol);
+      references_.emplace_back(*variable, scalar(map(texture)));
+    }
   }
 
   void set_first(const Scalar& value) override { arguments_.set_first(value); }
 
   void enqueue() override {
+    for (const auto& [variable, handle] : references_) std::ranges::copy(handle, variable.begin());
     const Stopwatch watch;
     try {
       bound_.launch(arguments_.pointers());
@@ -102,9 +113,11 @@ class EmulatedKernel : public Kernel {
   }
 
   std::uint64_t map(const Texture& texture) {
+    const TextureLayout layout = layout_of(texture);
+    if (layout.use == TextureLayout::Use::surface)
+      throw Unsupported("the emulator has no surfaces");
     textures_.push_back(
-        state_.memory.map_texture(dynamic_cast<HostBuffer&>(*texture.buffer).memory(),
-                                  static_cast<std::uint32_t>(texture.texel_words)));
+        state_.memory.map_texture(dynamic_cast<HostBuffer&>(*texture.buffer).memory(), layout));
     return textures_.back()->address;
   }
 
@@ -119,6 +132,8 @@ class EmulatedKernel : public Kernel {
   DeviceState& state_;
   bool has_guard_zones_ = false;
   std::vector<Mapping> textures_;
+  /// Each texture reference is a variable, which is given its texture's handle before a launch.
+  std::vector<std::pair<std::span<std::byte>, Scalar>> references_;
   PackedArguments arguments_;
   BoundKernel bound_;
 };
@@ -135,7 +150,7 @@ class EmulatedModule : public Module {
     const KernelCode& code = module_.kernel(launch.kernel);
     require_launch(device_.info(), launch.grid, launch.block,
                    launch.shared_bytes() + code.static_shared_bytes);
-    return std::make_unique<EmulatedKernel>(state_, code, launch);
+    return std::make_unique<EmulatedKernel>(state_, module_, code, launch);
   }
 
   Device& device() override { return device_; }
@@ -144,6 +159,10 @@ class EmulatedModule : public Module {
     const auto memory = module_.variable(name);
     if (!memory) throw CompileError("there is no variable " + name);
     return std::make_unique<HostBuffer>(*memory);
+  }
+
+  std::unique_ptr<Buffer> image(const TextureLayout& layout) override {
+    return std::make_unique<HostBuffer>(layout.bytes());
   }
 
  private:

@@ -7,6 +7,7 @@
 #include "backends/opencl/compiler.hpp"
 #include "backends/opencl/copy_queue.hpp"
 #include "backends/opencl/external_memory.hpp"
+#include "backends/opencl/images.hpp"
 #include "backends/opencl/opencl.hpp"
 #include "backends/opencl/queue.hpp"
 #include "backends/opencl/rounding.hpp"
@@ -15,79 +16,14 @@
 namespace twinkern::opencl {
 namespace {
 
-class ClBuffer : public Buffer {
- public:
-  /// `held_bytes` is null for a part of another buffer, which takes no memory of its own.
-  ClBuffer(Queue& queue, cl::Buffer memory, std::size_t bytes, std::uint64_t* held_bytes)
-      : Buffer(bytes), queue_(queue), memory_(std::move(memory)), held_bytes_(held_bytes) {
-    if (held_bytes_ != nullptr) *held_bytes_ += bytes;
-  }
-  ClBuffer(const ClBuffer&) = delete;
-  ClBuffer& operator=(const ClBuffer&) = delete;
-  ~ClBuffer() override {
-    if (held_bytes_ != nullptr) *held_bytes_ -= bytes();
-  }
-
-  [[nodiscard]] const cl::Buffer& memory() const { return memory_; }
-  [[nodiscard]] void* native() const override { return memory_(); }
-
-  std::unique_ptr<Buffer> part(std::size_t offset, std::size_t bytes) override {
-    require_range(offset, bytes);
-    const cl_buffer_region region{offset, bytes};
-    cl_int status = CL_SUCCESS;
-    cl::Buffer part =
-        memory_.createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
-    if (status == CL_MISALIGNED_SUB_BUFFER_OFFSET)
-      throw Unsupported("the OpenCL device cannot begin a sub-buffer at such an offset");
-    check(status, "make a sub-buffer");
-    return std::make_unique<ClBuffer>(queue_, std::move(part), region.size, nullptr);
-  }
-
-  void fill(std::uint8_t byte) override {
-    if (bytes() == 0) return;
-    // NVIDIA's fill hangs or faults where it reaches 2 GiB, so the rest is copied from the start.
-    const std::size_t piece = std::min(bytes(), std::size_t{1} << 30U);
-    check(queue_.get().enqueueFillBuffer(memory_, byte, 0, piece), "fill a buffer");
-    for (std::size_t first = piece; first < bytes(); first += piece) {
-      check(queue_.get().enqueueCopyBuffer(memory_, memory_, 0, first,
-                                           std::min(piece, bytes() - first)),
-            "fill a buffer");
-    }
-  }
-  void copy_from(const Buffer& source) override {
-    require_range(0, source.bytes());
-    check(queue_.get().enqueueCopyBuffer(dynamic_cast<const ClBuffer&>(source).memory_, memory_, 0,
-                                         0, source.bytes(), nullptr, queue_.next_event()),
-          "copy a buffer");
-  }
-
- protected:
-  void write_bytes(std::size_t offset, std::span<const std::byte> from) override {
-    check(queue_.get().enqueueWriteBuffer(memory_, CL_TRUE, offset, from.size(), from.data()),
-          "write a buffer");
-    queue_.finish();
-  }
-  void read_bytes(std::size_t offset, std::span<std::byte> to) override {
-    check(queue_.get().enqueueReadBuffer(memory_, CL_TRUE, offset, to.size(), to.data()),
-          "read a buffer");
-  }
-
- private:
-  Queue& queue_;
-  cl::Buffer memory_;
-  std::uint64_t* held_bytes_;
-};
-
 cl::NDRange to_range(const Dim3& dim, std::size_t dimensions) {
   if (dimensions == 1) return {dim[0]};
   return dimensions == 2 ? cl::NDRange(dim[0], dim[1]) : cl::NDRange(dim[0], dim[1], dim[2]);
 }
 
-using Images = std::vector<cl::Image1DBuffer>;
-
 class ClKernel : public Kernel {
  public:
-  ClKernel(Queue& queue, cl::Kernel kernel, Images images, const Launch& launch,
+  ClKernel(Queue& queue, cl::Kernel kernel, ImageArguments images, const Launch& launch,
            bool is_interpreted)
       : queue_(queue),
         kernel_(std::move(kernel)),
@@ -100,7 +36,7 @@ class ClKernel : public Kernel {
         block_(launch.free_block ? cl::NullRange : to_range(launch.block, launch.dimensions)) {
     for (const Argument& argument : launch.arguments) {
       const auto* buffer = std::get_if<Buffer*>(&argument);
-      if (is_interpreted && buffer != nullptr)
+      if (is_interpreted && buffer != nullptr && *buffer != nullptr)
         interpreted_buffers_.push_back(dynamic_cast<ClBuffer&>(**buffer).memory());
     }
   }
@@ -133,7 +69,7 @@ class ClKernel : public Kernel {
 
   Queue& queue_;
   cl::Kernel kernel_;
-  Images images_;
+  ImageArguments images_;
   std::vector<cl::Buffer> interpreted_buffers_;
   std::string name_;
   Dim3 shape_;
@@ -141,21 +77,12 @@ class ClKernel : public Kernel {
   cl::NDRange block_;
 };
 
-cl::Image1DBuffer image_of(const Texture& texture) {
-  const cl::Buffer& memory = dynamic_cast<ClBuffer&>(*texture.buffer).memory();
-  cl_int status = CL_SUCCESS;
-  cl::Image1DBuffer image(
-      memory.getInfo<CL_MEM_CONTEXT>(), CL_MEM_READ_ONLY,
-      {static_cast<cl_channel_order>(texture.texel_words == 1 ? CL_R : CL_RG), CL_UNSIGNED_INT32},
-      texture.buffer->bytes() / sizeof(cl_uint) / texture.texel_words, memory, &status);
-  if (status != CL_SUCCESS) throw Unsupported("the device has no such image: " + describe(status));
-  return image;
-}
-
-cl_int set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument, Images& images) {
+cl_int set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument,
+                    ImageArguments& images) {
   if (const auto* texture = std::get_if<Texture>(&argument))
-    return kernel.setArg(index, images.emplace_back(image_of(*texture)));
+    return images.set(kernel, index, *texture);
   if (const auto* buffer = std::get_if<Buffer*>(&argument)) {
+    if (*buffer == nullptr) return kernel.setArg(index, sizeof(cl_mem), nullptr);
     return kernel.setArg(index, dynamic_cast<ClBuffer&>(**buffer).memory());
   }
   if (const auto* value = std::get_if<Scalar>(&argument)) {
@@ -190,7 +117,7 @@ class ClModule : public Module {
       throw CompileError(fmt::format("{} takes {} arguments, and is given {}", launch.kernel,
                                      parameters, launch.arguments.size()));
     }
-    Images images;
+    ImageArguments images;
     for (cl_uint i = 0; i < parameters; ++i) {
       status = set_argument(kernel, i, launch.arguments[i], images);
       if (status == CL_SUCCESS) continue;
@@ -202,6 +129,10 @@ class ClModule : public Module {
   }
 
   Device& device() override { return owner_; }
+
+  std::unique_ptr<Buffer> image(const TextureLayout& layout) override {
+    return std::make_unique<ClImage>(queue_, layout);
+  }
 
   std::optional<std::string> cubin() override {
     return ptx_.empty() ? std::nullopt : find_driver_cubin(ptx_);

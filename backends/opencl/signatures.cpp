@@ -22,6 +22,9 @@ std::optional<KernelParameter> read_formal(const cl::Kernel& kernel, cl_uint ind
   if (formal.type == "sampler_t" ||
       (formal.type.starts_with("image") && formal.type.ends_with("_t")))
     formal.kind = Kind::other;
+  if (formal.type.starts_with("image") && formal.kind == Kind::other &&
+      kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index) != CL_KERNEL_ARG_ACCESS_READ_ONLY)
+    formal.type = "writable " + formal.type;
   formal.element = element_type_in_source(formal.type);
   return formal;
 }

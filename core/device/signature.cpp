@@ -13,6 +13,9 @@ bool same_numbers(Number a, Number b) {
 
 bool fits(const KernelParameter& given, const KernelParameter& taken, Language language) {
   if (given.kind != taken.kind) return false;
+  // These are OpenCL's images and samplers, and a kernel may only read an image that is writable.
+  if (given.kind == Kind::other)
+    return given.type == taken.type || given.type == "writable " + taken.type;
   if (given.kind == Kind::value && taken.bytes > 0 && given.bytes != taken.bytes) return false;
   if (!given.element || !taken.element) return true;
   const ElementType& a = *given.element;
@@ -25,6 +28,7 @@ bool fits(const KernelParameter& given, const KernelParameter& taken, Language l
 }
 
 std::string describe(const KernelParameter& given) {
+  if (given.kind == Kind::other) return "of the type " + given.type;
   if (given.kind == Kind::value)
     return given.element ? "a value of " + given.type
                          : fmt::format("a struct of {} bytes", given.bytes);
@@ -56,7 +60,8 @@ void require_fit(const Signature& declared, const Signature& compiled, Language 
     if (!taken.element && taken.bytes > 0) what += fmt::format(" ({} bytes)", taken.bytes);
     throw CompileError(fmt::format(
         "{}: '{}' is {}, and argument {} of {} is {}{}", given.origin, given.name, describe(given),
-        i + 1, kernel, what, taken.kind == Kind::other ? ", which a pair file cannot give" : ""));
+        i + 1, kernel, what,
+        taken.kind == Kind::other ? "; see the keys texture, surface and sampler" : ""));
   }
 }
 

@@ -121,7 +121,9 @@ std::map<std::string, KernelTime> time_kernels(Instance& instance, ObservedModul
   if (times.size() < 2) return {};
   const Strings stretches = stretches_of(launches);
   std::optional<StampedSequence> stamped;
-  if (device.info().has_clock &&
+  // Stamps would add a pair file's copies and fills to the time of the kernel before them.
+  const bool has_other_steps = !plan.declared.empty() && plan.launches > launches.size();
+  if (device.info().has_clock && !has_other_steps &&
       gated_launches(launches.size(), stretches.size(), consumes_input) <= most_gated_launches)
     stamped.emplace(stretches, measuring_kernels);
   std::map<std::string, std::vector<double>> samples_s;

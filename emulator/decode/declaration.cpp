@@ -25,6 +25,8 @@ Declaration read_qualifiers(std::string_view head, std::uint32_t line) {
     if (common.space.empty() && ptx::is_state_space(word)) common.space = word;
     if (word == ".v2" || word == ".v4") common.vector_length = word[2] - '0';
     if (const auto type = type_named(word.substr(1))) common.type = type;
+    // A texture reference is a variable that holds the handle of the texture that is bound to it.
+    if (word == ".texref" && common.space == ".global") common.type = Type::u64;
   });
   if (!std::has_single_bit(common.alignment) || common.alignment > most_alignment)
     reject_at(line, "an alignment must be a power of two, up to 65536");
@@ -68,6 +70,9 @@ std::vector<Declaration> declarations_of(const ptx::Module& module,
     const std::string_view text = module.operand(statement, k);
     all[k].id = statement.operands.begin + k;
     read_at(statement.line, text, [&] { read_declarator(text, all[k]); });
+    // The host sets all that a texture reference's initialiser can.
+    if (module.view(statement.head).find(".texref") != std::string_view::npos)
+      all[k].initialiser = {};
   }
   return all;
 }

@@ -13,7 +13,7 @@ struct Declaration {
   std::uint32_t line = 0;
   std::string_view space{};  ///< The space has its dot, as in ".shared".
   std::string_view name{};
-  /// Textures, samplers and surfaces have no type that the emulator knows.
+  /// Samplers and surfaces have no type that the emulator knows.
   std::optional<Type> type{};
   std::uint32_t vector_length = 1;
   std::uint64_t alignment = 1;

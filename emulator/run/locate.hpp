@@ -32,7 +32,7 @@ inline Region region_of(const Warp& warp, Space space, std::uint64_t address) {
   const Window window = space == Space::global ? Window::none : window_of(address);
   if (window == Window::none) {
     const Allocation* found = code.global_memory->find(address);
-    if (found == nullptr || found->texel_words != 0) return {};
+    if (found == nullptr || found->texture) return {};
     return {found->address, found->memory.size(), found->memory.data()};
   }
   const std::uint64_t base = window_base(window);

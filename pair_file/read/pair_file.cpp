@@ -5,63 +5,10 @@
 #include <regex>
 
 #include "core/util/errors.hpp"
-#include "core/workload/option_values.hpp"
 #include "pair_file/read/reading.hpp"
 
 namespace twinkern::pair {
 namespace {
-
-constexpr const char* variant_name = "matched";
-
-Parameter read_parameter(const TomlTable& table, const std::string& name) {
-  Parameter parameter{name, "a parameter of the pair", INT64_MIN, INT64_MAX, {}, {}};
-  const Strings values = table.literals(name);
-  const auto is_whole = [](const std::string& value) {
-    static const std::regex whole(R"(-?\d+([KMG]i?)?([:,].*)?)");
-    return std::regex_match(trim(value), whole);
-  };
-  with_origin(table.origin(name), [&] {
-    if (!is_identifier(name)) throw InputError("a parameter's name may have letters, digits and _");
-    if (is_reserved_label(name) || name == "real")
-      throw InputError("twinkern has its own use for this name; choose another");
-    if (std::ranges::all_of(values, is_whole)) {
-      parameter.cpu_defaults = parameter.gpu_defaults =
-          parse_integers(values, INT64_MIN, INT64_MAX);
-    } else {
-      for (const std::string& word : parameter.words = list_items(values)) require_word(word);
-    }
-  });
-  return parameter;
-}
-
-void read_parameters(const TomlTable& root, WorkloadInfo& info) {
-  Strings macros;
-  Strings sizes;
-  for (const std::string section : {"params", "tune"}) {
-    if (!root.has(section)) continue;
-    const TomlTable table = root.table(section);
-    for (const std::string& name : table.keys_as_written()) {
-      if (contains(macros, lower(name)))
-        throw InputError(table.origin(name) +
-                         ": another parameter has this name, if in other capitals");
-      macros.push_back(lower(name));
-      Parameter& parameter = info.parameters.emplace_back(read_parameter(table, name));
-      if (section == "params") {
-        if (parameter.words.empty()) sizes.push_back(name);
-        continue;
-      }
-      if (!parameter.words.empty())
-        throw InputError(table.origin(name) + ": what is tuned takes whole numbers");
-      parameter.variant = variant_name;
-      parameter.candidates = parameter.gpu_defaults;
-      parameter.cpu_defaults = parameter.gpu_defaults = {parameter.candidates[0]};
-    }
-  }
-  for (const std::string name : {"N", "n", "size"}) {
-    if (contains(sizes, name)) info.size = name;
-  }
-  if (sizes.size() == 1) info.size = sizes[0];
-}
 
 /// Gives the block that every launch has in plain numbers, or `own_blocks` where there is no such
 /// block.
@@ -102,12 +49,12 @@ void read_precision(const TomlTable& root, PairFile& file) {
   bool has_f64 = false;
   for (const Arg& arg : file.args) {
     std::vector<Type> types(arg.type.begin(), arg.type.end());
-    for (const Field& field : arg.fields)
-      types.insert(types.end(), field.type.begin(), field.type.end());
+    for (const Fields& fields : arg.fields) {
+      for (const Field& field : fields) types.push_back(field.type);
+    }
     for (const Type& type : types) {
       file.follows_precision = file.follows_precision || type.is_real;
-      has_f64 = has_f64 ||
-                (arg.kind == KernelParameter::Kind::buffer && type.element.number == Number::f64);
+      has_f64 = has_f64 || (arg.kind == Arg::Kind::buffer && type.element.number == Number::f64);
     }
   }
   for (const Side& side : file.sides)
@@ -119,18 +66,8 @@ void read_precision(const TomlTable& root, PairFile& file) {
                                     [&] { return parse_enum<Precision>("precision", name); });
 }
 
-void require_outputs_passed(const PairFile& file, const Side& side) {
-  for (std::size_t index = 0; index < file.args.size(); ++index) {
-    const Arg& arg = file.args[index];
-    const auto takes_it = [&](const LaunchLine& launch) {
-      return std::ranges::count(launch.args, index) > 0;
-    };
-    if (!arg.is_output || (side.language() == Language::cuda && !arg.symbol.empty()) ||
-        std::ranges::any_of(side.launches, takes_it))
-      continue;
-    throw InputError(fmt::format("{}: '{}' is an output, and no launch in {} takes it", arg.origin,
-                                 arg.name, side.title()));
-  }
+Strings read_texts(const TomlTable& root, const std::string& key) {
+  return root.has(key) && !root.has_empty_list(key) ? root.values(key) : Strings();
 }
 
 void read_sides(const TomlTable& root, const Path& folder, const StoredSource* stored,
@@ -139,13 +76,13 @@ void read_sides(const TomlTable& root, const Path& folder, const StoredSource* s
   for (Side& side : file.sides) {
     if (side.contender.place == 0 && !root.has(side.contender.label)) continue;
     read_code(root, folder, stored, side);
-    side.launches = read_launches(root, file, side);
-    require_outputs_passed(file, side);
+    read_sequence(root, file, side);
+    require_sound_uses(file, side);
     if (info.languages.empty()) info.block_dimensions = side.launches[0].dimensions();
     if (std::ranges::count(info.languages, side.language()) == 0)
       info.languages.push_back(side.language());
     if (side.contender.place > 0) info.contenders.push_back(side.contender);
-    if (side.launches.size() > 1 || side.launches[0].repeat)
+    if (side.sequence.size() > 1 || !side.sequence[0].lines.empty() || side.sequence[0].loop.repeat)
       info.iteration = "sequence of launches";
   }
   if (info.languages.empty())
@@ -164,7 +101,9 @@ std::string fingerprint(const PairFile& file) {
     for (const auto& [path, text] : side.headers) all += content_hash(text);
   }
   for (const Arg& arg : file.args) {
-    for (const Content& content : {arg.init, arg.expect}) {
+    std::vector<Content> contents{arg.init, arg.expect};
+    contents.insert(contents.end(), arg.recorded.begin(), arg.recorded.end());
+    for (const Content& content : contents) {
       std::error_code ignored;
       const Path path = content.detail.text;
       if (content.kind == Content::Kind::file)
@@ -179,13 +118,15 @@ std::string fingerprint(const PairFile& file) {
 PairFile parse_pair_file(std::string text, const std::string& origin, const Path& path,
                          const StoredSource* stored) {
   PairFile file{std::move(text)};
-  const toml::table parsed = parse_toml(file.text, origin);
+  toml::table parsed = parse_toml(file.text, origin);
+  flatten_swaps(parsed, origin);
   const TomlTable root(parsed, origin);
   if (root.has("run"))
     throw InputError(root.origin("run") + ": this is a study; run it with `twinkern study`");
   Strings known = launch_keys;
-  known.insert(known.end(), {"name", "contender", "params", "tune", "precision", "require", "bytes",
-                             "flops", "defines", "includes", "tolerance", "launch", "verify"});
+  known.insert(known.end(),
+               {"name", "contender", "params", "tune", "precision", "require", "bytes", "flops",
+                "defines", "includes", "tolerance", "launch", "verify", "questions", "left_out"});
   for (const Language language : languages) known.push_back(name_of(language));
   if (root.has("contender"))
     known.insert(known.end(), contender_keys.begin(), contender_keys.end());
@@ -196,7 +137,9 @@ PairFile parse_pair_file(std::string text, const std::string& origin, const Path
   if (info.name.empty() || info.name.find_first_of("/\n") != std::string::npos)
     throw InputError(root.origin() + ": the name must be one line without a slash");
   info.verifies = !root.has("verify") || root.flag("verify");
-  read_parameters(root, info);
+  file.questions = read_texts(root, "questions");
+  file.left_out = read_texts(root, "left_out");
+  read_parameters(root, file);
   file.sides = read_contenders(root, path.parent_path(), stored);
   file.args = read_args(root, file.sides, path.parent_path());
   read_sides(root, path.parent_path(), stored, file);
@@ -211,10 +154,26 @@ PairFile parse_pair_file(std::string text, const std::string& origin, const Path
   return file;
 }
 
+void take_init_of(const Arg& now, Field& earlier) {
+  for (const Fields& fields : now.fields) {
+    const auto found = std::ranges::find(fields, earlier.name, &Field::name);
+    if (found == fields.end()) continue;
+    earlier.init = found->init;
+    earlier.range = found->range;
+    return;
+  }
+}
+
 /// The earlier buffer keeps its type and length, which belong to its kernels.
 void take_data_of(const Arg& now, Arg& earlier) {
   Arg taken = now;
   taken.type = std::move(earlier.type);
+  taken.has_type = earlier.has_type;
+  taken.is_struct = earlier.is_struct;
+  taken.fields = std::move(earlier.fields);
+  for (Fields& fields : taken.fields) {
+    for (Field& field : fields) take_init_of(now, field);
+  }
   taken.count = std::move(earlier.count);
   taken.symbol = std::move(earlier.symbol);
   for (std::optional<Expression>& count : taken.count) {
@@ -236,6 +195,16 @@ std::optional<Expression> read_expression(const TomlTable& table, const std::str
   if (!table.has(key)) return std::nullopt;
   if (table.has_list(key)) throw InputError(table.origin(key) + ": takes one value, and no list");
   return read_expressions(table, key).at(0);
+}
+
+void refuse_keys(const TomlTable& table, const Strings& keys, const std::string& why) {
+  for (const std::string& key : keys) {
+    if (table.has(key)) throw InputError(table.origin(key) + ": " + why);
+  }
+}
+
+const Arg& PairFile::arg(const std::string& name) const {
+  return args.at(std::ranges::find(args, name, &Arg::name) - args.begin());
 }
 
 const Side& PairFile::side_for(const CaseContext& context) const {
@@ -260,9 +229,10 @@ PairFile read_earlier_pair_file(const EarlierCode& code, Language language, cons
   file.follows_precision = file.follows_precision || today.follows_precision;
   for (Arg& arg : file.args) {
     const auto now = std::ranges::find(today.args, arg.name, &Arg::name);
-    if (now != today.args.end() && now->kind == KernelParameter::Kind::buffer &&
-        arg.kind == now->kind)
+    if (now != today.args.end() && now->kind == Arg::Kind::buffer && arg.kind == now->kind)
       take_data_of(*now, arg);
+    // Earlier kernels are held against today's, and not against a recording.
+    arg.recorded.assign(file.sides.size(), {});
   }
   return file;
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "core/device/texture_layout.hpp"
 #include "core/workload/workload.hpp"
 #include "pair_file/read/expression.hpp"
 
@@ -41,18 +42,33 @@ struct Tolerance {
   double ulps = 0;
 };
 
-/// A Field is a value by itself, or one member of a struct.
+/// A Field is a value by itself, or one member of a struct, as one side has it.
 struct Field {
-  BySide<Type> type{};
-  BySide<Expressions> value{};
+  enum class Kind : std::uint8_t { numbers, pointer, padding };
+
+  Kind kind = Kind::numbers;
+  std::string name{};
+  std::string origin{};
+  Type type{};
+  bool has_padding_lane = false;  ///< It has 4 lanes where another side's vector has 3.
+  Expressions value{};
+  std::optional<Expression> length{};  ///< The length is an array's, or the bytes of padding.
+  std::string target{};                ///< A pointer points to the argument of this name.
+  std::optional<Content> init{};       ///< Without an init, a field starts as its buffer says.
+  Expressions range{};
 };
 
+using Fields = std::vector<Field>;
+
 struct Arg {
-  KernelParameter::Kind kind = KernelParameter::Kind::value;
+  enum class Kind : std::uint8_t { value, buffer, local, null, within, texture, sampler };
+
+  Kind kind = Kind::value;
   std::string name;
   std::string origin;
   BySide<Type> type{};
-  std::vector<Field> fields{};  ///< An argument by value has one field, unless it is a struct.
+  bool has_type = true;     ///< A struct has no type, and a pointer or a texture may have none.
+  BySide<Fields> fields{};  ///< An argument by value has one field, unless it is a struct.
   bool is_struct = false;
   BySide<std::optional<Expression>> count{};  ///< A buffer without a count is as long as its file.
   Content init{};
@@ -65,6 +81,15 @@ struct Arg {
   bool compares_sum = false;
   std::optional<Tolerance> tolerance{};
   std::string symbol{};
+  BySide<Content> recorded{};  ///< Each side's own program left this in the buffer.
+
+  /// A `within` pointer or a texture lies in the argument of this name.
+  std::string target{};
+  BySide<std::optional<Expression>> offset_bytes{};
+  BySide<std::optional<Expression>> bytes{};
+  /// The layout lacks what depends on the case, which is its texel and its size.
+  TextureLayout texture{};
+  Expressions size{};
 };
 
 struct LaunchLine {
@@ -77,10 +102,37 @@ struct LaunchLine {
   bool free_block = false;
   std::string block_origin{};
   std::optional<Expression> shared_bytes{};
-  std::optional<Expression> repeat{};
-  std::size_t place = 0;  ///< The place counts the file's launches of all sides.
 
   [[nodiscard]] std::size_t dimensions() const { return std::max(extent.size(), block.size()); }
+};
+
+struct Loop {
+  std::optional<Expression> repeat{};
+  std::string counter{};  ///< The counter is a further name for this loop's `pass`.
+  std::vector<std::array<std::string, 2>> swaps{};
+  std::string swap_origin{};
+  std::string until{};  ///< The loop ends once the buffer of this name is all zeros.
+  std::string until_origin{};
+};
+
+/// A SequenceLine is one [[launch]] table, as one side reads it.
+struct SequenceLine {
+  enum class Kind : std::uint8_t { launch, copy, fill, group };
+
+  Kind kind = Kind::launch;
+  std::size_t place = 0;  ///< The place counts the tables of its group, those of all sides.
+  std::string origin{};
+  std::size_t launch = 0;  ///< A launch is at this index in `Side::launches`.
+  std::string from{};
+  std::string to{};  ///< A copy or a fill writes the argument of this name.
+  Expression byte{};
+  std::vector<SequenceLine> lines{};
+  Loop loop{};
+};
+
+struct DerivedParameter {
+  std::string name;
+  Expression formula;
 };
 
 struct Define {
@@ -98,7 +150,8 @@ struct Side {
   std::string text{};
   Strings options{};
   std::vector<Define> defines{};
-  std::vector<LaunchLine> launches{};
+  std::vector<LaunchLine> launches{};  ///< The launches are all those of the sequence's kernels.
+  std::vector<SequenceLine> sequence{};
   /// The map holds the text of the user's own headers, by path.
   std::map<std::string, std::string> headers{};
   bool is_earlier = false;  ///< The side is that of a stored pair file.
@@ -119,7 +172,12 @@ struct PairFile {
   Expressions requirements{};
   std::optional<Expression> bytes{};
   std::optional<Expression> flops{};
+  std::vector<DerivedParameter> derived{};  ///< Each follows all those that it names.
+  Strings questions{};
+  Strings left_out{};
 
+  /// Gives the argument of a name that reading has validated.
+  [[nodiscard]] const Arg& arg(const std::string& name) const;
   /// Gives the side that a case runs. Throws RuledOut where the file has no source for it.
   [[nodiscard]] const Side& side_for(const CaseContext& context) const;
 };

@@ -33,15 +33,14 @@ class PairVersions {
 
  private:
   static PairFile in_f32(PairFile file) {
-    const auto narrow = [](BySide<Type>& types) {
-      for (Type& type : types) {
-        if (type.is_real || type.element.number == Number::f64)
-          type = {{Number::f32, type.element.lanes}};
-      }
+    const auto narrow = [](Type& type) {
+      if (type.is_real || type.element.number == Number::f64)
+        type = {{Number::f32, type.element.lanes}};
     };
     for (Arg& arg : file.args) {
-      narrow(arg.type);
-      for (Field& field : arg.fields) narrow(field.type);
+      std::ranges::for_each(arg.type, narrow);
+      for (Fields& fields : arg.fields) std::ranges::for_each(fields, narrow, &Field::type);
+      arg.recorded.assign(arg.recorded.size(), {});
     }
     return file;
   }

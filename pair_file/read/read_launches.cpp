@@ -2,44 +2,10 @@
 
 #include <numeric>
 
-#include "pair_file/read/reading.hpp"
+#include "pair_file/read/launch_tables.hpp"
 
 namespace twinkern::pair {
 namespace {
-
-/// LaunchTables holds the tables that bear on one launch of one side, the most particular first.
-class LaunchTables {
- public:
-  explicit LaunchTables(Language language) : language_(language) {}
-
-  /// Adds a table that other sides read too.
-  void add_shared(const TomlTable& table) { tables_.push_back(table); }
-
-  void add_own(const TomlTable& table) {
-    if (language_ == Language::opencl && table.has("shared_bytes"))
-      throw InputError(table.origin("shared_bytes") +
-                       ": is for CUDA; OpenCL takes an argument with local = true");
-    tables_.push_back(table);
-  }
-
-  /// Gives the first table that has any of the keys, or null.
-  [[nodiscard]] const TomlTable* with(const Strings& keys) const {
-    for (const TomlTable& table : tables_) {
-      if (std::ranges::any_of(keys, [&](const std::string& key) { return table.has(key); }))
-        return &table;
-    }
-    return nullptr;
-  }
-
-  [[nodiscard]] std::optional<Expression> expression(const std::string& key) const {
-    const TomlTable* table = with({key});
-    return table == nullptr ? std::nullopt : read_expression(*table, key);
-  }
-
- private:
-  Language language_;
-  std::vector<TomlTable> tables_;
-};
 
 Expressions read_shape(const TomlTable& table, const std::string& key) {
   Expressions sides = read_expressions(table, key);
@@ -99,6 +65,8 @@ void read_arguments(LaunchLine& launch, const LaunchTables& tables, const std::v
   }
 }
 
+}  // namespace
+
 LaunchLine read_launch(const LaunchTables& tables, const TomlTable& named, Language language,
                        const std::vector<Arg>& args) {
   LaunchLine launch{{trim(named.text("kernel")), named.origin("kernel")}};
@@ -111,55 +79,7 @@ LaunchLine read_launch(const LaunchTables& tables, const TomlTable& named, Langu
   read_block(launch, tables, language);
   read_arguments(launch, tables, args);
   if (language == Language::cuda) launch.shared_bytes = tables.expression("shared_bytes");
-  launch.repeat = tables.expression("repeat");
   return launch;
-}
-
-std::vector<TomlTable> tables_at(const TomlTable& table, const Strings& keys) {
-  std::vector<TomlTable> tables;
-  for (const std::string& key : keys) {
-    if (table.has(key)) tables.push_back(table.table(key));
-  }
-  return tables;
-}
-
-}  // namespace
-
-std::vector<LaunchLine> read_launches(const TomlTable& root, const PairFile& file,
-                                      const Side& side) {
-  const std::optional<TomlTable> own = own_table(root, side);
-  std::vector<LaunchLine> launches;
-  std::size_t place = 0;
-  const auto add = [&](LaunchTables tables) {
-    if (own) tables.add_own(*own);
-    tables.add_shared(root);
-    const TomlTable* named = tables.with({"kernel"});
-    if (named != nullptr)
-      launches.emplace_back(read_launch(tables, *named, side.language(), file.args)).place = place;
-    ++place;
-    return named != nullptr;
-  };
-  if (!root.has("launch")) add(LaunchTables(side.language()));
-  const Strings side_keys = keys_for(file.sides);
-  Strings known = launch_keys;
-  known.insert(known.end(), side_keys.begin(), side_keys.end());
-  for (const TomlTable& table : root.tables("launch")) {
-    table.allow_only(known);
-    LaunchTables tables(side.language());
-    const std::vector<TomlTable> particular = tables_at(table, keys_for(side));
-    for (const TomlTable& each : particular) {
-      each.allow_only(launch_keys);
-      tables.add_own(each);
-    }
-    tables.add_shared(table);
-    // A launch that only other sides' tables describe is theirs alone.
-    if (!add(tables) && (!particular.empty() || tables_at(table, side_keys).empty()))
-      throw InputError(table.origin() + ": the key 'kernel' is missing");
-  }
-  if (launches.empty())
-    throw InputError(
-        fmt::format("{}: the key 'kernel' is missing for {}", root.origin(), side.title()));
-  return launches;
 }
 
 }  // namespace twinkern::pair

@@ -6,8 +6,10 @@
 // Only `read_pair_file` and its helpers use the declarations here.
 namespace twinkern::pair {
 
-inline const Strings launch_keys{"kernel", "args",         "threads", "grid",
-                                 "block",  "shared_bytes", "repeat"};
+inline constexpr const char* variant_name = "matched";
+
+inline const Strings launch_keys{"kernel",       "args",   "threads", "grid", "block",
+                                 "shared_bytes", "repeat", "counter", "swap", "until"};
 /// The contender keys stand in a [[contender]], or at the top of the file for all contenders.
 inline const Strings contender_keys{"source", "options", "language", "api",
                                     "device", "arch",    "compiler"};
@@ -37,7 +39,21 @@ std::vector<Arg> read_args(const TomlTable& root, const std::vector<Side>& sides
                            const Path& folder);
 /// Adds the side's sources, headers, defines and options.
 void read_code(const TomlTable& root, const Path& folder, const StoredSource* stored, Side& side);
-std::vector<LaunchLine> read_launches(const TomlTable& root, const PairFile& file,
-                                      const Side& side);
+/// Adds the file's parameters, both those that are axes and the derived ones.
+void read_parameters(const TomlTable& root, PairFile& file);
+/// Turns each `swap` that lists pairs into one list of names, since a TomlTable reads no nested
+/// list.
+void flatten_swaps(toml::table& table, const std::string& file);
+/// Adds the side's sequence and its launches.
+void read_sequence(const TomlTable& root, const PairFile& file, Side& side);
+/// Throws InputError where the side's sequence leaves out an output, or takes what it cannot.
+void require_sound_uses(const PairFile& file, const Side& side);
+
+/// Gives the argument of that name. Throws InputError where there is none, or where it is of none
+/// of the `kinds`, which `wanted` describes.
+const Arg& find_arg(const std::vector<Arg>& args, const std::string& name,
+                    const std::string& origin, const std::vector<Arg::Kind>& kinds,
+                    const std::string& wanted);
+void refuse_keys(const TomlTable& table, const Strings& keys, const std::string& why);
 
 }  // namespace twinkern::pair

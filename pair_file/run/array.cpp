@@ -106,6 +106,11 @@ std::uint64_t count_in_file(const Path& path, Number raw) {
   return open_array(path, raw, file).count;
 }
 
+Number type_in_file(const Path& path, Number raw) {
+  std::ifstream file;
+  return open_array(path, raw, file).number;
+}
+
 Array read_array(const Path& path, Number raw) {
   std::ifstream file;
   const Header header = open_array(path, raw, file);

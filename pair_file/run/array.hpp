@@ -30,6 +30,7 @@ struct Array {
 
 /// Counts the numbers in the file by its header and its size alone.
 std::uint64_t count_in_file(const Path& path, Number raw);
+Number type_in_file(const Path& path, Number raw);
 Array read_array(const Path& path, Number raw);
 /// With more than one lane, the file's array has a second dimension.
 void write_npy(const Path& path, const Array& array, std::size_t lanes);

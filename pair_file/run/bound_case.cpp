@@ -1,22 +1,29 @@
 #include "pair_file/run/bound_case.hpp"
 
-#include <fmt/core.h>
-
-#include <cstring>
-
 #include "pair_file/run/contents.hpp"
+#include "pair_file/run/sequence.hpp"
 #include "pair_file/verify/guard_zones.hpp"
 
 namespace twinkern::pair {
 namespace {
 
-Scalar disturbed(PackedValue value, const std::optional<Disturbance>& disturbance) {
-  for (const PackedValue::NumberSpan& numbers : value.spans) {
-    if (disturbance)
-      disturb(std::span(value.bytes).subspan(numbers.offset, numbers.bytes), numbers.number,
-              *disturbance);
+bool is_poisoned(const Slot& slot) {
+  return slot.columns.empty() ? slot.arg->init.kind == Content::Kind::none
+                              : std::ranges::any_of(slot.columns, is_poisoned);
+}
+
+bool has_real_inputs(const Slot& slot) {
+  return slot.columns.empty() ? is_real(slot.type.number) && !is_poisoned(slot)
+                              : std::ranges::any_of(slot.columns, has_real_inputs);
+}
+
+Array disturbed_image(Array image, const Slot& slot, const Disturbance& disturbance) {
+  disturb(std::span(image.data).first(slot.bytes()), slot.type.number, disturbance);
+  for (const Slot& column : slot.columns) {
+    if (has_real_inputs(column))
+      put_column(disturbed_image(column_of(image, column), column, disturbance), column, image);
   }
-  return std::move(value.bytes);
+  return image;
 }
 
 }  // namespace
@@ -28,137 +35,121 @@ BoundCase::BoundCase(Layout layout, std::uint64_t seed, Images& images, Module& 
 }
 
 void BoundCase::release() {
+  latest_ = nullptr;
   rounded_.clear();
-  usual_.kernels.clear();
-  usual_ = {};
-  latest_ = &usual_;
-  parts_.clear();
+  usual_.reset();
   wholes_.clear();
 }
 
 void BoundCase::bind_usual(Module& module, const Buffers& buffers) {
-  for (const Slot& slot : layout_.slots) {
-    Buffer* whole = wholes_.emplace_back(slot.is_variable ? nullptr : buffers.at(slot.key()).get());
-    parts_.push_back(slot.front_bytes > 0
-                         ? whole->part(slot.front_bytes, whole->bytes() - slot.front_bytes)
-                         : nullptr);
-  }
-  usual_.module = &module;
-  bind(usual_);
+  wholes_.clear();
+  for (const Slot& slot : layout_.slots)
+    wholes_.push_back(slot.is_variable ? nullptr : buffers.at(slot.key()).get());
+  usual_ = std::make_unique<Binding>(layout_, module, wholes_);
+  latest_ = usual_.get();
 }
 
-void BoundCase::bind(Binding& binding) {
-  const auto variable = [&](const std::string& symbol, std::size_t bytes) {
-    Buffer* found = (binding.variables[symbol] = binding.module->variable(symbol)).get();
-    if (found == nullptr) throw Unsupported("OpenCL cannot reach CUDA's variable " + symbol);
-    if (found->bytes() < bytes)
-      throw CompileError(fmt::format("the variable {} has {} bytes, and is given {}", symbol,
-                                     found->bytes(), bytes));
-    return found;
-  };
-  for (std::size_t i = 0; i < layout_.slots.size(); ++i) {
-    const Slot& slot = layout_.slots[i];
-    Buffer* shared = parts_[i] ? parts_[i].get() : wholes_[i];
-    binding.buffers.push_back(
-        slot.is_variable ? variable(slot.arg->symbol, slot.count * slot.element_bytes()) : shared);
-  }
-  for (const auto& [symbol, value] : layout_.constants) variable(symbol, value.bytes.size());
-  for (const Step& step : layout_.steps)
-    binding.kernels.push_back(bind_step(binding, step, std::nullopt));
-}
-
-std::unique_ptr<Kernel> BoundCase::bind_step(const Binding& binding, Step step,
-                                             const std::optional<Disturbance>& disturbance) {
-  std::vector<Argument>& arguments = step.launch.arguments;
-  for (const auto& [place, slot] : step.slots) arguments[place] = binding.buffers[slot];
-  for (const auto& [place, value] : step.values) arguments[place] = disturbed(value, disturbance);
-  return binding.module->bind(step.launch);
-}
-
-BoundCase::Binding* BoundCase::binding_for(Rounding rounding) {
+Binding* BoundCase::binding_for(Rounding rounding) {
   const auto [entry, is_new] = rounded_.try_emplace(rounding);
-  std::optional<Binding>& binding = entry->second;
+  auto& [module, binding] = entry->second;
   if (is_new && load_rounding_) {
     // The changed code may not compile, or may need more registers than the block can have.
     try {
-      Binding fresh{load_rounding_(rounding)};
-      fresh.module = fresh.owned.get();
-      if (fresh.owned) bind(binding.emplace(std::move(fresh)));
+      module = load_rounding_(rounding);
+      if (module) binding = std::make_unique<Binding>(layout_, *module, wholes_);
     } catch (const Unsupported&) {
-      binding.reset();
+      module.reset();
     } catch (const CompileError&) {
-      binding.reset();
+      module.reset();
     }
   }
-  return binding ? &*binding : nullptr;
+  return binding.get();
 }
 
-const std::shared_ptr<const Array>& BoundCase::image(std::size_t index) {
-  const Slot& slot = layout_.slots[index];
-  const bool is_poisoned = slot.arg->init.kind == Content::Kind::none;
+const std::shared_ptr<const Array>& BoundCase::image(const Slot& slot) {
   const std::size_t side = layout_.side->index;
-  auto& image = images_[slot.key() + (is_poisoned ? " of side " + std::to_string(side) : "")];
+  auto& image = images_[slot.key() + (is_poisoned(slot) ? " of side " + std::to_string(side) : "")];
   if (!image) image = std::make_shared<Array>(initial_image(slot, side, seed_));
   return image;
 }
 
-const std::vector<std::byte>& BoundCase::guard_before(std::size_t index) {
-  auto& zone = images_["before " + layout_.slots[index].key()];
-  if (!zone) zone = std::make_shared<Array>(front_guard(layout_.slots[index], seed_));
+const std::vector<std::byte>& BoundCase::guard_before(const Slot& slot) {
+  auto& zone = images_["before " + slot.key()];
+  if (!zone) zone = std::make_shared<Array>(front_guard(slot, seed_));
   return zone->data;
 }
 
-void BoundCase::write_inputs(const Binding& binding,
-                             const std::optional<Disturbance>& disturbance) {
-  for (std::size_t i = 0; i < layout_.slots.size(); ++i) {
-    const Slot& slot = layout_.slots[i];
-    if (!disturbance || !is_real(slot.type.number) || slot.arg->init.kind == Content::Kind::none) {
-      binding.buffers[i]->write(image(i)->data);
-      continue;
+void BoundCase::write_inputs(Binding& binding, const std::optional<Disturbance>& disturbance) {
+  latest_ = &binding;
+  for (const Slot& slot : layout_.slots) {
+    if (disturbance && has_real_inputs(slot)) {
+      binding.write(slot, disturbed_image(*image(slot), slot, *disturbance).data);
+    } else {
+      binding.write(slot, image(slot)->data);
     }
-    std::vector<std::byte> data = image(i)->data;
-    disturb(std::span(data).first(slot.count * slot.element_bytes()), slot.type.number,
-            *disturbance);
-    binding.buffers[i]->write(data);
   }
-  for (const auto& [symbol, value] : layout_.constants)
-    binding.variables.at(symbol)->write(disturbed(value, disturbance));
+  binding.write_constants(disturbance);
 }
 
 void BoundCase::reset() {
-  if (usual_.module == nullptr) {
+  if (!usual_) {
     const Reloaded reloaded = reload_();
     bind_usual(reloaded.module, reloaded.buffers);
   }
-  for (std::size_t i = 0; i < parts_.size(); ++i) {
-    if (parts_[i]) wholes_[i]->write(guard_before(i));
+  usual_->require_runtime();
+  for (std::size_t i = 0; i < wholes_.size(); ++i) {
+    if (layout_.slots[i].front_bytes > 0) wholes_[i]->write(guard_before(layout_.slots[i]));
   }
-  write_inputs(*(latest_ = &usual_), std::nullopt);
+  write_inputs(*usual_, std::nullopt);
 }
 
 void BoundCase::write_anew(const std::set<std::string>& names) {
-  for (std::size_t i = 0; i < layout_.slots.size(); ++i) {
-    if (names.contains(layout_.slots[i].arg->name)) usual_.buffers[i]->write(image(i)->data);
+  for (const Slot& slot : layout_.slots) {
+    if (names.contains(slot.arg->name)) usual_->write(slot, image(slot)->data);
   }
+  const auto is_changed_constant = [&](const Arg& arg) {
+    return arg.kind == Arg::Kind::value && names.contains(arg.name);
+  };
+  if (std::ranges::any_of(layout_.file->args, is_changed_constant))
+    usual_->write_constants(std::nullopt);
 }
 
 void BoundCase::enqueue() {
-  for (const auto& kernel : usual_.kernels) kernel->enqueue();
+  steps_run_ = SIZE_MAX;
+  if (layout_.has_until && !knows_passes_) return run_to_end();
+  usual_->enqueue(0, layout_.steps.size());
+}
+
+void BoundCase::run_to_end() {
+  if (!layout_.has_until) return enqueue();
+  steps_run_ = SIZE_MAX;
+  knows_passes_ = false;
+  usual_->forget_steps();
+  for (auto& [rounding, rounded] : rounded_) {
+    if (rounded.binding) rounded.binding->forget_steps();
+  }
+  std::size_t done = 0;
+  const auto catch_up = [&] {
+    usual_->enqueue(done, layout_.steps.size());
+    done = layout_.steps.size();
+  };
+  unroll(layout_, [&](const Region& flag) {
+    catch_up();
+    return std::ranges::all_of(usual_->read(flag),
+                               [](std::byte each) { return each == std::byte{}; });
+  });
+  catch_up();
+  knows_passes_ = true;
 }
 
 bool BoundCase::run(const Variation& variation) {
-  if (usual_.module == nullptr) reset();
-  const Binding* binding = variation.rounding ? binding_for(*variation.rounding) : &usual_;
+  if (!usual_) reset();
+  Binding* binding = variation.rounding ? binding_for(*variation.rounding) : usual_.get();
   if (binding == nullptr) return false;
-  write_inputs(*(latest_ = binding), variation.disturbance);
+  write_inputs(*binding, variation.disturbance);
+  steps_run_ = variation.steps;
   try {
-    for (std::size_t i = 0; i < std::min(variation.steps, layout_.steps.size()); ++i) {
-      if (variation.disturbance) {
-        bind_step(*binding, layout_.steps[i], variation.disturbance)->enqueue();
-      } else {
-        binding->kernels[i]->enqueue();
-      }
-    }
+    binding->enqueue(0, std::min(variation.steps, layout_.steps.size()), variation.disturbance);
   } catch (const Unsupported&) {
     if (!variation.rounding) throw;
     return false;
@@ -166,46 +157,48 @@ bool BoundCase::run(const Variation& variation) {
   return true;
 }
 
-Output BoundCase::read_output(std::size_t index) {
-  const Slot& slot = layout_.slots[index];
-  Output output{slot, image(index)};
-  const std::size_t bytes = slot.count * slot.element_bytes();
-  Array now{slot.type.number, latest_->buffers[index]->read<std::byte>(bytes)};
-  if (std::memcmp(now.data.data(), output.image->data.data(), bytes) == 0) return output;
-  output.written = std::make_shared<Array>(values_in(std::move(now), slot));
-  for (std::size_t i = 0; i < slot.values(); ++i) output.changed += output.is_unchanged(i) ? 0 : 1;
-  return output;
+const Slot& BoundCase::slot_behind(const Slot& named) const {
+  const Swapped& swapped = layout_.swapped_after(steps_run_);
+  const auto found = swapped.find(named.arg);
+  return found == swapped.end() ? named : layout_.slots[layout_.index_of(*found->second)];
+}
+
+Array BoundCase::read_memory(const Slot& slot) {
+  return {slot.type.number, latest_->read({slot.arg})};
 }
 
 Outputs BoundCase::read_outputs() {
-  Outputs outputs;
-  for (std::size_t i = 0; i < layout_.slots.size(); ++i) outputs.push_back(read_output(i));
+  std::vector<const Slot*> ordered;
+  for (const Slot& slot : layout_.slots) ordered.push_back(&slot);
   // The sides may take their arguments in different orders, and a failure must name the same buffer
   // for each.
-  std::ranges::sort(outputs, {}, [](const Output& output) {
-    return std::pair(!output.slot.arg->is_output, output.slot.arg);
-  });
+  std::ranges::sort(ordered, {},
+                    [](const Slot* slot) { return std::pair(!slot->arg->is_output, slot->arg); });
+  Outputs outputs;
+  for (const Slot* named : ordered) {
+    const Slot& stored = slot_behind(*named);
+    add_outputs(*named, stored, image(stored), read_memory(stored), outputs);
+  }
   return outputs;
 }
 
-std::shared_ptr<const Array> BoundCase::read_values(const Arg& arg) {
-  const auto slot = std::ranges::find(layout_.slots, &arg, &Slot::arg);
-  Buffer& buffer = *latest_->buffers.at(slot - layout_.slots.begin());
-  return std::make_shared<Array>(values_in(
-      {slot->type.number, buffer.read<std::byte>(slot->count * slot->element_bytes())}, *slot));
+std::shared_ptr<const Array> BoundCase::read_values(const Slot& slot) {
+  const std::string& name = slot.column ? slot.column->buffer : slot.arg->name;
+  Array now = read_memory(slot_behind(layout_.slots[layout_.index_of(layout_.file->arg(name))]));
+  return std::make_shared<Array>(slot.column ? column_of(now, slot)
+                                             : values_in(std::move(now), slot));
 }
 
 std::optional<Verification> BoundCase::find_overrun() {
-  for (std::size_t i = 0; i < parts_.size(); ++i) {
-    if (!parts_[i]) continue;
+  for (std::size_t i = 0; i < wholes_.size(); ++i) {
     const Slot& slot = layout_.slots[i];
-    const std::size_t end = slot.count * slot.element_bytes();
-    const std::span behind = std::span(image(i)->data).subspan(end);
-    if (auto found =
-            verify_guard_after(slot, parts_[i]->read<std::byte>(behind.size(), end), behind))
+    if (slot.is_variable) continue;
+    const std::span behind = std::span(image(slot)->data).subspan(slot.bytes());
+    if (auto found = verify_guard_after(
+            slot, usual_->buffer_of(slot).read<std::byte>(behind.size(), slot.bytes()), behind))
       return found;
     if (auto found = verify_guard_before(slot, wholes_[i]->read<std::byte>(slot.front_bytes),
-                                         guard_before(i)))
+                                         guard_before(slot)))
       return found;
   }
   return std::nullopt;

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "pair_file/run/disturbance.hpp"
+#include "pair_file/run/binding.hpp"
 #include "pair_file/run/output.hpp"
 
 namespace twinkern::pair {
@@ -22,6 +22,9 @@ class BoundCase {
  public:
   BoundCase(Layout layout, std::uint64_t seed, Images& images, Module& module,
             const Buffers& buffers);
+  BoundCase(const BoundCase&) = delete;
+  BoundCase& operator=(const BoundCase&) = delete;
+  ~BoundCase() = default;
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
   void offer_rounding(RoundingLoader load) { load_rounding_ = std::move(load); }
@@ -32,50 +35,48 @@ class BoundCase {
   /// Writes every buffer, with its guard zones, and every variable.
   void reset();
   void write_anew(const std::set<std::string>& names);
+  /// Enqueues the steps without waiting for the device. A loop with `until` makes as many passes as
+  /// in the latest `run_to_end`, which the first call stands for.
   void enqueue();
+  /// Runs the steps, and reads the flag of a loop with `until` after each pass.
+  void run_to_end();
 
   /// Writes the inputs anew and launches. Gives false where the device cannot round as the
   /// variation asks.
   bool run(const Variation& variation);
   /// `read_outputs` and `read_values` read what the latest `run` left.
   Outputs read_outputs();
-  std::shared_ptr<const Array> read_values(const Arg& arg);
+  std::shared_ptr<const Array> read_values(const Slot& slot);
   /// Gives a failed verification where a guard zone has changed.
   std::optional<Verification> find_overrun();
 
  private:
-  /// A module has variables of its own, so each has its own list of buffers.
-  struct Binding {
-    std::unique_ptr<Module> owned{};
-    Module* module = nullptr;
-    std::map<std::string, std::unique_ptr<Buffer>> variables{};
-    std::vector<Buffer*> buffers{};  ///< The buffers are indexed by slot.
-    std::vector<std::unique_ptr<Kernel>> kernels{};
+  struct Rounded {
+    std::unique_ptr<Module> module{};
+    std::unique_ptr<Binding> binding{};
   };
 
   void bind_usual(Module& module, const Buffers& buffers);
-  void bind(Binding& binding);
-  std::unique_ptr<Kernel> bind_step(const Binding& binding, Step step,
-                                    const std::optional<Disturbance>& disturbance);
   Binding* binding_for(Rounding rounding);
-  void write_inputs(const Binding& binding, const std::optional<Disturbance>& disturbance);
-  const std::shared_ptr<const Array>& image(std::size_t index);
-  const std::vector<std::byte>& guard_before(std::size_t index);
-  Output read_output(std::size_t index);
+  void write_inputs(Binding& binding, const std::optional<Disturbance>& disturbance);
+  const std::shared_ptr<const Array>& image(const Slot& slot);
+  const std::vector<std::byte>& guard_before(const Slot& slot);
+  /// Gives the slot whose memory the latest run has left behind the name of `named`.
+  [[nodiscard]] const Slot& slot_behind(const Slot& named) const;
+  Array read_memory(const Slot& slot);
 
   Layout layout_;
   std::uint64_t seed_;
   Images& images_;
   /// Each slot's whole buffer includes the guard zone before it. A variable has null.
   std::vector<Buffer*> wholes_;
-  /// Each slot's part is what lies after the guard zone before it, or null where there is no such
-  /// zone.
-  std::vector<std::unique_ptr<Buffer>> parts_;
-  Binding usual_;
+  std::unique_ptr<Binding> usual_;
   RoundingLoader load_rounding_;
   Reloader reload_;
-  std::map<Rounding, std::optional<Binding>> rounded_;
-  const Binding* latest_ = &usual_;
+  std::map<Rounding, Rounded> rounded_;
+  Binding* latest_ = nullptr;
+  std::size_t steps_run_ = SIZE_MAX;  ///< The latest run stopped after so many steps.
+  bool knows_passes_ = false;
 };
 
 }  // namespace twinkern::pair

@@ -38,7 +38,9 @@ Generator generator_of(const Content& content, const Slot& slot, Number number,
   const Arg& arg = *slot.arg;
   if (content.kind == formula) return content.detail.of_index(slot.variables, number);
   if (content.kind == iota) {
-    require_in_type(slot.values() - 1, number, [&] { return content.detail.origin + ": iota"; });
+    const std::uint64_t values =
+        slot.column ? slot.count * slot.column->field_numbers : slot.values();
+    require_in_type(values - 1, number, [&] { return content.detail.origin + ": iota"; });
     return [](std::uint64_t i) { return i; };
   }
   const Wide least = arg.range.empty() ? 0 : arg.range[0].value(slot.variables, number);
@@ -61,13 +63,44 @@ Array converted(Array from, Number number, const std::string& origin) {
   return to;
 }
 
-Array values_of(const Content& content, const Path& path, const Slot& slot, std::uint64_t seed) {
+Array gather(const Array& structs, const Stride& stride, Number number, std::uint64_t count) {
+  const std::size_t width = bytes_of(number);
+  Array values = Array::of_size(number, count * stride.offsets.size());
+  std::byte* to = values.data.data();
+  for (std::uint64_t i = 0; i < count; ++i) {
+    for (const std::size_t offset : stride.offsets) {
+      std::memcpy(to, &structs.data[i * stride.struct_bytes + offset], width);
+      to += width;
+    }
+  }
+  return values;
+}
+
+/// A file that is longer than the buffer is cut.
+Array values_in_file(const DataFile& data, const Slot& slot) {
+  Array values = read_array(data.path, data.stride ? Number::u8 : data.number);
+  if (data.stride)
+    values =
+        gather(values, *data.stride, data.number, values.data.size() / data.stride->struct_bytes);
+  values.data.resize(std::min<std::uint64_t>(values.size(), slot.values()) *
+                     bytes_of(values.number));
+  return values;
+}
+
+Array values_of(const Content& content, const DataFile& data, const Slot& slot,
+                std::uint64_t seed) {
   const Number number = slot.type.number;
   if (content.kind == file)
-    return converted(read_array(path, number), number, content.detail.origin);
+    return converted(values_in_file(data, slot), number, content.detail.origin);
   Array values = Array::of_size(number, slot.values());
   const Generator generate = generator_of(content, slot, number, seed);
-  for (std::size_t i = 0, size = values.size(); i < size; ++i) values.set(i, generate(i));
+  // The index counts the values of a whole field, though another side may have split that.
+  const std::size_t first = slot.column ? slot.column->first_number : 0;
+  const std::size_t step = slot.column ? slot.column->field_numbers : slot.lanes;
+  for (std::size_t element = 0, i = 0; element < slot.count; ++element) {
+    for (std::size_t lane = 0; lane < slot.lanes; ++lane)
+      values.set(i++, generate(element * step + first + lane));
+  }
   return values;
 }
 
@@ -101,30 +134,6 @@ std::byte poison_of(Number number, std::size_t side) {
 
 }  // namespace
 
-PackedValue pack_value(const Arg& arg, const Side& side, Precision precision,
-                       const Variables& variables) {
-  const Language language = side.language();
-  Scalar packed;
-  std::vector<PackedValue::NumberSpan> spans;
-  std::size_t alignment = 1;
-  const auto pad_to = [&](std::size_t unit) {
-    packed.resize((packed.size() + unit - 1) / unit * unit);
-  };
-  for (const Field& field : arg.fields) {
-    const ElementType type = field.type[side.index].in(precision);
-    const Expressions& given = field.value[side.index];
-    alignment = std::max(alignment, type.alignment(language));
-    pad_to(type.alignment(language));
-    Array values = Array::of_size(type.number, std::max(type.stored_lanes(language), given.size()));
-    for (std::size_t i = 0; i < (given.size() == 1 ? type.lanes : given.size()); ++i)
-      values.set(i, given[i % given.size()].value(variables, type.number));
-    spans.push_back({type.number, packed.size(), values.data.size()});
-    packed.insert(packed.end(), values.data.begin(), values.data.end());
-  }
-  pad_to(alignment);
-  return {std::move(packed), std::move(spans)};
-}
-
 void require_fillable(const Slot& slot) {
   const Arg& arg = *slot.arg;
   for (const Content* content : {&arg.init, &arg.expect}) {
@@ -138,7 +147,11 @@ Array initial_image(const Slot& slot, std::size_t side, std::uint64_t seed) {
   const Number number = slot.type.number;
   Array image{number};
   const std::size_t bytes = slot.count * slot.element_bytes();
-  if (slot.arg->init.kind == none) {
+  if (!slot.columns.empty()) {
+    image.data.resize(bytes);
+    for (const Slot& column : slot.columns)
+      put_column(initial_image(column, side, seed), column, image);
+  } else if (slot.arg->init.kind == none) {
     image.data.assign(bytes, poison_of(number, side));
   } else if (Array values = values_of(slot.arg->init, slot.init_file, slot, seed);
              slot.lanes == slot.stored_lanes) {
@@ -174,11 +187,28 @@ Array values_in(Array image, const Slot& slot) {
 Array expected_values(const Slot& slot) {
   const Content& expect = slot.arg->expect;
   if (!slot.arg->compares_sum) return values_of(expect, slot.expect_file, slot, 0);
-  if (expect.kind == file) return read_array(slot.expect_file, slot.type.number);
+  if (expect.kind == file) return read_array(slot.expect_file.path, slot.expect_file.number);
   Array totals = Array::of_size(total_type(slot), slot.lanes);
   for (std::size_t lane = 0; lane < slot.lanes; ++lane)
     totals.set(lane, generator_of(expect, slot, totals.number, 0)(lane));
   return totals;
+}
+
+Array recorded_values(const Slot& slot) { return values_in_file(slot.recorded_file, slot); }
+
+Array column_of(const Array& image, const Slot& column) {
+  return gather(image, column.stride, column.type.number, column.count);
+}
+
+void put_column(const Array& values, const Slot& column, Array& image) {
+  const std::size_t width = bytes_of(values.number);
+  const std::byte* from = values.data.data();
+  for (std::uint64_t i = 0; i < column.count; ++i) {
+    for (const std::size_t offset : column.stride.offsets) {
+      std::memcpy(&image.data[i * column.stride.struct_bytes + offset], from, width);
+      from += width;
+    }
+  }
 }
 
 }  // namespace twinkern::pair

@@ -1,15 +1,11 @@
 #pragma once
 
 #include "pair_file/run/array.hpp"
-#include "pair_file/run/layout.hpp"
+#include "pair_file/run/slot.hpp"
 
 // The functions here work out what a pair file's arguments hold. Each throws InputError where a
 // value does not fit its type.
 namespace twinkern::pair {
-
-/// Packs a scalar, a vector or a struct as the side's language lays it out.
-PackedValue pack_value(const Arg& arg, const Side& side, Precision precision,
-                       const Variables& variables);
 
 /// Throws where the slot's range or formulas cannot be worked out. Nothing is filled.
 void require_fillable(const Slot& slot);
@@ -21,5 +17,11 @@ Array front_guard(const Slot& slot, std::uint64_t seed);
 Array values_in(Array image, const Slot& slot);
 /// The values have the slot's type, unless only their sum is compared.
 Array expected_values(const Slot& slot);
+/// The values have the type of the recording's file.
+Array recorded_values(const Slot& slot);
+
+/// Gives the values of one column of an image of structs.
+Array column_of(const Array& image, const Slot& column);
+void put_column(const Array& values, const Slot& column, Array& image);
 
 }  // namespace twinkern::pair

@@ -1,35 +1,18 @@
 #pragma once
 
-#include "pair_file/read/pair_file.hpp"
+#include "pair_file/run/slot.hpp"
 
 // A Layout is one case of a pair file for one contender, with every size worked out.
 namespace twinkern::pair {
 
-/// A Slot describes one buffer of a case.
-struct Slot {
-  const Arg* arg = nullptr;
-  Variables variables{};
-  ElementType type{};
-  std::size_t stored_lanes = 1;
-  /// Only so many lanes hold data. A vector of 4 has 3 where another side's vector has no more.
-  std::size_t lanes = 1;
-  std::uint64_t count = 0;
-  /// No kernel may change this many elements past the buffer's end.
-  std::uint64_t guard_count = 0;
-  std::uint64_t front_bytes = 0;  ///< The guard zone before the buffer has this size.
-  std::optional<std::uint64_t> compared_count{};
-  std::optional<std::uint64_t> written_count{};
-  /// `block_elements` is the size of a block, where the buffer's last launch has one dimension and
-  /// a thread for each element. Otherwise it is 0.
-  std::uint64_t block_elements = 0;
-  bool is_variable = false;  ///< The buffer is the CUDA variable that `symbol` names.
-  Path init_file{};
-  Path expect_file{};
+inline constexpr std::uint64_t most_launches = 10000;
 
-  [[nodiscard]] std::uint64_t values() const { return count * lanes; }
-  [[nodiscard]] std::size_t element_bytes() const { return stored_lanes * bytes_of(type.number); }
-  /// Gives the buffer's name in a plan. Cases share a buffer where their keys are equal.
-  [[nodiscard]] std::string key() const;
+/// A Region is memory that a step uses: a buffer, a part of one, or the variable of a value.
+struct Region {
+  const Arg* buffer = nullptr;  ///< The buffer is null for a null pointer.
+  std::uint64_t offset = 0;
+  std::optional<std::uint64_t> bytes{};  ///< Without a size, the region ends with its buffer.
+  const Arg* view = nullptr;             ///< Messages blame this argument for a bad offset or size.
 };
 
 /// A PackedValue is an argument by value, with the places of its numbers.
@@ -41,26 +24,55 @@ struct PackedValue {
   };
   Scalar bytes{};
   std::vector<NumberSpan> spans{};
+  /// The pointers of a struct are indexed by their offsets, where `bytes` holds zeros.
+  std::map<std::size_t, Region> pointers{};
 };
 
+/// Swapped gives, for each argument that has been swapped, the one whose memory is now behind its
+/// name.
+using Swapped = std::map<const Arg*, const Arg*>;
+
 struct Step {
-  Launch launch;
-  std::size_t line = 0;  ///< The line is the `place` of the step's launch in the file.
-  std::uint64_t pass = 0;
+  SequenceLine::Kind kind = SequenceLine::Kind::launch;
+  Launch launch{};
+  /// The position has the `place` and the pass of each group around the step, and then its own.
+  std::vector<std::uint64_t> position{};
+  Swapped swapped{};  ///< These swaps have been made before the step.
   /// The values are indexed by their places among the arguments.
   std::map<std::size_t, PackedValue> values{};
-  /// The map gives the slot of each buffer argument, whose place in `launch` holds null.
-  std::map<std::size_t, std::size_t> slots{};
+  /// The map gives the memory of each pointer and texture, whose buffer in `launch` is null.
+  std::map<std::size_t, Region> regions{};
+  Region from{};
+  Region to{};
+  std::uint8_t byte = 0;
+
+  /// Gives the kernel's name, or text such as "the copy to y".
+  [[nodiscard]] std::string title() const;
 };
 
 struct Layout {
+  const PairFile* file = nullptr;
   const Side* side = nullptr;
+  Setup setup{};          ///< The setup has the derived parameters too.
   Variables variables{};  ///< The variables are those of the first launch.
   std::vector<Slot> slots{};
   /// The map gives the values of CUDA's variables, by symbol.
   std::map<std::string, PackedValue> constants{};
   std::vector<Step> steps{};
+  Swapped swapped{};  ///< These swaps have been made after the last step.
   std::vector<Signature> declared{};
+  /// Only a run tells the steps of a loop with `until`. Before that, it has those of one pass.
+  bool has_until = false;
+  /// The text is empty unless a loop with `until` has made all its passes in vain.
+  std::string endless_loop{};
+
+  [[nodiscard]] std::size_t index_of(const Arg& buffer) const;
+  /// Throws InputError where the region does not lie in its buffer.
+  [[nodiscard]] std::uint64_t bytes_of(const Region& region) const;
+  /// Gives the swaps that have been made once `count` steps are done.
+  [[nodiscard]] const Swapped& swapped_after(std::size_t count) const {
+    return count < steps.size() ? steps[count].swapped : swapped;
+  }
 };
 
 /// Throws RuledOut for a case that the file excludes, Unsupported for one past a limit, and

@@ -3,8 +3,9 @@
 #include <fmt/core.h>
 
 #include "pair_file/verify/agreement.hpp"
-#include "pair_file/verify/empty_pass.hpp"
 #include "pair_file/verify/output_change.hpp"
+#include "pair_file/verify/recorded_outputs.hpp"
+#include "pair_file/verify/reservations.hpp"
 
 namespace twinkern::pair {
 namespace {
@@ -14,6 +15,7 @@ struct GroupState {
   std::shared_ptr<PairVersions> versions;
   Images images{};
   Agreement agreement{};
+  RecordedOutputs recorded{};
   /// Once any case has changed an input, all cases write it anew, so that all are timed alike.
   std::set<std::string> changed{};
   /// The verdicts of the cases that have passed are kept by id, since a small case is verified
@@ -30,23 +32,9 @@ bool has_failed(const std::optional<Verification>& verification) {
   return verification && !verification->passed();
 }
 
-/// Adds to the scope what a pass does not cover, and marks a pass that covers nothing as
-/// inconclusive.
-void add_reservations(Verification& verification, const Outputs& outputs, bool has_twin) {
-  EmptyOutputs empty = find_empty_outputs(outputs);
-  if (empty.prevail) verification.inconclusive = join(empty.reasons, "; ");
-  Strings scratch;
-  for (const Output& output : outputs) {
-    const Arg& arg = *output.slot.arg;
-    if (arg.is_scratch) {
-      scratch.push_back(arg.name);
-    } else if (!has_twin && arg.expect.kind == Content::Kind::none &&
-               (arg.is_output || output.changed > 0)) {
-      empty.reasons.push_back(arg.name + " is NOT VERIFIED");
-    }
-  }
-  if (!scratch.empty()) verification.scope += "; not compared, as scratch: " + join(scratch, ", ");
-  if (!empty.reasons.empty()) verification.scope += " (but " + join(empty.reasons, ", and ") + ')';
+std::optional<Verification> find_endless_loop(const Layout& layout) {
+  if (layout.endless_loop.empty()) return std::nullopt;
+  return Verification{1, 0, "the end of each loop", layout.endless_loop, Mismatch{"", "zeros"}};
 }
 
 class PairInstance : public Instance {
@@ -87,39 +75,34 @@ class PairInstance : public Instance {
   void record_outputs() override {
     const Stopwatch watch;
     group_->verdicts.erase(id_);
+    const bool has_passed = !has_failed(run_alone(watch));
     // Earlier kernels have no vote, so that today's are verified as they are without them.
-    if (!has_failed(run_alone(watch)) && compares_ && !is_earlier())
-      group_->agreement.add(group_->latest, watch);
+    if (!compares_ || is_earlier()) return;
+    const Answer& answer = *group_->latest;
+    group_->recorded.hold_against({&answer, &bound_, answer.title()}, watch);
+    if (has_passed) group_->agreement.add(group_->latest, watch);
   }
 
   std::optional<Verification> verify() override {
     const Stopwatch watch;
-    std::optional<Verification> alone = run_alone(watch);
-    if (has_failed(alone) || !compares_) return alone;
-    if (is_earlier()) return judge_earlier(*group_->latest, alone, watch);
-    Agreement& agreement = group_->agreement;
-    // In a later placement, a case is compared only with its contender's first setting, since the
-    // contenders have already been compared with each other.
-    if (const auto earlier = group_->verdicts.find(id_); earlier != group_->verdicts.end()) {
-      std::optional<Verification> again = agreement.against_first_setting(*group_->latest, watch);
-      return has_failed(again) ? again : earlier->second;
+    if (std::string doubt = group_->recorded.doubt(); !doubt.empty()) {
+      run_alone(watch);
+      return Verification{.inconclusive = std::move(doubt)};
     }
-    // An answer may vary from run to run, and twins must be judged by the same recorded answers.
-    std::optional<Verification> verification =
-        agreement.against_first_setting(*group_->latest, watch);
-    if (has_failed(verification)) return verification;
-    if (const Agreement::AnswerPtr recorded = agreement.kept(id_)) group_->latest = recorded;
-    verification =
-        judge(*group_->latest, alone, verification ? verification->inconclusive : "", watch);
-    if (has_failed(verification)) return verification;
-    return group_->verdicts[id_] = verification;
+    std::optional<Verification> verification = verify_answer(watch);
+    if (!verification) return verification;
+    if (const std::string scope = group_->recorded.scope();
+        !scope.empty() && verification->passed())
+      verification->scope += "; " + scope;
+    add_questions(*verification, group_->versions->today());
+    return verification;
   }
 
   OutputChange compare_with_original(bool is_original) override {
-    bound_.enqueue();
+    bound_.run_to_end();
     Outputs outputs = bound_.read_outputs();
-    if (const std::optional<Verification> overrun = bound_.find_overrun())
-      throw CompileError(overrun->worst);
+    if (const std::optional<Verification> fault = find_fault_of_run())
+      throw CompileError(fault->worst);
     std::vector<Outputs>& runs = group_->originals[contender_];
     if (!is_original) return measure_change(runs.at(0), runs.at(1), outputs);
     if (runs.size() < 2) runs.push_back(std::move(outputs));
@@ -148,8 +131,39 @@ class PairInstance : public Instance {
   void note_changed_inputs(const Outputs& outputs) {
     for (const Output& output : outputs) {
       if (output.written && output.slot.arg->init.kind != Content::Kind::none)
-        group_->changed.insert(output.name());
+        group_->changed.insert(output.stored_in);
     }
+    for (const Step& step : bound_.layout().steps) {
+      if (step.to.buffer != nullptr && step.to.buffer->kind == Arg::Kind::value)
+        group_->changed.insert(step.to.buffer->name);
+    }
+  }
+
+  std::optional<Verification> find_fault_of_run() {
+    std::optional<Verification> overrun = bound_.find_overrun();
+    return overrun ? overrun : find_endless_loop(bound_.layout());
+  }
+
+  std::optional<Verification> verify_answer(const Stopwatch& watch) {
+    std::optional<Verification> alone = run_alone(watch);
+    if (has_failed(alone) || !compares_) return alone;
+    if (is_earlier()) return judge_earlier(*group_->latest, alone, watch);
+    Agreement& agreement = group_->agreement;
+    // In a later placement, a case is compared only with its contender's first setting, since the
+    // contenders have already been compared with each other.
+    if (const auto earlier = group_->verdicts.find(id_); earlier != group_->verdicts.end()) {
+      std::optional<Verification> again = agreement.against_first_setting(*group_->latest, watch);
+      return has_failed(again) ? again : earlier->second;
+    }
+    // An answer may vary from run to run, and twins must be judged by the same recorded answers.
+    std::optional<Verification> verification =
+        agreement.against_first_setting(*group_->latest, watch);
+    if (has_failed(verification)) return verification;
+    if (const Agreement::AnswerPtr recorded = agreement.kept(id_)) group_->latest = recorded;
+    verification =
+        judge(*group_->latest, alone, verification ? verification->inconclusive : "", watch);
+    if (has_failed(verification)) return verification;
+    return group_->verdicts[id_] = verification;
   }
 
   [[nodiscard]] bool is_earlier() const { return bound_.layout().side->is_earlier; }
@@ -169,12 +183,12 @@ class PairInstance : public Instance {
 
   /// Launches the case, and verifies all that needs no other case.
   std::optional<Verification> run_alone(const Stopwatch& watch) {
-    bound_.enqueue();
+    bound_.run_to_end();
     const auto answer = group_->latest =
         std::make_shared<Answer>(read_answer(id_, contender_, bound_));
     note_changed_inputs(answer->outputs);
-    std::optional<Verification> overrun = bound_.find_overrun();
-    if (overrun || !compares_) return overrun;
+    std::optional<Verification> fault = find_fault_of_run();
+    if (fault || !compares_) return fault;
     if (answer->hash != expected_hash_)
       expected_ = compare_with_expected({answer.get(), &bound_, answer->title()}, watch);
     expected_hash_ = answer->hash;

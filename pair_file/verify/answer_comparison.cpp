@@ -10,19 +10,6 @@ namespace {
 /// A short sequence is searched launch by launch, since a difference may vanish and come back.
 constexpr std::size_t most_searched_in_order = 16;
 
-Operand operand_of(const ComparedCase& compared, const Output& output, std::size_t steps) {
-  Operand operand{compared.title, {output.values(), output.slot}, &output};
-  if (compared.bound == nullptr) return operand;
-  operand.launches = std::min(steps, compared.bound->layout().steps.size());
-  operand.rerun = [&bound = *compared.bound, &slot = output.slot,
-                   steps](Variation variation) -> std::optional<Values> {
-    variation.steps = steps;
-    if (!bound.run(variation)) return std::nullopt;
-    return Values(bound.read_values(*slot.arg), slot);
-  };
-  return operand;
-}
-
 /// Each entry counts the launches that one of two cases has made at the same point of the pair
 /// file's sequence.
 using LaunchCounts = std::array<std::size_t, 2>;
@@ -32,7 +19,8 @@ void note_unshared(const ComparedCase& compared, const ComparedCase& other,
                    Verification& verification) {
   for (const Output& output : compared.answer->outputs) {
     const Arg& arg = *output.slot.arg;
-    if (output.changed == 0 || arg.is_scratch || find_output(other.answer->outputs, arg) != nullptr)
+    if (output.changed == 0 || arg.is_scratch || output.slot.is_auxiliary ||
+        find_output(other.answer->outputs, arg) != nullptr)
       continue;
     verification.inconclusive = fmt::format(
         "only {} takes {}, and writes it. If its content does not matter, give it scratch = true",
@@ -67,14 +55,13 @@ Verification compare_at(const ComparedCase& reference, const ComparedCase& other
 /// launch of only one side follows is left out, since the other side may have fused that launch
 /// into its own.
 std::vector<LaunchCounts> common_points(const Layout& a, const Layout& b) {
-  const auto place_of = [](const Step& step) { return std::pair(step.line, step.pass); };
-  std::map<std::pair<std::size_t, std::uint64_t>, std::size_t> in_b;
-  for (std::size_t i = 0; i < b.steps.size(); ++i) in_b[place_of(b.steps[i])] = i + 1;
+  std::map<std::vector<std::uint64_t>, std::size_t> in_b;
+  for (std::size_t i = 0; i < b.steps.size(); ++i) in_b[b.steps[i].position] = i + 1;
   std::vector<LaunchCounts> points;
   for (std::size_t done = 1; done < a.steps.size(); ++done) {
-    const auto found = in_b.find(place_of(a.steps[done - 1]));
+    const auto found = in_b.find(a.steps[done - 1].position);
     if (found != in_b.end() && found->second < b.steps.size() &&
-        place_of(a.steps[done]) == place_of(b.steps[found->second]))
+        a.steps[done].position == b.steps[found->second].position)
       points.push_back({done, found->second});
   }
   points.push_back({a.steps.size(), b.steps.size()});
@@ -88,7 +75,7 @@ std::string name_launch(const ComparedCase& reference, const ComparedCase& other
   for (std::size_t side = 0; side < 2; ++side) {
     const std::vector<Step>& steps = layouts.at(side)->steps;
     names.push_back(fmt::format("launch {} of {} ({})", point.at(side), steps.size(),
-                                steps[point.at(side) - 1].launch.kernel));
+                                steps[point.at(side) - 1].title()));
   }
   if (names[0] == names[1]) return names[0];
   return fmt::format("{} in {}, which is {} in {}", names[0], reference.title, names[1],
@@ -129,6 +116,19 @@ void add_first_launch(Verification& verification, const ComparedCase& reference,
 
 }  // namespace
 
+Operand operand_of(const ComparedCase& compared, const Output& output, std::size_t steps) {
+  Operand operand{compared.title, {output.values(), output.slot}, &output};
+  if (compared.bound == nullptr) return operand;
+  operand.launches = std::min(steps, compared.bound->layout().steps.size());
+  operand.rerun = [&bound = *compared.bound, &slot = output.slot,
+                   steps](Variation variation) -> std::optional<Values> {
+    variation.steps = steps;
+    if (!bound.run(variation)) return std::nullopt;
+    return Values(bound.read_values(slot), slot);
+  };
+  return operand;
+}
+
 Answer read_answer(const std::string& id, const std::string& contender, BoundCase& bound) {
   Answer answer{id,
                 contender,
@@ -150,9 +150,10 @@ std::optional<Verification> compare_with_expected(const ComparedCase& compared,
   for (const Output& output : compared.answer->outputs) {
     const Slot& slot = output.slot;
     if (slot.arg->expect.kind != Content::Kind::none) {
-      const Operand expected{
-          slot.expect_file.empty() ? "what is expected" : slot.expect_file.filename().string(),
-          {std::make_shared<Array>(expected_values(slot)), slot}};
+      const Operand expected{slot.expect_file.path.empty()
+                                 ? "what is expected"
+                                 : slot.expect_file.path.filename().string(),
+                             {std::make_shared<Array>(expected_values(slot)), slot}};
       verifications.push_back(match({expected, operand_of(compared, output, SIZE_MAX)}, {}, watch));
     } else if (const auto nan = slot.arg->is_output ? find_nan(output) : std::nullopt) {
       verifications.push_back(*nan);

@@ -25,6 +25,9 @@ struct ComparedCase {
   std::string title;
 };
 
+/// Gives an output as it is after so many of the case's steps.
+Operand operand_of(const ComparedCase& compared, const Output& output, std::size_t steps);
+
 /// Compares each buffer with its `expect`, and looks for NaN in the other declared outputs. Gives
 /// nothing where there is no `expect` and no NaN.
 std::optional<Verification> compare_with_expected(const ComparedCase& compared,

@@ -40,6 +40,14 @@ std::string why_empty(const Output& output, std::uint64_t meant) {
       name, output.changed, output.slot.values());
 }
 
+/// Kernels often change only some fields of their structs.
+bool has_written_field(const Outputs& outputs, const Slot& slot) {
+  return slot.column && std::ranges::any_of(outputs, [&](const Output& other) {
+           return other.changed > 0 && other.slot.column &&
+                  other.slot.column->buffer == slot.column->buffer;
+         });
+}
+
 }  // namespace
 
 EmptyOutputs find_empty_outputs(const Outputs& outputs) {
@@ -48,7 +56,9 @@ EmptyOutputs find_empty_outputs(const Outputs& outputs) {
   std::uint64_t telling_values = 0;
   for (const Output& output : outputs) {
     const Slot& slot = output.slot;
-    if (slot.arg->is_scratch || (!slot.arg->is_output && output.changed == 0)) continue;
+    if (slot.arg->is_scratch || slot.is_auxiliary ||
+        (output.changed == 0 && (!slot.arg->is_output || has_written_field(outputs, slot))))
+      continue;
     const std::uint64_t meant =
         slot.written_count.value_or(slot.compared_count.value_or(slot.count)) * slot.lanes;
     const std::string reason = why_empty(output, meant);

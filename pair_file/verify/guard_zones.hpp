@@ -3,7 +3,7 @@
 #include <span>
 
 #include "core/verify/verification.hpp"
-#include "pair_file/run/layout.hpp"
+#include "pair_file/run/slot.hpp"
 
 // Both functions give a failed verification where the bytes of a buffer's guard zone have changed.
 namespace twinkern::pair {

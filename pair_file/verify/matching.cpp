@@ -42,7 +42,7 @@ class Matcher {
     counts_.all = std::min(first_.size(), second_.size());
     if (slot_.compared_count) {
       counts_.all = std::min<std::uint64_t>(counts_.all, *slot_.compared_count * slot_.lanes);
-    } else if (first_.size() != second_.size()) {
+    } else if (first_.size() != second_.size() && !how_.is_recording) {
       return lengths_differ();
     }
     find_differences();
@@ -109,12 +109,22 @@ class Matcher {
     }
   }
 
+  /// Tells whether the value differs only since nobody has written it, and nobody had to.
+  [[nodiscard]] bool is_passed_over(std::uint64_t index) const {
+    const Arg& arg = *slot_.arg;
+    if (arg.compares_sum || !output_.is_unchanged(index)) return false;
+    if (how_.is_recording) return arg.init.kind != Content::Kind::file;
+    const Output* other = operands_[0].output;
+    if (other == nullptr || !other->is_unchanged(index)) return false;
+    return how_.is_midway || (!arg.is_output && arg.init.kind == Content::Kind::none &&
+                              other->slot.arg->init.kind == Content::Kind::none);
+  }
+
   void add(std::uint64_t index) {
     const Wide expected = first_.at(index);
     const Wide value = second_.at(index);
     if (value == expected || (std::isnan(value) && std::isnan(expected))) return;
-    if (how_.is_midway && output_.is_unchanged(index) && operands_[0].output->is_unchanged(index))
-      return;
+    if (is_passed_over(index)) return;
     const Wide size = std::max(std::abs(value), std::abs(expected));
     Difference found{index, static_cast<double>(value - expected), static_cast<double>(size),
                      static_cast<double>(ulp_of(number_, size))};

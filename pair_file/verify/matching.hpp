@@ -11,6 +11,8 @@ struct Matching {
   bool are_twins = false;
   /// In the middle of a sequence, a value that neither operand has written yet is no difference.
   bool is_midway = false;
+  /// A recording holds what the program's memory began with, which a replay knows only from a file.
+  bool is_recording = false;
 };
 
 /// Compares the second operand, which must be an output, with the first: value by value or by their

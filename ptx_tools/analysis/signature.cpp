@@ -32,7 +32,7 @@ Parameter read_parameter(const Module& module, const Statement& statement) {
 bool fits(const Parameter& parameter, const CallArgument& argument) {
   if (argument.kind == ArgumentKind::shared) return parameter.space == ".shared";
   if (argument.kind == ArgumentKind::texture)
-    return parameter.bytes == 8 || parameter.type == ".texref";
+    return parameter.bytes == 8 || parameter.type.ends_with("ref");
   if (argument.kind == ArgumentKind::value)
     return !parameter.is_pointer && parameter.bytes == argument.bytes;
   return parameter.bytes == 8 && is_any(parameter.type, {".u64", ".s64", ".b64"}) &&

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/device/forwarding_module.hpp"
+#include "core/device/texture_layout.hpp"
 #include "ptx_tools/rewrite/crossing.hpp"
 
 namespace twinkern {
@@ -41,8 +42,9 @@ class Recorder : public Module {
         call.arguments.push_back({ptx::ArgumentKind::value, value->size()});
       } else if (const auto* shared = std::get_if<SharedBytes>(&argument)) {
         call.arguments.push_back({ptx::ArgumentKind::shared, shared->bytes});
-      } else if (std::holds_alternative<Texture>(argument)) {
-        call.arguments.push_back({ptx::ArgumentKind::texture});
+      } else if (const auto* texture = std::get_if<Texture>(&argument)) {
+        if (!texture->layout || texture->layout->symbol.empty())
+          call.arguments.push_back({ptx::ArgumentKind::texture});
       } else {
         call.arguments.push_back({ptx::ArgumentKind::buffer});
       }
@@ -52,6 +54,10 @@ class Recorder : public Module {
 
   std::unique_ptr<Buffer> variable(const std::string& /*name*/) override {
     return std::make_unique<NoBuffer>(SIZE_MAX);
+  }
+
+  std::unique_ptr<Buffer> image(const TextureLayout& layout) override {
+    return std::make_unique<NoBuffer>(layout.bytes());
   }
 
   std::vector<ptx::Call> calls;

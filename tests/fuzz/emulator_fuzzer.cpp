@@ -42,8 +42,11 @@ void launch(const KernelCode& code, AddressSpace& memory, std::uint64_t threads,
     arguments.push_back(values.emplace_back(parameters[k].bytes / 8 + 1, 37).data());
     if (parameters[k].bytes != 8) continue;
     buffers[k] = random_buffer();
-    mappings.push_back(parameters[k].name == "texture" ? memory.map_texture(buffers[k], 2)
-                                                       : memory.map(buffers[k]));
+    mappings.push_back(parameters[k].name == "texture"
+                           ? memory.map_texture(buffers[k], {.texel = {Number::u32, 2},
+                                                             .is_linear = true,
+                                                             .size = {buffers[k].size() / 8}})
+                           : memory.map(buffers[k]));
     values.back()[0] = mappings.back()->address;
   }
   BoundKernel(code, {.grid = {2, 1, 1},

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/verify/verification.hpp"
+#include "pair_file/run/output.hpp"
+
+namespace twinkern::pair {
+
+/// Adds to the scope what a pass does not cover, and marks a pass that covers nothing as
+/// inconclusive.
+void add_reservations(Verification& verification, const Outputs& outputs, bool has_twin);
+
+/// Adds the file's `left_out` to a pass, and its `questions` to any verdict.
+void add_questions(Verification& verification, const PairFile& file);
+
+}  // namespace twinkern::pair
