@@ -7,6 +7,9 @@
 
 namespace twinkern::pair {
 
+/// Gives the file with f32 for all f64. Throws Unsupported where places in bytes depend on those.
+PairFile in_f32(PairFile file);
+
 /// PairVersions holds today's pair file, each stored one that `run --against` has asked for, and
 /// the one in f32 that `explain` has. None is ever dropped, since layouts and answers point into
 /// them.
@@ -32,19 +35,6 @@ class PairVersions {
   }
 
  private:
-  static PairFile in_f32(PairFile file) {
-    const auto narrow = [](Type& type) {
-      if (type.is_real || type.element.number == Number::f64)
-        type = {{Number::f32, type.element.lanes}};
-    };
-    for (Arg& arg : file.args) {
-      std::ranges::for_each(arg.type, narrow);
-      for (Fields& fields : arg.fields) std::ranges::for_each(fields, narrow, &Field::type);
-      arg.recorded.assign(arg.recorded.size(), {});
-    }
-    return file;
-  }
-
   PairFile today_;
   std::optional<PairFile> narrowed_;
   std::map<std::tuple<std::string, std::string>, PairFile, std::less<>> earlier_;

@@ -85,6 +85,8 @@ class PairInstance : public Instance {
 
   std::optional<Verification> verify() override {
     const Stopwatch watch;
+    // An experiment is compared with its original, whatever the doubts about that.
+    if (is_experiment_) return verify_answer(watch);
     if (std::string doubt = group_->recorded.doubt(); !doubt.empty()) {
       run_alone(watch);
       return Verification{.inconclusive = std::move(doubt)};
@@ -99,6 +101,7 @@ class PairInstance : public Instance {
   }
 
   OutputChange compare_with_original(bool is_original) override {
+    is_experiment_ = !is_original;
     bound_.run_to_end();
     Outputs outputs = bound_.read_outputs();
     if (const std::optional<Verification> fault = find_fault_of_run())
@@ -216,6 +219,7 @@ class PairInstance : public Instance {
   std::shared_ptr<GroupState> group_;
   std::string contender_;
   bool compares_;
+  bool is_experiment_ = false;
   BoundCase bound_;
   std::string id_;
   std::string expected_hash_;  ///< The hash is of the answer that `expected_` is about.

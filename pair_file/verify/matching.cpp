@@ -259,8 +259,12 @@ std::optional<Verification> find_nan(const Output& output) {
   const std::uint64_t size =
       std::min(slot.compared_count.value_or(slot.count), slot.count) * slot.lanes;
   std::vector<std::uint64_t> indices;
+  // A recorded program's memory may have held NaN that no kernel has touched.
+  const bool keeps_nan =
+      slot.arg->init.kind == Content::Kind::file &&
+      std::ranges::count(slot.arg->recorded, Content::Kind::file, &Content::kind) > 0;
   for (std::size_t i = 0; i < size; ++i) {
-    if (std::isnan(values->at(i))) indices.push_back(i);
+    if (std::isnan(values->at(i)) && !(keeps_nan && output.is_unchanged(i))) indices.push_back(i);
   }
   if (indices.empty()) return std::nullopt;
   Mismatch found{

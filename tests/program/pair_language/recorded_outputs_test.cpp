@@ -46,6 +46,10 @@ TEST_P(RecordedPairs, ValuesFromAFileMustStayAsRecorded) {
   write_array("start.npy", Number::f32, 1000, [](std::size_t /*i*/) { return 7; });
   change("k.toml", "\"zeros\"", "\"start.npy\"");
   EXPECT_THAT(unverified_reason(), HasSubstr("y[900]: 7 against NaN"));
+  write_array("y.npy", Number::f32, 1000,
+              [](std::size_t i) { return i < 900 ? 2.0L * i + 1 : NAN; });
+  write_array("start.npy", Number::f32, 1000, [](std::size_t /*i*/) { return NAN; });
+  expect_verified("run k.toml");
 }
 
 TEST_P(RecordedPairs, EarlierKernelsAndExperimentsAreNotHeldAgainstIt) {
