@@ -41,3 +41,17 @@ if(describes_kernels)
 else()
   message(STATUS "Building without CUPTI's headers of CUDA 12.4 or later: `record` will see only OpenCL")
 endif()
+
+twinkern_recorder(opencl)
+target_include_directories(twinkern_record_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+# The library is preloaded, so whatever it exported would replace the program's own.
+set(exports ${PROJECT_SOURCE_DIR}/record/opencl/exports.map)
+target_link_options(twinkern_record_opencl PRIVATE LINKER:--version-script=${exports} LINKER:-Bsymbolic
+  -fno-sanitize=all)
+set_property(TARGET twinkern_record_opencl PROPERTY LINK_DEPENDS ${exports})
+# It enters every process, so it cannot need a sanitizer's runtime.
+foreach(target twinkern_capture twinkern_record_opencl)
+  target_compile_options(${target} PRIVATE -fno-sanitize=all)
+endforeach()
+set_source_files_properties(record/opencl/dlsym_hook.cpp PROPERTIES
+  COMPILE_OPTIONS "-O2;-foptimize-sibling-calls")

@@ -22,6 +22,25 @@ set_target_properties(fake_cuda fake_nvml fake_opencl
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes)
 target_include_directories(fake_opencl SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 
+# These play users' programs, for `twinkern record`.
+add_executable(recorded_opencl recorded/opencl_main.cpp recorded/code_scenarios.cpp
+  recorded/memory_scenarios.cpp recorded/order_scenarios.cpp)
+twinkern_unify(recorded_opencl)
+add_executable(recorded_unlinked recorded/unlinked_main.cpp)
+add_library(recorded_plugin MODULE recorded/opencl_plugin.cpp)
+add_library(recorded_preload MODULE recorded/counting_preload.cpp)
+set(recorded_programs recorded_opencl recorded_unlinked recorded_plugin recorded_preload)
+foreach(target IN LISTS recorded_programs)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${OpenCL_INCLUDE_DIRS})
+  target_link_libraries(${target} PRIVATE ${CMAKE_DL_LIBS})
+  # They leave their objects to the end of the process, as many real programs do.
+  target_compile_options(${target} PRIVATE -fno-sanitize=all -fno-optimize-sibling-calls)
+  target_link_options(${target} PRIVATE -fno-sanitize=all)
+  set_target_properties(${target} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/fakes)
+endforeach()
+target_link_libraries(recorded_opencl PRIVATE OpenCL::OpenCL)
+target_link_libraries(recorded_plugin PRIVATE OpenCL::OpenCL)
+
 # The examples are built here too, so that the linters and scripts/check-gpu can reach them.
 add_executable(horner ../examples/library/horner.cpp)
 target_link_libraries(horner PRIVATE twinkern_library)
@@ -53,7 +72,7 @@ twinkern_precompile(twinkern_tests <gmock/gmock.h> <gtest/gtest.h>)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
   twinkern_pictures twinkern_sgemm oracle_forms PNG::PNG rapidcheck GTest::gmock_main)
 add_dependencies(twinkern_tests twinkern twinkern_planted twinkern_third_backend twinkern_oracle
-  horner multiply_c fake_cuda fake_nvml fake_opencl)
+  horner multiply_c fake_cuda fake_nvml fake_opencl ${recorded_programs})
 foreach(optional twinkern_mpi multiply_fortran)
   if(TARGET ${optional})
     add_dependencies(twinkern_tests ${optional})

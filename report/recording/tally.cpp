@@ -21,6 +21,7 @@ class TraceCounter {
   void operator()(const record::Content& /*content*/) {}
 
   void operator()(const record::Transfer& transfer) {
+    if (transfer.bytes == 0) return;  // It only marks a change of memory that was no copy.
     CopyTally& copies = tally.copies.at(static_cast<std::size_t>(transfer.direction));
     ++copies.count;
     copies.bytes += transfer.bytes;
