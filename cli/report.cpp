@@ -1,6 +1,9 @@
 #include <algorithm>
 
 #include "cli/command.hpp"
+#include "core/system/file_kinds.hpp"
+#include "report/progress.hpp"
+#include "report/recording/recordings_report.hpp"
 
 namespace twinkern {
 namespace {
@@ -27,7 +30,34 @@ int print_tables(const Arguments& arguments) {
   return 0;
 }
 
+int report_on_recordings(const Arguments& arguments) {
+  const Style style = style_of(arguments);
+  const std::optional<std::string> output = arguments.value("output");
+  if (arguments.flag("all-code"))
+    throw InputError("--all-code: is for results, and not for recordings");
+  if (output && arguments.value("format"))
+    throw InputError("--output: is for the HTML report; tables go to standard output");
+  if (output)
+    require_replaceable(*output, "report", {arguments.operands.begin(), arguments.operands.end()});
+  std::vector<record::Recording> recordings;
+  for (const std::string& operand : arguments.operands) {
+    if (!record::is_recording(operand))
+      throw InputError(
+          operand + " is no recording; a report is of recordings or of results, and not of both");
+    recordings.push_back(record::read_recording(operand));
+  }
+  if (output) {
+    write_file(*output, recordings_page(recordings));
+    ProgressPrinter().note("the report is " + *output);
+  } else {
+    print(report_recordings(recordings, style));
+  }
+  return 0;
+}
+
 int report(const Arguments& arguments, const Catalogue& /*catalogue*/) {
+  if (std::ranges::any_of(arguments.operands, record::is_recording))
+    return report_on_recordings(arguments);
   if (arguments.value("format")) return print_tables(arguments);
   std::vector<StoredRun> runs;
   runs.reserve(arguments.operands.size());
@@ -44,9 +74,9 @@ int report(const Arguments& arguments, const Catalogue& /*catalogue*/) {
 
 Command report_command() {
   return {.name = "report",
-          .summary = "Write results as one HTML file, with charts and diffs, that works offline",
+          .summary = "Write results as one offline HTML file, or show recordings side by side",
           .operand = "RESULTS",
-          .operand_help = "result files or folders; several are compared across devices",
+          .operand_help = "result files or folders, or recordings; several are compared",
           .needs_operand = true,
           .most_operands = SIZE_MAX,
           .options = {{"output", "FILE", "the HTML file (default: report.html beside the results)",
@@ -58,7 +88,8 @@ Command report_command() {
           .examples =
               "  twinkern report results\n"
               "  twinkern report results --format latex > tables.tex\n"
-              "  twinkern report h100 a100 rtx4090 -o gpus.html",
+              "  twinkern report h100 a100 rtx4090 -o gpus.html\n"
+              "  twinkern report cuda.rec ocl.rec",
           .run = report};
 }
 

@@ -47,8 +47,8 @@ cl_int run_copy(const Copy& copy, const WaitList& waits, const std::function<cl_
   if (!status) status = enqueue();
   with_state([&](ProgramState& state) {
     // Another thread's launch may have stored the content before this copy was in its queue.
-    if (status != CL_SUCCESS || state.reader.reads() != reads)
-      state.memories.before_change(written);
+    if (written != 0 && (status != CL_SUCCESS || state.reader.reads() != reads))
+      state.recorder.before_unseen_change(written);
     if (copy.direction == Direction::from_device) state.queues.collect_times();
   });
   return *status;
@@ -60,8 +60,10 @@ void* run_map(const Copy& copy, cl_map_flags flags, const WaitList& waits,
   with_state([&](ProgramState& state) {
     transfer = transfer_of(state.memories, copy);
     if (!transfer) return;
-    const Transfer change{.to = transfer->from, .is_plain = false};
-    before_copy(state, (flags & CL_MAP_READ) != 0 ? *transfer : change, waits);
+    if ((flags & CL_MAP_READ) != 0) return before_copy(state, *transfer, waits);
+    // As with a release, this is the last moment at which the launches' outputs can be read.
+    if (transfer->from.allocation != 0) state.recorder.before_release(transfer->from.allocation);
+    state.queues.before_command(waits);
   });
   return after_making(enqueue(), [&](ProgramState& state, void* address) {
     if (!transfer) return;

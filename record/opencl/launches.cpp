@@ -33,7 +33,7 @@ std::optional<Launch> describe_launch(ProgramState& state, cl_command_queue queu
   for (const Argument& argument : launch->arguments) {
     for (const Pointer& pointer : argument.pointers) {
       if (state.memories.is_mapped_for_writing(pointer.place.allocation))
-        state.memories.before_change(pointer.place.allocation);
+        state.recorder.before_unseen_change(pointer.place.allocation);
     }
   }
   return launch;

@@ -133,8 +133,4 @@ bool Memories::is_mapped_for_writing(Id allocation) const {
                      [](const auto& entry) { return entry.second.is_written; });
 }
 
-void Memories::before_change(Id allocation) {
-  if (allocation != 0) recorder_.before_transfer({.to = {allocation}, .is_plain = false});
-}
-
 }  // namespace twinkern::record::opencl

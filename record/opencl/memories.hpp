@@ -40,8 +40,6 @@ class Memories {
   void add_mapping(cl_mem handle, void* address, const Mapping& mapping);
   std::optional<Mapping> take_mapping(cl_mem handle, void* address);
   [[nodiscard]] bool is_mapped_for_writing(Id allocation) const;
-  /// Tells the recorder that the allocation may change by something that is no copy.
-  void before_change(Id allocation);
 
  private:
   Recorder& recorder_;

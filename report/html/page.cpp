@@ -150,6 +150,31 @@ class Sections {
   const Runs& runs_;
 };
 
+struct PageParts {
+  std::string title;
+  std::string subtitle;
+  std::string links_html;
+  std::string body_html;
+  std::string data_json;
+  Strings scripts;
+};
+
+std::string fill_template(const PageParts& parts) {
+  std::string scripts;
+  for (const std::string& name : parts.scripts)
+    scripts +=
+        element("script", "", embedded_file(fmt::format("report/html/assets/{}.js", name))) + '\n';
+  return fmt::format(fmt::runtime(embedded_file("report/html/assets/page.html")),
+                     fmt::arg("policy", policy), fmt::arg("title", escape(parts.title)),
+                     fmt::arg("style", embedded_file("report/html/assets/page.css") +
+                                           embedded_file("report/html/assets/code.css") +
+                                           embedded_file("report/html/assets/listing.css")),
+                     fmt::arg("places", escape(parts.subtitle)),
+                     fmt::arg("links", parts.links_html), fmt::arg("sections", parts.body_html),
+                     fmt::arg("version", escape(tool_version())), fmt::arg("data", parts.data_json),
+                     fmt::arg("scripts", scripts));
+}
+
 }  // namespace
 
 std::string machine_html(const Run& run) {
@@ -211,20 +236,19 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
   Strings places;
   for (const Run& run : runs)
     places.push_back(run.name + ", " + run.stored.results.started.substr(0, 10));
-  std::string scripts;
-  for (const char* name : {"tables", "charts", "code", "listing"})
-    scripts +=
-        element("script", "", embedded_file(fmt::format("report/html/assets/{}.js", name))) + '\n';
-  return {
-      fmt::format(fmt::runtime(embedded_file("report/html/assets/page.html")),
-                  fmt::arg("policy", policy), fmt::arg("title", escape(title_of(runs))),
-                  fmt::arg("style", embedded_file("report/html/assets/page.css") +
-                                        embedded_file("report/html/assets/code.css") +
-                                        embedded_file("report/html/assets/listing.css")),
-                  fmt::arg("places", escape(join(places, "; "))), fmt::arg("links", sections.links),
-                  fmt::arg("sections", sections.body), fmt::arg("version", escape(tool_version())),
-                  fmt::arg("data", views.json), fmt::arg("scripts", scripts)),
-      views.warnings};
+  return {fill_template({title_of(runs),
+                         join(places, "; "),
+                         sections.links,
+                         sections.body,
+                         views.json,
+                         {"tables", "charts", "code", "listing"}}),
+          views.warnings};
+}
+
+std::string write_document_page(const std::string& title, const std::string& subtitle,
+                                const Document& document) {
+  return fill_template(
+      {title, subtitle, "", element("section", "", to_html(document, 2)), "{}", {"tables"}});
 }
 
 }  // namespace twinkern::html

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "report/document/document.hpp"
 #include "report/stored_code.hpp"
 
 namespace twinkern::html {
@@ -17,5 +18,9 @@ struct Page {
 
 /// Writes one HTML file that needs no other. There must be at least one run.
 Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options);
+
+/// Writes a page of the same look that holds only the document.
+std::string write_document_page(const std::string& title, const std::string& subtitle,
+                                const Document& document);
 
 }  // namespace twinkern::html

@@ -29,8 +29,9 @@ std::string why_no_launch(const record::Recording& recording, const SummaryConte
          (context.can_record_cuda
               ? ""
               : "This twinkern was built without CUPTI's headers, so it records only OpenCL. ") +
-         "A program is not seen if it is setuid, has its OpenCL loader linked statically, or is "
-         "started by a script or a container that clears the environment.";
+         "A program is not seen if it is setuid, has its OpenCL linked statically, or is "
+         "started by a script or a container that clears the environment or preloads another "
+         "OpenCL.";
 }
 
 std::string why_none_stored(const SummaryContext& context) {

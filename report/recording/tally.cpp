@@ -1,6 +1,7 @@
 #include "report/recording/tally.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
@@ -21,7 +22,6 @@ class TraceCounter {
   void operator()(const record::Content& /*content*/) {}
 
   void operator()(const record::Transfer& transfer) {
-    if (transfer.bytes == 0) return;  // It only marks a change of memory that was no copy.
     CopyTally& copies = tally.copies.at(static_cast<std::size_t>(transfer.direction));
     ++copies.count;
     copies.bytes += transfer.bytes;
@@ -80,6 +80,17 @@ TraceTally tally_trace(const record::Trace& trace) {
   for (const record::Code& code : trace.codes)
     counter.tally.compile_nanoseconds += code.nanoseconds;
   return std::move(counter.tally);
+}
+
+std::string describe_shapes(const KernelTally& kernel) {
+  std::vector<ShapeTally> shapes = kernel.shapes;
+  std::ranges::stable_sort(shapes, std::greater(), &ShapeTally::launches);
+  Strings texts;
+  texts.reserve(shapes.size());
+  for (const ShapeTally& shape : shapes)
+    texts.push_back(fmt::format("{} / {}{}", fmt::join(shape.threads, "x"),
+                                fmt::join(shape.block, "x"), shape.block.empty() ? "auto" : ""));
+  return some_of(std::move(texts), 2);
 }
 
 std::string api_name(record::Api api) { return api == record::Api::cuda ? "cuda" : "opencl"; }

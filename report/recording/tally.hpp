@@ -46,6 +46,8 @@ struct TraceTally {
 
 TraceTally tally_trace(const record::Trace& trace);
 
+/// Gives the most used shapes, as in "64x64 / 16x16, 32x64 / 16x16 and 7 more".
+std::string describe_shapes(const KernelTally& kernel);
 /// Gives "cuda" or "opencl".
 std::string api_name(record::Api api);
 /// Gives a sentence for each obstacle, with its kernel and launch, and then the trace's notes.

@@ -207,7 +207,7 @@ void refused_calls(Host& host) {
         clEnqueueNDRangeKernel(nullptr, host.add, 1, nullptr, &items, nullptr, 0, nullptr, nullptr),
         clEnqueueWriteBuffer(host.queue, data, CL_TRUE, 2 * bytes, 4, &value, 0, nullptr, nullptr),
         clEnqueueReadBuffer(host.queue, nullptr, CL_TRUE, 0, 4, &value, 0, nullptr, nullptr),
-        clEnqueueCopyBuffer(host.queue, data, host.buffer(), 0, 0, bytes, 1, nullptr, nullptr),
+        clEnqueueCopyBuffer(host.queue, data, data, 0, 0, bytes, 0, nullptr, nullptr),
         clSetKernelArg(host.add, 9, sizeof(value), &value), clReleaseMemObject(nullptr),
         clBuildProgram(nullptr, 0, nullptr, nullptr, nullptr, nullptr)})
     std::printf("%s\n", status == CL_SUCCESS ? "taken" : std::to_string(status).c_str());
