@@ -32,3 +32,8 @@ add_executable(benchmark_explain explain.cpp ${explain_sources})
 twinkern_unify(benchmark_explain)
 target_link_libraries(benchmark_explain PRIVATE twinkern_core)
 add_dependencies(benchmark_explain twinkern twinkern_planted)
+
+add_executable(benchmark_record record.cpp record/cuda_device.cpp record/opencl_device.cpp)
+twinkern_unify(benchmark_record)
+target_link_libraries(benchmark_record PRIVATE twinkern_record OpenCL::OpenCL ${CMAKE_DL_LIBS})
+add_dependencies(benchmark_record twinkern)

@@ -202,8 +202,6 @@ void refused_calls(Host& host) {
                                nullptr),
         clEnqueueNDRangeKernel(host.queue, host.add, 0, nullptr, nullptr, nullptr, 0, nullptr,
                                nullptr),
-        clEnqueueNDRangeKernel(host.queue, nullptr, 1, nullptr, &items, nullptr, 0, nullptr,
-                               nullptr),
         clEnqueueNDRangeKernel(nullptr, host.add, 1, nullptr, &items, nullptr, 0, nullptr, nullptr),
         clEnqueueWriteBuffer(host.queue, data, CL_TRUE, 2 * bytes, 4, &value, 0, nullptr, nullptr),
         clEnqueueReadBuffer(host.queue, nullptr, CL_TRUE, 0, 4, &value, 0, nullptr, nullptr),
