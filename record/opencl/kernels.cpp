@@ -2,14 +2,16 @@
 
 #include <cstring>
 
+#include "record/opencl/parameter_text.hpp"
+
 namespace twinkern::record::opencl {
 namespace {
 
 constexpr std::size_t handle_bytes = sizeof(void*);
 constexpr const char* uses_svm = "it uses shared virtual memory";
 
-/// A null value of a pointer's size is a null buffer or 8 bytes of local memory. A driver need not
-/// describe parameters, but it takes another size only for local memory.
+/// A null value of a pointer's size is a null buffer or 8 bytes of local memory. Only local memory
+/// may have another size.
 bool takes_local_memory(cl_kernel kernel, cl_uint index, cl_kernel_arg_address_qualifier space) {
   if (space != 0) return space == CL_KERNEL_ARG_ADDRESS_LOCAL;
   const auto set = TK_NEXT(clSetKernelArg);
@@ -18,18 +20,15 @@ bool takes_local_memory(cl_kernel kernel, cl_uint index, cl_kernel_arg_address_q
   return takes_more;
 }
 
-Argument argument_for(const View& view, cl_kernel kernel, cl_uint index) {
+Argument argument_for(const View& view, std::optional<bool> is_written) {
   Argument argument{.pointers = {{0, view.place}},
                     .extent = view.parent == nullptr ? 0 : view.bytes};
   if (view.texel_bytes == 0) {
     argument.bytes.assign(handle_bytes, '\0');
     return argument;
   }
-  const auto access = query<cl_kernel_arg_access_qualifier>(TK_NEXT(clGetKernelArgInfo), kernel,
-                                                            index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
-  const bool is_written =
-      access == 0 ? view.is_write_only : access != CL_KERNEL_ARG_ACCESS_READ_ONLY;
-  argument.kind = is_written ? ArgumentKind::surface : ArgumentKind::texture;
+  argument.kind =
+      is_written.value_or(view.is_write_only) ? ArgumentKind::surface : ArgumentKind::texture;
   argument.texel = view.texel;
   return argument;
 }
@@ -66,13 +65,31 @@ Kernels::Slot* Kernels::slot_of(cl_kernel handle, cl_uint index) {
   return &found->second.slots[index];
 }
 
+Kernels::Parameter Kernels::describe(cl_kernel handle, cl_uint index) const {
+  const auto info = TK_NEXT(clGetKernelArgInfo);
+  if (const auto space = query<cl_uint>(info, handle, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER)) {
+    const auto access = query<cl_uint>(info, handle, index, CL_KERNEL_ARG_ACCESS_QUALIFIER);
+    return {space,
+            access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY || access == CL_KERNEL_ARG_ACCESS_READ_WRITE};
+  }
+  const KernelObject& kernel = kernels_.at(handle);
+  if (!kernel.build || !kernel.build->source) return {};
+  const std::string text =
+      parameter_text(*kernel.build->source, kernel.name, index, kernel.slots.size());
+  const auto has = [&](const char* part) { return text.find(part) != std::string::npos; };
+  Parameter parameter;
+  if (has("*") && !has("local") && (has("global ") || has("constant ")))
+    parameter.space = CL_KERNEL_ARG_ADDRESS_GLOBAL;
+  if (has("write_only") || has("read_write") || has("read_only"))
+    parameter.is_written = !has("read_only");
+  return parameter;
+}
+
 void Kernels::set_argument(cl_kernel handle, cl_uint index, std::size_t bytes, const void* value) {
   Slot* slot = slot_of(handle, index);
   if (slot == nullptr) return;
-  if (!slot->address_space)
-    slot->address_space = query<cl_kernel_arg_address_qualifier>(
-        TK_NEXT(clGetKernelArgInfo), handle, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER);
-  const cl_kernel_arg_address_qualifier space = *slot->address_space;
+  if (!slot->parameter && bytes == handle_bytes) slot->parameter = describe(handle, index);
+  const auto [space, is_written] = slot->parameter.value_or(Parameter());
   slot->obstacle = nullptr;
   if (value == nullptr) {
     slot->argument = bytes != handle_bytes || takes_local_memory(handle, index, space)
@@ -84,7 +101,7 @@ void Kernels::set_argument(cl_kernel handle, cl_uint index, std::size_t bytes, c
   if (bytes == handle_bytes) std::memcpy(static_cast<void*>(&object), value, bytes);
   const View* view = memories_.find(static_cast<cl_mem>(object));
   if (view != nullptr && (space != CL_KERNEL_ARG_ADDRESS_PRIVATE || view->texel_bytes > 0)) {
-    slot->argument = argument_for(*view, handle, index);
+    slot->argument = argument_for(*view, is_written);
     slot->obstacle = view->obstacle;
   } else if (const auto sampler = samplers_.find(object); sampler != samplers_.end()) {
     slot->argument = {.kind = ArgumentKind::sampler, .sampling = sampler->second};

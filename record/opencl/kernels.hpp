@@ -26,10 +26,15 @@ class Kernels {
   std::optional<Launch> launch_of(cl_kernel handle, cl_device_id device);
 
  private:
+  struct Parameter {
+    cl_kernel_arg_address_qualifier space = 0;  ///< The space is 0 where it is not known.
+    std::optional<bool> is_written{};           ///< This concerns only images.
+  };
+
   struct Slot {
     Argument argument{};
     const char* obstacle = "one of its arguments was not set";
-    std::optional<cl_kernel_arg_address_qualifier> address_space{};
+    std::optional<Parameter> parameter{};
   };
 
   struct KernelObject {
@@ -42,6 +47,7 @@ class Kernels {
   };
 
   Slot* slot_of(cl_kernel handle, cl_uint index);
+  [[nodiscard]] Parameter describe(cl_kernel handle, cl_uint index) const;
   Id id_on(const KernelObject& kernel, cl_device_id device);
 
   Recorder& recorder_;

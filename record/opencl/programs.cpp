@@ -21,7 +21,7 @@ std::shared_ptr<Build> build_without_code(const char* obstacle) {
 }  // namespace
 
 void Programs::add_source(cl_program handle, std::string source) {
-  programs_[handle] = {std::move(source)};
+  programs_[handle] = {std::make_shared<std::string>(std::move(source))};
 }
 
 void Programs::add_binary(cl_program handle, std::string_view binary) {
@@ -60,12 +60,13 @@ std::shared_ptr<Build> Programs::before_build(cl_program handle, const char* opt
   HeaderTexts given;
   for (const auto& [name, text] : embedded) {
     if (const auto header = programs_.find(text); header != programs_.end() && name != nullptr)
-      given.emplace((folder / name).lexically_normal(), header->second.source.value_or(""));
+      given.emplace((folder / name).lexically_normal(),
+                    header->second.source ? *header->second.source : "");
   }
   for (const auto& [path, text] :
        included_headers(*program.source, code.options, folder, std::move(given)))
     code.headers.push_back({path, recorder_.store(text)});
-  return program.build = unwritten_copy({std::move(code)});
+  return program.build = unwritten_copy({.code = std::move(code), .source = program.source});
 }
 
 std::shared_ptr<Build> Programs::add_linked(cl_program handle, std::span<const cl_program> inputs) {

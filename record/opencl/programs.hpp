@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include "record/capture/recorder.hpp"
 #include "record/opencl/loader.hpp"
@@ -14,6 +13,7 @@ struct Build {
   Code code{};
   const char* obstacle = nullptr;
   Id id = 0;
+  std::shared_ptr<const std::string> source{};
 };
 
 struct EmbeddedHeader {
@@ -44,7 +44,7 @@ class Programs {
 
  private:
   struct Program {
-    std::optional<std::string> source{};
+    std::shared_ptr<const std::string> source{};
     std::shared_ptr<Build> build{};
   };
 

@@ -19,7 +19,7 @@ bool read_bytes(std::istream& file, void* to, std::size_t bytes) {
 
 bool read_file_head(std::istream& file, FileHead& head) {
   return read_bytes(file, &head, sizeof(head)) &&
-         std::string_view(head.magic.data(), magic.size()) == magic;
+         std::string_view(head.magic.data(), magic.size()) == magic && head.magic.back() == 0;
 }
 
 class RecordingReader {

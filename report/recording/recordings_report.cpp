@@ -71,20 +71,20 @@ bool is_partly_timed(const KernelTally* kernel) {
 }
 
 std::vector<Cell> launch_cells(const KernelTally* kernel) {
-  if (kernel == nullptr) return std::vector<Cell>(4);
+  if (kernel == nullptr) return std::vector<Cell>(3);
   const bool is_timed = kernel->timed > 0;
   return {{with_commas(kernel->launches)},
           {with_commas(kernel->stored), kernel->obstacles.empty() ? Tone::plain : Tone::notable},
           {is_timed ? format_nanoseconds(kernel->nanoseconds) + (is_partly_timed(kernel) ? "+" : "")
-                    : ""},
-          {is_timed ? format_nanoseconds(kernel->nanoseconds / kernel->timed) : ""}};
+                    : ""}};
 }
 
 void add_recorded_kernels(Document& document, const SideBySide& all) {
   if (all.rows.empty()) return;
-  Table launches = table_across(all, "kernel", {{"launches"}, {"stored"}, {"time"}, {"mean"}});
+  Table launches = table_across(all, "kernel", {{"launches"}, {"stored"}, {"time"}});
   Table shapes = table_across(all, "kernel", {{"threads / block", Align::left}});
-  std::string legend = std::string("Times are by the device's clock. ") + recorded_times_caveat;
+  std::string legend = std::string("A time is the sum over the launches, by the device's clock. ") +
+                       recorded_times_caveat;
   bool has_plus = false;
   for (const SideBySide::Row& row : all.rows) {
     launches.rows.push_back({twins_cell(row)});

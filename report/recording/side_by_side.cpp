@@ -26,8 +26,8 @@ std::vector<RecordedSide> sides_of(const record::Recording& recording) {
 
 /// Gives the row of the kernel's twin on the first side, else of a kernel of its name, else a new
 /// one.
-SideBySide::Row& row_for(SideBySide& table, std::size_t side, const KernelTally& kernel,
-                         record::Id twin) {
+SideBySide::Row& row_of_twins(SideBySide& table, std::size_t side, const KernelTally& kernel,
+                              record::Id twin) {
   for (SideBySide::Row& row : table.rows) {
     const auto has_name = [&](const KernelTally* other) {
       return other != nullptr && other->name == kernel.name;
@@ -58,7 +58,7 @@ SideBySide::SideBySide(const std::vector<record::Recording>& recordings) {
         twins[own] = first;
     }
     for (const KernelTally& kernel : sides[side].tally.kernels)
-      row_for(*this, side, kernel, twins[kernel.first_id])[side] = &kernel;
+      row_of_twins(*this, side, kernel, twins[kernel.first_id])[side] = &kernel;
   }
 }
 

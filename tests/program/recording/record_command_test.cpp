@@ -165,13 +165,13 @@ TEST_F(RecordCommand, BadInputIsRefusedWithItsCause) {
 }
 
 TEST_F(RecordCommand, WorksFromAFolderWithABlankAndAColon) {
-  const ProcessResult result = run(R"(
+  const ProcessResult result = run(R"sh(
       built=$(dirname "$(command -v twinkern)") to='my tools:1'
       mkdir -p "$to/bin" "$to/lib/twinkern"
       cp "$built/twinkern" "$to/bin"
       "$to/bin/twinkern" record -o a.rec -- true
       cp "$built"/../lib/twinkern/libtwinkern_record_*.so "$to/lib/twinkern"
-      "$to/bin/twinkern" record -o a.rec -- recorded_opencl never_read)");
+      "$to/bin/twinkern" record -o a.rec -- recorded_opencl never_read)sh");
   EXPECT_THAT(result.err, HasSubstr("the libraries that record are missing"));
   load();
   EXPECT_EQ(stored(), "ssss");

@@ -12,24 +12,27 @@ class RecordingFile : public RecordedProgram {
  protected:
   void SetUp() override { record_scenario("arguments"); }
 
-  /// Gives the cause for which the bytes are refused, or "".
-  [[nodiscard]] std::string refusal_of(const std::string& bytes) const {
-    std::ofstream(path("bad.rec"), std::ios::binary) << bytes;
+  /// Gives the cause for which the file is refused, or "".
+  static std::string refusal_of_file(const Path& file) {
     try {
-      record::read_recording(path("bad.rec"));
+      record::read_recording(file);
       return "";
     } catch (const InputError& error) {
       return error.what();
     }
   }
+
+  [[nodiscard]] std::string refusal_of(const std::string& bytes) const {
+    write_file(path("bad.rec"), bytes);
+    return refusal_of_file(path("bad.rec"));
+  }
 };
 
 TEST_F(RecordingFile, EveryTruncationIsRefused) {
-  const std::string whole = read_file(path("a.rec"));
-  EXPECT_EQ(refusal_of(whole), "");
-  for (std::size_t size = 1; size < whole.size(); ++size) {
+  for (std::size_t size = recording.file_bytes - 1; size > 0; --size) {
+    resize_file(recording.path, size);
     ASSERT_THAT(
-        refusal_of(whole.substr(0, size)),
+        refusal_of_file(recording.path),
         HasSubstr(size < sizeof(record::FileHead) ? "no file of `twinkern record`" : "cut short"))
         << size;
   }
@@ -37,15 +40,18 @@ TEST_F(RecordingFile, EveryTruncationIsRefused) {
 }
 
 TEST_F(RecordingFile, EveryChangedByteIsRefused) {
-  const std::string whole = read_file(path("a.rec"));
+  const std::string whole = read_file(recording.path);
+  std::fstream file(recording.path, std::ios::in | std::ios::out | std::ios::binary);
   std::mt19937 random(23);
-  for (std::size_t at = 0; at < whole.size(); ++at) {
-    std::string changed = whole;
-    changed[at] = static_cast<char>(changed[at] ^ (1U << random() % 8));
-    EXPECT_THAT(refusal_of(changed),
-                testing::ContainsRegex("bad.rec: .*(damaged|cut short|no file of|format)"))
+  for (std::streamoff at = 0; at < std::ssize(whole); ++at) {
+    file.seekp(at).put(static_cast<char>(whole[at] ^ (1U << random() % 8))).flush();
+    EXPECT_THAT(refusal_of_file(recording.path),
+                testing::AnyOf(HasSubstr("is damaged"), HasSubstr("cut short"),
+                               HasSubstr("no file of"), HasSubstr("has format")))
         << at;
+    file.seekp(at).put(whole[at]).flush();
   }
+  EXPECT_EQ(refusal_of_file(recording.path), "");
 }
 
 TEST_F(RecordingFile, BytesAfterTheEndAreNoPartOfIt) {
@@ -60,20 +66,20 @@ TEST_F(RecordingFile, ANewerFormatIsNamed) {
 }
 
 TEST_F(RecordingFile, RecordsThatDoNotFitTogetherAreRefused) {
-  using namespace record;
-  const Argument outside{.bytes = std::string(8, '\0'), .pointers = {{0, {1, 65}}}};
-  for (const auto& [last, cause] : std::vector<std::pair<Record, std::string>>{
-           {Launch{2}, "names one that the file lacks"},
-           {Outcome{1}, "names one that the file lacks"},
-           {Launch{.kernel = 1, .dimensions = 4}, "has no shape"},
-           {Launch{.kernel = 1, .arguments = {outside}}, "outside its allocation"},
-           {Content{1, Moment::before, {64, {{1, 2}}}}, "names data that the file lacks"},
-           {Content{1}, "another size than its allocation"},
-           {Process{}, "begins twice"}}) {
-    begin_recording(path("made.rec"), {"app"});
-    FileWriter writer(path("made.rec"), 1);
-    for (const Record& each :
-         std::vector<Record>{Process{}, Kernel{"k"}, Allocation{.bytes = 64}, last})
+  const record::Argument outside{.bytes = std::string(8, '\0'), .pointers = {{0, {1, 65}}}};
+  for (const auto& [last, cause] : std::vector<std::pair<record::Record, std::string>>{
+           {record::Launch{2}, "names one that the file lacks"},
+           {record::Outcome{1}, "names one that the file lacks"},
+           {record::Launch{.kernel = 1, .dimensions = 4}, "has no shape"},
+           {record::Launch{.kernel = 1, .arguments = {outside}}, "outside its allocation"},
+           {record::Content{1, record::Moment::before, {64, {{1, 2}}}},
+            "names data that the file lacks"},
+           {record::Content{1}, "another size than its allocation"},
+           {record::Process{}, "begins twice"}}) {
+    record::begin_recording(path("made.rec"), {"app"});
+    record::FileWriter writer(path("made.rec"), 1);
+    for (const record::Record& each : std::vector<record::Record>{
+             record::Process{}, record::Kernel{"k"}, record::Allocation{.bytes = 64}, last})
       writer.write(each);
     EXPECT_THAT(refusal_of(read_file(path("made.rec"))), HasSubstr(cause));
   }

@@ -18,27 +18,26 @@ class RecordingsReport : public InFolder {
   /// The first kernel has two launches, the second three, and so on.
   void write(const std::string& name, record::Api api, const Strings& kernels,
              std::uint64_t nanoseconds) {
-    using namespace record;
-    begin_recording(path(name), {"./app"});
-    FileWriter file(path(name), 1);
-    file.write(Process{api, "app"});
-    file.write(Code{.nanoseconds = 250'000'000});
-    file.write(Transfer{Direction::to_device, 2048});
-    file.write(Transfer{Direction::to_device, nanoseconds});
-    Id launches = 0;
-    for (Id id = 1; id <= kernels.size(); ++id) {
-      file.write(Kernel{kernels[id - 1], 1, "Card"});
-      for (Id i = 0; i <= id; ++i) {
-        file.write(Launch{.kernel = id,
-                          .threads = {64, id, 1},
-                          .block = {32, 1, 1},
-                          .obstacle = id == 3 && i > 0 ? "it is odd" : "",
-                          .is_stored = i == 0});
-        if (++launches != 9) file.write(Outcome{launches, false, nanoseconds});
+    record::begin_recording(path(name), {"./app"});
+    record::FileWriter file(path(name), 1);
+    file.write(record::Process{api, "app"});
+    file.write(record::Code{.nanoseconds = 250'000'000});
+    file.write(record::Transfer{record::Direction::to_device, 2048});
+    file.write(record::Transfer{record::Direction::to_device, nanoseconds});
+    record::Id launches = 0;
+    for (record::Id id = 1; id <= kernels.size(); ++id) {
+      file.write(record::Kernel{kernels[id - 1], 1, "Card"});
+      for (record::Id i = 0; i <= id; ++i) {
+        file.write(record::Launch{.kernel = id,
+                                  .threads = {64, id, 1},
+                                  .block = {32, 1, 1},
+                                  .obstacle = id == 3 && i > 0 ? "it is odd" : "",
+                                  .is_stored = i == 0});
+        if (++launches != 9) file.write(record::Outcome{launches, false, nanoseconds});
       }
     }
-    file.write(Note{"A note."});
-    finish_recording(path(name), {});
+    file.write(record::Note{"A note."});
+    record::finish_recording(path(name), {});
   }
 };
 
@@ -47,8 +46,8 @@ TEST_F(RecordingsReport, SetsTwinsInOneRow) {
   ASSERT_EQ(result.status, 0) << result.err;
   for (const char* line :
        {"A +cuda.rec +app +CUDA +Card +5 +1 +250.0 ms",
-        "scale_kernel<float>[^ ]* / scale +2 +1 +2.000 us +1.000 us +2 +1 +6.000 us +3.000 us",
-        "\nsmooth +3 +1 +3.000 us", "<only> +4 +1 +9.000 us\\+ +3.000 us",
+        "scale_kernel<float>[^ ]* / scale +2 +1 +2.000 us +2 +1 +6.000 us",
+        "smooth +3 +1 +3.000 us +3 +1 +9.000 us", "<only> +4 +1 +9.000 us\\+",
         "smooth +64x2 / 32x1 +64x2 / 32x1", "to the device +2 +3.0 KiB +2 +4.9 KiB",
         "no[ \n]fair[ \n]comparison",
         "Launch 2 of <only>, and 2 more, cannot be replayed: it is odd.", "A note."})
