@@ -106,7 +106,7 @@ Figures measure(const std::string& api, const std::string& task, const Path& fil
 }
 
 double disk_bytes_per_s(const Path& path) {
-  constexpr int chunks = 2048;
+  constexpr int chunks = 1024;
   std::string chunk(1U << 20U, '\0');
   for (std::size_t i = 0; i < chunk.size(); ++i) chunk[i] = static_cast<char>(i * i >> 7U);
   const Stopwatch watch;

@@ -65,10 +65,7 @@ cl_mem clCreateImage3D(cl_context context, cl_mem_flags flags, const cl_image_fo
                                               image_slice_pitch, host_ptr, errcode_ret));
 }
 
-cl_int clRetainMemObject(cl_mem memobj) {
-  return after_success(TK_NEXT(clRetainMemObject)(memobj),
-                       [&](ProgramState& state) { state.memories.retain(memobj); });
-}
+cl_int clRetainMemObject(cl_mem memobj) { return retain_memory(memobj); }
 
 cl_int clReleaseMemObject(cl_mem memobj) { return release_memory(memobj); }
 

@@ -101,6 +101,15 @@ void stop_recording(const std::exception& cause) {
   std::fprintf(stderr, "twinkern: the recording of OpenCL has stopped: %s\n", cause.what());
 }
 
+cl_int retain_memory(cl_mem handle) {
+  const cl_int status = TK_NEXT(clRetainMemObject)(handle);
+  const auto count = [&](ProgramState& state) { state.memories.retain(handle); };
+  // Oclgrind calls this from within a launch, and the release that follows is always counted.
+  if (!holds_state) return after_success(status, count);
+  if (status == CL_SUCCESS && !is_stopped) count(*the_state);
+  return status;
+}
+
 cl_int release_memory(cl_mem handle) {
   if (is_stopped || (!Callbacks::is_inside && !holds_state)) return release_at_once(handle);
   auto* left = new LeftRelease{handle, left_releases};

@@ -60,6 +60,8 @@ cl_int after_success(cl_int status, const auto& use) {
   return status;
 }
 
+/// Retains a buffer or an image for the program.
+cl_int retain_memory(cl_mem handle);
 /// Releases a buffer or an image for the program. A callback does not wait for the lock, and leaves
 /// the release to the thread that holds it.
 cl_int release_memory(cl_mem handle);
