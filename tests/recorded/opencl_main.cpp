@@ -6,7 +6,7 @@ int main(int argc, char** argv) {
     if (argc < 2 || !scenarios.contains(argv[1])) continue;
     Host host;
     scenarios.at(argv[1])(host);
-    return argc > 2 ? std::atoi(argv[2]) : 0;
+    return argc > 2 ? std::stoi(argv[2]) : 0;
   }
   std::fputs("usage: recorded_opencl SCENARIO [EXIT_STATUS]\n", stderr);
   return 99;
