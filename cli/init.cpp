@@ -1,12 +1,19 @@
 #include "cli/command.hpp"
-#include "pair_file/draft/draft.hpp"
 #include "pair_file/workload.hpp"
 #include "record/read/recording.hpp"
 #include "report/progress.hpp"
+#include "runner/draft/draft.hpp"
 #include "runner/pairing/pairing.hpp"
 
 namespace twinkern {
 namespace {
+
+DraftOptions draft_options(const Arguments& arguments) {
+  const auto values = [&](const std::string& option) {
+    return arguments.settings.contains(option) ? arguments.settings.at(option).values : Strings();
+  };
+  return {values("define"), values("include")};
+}
 
 int init(const Arguments& arguments, const Catalogue& /*catalogue*/) {
   const Path output = arguments.value("output").value_or("");
@@ -15,6 +22,8 @@ int init(const Arguments& arguments, const Catalogue& /*catalogue*/) {
     throw InputError(output.string() + " is already there; name another file, or delete it");
   ProgressPrinter progress;
   if (std::ranges::any_of(arguments.operands, record::is_recording)) {
+    if (arguments.settings.contains("define") || arguments.settings.contains("include"))
+      throw InputError("--define and --include are for a draft from sources alone");
     if (!is_pair_path(output))
       throw InputError(
           "a recording needs -o FILE.toml, since its data go into a folder beside that");
@@ -22,12 +31,13 @@ int init(const Arguments& arguments, const Catalogue& /*catalogue*/) {
     return 0;
   }
   const std::string draft = draft_pair(arguments.operands, arguments.value("kernel").value_or(""),
-                                       output.parent_path(), progress);
+                                       output.parent_path(), progress, draft_options(arguments));
   if (output.empty()) {
     print(draft);
   } else {
     write_file(output, draft);
-    progress.note("check the guesses in it, then: twinkern run " + shell_word(output));
+    progress.note(std::string("check each line that says ") + guess_mark + ", then: twinkern run " +
+                  shell_word(output));
   }
   return 0;
 }
@@ -45,6 +55,8 @@ Command init_command() {
       .options = {{"kernel", "NAME[,NAME]",
                    "the kernel, or its name in each file (default: all twins of recordings, the "
                    "first of sources)"},
+                  {"define", "NAME[=VALUE]", "a macro for both sources; may be repeated", 'D'},
+                  {"include", "DIR", "search it for the sources' headers; may be repeated", 'I'},
                   {"output", "FILE.toml", "a new file (default: standard output)", 'o'}},
       .examples =
           "  twinkern init cuda.rec ocl.rec -o port.toml\n"

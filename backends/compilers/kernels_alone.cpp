@@ -75,11 +75,13 @@ class KernelsAlone {
                        missing_.empty() ? "" : " and ", join(missing_, ", "));
   } catch (const CompilerRefusal& error) {
     if (missing_.empty()) throw;
+    RefusalFacts facts = error.facts;
+    facts.lacks_header = !std::ranges::all_of(missing_, is_known_host_header);
     throw CompilerRefusal(
         fmt::format("{}\nThese headers were not found, and were taken to be empty: {}. Where the "
                     "kernels need one, name its folder in `includes`, or with -I",
                     error.what(), join(missing_, ", ")),
-        error.facts);
+        facts);
   }
 
  private:
@@ -171,7 +173,7 @@ std::string compile_kernels_alone(const ExternalCompiler& nvcc, const Program& p
       fmt::format("{}\nWithout its host code the file has no kernel. A template gives one where "
                   "a pair file names its arguments",
                   refusal.what()),
-      refusal.facts);
+      {.blames_host_code = true});
 }
 
 std::string omissions_in(const std::string& ptx) {

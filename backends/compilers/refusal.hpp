@@ -10,6 +10,10 @@ struct RefusalFacts {
   bool blames_kernel_name = false;
   /// The message already includes `architectures_on_offer`.
   bool lists_architectures = false;
+  /// A header that was not found, and that kernels may need, was taken to be empty.
+  bool lacks_header = false;
+  /// The device code compiles, but has no kernel without the host code that does not.
+  bool blames_host_code = false;
 };
 
 /// A compiler ran, and refused the source or an option.

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/util/errors.hpp"
-#include "runner/draft/language_signatures.hpp"
+#include "backends/compilers/refusal.hpp"
+#include "runner/draft/signatures/language_signatures.hpp"
 #include "runner/draft/user_source.hpp"
 
 namespace twinkern::draft {
@@ -50,7 +50,8 @@ SourceSignatures read_source_signatures(const std::string& path, Language langua
   std::erase_if(result.macros, [](const auto& macro) { return macro.first == macro.second; });
   return result;
 } catch (const CompileError& error) {
-  throw InputError(error.what());
+  if (refusal_facts(error).blames_host_code) return {};
+  throw SourceRefusal(error.what(), refusal_facts(error).lacks_header);
 }
 
 }  // namespace twinkern::draft

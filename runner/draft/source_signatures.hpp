@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/device/signature.hpp"
+#include "core/util/errors.hpp"
 
 namespace twinkern::draft {
 
@@ -44,6 +45,7 @@ struct SourceKernel {
   Strings constants{};         ///< It reads these of the source's `constants`.
   /// It calls these functions to read and write textures, such as "tex2D<float>" or "read_imagef".
   Strings texture_calls{};
+  std::size_t largest_shared_bytes = 0;  ///< This is the size of its largest `__shared__` array.
 };
 
 struct SourceSignatures {
@@ -54,8 +56,14 @@ struct SourceSignatures {
   std::map<std::string, std::string> macros{};
 };
 
+struct SourceRefusal : InputError {
+  SourceRefusal(const std::string& message, bool lacks)
+      : InputError(message), lacks_header(lacks) {}
+  bool lacks_header;  ///< A missing header may be where the names that the log misses are defined.
+};
+
 /// Asks a compiler what the kernels of a source file take. `options` are those of its build, of
-/// which -D, -U, -I and the language's version count. Throws InputError, with the compiler's
+/// which -D, -U, -I and the language's version count. Throws SourceRefusal, with the compiler's
 /// message, where the kernels do not compile, and Unsupported where the compiler is missing.
 /// Of a template it gives the instances that the source has, and those that `instances` names, such
 /// as "sum<float, 256>". The bodies of OpenCL's functions are not checked.

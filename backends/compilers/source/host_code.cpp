@@ -135,7 +135,7 @@ class HostCodeRemover {
           return contains({"typedef", "const", "constexpr"}, word);
         });
     return std::ranges::any_of(names_declared_by(words_, each), [&](const DeclaredName& declared) {
-      const bool is_function = needs_call && declared.name == each.function;
+      const bool is_function = needs_call && words_[each.first] != "template" && declared.name == each.function;
       return (is_function ? called_ : reached_).contains(declared.name) &&
              reached_.contains(declared.qualifier);
     });
@@ -144,7 +144,7 @@ class HostCodeRemover {
   bool keep_if(bool is_needed, const Declaration& each) {
     for (std::size_t at = each.first; is_needed && at < each.end; ++at) {
       reached_.insert(edited_[at]);
-      if (at > 0 && (edited_[at] == "(" || edited_[at] == "<")) called_.insert(edited_[at - 1]);
+      if (at > 0 && edited_[at] == "(") called_.insert(edited_[at - 1]);
     }
     return is_needed;
   }

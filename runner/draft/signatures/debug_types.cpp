@@ -1,4 +1,4 @@
-#include "runner/draft/debug_types.hpp"
+#include "runner/draft/signatures/debug_types.hpp"
 
 #include <dwarf.h>
 #include <fmt/core.h>

@@ -1,4 +1,4 @@
-#include "runner/draft/debug_info.hpp"
+#include "runner/draft/signatures/debug_info.hpp"
 
 #include <dwarf.h>
 #include <fmt/core.h>
@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "core/util/errors.hpp"
-#include "runner/draft/debug_types.hpp"
+#include "runner/draft/signatures/debug_types.hpp"
 
 namespace twinkern::draft {
 namespace {

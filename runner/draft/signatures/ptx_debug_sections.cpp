@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "runner/draft/debug_info.hpp"
+#include "runner/draft/signatures/debug_info.hpp"
 
 // libdw reads only ELF files, and a machine with NVRTC or clang may have no ptxas to make one.
 namespace twinkern::draft {

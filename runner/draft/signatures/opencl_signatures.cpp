@@ -2,8 +2,8 @@
 
 #include "backends/compilers/opencl_declarations.hpp"
 #include "backends/compilers/source/declarations.hpp"
-#include "runner/draft/debug_info.hpp"
-#include "runner/draft/language_signatures.hpp"
+#include "runner/draft/signatures/debug_info.hpp"
+#include "runner/draft/signatures/language_signatures.hpp"
 
 namespace twinkern::draft {
 namespace {

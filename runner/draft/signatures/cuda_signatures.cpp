@@ -6,8 +6,8 @@
 #include "ptx_tools/analysis/signature.hpp"
 #include "ptx_tools/analysis/uses.hpp"
 #include "ptx_tools/parse/parser.hpp"
-#include "runner/draft/debug_info.hpp"
-#include "runner/draft/language_signatures.hpp"
+#include "runner/draft/signatures/debug_info.hpp"
+#include "runner/draft/signatures/language_signatures.hpp"
 
 namespace twinkern::draft {
 namespace {
@@ -74,6 +74,15 @@ std::size_t dimensions_read_by(const ptx::Module& module, const ptx::Function& f
   return dimensions;
 }
 
+/// A compiler declares every array as bytes.
+std::size_t shared_array_bytes(const ptx::Module& module, const ptx::Statement& statement) {
+  if (statement.kind != ptx::StatementKind::declaration ||
+      module.view(statement.head).find(".shared") == std::string::npos)
+    return 0;
+  const std::string name(module.operand(statement, 0));
+  return std::strtoul(name.substr(name.find('[') + 1).c_str(), nullptr, 10);
+}
+
 bool is_set_by_host(const PtxVariable& variable) {
   return variable.qualifiers.find(".const") != std::string::npos && variable.value.empty();
 }
@@ -84,6 +93,10 @@ void read_uses(const ptx::Module& module, const std::vector<PtxVariable>& variab
   for (const ptx::Function& function : module.functions) {
     if (!used.contains(module.view(function.name))) continue;
     kernel.dimensions = std::max(kernel.dimensions, dimensions_read_by(module, function));
+    for (const std::uint32_t index : function.body.indices()) {
+      kernel.largest_shared_bytes = std::max(kernel.largest_shared_bytes,
+                                             shared_array_bytes(module, module.statements[index]));
+    }
     static const std::regex texture_call(R"((tex|surf)(\dD|Cubemap)\w*<.*)");
     const std::string name = name_in_cpp(std::string(module.view(function.name)));
     if (std::regex_match(name, texture_call)) add_unique(kernel.texture_calls, name);
