@@ -89,7 +89,13 @@ CudaArray::~CudaArray() {
   call_driver("cuArrayDestroy", array_);
 }
 
-void CudaArray::enqueue_copy(CUDA_MEMCPY3D copy) const {
+void CudaArray::enqueue_copy(const CudaBuffer& buffer, bool is_to_array) const {
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): both types are set below
+  CUDA_MEMCPY3D copy{};
+  copy.srcMemoryType = is_to_array ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_ARRAY;
+  copy.dstMemoryType = is_to_array ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_DEVICE;
+  (is_to_array ? copy.srcDevice : copy.dstDevice) = buffer.address();
+  (is_to_array ? copy.dstArray : copy.srcArray) = array_;
   copy.WidthInBytes = copy.srcPitch = copy.dstPitch = layout_.side(0) * layout_.texel_bytes();
   copy.Height = copy.srcHeight = copy.dstHeight = layout_.side(1);
   copy.Depth = layout_.side(2);
@@ -99,22 +105,10 @@ void CudaArray::enqueue_copy(CUDA_MEMCPY3D copy) const {
 }
 
 void CudaArray::copy_from(const Buffer& source) {
-  CUDA_MEMCPY3D copy{};
-  copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
-  copy.srcDevice = dynamic_cast<const CudaBuffer&>(source).address();
-  copy.dstMemoryType = CU_MEMORYTYPE_ARRAY;
-  copy.dstArray = array_;
-  enqueue_copy(copy);
+  enqueue_copy(dynamic_cast<const CudaBuffer&>(source), true);
 }
 
-void CudaArray::copy_to(const CudaBuffer& buffer) const {
-  CUDA_MEMCPY3D copy{};
-  copy.srcMemoryType = CU_MEMORYTYPE_ARRAY;
-  copy.srcArray = array_;
-  copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
-  copy.dstDevice = buffer.address();
-  enqueue_copy(copy);
-}
+void CudaArray::copy_to(const CudaBuffer& buffer) const { enqueue_copy(buffer, false); }
 
 void CudaArray::fill(std::uint8_t /*byte*/) { refuse_direct_access(); }
 

@@ -26,7 +26,7 @@ class CudaArray : public Buffer {
   void read_bytes(std::size_t offset, std::span<std::byte> to) override;
 
  private:
-  void enqueue_copy(CUDA_MEMCPY3D copy) const;
+  void enqueue_copy(const CudaBuffer& buffer, bool is_to_array) const;
 
   Queue& queue_;
   TextureLayout layout_;

@@ -117,13 +117,12 @@ cl_int ImageArguments::set(cl::Kernel& kernel, cl_uint index, const Texture& tex
   const TextureLayout layout = layout_of(texture);
   const cl::Context context = kernel.getInfo<CL_KERNEL_CONTEXT>();
   if (layout.use == TextureLayout::Use::sampler)
-    return kernel.setArg(index, sizeof(cl_sampler),
-                         &samplers.emplace_back(create_sampler(context, layout.sampling))());
+    return kernel.setArg(index, samplers.emplace_back(create_sampler(context, layout.sampling)));
   images.push_back(
       layout.is_linear
           ? create_image(context, layout, dynamic_cast<ClBuffer&>(*texture.buffer).memory()())
           : dynamic_cast<ClImage&>(*texture.buffer).memory());
-  return kernel.setArg(index, sizeof(cl_mem), &images.back()());
+  return kernel.setArg(index, images.back());
 }
 
 }  // namespace twinkern::opencl

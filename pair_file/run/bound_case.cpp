@@ -169,6 +169,7 @@ Array BoundCase::read_memory(const Slot& slot) {
 
 Outputs BoundCase::read_outputs() {
   std::vector<const Slot*> ordered;
+  ordered.reserve(layout_.slots.size());
   for (const Slot& slot : layout_.slots) ordered.push_back(&slot);
   // The sides may take their arguments in different orders, and a failure must name the same buffer
   // for each.

@@ -66,9 +66,9 @@ PackedValue StepArguments::pack(const Arg& arg) {
                                              layout_.setup.precision, variables_);
   PackedValue packed{Scalar(placed.bytes)};
   std::size_t index = 0;
-  const Field* previous = nullptr;
-  for (const auto& [field, number, offset] : placed.members) {
-    index = std::exchange(previous, field) == field ? index + 1 : 0;
+  for (std::size_t i = 0; i < placed.members.size(); ++i) {
+    const auto& [field, number, offset] = placed.members[i];
+    index = i > 0 && placed.members[i - 1].field == field ? index + 1 : 0;
     if (field->kind == Field::Kind::pointer) {
       const Region& region = packed.pointers[offset] = region_of(layout_.file->arg(field->target));
       if (region.buffer != nullptr) slot_of(*region.buffer);
