@@ -61,15 +61,32 @@ typedef long atomic_long, ptrdiff_t, intptr_t;
 typedef int atomic_int, atomic_flag;
 typedef float atomic_float;
 typedef double atomic_double;
-typedef struct half { ushort bits; } half;
-typedef struct tk_handle { ulong bits; } image1d_t, image1d_buffer_t, image1d_array_t, image2d_t,
-    image2d_array_t, image2d_depth_t, image3d_t, sampler_t, event_t;
+typedef struct half {
+  ushort bits;
+} half;
+typedef struct tk_handle {
+  ulong bits;
+} image1d_t, image1d_buffer_t, image1d_array_t, image2d_t, image2d_array_t, image2d_depth_t,
+    image3d_t, sampler_t, event_t;
 
-#define TK_VECTOR(type, lanes, stored)                                        \
+#define TK_VECTOR(type, lanes, stored)                                         \
   typedef struct __attribute__((aligned(sizeof(type) * stored))) type##lanes { \
-    type s[stored];                                                           \
-  } type##lanes;
+    type s[stored];                                                            \
+  } type##lanes
 #define TK_VECTORS(type) \
-  TK_VECTOR(type, 2, 2) TK_VECTOR(type, 3, 4) TK_VECTOR(type, 4, 4) TK_VECTOR(type, 8, 8) TK_VECTOR(type, 16, 16)
-TK_VECTORS(char) TK_VECTORS(uchar) TK_VECTORS(short) TK_VECTORS(ushort) TK_VECTORS(int) TK_VECTORS(uint)
-TK_VECTORS(long) TK_VECTORS(ulong) TK_VECTORS(half) TK_VECTORS(float) TK_VECTORS(double)
+  TK_VECTOR(type, 2, 2); \
+  TK_VECTOR(type, 3, 4); \
+  TK_VECTOR(type, 4, 4); \
+  TK_VECTOR(type, 8, 8); \
+  TK_VECTOR(type, 16, 16)
+TK_VECTORS(char);
+TK_VECTORS(uchar);
+TK_VECTORS(short);
+TK_VECTORS(ushort);
+TK_VECTORS(int);
+TK_VECTORS(uint);
+TK_VECTORS(long);
+TK_VECTORS(ulong);
+TK_VECTORS(half);
+TK_VECTORS(float);
+TK_VECTORS(double);

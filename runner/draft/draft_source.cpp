@@ -154,8 +154,8 @@ Strings DraftSource::kernel_names() {
   return names;
 }
 
-std::string DraftSource::guessed_instance(const KernelTemplate& wanted,
-                                          const SourceKernel* own, const std::string& any_type) const {
+std::string DraftSource::guessed_instance(const KernelTemplate& wanted, const SourceKernel* own,
+                                          const std::string& any_type) const {
   using enum TemplateParameter::Kind;
   const Strings owns = own == nullptr ? Strings() : template_arguments_of(own->name);
   Strings arguments;

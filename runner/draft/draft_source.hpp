@@ -57,8 +57,8 @@ class DraftSource {
   const SourceSignatures& signatures(const std::string& instance, const std::string& real);
   const SourceSignatures& first_signatures();
   [[nodiscard]] std::string guessed_number(const std::string& name) const;
-  [[nodiscard]] std::string guessed_instance(const KernelTemplate& wanted,
-                                             const SourceKernel* own, const std::string& any_type) const;
+  [[nodiscard]] std::string guessed_instance(const KernelTemplate& wanted, const SourceKernel* own,
+                                             const std::string& any_type) const;
   DraftKernel compile_kernel(const std::string& name, const std::string& instance);
 
   Path path_;

@@ -26,8 +26,9 @@ std::size_t dimensions_of(const Outline& outline) {
   for (const DraftSide& side : outline.sides) {
     const SourceKernel& kernel = side.kernel.compiled;
     dimensions = std::max(dimensions, kernel.dimensions);
-    for (std::size_t axis = dimensions; kernel.required_block && axis < 3; ++axis) {
-      if (kernel.required_block->at(axis) > 1) dimensions = axis + 1;
+    const auto block = kernel.required_block.value_or(std::array<std::uint64_t, 3>{});
+    for (std::size_t axis = dimensions; axis < block.size(); ++axis) {
+      if (block.at(axis) > 1) dimensions = axis + 1;
     }
   }
   return dimensions;

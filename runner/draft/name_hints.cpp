@@ -60,7 +60,8 @@ bool names_block_side(const std::string& name) {
 
 std::string stem_of_name(const std::string& name) {
   Strings parts = parts_of_name(name);
-  const Strings affixes{"d", "g", "c", "dev", "device", "gpu", "cuda", "cu", "ocl", "cl", "opencl"};
+  const Strings affixes{"d",    "g",  "c",   "dev",   "device", "gpu",
+                        "cuda", "cu", "ocl", "array", "cl",     "opencl"};
   if (parts.size() > 1 && contains(affixes, parts.back())) parts.pop_back();
   if (parts.size() > 1 && contains(affixes, parts.front())) parts.erase(parts.begin());
   return join(parts, "");

@@ -115,6 +115,7 @@ void add_cuda_arg(Outline& outline, const DraftParameter& parameter, const std::
     if (!parameter.layout.leaves[i].is_pointer) continue;
     add_cuda_arg(outline, pointee_of_member(parameter, i), "");
     outline.args[owner].targets[parameter.layout.leaves[i].name] = outline.args.back().name;
+    outline.args.back().is_pointee = true;
   }
 }
 
@@ -167,7 +168,8 @@ void add_opencl(Outline& outline, DraftSide& side) {
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       for (DraftArg& arg : outline.args) {
         if (!side.args[i].empty() || arg.parameters[Language::opencl] ||
-            !are_twins(arg.first(), parameters[i], rule))
+            !are_twins(arg.first(), parameters[i], rule) ||
+            (rule == PairBy::order && arg.is_pointee))
           continue;
         arg.parameters[Language::opencl] = parameters[i];
         arg.is_paired_by_order = rule == PairBy::order;

@@ -26,6 +26,7 @@ struct DraftArg {
   ByLanguage<std::optional<DraftParameter>> parameters{};
   std::string symbol{};
   bool is_paired_by_order = false;
+  bool is_pointee = false;  ///< A struct points to it, so it has no place by which to be paired.
   /// The arguments that a struct's pointers point to are listed by their members' names.
   std::map<std::string, std::string> targets{};
 

@@ -18,6 +18,14 @@ bool is_compilers_macro(const std::string& name) {
          contains({"_WIN32", "_WIN64", "WIN32", "WIN64", "_MSC_VER", "_OPENMP"}, name);
 }
 
+Strings macros_tested_by(const Strings& condition) {
+  Strings names = slice(condition, 1, condition.size());
+  std::erase_if(names, [](const std::string& word) {
+    return !is_identifier(word) || is_compilers_macro(word);
+  });
+  return names;
+}
+
 }  // namespace
 
 void MacroUses::add(const std::string& file, const std::string& text) {
@@ -37,10 +45,8 @@ void MacroUses::add(const std::string& file, const std::string& text) {
     if (opens) are_conditions.push_back(!is_guard);
     if (is_guard || !(opens || words[0].starts_with("elif"))) continue;
     const Place& place = all[i].place;
-    for (const std::string& word : slice(words, 1, words.size())) {
-      if (is_identifier(word) && !is_compilers_macro(word))
-        tested.push_back({word, place.file == 0 ? file : source.files[place.file], place.line});
-    }
+    for (const std::string& name : macros_tested_by(words))
+      tested.push_back({name, place.file == 0 ? file : source.files[place.file], place.line});
   }
 }
 

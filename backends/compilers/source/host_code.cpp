@@ -130,12 +130,14 @@ class HostCodeRemover {
 
   [[nodiscard]] bool is_reached(const Declaration& each) const {
     // A kernel's variable may have the name of a host function. `const int n(4)` is no function.
-    const bool needs_call = each.is_function_definition ||
+    const bool needs_call =
+        each.is_function_definition ||
         std::ranges::none_of(slice(each.head, 0, 2), [](const std::string& word) {
           return contains({"typedef", "const", "constexpr"}, word);
         });
     return std::ranges::any_of(names_declared_by(words_, each), [&](const DeclaredName& declared) {
-      const bool is_function = needs_call && words_[each.first] != "template" && declared.name == each.function;
+      const bool is_function =
+          needs_call && words_[each.first] != "template" && declared.name == each.function;
       return (is_function ? called_ : reached_).contains(declared.name) &&
              reached_.contains(declared.qualifier);
     });

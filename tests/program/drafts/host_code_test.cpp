@@ -12,7 +12,8 @@ class BrokenHostCode : public Pairs {
     if (!find_program("nvcc")) GTEST_SKIP() << "only nvcc takes host code";
   }
 
-  [[nodiscard]] ProcessResult dump(const std::string& source, const std::string& options = "") const {
+  [[nodiscard]] ProcessResult dump(const std::string& source,
+                                   const std::string& options = "") const {
     write("old.cu", source);
     return run("twinkern ptx dump old.cu " + options);
   }
