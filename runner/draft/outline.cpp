@@ -156,6 +156,10 @@ bool are_twins(const DraftParameter& cuda, const DraftParameter& opencl, PairBy 
   if (cuda.kind != opencl.kind) return false;
   if (rule == PairBy::name) return cuda.name == opencl.name;
   if (rule == PairBy::stem) return stem_of_name(cuda.name) == stem_of_name(opencl.name);
+  // A struct by value is no twin of a single number, whereas a buffer may be read as either.
+  if (cuda.kind == ParameterKind::value &&
+      (cuda.layout.leaves.size() > 1) != (opencl.layout.leaves.size() > 1))
+    return false;
   const bool has_void =
       cuda.kind == ParameterKind::buffer && (cuda.layout.bytes == 0 || opencl.layout.bytes == 0);
   return has_void || class_of_numbers(cuda) == class_of_numbers(opencl);
