@@ -147,15 +147,19 @@ class SequenceBuilder {
     if (byte) return fill(state, 1, *byte);
     sequence_.is_second_exact = false;
     if (!touch.before && state.latest[0] != nullptr && state.latest[0]->has_transfer) return;
+    ask_about_upload(state, 1);
+  }
+
+  void ask_about_upload(const State& state, std::size_t side) {
     add_unique(remarks_.questions,
-               fmt::format("May the replay leave out that {}'s host changes {} between launches? "
-                           "{}'s host does not change its twin there.",
-                           sides_[1].title, state.buffer->usages[1]->description, sides_[0].title));
+               fmt::format("Is it meant that only {}'s host changes {} between launches? Here both sides get {}'s data.",
+                           sides_.at(side).title, state.buffer->usages.at(side)->description, sides_[0].title));
   }
 
   void compare_contents(const State& state, const Touch& own) {
     const Touch& given = *state.opener;
     if (&given == &own || (given.is_unset && own.is_unset)) return;
+    if (state.latest[1] != nullptr && !own.has_transfer && !own.is_upload && given.is_upload && !sides_[1].is_source) ask_about_upload(state, 0);
     if (given.is_unset || !own.before || given.before != own.before)
       sequence_.is_second_exact = false;
     if (given.is_unset && !own.is_unset && own.before) {
@@ -166,7 +170,7 @@ class SequenceBuilder {
       version.is_unset = false;
       return;
     }
-    if (!agrees_ || state.latest[1] == nullptr || !given.before || !own.before ||
+    if (!agrees_ || state.latest[1] == nullptr || !own.is_upload || !given.before || !own.before ||
         state.buffer->are_near(*given.before, *own.before))
       return;
     agrees_ = false;

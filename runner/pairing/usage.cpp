@@ -61,6 +61,7 @@ class UsageFinder {
       }
       usage.is_written = usage.is_written || (latest && touch.after && latest != touch.after);
       if (has_twin && twins_ < most_telling_steps) usage.places[twins_] = place;
+      if (touch.after) usage.last = touch.after;
       if (has_twin && touch.after) usage.ends[twins_] = *touch.after;
     }
     twins_ += has_twin ? 1 : 0;
@@ -94,7 +95,7 @@ class UsageFinder {
 };
 
 std::optional<Data> telling_content(const Usage& usage) {
-  if (!usage.ends.empty()) return usage.ends.rbegin()->second;
+  if (usage.last) return usage.last;
   return usage.is_unset ? std::nullopt : usage.start;
 }
 

@@ -14,6 +14,7 @@ struct Usage {
   bool has_spare_room = false;  ///< A variable or a part of a pool is often longer than its data.
   draft::TypeLayout layout{};   ///< The layout is an element's, and has no leaves where unknown.
   std::optional<Data> start{};
+  std::optional<Data> last{};  ///< This is the latest content that a call is known to have left.
   bool is_unset = false;
   bool is_written = false;
   /// The maps count the steps that have twins. Each such step takes the piece at this place among

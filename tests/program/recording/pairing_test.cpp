@@ -1,0 +1,224 @@
+#include <fmt/core.h>
+
+#include "tests/support/program.hpp"
+
+namespace twinkern::test {
+namespace {
+
+/// Each kernel is given as its name, its parameters and its body, which sees its index as `i`.
+std::string opencl_kernel(const std::string& name, std::string parameters, const std::string& body) {
+  parameters = replace_all(parameters, "*", "__global float* ");
+  return fmt::format("__kernel void {}({}) {{ int i = get_global_id(0); {} }}\n", name, parameters, body);
+}
+
+class Pairing : public InFolder {
+ protected:
+  /// The script has the commands of scripted_program, with semicolons between them.
+  void record(const std::string& name, const std::string& source, const std::string& script,
+              const std::string& options = "") const {
+    write_file(path(name + ".cl"), source);
+    Strings words;
+    for (const std::string& command : split(script, ';')) words.push_back(shell_word(command));
+    const ProcessResult result = run(fmt::format("twinkern record -o {0}.rec {1} -- scripted_program {0}.cl {2}", name, options, join(words, " ")));
+    ASSERT_EQ(result.status, 0) << result.err;
+  }
+
+  /// Gives the run of the pair file that `init` writes, whose text is then in `file`.
+  ProcessResult judge(const std::string& operands = "a.rec b.rec") {
+    const ProcessResult init = run("rm -rf p.toml p.data; twinkern init " + operands + " -o p.toml");
+    EXPECT_EQ(init.status, 0) << init.err;
+    file = read_file(path("p.toml"));
+    ProcessResult result = run("twinkern run p.toml --no-ceilings" + on_cpu);
+    result.out += result.err + file;
+    return result;
+  }
+
+  std::string file;
+};
+
+#define EXPECT_STATUS(expression, expected)          \
+  do {                                               \
+    const ProcessResult judged = expression;         \
+    EXPECT_EQ(judged.status, expected) << judged.out; \
+  } while (false)
+
+const std::string three_buffers = "new x 1024; new y 1024; new z 1024; ";
+const std::string subtract = opencl_kernel("subtract", "*x, *y, *z, float scale", "z[i] = scale * (x[i] - y[i]);");
+const std::string subtract_script = three_buffers + "random x 1; random y 2; launch subtract 256 x y z 1.5; read z";
+
+TEST_F(Pairing, ContentPairsArgumentsOfOtherNamesAndOrder) {
+  record("a", subtract, subtract_script);
+  const std::string script = "new q 1024; new r 1024; new p 1024; random q 2; random p 1; launch minus 256 256 1.5 r q p; read r";
+  record("b", opencl_kernel("minus", "int n, float s, *r, *q, *p", "if (i < n) r[i] = s * (p[i] - q[i]);"), script);
+  EXPECT_STATUS(judge(), 0);
+  EXPECT_THAT(file, HasSubstr(R"(args = ["n", "scale", "z", "y", "x"])"));
+  record("b", opencl_kernel("minus", "int n, float s, *r, *q, *p", "if (i < n) r[i] = s * (q[i] - p[i]);"), script);
+  EXPECT_STATUS(judge(), 1);
+}
+
+TEST_F(Pairing, BothSidesGetTheFirstOnesInputsWhereSeedsDiffer) {
+  record("a", subtract, subtract_script);
+  record("b", subtract, three_buffers + "random x 3; random y 4; launch subtract 256 x y z 0.7; read z");
+  EXPECT_STATUS(judge(), 0);
+  EXPECT_THAT(file, HasSubstr("though the programs filled them differently"));
+  EXPECT_THAT(file, HasSubstr("both get 1.5"));
+}
+
+TEST_F(Pairing, AnAmbiguousPairingIsNeverVerified) {
+  record("a", subtract, subtract_script);
+  // The host passes the buffers the wrong way round, so pairing by place alone would hide that.
+  record("b", opencl_kernel("subtract", "*p, *q, *r, float s", "r[i] = s * (p[i] - q[i]);"),
+         three_buffers + "random x 3; random y 4; launch subtract 256 y x z 1.5; read z");
+  const ProcessResult result = judge();
+  EXPECT_EQ(result.status, 3) << result.out;
+  EXPECT_THAT(file, HasSubstr("Is it right that"));
+}
+
+TEST_F(Pairing, AWrongValueFromTheHostFailsWhereTheInputsAreEqual) {
+  record("a", subtract, subtract_script);
+  record("b", subtract, replace_all(subtract_script, "1.5", "1.5005"));
+  EXPECT_STATUS(judge(), 1);
+}
+
+TEST_F(Pairing, AZeroThatThePortNeverWritesFails) {
+  const std::string script = "new x 1024; new y 1024; random x 1; launch clamp_ 256 x y; read y";
+  record("a", opencl_kernel("clamp_", "*x, *y", "y[i] = fmax(x[i], 0.0f);"), script);
+  record("b", opencl_kernel("clamp_", "*x, *y", "if (x[i] > 0) y[i] = x[i];"), script);
+  EXPECT_STATUS(judge(), 1);
+}
+
+TEST_F(Pairing, ProblemsOfTwoSizesAreAQuestion) {
+  record("a", subtract, subtract_script);
+  record("b", subtract, replace_all(replace_all(subtract_script, "1024", "16384"), "256", "4096"));
+  EXPECT_NE(judge().status, 0);
+  EXPECT_THAT(file, HasSubstr("Did both programs solve a problem of one size?"));
+}
+
+const std::string smooth = opencl_kernel("smooth", "*x, *y, int step", "y[i] = 0.5f * (x[i] + x[(i + step) % 256]);");
+
+std::string smoothing_script(int steps) {
+  std::string script = "new x 1024; new y 1024; random x 1";
+  for (int step = 1; step <= steps; ++step)
+    script += fmt::format("; launch smooth 256 {} {}", step % 2 == 1 ? "x y" : "y x", 3 * step);
+  return script + "; read x";
+}
+
+TEST_F(Pairing, ALoopOfTheHostBecomesAShortLoop) {
+  record("a", smooth, smoothing_script(20));
+  record("b", smooth, smoothing_script(20));
+  EXPECT_STATUS(judge(), 0);
+  EXPECT_THAT(file, HasSubstr("repeat = 10\n"));
+  EXPECT_THAT(file, HasSubstr("value = \"3 + 6 * pass\""));
+  EXPECT_LT(split(file, '\n').size(), 40U);
+  record("b", smooth, smoothing_script(18));
+  EXPECT_EQ(judge().status, 1);
+  EXPECT_THAT(file, HasSubstr("Were both programs asked for the same work?"));
+}
+
+TEST_F(Pairing, ChosenLaunchesStartFromWhatTheyFound) {
+  record("a", smooth, smoothing_script(8), "--launch 5:6");
+  record("b", smooth, smoothing_script(8));
+  EXPECT_STATUS(judge(), 0);
+  EXPECT_THAT(file, HasSubstr("6 of first's 8 launches"));
+  EXPECT_THAT(file, HasSubstr("value = 15 }"));
+}
+
+TEST_F(Pairing, AKernelMayBeSplitInTwo) {
+  record("a", subtract, subtract_script);
+  const std::string script = three_buffers + "random x 1; random y 2; launch subtract 256 x y z; launch scale 256 z 1.5; read z";
+  const std::string first = opencl_kernel("subtract", "*x, *y, *z", "z[i] = x[i] - y[i];");
+  record("b", first + opencl_kernel("scale", "*z, float s", "z[i] *= s;"), script);
+  EXPECT_STATUS(judge(), 0);
+  record("b", first + opencl_kernel("scale", "*z, float s", "z[i] += s;"), script);
+  EXPECT_STATUS(judge(), 1);
+}
+
+TEST_F(Pairing, AnOutputWithoutATwinIsNeverVerified) {
+  record("a", opencl_kernel("both", "*x, *y, *z", "y[i] = 2 * x[i]; z[i] = x[i] * x[i];"),
+         three_buffers + "random x 1; launch both 256 x y z; read y; read z");
+  record("b", opencl_kernel("both", "*x, *y", "y[i] = 2 * x[i];"), three_buffers + "random x 1; launch both 256 x y; read y");
+  EXPECT_STATUS(judge(), 3);
+  EXPECT_THAT(file, HasSubstr("is the twin of z of first's both, which is an output?"));
+}
+
+const std::string add_up = opencl_kernel("add_up", "*x, *sum", "sum[i] += x[i];");
+
+TEST_F(Pairing, EachUploadStartsABufferThatIsCompared) {
+  const std::string script = "new x 1024; random x 1; launch square 256 x 1; read x; random x 2; launch square 256 x 2; read x";
+  record("a", opencl_kernel("square", "*x, int round", "x[i] *= x[i];"), script);
+  record("b", opencl_kernel("square", "*x, int round", "x[i] *= round == 1 ? 2 : x[i];"), script);
+  EXPECT_STATUS(judge("a.rec a.rec"), 0);
+  EXPECT_STATUS(judge(), 1);
+}
+
+TEST_F(Pairing, AFillThatThePortForgetsIsNotMadeForIt) {
+  const std::string start = "new x 1024; new sum 1024; random x 1; zero sum; launch add_up 256 x sum; read sum; ";
+  record("a", add_up, start + "zero sum; launch add_up 256 x sum; read sum");
+  record("b", add_up, start + "launch add_up 256 x sum; read sum");
+  EXPECT_STATUS(judge("a.rec a.rec"), 0);
+  EXPECT_STATUS(judge(), 1);
+}
+
+TEST_F(Pairing, AnUploadThatThePortForgetsIsNeverVerified) {
+  const std::string start = "new x 1024; new sum 1024; random x 1; zero sum; launch add_up 256 x sum; ";
+  record("a", add_up, start + "random x 2; launch add_up 256 x sum; read sum");
+  record("b", add_up, start + "launch add_up 256 x sum; read sum");
+  EXPECT_STATUS(judge(), 3);
+  EXPECT_STATUS(judge("b.rec a.rec"), 3);
+}
+
+TEST_F(Pairing, CopiesOnTheDeviceAreReplayed) {
+  const std::string round = "copy sum x; launch add_up 256 x sum; ";
+  const std::string script = "new x 1024; new sum 1024; random x 1; random sum 2; launch add_up 256 x sum; " + round + round + round + "read sum";
+  record("a", add_up, script);
+  EXPECT_STATUS(judge("a.rec a.rec"), 0);
+  EXPECT_THAT(file, HasSubstr(R"(copy = ["sum", "x"])"));
+}
+
+TEST_F(Pairing, AnInputInAnotherLayoutStaysWithItsSide) {
+  record("a", opencl_kernel("make", "*x, *y", "y[i] = x[255 - i];") + opencl_kernel("twice", "*x, *y", "y[i] = 2 * x[i];"),
+         three_buffers + "random x 1; launch make 256 x y; launch twice 256 y z; read z");
+  record("b", opencl_kernel("twice", "*x, *y", "y[i] = 2 * x[255 - i];"), three_buffers + "random x 1; launch twice 256 x z; read z");
+  EXPECT_STATUS(judge(), 0);
+}
+
+TEST_F(Pairing, ARecordingGivesANewKernelItsInputs) {
+  record("a", subtract, subtract_script);
+  const std::string head = "__global__ void subtract(float scale, float* z, const float* y, const float* x) {\n  int i = blockIdx.x * blockDim.x + threadIdx.x;\n";
+  write_file(path("new.cu"), head + "z[i] = scale * (x[i] - y[i]); }");
+  EXPECT_STATUS(judge("new.cu a.rec"), 0);
+  write_file(path("new.cu"), head + "z[i] = scale * (y[i] - x[i]); }");
+  EXPECT_STATUS(judge("a.rec new.cu"), 1);
+  write_file(path("new.cu"), replace_all(head, "float scale", "float scale, int n") + "z[i] = scale * (x[i] - y[i]); }");
+  EXPECT_STATUS(judge("a.rec new.cu"), 3);
+  EXPECT_THAT(file, HasSubstr("What does CUDA's subtract take for n?"));
+}
+
+TEST_F(Pairing, AReplayThatDiffersFromItsRecordingVerifiesNothing) {
+  record("a", subtract, subtract_script);
+  EXPECT_STATUS(judge("a.rec a.rec"), 0);
+  const ProcessResult result = run("sed -i 's/value = 1.5/value = 2.5/' p.toml; twinkern run p.toml --no-ceilings" + on_cpu);
+  EXPECT_EQ(result.status, 3) << result.out;
+}
+
+TEST_F(Pairing, BadInputIsNamedAndLeavesNothing) {
+  record("a", subtract, subtract_script);
+  write_file(path("other.cu"), "__global__ void one(int*) {}\n__global__ void two(int*) {}");
+  for (const auto& [operands, cause] : std::map<std::string, std::string>{
+           {"a.rec", "needs -o FILE.toml"},
+           {"a.rec other.cu -o p.toml", "name the twins with --kernel"},
+           {"a.rec a.rec --kernel subtrac -o p.toml", "did you mean 'subtract'?"},
+           {"a.rec notes.txt -o p.toml", "ends in neither .cu nor .cl"},
+           {"a.rec none.rec -o p.toml", "none.rec: No such file"}}) {
+    const ProcessResult result = run("twinkern init " + operands);
+    EXPECT_EQ(result.status, 2) << operands;
+    EXPECT_THAT(result.err, HasSubstr(cause));
+    EXPECT_FALSE(exists(path("p.toml")) || exists(path("p.data")));
+  }
+  write_file(path("p.data/mine"), "kept");
+  EXPECT_THAT(run("twinkern init a.rec -o p.toml").err, HasSubstr("p.data is already there"));
+  EXPECT_EQ(read_file(path("p.data/mine")), "kept");
+}
+
+}  // namespace
+}  // namespace twinkern::test
