@@ -49,7 +49,7 @@ void name_sides(Sides& sides, const Strings& operands) {
     side.label = name_of(side.language());
     side.title = language_title(side.language());
     if (!share_language) continue;
-    side.label = side.is_source ? "port" : "recorded";
+    side.label = side.is_source ? "port" : "original";
     if (!sides[1].is_source) side.label = i == 0 ? "first" : "second";
     side.title = side.label;
   }
