@@ -19,7 +19,7 @@ void describe_usage(Usage& usage, const Side& side, const record::Launch& launch
                     const record::Pointer& pointer) {
   const record::Argument& argument = launch.arguments[index];
   const Parameter& parameter = side.parameter(launch, index);
-  std::string name = argument.name.empty() ? parameter.name : argument.name;
+  std::string name = argument.kind == ArgumentKind::variable ? argument.name : parameter.name;
   draft::TypeLayout layout;
   if (argument.kind == ArgumentKind::texture || argument.kind == ArgumentKind::surface) {
     layout = layout_of_number({number_of(argument.texel)}, side.language());
@@ -60,7 +60,9 @@ class UsageFinder {
         usage.is_written = false;
       }
       usage.is_written = usage.is_written || (latest && touch.after && latest != touch.after);
-      if (has_twin && twins_ < most_telling_steps) usage.places[twins_] = place;
+      // A helper kernel's names, as those of one that clears memory, say less than the twins'.
+      if (has_twin && usage.places.empty()) usage.name = usage.description = "";
+      if (has_twin && (twins_ < most_telling_steps || usage.places.empty())) usage.places[twins_] = place;
       if (touch.after) usage.last = touch.after;
       if (has_twin && touch.after) usage.ends[twins_] = *touch.after;
     }
