@@ -124,9 +124,9 @@ PairFile parse_pair_file(std::string text, const std::string& origin, const Path
   if (root.has("run"))
     throw InputError(root.origin("run") + ": this is a study; run it with `twinkern study`");
   Strings known = launch_keys;
-  known.insert(known.end(),
-               {"name", "contender", "params", "tune", "precision", "require", "bytes", "flops",
-                "defines", "includes", "tolerance", "launch", "verify", "questions", "left_out"});
+  known.insert(known.end(), {"name", "contender", "params", "tune", "precision", "require", "bytes",
+                             "flops", "defines", "includes", "tolerance", "launch", "verify",
+                             "questions", "guesses", "left_out"});
   for (const Language language : languages) known.push_back(name_of(language));
   if (root.has("contender"))
     known.insert(known.end(), contender_keys.begin(), contender_keys.end());
@@ -138,6 +138,7 @@ PairFile parse_pair_file(std::string text, const std::string& origin, const Path
     throw InputError(root.origin() + ": the name must be one line without a slash");
   info.verifies = !root.has("verify") || root.flag("verify");
   file.questions = read_texts(root, "questions");
+  file.guesses = read_texts(root, "guesses");
   file.left_out = read_texts(root, "left_out");
   read_parameters(root, file);
   file.sides = read_contenders(root, path.parent_path(), stored);

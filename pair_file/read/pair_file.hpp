@@ -174,6 +174,7 @@ struct PairFile {
   std::optional<Expression> flops{};
   std::vector<DerivedParameter> derived{};  ///< Each follows all those that it names.
   Strings questions{};
+  Strings guesses{};  ///< A failure may come from one of these.
   Strings left_out{};
 
   /// Gives the argument of a name that reading has validated.

@@ -24,6 +24,10 @@ void add_reservations(Verification& verification, const Outputs& outputs, bool h
 void add_questions(Verification& verification, const PairFile& file) {
   if (verification.passed() && !file.left_out.empty())
     verification.scope += "; not compared, as left out: " + join(file.left_out, ", ");
+  if (!verification.passed() && !file.guesses.empty())
+    verification.worst +=
+        "\nThis rests on the `guesses` at the top of the pair file: " + some_of(file.guesses, 2) +
+        '.';
   if (file.questions.empty()) return;
   const std::string questions = '"' + join(file.questions, "\" \"") + '"';
   if (!verification.passed()) {
