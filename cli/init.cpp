@@ -22,12 +22,11 @@ int init(const Arguments& arguments, const Catalogue& /*catalogue*/) {
     throw InputError(output.string() + " is already there; name another file, or delete it");
   ProgressPrinter progress;
   if (std::ranges::any_of(arguments.operands, record::is_recording)) {
-    if (arguments.settings.contains("define") || arguments.settings.contains("include"))
-      throw InputError("--define and --include are for a draft from sources alone");
     if (!is_pair_path(output))
       throw InputError(
           "a recording needs -o FILE.toml, since its data go into a folder beside that");
-    pair_recordings(arguments.operands, arguments.value("kernel").value_or(""), output, progress);
+    const auto [defines, includes] = draft_options(arguments);
+ pair_recordings({arguments.operands, output, arguments.value("kernel").value_or(""), defines, includes}, progress);
     return 0;
   }
   const std::string draft = draft_pair(arguments.operands, arguments.value("kernel").value_or(""),

@@ -197,7 +197,7 @@ void Recorder::after_launch(bool is_refused) {
 }
 
 void Recorder::add_time(Id launch, std::uint64_t nanoseconds) {
-  file_.write(Outcome{launch, false, nanoseconds});
+  file_.write_later(Outcome{launch, false, nanoseconds});
 }
 
 }  // namespace twinkern::record

@@ -55,8 +55,10 @@ class Recorder {
   /// Follows each `before_launch`, with no other call between them.
   void after_launch(bool is_refused);
   void add_time(Id launch, std::uint64_t nanoseconds);
-  /// Stores what the stored launches have left. The library calls this before the program's end.
+  /// Stores what the stored launches have left.
   void store_outputs();
+  /// Writes the times that no later record has taken along. The library calls this last.
+  void flush() { file_.flush(); }
 
  private:
   struct Memory {

@@ -144,6 +144,7 @@ void at_exit() {
     state->session.recorder.store_outputs();
     TK_CUPTI(cuptiActivityFlushAll)(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
     write_times();
+    state->session.recorder.flush();
   });
 }
 

@@ -57,15 +57,35 @@ std::uint64_t FileWriter::file_bytes() const {
   return status.st_size;
 }
 
-void FileWriter::write_frame(std::uint32_t kind, std::string_view payload, const Hash& hash) {
+FrameHead FileWriter::head_of(std::uint32_t kind, std::string_view payload, const Hash& hash) const {
   FrameHead head{kind, stream_, static_cast<std::uint32_t>(payload.size()), 0, hash};
   head.check = head.right_check();
-  const std::array<iovec, 2> parts{
-      {{&head, sizeof(head)}, {const_cast<char*>(payload.data()), payload.size()}}};
+  return head;
+}
+
+void FileWriter::write_parts(std::string_view head, std::string_view payload) {
+  const auto part = [](std::string_view bytes) { return iovec{const_cast<char*>(bytes.data()), bytes.size()}; };
+  const std::array parts{part(waiting_), part(head), part(payload)};
   std::ignore = file_bytes();
   const ssize_t written = writev(descriptor_, parts.data(), parts.size());
   if (written < 0) throw_errno(path_);
-  if (static_cast<std::size_t>(written) < sizeof(head) + payload.size()) throw_errno(path_, ENOSPC);
+  if (static_cast<std::size_t>(written) < waiting_.size() + head.size() + payload.size()) throw_errno(path_, ENOSPC);
+  waiting_.clear();
+}
+
+void FileWriter::write_frame(std::uint32_t kind, std::string_view payload, const Hash& hash) {
+  const FrameHead head = head_of(kind, payload, hash);
+  write_parts({reinterpret_cast<const char*>(&head), sizeof(head)}, payload);
+}
+
+void FileWriter::write_later(const Record& record) {
+  encode_record(record, payload_);
+  const FrameHead head = head_of(record.index() + 1, payload_, hash_of(payload_));
+  waiting_.append(reinterpret_cast<const char*>(&head), sizeof(head)).append(payload_);
+}
+
+void FileWriter::flush() {
+  if (!waiting_.empty()) write_parts({}, {});
 }
 
 void FileWriter::write(const Record& record) {

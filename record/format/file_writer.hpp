@@ -17,6 +17,9 @@ class FileWriter {
   ~FileWriter();
 
   void write(const Record& record);
+  /// Keeps the record until the next write or flush, which spares a call into the system.
+  void write_later(const Record& record);
+  void flush();
   /// Adds at most `chunk_bytes` to the blob, and writes them unless the stream has them already.
   void append(Blob& blob, std::string_view chunk);
   Blob store(std::string_view bytes);
@@ -24,6 +27,8 @@ class FileWriter {
   [[nodiscard]] std::uint64_t file_bytes() const;
 
  private:
+  [[nodiscard]] FrameHead head_of(std::uint32_t kind, std::string_view payload, const Hash& hash) const;
+  void write_parts(std::string_view head, std::string_view payload);
   void write_frame(std::uint32_t kind, std::string_view payload, const Hash& hash);
 
   std::string path_;
@@ -32,6 +37,7 @@ class FileWriter {
   std::uint32_t stream_;
   std::set<Hash> chunks_;
   std::string payload_;
+  std::string waiting_;
 };
 
 /// Makes a new recording that has only its Start.

@@ -47,6 +47,7 @@ void store_outputs_at_exit() {
     if (!state.queues.collect_times()) state.queues.close();
     state.recorder.store_outputs();
     state.queues.close();
+    state.recorder.flush();
   });
 }
 

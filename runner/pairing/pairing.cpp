@@ -4,8 +4,8 @@
 
 #include "core/util/errors.hpp"
 #include "record/read/kernel_twins.hpp"
-#include "runner/pairing/buffer_lines.hpp"
-#include "runner/pairing/sides.hpp"
+#include "runner/pairing/write/buffer_lines.hpp"
+#include "runner/pairing/sides/sides.hpp"
 
 namespace twinkern {
 namespace pairing {
@@ -24,10 +24,10 @@ struct Draft {
 
 class Pairing {
  public:
-  Pairing(const Strings& operands, const std::string& kernel, const Path& output)
-      : kernels_(open_sides(operands, kernel, absolute(output).parent_path(), recordings_, sides_,
+  explicit Pairing(const PairingRequest& request)
+      : kernels_(open_sides(request, recordings_, sides_,
                             remarks_)) {
-    for (const std::string& operand : operands) files_.push_back(Path(operand).filename());
+    for (const std::string& operand : request.operands) files_.push_back(Path(operand).filename());
     pair_pieces(false);
     // With equal inputs, each program can be replayed whole, however many launches it takes.
     if (buffers_.have_same_inputs && are_wholly_stored(sides_, kernels_)) pair_pieces(true);
@@ -195,14 +195,14 @@ class Pairing {
 }  // namespace
 }  // namespace pairing
 
-void pair_recordings(const Strings& operands, const std::string& kernel, const Path& output,
-                     Observer& observer) {
+void pair_recordings(const PairingRequest& request, Observer& observer) {
+  const Path& output = request.output;
   const Path folder = Path(output).replace_extension(".data");
   std::error_code ignored;
   if (exists(folder, ignored))
     throw InputError(folder.string() + " is already there; name another pair file, or delete it");
   try {
-    pairing::Pairing pairing(operands, kernel, output);
+    pairing::Pairing pairing(request);
     write_file(output, pairing.write({folder, folder.filename()}, observer));
     observer.note(
         fmt::format("{}twinkern run {}",

@@ -1,4 +1,4 @@
-#include "runner/pairing/scalars.hpp"
+#include "runner/pairing/write/scalars.hpp"
 
 #include <fmt/core.h>
 

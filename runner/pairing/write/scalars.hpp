@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "runner/pairing/loops.hpp"
-#include "runner/pairing/side.hpp"
+#include "runner/pairing/write/loops.hpp"
+#include "runner/pairing/sides/side.hpp"
 
 namespace twinkern::pairing {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/pairing/launch_lines.hpp"
+#include "runner/pairing/write/launch_lines.hpp"
 
 namespace twinkern::pairing {
 

@@ -1,8 +1,8 @@
-#include "runner/pairing/launch_lines.hpp"
+#include "runner/pairing/write/launch_lines.hpp"
 
 #include <fmt/core.h>
 
-#include "runner/pairing/scalars.hpp"
+#include "runner/pairing/write/scalars.hpp"
 
 namespace twinkern::pairing {
 namespace {

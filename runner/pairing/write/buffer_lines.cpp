@@ -1,4 +1,4 @@
-#include "runner/pairing/buffer_lines.hpp"
+#include "runner/pairing/write/buffer_lines.hpp"
 
 #include <fmt/core.h>
 

@@ -3,8 +3,8 @@
 #include "ptx_tools/analysis/signature.hpp"
 #include "ptx_tools/parse/names.hpp"
 #include "ptx_tools/rewrite/merging.hpp"
-#include "runner/pairing/recorded_ptx.hpp"
-#include "runner/pairing/side.hpp"
+#include "runner/pairing/sides/recorded_ptx.hpp"
+#include "runner/pairing/sides/side.hpp"
 
 namespace twinkern::pairing {
 namespace {

@@ -1,4 +1,4 @@
-#include "runner/pairing/recorded_ptx.hpp"
+#include "runner/pairing/sides/recorded_ptx.hpp"
 
 #include <utility>
 

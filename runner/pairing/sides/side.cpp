@@ -1,4 +1,4 @@
-#include "runner/pairing/side.hpp"
+#include "runner/pairing/sides/side.hpp"
 
 #include "core/util/json.hpp"
 #include "record/read/kernel_twins.hpp"

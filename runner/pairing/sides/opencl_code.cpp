@@ -2,7 +2,7 @@
 
 #include "core/util/errors.hpp"
 #include "core/workload/option_values.hpp"
-#include "runner/pairing/side.hpp"
+#include "runner/pairing/sides/side.hpp"
 
 namespace twinkern::pairing {
 namespace {

@@ -1,4 +1,4 @@
-#include "runner/pairing/loops.hpp"
+#include "runner/pairing/write/loops.hpp"
 
 #include <fmt/core.h>
 

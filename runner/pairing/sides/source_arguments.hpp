@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runner/pairing/side.hpp"
+#include "runner/pairing/sides/side.hpp"
 
 namespace twinkern::pairing {
 

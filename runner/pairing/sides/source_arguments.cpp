@@ -1,4 +1,4 @@
-#include "runner/pairing/source_arguments.hpp"
+#include "runner/pairing/sides/source_arguments.hpp"
 
 #include <fmt/core.h>
 

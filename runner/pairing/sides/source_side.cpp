@@ -1,11 +1,11 @@
-#include "runner/pairing/source_side.hpp"
+#include "runner/pairing/sides/source_side.hpp"
 
 #include <fmt/core.h>
 
 #include "core/util/errors.hpp"
 #include "ptx_tools/parse/names.hpp"
 #include "record/read/kernel_twins.hpp"
-#include "runner/pairing/source_arguments.hpp"
+#include "runner/pairing/sides/source_arguments.hpp"
 
 namespace twinkern::pairing {
 namespace {
@@ -92,6 +92,23 @@ SourceTwin describe_twin(const draft::SourceKernel& kernel, const draft::SourceS
   return twin;
 }
 
+Strings lines_of_source(const Path& source, const PairingRequest& request) {
+  const auto from_file = [&](const Path& path) -> std::string {
+    return weakly_canonical(absolute(path)).lexically_proximate(weakly_canonical(absolute(request.output).parent_path()));
+  };
+  Strings lines{"source = " + toml_string(from_file(source))};
+  Strings defines;
+  for (const std::string& define : request.defines) {
+    const std::size_t equals = define.find('=');
+    defines.push_back(toml_string(define.substr(0, equals)) + " = " + (equals == std::string::npos ? "true" : toml_string(define.substr(equals + 1))));
+  }
+  if (!defines.empty()) lines.push_back("defines = { " + join(defines, ", ") + " }");
+  Strings includes = request.includes;
+  for (std::string& include : includes) include = from_file(include);
+  if (!includes.empty()) lines.push_back("includes = " + toml_list(includes));
+  return lines;
+}
+
 }  // namespace
 
 std::vector<Id> kernels_named(const Side& side, const std::string& pattern) {
@@ -107,16 +124,16 @@ std::vector<Id> kernels_named(const Side& side, const std::string& pattern) {
 }
 
 KernelTwins make_source_side(Sides& sides, const Path& source, const Strings& wanted,
-                             const Path& folder, Remarks& remarks) {
+                             const PairingRequest& request, Remarks& remarks) {
   const Side& recorded = sides[0];
   Side& side = sides[1];
+    Strings options;
+  for (const std::string& define : request.defines) options.push_back("-D" + define);
+  for (const std::string& include : request.includes) options.push_back("-I" + include);
   const draft::SourceSignatures signatures = draft::read_source_signatures(
-      source, side.language(), {},
-      !wanted.empty() && wanted.back().ends_with('>') ? Strings{wanted.back()} : Strings());
+      source, side.language(), options, !wanted.empty() && wanted.back().ends_with('>') ? Strings{wanted.back()} : Strings());
   const SourceTwins found = find_source_twins(recorded, signatures, source, wanted);
-  auto code = std::make_unique<SourceCode>(Strings{
-      "source = " + toml_string(weakly_canonical(absolute(source))
-                                    .lexically_proximate(weakly_canonical(absolute(folder))))});
+  auto code = std::make_unique<SourceCode>(lines_of_source(source, request));
   const record::Process process = side.trace.process;
   side.recording = recorded.recording;
   side.trace = recorded.trace;

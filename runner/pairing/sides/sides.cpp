@@ -1,11 +1,11 @@
-#include "runner/pairing/sides.hpp"
+#include "runner/pairing/sides/sides.hpp"
 
 #include <fmt/core.h>
 
 #include "core/util/errors.hpp"
 #include "ptx_tools/parse/names.hpp"
 #include "record/read/kernel_twins.hpp"
-#include "runner/pairing/source_side.hpp"
+#include "runner/pairing/sides/source_side.hpp"
 
 namespace twinkern::pairing {
 namespace {
@@ -132,9 +132,10 @@ void make_timelines(Sides& sides, const KernelTwins& twins) {
 
 }  // namespace
 
-KernelTwins open_sides(Strings operands, const std::string& kernel, const Path& folder,
+KernelTwins open_sides(const PairingRequest& request,
                        std::deque<record::Recording>& recordings, Sides& sides, Remarks& remarks) {
-  Strings wanted = ptx::split_outside_brackets(kernel);
+  Strings operands = request.operands;
+  Strings wanted = ptx::split_outside_brackets(request.kernel);
   if (wanted.size() > operands.size() || contains(wanted, ""))
     throw InputError("--kernel: takes a name, or one for each operand with a comma between");
   if (!record::is_recording(operands[0])) {
@@ -153,9 +154,11 @@ KernelTwins open_sides(Strings operands, const std::string& kernel, const Path& 
       throw InputError(operands[i] + " is no recording, and ends in neither .cu nor .cl");
     }
   }
+  if (!sides[1].is_source && request.defines.size() + request.includes.size() > 0)
+    throw InputError("--define and --include are for a source; a recording has its own options");
   name_sides(sides, operands);
   const KernelTwins twins = sides[1].is_source
-                                ? make_source_side(sides, operands[1], wanted, folder, remarks)
+                                ? make_source_side(sides, operands[1], wanted, request, remarks)
                                 : find_recorded_twins(sides, wanted, remarks);
   make_timelines(sides, twins);
   return twins;
