@@ -111,6 +111,9 @@ endif()
 add_executable(twinkern cli/twinkern.cpp)
 target_link_libraries(twinkern PRIVATE twinkern_cli)
 add_dependencies(twinkern twinkern_record_opencl)
+if(TARGET twinkern_record_cuda)
+  add_dependencies(twinkern twinkern_record_cuda)
+endif()
 
 # The shared library hides all that it depends on, so that its users need one header and nothing else.
 add_library(twinkern_library SHARED library/library.cpp)

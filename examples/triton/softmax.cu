@@ -1,4 +1,5 @@
-// This is a port of softmax.py's kernel. A block works on one row, and has a multiple of 32 threads.
+// This is a port of softmax.py's kernel. A block works on one row, and has a multiple of 32
+// threads.
 template <class Combine>
 __device__ float over_block(float value, Combine combine) {
   __shared__ float of_warps[32];

@@ -57,19 +57,23 @@ std::uint64_t FileWriter::file_bytes() const {
   return status.st_size;
 }
 
-FrameHead FileWriter::head_of(std::uint32_t kind, std::string_view payload, const Hash& hash) const {
+FrameHead FileWriter::head_of(std::uint32_t kind, std::string_view payload,
+                              const Hash& hash) const {
   FrameHead head{kind, stream_, static_cast<std::uint32_t>(payload.size()), 0, hash};
   head.check = head.right_check();
   return head;
 }
 
 void FileWriter::write_parts(std::string_view head, std::string_view payload) {
-  const auto part = [](std::string_view bytes) { return iovec{const_cast<char*>(bytes.data()), bytes.size()}; };
+  const auto part = [](std::string_view bytes) {
+    return iovec{const_cast<char*>(bytes.data()), bytes.size()};
+  };
   const std::array parts{part(waiting_), part(head), part(payload)};
   std::ignore = file_bytes();
   const ssize_t written = writev(descriptor_, parts.data(), parts.size());
   if (written < 0) throw_errno(path_);
-  if (static_cast<std::size_t>(written) < waiting_.size() + head.size() + payload.size()) throw_errno(path_, ENOSPC);
+  if (static_cast<std::size_t>(written) < waiting_.size() + head.size() + payload.size())
+    throw_errno(path_, ENOSPC);
   waiting_.clear();
 }
 

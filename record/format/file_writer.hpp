@@ -27,7 +27,8 @@ class FileWriter {
   [[nodiscard]] std::uint64_t file_bytes() const;
 
  private:
-  [[nodiscard]] FrameHead head_of(std::uint32_t kind, std::string_view payload, const Hash& hash) const;
+  [[nodiscard]] FrameHead head_of(std::uint32_t kind, std::string_view payload,
+                                  const Hash& hash) const;
   void write_parts(std::string_view head, std::string_view payload);
   void write_frame(std::uint32_t kind, std::string_view payload, const Hash& hash);
 

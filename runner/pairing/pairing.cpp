@@ -4,8 +4,8 @@
 
 #include "core/util/errors.hpp"
 #include "record/read/kernel_twins.hpp"
-#include "runner/pairing/write/buffer_lines.hpp"
 #include "runner/pairing/sides/sides.hpp"
+#include "runner/pairing/write/buffer_lines.hpp"
 
 namespace twinkern {
 namespace pairing {
@@ -25,8 +25,7 @@ struct Draft {
 class Pairing {
  public:
   explicit Pairing(const PairingRequest& request)
-      : kernels_(open_sides(request, recordings_, sides_,
-                            remarks_)) {
+      : kernels_(open_sides(request, recordings_, sides_, remarks_)) {
     for (const std::string& operand : request.operands) files_.push_back(Path(operand).filename());
     pair_pieces(false);
     // With equal inputs, each program can be replayed whole, however many launches it takes.

@@ -152,14 +152,18 @@ class SequenceBuilder {
 
   void ask_about_upload(const State& state, std::size_t side) {
     add_unique(remarks_.questions,
-               fmt::format("Is it meant that only {}'s host changes {} between launches? Here both sides get {}'s data.",
-                           sides_.at(side).title, state.buffer->usages.at(side)->description, sides_[0].title));
+               fmt::format("Is it meant that only {}'s host changes {} between launches? Here both "
+                           "sides get {}'s data.",
+                           sides_.at(side).title, state.buffer->usages.at(side)->description,
+                           sides_[0].title));
   }
 
   void compare_contents(const State& state, const Touch& own) {
     const Touch& given = *state.opener;
     if (&given == &own || (given.is_unset && own.is_unset)) return;
-    if (state.latest[1] != nullptr && !own.has_transfer && !own.is_upload && given.is_upload && !sides_[1].is_source) ask_about_upload(state, 0);
+    if (state.latest[1] != nullptr && !own.has_transfer && !own.is_upload && given.is_upload &&
+        !sides_[1].is_source)
+      ask_about_upload(state, 0);
     if (given.is_unset || !own.before || given.before != own.before)
       sequence_.is_second_exact = false;
     if (given.is_unset && !own.is_unset && own.before) {

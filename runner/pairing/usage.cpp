@@ -62,7 +62,8 @@ class UsageFinder {
       usage.is_written = usage.is_written || (latest && touch.after && latest != touch.after);
       // A helper kernel's names, as those of one that clears memory, say less than the twins'.
       if (has_twin && usage.places.empty()) usage.name = usage.description = "";
-      if (has_twin && (twins_ < most_telling_steps || usage.places.empty())) usage.places[twins_] = place;
+      if (has_twin && (twins_ < most_telling_steps || usage.places.empty()))
+        usage.places[twins_] = place;
       if (touch.after) usage.last = touch.after;
       if (has_twin && touch.after) usage.ends[twins_] = *touch.after;
     }

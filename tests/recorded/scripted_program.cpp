@@ -1,7 +1,8 @@
 // This OpenCL program does what its arguments say, so that a test can make any two programs.
 // The first names the source. Each further one is a command:
 //   new NAME BYTES | random NAME SEED | zero NAME | read NAME | copy FROM TO
-//   launch KERNEL THREADS ARGUMENT..., where an argument is a buffer, an int, or a float with a point
+//   launch KERNEL THREADS ARGUMENT..., where an argument is a buffer, an int, or a float with a
+//   point
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120

@@ -132,8 +132,8 @@ void make_timelines(Sides& sides, const KernelTwins& twins) {
 
 }  // namespace
 
-KernelTwins open_sides(const PairingRequest& request,
-                       std::deque<record::Recording>& recordings, Sides& sides, Remarks& remarks) {
+KernelTwins open_sides(const PairingRequest& request, std::deque<record::Recording>& recordings,
+                       Sides& sides, Remarks& remarks) {
   Strings operands = request.operands;
   Strings wanted = ptx::split_outside_brackets(request.kernel);
   if (wanted.size() > operands.size() || contains(wanted, ""))

@@ -9,7 +9,7 @@ namespace twinkern::pairing {
 
 /// Reads the operands into `recordings` and `sides`, and gives their twin kernels. Where there is
 /// one operand, each kernel is its own twin. Throws InputError.
-KernelTwins open_sides(const PairingRequest& request,
-                       std::deque<record::Recording>& recordings, Sides& sides, Remarks& remarks);
+KernelTwins open_sides(const PairingRequest& request, std::deque<record::Recording>& recordings,
+                       Sides& sides, Remarks& remarks);
 
 }  // namespace twinkern::pairing

@@ -94,13 +94,16 @@ SourceTwin describe_twin(const draft::SourceKernel& kernel, const draft::SourceS
 
 Strings lines_of_source(const Path& source, const PairingRequest& request) {
   const auto from_file = [&](const Path& path) -> std::string {
-    return weakly_canonical(absolute(path)).lexically_proximate(weakly_canonical(absolute(request.output).parent_path()));
+    return weakly_canonical(absolute(path))
+        .lexically_proximate(weakly_canonical(absolute(request.output).parent_path()));
   };
   Strings lines{"source = " + toml_string(from_file(source))};
   Strings defines;
   for (const std::string& define : request.defines) {
     const std::size_t equals = define.find('=');
-    defines.push_back(toml_string(define.substr(0, equals)) + " = " + (equals == std::string::npos ? "true" : toml_string(define.substr(equals + 1))));
+    defines.push_back(
+        toml_string(define.substr(0, equals)) + " = " +
+        (equals == std::string::npos ? "true" : toml_string(define.substr(equals + 1))));
   }
   if (!defines.empty()) lines.push_back("defines = { " + join(defines, ", ") + " }");
   Strings includes = request.includes;
@@ -127,11 +130,12 @@ KernelTwins make_source_side(Sides& sides, const Path& source, const Strings& wa
                              const PairingRequest& request, Remarks& remarks) {
   const Side& recorded = sides[0];
   Side& side = sides[1];
-    Strings options;
+  Strings options;
   for (const std::string& define : request.defines) options.push_back("-D" + define);
   for (const std::string& include : request.includes) options.push_back("-I" + include);
   const draft::SourceSignatures signatures = draft::read_source_signatures(
-      source, side.language(), options, !wanted.empty() && wanted.back().ends_with('>') ? Strings{wanted.back()} : Strings());
+      source, side.language(), options,
+      !wanted.empty() && wanted.back().ends_with('>') ? Strings{wanted.back()} : Strings());
   const SourceTwins found = find_source_twins(recorded, signatures, source, wanted);
   auto code = std::make_unique<SourceCode>(lines_of_source(source, request));
   const record::Process process = side.trace.process;

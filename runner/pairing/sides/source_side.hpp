@@ -6,7 +6,7 @@
 namespace twinkern::pairing {
 
 /// Makes the second side from a source file, whose kernels get the launches of their twins in the
-/// first. `wanted` is empty, or names a recorded kernel and one of the source. 
+/// first. `wanted` is empty, or names a recorded kernel and one of the source.
 /// Throws InputError where no twins are found.
 KernelTwins make_source_side(Sides& sides, const Path& source, const Strings& wanted,
                              const PairingRequest& request, Remarks& remarks);

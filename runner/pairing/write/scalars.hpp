@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "runner/pairing/write/loops.hpp"
 #include "runner/pairing/sides/side.hpp"
+#include "runner/pairing/write/loops.hpp"
 
 namespace twinkern::pairing {
 

@@ -6,9 +6,11 @@ namespace twinkern::test {
 namespace {
 
 /// Each kernel is given as its name, its parameters and its body, which sees its index as `i`.
-std::string opencl_kernel(const std::string& name, std::string parameters, const std::string& body) {
+std::string opencl_kernel(const std::string& name, std::string parameters,
+                          const std::string& body) {
   parameters = replace_all(parameters, "*", "__global float* ");
-  return fmt::format("__kernel void {}({}) {{ int i = get_global_id(0); {} }}\n", name, parameters, body);
+  return fmt::format("__kernel void {}({}) {{ int i = get_global_id(0); {} }}\n", name, parameters,
+                     body);
 }
 
 class Pairing : public InFolder {
@@ -19,13 +21,16 @@ class Pairing : public InFolder {
     write_file(path(name + ".cl"), source);
     Strings words;
     for (const std::string& command : split(script, ';')) words.push_back(shell_word(command));
-    const ProcessResult result = run(fmt::format("twinkern record -o {0}.rec {1} -- scripted_program {0}.cl {2}", name, options, join(words, " ")));
+    const ProcessResult result =
+        run(fmt::format("twinkern record -o {0}.rec {1} -- scripted_program {0}.cl {2}", name,
+                        options, join(words, " ")));
     ASSERT_EQ(result.status, 0) << result.err;
   }
 
   /// Gives the run of the pair file that `init` writes, whose text is then in `file`.
   ProcessResult judge(const std::string& operands = "a.rec b.rec") {
-    const ProcessResult init = run("rm -rf p.toml p.data; twinkern init " + operands + " -o p.toml");
+    const ProcessResult init =
+        run("rm -rf p.toml p.data; twinkern init " + operands + " -o p.toml");
     EXPECT_EQ(init.status, 0) << init.err;
     file = read_file(path("p.toml"));
     ProcessResult result = run("twinkern run p.toml --no-ceilings" + on_cpu);
@@ -36,29 +41,40 @@ class Pairing : public InFolder {
   std::string file;
 };
 
-#define EXPECT_STATUS(expression, expected)          \
-  do {                                               \
-    const ProcessResult judged = expression;         \
+#define EXPECT_STATUS(expression, expected)           \
+  do {                                                \
+    const ProcessResult judged = expression;          \
     EXPECT_EQ(judged.status, expected) << judged.out; \
   } while (false)
 
 const std::string three_buffers = "new x 1024; new y 1024; new z 1024; ";
-const std::string subtract = opencl_kernel("subtract", "*x, *y, *z, float scale", "z[i] = scale * (x[i] - y[i]);");
-const std::string subtract_script = three_buffers + "random x 1; random y 2; launch subtract 256 x y z 1.5; read z";
+const std::string subtract =
+    opencl_kernel("subtract", "*x, *y, *z, float scale", "z[i] = scale * (x[i] - y[i]);");
+const std::string subtract_script =
+    three_buffers + "random x 1; random y 2; launch subtract 256 x y z 1.5; read z";
 
 TEST_F(Pairing, ContentPairsArgumentsOfOtherNamesAndOrder) {
   record("a", subtract, subtract_script);
-  const std::string script = "new q 1024; new r 1024; new p 1024; random q 2; random p 1; launch minus 256 256 1.5 r q p; read r";
-  record("b", opencl_kernel("minus", "int n, float s, *r, *q, *p", "if (i < n) r[i] = s * (p[i] - q[i]);"), script);
+  const std::string script =
+      "new q 1024; new r 1024; new p 1024; random q 2; random p 1; launch minus 256 256 1.5 r q p; "
+      "read r";
+  record(
+      "b",
+      opencl_kernel("minus", "int n, float s, *r, *q, *p", "if (i < n) r[i] = s * (p[i] - q[i]);"),
+      script);
   EXPECT_STATUS(judge(), 0);
   EXPECT_THAT(file, HasSubstr(R"(args = ["n", "scale", "z", "y", "x"])"));
-  record("b", opencl_kernel("minus", "int n, float s, *r, *q, *p", "if (i < n) r[i] = s * (q[i] - p[i]);"), script);
+  record(
+      "b",
+      opencl_kernel("minus", "int n, float s, *r, *q, *p", "if (i < n) r[i] = s * (q[i] - p[i]);"),
+      script);
   EXPECT_STATUS(judge(), 1);
 }
 
 TEST_F(Pairing, BothSidesGetTheFirstOnesInputsWhereSeedsDiffer) {
   record("a", subtract, subtract_script);
-  record("b", subtract, three_buffers + "random x 3; random y 4; launch subtract 256 x y z 0.7; read z");
+  record("b", subtract,
+         three_buffers + "random x 3; random y 4; launch subtract 256 x y z 0.7; read z");
   EXPECT_STATUS(judge(), 0);
   EXPECT_THAT(file, HasSubstr("though the programs filled them differently"));
   EXPECT_THAT(file, HasSubstr("both get 1.5"));
@@ -94,7 +110,8 @@ TEST_F(Pairing, ProblemsOfTwoSizesAreAQuestion) {
   EXPECT_THAT(file, HasSubstr("Did both programs solve a problem of one size?"));
 }
 
-const std::string smooth = opencl_kernel("smooth", "*x, *y, int step", "y[i] = 0.5f * (x[i] + x[(i + step) % 256]);");
+const std::string smooth =
+    opencl_kernel("smooth", "*x, *y, int step", "y[i] = 0.5f * (x[i] + x[(i + step) % 256]);");
 
 std::string smoothing_script(int steps) {
   std::string script = "new x 1024; new y 1024; random x 1";
@@ -125,7 +142,9 @@ TEST_F(Pairing, ChosenLaunchesStartFromWhatTheyFound) {
 
 TEST_F(Pairing, AKernelMayBeSplitInTwo) {
   record("a", subtract, subtract_script);
-  const std::string script = three_buffers + "random x 1; random y 2; launch subtract 256 x y z; launch scale 256 z 1.5; read z";
+  const std::string script =
+      three_buffers +
+      "random x 1; random y 2; launch subtract 256 x y z; launch scale 256 z 1.5; read z";
   const std::string first = opencl_kernel("subtract", "*x, *y, *z", "z[i] = x[i] - y[i];");
   record("b", first + opencl_kernel("scale", "*z, float s", "z[i] *= s;"), script);
   EXPECT_STATUS(judge(), 0);
@@ -136,7 +155,8 @@ TEST_F(Pairing, AKernelMayBeSplitInTwo) {
 TEST_F(Pairing, AnOutputWithoutATwinIsNeverVerified) {
   record("a", opencl_kernel("both", "*x, *y, *z", "y[i] = 2 * x[i]; z[i] = x[i] * x[i];"),
          three_buffers + "random x 1; launch both 256 x y z; read y; read z");
-  record("b", opencl_kernel("both", "*x, *y", "y[i] = 2 * x[i];"), three_buffers + "random x 1; launch both 256 x y; read y");
+  record("b", opencl_kernel("both", "*x, *y", "y[i] = 2 * x[i];"),
+         three_buffers + "random x 1; launch both 256 x y; read y");
   EXPECT_STATUS(judge(), 3);
   EXPECT_THAT(file, HasSubstr("is the twin of z of first's both, which is an output?"));
 }
@@ -144,7 +164,9 @@ TEST_F(Pairing, AnOutputWithoutATwinIsNeverVerified) {
 const std::string add_up = opencl_kernel("add_up", "*x, *sum", "sum[i] += x[i];");
 
 TEST_F(Pairing, EachUploadStartsABufferThatIsCompared) {
-  const std::string script = "new x 1024; random x 1; launch square 256 x 1; read x; random x 2; launch square 256 x 2; read x";
+  const std::string script =
+      "new x 1024; random x 1; launch square 256 x 1; read x; random x 2; launch square 256 x 2; "
+      "read x";
   record("a", opencl_kernel("square", "*x, int round", "x[i] *= x[i];"), script);
   record("b", opencl_kernel("square", "*x, int round", "x[i] *= round == 1 ? 2 : x[i];"), script);
   EXPECT_STATUS(judge("a.rec a.rec"), 0);
@@ -152,7 +174,8 @@ TEST_F(Pairing, EachUploadStartsABufferThatIsCompared) {
 }
 
 TEST_F(Pairing, AFillThatThePortForgetsIsNotMadeForIt) {
-  const std::string start = "new x 1024; new sum 1024; random x 1; zero sum; launch add_up 256 x sum; read sum; ";
+  const std::string start =
+      "new x 1024; new sum 1024; random x 1; zero sum; launch add_up 256 x sum; read sum; ";
   record("a", add_up, start + "zero sum; launch add_up 256 x sum; read sum");
   record("b", add_up, start + "launch add_up 256 x sum; read sum");
   EXPECT_STATUS(judge("a.rec a.rec"), 0);
@@ -160,7 +183,8 @@ TEST_F(Pairing, AFillThatThePortForgetsIsNotMadeForIt) {
 }
 
 TEST_F(Pairing, AnUploadThatThePortForgetsIsNeverVerified) {
-  const std::string start = "new x 1024; new sum 1024; random x 1; zero sum; launch add_up 256 x sum; ";
+  const std::string start =
+      "new x 1024; new sum 1024; random x 1; zero sum; launch add_up 256 x sum; ";
   record("a", add_up, start + "random x 2; launch add_up 256 x sum; read sum");
   record("b", add_up, start + "launch add_up 256 x sum; read sum");
   EXPECT_STATUS(judge(), 3);
@@ -169,27 +193,35 @@ TEST_F(Pairing, AnUploadThatThePortForgetsIsNeverVerified) {
 
 TEST_F(Pairing, CopiesOnTheDeviceAreReplayed) {
   const std::string round = "copy sum x; launch add_up 256 x sum; ";
-  const std::string script = "new x 1024; new sum 1024; random x 1; random sum 2; launch add_up 256 x sum; " + round + round + round + "read sum";
+  const std::string script =
+      "new x 1024; new sum 1024; random x 1; random sum 2; launch add_up 256 x sum; " + round +
+      round + round + "read sum";
   record("a", add_up, script);
   EXPECT_STATUS(judge("a.rec a.rec"), 0);
   EXPECT_THAT(file, HasSubstr(R"(copy = ["sum", "x"])"));
 }
 
 TEST_F(Pairing, AnInputInAnotherLayoutStaysWithItsSide) {
-  record("a", opencl_kernel("make", "*x, *y", "y[i] = x[255 - i];") + opencl_kernel("twice", "*x, *y", "y[i] = 2 * x[i];"),
+  record("a",
+         opencl_kernel("make", "*x, *y", "y[i] = x[255 - i];") +
+             opencl_kernel("twice", "*x, *y", "y[i] = 2 * x[i];"),
          three_buffers + "random x 1; launch make 256 x y; launch twice 256 y z; read z");
-  record("b", opencl_kernel("twice", "*x, *y", "y[i] = 2 * x[255 - i];"), three_buffers + "random x 1; launch twice 256 x z; read z");
+  record("b", opencl_kernel("twice", "*x, *y", "y[i] = 2 * x[255 - i];"),
+         three_buffers + "random x 1; launch twice 256 x z; read z");
   EXPECT_STATUS(judge(), 0);
 }
 
 TEST_F(Pairing, ARecordingGivesANewKernelItsInputs) {
   record("a", subtract, subtract_script);
-  const std::string head = "__global__ void subtract(float scale, float* z, const float* y, const float* x) {\n  int i = blockIdx.x * blockDim.x + threadIdx.x;\n";
+  const std::string head =
+      "__global__ void subtract(float scale, float* z, const float* y, const float* x) {\n  int i "
+      "= blockIdx.x * blockDim.x + threadIdx.x;\n";
   write_file(path("new.cu"), head + "z[i] = scale * (x[i] - y[i]); }");
   EXPECT_STATUS(judge("new.cu a.rec"), 0);
   write_file(path("new.cu"), head + "z[i] = scale * (y[i] - x[i]); }");
   EXPECT_STATUS(judge("a.rec new.cu"), 1);
-  write_file(path("new.cu"), replace_all(head, "float scale", "float scale, int n") + "z[i] = scale * (x[i] - y[i]); }");
+  write_file(path("new.cu"), replace_all(head, "float scale", "float scale, int n") +
+                                 "z[i] = scale * (x[i] - y[i]); }");
   EXPECT_STATUS(judge("a.rec new.cu"), 3);
   EXPECT_THAT(file, HasSubstr("What does CUDA's subtract take for n?"));
 }
@@ -197,7 +229,8 @@ TEST_F(Pairing, ARecordingGivesANewKernelItsInputs) {
 TEST_F(Pairing, AReplayThatDiffersFromItsRecordingVerifiesNothing) {
   record("a", subtract, subtract_script);
   EXPECT_STATUS(judge("a.rec a.rec"), 0);
-  const ProcessResult result = run("sed -i 's/value = 1.5/value = 2.5/' p.toml; twinkern run p.toml --no-ceilings" + on_cpu);
+  const ProcessResult result =
+      run("sed -i 's/value = 1.5/value = 2.5/' p.toml; twinkern run p.toml --no-ceilings" + on_cpu);
   EXPECT_EQ(result.status, 3) << result.out;
 }
 
