@@ -92,10 +92,15 @@ class PairInstance : public Instance {
       return Verification{.inconclusive = std::move(doubt)};
     }
     std::optional<Verification> verification = verify_answer(watch);
-    if (!verification) return verification;
-    if (const std::string scope = group_->recorded.scope();
-        !scope.empty() && verification->passed())
+    const std::string scope = group_->recorded.scope();
+    if (verification && verification->passed() && !scope.empty())
       verification->scope += "; " + scope;
+    // A recording proves nothing of a twin that did not run, but is the reference of a lone side.
+    if (!verification && !scope.empty() &&
+        std::ranges::count_if(group_->versions->today().sides, &Side::has_source) == 1)
+      add_reservations(verification.emplace(Verification{.scope = scope}), group_->latest->outputs,
+                       true);
+    if (!verification) return verification;
     add_questions(*verification, group_->versions->today());
     return verification;
   }

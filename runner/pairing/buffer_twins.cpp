@@ -22,7 +22,8 @@ constexpr double least_margin = 2.75;
 struct Candidate {
   SharedBuffer buffer;
   bool has_same_input = false;
-  std::optional<bool> has_same_output{};
+  std::optional<bool> has_same_output{};  ///< The outputs are those of one launch of twins.
+  std::optional<bool> has_same_result{};  ///< The results are those of each side's last launch.
   double score = 0;
 };
 
@@ -45,7 +46,8 @@ class BufferPairer {
     }
     for (Candidate& candidate : candidates_) candidate.score += score_of_order(candidate);
     choose();
-    BufferTwins twins{.have_same_outputs = have_same_outputs()};
+    BufferTwins twins{.have_same_results = all_agree(&Candidate::has_same_result)};
+    twins.have_same_outputs = twins.have_same_results || all_agree(&Candidate::has_same_output);
     for (const Candidate* candidate : chosen_) add(*candidate, twins);
     for (const std::size_t side : both_sides) add_single(side, twins);
     std::ranges::stable_sort(twins.buffers, {}, [](const SharedBuffer& each) {
@@ -78,6 +80,12 @@ class BufferPairer {
     if (const auto ends = latest_common_ends(a, b); ends && a.is_written && b.is_written) {
       candidate.has_same_output = buffer.are_near((*ends)[0], (*ends)[1]);
       if (*candidate.has_same_output && !(*ends)[0].only_byte()) score += same_output_score;
+    }
+    if (a.last && b.last && a.is_written && b.is_written) {
+      candidate.has_same_result = buffer.are_near(*a.last, *b.last);
+      // A port may do in one launch what the other does in several.
+      if (*candidate.has_same_result && candidate.has_same_output != true && !a.last->only_byte())
+        score += same_output_score;
     }
     const auto either = static_cast<double>(a.places.size() + b.places.size() - shared);
     score += are_both_aside ? 0 : use_score * static_cast<double>(shared) / either;
@@ -128,12 +136,13 @@ class BufferPairer {
     }
   }
 
-  [[nodiscard]] bool have_same_outputs() const {
-    const auto agree = [&](bool answer) {
-      return std::ranges::any_of(
-          chosen_, [&](const Candidate* each) { return each->has_same_output == answer; });
+  /// Tells whether some of the chosen pairs agree in this way, and none disagrees.
+  [[nodiscard]] bool all_agree(std::optional<bool> Candidate::* way) const {
+    const auto any_is = [&](bool answer) {
+      return std::ranges::any_of(chosen_,
+                                 [&](const Candidate* each) { return each->*way == answer; });
     };
-    return agree(true) && !agree(false);
+    return any_is(true) && !any_is(false);
   }
 
   /// Pieces that no kernel changes may be exchanged where they hold the same, or nothing.
@@ -177,7 +186,7 @@ class BufferPairer {
     twins.have_same_inputs =
         twins.have_same_inputs && (!has_other_input || twins.have_same_outputs);
     const bool is_proven = (candidate.has_same_input && a.start && !a.start->only_byte()) ||
-                           candidate.has_same_output == true;
+                           candidate.has_same_output == true || candidate.has_same_result == true;
     if (sides_[1].is_source) return twins.buffers.push_back(buffer);
     buffer.evidence = is_proven ? "paired by content" : "paired by size and use";
     const std::string twin = fmt::format("{} is the twin of {}", b.description, a.description);

@@ -24,8 +24,10 @@ struct SharedBuffer {
 struct BufferTwins {
   std::vector<SharedBuffer> buffers{};
   bool have_same_inputs = true;
-  /// All outputs that both recordings hold after the same launch agree, and there are some.
+  /// All outputs that both recordings hold after the same launch, or at last, agree, and there are
+  /// some.
   bool have_same_outputs = false;
+  bool have_same_results = false;  ///< Those that each side has left at last agree.
 
   [[nodiscard]] Both<std::set<std::size_t>> paired_pieces() const;
 };

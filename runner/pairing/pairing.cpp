@@ -65,14 +65,16 @@ class Pairing {
  private:
   void pair_pieces(bool whole) {
     steps_ = align_calls(sides_, kernels_, whole);
-    for (const std::size_t side : both_sides) usages_.at(side) = find_usages(sides_, side, steps_);
+    for (const std::size_t side : both_sides)
+      usages_.at(side) = find_usages(sides_, side, steps_, From::first_twins);
     Remarks unused;
     buffers_ = pair_buffers(sides_, usages_, unused);
   }
 
   /// Pairs the pieces again, so that calls that are not replayed raise no question.
   void keep_buffers_of_steps() {
-    for (const std::size_t side : both_sides) usages_.at(side) = find_usages(sides_, side, steps_);
+    for (const std::size_t side : both_sides)
+      usages_.at(side) = find_usages(sides_, side, steps_, From::first_step);
     buffers_ = pair_buffers(sides_, usages_, remarks_);
   }
 
@@ -142,7 +144,7 @@ class Pairing {
         draft.remarks.left_out.push_back(
             fmt::format("{} of {}'s {} launches", sum.second - sum.first, title, sum.second));
     }
-    if (sides_[1].recording != nullptr && !buffers_.have_same_outputs)
+    if (sides_[1].recording != nullptr && !buffers_.have_same_results)
       note_unequal_counts(counts, draft.remarks);
     for (const Side& side : sides_) {
       for (const std::string& note : side.is_source ? Strings() : side.trace.notes)

@@ -45,7 +45,7 @@ void describe_usage(Usage& usage, const Side& side, const record::Launch& launch
 
 class UsageFinder {
  public:
-  explicit UsageFinder(const Side& side) : side_(side) {}
+  UsageFinder(const Side& side, From from) : side_(side), from_(from) {}
 
   void add(const Call& call, bool has_twin) {
     for (std::size_t place = 0; place < call.touches.size(); ++place) {
@@ -53,8 +53,7 @@ class UsageFinder {
       Usage& usage = usages_[touch.piece];
       std::optional<Data>& latest = latest_[touch.piece];
       if (touch.before || touch.is_upload) latest = touch.before;
-      // Work before the twins' first launch only makes their inputs.
-      if (!usage.start || (has_twin && usage.places.empty() && touch.before && twins_ == 0)) {
+      if (!usage.start || (from_ == From::first_twins && has_twin && touch.before && twins_ == 0)) {
         usage.start = touch.before;
         usage.is_unset = touch.is_unset;
         usage.is_written = false;
@@ -92,6 +91,7 @@ class UsageFinder {
 
  private:
   const Side& side_;
+  From from_;
   std::map<std::size_t, Usage> usages_;
   std::map<std::size_t, std::optional<Data>> latest_;
   std::size_t twins_ = 0;
@@ -143,8 +143,9 @@ void match_lanes(Both<Element>& elements, const Both<const Usage*>& usages) {
 
 }  // namespace
 
-std::vector<Usage> find_usages(const Sides& sides, std::size_t side, const Steps& steps) {
-  UsageFinder finder(sides.at(side));
+std::vector<Usage> find_usages(const Sides& sides, std::size_t side, const Steps& steps,
+                               From from) {
+  UsageFinder finder(sides.at(side), from);
   for (const Step& step : steps) {
     if (step.calls.at(side) != nullptr) finder.add(*step.calls.at(side), step.has_twins());
   }

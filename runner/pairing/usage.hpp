@@ -23,8 +23,12 @@ struct Usage {
   std::map<std::size_t, Data> ends{};
 };
 
+/// Until the steps are chosen, any work before the first launch of twins may only make their
+/// inputs.
+enum class From : std::uint8_t { first_step, first_twins };
+
 /// Gives the pieces that the side's calls in the steps take, in the order of their allocation.
-std::vector<Usage> find_usages(const Sides& sides, std::size_t side, const Steps& steps);
+std::vector<Usage> find_usages(const Sides& sides, std::size_t side, const Steps& steps, From from);
 
 /// Gives the type that all numbers in the layout have, if they have one and fill it.
 std::optional<Element> element_of(const draft::TypeLayout& layout, Language language);

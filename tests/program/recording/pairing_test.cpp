@@ -63,7 +63,7 @@ TEST_F(Pairing, ContentPairsArgumentsOfOtherNamesAndOrder) {
       opencl_kernel("minus", "int n, float s, *r, *q, *p", "if (i < n) r[i] = s * (p[i] - q[i]);"),
       script);
   EXPECT_STATUS(judge(), 0);
-  EXPECT_THAT(file, HasSubstr(R"(args = ["n", "scale", "z", "y", "x"])"));
+  EXPECT_THAT(file, HasSubstr(R"(args = ["n", "s", "z", "y", "x"])"));
   record(
       "b",
       opencl_kernel("minus", "int n, float s, *r, *q, *p", "if (i < n) r[i] = s * (q[i] - p[i]);"),
