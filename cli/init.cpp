@@ -26,7 +26,9 @@ int init(const Arguments& arguments, const Catalogue& /*catalogue*/) {
       throw InputError(
           "a recording needs -o FILE.toml, since its data go into a folder beside that");
     const auto [defines, includes] = draft_options(arguments);
- pair_recordings({arguments.operands, output, arguments.value("kernel").value_or(""), defines, includes}, progress);
+    pair_recordings(
+        {arguments.operands, output, arguments.value("kernel").value_or(""), defines, includes},
+        progress);
     return 0;
   }
   const std::string draft = draft_pair(arguments.operands, arguments.value("kernel").value_or(""),

@@ -133,10 +133,8 @@ class CudaModule : public Module {
                                           static_cast<int>(launch.shared_bytes())),
           "reserve shared memory");
     }
-    return std::make_unique<CudaKernel>(
-        queue_, function,
-        ptx_ ? std::optional(parameter_count(*ptx_, launch.kernel)) : std::nullopt, launch,
-        *references_);
+    return std::make_unique<CudaKernel>(queue_, function, count_parameters(function, launch.kernel),
+                                        launch, *references_);
   }
 
   Device& device() override { return device_; }
@@ -190,6 +188,21 @@ class CudaModule : public Module {
     if (result == CUDA_ERROR_NOT_FOUND) throw CompileError("there is no kernel " + kernel);
     check(result, "find a kernel");
     return function;
+  }
+
+  /// A user's cubin has no PTX, so there the driver must be asked after all.
+  [[nodiscard]] std::optional<std::size_t> count_parameters(CUfunction function,
+                                                            const std::string& kernel) const {
+    if (!ptx_) return std::nullopt;
+    if (!ptx_->empty()) return parameter_count(*ptx_, kernel);
+    if (driver().parameter_info == nullptr)
+      throw Unsupported(
+          "a cubin's arguments can be checked only with a driver of CUDA 12.4 or later");
+    std::size_t count = 0;
+    for (std::size_t offset = 0, bytes = 0;
+         driver().parameter_info(function, count, &offset, &bytes) == CUDA_SUCCESS;)
+      ++count;
+    return count;
   }
 
   static std::uint64_t attribute_of(CUfunction function, CUfunction_attribute which) {

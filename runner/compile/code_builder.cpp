@@ -91,6 +91,7 @@ class CodeBuilder {
     compiled_case.no_ptx_reason = "the contender is a cubin";
     compiled_case.cubin = program_.cubin;
     LoadableCode loadable = loadable_cubin(compiled_case);
+    loadable.code.is_foreign = false;
     loadable.compiled_case.executed = gpu_architecture(device_) > 0 && backend_.takes_cubin;
     if (!loadable.compiled_case.executed)
       loadable.obstacle = std::make_exception_ptr(Unsupported(

@@ -135,6 +135,8 @@ TEST_F(GpuRecording, AProgramWithoutPtxIsJudgedByItsCubin) {
   const ProcessResult result = init_and_run(path(""), "a.rec b.rec", gpu_options);
   expect_all_verified(result, path(""), 2);
   EXPECT_THAT(result.out, HasSubstr("kernels.cubin"));
+  EXPECT_THAT(run(R"(sed -i '/^cuda/s/"n", //' p.toml; twinkern run p.toml)" + gpu_options).out,
+              HasSubstr("takes 4 arguments, and is given 3"));
 }
 
 TEST_F(GpuRecording, ATritonKernelIsVerifiedAgainstItsPort) {
