@@ -95,6 +95,11 @@ std::size_t gated_launches(std::size_t launches, std::size_t stretches, bool con
   return (consumes_input ? 1 : 2) * launches + stretches;
 }
 
+/// Stamps would add a pair file's copies and fills to the time of the kernel before them.
+bool has_only_launches(const Plan& plan, std::size_t launches) {
+  return plan.declared.empty() || plan.launches <= launches;
+}
+
 bool takes_sample(std::size_t taken, const Stopwatch& watch) {
   return taken == 0 || (taken < most_sequence_samples && watch.elapsed_s() < sequence_budget_s);
 }
@@ -121,9 +126,7 @@ std::map<std::string, KernelTime> time_kernels(Instance& instance, ObservedModul
   if (times.size() < 2) return {};
   const Strings stretches = stretches_of(launches);
   std::optional<StampedSequence> stamped;
-  // Stamps would add a pair file's copies and fills to the time of the kernel before them.
-  const bool has_other_steps = !plan.declared.empty() && plan.launches > launches.size();
-  if (device.info().has_clock && !has_other_steps &&
+  if (device.info().has_clock && has_only_launches(plan, launches.size()) &&
       gated_launches(launches.size(), stretches.size(), consumes_input) <= most_gated_launches)
     stamped.emplace(stretches, measuring_kernels);
   std::map<std::string, std::vector<double>> samples_s;

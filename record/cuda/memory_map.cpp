@@ -93,7 +93,7 @@ Id MemoryMap::add_pitched_image(CUdeviceptr address, std::uint64_t pitch, const 
 
 Id MemoryMap::image_of(CUarray array) {
   const auto [entry, is_new] = by_array_.try_emplace(array, 0);
-  CUDA_ARRAY3D_DESCRIPTOR shape{};
+  CUDA_ARRAY3D_DESCRIPTOR shape{0, 0, 0, CU_AD_FORMAT_FLOAT, 0, 0};
   if (!is_new || driver().array_descriptor(&shape, array) != CUDA_SUCCESS) return entry->second;
   const std::optional<Texel> texel = texel_of(shape.Format, shape.NumChannels);
   if (!texel || (shape.Flags & (CUDA_ARRAY3D_LAYERED | CUDA_ARRAY3D_CUBEMAP)) != 0) return 0;
@@ -161,6 +161,7 @@ bool MemoryMap::read_image(const Region& region) {
   std::vector<std::uint64_t> size = image.size;
   size.resize(3, 1);
   image_.resize(image.bytes);
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): both enums are set below
   CUDA_MEMCPY3D copy{};
   copy.srcMemoryType = region.array == nullptr ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_ARRAY;
   copy.srcArray = region.array;

@@ -44,6 +44,13 @@ class RecordingReader {
     if (head.length > 0 && !recording_.end)
       throw InputError("the recording is damaged: its length leaves out its end");
     for (auto& [stream, builder] : builders_) recording_.traces.push_back(builder.finish());
+    // NVIDIA's OpenCL starts CUDA's driver, and with it a recorder that has nothing to see.
+    const auto is_opencl = [](const Trace& each) { return each.process.api == Api::opencl; };
+    if (std::ranges::any_of(recording_.traces, is_opencl)) {
+      std::erase_if(recording_.traces, [&](const Trace& each) {
+        return !is_opencl(each) && each.events.empty() && each.notes.empty();
+      });
+    }
     return std::move(recording_);
   }
 

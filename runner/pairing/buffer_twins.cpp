@@ -35,6 +35,27 @@ std::optional<Both<Data>> latest_common_ends(const Usage& a, const Usage& b) {
   return std::nullopt;
 }
 
+void compare_contents(Candidate& candidate) {
+  const SharedBuffer& buffer = candidate.buffer;
+  const Usage& a = *buffer.usages[0];
+  const Usage& b = *buffer.usages[1];
+  double& score = candidate.score;
+  if (a.start && b.start && !a.is_unset && !b.is_unset && buffer.are_near(*a.start, *b.start)) {
+    candidate.has_same_input = true;
+    score += a.start->only_byte() || b.start->only_byte() ? 1 : same_input_score;
+  }
+  if (const auto ends = latest_common_ends(a, b); ends && a.is_written && b.is_written) {
+    candidate.has_same_output = buffer.are_near((*ends)[0], (*ends)[1]);
+    if (*candidate.has_same_output && !(*ends)[0].only_byte()) score += same_output_score;
+  }
+  if (a.last && b.last && a.is_written && b.is_written) {
+    candidate.has_same_result = buffer.are_near(*a.last, *b.last);
+    // A port may do in one launch what the other does in several.
+    if (*candidate.has_same_result && candidate.has_same_output != true && !a.last->only_byte())
+      score += same_output_score;
+  }
+}
+
 class BufferPairer {
  public:
   BufferPairer(const Sides& sides, const Both<std::vector<Usage>>& usages, Remarks& remarks)
@@ -73,20 +94,7 @@ class BufferPairer {
     Candidate candidate{{usages, *elements}};
     const SharedBuffer& buffer = candidate.buffer;
     double& score = candidate.score;
-    if (a.start && b.start && !a.is_unset && !b.is_unset && buffer.are_near(*a.start, *b.start)) {
-      candidate.has_same_input = true;
-      score += a.start->only_byte() || b.start->only_byte() ? 1 : same_input_score;
-    }
-    if (const auto ends = latest_common_ends(a, b); ends && a.is_written && b.is_written) {
-      candidate.has_same_output = buffer.are_near((*ends)[0], (*ends)[1]);
-      if (*candidate.has_same_output && !(*ends)[0].only_byte()) score += same_output_score;
-    }
-    if (a.last && b.last && a.is_written && b.is_written) {
-      candidate.has_same_result = buffer.are_near(*a.last, *b.last);
-      // A port may do in one launch what the other does in several.
-      if (*candidate.has_same_result && candidate.has_same_output != true && !a.last->only_byte())
-        score += same_output_score;
-    }
+    compare_contents(candidate);
     const auto either = static_cast<double>(a.places.size() + b.places.size() - shared);
     score += are_both_aside ? 0 : use_score * static_cast<double>(shared) / either;
     score += buffer.count(0) == buffer.count(1) ? size_score : 0;
@@ -175,39 +183,90 @@ class BufferPairer {
     return nullptr;
   }
 
-  void add(const Candidate& candidate, BufferTwins& twins) {
-    SharedBuffer buffer = candidate.buffer;
+  static bool has_other_input(const Candidate& candidate) {
+    return !candidate.has_same_input &&
+           std::ranges::all_of(candidate.buffer.usages,
+                               [](const Usage* usage) { return usage->start && !usage->is_unset; });
+  }
+
+  /// Another seed explains an input that differs only if that looks random, and if the programs
+  /// share no long input of reals, which would show that they have one seed.
+  [[nodiscard]] bool is_from_another_seed(const SharedBuffer& buffer) const {
+    const auto shows_one_seed = [](const Candidate* each) {
+      const std::optional<Data>& start = each->buffer.usages[0]->start;
+      return each->has_same_input && is_real(each->buffer.elements.of[0].number) &&
+             each->buffer.count(0) >= least_sample_elements && start && !start->only_byte();
+    };
+    const std::optional<Data>& a = buffer.usages[0]->start;
+    const std::optional<Data>& b = buffer.usages[1]->start;
+    return a && b && std::ranges::none_of(chosen_, shows_one_seed) &&
+           look_drawn_alike(*a, buffer.elements.of[0], *b, buffer.elements.of[1]);
+  }
+
+  /// Both sides get the first's inputs, which must not hide a mistake of the second's host.
+  void ask_about_input(const Candidate& candidate) {
+    const Usage& a = *candidate.buffer.usages[0];
+    const Usage& b = *candidate.buffer.usages[1];
+    if (!a.is_unset && b.is_unset) {
+      remarks_.questions.push_back(
+          fmt::format("Does {} need no content at the start? Its program gives it none, but here "
+                      "it gets that of its twin.",
+                      b.description));
+    } else if (has_other_input(candidate) && !is_from_another_seed(candidate.buffer)) {
+      remarks_.questions.push_back(
+          fmt::format("Is it meant that {} starts with other data than its twin? Another seed does "
+                      "not explain that. Here both get {}'s.",
+                      b.description, sides_[0].title));
+    }
+  }
+
+  void ask_about_lengths(SharedBuffer& buffer, bool is_proven) {
     const Usage& a = *buffer.usages[0];
     const Usage& b = *buffer.usages[1];
-    const bool has_other_input =
-        !candidate.has_same_input && !a.is_unset && !b.is_unset && a.start && b.start;
+    const auto [fewer, more] = std::minmax({buffer.count(0), buffer.count(1)});
+    if (fewer == more || (buffer.count(0) == more ? a : b).has_spare_room ||
+        (is_proven && more - fewer < 1024))
+      return;
+    buffer.holds_partial_sums =
+        a.is_written && a.last && b.last &&
+        have_near_totals(*a.last, buffer.elements.of[0], *b.last, buffer.elements.of[1]);
+    if (buffer.holds_partial_sums)
+      return remarks_.guesses.push_back(b.description +
+                                        " holds partial sums, so only its total is compared");
+    remarks_.questions.push_back(fmt::format(
+        "Did both programs solve a problem of one size? {} has {} elements, and {} has {}.{}",
+        a.description, buffer.count(0), b.description, buffer.count(1),
+        a.is_written ? " Partial sums need compare = \"sum\" in place of compare_count." : ""));
+  }
+
+  void add(const Candidate& candidate, BufferTwins& twins) {
+    SharedBuffer buffer = candidate.buffer;
+    if (sides_[1].is_source) return twins.buffers.push_back(buffer);
+    const Usage& a = *buffer.usages[0];
+    const Usage& b = *buffer.usages[1];
+    const bool is_input = !a.is_written && !b.is_written;
+    const bool differs = has_other_input(candidate);
     // Programs that got the same outputs had the same inputs, so this one has another layout.
-    if (has_other_input && twins.have_same_outputs && !a.is_written && !b.is_written) return;
-    twins.have_same_inputs =
-        twins.have_same_inputs && (!has_other_input || twins.have_same_outputs);
+    if (differs && twins.have_same_outputs && is_input) return;
+    twins.have_same_inputs = twins.have_same_inputs && (!differs || twins.have_same_outputs);
     const bool is_proven = (candidate.has_same_input && a.start && !a.start->only_byte()) ||
                            candidate.has_same_output == true || candidate.has_same_result == true;
-    if (sides_[1].is_source) return twins.buffers.push_back(buffer);
     buffer.evidence = is_proven ? "paired by content" : "paired by size and use";
-    const std::string twin = fmt::format("{} is the twin of {}", b.description, a.description);
-    const bool is_unused = a.is_unset && b.is_unset && !a.is_written && !b.is_written;
-    const Usage* rival = rival_of(candidate);
-    if (rival != nullptr && !is_unused && !(is_proven && twins.have_same_outputs)) {
-      remarks_.questions.push_back(
-          fmt::format("Is it right that {}? The order of the arguments, of the allocations and the "
-                      "names do not rule out {}.",
-                      twin, rival->description));
-    } else if (!is_proven && !is_unused) {
-      remarks_.guesses.push_back(
-          twin + (has_other_input ? ", though the programs filled them differently" : ""));
+    if (!is_input || !a.is_unset || !b.is_unset) {
+      const std::string twin = fmt::format("{} is the twin of {}", b.description, a.description);
+      const Usage* rival = is_proven && twins.have_same_outputs ? nullptr : rival_of(candidate);
+      if (rival != nullptr) {
+        remarks_.questions.push_back(
+            fmt::format("Is it right that {}? The order of the arguments, of the allocations and "
+                        "the names do not rule out {}.",
+                        twin, rival->description));
+      } else if (!is_proven) {
+        remarks_.guesses.push_back(
+            twin + (differs ? ", though the programs filled them differently" : ""));
+      }
+      if (!twins.have_same_outputs) ask_about_input(candidate);
+      ask_about_lengths(buffer, is_proven);
     }
-    const auto [fewer, more] = std::minmax({buffer.count(0), buffer.count(1)});
-    const bool is_padded =
-        (buffer.count(0) == more ? a : b).has_spare_room || (is_proven && more - fewer < 1024);
-    if (fewer != more && !is_padded && !is_unused)
-      remarks_.questions.push_back(fmt::format(
-          "Did both programs solve a problem of one size? {} has {} elements, and {} has {}.",
-          a.description, buffer.count(0), b.description, buffer.count(1)));
     twins.buffers.push_back(std::move(buffer));
   }
 

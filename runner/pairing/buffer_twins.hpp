@@ -8,7 +8,8 @@ namespace twinkern::pairing {
 struct SharedBuffer {
   Both<const Usage*> usages{};
   Elements elements{};
-  std::string evidence{};  ///< The evidence says why the pieces are taken for twins.
+  bool holds_partial_sums = false;  ///< The lengths differ, and the totals agree.
+  std::string evidence{};           ///< The evidence says why the pieces are taken for twins.
 
   [[nodiscard]] bool has_twins() const { return usages[0] != nullptr && usages[1] != nullptr; }
   [[nodiscard]] const Usage& either() const { return *usages.at(usages[0] == nullptr ? 1 : 0); }

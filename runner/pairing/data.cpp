@@ -29,6 +29,18 @@ std::pair<std::size_t, std::size_t> count_near(const pair::Array& a, const pair:
   return counts;
 }
 
+/// Gives the mean and the variance.
+std::pair<Wide, Wide> moments_of(const pair::Array& values) {
+  Wide sum = 0;
+  Wide squares = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    sum += values.at(i);
+    squares += values.at(i) * values.at(i);
+  }
+  const Wide mean = sum / values.size();
+  return {mean, squares / values.size() - mean * mean};
+}
+
 }  // namespace
 
 std::string Data::read(std::uint64_t from, std::uint64_t most) const {
@@ -66,7 +78,8 @@ pair::Array values_of(const Data& data, const Element& element, std::uint64_t fi
   return values;
 }
 
-bool are_near(const Data& a, const Element& of_a, const Data& b, const Element& of_b) {
+bool are_near(const Data& a, const Element& of_a, const Data& b, const Element& of_b,
+              std::size_t least_percent) {
   if (of_a == of_b && is_whole_blob(a) && is_whole_blob(b) && a == b) return true;
   const std::uint64_t common = std::min(a.bytes / of_a.bytes(), b.bytes / of_b.bytes());
   const std::uint64_t count = std::min(common, sample_elements);
@@ -79,7 +92,29 @@ bool are_near(const Data& a, const Element& of_a, const Data& b, const Element& 
     near += counts.first;
     all += counts.second;
   }
-  return 100 * near >= 99 * all;
+  return 100 * near >= least_percent * all;
+}
+
+bool look_drawn_alike(const Data& a, const Element& of_a, const Data& b, const Element& of_b) {
+  const std::uint64_t count =
+      std::min({a.bytes / of_a.bytes(), b.bytes / of_b.bytes(), 8 * sample_elements});
+  if (count < least_sample_elements) return false;
+  const pair::Array x = values_of(a, of_a, 0, count);
+  const pair::Array y = values_of(b, of_b, 0, count);
+  const auto [near, all] = count_near(x, y);
+  const auto [x_mean, x_variance] = moments_of(x);
+  const auto [y_mean, y_variance] = moments_of(y);
+  // The means may lie 6 standard errors apart. Two draws share few values, but a slip spares most.
+  return 4 * near < 3 * all && x_variance < 2 * y_variance && y_variance < 2 * x_variance &&
+         (x_mean - y_mean) * (x_mean - y_mean) < 36 * (x_variance + y_variance) / count;
+}
+
+bool have_near_totals(const Data& a, const Element& of_a, const Data& b, const Element& of_b) {
+  const auto total = [](const pair::Array& values) {
+    return moments_of(values).first * values.size();
+  };
+  const Wide first = total(values_of(a, of_a));
+  return std::abs(first - total(values_of(b, of_b))) < 1e-3L * std::abs(first);
 }
 
 bool looks_like(const Data& data, Number number) {

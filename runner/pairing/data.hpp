@@ -5,6 +5,9 @@
 
 namespace twinkern::pairing {
 
+/// Fewer elements than this tell nothing of where they come from.
+constexpr std::uint64_t least_sample_elements = 32;
+
 /// A Data is a stretch of bytes in a recording, which must outlive it.
 struct Data {
   const record::Recording* recording = nullptr;
@@ -36,7 +39,12 @@ pair::Array values_of(const Data& data, const Element& element, std::uint64_t fi
 
 /// Tells whether samples of the elements that both have agree to about three digits. That shows
 /// which buffers are twins, and verifies nothing.
-bool are_near(const Data& a, const Element& of_a, const Data& b, const Element& of_b);
+bool are_near(const Data& a, const Element& of_a, const Data& b, const Element& of_b,
+              std::size_t least_percent = 99);
+
+/// Tells whether the first values of both could be two draws from one source of random numbers.
+bool look_drawn_alike(const Data& a, const Element& of_a, const Data& b, const Element& of_b);
+bool have_near_totals(const Data& a, const Element& of_a, const Data& b, const Element& of_b);
 
 /// Tells whether the first bytes are likely to be numbers of this type.
 bool looks_like(const Data& data, Number number);

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "core/util/errors.hpp"
-#include "record/read/kernel_twins.hpp"
+#include "runner/pairing/coverage.hpp"
 #include "runner/pairing/sides/sides.hpp"
 #include "runner/pairing/write/buffer_lines.hpp"
 
@@ -39,11 +39,17 @@ class Pairing {
     Remarks& remarks = draft.remarks;
     Strings arguments = write_buffers(sides_, buffers_, draft.sequence, draft.lines, to, remarks);
     arguments.insert(arguments.end(), draft.lines.arguments.begin(), draft.lines.arguments.end());
-    note_what_is_left_out(draft);
+    note_coverage(sides_, kernels_, buffers_, std::span(steps_).first(draft.sequence.steps),
+                  remarks);
     Strings lines{"# `twinkern init` wrote this file from " + toml_list(files_) + '.'};
     if (sides_[1].recording != nullptr)
       lines.push_back(fmt::format("# Both sides get the inputs that were recorded in {}.",
                                   toml_string(sides_[0].recording->path.filename())));
+    for (const Side& side : sides_) {
+      if (side.recording != nullptr && !side.is_source)
+        lines.push_back(fmt::format("# {} was recorded on {}.", side.title,
+                                    toml_string(side.trace.kernels.at(0).device)));
+    }
     add_list(lines, "questions",
              "Answer these and delete them. Until then nothing counts as verified.",
              remarks.questions);
@@ -54,6 +60,7 @@ class Pairing {
     lines.emplace_back("]");
     for (const Side& side : sides_) add_code(side, to, lines);
     lines.insert(lines.end(), draft.lines.launches.begin(), draft.lines.launches.end());
+    if (!remarks.guesses.empty()) observer.note("guessed: " + some_of(remarks.guesses, 3));
     for (const std::string& each : remarks.left_out) observer.note("left out: " + each);
     for (const std::string& each : remarks.questions) observer.note("question: " + each);
     has_questions = !remarks.questions.empty();
@@ -120,51 +127,6 @@ class Pairing {
       draft = draft_of(end);
     }
     return draft;
-  }
-
-  void note_what_is_left_out(Draft& draft) const {
-    Both<std::map<record::Id, std::pair<std::size_t, std::size_t>>> counts;
-    for (const std::size_t side : both_sides) {
-      for (const Call& call : sides_.at(side).timeline.calls) ++counts.at(side)[call.kernel].second;
-      for (const Step& step : std::span(steps_).first(draft.sequence.steps)) {
-        if (step.calls.at(side) != nullptr) ++counts.at(side)[step.calls.at(side)->kernel].first;
-      }
-      if (sides_.at(side).is_source) continue;
-      Strings kernels;
-      std::pair<std::size_t, std::size_t> sum;
-      for (const auto& [kernel, count] : counts.at(side)) {
-        if (kernel == 0) continue;
-        if (count.first == 0)
-          add_unique(kernels, record::plain_kernel_name(sides_.at(side).trace.kernel(kernel).name));
-        if (count.first > 0) sum = {sum.first + count.first, sum.second + count.second};
-      }
-      const std::string& title = sides_.at(side).title;
-      if (!kernels.empty()) draft.remarks.left_out.push_back(title + "'s " + some_of(kernels, 4));
-      if (sum.first < sum.second)
-        draft.remarks.left_out.push_back(
-            fmt::format("{} of {}'s {} launches", sum.second - sum.first, title, sum.second));
-    }
-    if (sides_[1].recording != nullptr && !buffers_.have_same_results)
-      note_unequal_counts(counts, draft.remarks);
-    for (const Side& side : sides_) {
-      for (const std::string& note : side.is_source ? Strings() : side.trace.notes)
-        add_unique(draft.remarks.guesses, note);
-    }
-  }
-
-  void note_unequal_counts(Both<std::map<record::Id, std::pair<std::size_t, std::size_t>>>& counts,
-                           Remarks& remarks) const {
-    for (const auto& [one, other] : kernels_) {
-      const auto [replayed, all] = counts[0][one];
-      if (all == counts[1][other].second) continue;
-      const std::string fact =
-          fmt::format("{} was launched {} times, and {} {} times", sides_[0].kernel_title(one), all,
-                      sides_[1].kernel_title(other), counts[1][other].second);
-      if (replayed == counts[1][other].first)
-        return remarks.guesses.push_back("each launch does the work of its twin, though " + fact);
-      return remarks.questions.push_back("Were both programs asked for the same work? " + fact +
-                                         '.');
-    }
   }
 
   static void add_list(Strings& lines, const std::string& key, const std::string& comment,

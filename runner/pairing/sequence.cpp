@@ -114,12 +114,12 @@ class SequenceBuilder {
 
   void fill(const State& state, std::size_t side, std::uint8_t byte) {
     for (std::size_t i = step_start_; i < sequence_.actions.size(); ++i) {
-      Both<std::optional<Action>>& earlier = sequence_.actions[i];
-      if (earlier[0] && !earlier[1] && earlier[0]->to == state.version &&
-          earlier[0]->byte == byte) {
-        earlier[1] = earlier[0];
-        return;
-      }
+      auto& [first, second] = sequence_.actions[i];
+      if (!first || second || first->to != state.version || first->byte != byte ||
+          first->from != none)
+        continue;
+      second = first;
+      return;
     }
     sequence_.actions.emplace_back().at(side) = Action{.to = state.version, .byte = byte};
   }
@@ -217,6 +217,8 @@ class SequenceBuilder {
       Action& action = *actions.at(side);
       if (action.launch != nullptr) {
         action.versions[touch.piece] = state.version;
+        if (!step.has_twins() || step.calls[0]->launch->block != step.calls[1]->launch->block)
+          sequence_.versions[state.version].has_unlike_launches = true;
       } else {
         (action.from == none ? action.from : action.to) = state.version;
       }

@@ -15,6 +15,8 @@ struct Version {
   bool is_unset = false;
   bool is_staging = false;    ///< It is only copied into a variable, which can have no versions.
   bool is_copied_to = false;  ///< It is that variable.
+  /// A launch that takes it has no twin, or one with another block.
+  bool has_unlike_launches = false;
   Both<bool> is_used{};
   Both<std::optional<Data>> end{};
   /// The program reads it up to here, or goes on with it after the sequence.

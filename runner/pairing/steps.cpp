@@ -127,7 +127,8 @@ class StepChooser {
     for (std::size_t known = none; std::exchange(known, live.size()) != live.size();) {
       for (const Call& call : sides_.at(side).timeline.calls) {
         const bool is_twin = twins_of(twins_, side, call) != none;
-        if (!is_twin && (call.launch == nullptr || sides_[1].is_source || !may_change(call, live)))
+        if (!is_twin &&
+            (call.launch == nullptr || sides_.at(side).runs_only_twins || !may_change(call, live)))
           continue;
         needed.insert(call.kernel);
         for (const Touch& touch : call.touches) live.insert(touch.piece);

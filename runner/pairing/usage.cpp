@@ -47,25 +47,27 @@ class UsageFinder {
  public:
   UsageFinder(const Side& side, From from) : side_(side), from_(from) {}
 
-  void add(const Call& call, bool has_twin) {
-    for (std::size_t place = 0; place < call.touches.size(); ++place) {
-      const Touch& touch = call.touches[place];
-      Usage& usage = usages_[touch.piece];
-      std::optional<Data>& latest = latest_[touch.piece];
-      if (touch.before || touch.is_upload) latest = touch.before;
-      if (!usage.start || (from_ == From::first_twins && has_twin && touch.before && twins_ == 0)) {
-        usage.start = touch.before;
-        usage.is_unset = touch.is_unset;
-        usage.is_written = false;
-      }
-      usage.is_written = usage.is_written || (latest && touch.after && latest != touch.after);
-      // A helper kernel's names, as those of one that clears memory, say less than the twins'.
-      if (has_twin && usage.places.empty()) usage.name = usage.description = "";
-      if (has_twin && (twins_ < most_telling_steps || usage.places.empty()))
-        usage.places[twins_] = place;
-      if (touch.after) usage.last = touch.after;
-      if (has_twin && touch.after) usage.ends[twins_] = *touch.after;
+  void add_touch(const Touch& touch, std::size_t place, bool has_twin) {
+    Usage& usage = usages_[touch.piece];
+    std::optional<Data>& latest = latest_[touch.piece];
+    if (touch.before || touch.is_upload) latest = touch.before;
+    if (!usage.start || (from_ == From::first_twins && has_twin && touch.before && twins_ == 0)) {
+      usage.start = touch.before;
+      usage.is_unset = touch.is_unset;
+      usage.is_written = false;
     }
+    usage.is_written = usage.is_written || (latest && touch.after && latest != touch.after);
+    if (touch.after) usage.last = touch.after;
+    if (!has_twin) return;
+    // A helper kernel's names, as those of one that clears memory, say less than the twins'.
+    if (usage.places.empty()) usage.name = usage.description = "";
+    if (twins_ < most_telling_steps || usage.places.empty()) usage.places[twins_] = place;
+    if (touch.after) usage.ends[twins_] = *touch.after;
+  }
+
+  void add(const Call& call, bool has_twin) {
+    for (std::size_t place = 0; place < call.touches.size(); ++place)
+      add_touch(call.touches[place], place, has_twin);
     twins_ += has_twin ? 1 : 0;
     if (call.launch == nullptr) return;
     for (std::size_t index = 0; index < call.launch->arguments.size(); ++index) {

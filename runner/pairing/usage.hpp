@@ -43,6 +43,6 @@ struct Elements {
 
 /// Works out how two pieces are read, if they are twins. Either may be null. Gives nothing where
 /// one holds reals and the other integers.
-std::optional<Elements> elements_of(const Sides& sides, const Both<const Usage*>& usages);
+std::optional<Elements> elements_of(const Sides& sides, const Both<const Usage*>& given);
 
 }  // namespace twinkern::pairing

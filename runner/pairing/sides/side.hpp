@@ -45,7 +45,8 @@ struct Side {
   std::unique_ptr<SideCode> code{};
   /// The side is a source file, and its trace is the other's, with the launches changed to fit.
   bool is_source = false;
-  std::string label{};  ///< The label is the side's key in the pair file.
+  bool runs_only_twins = false;  ///< Its kernels without a twin are never replayed.
+  std::string label{};           ///< The label is the side's key in the pair file.
   std::string title{};
   Timeline timeline{};
 

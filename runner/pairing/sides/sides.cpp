@@ -156,6 +156,7 @@ KernelTwins open_sides(const PairingRequest& request, std::deque<record::Recordi
   }
   if (!sides[1].is_source && request.defines.size() + request.includes.size() > 0)
     throw InputError("--define and --include are for a source; a recording has its own options");
+  for (Side& side : sides) side.runs_only_twins = sides[1].is_source || !wanted.empty();
   name_sides(sides, operands);
   const KernelTwins twins = sides[1].is_source
                                 ? make_source_side(sides, operands[1], wanted, request, remarks)

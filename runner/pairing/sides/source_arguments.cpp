@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "core/util/align_in_order.hpp"
 #include "runner/pairing/usage.hpp"
 
@@ -83,11 +85,9 @@ class SourceLaunch {
     if (local.extent > 0) return;
     const auto [x, y, z] = given_.block;
     local.extent = std::max<std::uint64_t>(x * y * z * parameters_[index].layout.bytes, 1);
-    add_unique(
-        remarks_.questions,
-        fmt::format(
-            "How many bytes does {} of {} need? It has an element for each thread of a block.",
-            parameters_[index].name, twin_.title));
+    add_unique(remarks_.questions, fmt::format("How many bytes does {} of {} need? Here it gets an "
+                                               "element for each thread of a block.",
+                                               parameters_[index].name, twin_.title));
   }
 
   void add_taken(std::size_t index) {
@@ -204,18 +204,24 @@ class SourceLaunch {
     });
     for (const auto& [i, j] : pairs) connect(ports[0][i], ports[1][j]);
     if (ports[1].empty()) return;
-    const std::string names = join(names_in(ports[1]), ", ");
-    const std::string theirs = fmt::format("{} of {}", are_buffers ? "buffers" : "values",
-                                           recorded_.kernel_title(given_.kernel));
-    if (pairs.size() == ports[0].size() && pairs.size() == ports[1].size()) {
-      if (pairs.size() > 1)
-        add_unique(remarks_.guesses,
-                   fmt::format("{} of {} are the {}, in their order", names, twin_.title, theirs));
-    } else {
+    Strings open = names_in(ports[1]);
+    for (const auto& [i, j] : std::views::reverse(pairs))
+      open.erase(open.begin() + static_cast<std::ptrdiff_t>(j));
+    const std::string order = fmt::format(
+        "{} of {} are the {} of {}, in their order", join(names_in(ports[1]), ", "), twin_.title,
+        are_buffers ? "buffers" : "values", recorded_.kernel_title(given_.kernel));
+    if (!open.empty()) {
       add_unique(remarks_.questions,
-                 fmt::format("What does {} take for {}? There are {} such {}, of which {} fit. "
-                             "They are given in their order, and the others are 0 or null.",
-                             twin_.title, names, ports[0].size(), theirs, pairs.size()));
+                 fmt::format("What does {} take for {}? The recorded launch has nothing left for "
+                             "that, so it gets {} here.{}",
+                             twin_.title, join(open, ", "), are_buffers ? "a null pointer" : "0",
+                             pairs.empty() ? "" : " The others are given in their order."));
+    } else if (pairs.size() < ports[0].size()) {
+      add_unique(remarks_.questions,
+                 fmt::format("Is it right that {}? The recorded launch has {} more.", order,
+                             ports[0].size() - pairs.size()));
+    } else if (pairs.size() > 1) {
+      add_unique(remarks_.guesses, order);
     }
   }
 

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "core/util/errors.hpp"
+#include "core/workload/option_values.hpp"
 #include "ptx_tools/parse/names.hpp"
 #include "record/read/kernel_twins.hpp"
 #include "runner/pairing/sides/source_arguments.hpp"
@@ -47,7 +50,7 @@ Strings plain_names(const Side& side, const std::set<Id>& kernels) {
 using SourceTwins = std::map<Id, const draft::SourceKernel*>;
 
 SourceTwins find_source_twins(const Side& recorded, const draft::SourceSignatures& source,
-                              const Path& path, const Strings& wanted) {
+                              const Path& path, const Strings& wanted, Remarks& remarks) {
   if (source.kernels.empty()) throw InputError(path.string() + " has no kernel");
   if (!wanted.empty()) {
     const auto kernel = std::ranges::find_if(source.kernels, [&](const draft::SourceKernel& each) {
@@ -75,6 +78,12 @@ SourceTwins find_source_twins(const Side& recorded, const draft::SourceSignature
         std::ranges::count(twins, twin.second, &SourceTwins::value_type::second) == 0)
       twins.insert(twin);
   }
+  if (twins.empty() && launched.size() == source.kernels.size()) {
+    for (const Id id : launched) twins.emplace(id, &source.kernels[twins.size()]);
+    remarks.guesses.push_back(fmt::format("{} are the twins of {}, in this order",
+                                          join(names_in(source.kernels), ", "),
+                                          join(plain_names(recorded, launched), ", ")));
+  }
   if (!twins.empty()) return twins;
   throw InputError(
       fmt::format("no kernel of {} ({}) is named like a recorded one ({}); name the twins with "
@@ -92,12 +101,27 @@ SourceTwin describe_twin(const draft::SourceKernel& kernel, const draft::SourceS
   return twin;
 }
 
-Strings lines_of_source(const Path& source, const PairingRequest& request) {
+/// Another version of a recorded OpenCL kernel needs that one's macros.
+Strings options_of_recording(const Side& recorded, Language language) {
+  Strings options;
+  if (language != Language::opencl || recorded.language() != language ||
+      recorded.trace.codes.empty())
+    return options;
+  bool is_folder = false;
+  for (const std::string& word : split_words(recorded.trace.codes.back().options)) {
+    if (!std::exchange(is_folder, word == "-I") && !word.starts_with("-I")) options.push_back(word);
+  }
+  return options;
+}
+
+Strings lines_of_source(const Path& source, const PairingRequest& request, Strings options) {
   const auto from_file = [&](const Path& path) -> std::string {
     return weakly_canonical(absolute(path))
         .lexically_proximate(weakly_canonical(absolute(request.output).parent_path()));
   };
   Strings lines{"source = " + toml_string(from_file(source))};
+  for (std::string& option : options) option = shell_word(option);
+  if (!options.empty()) lines.push_back("options = " + toml_string(join(options, " ")));
   Strings defines;
   for (const std::string& define : request.defines) {
     const std::size_t equals = define.find('=');
@@ -130,22 +154,23 @@ KernelTwins make_source_side(Sides& sides, const Path& source, const Strings& wa
                              const PairingRequest& request, Remarks& remarks) {
   const Side& recorded = sides[0];
   Side& side = sides[1];
-  Strings options;
+  const Strings inherited = options_of_recording(recorded, side.language());
+  Strings options = inherited;
   for (const std::string& define : request.defines) options.push_back("-D" + define);
   for (const std::string& include : request.includes) options.push_back("-I" + include);
   const draft::SourceSignatures signatures = draft::read_source_signatures(
       source, side.language(), options,
       !wanted.empty() && wanted.back().ends_with('>') ? Strings{wanted.back()} : Strings());
-  const SourceTwins found = find_source_twins(recorded, signatures, source, wanted);
-  auto code = std::make_unique<SourceCode>(lines_of_source(source, request));
+  const SourceTwins found = find_source_twins(recorded, signatures, source, wanted, remarks);
+  auto code = std::make_unique<SourceCode>(lines_of_source(source, request, inherited));
   const record::Process process = side.trace.process;
   side.recording = recorded.recording;
   side.trace = recorded.trace;
   side.trace.process = process;
   for (record::Event& event : side.trace.events) {
     auto* launch = std::get_if<record::LaunchEvent>(&event);
-    const auto twin =
-        launch == nullptr ? found.end() : found.find(first_of_name(recorded.trace, launch->kernel));
+    if (launch == nullptr) continue;
+    const auto twin = found.find(first_of_name(recorded.trace, launch->kernel));
     if (twin == found.end()) continue;
     code->kernels[launch->kernel] = *twin->second;
     side.trace.kernels[launch->kernel - 1].name = twin->second->name;

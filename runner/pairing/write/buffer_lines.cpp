@@ -94,19 +94,22 @@ class BufferWriter {
     return buffer.count(side) * buffer.elements.of.at(side).bytes() / element_bytes(version, side);
   }
 
-  [[nodiscard]] bool have_near_ends(const Version& version) const {
+  /// Other blocks or other kernels leave other partial results where the hosts never look. With
+  /// like launches, or where the programs left the same, all of a buffer is compared.
+  static bool may_differ_unread(const Version& version) {
     const auto& [first, second] = version.end;
-    return first && second && version.buffer->are_near(*first, *second);
+    const Both<Element>& of = version.buffer->elements.of;
+    return version.has_unlike_launches &&
+           !(first && second && are_near(*first, of[0], *second, of[1], 100));
   }
 
-  /// Programs may use their work space in different ways, and still get the same results.
   [[nodiscard]] bool is_scratch(const Version& version) const {
     const bool is_read = version.read_bytes[0] > 0 || version.read_bytes[1] > 0;
     if (!is_written(version)) return version.is_copied_to;
     if (sides_[1].timeline.calls.empty()) return false;
     if (!version.is_used[0]) return true;
     if (!version.is_used[1]) return !is_read && reads_results_;
-    return !is_read && reads_results_ && !have_near_ends(version);
+    return !is_read && reads_results_ && may_differ_unread(version);
   }
 
   [[nodiscard]] std::string by_side(const Both<std::string>& texts) const {
@@ -197,12 +200,22 @@ class BufferWriter {
     // An output may hold no NaN and must be taken by both sides, but any buffer is compared.
     const bool is_taken =
         version.is_used[0] && (version.is_used[1] || sides_[1].timeline.calls.empty());
-    if (!is_taken || (end && !version.is_unset && holds_nan(version, *end))) return;
+    // A failure in a buffer that is no output tells the user that it may be scratch.
+    const bool is_unread = reads_results_ && version.read_bytes == Both<std::uint64_t>();
+    if (!is_taken || (is_unread && count_of(version, 0) == count_of(version, 1)) ||
+        (end && !version.is_unset && holds_nan(version, *end)))
+      return;
     keys.emplace_back("output = true");
+    if (version.buffer->holds_partial_sums) return keys.push_back("compare = \"sum\"");
+    add_compared_part(version, keys);
+  }
+
+  static void add_compared_part(const Version& version, Strings& keys) {
+    const std::optional<Data>& end = version.end[0];
     std::uint64_t compared = count_of(version, 0);
     if (version.is_used[1]) compared = std::min(compared, count_of(version, 1));
     if (version.is_used[1] && version.read_bytes[0] > 0 && version.read_bytes[1] > 0 &&
-        !have_near_ends(version)) {
+        may_differ_unread(version)) {
       const auto read = [&](std::size_t side) {
         return (version.read_bytes.at(side) - 1) / element_bytes(version, side) + 1;
       };

@@ -30,6 +30,10 @@ Form form_of_shape(const record::Extent& shape, std::size_t dimensions) {
   return form << "]";
 }
 
+const record::Launch* launch_of(const std::optional<Action>& action) {
+  return action ? action->launch : nullptr;
+}
+
 class LaunchWriter {
  public:
   LaunchWriter(const Sides& sides, const BufferTwins& twins, const Sequence& sequence,
@@ -47,7 +51,7 @@ class LaunchWriter {
     // A launch of CUDA has no dimensions of its own, and a loop's launches must look alike.
     for (const auto& actions : sequence.actions) {
       for (const std::size_t side : both_sides) {
-        const record::Launch* launch = actions.at(side) ? actions.at(side)->launch : nullptr;
+        const record::Launch* launch = launch_of(actions.at(side));
         if (launch == nullptr) continue;
         std::uint64_t& most = dimensions_.at(side)[launch->kernel];
         most = std::max(most, launch->dimensions);
@@ -187,7 +191,7 @@ class LaunchWriter {
     Both<Values> values;
     Both<const record::Launch*> launches{};
     for (const std::size_t side : both_sides) {
-      launches.at(side) = actions.at(side) ? actions.at(side)->launch : nullptr;
+      launches.at(side) = launch_of(actions.at(side));
       if (launches.at(side) != nullptr)
         values.at(side) = values_in_launch(sides_.at(side), *launches.at(side));
     }

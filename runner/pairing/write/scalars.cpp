@@ -11,6 +11,7 @@ namespace {
 
 /// A count of seconds since 1970 is larger than this, and hardly any size is.
 constexpr Wide least_clock_seed = 1.5e9L;
+constexpr Wide most_clock_difference = 1e7L;
 
 Wide number_at(const std::string& bytes, std::size_t offset, Number number) {
   return load_number(number, reinterpret_cast<const std::byte*>(&bytes.at(offset)));
@@ -60,28 +61,53 @@ class ValueSharer {
     const Wide own = number_at(b.bytes, 0, *y);
     if (given == own || !std::isfinite(given)) return false;
     const bool is_rounding = is_real(*x) && are_close(given, own);
-    const bool is_seed =
-        lower(b.name).find("seed") != std::string::npos || std::min(given, own) > least_clock_seed;
-    const bool is_shared =
-        given >= least_of(*y) && given <= most_of(*y) &&
-        (is_real(*x) ? !rule_.has_same_inputs || (is_rounding && rule_.follows_results) : is_seed);
-    if (!is_rounding)
-      note(b.name.empty() ? fmt::format("argument {}", place + 1) : b.name,
-           {format_number(*x, given), format_number(*y, own)}, is_shared);
+    const bool fits = given >= least_of(*y) && given <= most_of(*y);
+    const Both<std::string> texts{format_number(*x, given), format_number(*y, own)};
+    const Sharing sharing = is_real(*x) ? sharing_of_reals(texts, is_rounding)
+                                        : sharing_of_integers(b.name, given, own);
+    const bool is_shared = fits && sharing != Sharing::none;
+    if (!is_rounding || sharing == Sharing::doubtful)
+      note(b.name.empty() ? fmt::format("argument {}", place + 1) : b.name, texts, is_shared,
+           sharing == Sharing::doubtful);
     if (is_shared) store_number(*y, given, reinterpret_cast<std::byte*>(b.bytes.data()));
     return is_shared;
   }
 
  private:
-  void note(const std::string& name, const Both<std::string>& texts, bool is_shared) {
+  enum class Sharing : std::uint8_t { none, sure, doubtful };
+
+  [[nodiscard]] Sharing sharing_of_reals(const Both<std::string>& texts, bool is_rounding) const {
+    if (rule_.has_same_inputs)
+      return is_rounding && rule_.follows_results ? Sharing::sure : Sharing::none;
+    // A real that comes from random data has many digits, and one that somebody typed has few.
+    const auto is_typed = [](const std::string& text) { return text.size() <= 6; };
+    return std::ranges::any_of(texts, is_typed) ? Sharing::doubtful : Sharing::sure;
+  }
+
+  /// Integers that differ mostly follow from the sides' blocks.
+  [[nodiscard]] Sharing sharing_of_integers(const std::string& name, Wide given, Wide own) const {
+    if (lower(name).find("seed") != std::string::npos ||
+        (std::min(given, own) > least_clock_seed && std::abs(given - own) < most_clock_difference))
+      return Sharing::sure;
+    const bool may_be_random =
+        !rule_.has_same_inputs || std::max(std::abs(given), std::abs(own)) > 0x1p24L;
+    return may_be_random && launches_[0]->block == launches_[1]->block ? Sharing::doubtful
+                                                                       : Sharing::none;
+  }
+
+  void note(const std::string& name, const Both<std::string>& texts, bool is_shared,
+            bool is_question) {
+    Strings& list = is_question ? remarks_.questions : remarks_.guesses;
     const std::string subject =
-        name + " of " + sides_[1].kernel_title(launches_[1]->kernel) + " was ";
-    if (std::ranges::any_of(remarks_.guesses,
-                            [&](const auto& each) { return each.starts_with(subject); }))
+        fmt::format("{}{} of {} was ", is_question ? "Is it meant that " : "", name,
+                    sides_[1].kernel_title(launches_[1]->kernel));
+    if (std::ranges::any_of(list, [&](const auto& each) { return each.starts_with(subject); }))
       return;
-    remarks_.guesses.push_back(
-        fmt::format("{}{}, where {} passed {}; {}", subject, texts[1], sides_[0].title, texts[0],
-                    is_shared ? "both get " + texts[0] : "each keeps its own"));
+    // A value that differs is a likelier cause of a failure than any other guess.
+    list.insert(list.begin(), fmt::format("{}{}, where {} passed {}{} {}{}", subject, texts[1],
+                                          sides_[0].title, texts[0], is_question ? "? Here" : ";",
+                                          is_shared ? "both get " + texts[0] : "each keeps its own",
+                                          is_question ? "." : ""));
   }
 
   const Sides& sides_;

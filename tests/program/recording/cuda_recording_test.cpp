@@ -120,7 +120,7 @@ TEST_F(GpuRecording, WhatCannotBeReplayedIsNamedAndTheRestIsKept) {
 }
 
 TEST_F(GpuRecording, TheDriverApiAndNvrtcAreSeen) {
-  build("tests/recorded/cuda/driver_api.cpp", "-lcuda -lnvrtc");
+  build("tests/recorded/cuda/driver_api.cu", "-lcuda -lnvrtc");
   record("./app");
   expect_all_verified(init_and_run(path(""), "a.rec", gpu_options), path(""), 1);
 }

@@ -72,12 +72,53 @@ TEST_F(Pairing, ContentPairsArgumentsOfOtherNamesAndOrder) {
 }
 
 TEST_F(Pairing, BothSidesGetTheFirstOnesInputsWhereSeedsDiffer) {
-  record("a", subtract, subtract_script);
+  record("a", subtract, replace_all(subtract_script, "1.5", "1.52847"));
   record("b", subtract,
-         three_buffers + "random x 3; random y 4; launch subtract 256 x y z 0.7; read z");
+         three_buffers + "random x 3; random y 4; launch subtract 256 x y z 0.73194; read z");
   EXPECT_STATUS(judge(), 0);
   EXPECT_THAT(file, HasSubstr("though the programs filled them differently"));
-  EXPECT_THAT(file, HasSubstr("both get 1.5"));
+  EXPECT_THAT(file, HasSubstr("both get 1.52847"));
+}
+
+TEST_F(Pairing, SharedInputsHideNoMistakeOfTheHost) {
+  const std::string add =
+      opencl_kernel("add", "*x, *y, float scale, int shift", "y[i] += scale * x[i] + shift;");
+  const auto script = [](const std::string& start, const std::string& values, int rounds) {
+    std::string text = "new x 1024; new y 1024; " + start;
+    for (int round = 0; round < rounds; ++round) text += "; launch add 256 x y " + values;
+    return text + "; read y";
+  };
+  record("a", add, script("random x 1; random y 2", "0.5 3", 2));
+  for (const auto& [port, question] : std::map<std::string, std::string>{
+           {script("random x 1; zero y", "0.5 3", 2), "starts with other data than its twin?"},
+           {script("random x 1; random y 3", "0.5 3", 2), "starts with other data than its twin?"},
+           {script("random x 1", "0.5 3", 2), "need no content at the start?"},
+           {script("random x 3; random y 4", "0.6 3", 2),
+            "scale of second's add was 0.6, where first passed 0.5?"},
+           {script("random x 3; random y 4", "0.5 4", 2),
+            "shift of second's add was 4, where first passed 3?"},
+           {script("random x 3; random y 4", "0.5 3", 3),
+            "Were both programs asked for the same work?"}}) {
+    record("b", add, port);
+    EXPECT_THAT(run("rm -rf p.*; twinkern init a.rec b.rec -o p.toml").err, HasSubstr(question))
+        << port;
+  }
+}
+
+TEST_F(Pairing, PartialSumsAreComparedByTheirTotals) {
+  const auto sums = [&](const std::string& name, int terms) {
+    record(
+        name,
+        opencl_kernel(
+            "sums", "*x, *y",
+            fmt::format("y[i] = 0; for (int k = 0; k < {0}; ++k) y[i] += x[i * {0} + k];", terms)),
+        fmt::format("new x 1024; new y {}; random x 1; launch sums {} x y; read y", 1024 / terms,
+                    256 / terms));
+  };
+  sums("a", 4);
+  sums("b", 8);
+  EXPECT_STATUS(judge(), 0);
+  EXPECT_THAT(file, HasSubstr("compare = \"sum\""));
 }
 
 TEST_F(Pairing, AnAmbiguousPairingIsNeverVerified) {
@@ -150,6 +191,15 @@ TEST_F(Pairing, AKernelMayBeSplitInTwo) {
   EXPECT_STATUS(judge(), 0);
   record("b", first + opencl_kernel("scale", "*z, float s", "z[i] += s;"), script);
   EXPECT_STATUS(judge(), 1);
+}
+
+TEST_F(Pairing, WhatTheHostsNeverReadIsComparedToo) {
+  const std::string script = three_buffers + "random x 1; launch both 256 x y z; read y";
+  record("a", opencl_kernel("both", "*x, *y, *z", "y[i] = 2 * x[i]; z[i] = x[i] * x[i];"), script);
+  record("b", opencl_kernel("both", "*x, *y, *z", "y[i] = 2 * x[i]; z[i] = x[i] + x[i];"), script);
+  const ProcessResult result = judge();
+  EXPECT_EQ(result.status, 1) << result.out;
+  EXPECT_THAT(result.out, HasSubstr("z is compared because a kernel writes it"));
 }
 
 TEST_F(Pairing, AnOutputWithoutATwinIsNeverVerified) {
