@@ -6,6 +6,21 @@
 
 namespace twinkern::opencl {
 
+namespace {
+
+/// Gives the whole buffer that the memory lies in, and its offset there. NVIDIA's driver crashes
+/// when it fills or copies a sub-buffer of imported memory.
+std::pair<cl::Buffer, std::size_t> whole_of(const cl::Buffer& memory) {
+  cl_mem parent = nullptr;
+  check(clGetMemObjectInfo(memory(), CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem),
+                           static_cast<void*>(&parent), nullptr),
+        "describe a buffer");
+  if (parent == nullptr) return {memory, 0};
+  return {cl::Buffer(parent, true), memory.getInfo<CL_MEM_OFFSET>()};
+}
+
+}  // namespace
+
 ClBuffer::ClBuffer(Queue& queue, cl::Buffer memory, std::size_t bytes, std::uint64_t* held_bytes)
     : Buffer(bytes), queue_(queue), memory_(std::move(memory)), held_bytes_(held_bytes) {
   if (held_bytes_ != nullptr) *held_bytes_ += bytes;
@@ -35,9 +50,10 @@ void ClBuffer::fill(std::uint8_t byte) {
   if (bytes() == 0) return;
   // NVIDIA's fill hangs or faults where it reaches 2 GiB, so the rest is copied from the start.
   const std::size_t piece = std::min(bytes(), std::size_t{1} << 30U);
-  check(queue_.get().enqueueFillBuffer(memory_, byte, 0, piece), "fill a buffer");
+  const auto [whole, start] = whole_of(memory_);
+  check(queue_.get().enqueueFillBuffer(whole, byte, start, piece), "fill a buffer");
   for (std::size_t first = piece; first < bytes(); first += piece) {
-    check(queue_.get().enqueueCopyBuffer(memory_, memory_, 0, first,
+    check(queue_.get().enqueueCopyBuffer(whole, whole, start, start + first,
                                          std::min(piece, bytes() - first)),
           "fill a buffer");
   }
@@ -46,8 +62,10 @@ void ClBuffer::fill(std::uint8_t byte) {
 void ClBuffer::copy_from(const Buffer& source) {
   require_range(0, source.bytes());
   if (const auto* image = dynamic_cast<const ClImage*>(&source)) return image->copy_to(*this);
-  check(queue_.get().enqueueCopyBuffer(dynamic_cast<const ClBuffer&>(source).memory_, memory_, 0, 0,
-                                       source.bytes(), nullptr, queue_.next_event()),
+  const auto [from, from_start] = whole_of(dynamic_cast<const ClBuffer&>(source).memory_);
+  const auto [to, to_start] = whole_of(memory_);
+  check(queue_.get().enqueueCopyBuffer(from, to, from_start, to_start, source.bytes(), nullptr,
+                                       queue_.next_event()),
         "copy a buffer");
 }
 

@@ -13,6 +13,8 @@
 namespace twinkern::record {
 namespace {
 
+constexpr std::size_t chunks_in_writeback = 64;
+
 [[noreturn]] void throw_errno(const std::string& path, int error = errno) {
   throw std::system_error(error, std::generic_category(), path);
 }
@@ -100,7 +102,11 @@ void FileWriter::write(const Record& record) {
 void FileWriter::append(Blob& blob, std::string_view chunk) {
   const Hash hash = blob.chunks.emplace_back(hash_of(chunk));
   blob.bytes += chunk.size();
-  if (chunks_.insert(hash).second) write_frame(chunk_kind, chunk, hash);
+  if (!chunks_.insert(hash).second) return;
+  write_frame(chunk_kind, chunk, hash);
+  // The disk then works while the next chunks are read, and few dirty pages pile up.
+  if (chunks_.size() % chunks_in_writeback == 0)
+    sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 Blob FileWriter::store(std::string_view bytes) {

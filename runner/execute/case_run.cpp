@@ -60,9 +60,15 @@ void require_crossable(CaseRun& case_run, const DeviceChoice& choice) {
   case_run.compiling_device = *compiling;
 }
 
+/// Stamps need a whole iteration to wait behind a gate, and a driver's queue holds about 1,000.
+constexpr std::size_t most_stamped_launches = 900;
+
 Timer choose_timer(const CaseRun& case_run) {
   const CaseSpec& spec = case_run.spec;
-  const Timer timer = resolve_timer(spec.timer, case_run.plan, case_run.device);
+  Timer timer = resolve_timer(spec.timer, case_run.plan, case_run.device);
+  if (spec.timer == Timer::automatic && timer == Timer::stamps && spec.pair &&
+      case_run.plan.launches > most_stamped_launches)
+    timer = Timer::events;
   if (spec.api == host_api || std::ranges::count(find_backend(spec.api).timers, timer) > 0)
     return timer;
   if (spec.timer == Timer::automatic) return Timer::wall;
