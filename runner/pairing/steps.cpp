@@ -113,10 +113,11 @@ class StepChooser {
     });
   }
 
+  /// Fresh memory is often 0 already, so a kernel that clears it may seem to change nothing.
   static bool may_change(const Call& call, const std::set<std::size_t>& pieces) {
     return std::ranges::any_of(call.touches, [&](const Touch& touch) {
-      return pieces.contains(touch.piece) && touch.before && touch.after &&
-             touch.before != touch.after;
+      return pieces.contains(touch.piece) &&
+             (touch.is_unset || (touch.before && touch.after && touch.before != touch.after));
     });
   }
 

@@ -201,7 +201,7 @@ TEST_P(PairFormat, EveryCommandTakesAPairFile) {
   EXPECT_EQ(explained.explanations.at(0).kernels.at(0).b_name, "reduce");
   EXPECT_EQ(explained.explanations[0].device.has_value(), GetParam());
   EXPECT_EQ(std::ranges::count(explained.cases, Status::ok, &CaseResult::status),
-            GetParam() ? 4 : 2);
+            GetParam() ? 5 : 2);
 
   const Results tuned = results_of("tune " + target + " --block 32,64");
   EXPECT_EQ(tuned.tunings.at(1).tried.size(), 2U);
