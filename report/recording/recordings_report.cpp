@@ -61,7 +61,7 @@ Table recorded_programs_table(const SideBySide& all) {
 Cell twins_cell(const SideBySide::Row& row) {
   Strings names;
   for (const KernelTally* kernel : row) {
-    if (kernel != nullptr) add_unique(names, ptx::short_title(kernel->name));
+    if (kernel != nullptr) add_unique(names, ptx::short_title(ptx::source_name(kernel->name)));
   }
   return {join(names, " / ")};
 }

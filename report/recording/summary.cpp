@@ -55,7 +55,7 @@ Strings summarise_recording(const record::Recording& recording, const SummaryCon
     launches += tally.launches;
     stored += tally.stored;
     for (const KernelTally& kernel : tally.kernels)
-      kernels.push_back(fmt::format("{} ({}): {}", ptx::short_title(kernel.name),
+      kernels.push_back(fmt::format("{} ({}): {}", ptx::short_title(ptx::source_name(kernel.name)),
                                     api_title(api_name(trace.process.api)),
                                     launch_counts(kernel.launches, kernel.stored)));
     for (const std::string& remark : remarks_on(trace, tally)) add_unique(remarks, remark);

@@ -101,7 +101,7 @@ Strings remarks_on(const record::Trace& trace, const TraceTally& tally) {
     for (const ObstacleTally& obstacle : kernel.obstacles) {
       remarks.push_back(fmt::format(
           "Launch {} of {}{} cannot be replayed: {}.", obstacle.first_launch,
-          ptx::short_title(kernel.name),
+          ptx::short_title(ptx::source_name(kernel.name)),
           obstacle.launches > 1 ? ", and " + with_commas(obstacle.launches - 1) + " more," : "",
           obstacle.text));
     }

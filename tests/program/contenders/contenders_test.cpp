@@ -242,7 +242,7 @@ TEST_P(Contenders, FaultsInTheListAreRefusedWithTheirLine) {
       {"label = \"block\"\nsource = \"v1.cu\"", "'block' is a key of a launch"},
       {"label = \"cuda\"\nsource = \"v1.cu\"", "'cuda' stands for several contenders"},
       {"label = \"b\"", "k.toml:10: the key 'source' is missing"},
-      {"source = \"k.toml\"", "k.toml ends in none of .cu, .cl and .ptx"},
+      {"source = \"k.toml\"", "k.toml ends in none of .cu, .cl, .ptx and .cubin"},
       {"source = \"v1.cu\"\nlanguage = \"hip\"", "k.toml:12: language: unknown language 'hip'"},
       {"source = \"v1.cu\"\nlanguage = \"ptx\"", "k.toml:11: source: v1.cu:1:1:"},
       {"source = \"v1.cu\"\napi = \"opencl\"", "OpenCL does not take CUDA source"},

@@ -162,8 +162,8 @@ class SetupScript : public InFolder {
       script = replace_all(script, folder, " absent ");
     write_script(path("scripts/setup"), script);
     std::filesystem::remove_all(path("cuda"));
-    for (const std::string& file :
-         Strings{"include/cuda.h", "include/nvrtc.h", "lib/libnvrtc-builtins.so." + toolkit})
+    for (const std::string& file : Strings{"include/cuda.h", "include/nvrtc.h", "include/cupti.h",
+                                           "lib/libnvrtc-builtins.so." + toolkit})
       write_file(path("cuda/" + file), "");
     for (const std::string program : {"nvcc", "ptxas", "nvdisasm", "cuobjdump"})
       write_script(path("cuda/bin/" + program), "echo 'tools, release " + toolkit + ", V1'");
