@@ -13,7 +13,7 @@ target_include_directories(twinkern_capture PUBLIC ${PROJECT_SOURCE_DIR} PRIVATE
 twinkern_record_sources(sources read)
 add_library(twinkern_record STATIC ${sources})
 twinkern_unify(twinkern_record)
-target_link_libraries(twinkern_record PUBLIC twinkern_core twinkern_capture)
+target_link_libraries(twinkern_record PUBLIC twinkern_core twinkern_capture PRIVATE twinkern_ptx_tools)
 target_link_libraries(twinkern_report PUBLIC twinkern_record)
 
 # A user's program may bring an older C++ library than ours, so each recorder hides a copy of its own.

@@ -40,7 +40,7 @@ class PairWorkload : public Workload {
     }
     plan.bytes = amount(file.bytes, layout);
     plan.flops = amount(file.flops, layout);
-    plan.launches = layout.has_until ? most_launches : layout.steps.size();
+    plan.launches = layout.until_passes > 0 ? most_launches : layout.steps.size();
     plan.declared = std::move(layout.declared);
     for (const LaunchLine& line : side.launches) {
       if (line.dimensions() == file.info.block_dimensions)

@@ -137,7 +137,7 @@ class KernelsAlone {
     c_source::MacroUses at_end;
     at_end.add("", preprocess({"-Xcompiler", "-dM"}));
     const auto declarations = c_source::declarations_in(source_.words);
-    for (const c_source::TestedMacro& macro : own.tested) {
+    for (const c_source::TestedMacro& macro : own.all_tested()) {
       const bool is_given =
           at_end.always_defined.contains(macro.name) &&
           (!own.sometimes_defined.contains(macro.name) || program_.defines.contains(macro.name) ||

@@ -24,7 +24,9 @@ CudaBuffer::~CudaBuffer() {
 }
 
 void CudaBuffer::fill(std::uint8_t byte) {
+  queue_.record_event();
   check(driver().fill(address_, byte, bytes(), queue_.stream()), "fill a buffer");
+  queue_.record_event();
 }
 
 void CudaBuffer::copy_from(const Buffer& source) {

@@ -61,14 +61,10 @@ void check_texture(CUresult result, const TextureLayout& layout) {
   check(result, "create a texture");
 }
 
-[[noreturn]] void refuse_direct_access() {
-  throw std::logic_error("an array is reached only through copies");
-}
-
 }  // namespace
 
 CudaArray::CudaArray(Queue& queue, const TextureLayout& layout)
-    : Buffer(layout.bytes()), queue_(queue), layout_(layout) {
+    : ImageMemory(layout.bytes()), queue_(queue), layout_(layout) {
   // A side of 0 tells the driver that the array has no such dimension.
   std::vector<std::uint64_t> size = layout.size;
   size.resize(3);
@@ -109,16 +105,6 @@ void CudaArray::copy_from(const Buffer& source) {
 }
 
 void CudaArray::copy_to(const CudaBuffer& buffer) const { enqueue_copy(buffer, false); }
-
-void CudaArray::fill(std::uint8_t /*byte*/) { refuse_direct_access(); }
-
-void CudaArray::write_bytes(std::size_t /*offset*/, std::span<const std::byte> /*from*/) {
-  refuse_direct_access();
-}
-
-void CudaArray::read_bytes(std::size_t /*offset*/, std::span<std::byte> /*to*/) {
-  refuse_direct_access();
-}
 
 std::shared_ptr<CUtexObject> texture_object(Queue& queue, const Texture& texture) {
   const TextureLayout layout = layout_of(texture);

@@ -3,12 +3,13 @@
 #include <map>
 
 #include "backends/cuda/memory.hpp"
+#include "backends/image_memory.hpp"
 #include "core/device/texture_layout.hpp"
 
 namespace twinkern::cuda {
 
 /// A CudaArray is reached only by textures, surfaces, and copies from and to a CudaBuffer.
-class CudaArray : public Buffer {
+class CudaArray : public ImageMemory {
  public:
   /// Throws Unsupported where the card has no such array.
   CudaArray(Queue& queue, const TextureLayout& layout);
@@ -17,13 +18,8 @@ class CudaArray : public Buffer {
   ~CudaArray() override;
 
   [[nodiscard]] CUarray array() const { return array_; }
-  void fill(std::uint8_t byte) override;
   void copy_from(const Buffer& source) override;
   void copy_to(const CudaBuffer& buffer) const;
-
- protected:
-  void write_bytes(std::size_t offset, std::span<const std::byte> from) override;
-  void read_bytes(std::size_t offset, std::span<std::byte> to) override;
 
  private:
   void enqueue_copy(const CudaBuffer& buffer, bool is_to_array) const;

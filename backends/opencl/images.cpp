@@ -65,52 +65,30 @@ cl::Sampler create_sampler(const cl::Context& context, const Sampling& sampling)
   return sampler;
 }
 
-/// Gives a whole buffer and an offset into it, since PoCL 3 crashes in a copy between an image and
-/// a sub-buffer.
-std::pair<cl_mem, std::size_t> place_in_whole(const ClBuffer& buffer) {
-  const cl::Memory whole = buffer.memory().getInfo<CL_MEM_ASSOCIATED_MEMOBJECT>();
-  return {whole() != nullptr ? whole() : buffer.memory()(),
-          buffer.memory().getInfo<CL_MEM_OFFSET>()};
-}
-
-[[noreturn]] void refuse_direct_access() {
-  throw std::logic_error("an image is reached only through copies");
-}
-
 }  // namespace
 
 ClImage::ClImage(Queue& queue, const TextureLayout& layout)
-    : Buffer(layout.bytes()),
+    : ImageMemory(layout.bytes()),
       queue_(queue),
       size_{layout.side(0), layout.side(1), layout.side(2)},
       memory_(create_image(queue.get().getInfo<CL_QUEUE_CONTEXT>(), layout, nullptr)) {}
 
 void ClImage::copy_from(const Buffer& source) {
-  const auto [whole, offset] = place_in_whole(dynamic_cast<const ClBuffer&>(source));
+  const auto [whole, offset] = dynamic_cast<const ClBuffer&>(source).place_in_whole();
   cl::Event* event = queue_.next_event();
-  check(clEnqueueCopyBufferToImage(queue_.get()(), whole, memory_(), offset, image_origin.data(),
+  check(clEnqueueCopyBufferToImage(queue_.get()(), whole(), memory_(), offset, image_origin.data(),
                                    size_.data(), 0, nullptr,
                                    event != nullptr ? &(*event)() : nullptr),
         "copy a buffer to an image");
 }
 
 void ClImage::copy_to(const ClBuffer& buffer) const {
-  const auto [whole, offset] = place_in_whole(buffer);
+  const auto [whole, offset] = buffer.place_in_whole();
   cl::Event* event = queue_.next_event();
-  check(clEnqueueCopyImageToBuffer(queue_.get()(), memory_(), whole, image_origin.data(),
+  check(clEnqueueCopyImageToBuffer(queue_.get()(), memory_(), whole(), image_origin.data(),
                                    size_.data(), offset, 0, nullptr,
                                    event != nullptr ? &(*event)() : nullptr),
         "copy an image to a buffer");
-}
-
-void ClImage::fill(std::uint8_t /*byte*/) { refuse_direct_access(); }
-
-void ClImage::write_bytes(std::size_t /*offset*/, std::span<const std::byte> /*from*/) {
-  refuse_direct_access();
-}
-
-void ClImage::read_bytes(std::size_t /*offset*/, std::span<std::byte> /*to*/) {
-  refuse_direct_access();
 }
 
 cl_int ImageArguments::set(cl::Kernel& kernel, cl_uint index, const Texture& texture) {

@@ -1,24 +1,20 @@
 #pragma once
 
+#include "backends/image_memory.hpp"
 #include "backends/opencl/memory.hpp"
 #include "core/device/texture_layout.hpp"
 
 namespace twinkern::opencl {
 
 /// A ClImage is reached only by kernels, and by copies from and to a ClBuffer.
-class ClImage : public Buffer {
+class ClImage : public ImageMemory {
  public:
   /// Throws Unsupported where the device has no such image.
   ClImage(Queue& queue, const TextureLayout& layout);
 
   [[nodiscard]] const cl::Memory& memory() const { return memory_; }
-  void fill(std::uint8_t byte) override;
   void copy_from(const Buffer& source) override;
   void copy_to(const ClBuffer& buffer) const;
-
- protected:
-  void write_bytes(std::size_t offset, std::span<const std::byte> from) override;
-  void read_bytes(std::size_t offset, std::span<std::byte> to) override;
 
  private:
   Queue& queue_;

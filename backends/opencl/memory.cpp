@@ -6,20 +6,14 @@
 
 namespace twinkern::opencl {
 
-namespace {
-
-/// Gives the whole buffer that the memory lies in, and its offset there. NVIDIA's driver crashes
-/// when it fills or copies a sub-buffer of imported memory.
-std::pair<cl::Buffer, std::size_t> whole_of(const cl::Buffer& memory) {
+std::pair<cl::Buffer, std::size_t> ClBuffer::place_in_whole() const {
   cl_mem parent = nullptr;
-  check(clGetMemObjectInfo(memory(), CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem),
+  check(clGetMemObjectInfo(memory_(), CL_MEM_ASSOCIATED_MEMOBJECT, sizeof(cl_mem),
                            static_cast<void*>(&parent), nullptr),
         "describe a buffer");
-  if (parent == nullptr) return {memory, 0};
-  return {cl::Buffer(parent, true), memory.getInfo<CL_MEM_OFFSET>()};
+  if (parent == nullptr) return {memory_, 0};
+  return {cl::Buffer(parent, true), memory_.getInfo<CL_MEM_OFFSET>()};
 }
-
-}  // namespace
 
 ClBuffer::ClBuffer(Queue& queue, cl::Buffer memory, std::size_t bytes, std::uint64_t* held_bytes)
     : Buffer(bytes), queue_(queue), memory_(std::move(memory)), held_bytes_(held_bytes) {
@@ -50,11 +44,13 @@ void ClBuffer::fill(std::uint8_t byte) {
   if (bytes() == 0) return;
   // NVIDIA's fill hangs or faults where it reaches 2 GiB, so the rest is copied from the start.
   const std::size_t piece = std::min(bytes(), std::size_t{1} << 30U);
-  const auto [whole, start] = whole_of(memory_);
-  check(queue_.get().enqueueFillBuffer(whole, byte, start, piece), "fill a buffer");
+  const auto [whole, start] = place_in_whole();
+  check(queue_.get().enqueueFillBuffer(whole, byte, start, piece, nullptr, queue_.next_event()),
+        "fill a buffer");
   for (std::size_t first = piece; first < bytes(); first += piece) {
     check(queue_.get().enqueueCopyBuffer(whole, whole, start, start + first,
-                                         std::min(piece, bytes() - first)),
+                                         std::min(piece, bytes() - first), nullptr,
+                                         queue_.next_event()),
           "fill a buffer");
   }
 }
@@ -62,8 +58,8 @@ void ClBuffer::fill(std::uint8_t byte) {
 void ClBuffer::copy_from(const Buffer& source) {
   require_range(0, source.bytes());
   if (const auto* image = dynamic_cast<const ClImage*>(&source)) return image->copy_to(*this);
-  const auto [from, from_start] = whole_of(dynamic_cast<const ClBuffer&>(source).memory_);
-  const auto [to, to_start] = whole_of(memory_);
+  const auto [from, from_start] = dynamic_cast<const ClBuffer&>(source).place_in_whole();
+  const auto [to, to_start] = place_in_whole();
   check(queue_.get().enqueueCopyBuffer(from, to, from_start, to_start, source.bytes(), nullptr,
                                        queue_.next_event()),
         "copy a buffer");

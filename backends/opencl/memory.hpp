@@ -15,6 +15,10 @@ class ClBuffer : public Buffer {
 
   [[nodiscard]] const cl::Buffer& memory() const { return memory_; }
   [[nodiscard]] void* native() const override { return memory_(); }
+  /// Gives the whole buffer that this one lies in, and its offset there. Drivers crash on
+  /// sub-buffers: NVIDIA's in fills and copies of imported memory, and PoCL 3 in copies with
+  /// images.
+  [[nodiscard]] std::pair<cl::Buffer, std::size_t> place_in_whole() const;
 
   std::unique_ptr<Buffer> part(std::size_t offset, std::size_t bytes) override;
   void fill(std::uint8_t byte) override;

@@ -1,6 +1,7 @@
 #include "core/timing/kernel_times.hpp"
 
 #include "core/system/host.hpp"
+#include "core/timing/sampler.hpp"
 #include "core/timing/statistics.hpp"
 
 namespace twinkern {
@@ -8,8 +9,6 @@ namespace {
 
 constexpr std::size_t most_sequence_samples = 9;
 constexpr double sequence_budget_s = 0.15;
-/// A driver's queue holds about 1,000 launches, and more cannot wait behind a gate.
-constexpr std::size_t most_gated_launches = 900;
 constexpr std::size_t most_gate_attempts = 8;
 constexpr std::size_t words_of_stamp = stamps_bytes / sizeof(std::uint64_t);
 

@@ -57,7 +57,7 @@ Timer resolve_timer(Timer requested, const Plan& plan, const DeviceInfo& device)
     throw Unsupported("kernels cannot read a clock on this device; use --timer events or wall");
   }
   if (requested != Timer::automatic) return requested;
-  if (device.has_clock) return Timer::stamps;
+  if (device.has_clock && plan.launches <= most_gated_launches) return Timer::stamps;
   return device.kind == DeviceKind::emulated ? Timer::wall : Timer::events;
 }
 

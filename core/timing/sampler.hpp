@@ -10,6 +10,8 @@
 namespace twinkern {
 
 constexpr std::size_t max_batch_launches = 256;
+/// A driver's queue holds about 1,000 launches, and more cannot wait behind a gate.
+constexpr std::size_t most_gated_launches = 900;
 
 /// Gives the timer that serves the request on this device. Throws Unsupported where none can.
 Timer resolve_timer(Timer requested, const Plan& plan, const DeviceInfo& device);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/util/errors.hpp"
+#include "core/util/json.hpp"
 
 namespace twinkern {
 namespace {
@@ -18,6 +19,16 @@ std::string scalar_text(const toml::node& node, const std::string& origin) {
 }
 
 }  // namespace
+
+// A JSON string is a TOML string too, once DEL is escaped.
+std::string toml_string(const std::string& text) {
+  return replace_all(dump_json(text), "\x7f", "\\u007f");
+}
+
+std::string toml_list(Strings items, std::string (&write)(const std::string&)) {
+  for (std::string& item : items) item = write(item);
+  return '[' + join(items, ", ") + ']';
+}
 
 toml::table parse_toml(const std::string& text, const std::string& file) {
   try {

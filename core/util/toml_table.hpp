@@ -12,6 +12,11 @@ namespace twinkern {
 /// Parses the bytes of a TOML file. Throws InputError, with the file and line.
 toml::table parse_toml(const std::string& text, const std::string& file);
 
+/// Writes the text as a TOML string, with its quotes.
+std::string toml_string(const std::string& text);
+/// Writes a TOML list, with `write` for each item.
+std::string toml_list(Strings items, std::string (&write)(const std::string&) = toml_string);
+
 /// A TomlTable reads a table that it does not own. For a missing key or a value of the wrong type,
 /// it throws InputError with the file and line.
 class TomlTable {

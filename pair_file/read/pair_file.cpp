@@ -126,7 +126,7 @@ PairFile parse_pair_file(std::string text, const std::string& origin, const Path
   Strings known = launch_keys;
   known.insert(known.end(), {"name", "contender", "params", "tune", "precision", "require", "bytes",
                              "flops", "defines", "includes", "tolerance", "launch", "verify",
-                             "questions", "guesses", "left_out"});
+                             "questions", "guesses", "untested", "left_out"});
   for (const Language language : languages) known.push_back(name_of(language));
   if (root.has("contender"))
     known.insert(known.end(), contender_keys.begin(), contender_keys.end());
@@ -139,6 +139,7 @@ PairFile parse_pair_file(std::string text, const std::string& origin, const Path
   info.verifies = !root.has("verify") || root.flag("verify");
   file.questions = read_texts(root, "questions");
   file.guesses = read_texts(root, "guesses");
+  file.untested = read_texts(root, "untested");
   file.left_out = read_texts(root, "left_out");
   read_parameters(root, file);
   file.sides = read_contenders(root, path.parent_path(), stored);

@@ -76,6 +76,7 @@ struct Arg {
   bool is_output = false;
   bool is_scratch = false;  ///< Kernels may write a scratch buffer, and it is not compared.
   std::optional<Expression> compare_count{};
+  std::optional<Expression> read_count{};
   std::optional<Expression> writes{};
   Content expect{};
   bool compares_sum = false;
@@ -174,7 +175,8 @@ struct PairFile {
   std::optional<Expression> flops{};
   std::vector<DerivedParameter> derived{};  ///< Each follows all those that it names.
   Strings questions{};
-  Strings guesses{};  ///< A failure may come from one of these.
+  Strings guesses{};   ///< A failure may come from one of these.
+  Strings untested{};  ///< These may hide a mistake, but cannot cause a failure.
   Strings left_out{};
 
   /// Gives the argument of a name that reading has validated.

@@ -20,8 +20,9 @@ std::optional<Tolerance> read_tolerance(const TomlTable& table) {
   return Tolerance{number(parts, "relative"), number(parts, "absolute"), number(parts, "ulps")};
 }
 
-const Strings buffer_keys{"init",      "range",   "output",        "expect", "compare",
-                          "tolerance", "scratch", "compare_count", "writes", "recorded"};
+const Strings buffer_keys{"init",    "range",     "output",    "expect",
+                          "compare", "tolerance", "scratch",   "compare_count",
+                          "writes",  "recorded",  "read_count"};
 
 void read_value(const TomlTable& table, const Sides& sides, Arg& arg) {
   refuse_keys(table, {"count", "local"}, "is for a buffer, and with a value this is a scalar");
@@ -59,6 +60,7 @@ void read_comparison_keys(const TomlTable& table, Arg& arg, const Path& folder) 
   if (arg.is_output && table.flag("scratch"))
     throw InputError(table.origin("scratch") + ": an output is compared, so it cannot be scratch");
   arg.compare_count = read_expression(table, "compare_count");
+  arg.read_count = read_expression(table, "read_count");
   arg.writes = read_expression(table, "writes");
   if (table.has("expect")) arg.expect = read_content(table, "expect", folder);
   if (table.has("compare")) {
@@ -68,7 +70,8 @@ void read_comparison_keys(const TomlTable& table, Arg& arg, const Path& folder) 
                        unknown_name("value", how, {"each", "sum"}));
     arg.compares_sum = how == "sum";
   }
-  if (arg.compares_sum) refuse_keys(table, {"compare_count"}, "does not go with compare = \"sum\"");
+  if (arg.compares_sum)
+    refuse_keys(table, {"compare_count", "read_count"}, "does not go with compare = \"sum\"");
   if (arg.compares_sum && arg.is_struct)
     throw InputError(table.origin("compare") + ": structs have no sum");
   arg.tolerance = read_tolerance(table);

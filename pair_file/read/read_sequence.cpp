@@ -73,6 +73,9 @@ class SequenceReader {
   std::optional<SequenceLine> read_line(const TomlTable& table, const LaunchTables& outer) {
     const LaunchTables own = tables_of_line(table);
     const TomlTable* named = own.with(step_keys);
+    // A side may name the kernel for the steps of a group that all sides share.
+    if (named != nullptr && named->has("kernel") && own.with({"launch"}) != nullptr)
+      named = own.with({"launch"});
     if (named != nullptr && named->has("launch")) return read_group(*named, own, outer);
     if (named != nullptr && !named->has("kernel")) return read_transfer(*named, own);
     const std::vector<TomlTable> of_sides = tables_at(table, keys_for(file_.sides));

@@ -173,4 +173,10 @@ void Binding::enqueue(std::size_t first, std::size_t end,
   }
 }
 
+void Binding::enqueue_transfers() {
+  for (std::size_t i = 0; i < layout_.steps.size(); ++i) {
+    if (layout_.steps[i].kind != SequenceLine::Kind::launch) enqueue(i, i + 1);
+  }
+}
+
 }  // namespace twinkern::pair

@@ -27,6 +27,8 @@ class Binding {
   /// Enqueues the steps from `first` up to before `end`.
   void enqueue(std::size_t first, std::size_t end,
                const std::optional<Disturbance>& disturbance = std::nullopt);
+  void enqueue_transfers();
+  ImageCopies& images() { return images_; }
 
  private:
   struct BoundStep {

@@ -46,6 +46,7 @@ void BoundCase::bind_usual(Module& module, const Buffers& buffers) {
   for (const Slot& slot : layout_.slots)
     wholes_.push_back(slot.is_variable ? nullptr : buffers.at(slot.key()).get());
   usual_ = std::make_unique<Binding>(layout_, module, wholes_);
+  usual_->images().spare(unwritten_);
   latest_ = usual_.get();
 }
 
@@ -116,12 +117,12 @@ void BoundCase::write_anew(const std::set<std::string>& names) {
 
 void BoundCase::enqueue() {
   steps_run_ = SIZE_MAX;
-  if (layout_.has_until && !knows_passes_) return run_to_end();
+  if (layout_.until_passes > 0 && !knows_passes_) return run_to_end();
   usual_->enqueue(0, layout_.steps.size());
 }
 
 void BoundCase::run_to_end() {
-  if (!layout_.has_until) return enqueue();
+  if (layout_.until_passes == 0) return enqueue();
   steps_run_ = SIZE_MAX;
   knows_passes_ = false;
   usual_->forget_steps();
@@ -148,6 +149,10 @@ bool BoundCase::run(const Variation& variation) {
   if (binding == nullptr) return false;
   write_inputs(*binding, variation.disturbance);
   steps_run_ = variation.steps;
+  if (variation.skips_launches) {
+    binding->enqueue_transfers();
+    return true;
+  }
   try {
     binding->enqueue(0, std::min(variation.steps, layout_.steps.size()), variation.disturbance);
   } catch (const Unsupported&) {
@@ -181,6 +186,17 @@ Outputs BoundCase::read_outputs() {
     add_outputs(*named, stored, image(stored), read_memory(stored), outputs);
   }
   return outputs;
+}
+
+void BoundCase::note_unwritten(const Outputs& outputs) {
+  unwritten_.clear();
+  for (const Slot& slot : layout_.slots) unwritten_.insert(slot.arg);
+  for (const Output& output : outputs) {
+    if (output.written) unwritten_.erase(&layout_.file->arg(output.stored_in));
+  }
+  // A fill or a copy may put back what the buffer began with.
+  for (const Step& step : layout_.steps) unwritten_.erase(step.to.buffer);
+  usual_->images().spare(unwritten_);
 }
 
 std::shared_ptr<const Array> BoundCase::read_values(const Slot& slot) {

@@ -15,6 +15,7 @@ struct Variation {
   std::optional<Disturbance> disturbance{};
   std::optional<Rounding> rounding{};
   std::size_t steps = SIZE_MAX;  ///< The run stops after so many launches.
+  bool skips_launches = false;   ///< Only the copies and the fills run.
 };
 
 /// A BoundCase is one case of a pair file, with its kernels bound to its buffers on a device.
@@ -47,6 +48,8 @@ class BoundCase {
   /// `read_outputs` and `read_values` read what the latest `run` left.
   Outputs read_outputs();
   std::shared_ptr<const Array> read_values(const Slot& slot);
+  /// Later runs need not copy the buffers that a whole run has left unwritten to their images.
+  void note_unwritten(const Outputs& outputs);
   /// Gives a failed verification where a guard zone has changed.
   std::optional<Verification> find_overrun();
 
@@ -76,6 +79,7 @@ class BoundCase {
   std::map<Rounding, Rounded> rounded_;
   Binding* latest_ = nullptr;
   std::size_t steps_run_ = SIZE_MAX;  ///< The latest run stopped after so many steps.
+  std::set<const Arg*> unwritten_;
   bool knows_passes_ = false;
 };
 

@@ -61,7 +61,9 @@ void ImageCopies::prepare(const Uses& uses) {
     image.memory->copy_from(*image.data);
     image.age = Age::same;
   }
-  for (const Arg* buffer : uses.written) mark_older(buffer);
+  for (const Arg* buffer : uses.written) {
+    if (!unwritten_.contains(buffer)) mark_older(buffer);
+  }
   for (const auto& [index, is_written] : uses.images) {
     if (is_written) images_[index].age = Age::newer;
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "pair_file/run/layout.hpp"
 
 namespace twinkern::pair {
@@ -25,6 +27,8 @@ class ImageCopies {
   void require_one_writer(const Uses& uses, const std::string& kernel) const;
   /// Enqueues the copies that must precede a step, and notes what the step will write.
   void prepare(const Uses& uses);
+  /// No step writes these buffers, though some have pointers to them.
+  void spare(const std::set<const Arg*>& unwritten) { unwritten_ = unwritten; }
   /// Copies a buffer that the host has written into its images.
   void refill(const Arg& buffer);
   /// Copies what kernels have written to a buffer's images into the buffer.
@@ -43,6 +47,7 @@ class ImageCopies {
   void mark_older(const Arg* buffer);
 
   std::vector<Copy> images_;
+  std::set<const Arg*> unwritten_;
 };
 
 }  // namespace twinkern::pair

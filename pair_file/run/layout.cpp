@@ -8,6 +8,17 @@
 namespace twinkern::pair {
 namespace {
 
+enum class Needs : std::uint8_t { parameters, derived_parameters, launch };
+
+Needs needs_of(const Expression& rule, const PairFile& file) {
+  if (rule.text.find("block") != std::string::npos || rule.text.find("grid_") != std::string::npos)
+    return Needs::launch;
+  const Strings words = rule.words();
+  const Strings derived = names_in(file.derived);
+  return std::ranges::find_first_of(words, derived) == words.end() ? Needs::parameters
+                                                                   : Needs::derived_parameters;
+}
+
 void require_apart(const Layout& layout, const Step& copy) {
   const std::uint64_t bytes = std::min(layout.bytes_of(copy.from), layout.bytes_of(copy.to));
   const auto [low, high] = std::minmax(copy.from.offset, copy.to.offset);
@@ -84,23 +95,22 @@ Layout lay_out(const PairFile& file, const Setup& setup) {
   if (!file.follows_precision && setup.precision != file.info.precision)
     throw RuledOut(
         "the pair file's types are fixed; write `real` for those that follow --precision");
-  const auto require = [&](const Variables& variables, bool of_launch) {
+  const auto require = [&](const Variables& variables, Needs needs) {
     for (const Expression& rule : file.requirements) {
-      const bool names_launch = rule.text.find("block") != std::string::npos ||
-                                rule.text.find("grid_") != std::string::npos;
-      if (names_launch == of_launch && rule.value(variables, Number::i64) == 0)
+      if (needs_of(rule, file) == needs && rule.value(variables, Number::i64) == 0)
         throw RuledOut("the pair file requires " + rule.text);
     }
   };
-  // The rules that need no launch come first, since the sizes of a case that breaks one may not
+  // Each rule is tested as early as it can be, since the sizes of a case that breaks one may not
   // work out.
+  require(variables_of(setup), Needs::parameters);
   Layout layout{&file, &side, with_derived(file, setup)};
-  require(variables_of(layout.setup), false);
+  require(variables_of(layout.setup), Needs::derived_parameters);
   unroll(layout);
   require_sound_regions(layout);
   if (side.language() == Language::opencl) drop_guards_before_images(layout);
   const auto first = std::ranges::find(layout.steps, SequenceLine::Kind::launch, &Step::kind);
-  if (!first->launch.free_block) require(layout.variables, true);
+  if (!first->launch.free_block) require(layout.variables, Needs::launch);
   return layout;
 }
 

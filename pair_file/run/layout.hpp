@@ -62,7 +62,8 @@ struct Layout {
   Swapped swapped{};  ///< These swaps have been made after the last step.
   std::vector<Signature> declared{};
   /// Only a run tells the steps of a loop with `until`. Before that, it has those of one pass.
-  bool has_until = false;
+  /// The count is 0 where there is no such loop.
+  std::uint64_t until_passes = 0;
   /// The text is empty unless a loop with `until` has made all its passes in vain.
   std::string endless_loop{};
 

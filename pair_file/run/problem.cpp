@@ -79,8 +79,9 @@ class PairInstance : public Instance {
     // Earlier kernels have no vote, so that today's are verified as they are without them.
     if (!compares_ || is_earlier()) return;
     const Answer& answer = *group_->latest;
-    group_->recorded.hold_against({&answer, &bound_, answer.title()}, watch);
-    if (has_passed) group_->agreement.add(group_->latest, watch);
+    const bool is_as_recorded =
+        group_->recorded.hold_against({&answer, &bound_, answer.title()}, watch);
+    if (has_passed && is_as_recorded) group_->agreement.add(group_->latest, watch);
   }
 
   std::optional<Verification> verify() override {
@@ -89,7 +90,7 @@ class PairInstance : public Instance {
     if (is_experiment_) return verify_answer(watch);
     if (std::string doubt = group_->recorded.doubt(); !doubt.empty()) {
       run_alone(watch);
-      return Verification{.inconclusive = std::move(doubt)};
+      return find_fault_of_run().value_or(Verification{.inconclusive = std::move(doubt)});
     }
     std::optional<Verification> verification = verify_answer(watch);
     const std::string scope = group_->recorded.scope();
@@ -99,7 +100,7 @@ class PairInstance : public Instance {
     if (!verification && !scope.empty() &&
         std::ranges::count_if(group_->versions->today().sides, &Side::has_source) == 1)
       add_reservations(verification.emplace(Verification{.scope = scope}), group_->latest->outputs,
-                       true);
+                       false);
     if (!verification) return verification;
     add_questions(*verification, group_->versions->today());
     return verification;
@@ -137,6 +138,7 @@ class PairInstance : public Instance {
 
  private:
   void note_changed_inputs(const Outputs& outputs) {
+    bound_.note_unwritten(outputs);
     for (const Output& output : outputs) {
       if (output.written && output.slot.arg->init.kind != Content::Kind::none)
         group_->changed.insert(output.stored_in);
@@ -216,9 +218,19 @@ class PairInstance : public Instance {
     std::optional<Verification> verification = combine(verifications);
     if (!doubt.empty() && !verification) return Verification{.inconclusive = doubt};
     if (verification && verification->inconclusive.empty()) verification->inconclusive = doubt;
-    if (verification && verification->passed())
-      add_reservations(*verification, answer.outputs, twin.has_value());
+    if (!verification || !verification->passed()) return verification;
+    add_reservations(*verification, answer.outputs, twin.has_value());
+    if (verification->inconclusive.empty() && follows_from_transfers(answer))
+      verification->inconclusive =
+          "the kernels change nothing: the copies and fills alone give these outputs";
     return verification;
+  }
+
+  bool follows_from_transfers(const Answer& answer) {
+    const auto is_launch = [](const Step& step) { return step.kind == SequenceLine::Kind::launch; };
+    return !std::ranges::all_of(bound_.layout().steps, is_launch) &&
+           bound_.run({.skips_launches = true}) &&
+           read_answer(id_, contender_, bound_).hash == answer.hash;
   }
 
   std::shared_ptr<GroupState> group_;

@@ -38,6 +38,7 @@ class Unroller {
     layout_.steps.clear();
     layout_.swapped.clear();
     layout_.endless_loop.clear();
+    layout_.until_passes = 0;
     add_lines(layout_.side->sequence, parameters_);
     if (!is_clear_) add_other_slots();
   }
@@ -78,7 +79,7 @@ class Unroller {
   }
 
   bool has_ended(const Loop& loop, const Variables& variables) {
-    layout_.has_until = true;
+    ++layout_.until_passes;
     const Region flag = StepArguments(layout_, variables).region_of(file_.arg(loop.until));
     flags_.push_back(flag);
     // After one loop has failed, the others need not be waited for.

@@ -24,6 +24,7 @@ class SlotBuilder {
         structs_.push_back(
             lay_out_struct(arg.fields[each.index], each.language(), setup.precision, variables));
     }
+    order_by_names(structs_);
   }
 
   Slot run() {
@@ -38,6 +39,7 @@ class SlotBuilder {
     slot_.guard_count = guard_after() / slot_.element_bytes();
     if (!slot_.is_variable && !setup_.context.is_sanitized) slot_.front_bytes = guard_bytes;
     slot_.compared_count = part_of(arg_.compare_count);
+    slot_.read_count = part_of(arg_.read_count, 0);
     slot_.written_count = part_of(arg_.writes);
     for (const MemberRun& each : runs) require_fillable(slot_.columns.emplace_back(column(each)));
     if (!arg_.is_struct) require_fillable(slot_);
@@ -58,10 +60,10 @@ class SlotBuilder {
     slot_.lanes = is_triple && slot_.type.lanes == 4 ? 3 : slot_.type.lanes;
   }
 
-  [[nodiscard]] std::optional<std::uint64_t> part_of(
-      const std::optional<Expression>& expression) const {
+  [[nodiscard]] std::optional<std::uint64_t> part_of(const std::optional<Expression>& expression,
+                                                     std::uint64_t least = 1) const {
     if (!expression) return std::nullopt;
-    const std::uint64_t count = expression->count(slot_.variables);
+    const std::uint64_t count = expression->count(slot_.variables, least);
     if (count <= slot_.count) return count;
     throw InputError(fmt::format("{}: is {}, and '{}' has only {} elements", expression->origin,
                                  count, arg_.name, slot_.count));
@@ -157,6 +159,7 @@ class SlotBuilder {
       break;
     }
     made.compared_count = slot_.compared_count;
+    made.read_count = slot_.read_count;
     made.written_count = slot_.written_count;
     made.expect_file = column_in(slot_.expect_file, 0, run);
     made.recorded_file = column_in(slot_.recorded_file, side_.index, run);

@@ -30,6 +30,7 @@ struct Slot {
   std::uint64_t guard_count = 0;
   std::uint64_t front_bytes = 0;  ///< The guard zone before the buffer has this size.
   std::optional<std::uint64_t> compared_count{};
+  std::optional<std::uint64_t> read_count{};
   std::optional<std::uint64_t> written_count{};
   /// `block_elements` is the size of a block, where the buffer's last launch has one dimension and
   /// a thread for each element. Otherwise it is 0.

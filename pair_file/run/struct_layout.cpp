@@ -65,6 +65,21 @@ StructLayout lay_out_struct(const Fields& fields, Language language, Precision p
   return layout;
 }
 
+void order_by_names(BySide<StructLayout>& layouts) {
+  const auto numbers_by_name = [](const StructLayout& layout) {
+    std::map<std::string, std::size_t> counts;
+    for (const auto& member : layout.members) ++counts[member.field->name];
+    return counts;
+  };
+  for (std::size_t side = 1; side < layouts.size(); ++side) {
+    if (numbers_by_name(layouts[side]) != numbers_by_name(layouts[0])) continue;
+    std::map<std::string, std::size_t> places;
+    for (const auto& member : layouts[0].members) places.emplace(member.field->name, places.size());
+    std::ranges::stable_sort(layouts[side].members, {},
+                             [&](const auto& member) { return places.at(member.field->name); });
+  }
+}
+
 MemberRun field_around(const StructLayout& layout, std::size_t index) {
   const Field* field = layout.members.at(index).field;
   MemberRun run{index, 0, field->name};

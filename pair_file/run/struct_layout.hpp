@@ -21,6 +21,10 @@ struct StructLayout {
 StructLayout lay_out_struct(const Fields& fields, Language language, Precision precision,
                             const Variables& variables);
 
+/// Where a side has the first one's fields in another order, as a port may for their alignment, its
+/// members are put in the first one's order, so that they correspond by name.
+void order_by_names(BySide<StructLayout>& layouts);
+
 /// A MemberRun is a longest run of members that lie in one field on every side.
 struct MemberRun {
   std::size_t first = 0;

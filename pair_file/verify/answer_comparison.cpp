@@ -114,6 +114,17 @@ void add_first_launch(Verification& verification, const ComparedCase& reference,
                                     verification.mismatch->launch, buffer);
 }
 
+/// Loops that end at different passes explain both a difference in values and one in time.
+void add_passes(Verification& verification, const ComparedCase& reference,
+                const ComparedCase& other) {
+  if (reference.answer->passes == other.answer->passes) return;
+  const std::string passes =
+      fmt::format("`until` took {} passes in {}, and {} in {}", reference.answer->passes,
+                  reference.title, other.answer->passes, other.title);
+  verification.scope += "; " + passes;
+  if (!verification.passed()) verification.worst += '\n' + passes + '.';
+}
+
 }  // namespace
 
 Operand operand_of(const ComparedCase& compared, const Output& output, std::size_t steps) {
@@ -135,7 +146,8 @@ Answer read_answer(const std::string& id, const std::string& contender, BoundCas
                 bound.layout().side->contender.place,
                 bound.read_outputs(),
                 contender + '/',
-                bound.layout().side->is_earlier};
+                bound.layout().side->is_earlier,
+                bound.layout().until_passes};
   for (const Output& output : answer.outputs) {
     if (output.slot.arg->is_scratch) continue;
     const std::vector<std::byte>& data = (output.written ? output.written : output.image)->data;
@@ -170,6 +182,7 @@ Verification compare_answers(const ComparedCase& reference, const ComparedCase& 
   if (!verification.passed() && is_of_values && reference.bound != nullptr &&
       other.bound != nullptr)
     add_first_launch(verification, reference, other, watch);
+  add_passes(verification, reference, other);
   return verification;
 }
 

@@ -10,8 +10,9 @@ struct Answer {
   std::string contender;
   std::size_t contender_place = 0;  ///< The place counts as `Contender::place` does.
   Outputs outputs{};
-  std::string hash{};       ///< The hash covers the contender and all that is compared.
-  bool is_earlier = false;  ///< The contender's earlier kernels gave the answer.
+  std::string hash{};        ///< The hash covers the contender and all that is compared.
+  bool is_earlier = false;   ///< The contender's earlier kernels gave the answer.
+  std::uint64_t passes = 0;  ///< The loops with `until` made so many passes in all.
 
   [[nodiscard]] std::string title() const { return contender_title(contender, contender_place); }
 };

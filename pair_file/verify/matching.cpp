@@ -56,11 +56,28 @@ class Matcher {
     if (!finding.inconclusive.empty())
       verification.inconclusive = subject() + ' ' + finding.inconclusive;
     std::erase_if(differences_, std::mem_fn(&Difference::passes));
-    if (!differences_.empty()) describe_failure(verification, finding.cause);
+    if (differences_.empty()) return verification;
+    if (slot_.read_count && differences_[0].index >= *slot_.read_count * slot_.lanes)
+      return differs_where_unread(*slot_.read_count);
+    describe_failure(verification, finding.cause);
     return verification;
   }
 
  private:
+  /// Nothing tells what a block leaves behind from a wrong result that the host does not look at.
+  [[nodiscard]] Verification differs_where_unread(std::uint64_t read_count) const {
+    const std::uint64_t index = differences_[0].index;
+    return {
+        .inconclusive = fmt::format(
+            "{} differs in {} of {} values, and the programs read none of those. The first is "
+            "{}: {} in {}, and {} in {}. If they are only partial results, give it {}. If they "
+            "matter, one side is wrong",
+            output_.name(), differences_.size(), counts_.all, output_.place_of(index),
+            format_number(number_, first_.at(index)), operands_[0].title,
+            format_number(number_, second_.at(index)), operands_[1].title,
+            read_count == 0 ? "scratch = true" : fmt::format("compare_count = {}", read_count))};
+  }
+
   [[nodiscard]] std::string subject() const {
     return (slot_.arg->compares_sum ? "the sum of " : "") + output_.name();
   }
@@ -113,7 +130,7 @@ class Matcher {
   [[nodiscard]] bool is_passed_over(std::uint64_t index) const {
     const Arg& arg = *slot_.arg;
     if (arg.compares_sum || !output_.is_unchanged(index)) return false;
-    if (how_.is_recording) return arg.init.kind != Content::Kind::file;
+    if (how_.is_recording) return !is_known_start(arg.init);
     const Output* other = operands_[0].output;
     if (other == nullptr || !other->is_unchanged(index)) return false;
     return how_.is_midway || (!arg.is_output && arg.init.kind == Content::Kind::none &&

@@ -11,7 +11,7 @@ struct Matching {
   bool are_twins = false;
   /// In the middle of a sequence, a value that neither operand has written yet is no difference.
   bool is_midway = false;
-  /// A recording holds what the program's memory began with, which a replay knows only from a file.
+  /// A recording holds what the program's memory began with, which a replay may not know.
   bool is_recording = false;
 };
 
@@ -19,6 +19,11 @@ struct Matching {
 /// sums, and by the buffer's tolerance or else the default rule. A NaN equals only a NaN. `watch`
 /// has timed all the measuring of rounding for this case so far.
 Verification match(const Operands& operands, const Matching& how, const Stopwatch& watch);
+
+/// Tells whether a buffer starts as a recorded program's did, rather than with stand-in values.
+inline bool is_known_start(const Content& init) {
+  return init.kind != Content::Kind::random && init.kind != Content::Kind::none;
+}
 
 /// Gives a failed verification where the output holds a NaN.
 std::optional<Verification> find_nan(const Output& output);

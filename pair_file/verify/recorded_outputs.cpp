@@ -24,9 +24,9 @@ std::string difference_from_recording(const ComparedCase& replay, const Output& 
 
 }  // namespace
 
-void RecordedOutputs::hold_against(const ComparedCase& replay, const Stopwatch& watch) {
+bool RecordedOutputs::hold_against(const ComparedCase& replay, const Stopwatch& watch) {
   const auto earlier = differences_.find(replay.title);
-  if (earlier != differences_.end() && earlier->second.empty()) return;
+  if (earlier != differences_.end() && earlier->second.empty()) return true;
   std::optional<std::string> difference;
   for (const Output& output : replay.answer->outputs) {
     if (output.slot.recorded_file.path.empty()) continue;
@@ -35,6 +35,7 @@ void RecordedOutputs::hold_against(const ComparedCase& replay, const Stopwatch& 
   }
   if (difference && (difference->empty() || earlier == differences_.end()))
     differences_[replay.title] = *difference;
+  return !difference || difference->empty();
 }
 
 std::string RecordedOutputs::doubt() const {

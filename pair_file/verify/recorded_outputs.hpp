@@ -9,7 +9,8 @@ namespace twinkern::pair {
 /// then judged by that one.
 class RecordedOutputs {
  public:
-  void hold_against(const ComparedCase& replay, const Stopwatch& watch);
+  /// Gives false where the replay differs, and none of its contender has agreed so far.
+  bool hold_against(const ComparedCase& replay, const Stopwatch& watch);
 
   /// Gives the reason why no case can be verified, or "" where no replay differs.
   [[nodiscard]] std::string doubt() const;

@@ -1,6 +1,9 @@
 #include "pair_file/verify/reservations.hpp"
 
+#include <fmt/core.h>
+
 #include "pair_file/verify/empty_pass.hpp"
+#include "pair_file/verify/matching.hpp"
 
 namespace twinkern::pair {
 
@@ -12,6 +15,11 @@ void add_reservations(Verification& verification, const Outputs& outputs, bool h
     const Arg& arg = *output.slot.arg;
     if (arg.is_scratch) {
       add_unique(scratch, output.slot.column ? output.slot.column->buffer : arg.name);
+    } else if (!has_twin && !output.slot.recorded_file.path.empty()) {
+      if (const std::uint64_t left = output.slot.values() - output.changed;
+          left > 0 && !is_known_start(arg.init))
+        empty.reasons.push_back(
+            fmt::format("{} values of {} are never written, and not compared", left, arg.name));
     } else if (!has_twin && arg.expect.kind == Content::Kind::none &&
                (arg.is_output || (output.changed > 0 && !output.slot.is_auxiliary))) {
       empty.reasons.push_back(arg.name + " is NOT VERIFIED");
@@ -22,21 +30,27 @@ void add_reservations(Verification& verification, const Outputs& outputs, bool h
 }
 
 void add_questions(Verification& verification, const PairFile& file) {
-  if (verification.passed() && !file.left_out.empty())
-    verification.scope += "; not compared, as left out: " + join(file.left_out, ", ");
-  if (!verification.passed() && !file.guesses.empty())
-    verification.worst +=
-        "\nThis rests on the `guesses` at the top of the pair file: " + some_of(file.guesses, 2) +
-        '.';
-  if (file.questions.empty()) return;
   const std::string questions = '"' + join(file.questions, "\" \"") + '"';
   if (!verification.passed()) {
-    verification.worst += "\nThis may come from the pair file's open questions: " + questions;
+    if (!file.guesses.empty())
+      verification.worst +=
+          "\nThis rests on the `guesses` at the top of the pair file: " + some_of(file.guesses, 2) +
+          '.';
+    if (!file.questions.empty())
+      verification.worst += "\nThis may come from the pair file's open questions: " + questions;
     return;
   }
-  std::string& doubt = verification.inconclusive;
-  doubt += (doubt.empty() ? "" : "; ") + ("the pair file has open questions: " + questions) +
-           " Answer them in the file, and delete them from `questions`";
+  if (!file.left_out.empty())
+    verification.scope += "; not compared, as left out: " + join(file.left_out, ", ");
+  Strings doubts;
+  if (!verification.inconclusive.empty()) doubts.push_back(verification.inconclusive);
+  if (!file.untested.empty())
+    doubts.push_back("the rest agrees, but nothing tests " + join(file.untested, ", nor ") +
+                     ". For a verdict without that, move it from `untested` to `left_out`");
+  if (!file.questions.empty())
+    doubts.push_back("the pair file has open questions: " + questions +
+                     " Answer them in the file, and delete them from `questions`");
+  verification.inconclusive = join(doubts, "; ");
 }
 
 }  // namespace twinkern::pair

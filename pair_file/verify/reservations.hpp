@@ -9,7 +9,8 @@ namespace twinkern::pair {
 /// inconclusive.
 void add_reservations(Verification& verification, const Outputs& outputs, bool has_twin);
 
-/// Adds the file's `left_out` to a pass, and its `questions` to any verdict.
+/// Adds the file's `left_out` and `untested` to a pass, its `guesses` to a failure, and its
+/// `questions` to either.
 void add_questions(Verification& verification, const PairFile& file);
 
 }  // namespace twinkern::pair

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <random>
+#include <utility>
 
 namespace twinkern::record {
 namespace {
@@ -53,10 +54,11 @@ Id Recorder::add_kernel(const Kernel& kernel) {
   return kernels_.size();
 }
 
-Id Recorder::add_allocation(const Allocation& allocation, bool is_set) {
+Id Recorder::add_allocation(const Allocation& allocation, bool is_set, bool is_hosts) {
   file_.write(allocation);
-  const bool is_shared = allocation.kind == MemoryKind::shared;
+  const bool is_shared = is_hosts || allocation.kind == MemoryKind::shared;
   memories_.push_back({allocation.bytes, is_shared, is_set || is_shared});
+  known_or_unset_.insert(memories_.size());
   return memories_.size();
 }
 
@@ -98,6 +100,7 @@ std::string Recorder::store_inputs(const std::vector<Id>& allocations) {
   for (auto id = unknown.begin(); id != unknown.end() && obstacle.empty(); ++id) {
     obstacle = store_content(*id, memory(*id).is_set ? Moment::before : Moment::unset);
     memory(*id).is_known = obstacle.empty();
+    known_or_unset_.insert(*id);
   }
   return obstacle;
 }
@@ -156,7 +159,7 @@ void Recorder::before_unseen_change(Id allocation) {
 
 void Recorder::before_unknown_work() {
   store_outputs();
-  for (Id id = 1; id <= memories_.size(); ++id) forget(id);
+  for (const Id id : std::exchange(known_or_unset_, {})) forget(id);
 }
 
 Id Recorder::before_launch(Launch launch, std::uintptr_t queue) {
@@ -165,11 +168,12 @@ Id Recorder::before_launch(Launch launch, std::uintptr_t queue) {
   const std::vector<Id> allocations = allocations_of(launch);
   const Choice choice =
       kernel.launches == nullptr ? Choice::no : selection_.choose(++*kernel.launches);
+  latest_count_ = kernel.launches;
+  const auto holds_pointers = [&](Id id) { return memory(id).holds_pointers; };
   if (choice != Choice::no && launch.obstacle.empty()) {
     latest_ = choice;
     store_image(kernel.code);
     launch.obstacle = store_inputs(allocations);
-    const auto holds_pointers = [&](Id id) { return memory(id).holds_pointers; };
     if (launch.obstacle.empty() && std::ranges::any_of(allocations, holds_pointers))
       launch.obstacle = "one of its buffers holds addresses of device memory";
     launch.is_stored = launch.obstacle.empty();
@@ -181,12 +185,15 @@ Id Recorder::before_launch(Launch launch, std::uintptr_t queue) {
     latest_ = Choice::no;
     store_outputs();
     for (const Id id : allocations) forget(id);
+    if (std::ranges::any_of(allocations, holds_pointers)) before_unknown_work();
   }
   file_.write(std::move(launch));
   return ++launches_;
 }
 
 void Recorder::after_launch(bool is_refused) {
+  // A program may try blocks until one is taken, and --launch counts only what ran.
+  if (is_refused && latest_count_ != nullptr) --*latest_count_;
   if (is_refused) return file_.write(Outcome{launches_, true});
   if (latest_ == Choice::with_outputs) return store_outputs();
   // The host may read or write shared memory as soon as the launch has ended.

@@ -38,7 +38,8 @@ class Recorder {
   Id add_code(const Code& code);
   Id add_kernel(const Kernel& kernel);
   /// `is_set` tells that the memory has a content from the start, as with a copied host pointer.
-  Id add_allocation(const Allocation& allocation, bool is_set);
+  /// `is_hosts` marks an image that the host may change as it may shared memory.
+  Id add_allocation(const Allocation& allocation, bool is_set, bool is_hosts = false);
   /// Writes each distinct text once.
   void note(const std::string& text);
 
@@ -96,6 +97,9 @@ class Recorder {
   std::set<Id> pending_;
   std::set<std::string> notes_;
   std::string chunk_;
+  /// Work that may write any allocation changes what is known of only these.
+  std::set<Id> known_or_unset_;
+  std::uint64_t* latest_count_ = nullptr;  ///< The latest launch was added to this count.
   Id launches_ = 0;
   Selection::Choice latest_ = Selection::Choice::no;
   std::uint64_t read_bytes_ = 0;

@@ -99,7 +99,8 @@ Hooks code_hooks() {
       {"cuGraphLaunch", {launch_graph}},
       {"cuStreamBeginCapture", begin_capture()},
       {"cuStreamBeginCaptureToGraph", begin_capture()},
-      {"cuStreamEndCapture", {.after = end_capture}},
+      // The end of a capture that has become invalid gives an error.
+      {"cuStreamEndCapture", {.after = end_capture, .follows_failure = true}},
       {"cuCtxDestroy", {end_context}},
       {"cuDevicePrimaryCtxReset", {end_context}},
       {"cuDevicePrimaryCtxRelease", {end_context}},

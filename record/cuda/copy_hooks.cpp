@@ -32,7 +32,7 @@ void add_copy(Session& session, const CopyEnd& from, const CopyEnd& to, std::uin
   if (!from.is_on_device && !to.is_on_device) return;
   Direction direction = to.is_on_device ? Direction::to_device : Direction::from_device;
   if (from.is_on_device && to.is_on_device) direction = Direction::on_device;
-  session.recorder.before_transfer({direction, bytes, from.place, to.place, is_plain});
+  session.before_transfer({direction, bytes, from.place, to.place, is_plain});
 }
 
 template <class Parameters, auto from, auto to, bool is_plain = true>
@@ -64,7 +64,7 @@ Hook fill_with() {
       fill.bytes = p.Width * p.Height * width;
       fill.is_plain = false;
     }
-    s.recorder.before_transfer(fill);
+    s.before_transfer(fill);
   });
 }
 

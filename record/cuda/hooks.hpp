@@ -11,6 +11,7 @@ struct Hook {
   /// `after` follows only a call that succeeded, and is told how long that took.
   void (*after)(Session& session, const void* parameters, std::uint64_t nanoseconds) = nullptr;
   LaunchCall (*launch)(const void* parameters) = nullptr;
+  bool follows_failure = false;  ///< `after` follows a call that failed too.
 };
 
 /// The names have no suffix for a version or for per-thread streams, since the forms of one

@@ -78,7 +78,9 @@ void follow_launch(const Hook& hook, const CUpti_CallbackData& call, bool has_su
     });
     return state->lock.unlock();
   }
-  const LaunchCall launch = hook.launch(call.functionParams);
+  LaunchCall launch = hook.launch(call.functionParams);
+  if (launch.stream == nullptr && std::string_view(call.functionName).ends_with("_ptsz"))
+    launch.stream = CU_STREAM_PER_THREAD;
   if (launch.function == nullptr || is_in_launch) return;
   state->lock.lock();
   is_in_launch = true;
@@ -102,7 +104,9 @@ void follow_call(const Hook& hook, const CUpti_CallbackData& call) {
   guarded([&] {
     state->session.memory.enter(call.context);
     if (is_before && hook.before != nullptr) hook.before(state->session, call.functionParams);
-    if (has_succeeded && hook.after != nullptr)
+    if (is_before) return state->session.modules.begin_call();
+    state->session.after_call();
+    if ((has_succeeded || hook.follows_failure) && hook.after != nullptr)
       hook.after(state->session, call.functionParams, nanoseconds);
   });
   *call.correlationData = now();

@@ -1,6 +1,5 @@
 #include "record/cuda/memory_map.hpp"
 
-#include <future>
 #include <thread>
 
 #include "record/format/elf_sections.hpp"
@@ -142,18 +141,21 @@ Place MemoryMap::device_place_of(CUdeviceptr address) const {
 
 std::string MemoryMap::wait() {
   if (captures > 0) return "a stream was being captured into a CUDA graph";
-  if (!has_timed_out_) {
+  const auto ends_within = [&](int seconds) {
+    return synchronised_.wait_for(std::chrono::seconds(seconds)) == std::future_status::ready;
+  };
+  // While an earlier wait has not ended, another would run out of time too.
+  if (!synchronised_.valid() || ends_within(0)) {
     // The driver has no wait with a limit, so another thread waits, and may be left behind.
     std::packaged_task<void()> task([contexts = contexts_] {
       is_inside_recorder = true;
       for (CUcontext context : contexts) in_context(context, driver().synchronize);
     });
-    const std::future<void> done = task.get_future();
+    synchronised_ = task.get_future();
     std::thread(std::move(task)).detach();
-    has_timed_out_ = done.wait_for(std::chrono::seconds(most_wait_s)) != std::future_status::ready;
+    if (ends_within(most_wait_s)) return {};
   }
-  return has_timed_out_ ? "the device was still busy after " + std::to_string(most_wait_s) + " s"
-                        : "";
+  return "the device was still busy after " + std::to_string(most_wait_s) + " s";
 }
 
 bool MemoryMap::read_image(const Region& region) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <optional>
 
 #include "record/capture/recorder.hpp"
@@ -64,7 +65,7 @@ class MemoryMap {
   std::set<CUcontext> contexts_;
   CUcontext context_ = nullptr;
   std::string image_;  ///< An image is read whole, since a chunk may end inside a row.
-  bool has_timed_out_ = false;
+  std::future<void> synchronised_;
 };
 
 }  // namespace twinkern::record::cuda

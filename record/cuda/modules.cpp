@@ -6,6 +6,8 @@
 namespace twinkern::record::cuda {
 namespace {
 
+thread_local std::size_t cubins_before_call = 0;
+
 Kernel on_current_device(const std::string& name) {
   CUdevice device = 0;
   std::array<char, 256> title{};
@@ -23,12 +25,14 @@ Kernel on_current_device(const std::string& name) {
 void Modules::add(const void* handle, const Image& image, std::uint64_t nanoseconds) {
   const Id code = recorder_.add_code({.kind = image.kind, .nanoseconds = nanoseconds});
   codes_[handle] = code;
+  claim_loaded_cubins(code);
   images_[code] = image.is_static ? image.bytes : std::string_view(copies_[code] = image.bytes);
 }
 
 void Modules::inherit(const void* handle, const void* parent) {
   if (const auto found = codes_.find(parent); found != codes_.end()) {
     codes_[handle] = found->second;
+    claim_loaded_cubins(found->second);
   } else {
     codes_.erase(handle);
   }
@@ -54,14 +58,32 @@ void Modules::add_loaded_cubin(std::string_view cubin) {
   cubins_.push_back({std::string(cubin), symbols_in(cubin)});
 }
 
-// Several modules may have a kernel of one name, and a module is loaded just before its first
-// launch. So the latest is taken.
-const Modules::Cubin* Modules::cubin_with(const std::string& kernel) {
+void Modules::begin_call() {
   const std::lock_guard lock(cubins_lock_);
-  for (const Cubin& cubin : std::views::reverse(cubins_)) {
-    if (std::ranges::count(cubin.symbols.functions, kernel) > 0) return &cubin;
+  cubins_before_call = cubins_.size();
+}
+
+void Modules::claim_loaded_cubins(Id code) {
+  const std::lock_guard lock(cubins_lock_);
+  for (Cubin& cubin : std::views::drop(cubins_, static_cast<std::ptrdiff_t>(cubins_before_call))) {
+    if (cubin.loader == std::this_thread::get_id() && cubin.code == 0) cubin.code = code;
   }
-  return nullptr;
+}
+
+// Several modules may have a kernel of one name. Where no call shows whose a cubin is, the latest
+// is taken, since such a module is loaded just before its first launch.
+Modules::Cubin* Modules::cubin_with(const std::string& kernel, Id code) {
+  const std::lock_guard lock(cubins_lock_);
+  const auto rank = [&](const Cubin& cubin) {
+    return std::pair(cubin.code == code, cubin.code == 0);
+  };
+  Cubin* best = nullptr;
+  for (Cubin& cubin : cubins_) {
+    if ((best == nullptr || rank(cubin) >= rank(*best)) &&
+        std::ranges::count(cubin.symbols.functions, kernel) > 0)
+      best = &cubin;
+  }
+  return best;
 }
 
 Id Modules::code_of(const void* handle, CUmodule module, const std::string& kernel) {
@@ -96,6 +118,7 @@ const KernelFacts& Modules::facts_of(CUfunction handle) {
   const auto [entry, is_new] = facts_.try_emplace(handle);
   KernelFacts& facts = entry->second;
   if (!is_new) return facts;
+  begin_call();
   CUfunction function = handle;
   CUmodule module = nullptr;
   if (driver().function_module(&module, function) != CUDA_SUCCESS &&
@@ -113,9 +136,11 @@ const KernelFacts& Modules::facts_of(CUfunction handle) {
     facts.obstacle = "the driver does not tell its parameters, as those from CUDA 12.4 on do";
   Kernel kernel = on_current_device(name);
   kernel.code = code_of(handle, module, name);
-  if (const Cubin* cubin = cubin_with(name)) {
+  claim_loaded_cubins(kernel.code);
+  if (Cubin* cubin = cubin_with(name, kernel.code)) {
     add_symbols(facts, module, cubin->symbols);
-    kernel.cubin = recorder_.store(cubin->bytes);
+    if (cubin->stored.bytes == 0) cubin->stored = recorder_.store(cubin->bytes);
+    kernel.cubin = cubin->stored;
   } else {
     facts.obstacle = "CUPTI has not shown its module";
   }

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <mutex>
+#include <thread>
 
 #include "record/cuda/images.hpp"
 #include "record/cuda/memory_map.hpp"
@@ -33,6 +34,9 @@ class Modules {
   /// The driver calls this from inside its own calls, on any thread, so it takes only its own lock.
   void add_loaded_cubin(std::string_view cubin);
 
+  /// The cubins that this thread loads from now on belong to the code that its call is about.
+  void begin_call();
+
   /// The handle may also be a CUkernel.
   const KernelFacts& facts_of(CUfunction handle);
   [[nodiscard]] std::string_view image_of(Id code) const;
@@ -41,9 +45,13 @@ class Modules {
   struct Cubin {
     std::string bytes;
     CubinSymbols symbols;
+    std::thread::id loader = std::this_thread::get_id();
+    Id code = 0;  ///< The code is 0 where no call of the program shows it.
+    Blob stored{};
   };
 
-  const Cubin* cubin_with(const std::string& kernel);
+  void claim_loaded_cubins(Id code);
+  Cubin* cubin_with(const std::string& kernel, Id code);
   Id code_of(const void* handle, CUmodule module, const std::string& kernel);
   void add_symbols(KernelFacts& facts, CUmodule module, const CubinSymbols& symbols);
 

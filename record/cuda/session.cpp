@@ -1,9 +1,14 @@
 #include "record/cuda/session.hpp"
 
+#include <utility>
+
 #include "record/format/elf_sections.hpp"
 
 namespace twinkern::record::cuda {
 namespace {
+
+/// This thread is copying to the allocation, and began when so many chunks had been read.
+thread_local std::pair<Id, std::uint64_t> running_copy;
 
 /// Gives the arguments where `extra` holds them packed together, and else null.
 const char* packed_arguments(void** extra) {
@@ -23,6 +28,19 @@ Argument Session::argument_at(const char* address, std::size_t bytes) {
   }
   textures.recognise(argument);
   return argument;
+}
+
+void Session::before_transfer(Transfer transfer) {
+  // A copy that is captured into a graph does not run now.
+  if (memory.captures > 0) transfer.is_plain = false;
+  recorder.before_transfer(transfer);
+  running_copy = {transfer.to.allocation, reads_};
+}
+
+void Session::after_call() {
+  const auto [written, reads] = std::exchange(running_copy, {});
+  // Another thread's launch may have stored the content before this copy was in its stream.
+  if (written != 0 && reads != reads_) recorder.before_unseen_change(written);
 }
 
 Id Session::before_launch(const LaunchCall& call) {
@@ -53,6 +71,8 @@ Id Session::before_launch(const LaunchCall& call) {
                                       driver().is_capturing(call.stream, &status) == CUDA_SUCCESS &&
                                       status != CU_STREAM_CAPTURE_STATUS_NONE)
     launch.obstacle = "it was captured into a CUDA graph";
+  // The recorder does not know all that such a kernel takes.
+  if (!facts.obstacle.empty()) recorder.before_unknown_work();
   return recorder.before_launch(std::move(launch), reinterpret_cast<std::uintptr_t>(call.stream));
 }
 

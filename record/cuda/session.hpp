@@ -22,6 +22,9 @@ class Session : private DeviceAccess {
  public:
   /// Gives the launch's number.
   Id before_launch(const LaunchCall& call);
+  void before_transfer(Transfer transfer);
+  /// Follows each of the program's calls other than a launch, on its thread.
+  void after_call();
 
   Recorder recorder{Api::cuda, *this};
   MemoryMap memory{recorder};
@@ -31,12 +34,15 @@ class Session : private DeviceAccess {
  private:
   std::string wait() override { return memory.wait(); }
   bool read(Id allocation, std::uint64_t offset, std::span<char> to) override {
+    ++reads_;
     return memory.read(allocation, offset, to);
   }
   bool holds_pointers(std::string_view chunk) override { return memory.holds_pointers(chunk); }
   std::string_view image_of(Id code) override { return modules.image_of(code); }
 
   Argument argument_at(const char* address, std::size_t bytes);
+
+  std::uint64_t reads_ = 0;
 };
 
 }  // namespace twinkern::record::cuda

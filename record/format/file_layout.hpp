@@ -13,6 +13,9 @@ constexpr std::uint32_t format_version = 1;
 constexpr std::size_t chunk_bytes = std::size_t{1} << 20U;
 constexpr std::uint32_t chunk_kind = 0;
 
+/// A recorder that could not write leaves this as the length, since it can add nothing to the file.
+constexpr std::uint64_t length_after_fault = 1;
+
 struct FileHead {
   std::array<char, 20> magic{};
   std::uint32_t version = 0;

@@ -10,6 +10,8 @@
 #include <fstream>
 #include <system_error>
 
+#include "record/format/torn_frames.hpp"
+
 namespace twinkern::record {
 namespace {
 
@@ -26,19 +28,6 @@ void write_file_head(const std::string& path, std::ios::openmode mode, std::uint
   if (!file.write(reinterpret_cast<const char*>(&head), sizeof(head)).flush()) throw_errno(path);
 }
 
-std::uint64_t end_of_whole_frames(const std::string& path) {
-  const std::uint64_t size = std::filesystem::file_size(path);
-  std::ifstream file(path, std::ios::binary);
-  std::uint64_t end = sizeof(FileHead);
-  for (FrameHead head; file.seekg(static_cast<std::streamoff>(end))
-                           .read(reinterpret_cast<char*>(&head), sizeof(head));) {
-    const std::uint64_t next = end + sizeof(head) + head.payload_bytes;
-    if (head.check != head.right_check() || next > size) break;
-    end = next;
-  }
-  return end;
-}
-
 }  // namespace
 
 FileWriter::FileWriter(const std::string& path, std::uint32_t stream)
@@ -52,10 +41,22 @@ FileWriter::FileWriter(const std::string& path, std::uint32_t stream)
 
 FileWriter::~FileWriter() { close(descriptor_); }
 
+void FileWriter::fail(int error) const {
+  struct stat status{};
+  FileHead head;
+  std::ifstream(path_, std::ios::binary).read(reinterpret_cast<char*>(&head), sizeof(head));
+  // A child that outlives the program must not spoil the finished file, or a later one.
+  if (stat(path_.c_str(), &status) == 0 && status.st_ino == inode_ && head.length == 0)
+    write_file_head(path_, std::ios::in | std::ios::out, length_after_fault);
+  throw_errno(path_, error);
+}
+
+std::uint64_t FileWriter::end_of_latest_write() const { return lseek(descriptor_, 0, SEEK_CUR); }
+
 std::uint64_t FileWriter::file_bytes() const {
   struct stat status{};
   // A program may close every descriptor, and then get this one's number for a file of its own.
-  if (fstat(descriptor_, &status) != 0 || status.st_ino != inode_) throw_errno(path_, EBADF);
+  if (fstat(descriptor_, &status) != 0 || status.st_ino != inode_) fail(EBADF);
   return status.st_size;
 }
 
@@ -73,9 +74,9 @@ void FileWriter::write_parts(std::string_view head, std::string_view payload) {
   const std::array parts{part(waiting_), part(head), part(payload)};
   std::ignore = file_bytes();
   const ssize_t written = writev(descriptor_, parts.data(), parts.size());
-  if (written < 0) throw_errno(path_);
+  if (written < 0) fail(errno);
   if (static_cast<std::size_t>(written) < waiting_.size() + head.size() + payload.size())
-    throw_errno(path_, ENOSPC);
+    fail(ENOSPC);
   waiting_.clear();
 }
 
@@ -121,9 +122,13 @@ void begin_recording(const std::string& path, const Start& start) {
 }
 
 void finish_recording(const std::string& path, const End& end) {
-  std::filesystem::resize_file(path, end_of_whole_frames(path));
-  FileWriter(path, 0).write(end);
-  write_file_head(path, std::ios::in | std::ios::out, end_of_whole_frames(path));
+  const bool has_lost_records = remove_torn_frames(path);
+  FileWriter writer(path, 0);
+  if (has_lost_records)
+    writer.write(Note{
+        "The recording lacks the later calls of a process, which was killed or could not write."});
+  writer.write(end);
+  write_file_head(path, std::ios::in | std::ios::out, writer.end_of_latest_write());
 }
 
 }  // namespace twinkern::record

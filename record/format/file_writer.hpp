@@ -25,8 +25,10 @@ class FileWriter {
   Blob store(std::string_view bytes);
   /// Gives the size of the whole file, with the other processes' streams.
   [[nodiscard]] std::uint64_t file_bytes() const;
+  [[nodiscard]] std::uint64_t end_of_latest_write() const;
 
  private:
+  [[noreturn]] void fail(int error) const;
   [[nodiscard]] FrameHead head_of(std::uint32_t kind, std::string_view payload,
                                   const Hash& hash) const;
   void write_parts(std::string_view head, std::string_view payload);
@@ -43,7 +45,7 @@ class FileWriter {
 
 /// Makes a new recording that has only its Start.
 void begin_recording(const std::string& path, const Start& start);
-/// Drops a last frame that a crash left unfinished, adds the End, and notes the file's length.
+/// Drops the frames that were left unfinished, adds the End, and notes the file's length.
 void finish_recording(const std::string& path, const End& end);
 
 }  // namespace twinkern::record

@@ -23,6 +23,9 @@ std::optional<Transfer> transfer_of(const Memories& memories, const Copy& copy) 
 /// The transfer's own wait list is noted last, since what earlier launches have left can be read
 /// while the transfer has yet to be enqueued.
 void before_copy(ProgramState& state, const Transfer& transfer, const WaitList& waits) {
+  if (transfer.direction == Direction::on_device &&
+      state.memories.is_mapped_for_writing(transfer.from.allocation))
+    state.recorder.before_unseen_change(transfer.from.allocation);
   state.recorder.before_transfer(transfer);
   state.queues.before_command(waits);
 }

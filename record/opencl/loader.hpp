@@ -10,7 +10,9 @@
 #pragma GCC visibility pop
 
 #include <atomic>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace twinkern::record::opencl {
 
@@ -51,6 +53,15 @@ std::string query_text(auto function, auto... subject) {
   if (function(subject..., size, text.data(), nullptr) != CL_SUCCESS) return {};
   text.erase(text.find_last_not_of('\0') + 1);
   return text;
+}
+
+inline std::vector<cl_device_id> devices_of(cl_context context) {
+  const auto info = TK_NEXT(clGetContextInfo);
+  std::vector<cl_device_id> devices(query<cl_uint>(info, context, CL_CONTEXT_NUM_DEVICES));
+  if (info(context, CL_CONTEXT_DEVICES, std::span(devices).size_bytes(),
+           static_cast<void*>(devices.data()), nullptr) != CL_SUCCESS)
+    devices.clear();
+  return devices;
 }
 
 }  // namespace twinkern::record::opencl

@@ -57,7 +57,7 @@ std::vector<std::uint64_t> describe_image(cl_mem handle, cl_mem_object_type type
 
 }  // namespace
 
-void Memories::add(cl_mem handle) {
+void Memories::add(cl_mem handle, bool is_zeroed) {
   const auto info = TK_NEXT(clGetMemObjectInfo);
   const auto flags = query<cl_mem_flags>(info, handle, CL_MEM_FLAGS);
   const auto type = query<cl_mem_object_type>(info, handle, CL_MEM_TYPE);
@@ -65,7 +65,8 @@ void Memories::add(cl_mem handle) {
   View view{.bytes = query<std::size_t>(info, handle, CL_MEM_SIZE),
             .parent = is_image ? query<cl_mem>(TK_NEXT(clGetImageInfo), handle, CL_IMAGE_BUFFER)
                                : nullptr,
-            .is_write_only = (flags & CL_MEM_WRITE_ONLY) != 0};
+            .is_write_only = (flags & CL_MEM_WRITE_ONLY) != 0,
+            .is_zeroed = is_zeroed};
   if (view.parent == nullptr)
     view.parent = query<cl_mem>(info, handle, CL_MEM_ASSOCIATED_MEMOBJECT);
   const auto sides = is_image ? describe_image(handle, type, view) : std::vector<std::uint64_t>();
@@ -73,14 +74,15 @@ void Memories::add(cl_mem handle) {
     const View* parent = find(view.parent);
     if (parent == nullptr) return;
     view.place = parent->place;
+    view.is_zeroed = parent->is_zeroed;
     if (!is_image) view.place.offset += query<std::size_t>(info, handle, CL_MEM_OFFSET);
     retain(view.parent);
   } else {
     MemoryKind kind = (flags & CL_MEM_USE_HOST_PTR) != 0 ? MemoryKind::shared : MemoryKind::device;
     if (is_image) kind = MemoryKind::image;
-    view.place.allocation =
-        recorder_.add_allocation({kind, view.bytes, "", sides, view.texel},
-                                 (flags & (CL_MEM_COPY_HOST_PTR | CL_MEM_USE_HOST_PTR)) != 0);
+    view.place.allocation = recorder_.add_allocation(
+        {kind, view.bytes, "", sides, view.texel},
+        (flags & CL_MEM_COPY_HOST_PTR) != 0 && !is_zeroed, (flags & CL_MEM_USE_HOST_PTR) != 0);
     storages_[view.place.allocation] = {
         handle, query<cl_context>(info, handle, CL_MEM_CONTEXT), sides, view.texel_bytes,
         (flags & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0};

@@ -15,6 +15,7 @@ struct View {
   std::uint64_t texel_bytes = 0;  ///< The size is 0 for a buffer.
   Texel texel{};
   bool is_write_only = false;
+  bool is_zeroed = false;  ///< The recorder gave it zeros, where the program gave it nothing.
   const char* obstacle = nullptr;  ///< A launch with this argument cannot be replayed.
   std::uint64_t references = 1;    ///< The program holds these, and each child holds one.
 };
@@ -29,7 +30,7 @@ class Memories {
  public:
   explicit Memories(Recorder& recorder) : recorder_(recorder) {}
 
-  void add(cl_mem handle);
+  void add(cl_mem handle, bool is_zeroed);
   void retain(cl_mem handle);
   void before_release(cl_mem handle);
   /// Gives null for a handle that is not known.

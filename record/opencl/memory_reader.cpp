@@ -11,11 +11,8 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cl_int (*)(Handle)>
 
 /// A program may release its queues before its buffers.
 cl_command_queue make_queue_in(cl_context context) {
-  const auto info = TK_NEXT(clGetContextInfo);
-  std::vector<cl_device_id> devices(query<cl_uint>(info, context, CL_CONTEXT_NUM_DEVICES));
-  if (devices.empty() || info(context, CL_CONTEXT_DEVICES, std::span(devices).size_bytes(),
-                              static_cast<void*>(devices.data()), nullptr) != CL_SUCCESS)
-    return nullptr;
+  const std::vector<cl_device_id> devices = devices_of(context);
+  if (devices.empty()) return nullptr;
   return TK_NEXT(clCreateCommandQueue)(context, devices[0], 0, nullptr);
 }
 

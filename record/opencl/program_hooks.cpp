@@ -129,7 +129,8 @@ cl_program clLinkProgram(cl_context context, cl_uint num_devices, const cl_devic
       TK_NEXT(clLinkProgram)(context, num_devices, device_list, options, num_input_programs,
                              input_programs, pfn_notify, user_data, errcode_ret),
       [&](ProgramState& state, cl_program made) {
-        const auto build = state.programs.add_linked(made, {input_programs, num_input_programs});
+        const auto build =
+            state.programs.add_linked(made, {input_programs, num_input_programs}, options);
         build->code.nanoseconds += clock.nanoseconds();
         state.programs.written(*build);
       });

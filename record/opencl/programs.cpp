@@ -1,6 +1,7 @@
 #include "record/opencl/programs.hpp"
 
 #include <filesystem>
+#include <sstream>
 #include <utility>
 
 #include "record/opencl/included_headers.hpp"
@@ -69,10 +70,16 @@ std::shared_ptr<Build> Programs::before_build(cl_program handle, const char* opt
   return program.build = unwritten_copy({.code = std::move(code), .source = program.source});
 }
 
-std::shared_ptr<Build> Programs::add_linked(cl_program handle, std::span<const cl_program> inputs) {
+std::shared_ptr<Build> Programs::add_linked(cl_program handle, std::span<const cl_program> inputs,
+                                            const char* options) {
   const auto only = inputs.size() == 1 ? build_of(inputs[0]) : nullptr;
   const auto build =
       only ? unwritten_copy(*only) : build_without_code("its program was linked from several");
+  // A replay builds in one step, which takes only the linker's options for mathematics.
+  std::istringstream words(options == nullptr ? "" : options);
+  for (std::string word; words >> word;) {
+    if (word.starts_with("-cl-")) build->code.options += ' ' + word;
+  }
   for (cl_program input : inputs) {
     // A compile counts once, however often its output is linked.
     if (const auto compiled = build_of(input))

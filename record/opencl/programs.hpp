@@ -36,7 +36,8 @@ class Programs {
   /// These three give null for a program that is not known.
   std::shared_ptr<Build> before_build(cl_program handle, const char* options,
                                       std::span<const EmbeddedHeader> embedded = {});
-  std::shared_ptr<Build> add_linked(cl_program handle, std::span<const cl_program> inputs);
+  std::shared_ptr<Build> add_linked(cl_program handle, std::span<const cl_program> inputs,
+                                    const char* options);
   [[nodiscard]] std::shared_ptr<Build> build_of(cl_program handle) const;
 
   /// Writes the build's Code unless that is done, and gives its Id.

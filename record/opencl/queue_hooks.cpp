@@ -56,7 +56,9 @@ struct EventCallback {
 void CL_CALLBACK call_back(cl_event event, cl_int status, void* data) {
   const std::unique_ptr<EventCallback> callback(static_cast<EventCallback*>(data));
   const bool was_inside = std::exchange(Callbacks::is_inside, true);
+  ++Callbacks::running;
   callback->function(event, status, callback->data);
+  --Callbacks::running;
   Callbacks::is_inside = was_inside;
 }
 

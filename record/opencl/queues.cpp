@@ -14,6 +14,7 @@ using namespace std::chrono_literals;
 /// Asking a driver about an event takes time, so launches are asked about in batches.
 constexpr std::size_t launches_in_batch = 64;
 constexpr auto most_callback_delay = 50ms;
+constexpr auto longest_callback = 1s;
 
 /// A command that failed has ended too.
 bool has_ended(cl_event event) {
@@ -32,10 +33,12 @@ enum class Polled : std::uint8_t { ended, callback_held_up, out_of_time };
 /// OpenCL has no wait with a limit of time.
 Polled poll_until(const auto& is_done) {
   const auto start = std::chrono::steady_clock::now();
-  for (auto undisturbed = start; !is_done();) {
+  for (auto undisturbed = start, without_callback = start; !is_done();) {
     const auto now = std::chrono::steady_clock::now();
     if (Callbacks::held_up == 0) undisturbed = now;
-    if (now - undisturbed > most_callback_delay) return Polled::callback_held_up;
+    if (Callbacks::running == 0) without_callback = now;
+    if (now - undisturbed > most_callback_delay || now - without_callback > longest_callback)
+      return Polled::callback_held_up;
     if (now - start > std::chrono::seconds(most_wait_s)) return Polled::out_of_time;
     std::this_thread::sleep_for(std::clamp<std::chrono::nanoseconds>((now - start) / 8, 5us, 1ms));
   }
@@ -146,7 +149,7 @@ std::string Queues::wait() {
     for (const auto& [handle, queue] : queues_) add_marker(handle);
     const Polled polled = poll_until(are_reached);
     is_stalled_ = polled == Polled::out_of_time;
-    if (polled == Polled::callback_held_up) return "an event's callback was calling OpenCL";
+    if (polled == Polled::callback_held_up) return "an event's callback had not returned";
   }
   if (is_stalled_)
     return "the device's work did not end within " + std::to_string(most_wait_s) + " s";

@@ -1,11 +1,9 @@
 #include "record/read/kernel_twins.hpp"
 
-#include <cxxabi.h>
-
-#include <memory>
 #include <set>
 
 #include "core/util/align_in_order.hpp"
+#include "ptx_tools/parse/names.hpp"
 
 namespace twinkern::record {
 namespace {
@@ -29,7 +27,7 @@ std::vector<KernelUse> uses_in(const Trace& trace) {
     const auto [entry, is_new] = by_name.try_emplace(name, uses.size());
     if (is_new) {
       const auto [x, y, z] = launch->threads;
-      uses.push_back({first_of_name(trace, launch->kernel), plain_kernel_name(name), 0, x * y * z});
+      uses.push_back({trace.first_of_name(launch->kernel), plain_kernel_name(name), 0, x * y * z});
     }
     KernelUse& use = uses[entry->second];
     if (++use.launches > 1) continue;
@@ -70,19 +68,8 @@ std::string telling_part(const std::string& name) {
 
 }  // namespace
 
-Id first_of_name(const Trace& trace, Id kernel) {
-  return 1 + std::ranges::find(trace.kernels, trace.kernel(kernel).name, &Kernel::name) -
-         trace.kernels.begin();
-}
-
 std::string plain_kernel_name(const std::string& name) {
-  const std::unique_ptr<char, decltype(&std::free)> demangled(
-      name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
-                             : nullptr,
-      std::free);
-  std::string plain = replace_all(demangled ? demangled.get() : name, "(anonymous namespace)", "");
-  plain.erase(std::min(plain.find_first_of("<("), plain.size()));
-  return plain.substr(plain.find_last_of(" :") + 1);
+  return ptx::plain_name(ptx::demangle(name));
 }
 
 double likeness_of_names(const std::string& a, const std::string& b) {

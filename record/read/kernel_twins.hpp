@@ -4,9 +4,6 @@
 
 namespace twinkern::record {
 
-/// Gives the first of the trace's kernels that has this one's name. It stands for them all.
-Id first_of_name(const Trace& trace, Id kernel);
-
 /// Gives a C++ kernel's name without its namespaces, template arguments and parameters.
 std::string plain_kernel_name(const std::string& name);
 /// Gives 1 for names that differ only in capitals and in words such as "cuda" and "kernel", and 0

@@ -28,7 +28,8 @@ class RecordingReader {
       : recording_{path}, chunks_(chunks), detail_(detail), file_(path, std::ios::binary) {}
 
   Recording read() {
-    const FileHead head = read_head();
+    FileHead head = read_head();
+    if (head.length == length_after_fault) head.length = 0;
     const std::uint64_t length = head.length == 0 ? recording_.file_bytes : head.length;
     for (std::uint64_t at = sizeof(head); at < length;) {
       try {
@@ -51,6 +52,8 @@ class RecordingReader {
         return !is_opencl(each) && each.events.empty() && each.notes.empty();
       });
     }
+    for (Trace& trace : recording_.traces)
+      trace.notes.insert(trace.notes.end(), notes_.begin(), notes_.end());
     return std::move(recording_);
   }
 
@@ -101,6 +104,8 @@ class RecordingReader {
       recording_.start = *start;
     } else if (const auto* end = std::get_if<End>(&record)) {
       recording_.end = *end;
+    } else if (const auto* note = std::get_if<Note>(&record); note != nullptr && stream == 0) {
+      notes_.push_back(note->text);
     } else if (builder != builders_.end()) {
       auto* launch = std::get_if<Launch>(&record);
       if (launch != nullptr && detail_ == Detail::without_arguments)
@@ -120,6 +125,7 @@ class RecordingReader {
   std::ifstream file_;
   std::string payload_;
   std::vector<Stream> builders_;
+  Strings notes_;  ///< These notes hold for every process.
 };
 
 }  // namespace

@@ -26,10 +26,14 @@ struct Trace {
   std::vector<Allocation> allocations{};
   std::vector<Event> events{};  ///< The events are in the order of the program's calls.
   Strings notes{};
+  /// Kernels of one name count as one, since a program may build or create a kernel many times.
+  std::vector<Id> firsts_of_names{};
 
   [[nodiscard]] const Code& code(Id id) const { return codes.at(id - 1); }
   [[nodiscard]] const Kernel& kernel(Id id) const { return kernels.at(id - 1); }
   [[nodiscard]] const Allocation& allocation(Id id) const { return allocations.at(id - 1); }
+  /// Gives the first kernel that has the name of this one.
+  [[nodiscard]] Id first_of_name(Id kernel) const { return firsts_of_names.at(kernel - 1); }
   [[nodiscard]] std::vector<const LaunchEvent*> launches() const;
 };
 

@@ -77,6 +77,8 @@ void TraceBuilder::take(CodeImage image) {
 void TraceBuilder::take(Kernel kernel) {
   if (kernel.code != 0) require_id(kernel.code, trace_.codes.size());
   require_chunks(kernel.cubin);
+  trace_.firsts_of_names.push_back(
+      firsts_by_name_.try_emplace(kernel.name, trace_.kernels.size() + 1).first->second);
   trace_.kernels.push_back(std::move(kernel));
 }
 
@@ -121,6 +123,7 @@ void TraceBuilder::take(const Outcome& outcome) {
   require_id(outcome.launch, launch_events_.size());
   auto& launch = std::get<LaunchEvent>(trace_.events[launch_events_[outcome.launch - 1]]);
   if (outcome.is_refused) {
+    if (launch.kernel != 0) --ordinals_[trace_.kernel(launch.kernel).name];
     launch.kernel = 0;
   } else {
     launch.nanoseconds = outcome.nanoseconds;

@@ -31,6 +31,7 @@ class TraceBuilder {
   Trace trace_;
   std::vector<std::size_t> launch_events_;  ///< Each launch has this index among the events.
   std::map<std::string, std::uint64_t> ordinals_;
+  std::map<std::string, Id> firsts_by_name_;
 };
 
 }  // namespace twinkern::record

@@ -33,6 +33,16 @@ Strings guess_numbers(const DraftArg& arg, const DraftParameter& parameter,
   return values;
 }
 
+bool keeps_order_of_names(const DraftParameter& first, const DraftParameter& other) {
+  const auto common = [](const DraftParameter& own, const DraftParameter& twin) {
+    Strings names = names_in(own.layout.leaves);
+    const Strings of_twin = names_in(twin.layout.leaves);
+    std::erase_if(names, [&](const std::string& name) { return !contains(of_twin, name); });
+    return names;
+  };
+  return common(first, other) == common(other, first);
+}
+
 /// Takes so many values off the front of the list.
 std::string take_values(Strings& values, std::size_t count) {
   values.resize(std::max(values.size(), count), "0");
@@ -90,9 +100,9 @@ void write_value(const DraftArg& arg, const LaunchGuess& launch, RealValues& rea
   Strings values;
   std::vector<Strings> fields;
   for (const auto& [language, parameter] : parameters) {
-    // Twins whose members correspond get the same values, whatever the members' names are.
+    // Twins whose members correspond in order get the same values, whatever the members' names are.
     Strings own = guess_numbers(arg, parameter, launch, reals);
-    if (own.size() == shared.size()) own = shared;
+    if (own.size() == shared.size() && keeps_order_of_names(arg.first(), parameter)) own = shared;
     if (is_struct) {
       fields.push_back(fields_with_values(arg, parameter, language, own));
     } else {

@@ -60,15 +60,9 @@ void require_crossable(CaseRun& case_run, const DeviceChoice& choice) {
   case_run.compiling_device = *compiling;
 }
 
-/// Stamps need a whole iteration to wait behind a gate, and a driver's queue holds about 1,000.
-constexpr std::size_t most_stamped_launches = 900;
-
 Timer choose_timer(const CaseRun& case_run) {
   const CaseSpec& spec = case_run.spec;
-  Timer timer = resolve_timer(spec.timer, case_run.plan, case_run.device);
-  if (spec.timer == Timer::automatic && timer == Timer::stamps && spec.pair &&
-      case_run.plan.launches > most_stamped_launches)
-    timer = Timer::events;
+  const Timer timer = resolve_timer(spec.timer, case_run.plan, case_run.device);
   if (spec.api == host_api || std::ranges::count(find_backend(spec.api).timers, timer) > 0)
     return timer;
   if (spec.timer == Timer::automatic) return Timer::wall;
@@ -121,6 +115,17 @@ CaseRun plan_case_run(const CaseSpec& spec, const Catalogue& catalogue,
     case_run.end(Status::skipped, error.what());
   }
   return case_run;
+}
+
+void share_timer(const CaseRuns& group) {
+  const auto is_too_long = [](const CaseRun* each) {
+    return each->live() && each->plan.launches > most_gated_launches;
+  };
+  if (std::ranges::none_of(group, is_too_long)) return;
+  for (CaseRun* each : group) {
+    if (each->spec.timer == Timer::automatic && each->timer == Timer::stamps)
+      each->timer = Timer::events;
+  }
 }
 
 void assess(CaseRun& case_run, const Ceilings& ceilings) {

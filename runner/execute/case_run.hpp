@@ -41,6 +41,10 @@ using CaseRuns = std::vector<CaseRun*>;
 /// The returned case run is already skipped where the device is known to be unable to run it.
 CaseRun plan_case_run(const CaseSpec& spec, const Catalogue& catalogue, const DeviceChoice& choice);
 
+/// Only times by one timer can be compared. So where one case's sequence is too long for stamps,
+/// the others of its group do without them too.
+void share_timer(const CaseRuns& group);
+
 /// Fills in the metrics and flags of a case run. One that has no time is left as it is.
 void assess(CaseRun& case_run, const Ceilings& ceilings);
 

@@ -113,6 +113,7 @@ class PendingCaseRunner {
       case_runs.push_back(plan_case_run(spec, catalogue_, environment_.choice()));
     CaseRuns group;
     for (CaseRun& case_run : case_runs) group.push_back(&case_run);
+    share_timer(group);
     // Answers are compared with the earliest contender's, whichever command ran it.
     if (case_runs.size() > specs.size())
       std::ranges::stable_sort(group, {},

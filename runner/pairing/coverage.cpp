@@ -10,30 +10,58 @@ namespace {
 struct Coverage {
   std::size_t launches = 0;
   std::size_t replayed = 0;
-  bool could_be_replayed = false;
+  bool was_chosen = false;  ///< `record` was asked to store it.
   bool may_change_data = false;
+  bool is_read_after = false;
 };
 using Coverages = std::map<record::Id, Coverage>;
+
+/// Fresh memory is often 0 already, so a kernel that only clears it seems to change nothing.
+bool may_change_data(const Call& call) {
+  const auto is_kept = [](const Touch& touch) {
+    return touch.before && touch.before == touch.after;
+  };
+  return !std::ranges::all_of(call.touches, is_kept) ||
+         (!call.touches.empty() && std::ranges::all_of(call.touches, &Touch::is_unset));
+}
 
 Coverages coverages_of(const Side& side, std::size_t index, std::span<const Step> replayed) {
   Coverages all;
   for (const Call& call : side.timeline.calls) {
     if (call.launch == nullptr) continue;
-    ++all[call.kernel].launches;
-    if (call.is_stored && call.launch->obstacle.empty()) all[call.kernel].could_be_replayed = true;
+    Coverage& coverage = all[call.kernel];
+    ++coverage.launches;
+    coverage.was_chosen = coverage.was_chosen || call.is_stored || !call.launch->obstacle.empty();
+    for (const Touch& touch : call.touches)
+      coverage.is_read_after = coverage.is_read_after || touch.read_bytes > 0;
   }
-  const auto is_kept = [](const Touch& touch) {
-    return touch.before && touch.before == touch.after;
-  };
   for (const Step& step : replayed) {
     const Call* call = step.calls.at(index);
     if (call == nullptr || call->launch == nullptr) continue;
     Coverage& coverage = all[call->kernel];
     ++coverage.replayed;
-    coverage.may_change_data =
-        coverage.may_change_data || !std::ranges::all_of(call->touches, is_kept);
+    coverage.may_change_data = coverage.may_change_data || may_change_data(*call);
   }
   return all;
+}
+
+/// One program may do on the host what the other does in a last kernel. Where both have such a
+/// kernel, the two are more likely twins that were not recognised.
+void note_unpaired_results(const Sides& sides, const KernelTwins& twins,
+                           const Both<Coverages>& coverages, Remarks& remarks) {
+  Both<Strings> titles;
+  for (const std::size_t side : both_sides) {
+    for (const auto& [kernel, coverage] : coverages.at(side)) {
+      if (coverage.replayed == 0 && coverage.was_chosen && coverage.is_read_after &&
+          twins_of(twins, side, kernel) == none)
+        titles.at(side).push_back(sides.at(side).kernel_title(kernel));
+    }
+  }
+  if (sides[0].runs_only_twins || titles[0].empty() || titles[1].empty()) return;
+  remarks.untested.push_back(
+      fmt::format("{} against {}, whose results the hosts read (if they are twins, name them "
+                  "with --kernel ONE,OTHER)",
+                  some_of(titles[0], 3), some_of(titles[1], 3)));
 }
 
 void note_left_out(const Side& side, const Coverages& coverages, Remarks& remarks) {
@@ -75,18 +103,17 @@ void note_coverage(const Sides& sides, const KernelTwins& kernels, const BufferT
     if (!sides.at(side).is_source) note_left_out(sides.at(side), coverages.at(side), remarks);
   }
   if (sides[1].recording == nullptr) return;
+  note_unpaired_results(sides, kernels, coverages, remarks);
   for (const auto& [one, other] : kernels) {
     const Coverage& first = coverages[0][one];
     const Coverage& second = coverages[1][other];
     const std::string title = sides[0].kernel_title(one);
-    if (first.replayed == 0 && first.could_be_replayed)
-      remarks.questions.push_back(
-          fmt::format("Is a verdict of use without {}? The replay does not reach it; --kernel "
-                      "gives it a pair file of its own.",
-                      title));
+    if (first.replayed == 0 && first.was_chosen)
+      remarks.untested.push_back(
+          title + ", which the replay does not reach (--kernel gives it a pair file of its own)");
     if (first.replayed > 0 && !first.may_change_data)
-      remarks.left_out.push_back(
-          fmt::format("what {} computes, since it changes nothing on these inputs", title));
+      remarks.untested.push_back(title +
+                                 ", which changes nothing on these inputs (record it on others)");
     if (first.launches == second.launches || buffers.have_same_results) continue;
     const std::string fact =
         fmt::format("{} was launched {} times, and {} {} times", title, first.launches,

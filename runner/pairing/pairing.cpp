@@ -53,6 +53,9 @@ class Pairing {
     add_list(lines, "questions",
              "Answer these and delete them. Until then nothing counts as verified.",
              remarks.questions);
+    add_list(lines, "untested",
+             "Nothing counts as verified until you test these, or move them to left_out.",
+             remarks.untested);
     add_list(lines, "guesses", "If the sides differ, look at these first.", remarks.guesses);
     add_list(lines, "left_out", "The verdict and the times do not cover these.", remarks.left_out);
     lines.emplace_back("\nargs = [");
@@ -62,6 +65,7 @@ class Pairing {
     lines.insert(lines.end(), draft.lines.launches.begin(), draft.lines.launches.end());
     if (!remarks.guesses.empty()) observer.note("guessed: " + some_of(remarks.guesses, 3));
     for (const std::string& each : remarks.left_out) observer.note("left out: " + each);
+    for (const std::string& each : remarks.untested) observer.note("untested: " + each);
     for (const std::string& each : remarks.questions) observer.note("question: " + each);
     has_questions = !remarks.questions.empty();
     return join(lines, "\n") + '\n';

@@ -7,11 +7,39 @@
 namespace twinkern::pairing {
 namespace {
 
+/// A Role is a kernel, and a place among the buffers that it takes.
+using Role = std::pair<record::Id, std::size_t>;
+
+Role role_of(const Call& call, const Touch& touch) {
+  return {call.kernel, &touch - call.touches.data()};
+}
+
+/// Gives the roles in which buffers were seen to stay as they were, and never to change.
+std::set<Role> reading_roles(const Timeline& timeline) {
+  std::map<Role, bool> only_reads;
+  for (const Call& call : timeline.calls) {
+    for (const Touch& touch : call.touches) {
+      if (!touch.before || !touch.after) continue;
+      bool& reads = only_reads.try_emplace(role_of(call, touch), true).first->second;
+      reads = reads && !touch.is_unset && touch.before == touch.after;
+    }
+  }
+  std::set<Role> roles{{0, 0}};  // A copy reads its first buffer.
+  for (const auto& [role, reads] : only_reads) {
+    if (reads) roles.insert(role);
+  }
+  return roles;
+}
+
 class SequenceBuilder {
  public:
   SequenceBuilder(const Sides& sides, const BufferTwins& twins, std::span<const Step> steps,
                   Remarks& remarks)
-      : sides_(sides), steps_(steps), remarks_(remarks), agrees_(twins.have_same_inputs) {
+      : sides_(sides),
+        steps_(steps),
+        remarks_(remarks),
+        agrees_(twins.have_same_inputs),
+        reading_roles_{reading_roles(sides[0].timeline), reading_roles(sides[1].timeline)} {
     for (const SharedBuffer& buffer : twins.buffers) {
       states_[&buffer].buffer = &buffer;
       for (const std::size_t side : both_sides) {
@@ -34,6 +62,7 @@ class SequenceBuilder {
     std::size_t version = none;
     Both<const Touch*> latest{};
     Both<std::size_t> call{none, none};
+    Both<bool> has_writer{};
     const Touch* opener = nullptr;  ///< The version starts with what this touch finds.
     /// The first side's host has given a new content, which the second side has not yet met.
     bool is_new_to_second = false;
@@ -189,6 +218,9 @@ class SequenceBuilder {
     state.call.at(side) = &call - sides_.at(side).timeline.calls.data();
     Version& version = sequence_.versions[state.version];
     version.is_used.at(side) = true;
+    const bool only_reads = reading_roles_.at(side).contains(role_of(call, touch));
+    if (!only_reads) state.has_writer.at(side) = true;
+    version.is_passed_on.at(side) = only_reads && state.has_writer.at(side);
     version.end.at(side) = touch.after;
     version.read_bytes.at(side) = std::max(version.read_bytes.at(side), touch.read_bytes);
     const Touch* first = state.latest[0];
@@ -230,6 +262,7 @@ class SequenceBuilder {
   Remarks& remarks_;
   /// The programs have had the same inputs so far, and have read the same results.
   bool agrees_;
+  Both<std::set<Role>> reading_roles_;
   std::map<const SharedBuffer*, State> states_;
   Both<std::map<std::size_t, State*>> by_piece_;
   std::size_t step_start_ = 0;  ///< The present step's actions start at this index.

@@ -11,20 +11,12 @@ namespace {
 
 using record::Id;
 
-/// Gives the index of the twins that the call's kernel is one of, or `none`.
-std::size_t twins_of(const KernelTwins& twins, std::size_t side, const Call& call) {
-  const auto found = std::ranges::find(twins, call.kernel, [&](const std::pair<Id, Id>& each) {
-    return side == 0 ? each.first : each.second;
-  });
-  return call.kernel == 0 || found == twins.end() ? none : found - twins.begin();
-}
-
 class Aligner {
  public:
   Aligner(const Sides& sides, const KernelTwins& twins) : sides_(sides), twins_(twins) {
     for (const std::size_t side : both_sides) {
       for (const Call& call : sides[side].timeline.calls)
-        surplus_[twins_of(twins, side, call)] += side == 0 ? 1 : -1;
+        surplus_[twins_of(twins, side, call.kernel)] += side == 0 ? 1 : -1;
     }
   }
 
@@ -37,7 +29,7 @@ class Aligner {
       for (const std::size_t side : both_sides) {
         if (!takes->at(side)) continue;
         step.calls.at(side) = head(side);
-        surplus_[twins_of(twins_, side, *head(side))] -= side == 0 ? 1 : -1;
+        surplus_[twins_of(twins_, side, head(side)->kernel)] -= side == 0 ? 1 : -1;
         ++done_.at(side);
       }
     }
@@ -56,7 +48,7 @@ class Aligner {
     Both<bool> is_copy{};
     for (const std::size_t side : both_sides) {
       if (head(side) == nullptr) continue;
-      twin.at(side) = twins_of(twins_, side, *head(side));
+      twin.at(side) = twins_of(twins_, side, head(side)->kernel);
       is_copy.at(side) = head(side)->launch == nullptr;
       if (twin.at(side) == none && !is_copy.at(side)) return Both<bool>{side == 0, side == 1};
     }
@@ -109,7 +101,8 @@ class StepChooser {
  private:
   [[nodiscard]] bool is_main(const Step& step) const {
     return std::ranges::any_of(both_sides, [&](std::size_t side) {
-      return step.calls.at(side) != nullptr && twins_of(twins_, side, *step.calls.at(side)) != none;
+      return step.calls.at(side) != nullptr &&
+             twins_of(twins_, side, step.calls.at(side)->kernel) != none;
     });
   }
 
@@ -127,7 +120,7 @@ class StepChooser {
     std::set<Id>& needed = needed_.at(side);
     for (std::size_t known = none; std::exchange(known, live.size()) != live.size();) {
       for (const Call& call : sides_.at(side).timeline.calls) {
-        const bool is_twin = twins_of(twins_, side, call) != none;
+        const bool is_twin = twins_of(twins_, side, call.kernel) != none;
         if (!is_twin &&
             (call.launch == nullptr || sides_.at(side).runs_only_twins || !may_change(call, live)))
           continue;
@@ -193,6 +186,13 @@ class StepChooser {
 
 }  // namespace
 
+std::size_t twins_of(const KernelTwins& twins, std::size_t side, Id kernel) {
+  const auto found = std::ranges::find(twins, kernel, [&](const std::pair<Id, Id>& each) {
+    return side == 0 ? each.first : each.second;
+  });
+  return kernel == 0 || found == twins.end() ? none : found - twins.begin();
+}
+
 Steps align_calls(const Sides& sides, const KernelTwins& twins, bool whole) {
   return Aligner(sides, twins).run(whole);
 }
@@ -200,7 +200,7 @@ Steps align_calls(const Sides& sides, const KernelTwins& twins, bool whole) {
 bool are_wholly_stored(const Sides& sides, const KernelTwins& twins) {
   return std::ranges::all_of(both_sides, [&](std::size_t side) {
     return std::ranges::all_of(sides.at(side).timeline.calls, [&](const Call& call) {
-      return call.is_stored || twins_of(twins, side, call) == none;
+      return call.is_stored || twins_of(twins, side, call.kernel) == none;
     });
   });
 }

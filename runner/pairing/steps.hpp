@@ -5,6 +5,8 @@
 namespace twinkern::pairing {
 
 using KernelTwins = std::vector<std::pair<record::Id, record::Id>>;
+/// Gives the index of the twins that the side's kernel is one of, or `none`.
+std::size_t twins_of(const KernelTwins& twins, std::size_t side, record::Id kernel);
 
 /// A Step has a call of each side, or of only one.
 struct Step {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "record/read/kernel_twins.hpp"
-
 namespace twinkern::pairing {
 namespace {
 
@@ -36,7 +34,7 @@ bool holds_several_buffers(std::uint64_t bytes, const Cuts& cuts,
 std::vector<Cuts> find_cuts(const record::Trace& trace, const std::set<Id>& kernels) {
   std::vector<Cuts> all(trace.allocations.size());
   for (const record::LaunchEvent* launch : trace.launches()) {
-    if (!launch->is_stored || !kernels.contains(first_of_name(trace, launch->kernel))) continue;
+    if (!launch->is_stored || !kernels.contains(trace.first_of_name(launch->kernel))) continue;
     for (const record::Argument& argument : launch->arguments) {
       for (const auto& [at, place] : argument.pointers) {
         std::uint64_t& length = all[place.allocation - 1][place.offset];
@@ -52,9 +50,10 @@ class TimelineBuilder {
  public:
   TimelineBuilder(const record::Recording& recording, const record::Trace& trace,
                   std::vector<Piece> pieces)
-      : recording_(recording), trace_(trace), states_(pieces.size()), timeline_{std::move(pieces)} {
-    for (Id id = 1; id <= trace.kernels.size(); ++id) firsts_.push_back(first_of_name(trace, id));
-  }
+      : recording_(recording),
+        trace_(trace),
+        states_(pieces.size()),
+        timeline_{std::move(pieces)} {}
 
   Timeline finish() {
     for (const record::Event& event : trace_.events)
@@ -118,7 +117,7 @@ class TimelineBuilder {
   }
 
   void add(const record::LaunchEvent& launch) {
-    Call call{&launch, firsts_[launch.kernel - 1], launch.is_stored};
+    Call call{&launch, trace_.first_of_name(launch.kernel), launch.is_stored};
     for (const record::Argument& argument : launch.arguments) {
       for (const record::Pointer& pointer : argument.pointers)
         add_touch(call, timeline_.piece_at(pointer.place));
@@ -163,7 +162,6 @@ class TimelineBuilder {
 
   const record::Recording& recording_;
   const record::Trace& trace_;
-  std::vector<Id> firsts_;
   std::vector<State> states_;
   Timeline timeline_;
 };

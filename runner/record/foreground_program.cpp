@@ -7,17 +7,11 @@
 #include <cstring>
 
 #include "core/system/files.hpp"
+#include "core/system/spawner.hpp"
 #include "core/util/errors.hpp"
 
 namespace twinkern {
 namespace {
-
-std::vector<char*> null_ended_list(const Strings& words) {
-  std::vector<char*> list;
-  for (const std::string& word : words) list.push_back(const_cast<char*>(word.c_str()));
-  list.push_back(nullptr);
-  return list;
-}
 
 std::string why_not_started(const std::string& program, int error) {
   std::error_code ignored;
@@ -59,7 +53,7 @@ pid_t ForegroundProgram::start(const Strings& command, const Strings& variables)
   pid_t pid = 0;
   const int error =
       posix_spawnp(&pid, command.at(0).c_str(), nullptr, &attributes,
-                   null_ended_list(command).data(), null_ended_list(variables).data());
+                   argument_pointers(command).data(), argument_pointers(variables).data());
   posix_spawnattr_destroy(&attributes);
   if (error != 0)
     throw InputError("cannot start '" + command[0] + "': " + why_not_started(command[0], error));

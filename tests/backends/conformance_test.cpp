@@ -122,12 +122,15 @@ TEST_P(Conformance, DivisionAndSquareRootAreCorrectlyRounded) {
   EXPECT_EQ(buffer->read<float>(256), values);
 }
 
-TEST_P(Conformance, EventsCoverOnlyKernels) {
+TEST_P(Conformance, EventsCoverKernelsAndFills) {
   const auto value = holding(std::vector{0});
   const auto kernel = bind({.kernel = "twice_plus", .arguments = {value.get(), scalar(1)}});
   EXPECT_EQ(device->time_with_events_s([] {}), 0);
   EXPECT_GT(device->time_with_events_s([&] { kernel->enqueue(); }), 0);
   EXPECT_EQ(value->read<int>(1)[0], 1);
+  if (device->info().kind == DeviceKind::emulated) return;
+  const auto large = holding(std::vector<int>(1U << 18U));
+  EXPECT_GT(device->time_with_events_s([&] { large->fill(1); }), 0);
 }
 
 TEST_P(Conformance, RefusesWhatItCannotDoAndStaysUsable) {

@@ -54,9 +54,11 @@ void linked(Host& host) {
   const std::array parts{host.unbuilt(source.c_str()), host.unbuilt("int one(void) { return 1; }")};
   for (cl_program part : parts)
     check(clCompileProgram(part, 0, nullptr, "-DPART", 1, &header, &name, nullptr, nullptr));
+  // PoCL takes no such option from a linker.
+  const char* options = std::getenv("RECORDED_DEVICE") == nullptr ? "" : "-cl-no-signed-zeros";
   for (const cl_uint count : {1, 2})
-    add_once_with(host, clLinkProgram(host.context, 0, nullptr, "", count, parts.data(), nullptr,
-                                      nullptr, nullptr));
+    add_once_with(host, clLinkProgram(host.context, 0, nullptr, options, count, parts.data(),
+                                      nullptr, nullptr, nullptr));
 }
 
 void arguments(Host& host) {

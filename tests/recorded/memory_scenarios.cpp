@@ -36,6 +36,37 @@ void host_memory(Host& host) {
   host.print_sum(data);
 }
 
+void stays_mapped(Host& host) {
+  cl_mem data = host.buffer();
+  cl_mem staging = clCreateBuffer(host.context, CL_MEM_ALLOC_HOST_PTR, bytes, nullptr, nullptr);
+  auto* mapped = static_cast<int*>(clEnqueueMapBuffer(host.queue, staging, CL_TRUE, CL_MAP_WRITE, 0,
+                                                      bytes, 0, nullptr, nullptr, nullptr));
+  host.add_to(data, 1);
+  check(clEnqueueCopyBuffer(host.queue, data, staging, 0, 0, bytes, 0, nullptr, nullptr));
+  check(clFinish(host.queue));
+  mapped[0] = 100;
+  check(clEnqueueCopyBuffer(host.queue, staging, data, 0, 0, bytes, 0, nullptr, nullptr));
+  host.add_to(data, 1);
+  host.print_sum(data);
+}
+
+void fresh_memory(Host& host) {
+  host.add = clCreateKernel(host.build(), "add", nullptr);
+  {
+    std::vector<std::string> copies(200);
+    for (std::string& copy : copies) {
+      while (copy.size() < 2 * bytes) copy += std::getenv("SECRET");
+    }
+  }
+  cl_mem data = clCreateBuffer(host.context, CL_MEM_READ_WRITE, bytes, nullptr, nullptr);
+  host.add_to(data, 0, 1);
+  for (cl_mem each : {data, part_of(data, 0, 256)}) {
+    cl_mem_flags flags = 0;
+    check(clGetMemObjectInfo(each, CL_MEM_FLAGS, sizeof(flags), &flags, nullptr));
+    std::printf("%lu\n", flags);
+  }
+}
+
 void hidden_from_host(Host& host) {
   cl_mem hidden = host.buffer(counting(), CL_MEM_HOST_NO_ACCESS);
   cl_mem visible = clCreateBuffer(host.context, 0, bytes, nullptr, nullptr);
@@ -220,7 +251,8 @@ Scenarios memory_scenarios() {
           {"host_memory", host_memory},         {"hidden_from_host", hidden_from_host},
           {"reused_handles", reused_handles},   {"equal_buffers", equal_buffers},
           {"random_commands", random_commands}, {"images", images},
-          {"unreplayable", unreplayable},       {"refused_calls", refused_calls}};
+          {"unreplayable", unreplayable},       {"refused_calls", refused_calls},
+          {"stays_mapped", stays_mapped},       {"fresh_memory", fresh_memory}};
 }
 
 }  // namespace recorded

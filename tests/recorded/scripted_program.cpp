@@ -1,6 +1,6 @@
 // This OpenCL program does what its arguments say, so that a test can make any two programs.
 // The first names the source. Each further one is a command:
-//   new NAME BYTES | random NAME SEED | zero NAME | read NAME | copy FROM TO
+//   new NAME BYTES | random NAME SEED | zero NAME | read NAME [BYTES] | copy FROM TO | block SIZE
 //   launch KERNEL THREADS ARGUMENT..., where an argument is a buffer, an int, or a float with a
 //   point
 #define CL_HPP_ENABLE_EXCEPTIONS
@@ -18,7 +18,7 @@ namespace {
 using Buffers = std::map<std::string, cl::Buffer>;
 
 void launch(const cl::Program& program, const std::string& name, std::istream& words,
-            const Buffers& buffers) {
+            const Buffers& buffers, std::size_t block) {
   cl::Kernel kernel(program, name.c_str());
   std::size_t threads = 0;
   words >> threads;
@@ -32,7 +32,7 @@ void launch(const cl::Program& program, const std::string& name, std::istream& w
       kernel.setArg(index, std::stof(word));
     }
   }
-  cl::CommandQueue::getDefault().enqueueNDRangeKernel(kernel, cl::NullRange, threads, 16);
+  cl::CommandQueue::getDefault().enqueueNDRangeKernel(kernel, cl::NullRange, threads, block);
 }
 
 void transfer(const std::string& verb, const cl::Buffer& buffer, std::istream& words,
@@ -48,7 +48,8 @@ void transfer(const std::string& verb, const cl::Buffer& buffer, std::istream& w
   if (verb == "copy") {
     cl::enqueueCopyBuffer(buffer, buffers.at(word), 0, 0, bytes);
   } else if (verb == "read") {
-    cl::enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, values.data());
+    cl::enqueueReadBuffer(buffer, CL_TRUE, 0, word.empty() ? bytes : std::stoul(word),
+                          values.data());
   } else {
     cl::enqueueWriteBuffer(buffer, CL_TRUE, 0, bytes, values.data());
   }
@@ -61,6 +62,7 @@ int main(int count, char** arguments) try {
   source << std::ifstream(arguments[1]).rdbuf();
   const cl::Program program(source.str(), true);
   Buffers buffers;
+  std::size_t block = 16;
   for (int i = 2; i < count; ++i) {
     std::istringstream words(arguments[i]);
     std::string verb;
@@ -68,8 +70,10 @@ int main(int count, char** arguments) try {
     words >> verb >> name;
     if (std::size_t bytes = 0; verb == "new" && words >> bytes) {
       buffers[name] = cl::Buffer(CL_MEM_READ_WRITE, bytes);
+    } else if (verb == "block") {
+      block = std::stoul(name);
     } else if (verb == "launch") {
-      launch(program, name, words, buffers);
+      launch(program, name, words, buffers, block);
     } else {
       transfer(verb, buffers.at(name), words, buffers);
     }

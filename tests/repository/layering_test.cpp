@@ -21,7 +21,7 @@ TEST(Layering, IncludesPointOneWay) {
       {"emulator", {"core", "ptx_tools"}},
       {"backends", {"core", "emulator"}},
       {"workloads", {"core"}},
-      {"record", {"core"}},
+      {"record", {"core", "ptx_tools"}},
       {"report", {"core", "ptx_tools", "record"}},
       {"pictures", {"core"}},
       {"pair_file", {"core", "ptx_tools"}},

@@ -1,3 +1,4 @@
+#include "core/timing/sampler.hpp"
 #include "core/workload/option_values.hpp"
 #include "runner/plan/cases.hpp"
 #include "runner/plan/contenders.hpp"
@@ -44,6 +45,19 @@ class Planning : public testing::Test {
 
 TEST_F(Planning, IdsAreStable) {
   EXPECT_EQ(plan("18").at(3).spec.id, "fdtd/tuned/opencl/size=18/precision=f64");
+}
+
+TEST_F(Planning, TheTwinOfALongSequenceTakesItsTimer) {
+  for (auto& [api, device] : choice.devices) device.has_clock = true;
+  std::vector<CaseRun> case_runs = plan("18");
+  CaseRun& longer = case_runs.at(0);
+  CaseRun& twin = case_runs.at(1);
+  share_timer({&longer, &twin});
+  EXPECT_EQ(twin.timer, Timer::stamps);
+  longer.plan.launches = most_gated_launches + 1;
+  EXPECT_EQ(resolve_timer(Timer::automatic, longer.plan, longer.device), Timer::events);
+  share_timer({&longer, &twin});
+  EXPECT_EQ(twin.timer, Timer::events);
 }
 
 TEST_F(Planning, ADeviceWithoutF64SkipsItsOwnCases) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <set>
 
 #include "backends/compilers/source/words.hpp"
@@ -10,6 +11,7 @@ struct TestedMacro {
   std::string name;
   std::string file;
   std::size_t line = 0;
+  bool is_expanded = false;  ///< Its value is tested, and not only whether it has one.
 };
 
 /// MacroUses tell which macros the directives of some source files test and define.
@@ -17,7 +19,10 @@ struct MacroUses {
   std::vector<TestedMacro> tested{};  ///< Include guards and compilers' macros are left out.
   std::set<std::string> always_defined{};
   std::set<std::string> sometimes_defined{};  ///< These are defined under a condition.
+  std::map<std::string, Strings> named_by{};  ///< A macro's definitions have these names in them.
 
+  /// Gives `tested`, and the macros that their values depend on.
+  [[nodiscard]] std::vector<TestedMacro> all_tested() const;
   /// Adds a file that is not preprocessed.
   void add(const std::string& file, const std::string& text);
 };

@@ -1,6 +1,5 @@
 #include "runner/pairing/sides/side.hpp"
 
-#include "core/util/json.hpp"
 #include "record/read/kernel_twins.hpp"
 
 namespace twinkern::pairing {
@@ -13,16 +12,6 @@ const Parameter& Side::parameter(const record::Launch& launch, std::size_t index
   static const Parameter unknown;
   const Parameters& all = code->parameters(launch.kernel);
   return index < all.size() ? all[index] : unknown;
-}
-
-// A JSON string is a TOML string too, once DEL is escaped.
-std::string toml_string(const std::string& text) {
-  return replace_all(dump_json(text), "\x7f", "\\u007f");
-}
-
-std::string toml_list(Strings texts) {
-  for (std::string& text : texts) text = toml_string(text);
-  return '[' + join(texts, ", ") + ']';
 }
 
 }  // namespace twinkern::pairing

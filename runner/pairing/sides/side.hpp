@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "core/util/toml_table.hpp"
 #include "runner/draft/source_signatures.hpp"
 #include "runner/pairing/timeline.hpp"
 
@@ -65,15 +66,13 @@ template <class T>
 using Both = std::array<T, 2>;
 constexpr Both<std::size_t> both_sides{0, 1};
 
-/// Remarks are what the pair file tells its reader. A question keeps it from being verified.
+/// Remarks are what the pair file tells its reader. Questions and what is untested keep it
+/// from being verified.
 struct Remarks {
   Strings questions{};
   Strings guesses{};
+  Strings untested{};
   Strings left_out{};
 };
-
-/// Gives the text as a TOML string.
-std::string toml_string(const std::string& text);
-std::string toml_list(Strings texts);
 
 }  // namespace twinkern::pairing

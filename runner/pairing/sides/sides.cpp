@@ -87,8 +87,7 @@ void correct_launches(Side& side, const std::set<Id>& twins) {
   std::set<Id> twin_codes;
   for (Id id = 1; id <= side.trace.kernels.size(); ++id) {
     all_codes.insert(side.trace.kernel(id).code);
-    if (twins.contains(first_of_name(side.trace, id)))
-      twin_codes.insert(side.trace.kernel(id).code);
+    if (twins.contains(side.trace.first_of_name(id))) twin_codes.insert(side.trace.kernel(id).code);
   }
   for (record::Event& event : side.trace.events) {
     auto* launch = std::get_if<record::LaunchEvent>(&event);

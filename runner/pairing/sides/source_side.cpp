@@ -33,10 +33,9 @@ class SourceCode : public SideCode {
 };
 
 std::set<Id> launched_kernels(const Side& side) {
-  std::set<Id> all;
-  for (const record::LaunchEvent* launch : side.trace.launches()) all.insert(launch->kernel);
   std::set<Id> firsts;
-  for (const Id kernel : all) firsts.insert(first_of_name(side.trace, kernel));
+  for (const record::LaunchEvent* launch : side.trace.launches())
+    firsts.insert(side.trace.first_of_name(launch->kernel));
   return firsts;
 }
 
@@ -170,10 +169,11 @@ KernelTwins make_source_side(Sides& sides, const Path& source, const Strings& wa
   for (record::Event& event : side.trace.events) {
     auto* launch = std::get_if<record::LaunchEvent>(&event);
     if (launch == nullptr) continue;
-    const auto twin = found.find(first_of_name(recorded.trace, launch->kernel));
+    const auto twin = found.find(recorded.trace.first_of_name(launch->kernel));
     if (twin == found.end()) continue;
     code->kernels[launch->kernel] = *twin->second;
-    side.trace.kernels[launch->kernel - 1].name = twin->second->name;
+    for (const Id id : {launch->kernel, twin->first})
+      side.trace.kernels[id - 1].name = twin->second->name;
     if (!launch->is_stored) continue;
     recorded.code->correct(*launch);
     *launch = launch_for_source(recorded, *launch, describe_twin(*twin->second, signatures, side),
@@ -181,8 +181,7 @@ KernelTwins make_source_side(Sides& sides, const Path& source, const Strings& wa
   }
   side.code = std::move(code);
   KernelTwins twins;
-  for (const auto& [kernel, twin] : found)
-    twins.emplace_back(kernel, first_of_name(side.trace, kernel));
+  for (const auto& [kernel, twin] : found) twins.emplace_back(kernel, kernel);
   return twins;
 }
 

@@ -94,8 +94,7 @@ class BufferWriter {
     return buffer.count(side) * buffer.elements.of.at(side).bytes() / element_bytes(version, side);
   }
 
-  /// Other blocks or other kernels leave other partial results where the hosts never look. With
-  /// like launches, or where the programs left the same, all of a buffer is compared.
+  /// Other blocks or other kernels may leave other partial results where the hosts never look.
   static bool may_differ_unread(const Version& version) {
     const auto& [first, second] = version.end;
     const Both<Element>& of = version.buffer->elements.of;
@@ -103,13 +102,16 @@ class BufferWriter {
            !(first && second && are_near(*first, of[0], *second, of[1], 100));
   }
 
+  [[nodiscard]] bool is_unread(const Version& version) const {
+    return reads_results_ && version.read_bytes == Both<std::uint64_t>();
+  }
+
   [[nodiscard]] bool is_scratch(const Version& version) const {
-    const bool is_read = version.read_bytes[0] > 0 || version.read_bytes[1] > 0;
     if (!is_written(version)) return version.is_copied_to;
     if (sides_[1].timeline.calls.empty()) return false;
     if (!version.is_used[0]) return true;
-    if (!version.is_used[1]) return !is_read && reads_results_;
-    return !is_read && reads_results_ && may_differ_unread(version);
+    if (!is_unread(version) || !version.is_passed_on[0]) return false;
+    return !version.is_used[1] || may_differ_unread(version);
   }
 
   [[nodiscard]] std::string by_side(const Both<std::string>& texts) const {
@@ -200,9 +202,9 @@ class BufferWriter {
     // An output may hold no NaN and must be taken by both sides, but any buffer is compared.
     const bool is_taken =
         version.is_used[0] && (version.is_used[1] || sides_[1].timeline.calls.empty());
-    // A failure in a buffer that is no output tells the user that it may be scratch.
-    const bool is_unread = reads_results_ && version.read_bytes == Both<std::uint64_t>();
-    if (!is_taken || (is_unread && count_of(version, 0) == count_of(version, 1)) ||
+    if (is_taken && !version.buffer->holds_partial_sums) add_read_count(version, keys);
+    // Only a buffer that is no output can be made scratch, which the user may have to do.
+    if (!is_taken || (is_unread(version) && count_of(version, 0) == count_of(version, 1)) ||
         (end && !version.is_unset && holds_nan(version, *end)))
       return;
     keys.emplace_back("output = true");
@@ -210,19 +212,24 @@ class BufferWriter {
     add_compared_part(version, keys);
   }
 
+  void add_read_count(const Version& version, Strings& keys) const {
+    if (!version.is_used[1] || !may_differ_unread(version)) return;
+    if (is_unread(version)) return keys.push_back(fmt::format("read_count = {}", 0));
+    std::uint64_t count = 0;
+    for (const std::size_t side : both_sides) {
+      if (version.read_bytes.at(side) == 0) return;
+      count = std::max(count, (version.read_bytes.at(side) - 1) / element_bytes(version, side) + 1);
+    }
+    if (count < std::min(count_of(version, 0), count_of(version, 1)))
+      keys.push_back(fmt::format("read_count = {}", count));
+  }
+
   static void add_compared_part(const Version& version, Strings& keys) {
     const std::optional<Data>& end = version.end[0];
-    std::uint64_t compared = count_of(version, 0);
-    if (version.is_used[1]) compared = std::min(compared, count_of(version, 1));
-    if (version.is_used[1] && version.read_bytes[0] > 0 && version.read_bytes[1] > 0 &&
-        may_differ_unread(version)) {
-      const auto read = [&](std::size_t side) {
-        return (version.read_bytes.at(side) - 1) / element_bytes(version, side) + 1;
-      };
-      compared = std::min(compared, std::max(read(0), read(1)));
-    }
-    if (compared < std::max(count_of(version, 0), version.is_used[1] ? count_of(version, 1) : 0))
-      keys.push_back(fmt::format("compare_count = {}", compared));
+    const std::uint64_t own = count_of(version, 0);
+    const std::uint64_t other = version.is_used[1] ? count_of(version, 1) : own;
+    const std::uint64_t compared = std::min(own, other);
+    if (own != other) keys.push_back(fmt::format("compare_count = {}", compared));
     const std::uint64_t changed = end ? count_changed(version, *end) : 0;
     if (changed > 0 && changed * elements_for_each_written < compared)
       keys.push_back(fmt::format("writes = {}", changed));

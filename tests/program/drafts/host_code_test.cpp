@@ -96,6 +96,12 @@ TEST_P(BrokenHostCode, AKernelThatMayNeedAMissingHeaderIsRefused) {
   EXPECT_THAT(dump(with_default).err, AllOf(HasSubstr("old.cu:2 tests the macro WIDTH"),
                                             HasSubstr("taken to be empty: config.h")));
   EXPECT_THAT(dump(with_default, "-D WIDTH=77").out, HasSubstr(", 77;"));
+  const std::string indirect =
+      "#include \"config.h\"\n#define TWICE(x) (2 * (x))\n#define LEVEL (DEPTH)\n"
+      "#if TWICE(LEVEL) > 2\n#define WIDTH 77\n#else\n#define WIDTH 16\n#endif\n" +
+      kernel;
+  EXPECT_THAT(dump(indirect).err, HasSubstr("old.cu:4 tests the macro DEPTH"));
+  EXPECT_THAT(dump(indirect, "-D DEPTH=2").out, HasSubstr(", 77;"));
 }
 
 TEST_P(BrokenHostCode, AKernelStillCannotCallAHostFunction) {

@@ -46,6 +46,22 @@ TEST_P(Init, TheBlockFollowsWhatTheKernelsDemand) {
   expect_verified("run k.toml --size 960");
 }
 
+TEST_P(Init, MembersInAnotherOrderCorrespondByName) {
+  const auto draft_port = [&](const std::string& formula) {
+    return draft(
+        "struct Q { float lo, hi; }; struct P { float x, y; int k; };\n"
+        "__global__ void k(P* p, Q q) { p[I].x = p[I].y * q.lo + q.hi + p[I].k; }",
+        "typedef struct { float hi, lo; } Q; typedef struct { int k; float y, x; } P;\n"
+        "kernel void k(global P* p, Q q) { p[I].x = " +
+            formula + " + p[I].k; }");
+  };
+  std::ignore = draft_port("p[I].y * q.lo + q.hi");
+  expect_verified("run k.toml --size 1024");
+  std::ignore = draft_port("p[I].y * q.hi + q.lo");
+  EXPECT_THAT(reason_in(results_of("run k.toml --size 1024", 1), "opencl"),
+              HasSubstr("p.x differs"));
+}
+
 TEST_P(Init, OnlyTheNumbersThatLookLikeSizesBecomeSizes) {
   const std::string body = R"(
       if (x < grid_cols - border_cols && y < grid_rows) {

@@ -63,6 +63,57 @@ TEST_P(PairLoops, ALoopEndsWithItsFlag) {
   EXPECT_THAT(failure(), HasSubstr("first differ after launch 6 of 12 (count), in y."));
 }
 
+TEST_P(PairLoops, UnlikeNumbersOfPassesAreTold) {
+  write_countdown();
+  change("k.toml", "expect = 64", "scratch = true");
+  change("k.cl", "left[INDEX] -= 1", "left[INDEX] = 0");
+  expect_verified("run k.toml");
+  EXPECT_THAT(scope(), HasSubstr("`until` took 6 passes in CUDA, and 2 in OpenCL"));
+}
+
+TEST_P(PairLoops, ASidesKernelServesTheStepsOfAGroup) {
+  pair_file(R"(threads = [64]
+block = 64
+args = [{ name = "y", type = "i32", count = 64, init = "ones", expect = 10 }]
+[[launch]]
+repeat = 2
+cuda = { kernel = "add" }
+opencl = { kernel = "add" }
+launch = [{ block = 32 }, { kernel = "twice" }]
+)");
+  sources(R"(KERNEL add(GLOBAL int* y) { y[INDEX] += 1; }
+    KERNEL twice(GLOBAL int* y) { y[INDEX] *= 2; })");
+  expect_verified("run k.toml");
+}
+
+TEST_P(PairLoops, ACopyDoesNotCountAsTheKernelsWork) {
+  pair_file(R"(threads = [64]
+block = 64
+args = [{ name = "x", type = "f32", count = 64 },
+        { name = "y", type = "f32", count = 64, output = true },
+        { name = "n", type = "i32", value = 64 }]
+launch = [{ copy = ["x", "y"] }, { kernel = "twice", args = ["y", "n"] }]
+)");
+  sources("KERNEL twice(GLOBAL float* y, int n) { if (INDEX < n) y[INDEX] *= 2; }");
+  expect_verified("run k.toml");
+  change("k.toml", "value = 64", "value = 0");
+  EXPECT_THAT(unverified_reason(), HasSubstr("the copies and fills alone give these outputs"));
+}
+
+TEST_P(PairLoops, ARuleSparesADerivedParameterACaseThatItCannotTake) {
+  pair_file(R"(threads = ["m"]
+block = 16
+kernel = "k"
+require = "k > 0"
+args = [{ name = "y", type = "i32", count = "m", expect = 7 }]
+params = { k = [0, 2], m = { formula = "64 / k" } }
+)");
+  sources("KERNEL k(GLOBAL int* y) { y[INDEX] = 7; }");
+  const Results results = results_of("run k.toml", 0);
+  EXPECT_THAT(results.cases.front().reason.value_or(""), HasSubstr("requires k > 0"));
+  EXPECT_EQ(results.cases.back().status, Status::ok);
+}
+
 TEST_P(PairLoops, ALoopThatReachesItsBoundFails) {
   write_countdown();
   change("k.toml", "9000", "6");

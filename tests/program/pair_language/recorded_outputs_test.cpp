@@ -12,7 +12,7 @@ class RecordedPairs : public LanguagePairs {
     LanguagePairs::SetUp();
     change("k.toml", R"("x", type = "f32")", R"("x", init = "iota", type = "f32")");
     change("k.toml", "output = true",
-           R"(output = true, init = "zeros", recorded = { cuda = "y.npy" })");
+           R"(output = true, init = "random", recorded = { cuda = "y.npy" })");
     write_array("y.npy", Number::f32, 1000, [](std::size_t i) {
       return i < 900 ? 2.0L * i + 1 : i % 2 == 0 ? NAN : 7;
     });
@@ -44,12 +44,31 @@ TEST_P(RecordedPairs, AReplayThatDiffersVerifiesNothingAndFailsNobody) {
 
 TEST_P(RecordedPairs, ValuesFromAFileMustStayAsRecorded) {
   write_array("start.npy", Number::f32, 1000, [](std::size_t /*i*/) { return 7; });
-  change("k.toml", "\"zeros\"", "\"start.npy\"");
+  change("k.toml", "\"random\"", "\"start.npy\"");
   EXPECT_THAT(unverified_reason(), HasSubstr("y[900]: 7 against NaN"));
   write_array("y.npy", Number::f32, 1000,
               [](std::size_t i) { return i < 900 ? 2.0L * i + 1 : NAN; });
   write_array("start.npy", Number::f32, 1000, [](std::size_t /*i*/) { return NAN; });
   expect_verified("run k.toml");
+}
+
+TEST_P(RecordedPairs, ValuesThatStartAsZerosMustBeWrittenAsRecorded) {
+  change("k.toml", "\"random\"", "\"zeros\"");
+  EXPECT_THAT(unverified_reason(), HasSubstr("y[900]: 0 against NaN"));
+}
+
+TEST_P(RecordedPairs, OnlyTheSettingThatAgreesIsVerified) {
+  bodies("if (i < 900) y[i] = 2 * x[i] + blockDim.x / 128;", right);
+  change("k.toml", "opencl = \"k.cl\"", "");
+  const Results results = results_of("run k.toml --block 64,128 --api cuda", 1);
+  EXPECT_EQ(results.cases.at(0).status, Status::failed);
+  EXPECT_THAT(present(results.cases.at(1).verification).scope,
+              HasSubstr("100 values of y are never written, and not compared"));
+}
+
+TEST_P(RecordedPairs, AnOverrunIsNamedThoughTheReplayDiffers) {
+  bodies("y[i + 1] = 5;", right);
+  EXPECT_THAT(reason_in(results_of("run k.toml", 1), "cuda"), HasSubstr("past"));
 }
 
 TEST_P(RecordedPairs, EarlierKernelsAndExperimentsAreNotHeldAgainstIt) {

@@ -125,6 +125,14 @@ TEST_F(GpuRecording, TheDriverApiAndNvrtcAreSeen) {
   expect_all_verified(init_and_run(path(""), "a.rec", gpu_options), path(""), 1);
 }
 
+TEST_F(GpuRecording, AKernelKeepsItsOwnCubinAndCapturesLeaveNoTrace) {
+  build("tests/recorded/cuda/variants.cu", "--default-stream per-thread -lcuda -lnvrtc");
+  record("./app");
+  const ProcessResult result = init_and_run(path(""), "a.rec", gpu_options);
+  expect_all_verified(result, path(""), 1);
+  EXPECT_THAT(result.out, HasSubstr("launch 2 of CUDA's add, since it was captured"));
+}
+
 TEST_F(GpuRecording, AProgramWithoutPtxIsJudgedByItsCubin) {
   build("examples/programs/heat.cu", "-arch=native -cudart=static");
   ASSERT_EQ(run("twinkern record -o a.rec -- ./app 100000").status, 0);

@@ -51,6 +51,18 @@ TEST_F(OpenclRecorder, HostMemoryIsReadAroundEachLaunch) {
   EXPECT_EQ(replayed_outputs(), 4);
 }
 
+TEST_F(OpenclRecorder, SeesWhatTheHostWritesToABufferThatStaysMapped) {
+  record_scenario("stays_mapped");
+  EXPECT_EQ(stored(), "ss");
+  EXPECT_GE(replayed_outputs(), 2);
+}
+
+TEST_F(OpenclRecorder, FreshMemoryBringsNothingOfTheHeap) {
+  record_command("recorded_opencl fresh_memory", "", "SECRET=swordfish");
+  EXPECT_EQ(stored(), "s");
+  EXPECT_EQ(read_file(path("a.rec")).find("swordfish"), std::string::npos);
+}
+
 TEST_F(OpenclRecorder, ReadsABufferThatTheHostMayNot) {
   record_scenario("hidden_from_host");
   EXPECT_EQ(stored(), "s");
@@ -163,6 +175,9 @@ TEST_F(OpenclRecorder, RefusedCallsKeepTheirErrorsAndLeaveNoLaunch) {
   EXPECT_EQ(present(recording.end).signal, 0U);
   EXPECT_EQ(stored(), "ss");
   EXPECT_GE(replayed_outputs(), 2);
+  record_scenario("refused_calls", "--launch 2");
+  EXPECT_EQ(stored(), "-s");
+  EXPECT_EQ(launch(1).ordinal, 2U);
 }
 
 TEST_F(OpenclRecorder, FollowsSeveralThreadsQueuesAndContexts) {
@@ -207,6 +222,7 @@ TEST_F(OpenclRecorder, AWriteErrorStopsOnlyTheRecording) {
   const std::string err = record_scenario("closes_descriptors");
   EXPECT_THAT(split(err, '\n'),
               testing::Contains(HasSubstr("recording of OpenCL has stopped")).Times(1));
+  EXPECT_THAT(trace().notes, ElementsAre(HasSubstr("lacks the later calls")));
   EXPECT_EQ(read_file(path("own.txt")), "");
   EXPECT_EQ(stored(), "ssss");
 }
@@ -251,6 +267,11 @@ TEST_F(GpuOpenclRecorder, EveryOutputFollowsFromTheRecords) {
     EXPECT_GT(replayed_outputs(), 0);
     EXPECT_GT(launch(0).nanoseconds.value_or(0), 0U);
   }
+}
+
+TEST_F(GpuOpenclRecorder, KeepsTheLinkersOptions) {
+  record_command("recorded_opencl linked", "", "RECORDED_DEVICE=gpu");
+  EXPECT_EQ(code_of(0).options, "-DPART -cl-no-signed-zeros");
 }
 
 TEST_F(GpuOpenclRecorder, TellsTheKindsOfArgumentsApart) {

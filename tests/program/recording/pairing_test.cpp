@@ -1,53 +1,8 @@
-#include <fmt/core.h>
-
-#include "tests/support/program.hpp"
+#include "tests/program/recording/scripted_pairs.hpp"
 
 namespace twinkern::test {
 namespace {
 
-/// Each kernel is given as its name, its parameters and its body, which sees its index as `i`.
-std::string opencl_kernel(const std::string& name, std::string parameters,
-                          const std::string& body) {
-  parameters = replace_all(parameters, "*", "__global float* ");
-  return fmt::format("__kernel void {}({}) {{ int i = get_global_id(0); {} }}\n", name, parameters,
-                     body);
-}
-
-class Pairing : public InFolder {
- protected:
-  /// The script has the commands of scripted_program, with semicolons between them.
-  void record(const std::string& name, const std::string& source, const std::string& script,
-              const std::string& options = "") const {
-    write_file(path(name + ".cl"), source);
-    Strings words;
-    for (const std::string& command : split(script, ';')) words.push_back(shell_word(command));
-    const ProcessResult result =
-        run(fmt::format("twinkern record -o {0}.rec {1} -- scripted_program {0}.cl {2}", name,
-                        options, join(words, " ")));
-    ASSERT_EQ(result.status, 0) << result.err;
-  }
-
-  /// Gives the run of the pair file that `init` writes, whose text is then in `file`.
-  ProcessResult judge(const std::string& operands = "a.rec b.rec") {
-    const ProcessResult init =
-        run("rm -rf p.toml p.data; twinkern init " + operands + " -o p.toml");
-    EXPECT_EQ(init.status, 0) << init.err;
-    file = read_file(path("p.toml"));
-    ProcessResult result = run("twinkern run p.toml --no-ceilings" + on_cpu);
-    result.out += result.err + file;
-    return result;
-  }
-
-  std::string file;
-};
-
-#define EXPECT_STATUS(expression, expected)           \
-  do {                                                \
-    const ProcessResult judged = expression;          \
-    EXPECT_EQ(judged.status, expected) << judged.out; \
-  } while (false)
-
-const std::string three_buffers = "new x 1024; new y 1024; new z 1024; ";
 const std::string subtract =
     opencl_kernel("subtract", "*x, *y, *z, float scale", "z[i] = scale * (x[i] - y[i]);");
 const std::string subtract_script =
@@ -191,24 +146,6 @@ TEST_F(Pairing, AKernelMayBeSplitInTwo) {
   EXPECT_STATUS(judge(), 0);
   record("b", first + opencl_kernel("scale", "*z, float s", "z[i] += s;"), script);
   EXPECT_STATUS(judge(), 1);
-}
-
-TEST_F(Pairing, WhatTheHostsNeverReadIsComparedToo) {
-  const std::string script = three_buffers + "random x 1; launch both 256 x y z; read y";
-  record("a", opencl_kernel("both", "*x, *y, *z", "y[i] = 2 * x[i]; z[i] = x[i] * x[i];"), script);
-  record("b", opencl_kernel("both", "*x, *y, *z", "y[i] = 2 * x[i]; z[i] = x[i] + x[i];"), script);
-  const ProcessResult result = judge();
-  EXPECT_EQ(result.status, 1) << result.out;
-  EXPECT_THAT(result.out, HasSubstr("z is compared because a kernel writes it"));
-}
-
-TEST_F(Pairing, AnOutputWithoutATwinIsNeverVerified) {
-  record("a", opencl_kernel("both", "*x, *y, *z", "y[i] = 2 * x[i]; z[i] = x[i] * x[i];"),
-         three_buffers + "random x 1; launch both 256 x y z; read y; read z");
-  record("b", opencl_kernel("both", "*x, *y", "y[i] = 2 * x[i];"),
-         three_buffers + "random x 1; launch both 256 x y; read y");
-  EXPECT_STATUS(judge(), 3);
-  EXPECT_THAT(file, HasSubstr("is the twin of z of first's both, which is an output?"));
 }
 
 const std::string add_up = opencl_kernel("add_up", "*x, *sum", "sum[i] += x[i];");

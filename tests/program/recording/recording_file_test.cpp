@@ -94,8 +94,26 @@ TEST_F(RecordingFile, AFrameThatACrashCutIsDropped) {
   resize_file(path("a.rec"), writer.file_bytes() - 1);
   record::finish_recording(path("a.rec"), {0, 9});
   load();
-  EXPECT_EQ(trace().notes, Strings{"kept"});
+  EXPECT_THAT(trace().notes, testing::ElementsAre("kept", HasSubstr("lacks the later calls")));
   EXPECT_EQ(present(recording.end).signal, 9U);
+}
+
+TEST_F(RecordingFile, AKilledProcessTakesNothingFromTheOthers) {
+  for (const std::size_t lost : {1, 300, 1010, 1030}) {
+    record::begin_recording(path("a.rec"), {"app"});
+    record::FileWriter killed(path("a.rec"), 1);
+    killed.write(record::Process{});
+    killed.write(record::Note{std::string(1000, 'x')});
+    resize_file(path("a.rec"), killed.file_bytes() - lost);
+    record::FileWriter later(path("a.rec"), 3);
+    later.write(record::Process{});
+    later.write(record::Note{std::string(500, 'y')});
+    record::finish_recording(path("a.rec"), {});
+    load();
+    EXPECT_THAT(recording.traces.at(1).notes,
+                testing::ElementsAre(std::string(500, 'y'), HasSubstr("lacks the later calls")))
+        << lost;
+  }
 }
 
 }  // namespace
