@@ -6,6 +6,7 @@
 #include "pair_file/read/source_file.hpp"
 #include "pair_file/run/layout.hpp"
 #include "pair_file/run/problem.hpp"
+#include "pair_file/verify/reservations.hpp"
 
 namespace twinkern {
 namespace pair {
@@ -46,6 +47,7 @@ class PairWorkload : public Workload {
       if (line.dimensions() == file.info.block_dimensions)
         add_unique(plan.block_origins, line.block_origin);
     }
+    plan.crash_hint = hint_at_failure(file);
     plan.files = side.headers;
     plan.files[file.info.name + ".toml"] = file.text;
     return plan;

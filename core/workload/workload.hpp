@@ -153,6 +153,7 @@ struct Plan {
   /// A pair file gives the blocks that `Setup::block` replaces at these places, as in "k.toml:3:
   /// block".
   Strings block_origins{};
+  std::string crash_hint{};  ///< The hint follows the reason of a case that crashes or hangs.
 
   [[nodiscard]] double buffer_bytes() const { return total_bytes(buffers); }
 };

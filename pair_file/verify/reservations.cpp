@@ -6,6 +6,13 @@
 #include "pair_file/verify/matching.hpp"
 
 namespace twinkern::pair {
+namespace {
+
+std::string quoted_questions(const PairFile& file) {
+  return '"' + join(file.questions, "\" \"") + '"';
+}
+
+}  // namespace
 
 void add_reservations(Verification& verification, const Outputs& outputs, bool has_twin) {
   EmptyOutputs empty = find_empty_outputs(outputs);
@@ -29,15 +36,20 @@ void add_reservations(Verification& verification, const Outputs& outputs, bool h
   if (!empty.reasons.empty()) verification.scope += " (but " + join(empty.reasons, ", and ") + ')';
 }
 
+std::string hint_at_failure(const PairFile& file) {
+  std::string hint;
+  if (!file.guesses.empty())
+    hint =
+        "\nThis rests on the `guesses` at the top of the pair file: " + some_of(file.guesses, 2) +
+        '.';
+  if (!file.questions.empty())
+    hint += "\nThis may come from the pair file's open questions: " + quoted_questions(file);
+  return hint;
+}
+
 void add_questions(Verification& verification, const PairFile& file) {
-  const std::string questions = '"' + join(file.questions, "\" \"") + '"';
   if (!verification.passed()) {
-    if (!file.guesses.empty())
-      verification.worst +=
-          "\nThis rests on the `guesses` at the top of the pair file: " + some_of(file.guesses, 2) +
-          '.';
-    if (!file.questions.empty())
-      verification.worst += "\nThis may come from the pair file's open questions: " + questions;
+    verification.worst += hint_at_failure(file);
     return;
   }
   if (!file.left_out.empty())
@@ -48,7 +60,7 @@ void add_questions(Verification& verification, const PairFile& file) {
     doubts.push_back("the rest agrees, but nothing tests " + join(file.untested, ", nor ") +
                      ". For a verdict without that, move it from `untested` to `left_out`");
   if (!file.questions.empty())
-    doubts.push_back("the pair file has open questions: " + questions +
+    doubts.push_back("the pair file has open questions: " + quoted_questions(file) +
                      " Answer them in the file, and delete them from `questions`");
   verification.inconclusive = join(doubts, "; ");
 }

@@ -9,6 +9,9 @@ namespace twinkern::pair {
 /// inconclusive.
 void add_reservations(Verification& verification, const Outputs& outputs, bool has_twin);
 
+/// Gives further lines that point to the file's `guesses` and `questions`, or "".
+std::string hint_at_failure(const PairFile& file);
+
 /// Adds the file's `left_out` and `untested` to a pass, its `guesses` to a failure, and its
 /// `questions` to either.
 void add_questions(Verification& verification, const PairFile& file);

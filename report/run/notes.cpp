@@ -98,7 +98,8 @@ void note_timers(Strings& notes, const ResultIndex& index) {
       {Timer::stamps, fmt::format("the device's own clock around a queued batch, the same {}.",
                                   has_reference(index) ? "for every contender" : "in both APIs")},
       {Timer::events,
-       "each API's own events around each kernel. The host's pace shows in small cases."},
+       "each API's own events around each kernel, copy or fill. The host's pace shows in small "
+       "cases."},
       {Timer::wall, "the host's clock, launch cost included."}};
   for (const auto& [timer, meaning] : meanings) {
     if (timers.contains(timer))

@@ -239,7 +239,7 @@ Outcome attempt(CaseRun& case_run, const std::function<void()>& step) {
     case_run.end(Status::failed, error.what());
     case_run.result.does_not_build = true;
   } catch (const WorkerFault& error) {
-    case_run.end(Status::failed, error.what());
+    case_run.end(Status::failed, error.what() + case_run.plan.crash_hint);
     note_if_killed(case_run, error);
     return Outcome::worker_lost;
   }

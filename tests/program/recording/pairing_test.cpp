@@ -211,6 +211,9 @@ TEST_F(Pairing, ARecordingGivesANewKernelItsInputs) {
                                  "z[i] = scale * (x[i] - y[i]); }");
   EXPECT_STATUS(judge("a.rec new.cu"), 3);
   EXPECT_THAT(file, HasSubstr("What does CUDA's subtract take for n?"));
+  write_file(path("new.cu"), replace_all(head, "float* x", "float* x, float* t") +
+                                 "z[i] = t[i] = scale * (x[i] - y[i]); }");
+  EXPECT_THAT(judge("a.rec new.cu").out, HasSubstr("This may come from the pair file's open"));
 }
 
 TEST_F(Pairing, AReplayThatDiffersFromItsRecordingVerifiesNothing) {
