@@ -102,7 +102,7 @@ class PairInstance : public Instance {
       add_reservations(verification.emplace(Verification{.scope = scope}), group_->latest->outputs,
                        false);
     if (!verification) return verification;
-    add_questions(*verification, group_->versions->today());
+    add_questions(*verification, group_->versions->today(), group_->latest->outputs);
     return verification;
   }
 

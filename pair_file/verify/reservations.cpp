@@ -12,6 +12,13 @@ std::string quoted_questions(const PairFile& file) {
   return '"' + join(file.questions, "\" \"") + '"';
 }
 
+bool twins_differ_unrecorded(const Verification& verification, const Outputs& outputs) {
+  if (!verification.mismatch || verification.mismatch->contender.empty()) return false;
+  const auto output = std::ranges::find(outputs, verification.mismatch->buffer, &Output::name);
+  return output == outputs.end() ||
+         std::ranges::count(output->slot.arg->recorded, Content::Kind::file, &Content::kind) < 2;
+}
+
 }  // namespace
 
 void add_reservations(Verification& verification, const Outputs& outputs, bool has_twin) {
@@ -47,7 +54,14 @@ std::string hint_at_failure(const PairFile& file) {
   return hint;
 }
 
-void add_questions(Verification& verification, const PairFile& file) {
+void add_questions(Verification& verification, const PairFile& file, const Outputs& outputs) {
+  if (!file.questions.empty() && twins_differ_unrecorded(verification, outputs)) {
+    verification = {.inconclusive = fmt::format(
+                        "the sides differ, but that may come from the pair file's open questions: "
+                        "{} Answer them in the file, and delete them from `questions`. {}",
+                        quoted_questions(file), split(verification.worst, '\n')[0])};
+    return;
+  }
   if (!verification.passed()) {
     verification.worst += hint_at_failure(file);
     return;

@@ -13,7 +13,8 @@ void add_reservations(Verification& verification, const Outputs& outputs, bool h
 std::string hint_at_failure(const PairFile& file);
 
 /// Adds the file's `left_out` and `untested` to a pass, its `guesses` to a failure, and its
-/// `questions` to either.
-void add_questions(Verification& verification, const PairFile& file);
+/// `questions` to either. A question may also explain why twins differ, unless each has left what
+/// its own program did in that buffer.
+void add_questions(Verification& verification, const PairFile& file, const Outputs& outputs);
 
 }  // namespace twinkern::pair

@@ -17,25 +17,41 @@ struct KernelUse {
   std::uint64_t launches = 0;
   std::uint64_t threads = 0;
   std::set<std::uint64_t> sizes{};
+  std::size_t buffers = 0;
+  bool is_read_after = false;  ///< The host reads a buffer that this kernel was the last to take.
 };
+
+KernelUse first_use(const Trace& trace, const Launch& launch) {
+  const auto [x, y, z] = launch.threads;
+  KernelUse use{trace.first_of_name(launch.kernel),
+                plain_kernel_name(trace.kernel(launch.kernel).name), 0, x * y * z};
+  for (const Argument& argument : launch.arguments) {
+    if (!argument.name.empty()) continue;
+    use.buffers += argument.pointers.size();
+    for (const Pointer& pointer : argument.pointers)
+      use.sizes.insert(trace.allocation(pointer.place.allocation).bytes);
+  }
+  return use;
+}
 
 std::vector<KernelUse> uses_in(const Trace& trace) {
   std::vector<KernelUse> uses;
-  std::map<std::string, std::size_t> by_name;
-  for (const LaunchEvent* launch : trace.launches()) {
-    const std::string& name = trace.kernel(launch->kernel).name;
-    const auto [entry, is_new] = by_name.try_emplace(name, uses.size());
-    if (is_new) {
-      const auto [x, y, z] = launch->threads;
-      uses.push_back({trace.first_of_name(launch->kernel), plain_kernel_name(name), 0, x * y * z});
-    }
-    KernelUse& use = uses[entry->second];
-    if (++use.launches > 1) continue;
+  std::map<Id, std::size_t> by_kernel;
+  std::map<Id, std::size_t> latest_by_allocation;
+  for (const Event& event : trace.events) {
+    const auto* copy = std::get_if<Transfer>(&event);
+    if (copy != nullptr && copy->direction == Direction::from_device &&
+        latest_by_allocation.contains(copy->from.allocation))
+      uses[latest_by_allocation[copy->from.allocation]].is_read_after = true;
+    const auto* launch = std::get_if<LaunchEvent>(&event);
+    if (launch == nullptr) continue;
+    const auto [entry, is_new] =
+        by_kernel.try_emplace(trace.first_of_name(launch->kernel), uses.size());
+    if (is_new) uses.push_back(first_use(trace, *launch));
+    ++uses[entry->second].launches;
     for (const Argument& argument : launch->arguments) {
-      for (const Pointer& pointer : argument.pointers) {
-        if (argument.name.empty())
-          use.sizes.insert(trace.allocation(pointer.place.allocation).bytes);
-      }
+      for (const Pointer& pointer : argument.pointers)
+        latest_by_allocation[pointer.place.allocation] = entry->second;
     }
   }
   return uses;
@@ -55,8 +71,11 @@ double score_of_twins(const KernelUse& a, const KernelUse& b) {
   // The sides may round their threads up to different blocks.
   const bool has_like_threads =
       std::max(a.threads, b.threads) - std::min(a.threads, b.threads) < 1024;
+  // These signs only choose among rivals, since ports often differ in them.
+  const double against =
+      (a.buffers != b.buffers ? 0.2 : 0) + (a.is_read_after != b.is_read_after ? 0.3 : 0);
   return 4 * names * names + (a.launches == b.launches ? 1 : 0) + (has_like_threads ? 0.75 : 0) +
-         1.5 * likeness_of_sizes(a, b);
+         1.5 * likeness_of_sizes(a, b) - against;
 }
 
 std::string telling_part(const std::string& name) {

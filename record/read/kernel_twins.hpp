@@ -11,7 +11,7 @@ std::string plain_kernel_name(const std::string& name);
 double likeness_of_names(const std::string& a, const std::string& b);
 
 /// Pairs the kernels of two programs by their names, their order, their numbers of launches and
-/// threads, and the sizes of their buffers. Each Id is a `first_of_name`.
+/// threads, their buffers, and whether the host reads those. Each Id is a `first_of_name`.
 std::vector<std::pair<Id, Id>> pair_kernels(const Trace& a, const Trace& b);
 
 }  // namespace twinkern::record

@@ -4,6 +4,8 @@
 
 #include <ranges>
 
+#include "runner/pairing/host_mistakes.hpp"
+
 namespace twinkern::pairing {
 namespace {
 
@@ -70,6 +72,7 @@ class BufferPairer {
     BufferTwins twins{.have_same_results = all_agree(&Candidate::has_same_result)};
     twins.have_same_outputs = twins.have_same_results || all_agree(&Candidate::has_same_output);
     for (const Candidate* candidate : chosen_) add(*candidate, twins);
+    if (!sides_[1].is_source && !twins.have_same_outputs) ask_about_inputs(sides_, twins, remarks_);
     for (const std::size_t side : both_sides) add_single(side, twins);
     std::ranges::stable_sort(twins.buffers, {}, [](const SharedBuffer& each) {
       return std::pair(each.usages[0] == nullptr, each.either().piece);
@@ -189,37 +192,6 @@ class BufferPairer {
                                [](const Usage* usage) { return usage->start && !usage->is_unset; });
   }
 
-  /// Another seed explains an input that differs only if that looks random, and if the programs
-  /// share no long input of reals, which would show that they have one seed.
-  [[nodiscard]] bool is_from_another_seed(const SharedBuffer& buffer) const {
-    const auto shows_one_seed = [](const Candidate* each) {
-      const std::optional<Data>& start = each->buffer.usages[0]->start;
-      return each->has_same_input && is_real(each->buffer.elements.of[0].number) &&
-             each->buffer.count(0) >= least_sample_elements && start && !start->only_byte();
-    };
-    const std::optional<Data>& a = buffer.usages[0]->start;
-    const std::optional<Data>& b = buffer.usages[1]->start;
-    return a && b && std::ranges::none_of(chosen_, shows_one_seed) &&
-           look_drawn_alike(*a, buffer.elements.of[0], *b, buffer.elements.of[1]);
-  }
-
-  /// Both sides get the first's inputs, which must not hide a mistake of the second's host.
-  void ask_about_input(const Candidate& candidate) {
-    const Usage& a = *candidate.buffer.usages[0];
-    const Usage& b = *candidate.buffer.usages[1];
-    if (!a.is_unset && b.is_unset) {
-      remarks_.questions.push_back(
-          fmt::format("Does {} need no content at the start? Its program gives it none, but here "
-                      "it gets that of its twin.",
-                      b.description));
-    } else if (has_other_input(candidate) && !is_from_another_seed(candidate.buffer)) {
-      remarks_.questions.push_back(
-          fmt::format("Is it meant that {} starts with other data than its twin? Another seed does "
-                      "not explain that. Here both get {}'s.",
-                      b.description, sides_[0].title));
-    }
-  }
-
   void ask_about_lengths(SharedBuffer& buffer, bool is_proven) {
     const Usage& a = *buffer.usages[0];
     const Usage& b = *buffer.usages[1];
@@ -227,16 +199,20 @@ class BufferPairer {
     if (fewer == more || (buffer.count(0) == more ? a : b).has_spare_room ||
         (is_proven && more - fewer < 1024))
       return;
-    buffer.holds_partial_sums =
-        a.is_written && a.last && b.last &&
-        have_near_totals(*a.last, buffer.elements.of[0], *b.last, buffer.elements.of[1]);
-    if (buffer.holds_partial_sums)
+    if (a.is_written && a.last && b.last &&
+        have_near_totals(*a.last, buffer.elements.of[0], *b.last, buffer.elements.of[1])) {
+      buffer.holds_partial_sums = SharedBuffer::Sums::surely;
       return remarks_.guesses.push_back(b.description +
                                         " holds partial sums, so only its total is compared");
+    }
+    if (a.is_written && a.block_counts.contains(buffer.count(0)) &&
+        b.block_counts.contains(buffer.count(1)) && buffer.elements.structs == nullptr) {
+      buffer.holds_partial_sums = SharedBuffer::Sums::maybe;
+      return;
+    }
     remarks_.questions.push_back(fmt::format(
-        "Did both programs solve a problem of one size? {} has {} elements, and {} has {}.{}",
-        a.description, buffer.count(0), b.description, buffer.count(1),
-        a.is_written ? " Partial sums need compare = \"sum\" in place of compare_count." : ""));
+        "Did both programs solve a problem of one size? {} has {} elements, and {} has {}.",
+        a.description, buffer.count(0), b.description, buffer.count(1)));
   }
 
   void add(const Candidate& candidate, BufferTwins& twins) {
@@ -251,6 +227,7 @@ class BufferPairer {
     twins.have_same_inputs = twins.have_same_inputs && (!differs || twins.have_same_outputs);
     const bool is_proven = (candidate.has_same_input && a.start && !a.start->only_byte()) ||
                            candidate.has_same_output == true || candidate.has_same_result == true;
+    buffer.starts_differ = differs;
     buffer.evidence = is_proven ? "paired by content" : "paired by size and use";
     if (!is_input || !a.is_unset || !b.is_unset) {
       const std::string twin = fmt::format("{} is the twin of {}", b.description, a.description);
@@ -264,7 +241,6 @@ class BufferPairer {
         remarks_.guesses.push_back(
             twin + (differs ? ", though the programs filled them differently" : ""));
       }
-      if (!twins.have_same_outputs) ask_about_input(candidate);
       ask_about_lengths(buffer, is_proven);
     }
     twins.buffers.push_back(std::move(buffer));

@@ -8,8 +8,11 @@ namespace twinkern::pairing {
 struct SharedBuffer {
   Both<const Usage*> usages{};
   Elements elements{};
-  bool holds_partial_sums = false;  ///< The lengths differ, and the totals agree.
-  std::string evidence{};           ///< The evidence says why the pieces are taken for twins.
+  /// The lengths differ. It `surely` holds partial sums where the totals agree, and `maybe` where
+  /// each side has an element for each block.
+  enum class Sums : std::uint8_t { no, maybe, surely } holds_partial_sums = Sums::no;
+  bool starts_differ = false;  ///< Both programs have set it, to different data.
+  std::string evidence{};      ///< The evidence says why the pieces are taken for twins.
 
   [[nodiscard]] bool has_twins() const { return usages[0] != nullptr && usages[1] != nullptr; }
   [[nodiscard]] const Usage& either() const { return *usages.at(usages[0] == nullptr ? 1 : 0); }

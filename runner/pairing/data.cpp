@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <set>
 
 #include "record/format/file_layout.hpp"
 
@@ -107,6 +108,15 @@ bool look_drawn_alike(const Data& a, const Element& of_a, const Data& b, const E
   // The means may lie 6 standard errors apart. Two draws share few values, but a slip spares most.
   return 4 * near < 3 * all && x_variance < 2 * y_variance && y_variance < 2 * x_variance &&
          (x_mean - y_mean) * (x_mean - y_mean) < 36 * (x_variance + y_variance) / count;
+}
+
+bool is_varied(const Data& data, const Element& element) {
+  const pair::Array values = values_of(data, element, 0, sample_elements);
+  std::set<Wide> distinct;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (!std::isnan(values.at(i))) distinct.insert(values.at(i));
+  }
+  return values.size() >= least_sample_elements && 2 * distinct.size() > values.size();
 }
 
 bool have_near_totals(const Data& a, const Element& of_a, const Data& b, const Element& of_b) {

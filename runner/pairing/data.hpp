@@ -44,6 +44,8 @@ bool are_near(const Data& a, const Element& of_a, const Data& b, const Element& 
 
 /// Tells whether the first values of both could be two draws from one source of random numbers.
 bool look_drawn_alike(const Data& a, const Element& of_a, const Data& b, const Element& of_b);
+/// Tells whether most of the first values differ from each other.
+bool is_varied(const Data& data, const Element& element);
 bool have_near_totals(const Data& a, const Element& of_a, const Data& b, const Element& of_b);
 
 /// Tells whether the first bytes are likely to be numbers of this type.

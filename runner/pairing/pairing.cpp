@@ -4,6 +4,7 @@
 
 #include "core/util/errors.hpp"
 #include "runner/pairing/coverage.hpp"
+#include "runner/pairing/host_mistakes.hpp"
 #include "runner/pairing/sides/sides.hpp"
 #include "runner/pairing/write/buffer_lines.hpp"
 
@@ -39,8 +40,9 @@ class Pairing {
     Remarks& remarks = draft.remarks;
     Strings arguments = write_buffers(sides_, buffers_, draft.sequence, draft.lines, to, remarks);
     arguments.insert(arguments.end(), draft.lines.arguments.begin(), draft.lines.arguments.end());
-    note_coverage(sides_, kernels_, buffers_, std::span(steps_).first(draft.sequence.steps),
-                  remarks);
+    const std::span replayed = std::span(steps_).first(draft.sequence.steps);
+    note_coverage(sides_, kernels_, buffers_, replayed, remarks);
+    ask_about_reads(sides_, buffers_, replayed, remarks);
     Strings lines{"# `twinkern init` wrote this file from " + toml_list(files_) + '.'};
     if (sides_[1].recording != nullptr)
       lines.push_back(fmt::format("# Both sides get the inputs that were recorded in {}.",

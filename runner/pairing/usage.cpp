@@ -43,6 +43,13 @@ void describe_usage(Usage& usage, const Side& side, const record::Launch& launch
     usage.description = fmt::format("byte {} in {}", pointer.at, usage.description);
 }
 
+std::uint64_t blocks_of(const record::Launch& launch) {
+  std::uint64_t blocks = 1;
+  for (std::size_t axis = 0; axis < 3; ++axis)
+    blocks *= launch.block.at(axis) == 0 ? 0 : launch.threads.at(axis) / launch.block.at(axis);
+  return blocks;
+}
+
 class UsageFinder {
  public:
   UsageFinder(const Side& side, From from) : side_(side), from_(from) {}
@@ -55,6 +62,7 @@ class UsageFinder {
       usage.start = touch.before;
       usage.is_unset = touch.is_unset;
       usage.is_written = false;
+      usage.is_made_on_device = touch.previous != none && !touch.has_transfer;
     }
     usage.is_written = usage.is_written || (latest && touch.after && latest != touch.after);
     if (touch.after) usage.last = touch.after;
@@ -70,6 +78,8 @@ class UsageFinder {
       add_touch(call.touches[place], place, has_twin);
     twins_ += has_twin ? 1 : 0;
     if (call.launch == nullptr) return;
+    for (const Touch& touch : call.touches)
+      usages_[touch.piece].block_counts.insert(blocks_of(*call.launch));
     for (std::size_t index = 0; index < call.launch->arguments.size(); ++index) {
       for (const record::Pointer& pointer : call.launch->arguments[index].pointers)
         describe_usage(usages_[side_.timeline.piece_at(pointer.place)], side_, *call.launch, index,

@@ -17,6 +17,8 @@ struct Usage {
   std::optional<Data> last{};  ///< This is the latest content that a call is known to have left.
   bool is_unset = false;
   bool is_written = false;
+  bool is_made_on_device = false;  ///< An earlier call, and not the host, gave it its start.
+  std::set<std::uint64_t> block_counts{};  ///< The launches that take it have so many blocks.
   /// The maps count the steps that have twins. Each such step takes the piece at this place among
   /// its buffers, and leaves this content where that is known.
   std::map<std::size_t, std::size_t> places{};

@@ -114,6 +114,15 @@ class BufferWriter {
     return !version.is_used[1] || may_differ_unread(version);
   }
 
+  static bool is_summed(const Version& version) {
+    return version.buffer->holds_partial_sums != SharedBuffer::Sums::no;
+  }
+
+  [[nodiscard]] bool may_be_wrongly_summed(const Version& version) const {
+    return version.buffer->holds_partial_sums == SharedBuffer::Sums::maybe && is_written(version) &&
+           !is_scratch(version);
+  }
+
   [[nodiscard]] std::string by_side(const Both<std::string>& texts) const {
     if (texts[0] == texts[1]) return texts[0];
     Strings given;
@@ -191,7 +200,8 @@ class BufferWriter {
     Both<std::string> recorded;
     for (const std::size_t side : both_sides) {
       const std::optional<Data>& own = version.end.at(side);
-      if (!own || (side == 1 && !is_second_exact_)) continue;
+      // Two recordings would show a difference to be real, which a wrong sum alone may cause.
+      if (!own || (side == 1 && (!is_second_exact_ || may_be_wrongly_summed(version)))) continue;
       recorded.at(side) = side == 1 && own == end &&
                                   version.buffer->elements.of[0] == version.buffer->elements.of[1]
                               ? recorded[0]
@@ -202,13 +212,13 @@ class BufferWriter {
     // An output may hold no NaN and must be taken by both sides, but any buffer is compared.
     const bool is_taken =
         version.is_used[0] && (version.is_used[1] || sides_[1].timeline.calls.empty());
-    if (is_taken && !version.buffer->holds_partial_sums) add_read_count(version, keys);
+    if (is_taken && !is_summed(version)) add_read_count(version, keys);
     // Only a buffer that is no output can be made scratch, which the user may have to do.
     if (!is_taken || (is_unread(version) && count_of(version, 0) == count_of(version, 1)) ||
         (end && !version.is_unset && holds_nan(version, *end)))
       return;
     keys.emplace_back("output = true");
-    if (version.buffer->holds_partial_sums) return keys.push_back("compare = \"sum\"");
+    if (is_summed(version)) return keys.push_back("compare = \"sum\"");
     add_compared_part(version, keys);
   }
 
@@ -242,6 +252,11 @@ class BufferWriter {
       add_unique(remarks_.guesses,
                  fmt::format("{} holds {}, to judge by its content", usage.description,
                              name_of(buffer.elements.of[0].number)));
+    if (may_be_wrongly_summed(version))
+      add_unique(remarks_.questions,
+                 fmt::format("Does {} hold partial sums? It has an element for each block, and "
+                             "here only its total is compared.",
+                             usage.description));
     if (buffer.has_twins() || sides_[1].timeline.calls.empty() || sides_[1].is_source) return;
     if (is_written(version) && version.is_used[0] && !is_scratch(version))
       add_unique(remarks_.questions,

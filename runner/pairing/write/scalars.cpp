@@ -79,7 +79,8 @@ class ValueSharer {
   [[nodiscard]] Sharing sharing_of_reals(const Both<std::string>& texts, bool is_rounding) const {
     if (rule_.has_same_inputs)
       return is_rounding && rule_.follows_results ? Sharing::sure : Sharing::none;
-    // A real that comes from random data has many digits, and one that somebody typed has few.
+    if (!rule_.follows_results) return Sharing::doubtful;
+    // A real that comes from results has many digits, and one that somebody typed has few.
     const auto is_typed = [](const std::string& text) { return text.size() <= 6; };
     return std::ranges::any_of(texts, is_typed) ? Sharing::doubtful : Sharing::sure;
   }

@@ -89,6 +89,10 @@ TEST_P(RecordedPairs, OpenQuestionsKeepAPassFromVerifying) {
   EXPECT_THAT(unverified_reason(),
               AllOf(HasSubstr("\"Is x the input?\""), HasSubstr("delete them")));
   bodies(right, wrong);
+  EXPECT_THAT(unverified_reason(), AllOf(HasSubstr("the sides differ, but that may come from"),
+                                         HasSubstr("y differs between CUDA and OpenCL")));
+  write_array("z.npy", Number::f32, 1000, [](std::size_t i) { return 2.0L * i + 2; });
+  change("k.toml", "cuda = \"y.npy\"", "cuda = \"y.npy\", opencl = \"z.npy\"");
   EXPECT_THAT(failure(),
               HasSubstr("may come from the pair file's open questions: \"Is x the input?\""));
 }

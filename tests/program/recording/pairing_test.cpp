@@ -27,12 +27,11 @@ TEST_F(Pairing, ContentPairsArgumentsOfOtherNamesAndOrder) {
 }
 
 TEST_F(Pairing, BothSidesGetTheFirstOnesInputsWhereSeedsDiffer) {
-  record("a", subtract, replace_all(subtract_script, "1.5", "1.52847"));
+  record("a", subtract, subtract_script);
   record("b", subtract,
-         three_buffers + "random x 3; random y 4; launch subtract 256 x y z 0.73194; read z");
+         three_buffers + "random x 3; random y 4; launch subtract 256 x y z 1.5; read z");
   EXPECT_STATUS(judge(), 0);
   EXPECT_THAT(file, HasSubstr("though the programs filled them differently"));
-  EXPECT_THAT(file, HasSubstr("both get 1.52847"));
 }
 
 TEST_F(Pairing, SharedInputsHideNoMistakeOfTheHost) {
@@ -50,6 +49,14 @@ TEST_F(Pairing, SharedInputsHideNoMistakeOfTheHost) {
            {script("random x 1", "0.5 3", 2), "need no content at the start?"},
            {script("random x 3; random y 4", "0.6 3", 2),
             "scale of second's add was 0.6, where first passed 0.5?"},
+           {script("random x 3; random y 3", "0.5 3", 2), "start alike in only one program?"},
+           {replace_all(script("random x 3; random y 4", "0.5 3", 2), "x 1024; new y",
+                        "y 1024; new x"),
+            "not passed the wrong way round?"},
+           {script("random x 1; random y 2", "0.5 3", 2) + " 256",
+            "reads 64 elements of y of second's add at the end"},
+           {replace_all(script("random x 1; random y 2", "0.5 3", 2), "read y", "read x"),
+            "reads 0 elements of y"},
            {script("random x 3; random y 4", "0.5 4", 2),
             "shift of second's add was 4, where first passed 3?"},
            {script("random x 3; random y 4", "0.5 3", 3),
@@ -58,6 +65,9 @@ TEST_F(Pairing, SharedInputsHideNoMistakeOfTheHost) {
     EXPECT_THAT(run("rm -rf p.*; twinkern init a.rec b.rec -o p.toml").err, HasSubstr(question))
         << port;
   }
+  record("a", add, script("random x 1; random y 2", "0.333333 3", 2));
+  record("b", add, script("random x 3; random y 4", "0.142857 3", 2));
+  EXPECT_STATUS(judge(), 3);
 }
 
 TEST_F(Pairing, PartialSumsAreComparedByTheirTotals) {
@@ -74,6 +84,35 @@ TEST_F(Pairing, PartialSumsAreComparedByTheirTotals) {
   sums("b", 8);
   EXPECT_STATUS(judge(), 0);
   EXPECT_THAT(file, HasSubstr("compare = \"sum\""));
+}
+
+TEST_F(Pairing, AnElementForEachBlockIsNeverCalledWrongOnAGuess) {
+  const auto port = [&](const std::string& name, int block, const std::string& fold) {
+    record(name,
+           opencl_kernel("fold", "*x, *y",
+                         "if (get_local_id(0) > 0) return; float a = 0; for (int k = 0; k < "
+                         "get_local_size(0); ++k) a = " +
+                             fold + "; y[get_group_id(0)] = a;"),
+           fmt::format("new x 1024; new y {}; random x 1; block {}; launch fold 256 x y; read y",
+                       1024 / block, block));
+  };
+  port("a", 16, "fmax(a, x[i + k])");
+  port("b", 32, "fmax(a, x[i + k])");
+  EXPECT_STATUS(judge(), 3);
+  EXPECT_THAT(file, HasSubstr("Does y of first's fold hold partial sums?"));
+}
+
+TEST_F(Pairing, AKernelThatOnlyPreparesAnInputIsNotTheTwin) {
+  record("a", subtract, subtract_script);
+  const std::string port =
+      opencl_kernel("turn", "*p, *q", "q[i] = p[255 - i];") +
+      opencl_kernel("minus", "*p, *q, *r, float s", "r[i] = s * (p[i] - q[255 - i]);");
+  const std::string rest = "new w 1024; launch turn 256 y w; launch minus 256 x w z 1.5; read z";
+  record("b", port, three_buffers + "random x 1; random y 2; " + rest);
+  EXPECT_STATUS(judge(), 0);
+  record("b", port, three_buffers + "random x 3; random y 4; " + rest);
+  EXPECT_STATUS(judge(), 3);
+  EXPECT_THAT(file, HasSubstr("Only one of them was made on the device"));
 }
 
 TEST_F(Pairing, AnAmbiguousPairingIsNeverVerified) {
