@@ -133,6 +133,26 @@ TEST_F(GpuRecording, AKernelKeepsItsOwnCubinAndCapturesLeaveNoTrace) {
   EXPECT_THAT(result.out, HasSubstr("launch 2 of CUDA's add, since it was captured"));
 }
 
+TEST_F(GpuRecording, KernelsOfTwoModulesShareAPairFile) {
+  write_file(path("second.cu"), R"(__constant__ float shift = 2;
+    __global__ void grow(float* y) { y[threadIdx.x] = sinf(y[threadIdx.x]) + shift; }
+    void run_second(float* y) { grow<<<1, 64>>>(y); })");
+  write_file(path("first.cu"), R"(void run_second(float* y);
+    __global__ void start(float* y) { y[threadIdx.x] = cosf(threadIdx.x); }
+    int main() {
+      float* y = nullptr;
+      float host[64];
+      cudaMalloc(&y, sizeof host);
+      start<<<1, 64>>>(y);
+      run_second(y);
+      return cudaMemcpy(host, y, sizeof host, cudaMemcpyDeviceToHost); })");
+  build(path("first.cu"), "second.cu");
+  record("./app");
+  const ProcessResult result = init_and_run(path(""), "a.rec", gpu_options);
+  expect_all_verified(result, path(""), 1);
+  EXPECT_THAT(result.out, testing::Not(HasSubstr("left_out")));
+}
+
 TEST_F(GpuRecording, AProgramWithoutPtxIsJudgedByItsCubin) {
   build("examples/programs/heat.cu", "-arch=native -cudart=static");
   ASSERT_EQ(run("twinkern record -o a.rec -- ./app 100000").status, 0);
