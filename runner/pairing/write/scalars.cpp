@@ -63,8 +63,8 @@ class ValueSharer {
     const bool is_rounding = is_real(*x) && are_close(given, own);
     const bool fits = given >= least_of(*y) && given <= most_of(*y);
     const Both<std::string> texts{format_number(*x, given), format_number(*y, own)};
-    const Sharing sharing = is_real(*x) ? sharing_of_reals(texts, is_rounding)
-                                        : sharing_of_integers(b.name, given, own);
+    const Sharing sharing =
+        is_real(*x) ? sharing_of_reals(is_rounding) : sharing_of_integers(b.name, given, own);
     const bool is_shared = fits && sharing != Sharing::none;
     if (!is_rounding || sharing == Sharing::doubtful)
       note(b.name.empty() ? fmt::format("argument {}", place + 1) : b.name, texts, is_shared,
@@ -76,13 +76,10 @@ class ValueSharer {
  private:
   enum class Sharing : std::uint8_t { none, sure, doubtful };
 
-  [[nodiscard]] Sharing sharing_of_reals(const Both<std::string>& texts, bool is_rounding) const {
-    if (rule_.has_same_inputs)
-      return is_rounding && rule_.follows_results ? Sharing::sure : Sharing::none;
-    if (!rule_.follows_results) return Sharing::doubtful;
-    // A real that comes from results has many digits, and one that somebody typed has few.
-    const auto is_typed = [](const std::string& text) { return text.size() <= 6; };
-    return std::ranges::any_of(texts, is_typed) ? Sharing::doubtful : Sharing::sure;
+  /// Where the inputs differ, nothing tells a real that follows from them from a wrong constant.
+  [[nodiscard]] Sharing sharing_of_reals(bool is_rounding) const {
+    if (!rule_.has_same_inputs) return Sharing::doubtful;
+    return is_rounding && rule_.follows_results ? Sharing::sure : Sharing::none;
   }
 
   /// Integers that differ mostly follow from the sides' blocks.

@@ -70,6 +70,19 @@ TEST_F(Pairing, SharedInputsHideNoMistakeOfTheHost) {
   EXPECT_STATUS(judge(), 3);
 }
 
+TEST_F(Pairing, AWrongConstantAfterAReadIsNeverVerified) {
+  const auto port = [&](const std::string& name, int seed, const char* scale) {
+    record(name, opencl_kernel("scale", "*x, float s", "x[i] *= s;"),
+           fmt::format("new x 1024; random x {}; launch scale 256 x 2.0; read x; "
+                       "launch scale 256 x {}; read x",
+                       seed, scale));
+  };
+  port("a", 1, "0.333333");
+  port("b", 2, "0.142857");
+  EXPECT_STATUS(judge(), 3);
+  EXPECT_THAT(file, HasSubstr("was 0.142857, where first passed 0.333333?"));
+}
+
 TEST_F(Pairing, PartialSumsAreComparedByTheirTotals) {
   const auto sums = [&](const std::string& name, int terms) {
     record(
