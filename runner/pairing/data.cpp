@@ -10,6 +10,8 @@ namespace twinkern::pairing {
 namespace {
 
 constexpr std::uint64_t sample_elements = 2048;
+/// Fewer elements than this tell nothing of where they come from.
+constexpr std::uint64_t least_sample_elements = 32;
 
 bool is_whole_blob(const Data& data) { return data.bytes == data.blob->bytes; }
 

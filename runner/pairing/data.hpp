@@ -5,9 +5,6 @@
 
 namespace twinkern::pairing {
 
-/// Fewer elements than this tell nothing of where they come from.
-constexpr std::uint64_t least_sample_elements = 32;
-
 /// A Data is a stretch of bytes in a recording, which must outlive it.
 struct Data {
   const record::Recording* recording = nullptr;

@@ -39,7 +39,7 @@ class SequenceBuilder {
         steps_(steps),
         remarks_(remarks),
         agrees_(twins.have_same_inputs),
-        reading_roles_{reading_roles(sides[0].timeline), reading_roles(sides[1].timeline)} {
+        reading_roles_(reading_roles(sides[0].timeline)) {
     for (const SharedBuffer& buffer : twins.buffers) {
       states_[&buffer].buffer = &buffer;
       for (const std::size_t side : both_sides) {
@@ -62,7 +62,7 @@ class SequenceBuilder {
     std::size_t version = none;
     Both<const Touch*> latest{};
     Both<std::size_t> call{none, none};
-    Both<bool> has_writer{};
+    bool has_writer = false;        ///< A call of the first side may have written it.
     const Touch* opener = nullptr;  ///< The version starts with what this touch finds.
     /// The first side's host has given a new content, which the second side has not yet met.
     bool is_new_to_second = false;
@@ -218,9 +218,11 @@ class SequenceBuilder {
     state.call.at(side) = &call - sides_.at(side).timeline.calls.data();
     Version& version = sequence_.versions[state.version];
     version.is_used.at(side) = true;
-    const bool only_reads = reading_roles_.at(side).contains(role_of(call, touch));
-    if (!only_reads) state.has_writer.at(side) = true;
-    version.is_passed_on.at(side) = only_reads && state.has_writer.at(side);
+    if (side == 0) {
+      const bool only_reads = reading_roles_.contains(role_of(call, touch));
+      state.has_writer = state.has_writer || !only_reads;
+      version.is_passed_on = only_reads && state.has_writer;
+    }
     version.end.at(side) = touch.after;
     version.read_bytes.at(side) = std::max(version.read_bytes.at(side), touch.read_bytes);
     const Touch* first = state.latest[0];
@@ -262,7 +264,7 @@ class SequenceBuilder {
   Remarks& remarks_;
   /// The programs have had the same inputs so far, and have read the same results.
   bool agrees_;
-  Both<std::set<Role>> reading_roles_;
+  std::set<Role> reading_roles_;  ///< The roles are those of the first side.
   std::map<const SharedBuffer*, State> states_;
   Both<std::map<std::size_t, State*>> by_piece_;
   std::size_t step_start_ = 0;  ///< The present step's actions start at this index.

@@ -18,9 +18,9 @@ struct Version {
   /// A launch that takes it has no twin, or one with another block.
   bool has_unlike_launches = false;
   Both<bool> is_used{};
-  /// The side's last call that takes it only reads it, so a mistake in it shows in that call's
-  /// results.
-  Both<bool> is_passed_on{};
+  /// The first side's last call that takes it only reads it, so a mistake in it shows in that
+  /// call's results.
+  bool is_passed_on = false;
   Both<std::optional<Data>> end{};
   /// The program reads it up to here, or goes on with it after the sequence.
   Both<std::uint64_t> read_bytes{};

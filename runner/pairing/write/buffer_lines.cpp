@@ -110,7 +110,7 @@ class BufferWriter {
     if (!is_written(version)) return version.is_copied_to;
     if (sides_[1].timeline.calls.empty()) return false;
     if (!version.is_used[0]) return true;
-    if (!is_unread(version) || !version.is_passed_on[0]) return false;
+    if (!is_unread(version) || !version.is_passed_on) return false;
     return !version.is_used[1] || may_differ_unread(version);
   }
 
@@ -224,7 +224,10 @@ class BufferWriter {
 
   void add_read_count(const Version& version, Strings& keys) const {
     if (!version.is_used[1] || !may_differ_unread(version)) return;
-    if (is_unread(version)) return keys.push_back(fmt::format("read_count = {}", 0));
+    if (is_unread(version)) {
+      keys.emplace_back("read_count = 0");
+      return;
+    }
     std::uint64_t count = 0;
     for (const std::size_t side : both_sides) {
       if (version.read_bytes.at(side) == 0) return;

@@ -14,12 +14,15 @@ TEST_F(Pairing, WhatTheHostsNeverReadIsComparedToo) {
 }
 
 TEST_F(Pairing, AnOutputWithoutATwinIsNeverVerified) {
-  record("a", opencl_kernel("both", "*x, *y, *z", "y[i] = 2 * x[i]; z[i] = x[i] * x[i];"),
-         three_buffers + "random x 1; launch both 256 x y z; read y; read z");
   record("b", opencl_kernel("both", "*x, *y", "y[i] = 2 * x[i];"),
          three_buffers + "random x 1; launch both 256 x y; read y");
-  EXPECT_STATUS(judge(), 3);
-  EXPECT_THAT(file, HasSubstr("is the twin of z of first's both, which is an output?"));
+  for (const char* reads : {"read y; read z", "read y"}) {
+    SCOPED_TRACE(reads);
+    record("a", opencl_kernel("both", "*x, *y, *z", "y[i] = 2 * x[i]; z[i] = x[i] * x[i];"),
+           three_buffers + "random x 1; launch both 256 x y z; " + reads);
+    EXPECT_STATUS(judge(), 3);
+    EXPECT_THAT(file, HasSubstr("is the twin of z of first's both, which is an output?"));
+  }
 }
 
 TEST_F(Pairing, OtherBlocksHideNoMistakeInAnUnreadBuffer) {
@@ -73,14 +76,6 @@ TEST_F(Pairing, WhatALaterKernelReadsIsJudgedByItsResults) {
   EXPECT_STATUS(judge(), 0);
   port("b", 32, "-x[i]");
   EXPECT_STATUS(judge(), 1);
-}
-
-TEST_F(Pairing, AnUnreadOutputThatThePortDropsIsNeverVerified) {
-  record("a", opencl_kernel("both", "*x, *y, *z", "y[i] = 2 * x[i]; z[i] = x[i] * x[i];"),
-         three_buffers + "random x 1; launch both 256 x y z; read y");
-  record("b", opencl_kernel("both", "*x, *y", "y[i] = 2 * x[i];"),
-         three_buffers + "random x 1; launch both 256 x y; read y");
-  EXPECT_STATUS(judge(), 3);
 }
 
 TEST_F(Pairing, AKernelThatChangesNothingIsNeverVerified) {
