@@ -30,37 +30,43 @@ std::unique_ptr<Buffer> Context::allocate(std::size_t bytes) {
   return needing_memory([&] { return device_->allocate(bytes); });
 }
 
-Module& Context::module_for(const gemm::Tiling& tiling) {
-  std::unique_ptr<Module>& module = modules_[tiling];
-  if (!module)
-    module = device_->load(
-        device_->compiler().compile(gemm::tuned_program(tiling, device_->info().architecture)));
+gemm::TunedProduct Context::tuned(const Product& product) const {
+  const std::uint64_t units = std::max<std::uint64_t>(device_->info().compute_units, 1);
+  return {product.gemm, gemm::usual_tiling(product.gemm, units), units, product.a_is_transposed,
+          product.b_is_transposed};
+}
+
+Module& Context::module_for(const gemm::TunedProduct& product) {
+  const Program program = product.program(device_->info().architecture);
+  std::unique_ptr<Module>& module = modules_[program.defines];
+  if (!module) module = device_->load(device_->compiler().compile(program));
   return *module;
 }
 
 void Context::multiply(const Product& product, const float* a, const float* b, float* c) {
-  const gemm::Tiling tiling = gemm::usual_tiling(product.gemm.m, product.gemm.n);
-  const gemm::Binder bind = gemm::tuned_binder(module_for(tiling), tiling, product.gemm,
-                                               product.a_is_transposed, product.b_is_transposed);
+  const gemm::TunedProduct chosen = tuned(product);
+  const gemm::Binder bind = gemm::tuned_binder(module_for(chosen), chosen);
   needing_memory([&] { gemm::thunk(*device_, product.gemm, a, b, c, bind); });
 }
 
-Buffer& Context::with_room(std::unique_ptr<Buffer>& scratch, double bytes) {
-  if (scratch && static_cast<double>(scratch->bytes()) >= bytes) return *scratch;
-  device_->finish();
-  scratch.reset();
-  scratch = allocate(static_cast<std::size_t>(bytes));
-  return *scratch;
+void Context::enqueue(const Product& product, Buffer& a, Buffer& b, Buffer& c) {
+  const gemm::TunedProduct chosen = tuned(product);
+  // The kernels read A and B while they write C, so a factor that is also C is read from a copy.
+  if (&a == &c || &b == &c) {
+    if (!old_c_ || old_c_->bytes() != c.bytes()) replace(old_c_, c.bytes());
+    old_c_->copy_from(c);
+  }
+  if (!pieces_ || pieces_->bytes() < chosen.scratch_bytes())
+    replace(pieces_, chosen.scratch_bytes());
+  const auto factor = [&](Buffer& matrix) -> Buffer& { return &matrix == &c ? *old_c_ : matrix; };
+  chosen.bind(module_for(chosen), factor(a), factor(b), c, *pieces_)->enqueue();
+  device_->flush();
 }
 
-void Context::enqueue(const Product& product, Buffer& a, Buffer& b, Buffer& c) {
-  const gemm::Tiling tiling = gemm::usual_tiling(product.gemm.m, product.gemm.n);
-  Buffer& a_panels = with_room(a_panels_, gemm::a_panel_bytes(product.gemm, tiling));
-  Buffer& b_panels = with_room(b_panels_, gemm::b_panel_bytes(product.gemm, tiling));
-  gemm::bind_tuned(module_for(tiling), tiling, product.gemm, {a, a_panels, product.a_is_transposed},
-                   {b, b_panels, product.b_is_transposed}, c)
-      ->enqueue();
-  device_->flush();
+void Context::replace(std::unique_ptr<Buffer>& scratch, std::size_t bytes) {
+  device_->finish();
+  scratch.reset();
+  scratch = allocate(bytes);
 }
 
 DeviceInfo choose_device(const std::string& api, const std::string& name) {

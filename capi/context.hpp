@@ -32,13 +32,14 @@ class Context {
   void enqueue(const Product& product, Buffer& a, Buffer& b, Buffer& c);
 
  private:
-  Module& module_for(const gemm::Tiling& tiling);
-  Buffer& with_room(std::unique_ptr<Buffer>& scratch, double bytes);
+  [[nodiscard]] gemm::TunedProduct tuned(const Product& product) const;
+  Module& module_for(const gemm::TunedProduct& product);
+  void replace(std::unique_ptr<Buffer>& scratch, std::size_t bytes);
 
   std::unique_ptr<Device> device_;
-  std::map<gemm::Tiling, std::unique_ptr<Module>> modules_;
-  std::unique_ptr<Buffer> a_panels_;
-  std::unique_ptr<Buffer> b_panels_;
+  std::map<decltype(Program::defines), std::unique_ptr<Module>> modules_;
+  std::unique_ptr<Buffer> pieces_;
+  std::unique_ptr<Buffer> old_c_;
 };
 
 /// With an empty `name`, a GPU is chosen if there is one.

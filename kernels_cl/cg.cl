@@ -68,7 +68,7 @@ __kernel void cg_product(MATRIX, __global const real* restrict p, __global real*
 #if TK_SLICED
   real pq = 0;
   EACH(row, rows) {
-    const real sum = sliced_row(starts, bases, offsets, values, rows, p, row);
+    const real sum = sliced_row(starts, patterns, bases, offsets, values, rows, p, row);
     q[row] = sum;
     pq += p[row] * sum;
   }
@@ -94,8 +94,12 @@ __kernel void cg_residual(__global const real* restrict q, __global const real* 
   const real alpha = ratio(rz_old, grand_total(scratch, pq_parts, pq_count));
   real rz = 0;
   real rr = 0;
+  // The kernels before and after this one run forwards, so each starts on what the cache still
+  // holds.
+  const int own = (uint)get_group_id(0) * TK_BLOCK + get_local_id(0);
+  const int stride = (uint)get_num_groups(0) * TK_BLOCK;
 #pragma unroll 4
-  EACH(i, n) {
+  for (int i = own < n ? n - 1 - (n - 1 - own) % stride : -1; i >= 0; i -= stride) {
     const real next = r[i] - alpha * q[i];
     r[i] = next;
     rz += next * (TK_JACOBI ? d[i] * next : next);

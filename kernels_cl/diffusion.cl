@@ -72,8 +72,23 @@ __kernel void diffusion_step(__global const real* restrict from, __global real* 
 
 #else
 
-#define TILE_X TK_BLOCK_X
+// TK_FUSE time steps are one pass. A block marches a tile through TK_PLANES planes, with TK_COLUMNS
+// by TK_ROWS cells a thread, and each step trails the one before by a plane. A cell at the tile's
+// edge takes itself for its missing neighbour. That is right at a wall. Elsewhere each step spoils
+// one more ring of the tile, so tiles overlap.
+#define TILE_X (TK_BLOCK_X * TK_COLUMNS)
 #define TILE_Y (TK_BLOCK_Y * TK_ROWS)
+
+// A wide tile is one warp across, and lies inside the grid. Its neighbours in x come by shuffle, so
+// only a thread's first and last rows pass through shared memory.
+#define IS_WIDE (TK_COLUMNS > 1)
+#define SHARED_ROWS (IS_WIDE ? 2 : TK_ROWS)
+
+// A thread moves RUN cells of a row with one instruction, where rows are aligned for that.
+#define RUN (NX % TK_COLUMNS == 0 ? TK_COLUMNS : 1)
+typedef struct __attribute__((aligned(RUN * sizeof(real)))) {
+  real cells[RUN];
+} Run;
 
 // A closed wall is a mirror, so cells beyond it can be stepped like any others. Their indices run
 // up and down again, with a period of 2 n.
@@ -82,77 +97,132 @@ static inline int mirrored(int i, int n) {
   return folded((int)((unsigned)(i < 0 ? -1 - i : i) % (2 * n)), n);
 }
 
-// TK_FUSE time steps in one pass. A block marches a tile through TK_PLANES planes, with TK_ROWS
-// cells in y a thread, and each step trails the one before by a plane. Each also spoils one more
-// ring of the tile, so tiles overlap. A required group size would void the host's limit on
-// registers.
+// Along one axis, a tile begins at `start`, and keeps the cells [first, end).
+typedef struct {
+  int start;
+  int first;
+  int end;
+} Span;
+
+static inline Span span_of(int tile, int tiles, int side, int n) {
+  const int usual = tile * (side - 2 * TK_FUSE);
+  const Span span = {n >= side ? min(usual, n - side) : usual, tile == 0 ? 0 : usual + TK_FUSE,
+                     tile == tiles - 1 ? n : usual + side - TK_FUSE};
+  return span;
+}
+
+#if IS_WIDE
+// These give a value of the lane before or after. The first and the last lane get `own`.
+#if TK_F32
+#define SHUFFLE(way, bound)                                                            \
+  asm volatile("{ .reg .pred p; .reg .b32 v; shfl.sync." way ".b32 v|p, %1, 1, " bound \
+               ", -1; @p mov.b32 %0, v; }"                                             \
+               : "+f"(own)                                                             \
+               : "f"(value))
+#else
+#define SHUFFLE(way, bound)                                                           \
+  asm volatile("{ .reg .pred p; .reg .b32 l, h; mov.b64 {l, h}, %1; shfl.sync." way   \
+               ".b32 l|p, l, 1, " bound ", -1; shfl.sync." way ".b32 h, h, 1, " bound \
+               ", -1; @p mov.b64 %0, {l, h}; }"                                       \
+               : "+d"(own)                                                            \
+               : "d"(value))
+#endif
+static inline real from_west(real value, real own) {
+  SHUFFLE("up", "0");
+  return own;
+}
+static inline real from_east(real value, real own) {
+  SHUFFLE("down", "31");
+  return own;
+}
+#define PLACE(j) (corner + j * NX)
+#define WEST(j) from_west(own[step][j][TK_COLUMNS - 1], own[step][j][0])
+#define EAST(j) from_east(own[step][j][0], own[step][j][TK_COLUMNS - 1])
+#else
+#define PLACE(j) (mirrored(y + j, ny) * NX + mirrored(x, NX))
+#define WEST(j) tile[cell + j * TILE_X - (tile_x > 0)]
+#define EAST(j) tile[cell + j * TILE_X + (tile_x < TILE_X - 1)]
+#endif
+
+#define EACH_CELL(j, i)                               \
+  _Pragma("unroll") for (int j = 0; j < TK_ROWS; ++j) \
+      _Pragma("unroll") for (int i = 0; i < TK_COLUMNS; ++i)
+
+// A required group size would void the host's limit on registers.
 __kernel void diffusion_step(__global const real* restrict from, __global real* restrict to, int ny,
                              int nz, int y0, int y1, int z0, int z1, real r) {
-  __local real tiles[TK_FUSE][TILE_Y * TILE_X];
-  const int tile_x = get_local_id(0);
-  const int tile_y = (int)get_local_id(1) * TK_ROWS;
-  const int x = (int)get_group_id(0) * (TILE_X - 2 * TK_FUSE) - TK_FUSE + tile_x;
-  const int y = y0 + (int)get_group_id(1) * (TILE_Y - 2 * TK_FUSE) - TK_FUSE + tile_y;
+  __local real tiles[TK_FUSE][TK_BLOCK_Y * SHARED_ROWS * TILE_X] __attribute__((aligned(16)));
+  const Span across = span_of(get_group_id(0), get_num_groups(0), TILE_X, NX);
+  const Span along = span_of(get_group_id(1), get_num_groups(1), TILE_Y, ny);
+  const int tile_x = (int)get_local_id(0) * TK_COLUMNS;
+  const int band = get_local_id(1);
+  const int x = across.start + tile_x;
+  const int y = along.start + band * TK_ROWS;
+  const int corner = y * NX + x;
   const int first = z0 + (int)get_group_id(2) * TK_PLANES;
   const int end = min(first + TK_PLANES, z1);
   const long plane = ny * NX;
-  const int cell = tile_y * TILE_X + tile_x;
-  const int west = tile_x > 0 ? cell - 1 : cell;
-  const int east = tile_x < TILE_X - 1 ? cell + 1 : cell;
-  const int south = tile_y > 0 ? cell - TILE_X : cell;
-  const int north = cell + (tile_y + TK_ROWS < TILE_Y ? TK_ROWS : 0) * TILE_X;
+  const int cell = band * SHARED_ROWS * TILE_X + tile_x;
+  const int south = band > 0 ? cell - TILE_X : cell;
+  const int north = cell + (band < TK_BLOCK_Y - 1 ? SHARED_ROWS : SHARED_ROWS - 1) * TILE_X;
 
   int places[TK_ROWS];
-  bool is_kept[TK_ROWS];
-  real ahead[TK_ROWS];
-  real own[TK_FUSE][TK_ROWS] = {{0}};
-  real below[TK_FUSE][TK_ROWS] = {{0}};
-#pragma unroll
-  for (int j = 0; j < TK_ROWS; ++j) {
-    places[j] = mirrored(y + j, ny) * NX + mirrored(x, NX);
-    is_kept[j] = tile_x >= TK_FUSE && tile_x < TILE_X - TK_FUSE && x < NX &&
-                 tile_y + j >= TK_FUSE && tile_y + j < TILE_Y - TK_FUSE && y + j < y1;
-    ahead[j] = from[mirrored(first - TK_FUSE, nz) * plane + places[j]];
+  Run ahead[TK_ROWS][TK_COLUMNS / RUN];
+  real own[TK_FUSE][TK_ROWS][TK_COLUMNS] = {{{0}}};
+  real below[TK_FUSE][TK_ROWS][TK_COLUMNS] = {{{0}}};
+  EACH_CELL(j, i) {
+    places[j] = PLACE(j);
+    ahead[j][i / RUN].cells[i % RUN] = from[mirrored(first - TK_FUSE, nz) * plane + places[j] + i];
   }
 
   // The loop carries its place in that period and in the output. Working them out for each plane
   // is much slower in NVIDIA's OpenCL.
   int turn = (first + TK_FUSE * (2 * nz - 1)) % (2 * nz);
-  __global real* kept = to + (first - 2 * TK_FUSE) * plane + (y * NX + x);
+  __global real* kept = to + (first - 2 * TK_FUSE) * plane + corner;
 #pragma unroll 3
   for (int z = first - TK_FUSE; z < end + TK_FUSE; ++z, kept += plane) {
     turn = turn + 1 < 2 * nz ? turn + 1 : 0;
     __global const real* coming = from + folded(turn, nz) * plane;
-    real above[TK_ROWS];
+    real above[TK_ROWS][TK_COLUMNS];
+    EACH_CELL(j, i) above[j][i] = ahead[j][i / RUN].cells[i % RUN];
+    EACH_CELL(j, i) {
+      if (i % RUN == 0) ahead[j][i / RUN] = *(__global const Run*)(coming + places[j] + i);
+#if IS_WIDE
+      // A multiprocessor holds too few warps to hide the wait for memory.
+      if (i == 0)
+        asm volatile("prefetch.global.L2 [%0];" ::"l"(from + min(max(z + 4, 0), nz - 1) * plane +
+                                                      places[j]));
+#endif
+      if (IS_WIDE && j > 0 && j < TK_ROWS - 1) continue;
 #pragma unroll
-    for (int j = 0; j < TK_ROWS; ++j) {
-      above[j] = ahead[j];
-      ahead[j] = coming[places[j]];
-#pragma unroll
-      for (int step = 0; step < TK_FUSE; ++step) tiles[step][cell + j * TILE_X] = own[step][j];
+      for (int step = 0; step < TK_FUSE; ++step)
+        tiles[step][cell + min(j, SHARED_ROWS - 1) * TILE_X + i] = own[step][j][i];
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
     for (int step = 0; step < TK_FUSE; ++step) {
       __local const real* tile = tiles[step];
-      real next[TK_ROWS];
-#pragma unroll
-      for (int j = 0; j < TK_ROWS; ++j) {
-        const real along_y = (j > 0 ? own[step][j - 1] : tile[south]) +
-                             (j + 1 < TK_ROWS ? own[step][j + 1] : tile[north]);
-        next[j] = diffused(own[step][j], tile[west + j * TILE_X] + tile[east + j * TILE_X], along_y,
-                           below[step][j] + above[j], r);
+      real next[TK_ROWS][TK_COLUMNS];
+      EACH_CELL(j, i) {
+        const real along_x = (i > 0 ? own[step][j][i - 1] : WEST(j)) +
+                             (i + 1 < TK_COLUMNS ? own[step][j][i + 1] : EAST(j));
+        const real along_y = (j > 0 ? own[step][j - 1][i] : tile[south + i]) +
+                             (j + 1 < TK_ROWS ? own[step][j + 1][i] : tile[north + i]);
+        next[j][i] =
+            diffused(own[step][j][i], along_x, along_y, below[step][j][i] + above[j][i], r);
       }
-#pragma unroll
-      for (int j = 0; j < TK_ROWS; ++j) {
-        below[step][j] = own[step][j];
-        own[step][j] = above[j];
-        above[j] = next[j];
+      EACH_CELL(j, i) {
+        below[step][j][i] = own[step][j][i];
+        own[step][j][i] = above[j][i];
+        above[j][i] = next[j][i];
       }
     }
-#pragma unroll
-    for (int j = 0; j < TK_ROWS; ++j) {
-      if (is_kept[j] && z - TK_FUSE >= first) kept[j * NX] = above[j];
+    Run run;
+    EACH_CELL(j, i) {
+      run.cells[i % RUN] = above[j][i];
+      const bool is_kept = x + i >= across.first && x + i < across.end && y + j >= along.first &&
+                           y + j < along.end && z - TK_FUSE >= first;
+      if (i % RUN == RUN - 1 && is_kept) *(__global Run*)(kept + j * NX + i / RUN * RUN) = run;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
   }

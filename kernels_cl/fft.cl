@@ -156,17 +156,16 @@ static inline __attribute__((always_inline)) int target(int i, int t, int bits, 
 
 // The padding spreads a stride of 16 over the banks.
 static inline __attribute__((always_inline)) int padded(int at) { return at + (at >> 4); }
-#define SCRATCH (18 * TK_BLOCK)
 
 // The real parts go first and the imaginary ones after, which halves the shared memory. A place is
 // the thread's part plus the value's. These have no bit in common, so each is padded alone, and a
-// thread's addresses differ by constants. A `mirror` also gets the values counted from the far end.
+// thread's addresses differ by constants. A `mirror` gets the values of the column `opposite`,
+// counted from the far end.
 static inline __attribute__((always_inline)) void exchange(cplx* v, cplx* mirror,
                                                            __local real* from, int t_from,
-                                                           __local real* to, int t_to, int bits,
-                                                           int held, int turn) {
+                                                           __local real* to, __local real* opposite,
+                                                           int t_to, int bits, int held, int turn) {
   from += padded(target(0, t_from, bits, held, turn));
-  if (turn > 0) barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
     if (i < 1 << held) from[padded(target(i, 0, bits, held, turn))] = v[i].x;
@@ -175,8 +174,8 @@ static inline __attribute__((always_inline)) void exchange(cplx* v, cplx* mirror
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
     if (i >= 1 << held) continue;
-    v[i].x = (to + padded(t_to))[padded(i << (bits - held))];
-    if (mirror) mirror[i].x = to[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
+    if (turn < bits) v[i].x = (to + padded(t_to))[padded(i << (bits - held))];
+    if (mirror) mirror[i].x = opposite[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
@@ -187,20 +186,57 @@ static inline __attribute__((always_inline)) void exchange(cplx* v, cplx* mirror
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
     if (i >= 1 << held) continue;
-    v[i].y = (to + padded(t_to))[padded(i << (bits - held))];
-    if (mirror) mirror[i].y = to[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
+    if (turn < bits) v[i].y = (to + padded(t_to))[padded(i << (bits - held))];
+    if (mirror) mirror[i].y = opposite[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
   }
 }
 
-static inline __attribute__((always_inline)) void pass(__global const cplx* in, __global cplx* out,
-                                                       __global const cplx* roots,
-                                                       __local real* scratch, uint count, int axis,
-                                                       int done, uint inner, int bits, int held,
-                                                       bool is_real_row) {
+// Takes all the turns. The thread has the points t_in + (i << (bits - held)) of the column `in` at
+// first, and ends as thread t of the column `own`.
+static inline __attribute__((always_inline)) void transform_column(cplx* v,
+                                                                   __global const cplx* roots,
+                                                                   __local real* in, int t_in,
+                                                                   __local real* own, int t,
+                                                                   int bits, int held) {
+  transform(v, roots, t_in, bits, held, 0);
+#pragma unroll
+  for (int turn = 1; turn < 4; ++turn) {
+    if (bits <= turn * held) continue;
+    if (turn > 1) barrier(CLK_LOCAL_MEM_FENCE);
+    exchange(v, 0, turn == 1 ? in : own, turn == 1 ? t_in : t, own, own, t, bits, held,
+             (turn - 1) * held);
+    transform(v, roots, t, bits, held, turn * held);
+  }
+}
+
+// Gives value `which` of the transform of 2^lead values that lie `apart`.
+static inline __attribute__((always_inline)) cplx lead_value(__global const cplx* in, uint apart,
+                                                             int which, int lead) {
+  const cplx first = oriented(in[0]);
+  if (lead == 0) return first;
+  const real sign = which % 2 == 0 ? 1 : -1;
+  const cplx second = oriented(in[apart << (lead - 1)]);
+  const cplx even = of(first.x + sign * second.x, first.y + sign * second.y);
+  if (lead == 1) return even;
+  const cplx third = oriented(in[apart]);
+  const cplx fourth = oriented(in[3 * apart]);
+  const cplx odd = of(third.x + sign * fourth.x, third.y + sign * fourth.y);
+  return plus(even, times(odd, of(which == 0   ? 1
+                                  : which == 2 ? -1
+                                               : 0,
+                                  which == 3   ? 1
+                                  : which == 1 ? -1
+                                               : 0)));
+}
+
+// A pass over whole rows can also do the first `lead` bits of the next axis, which has `ny` points.
+// Neighbouring rows then read the same 2^lead rows, so memory is still read once.
+static inline __attribute__((always_inline)) void complex_pass(
+    __global const cplx* in, __global cplx* out, __global const cplx* roots, __local real* scratch,
+    uint count, uint block, int bits, int held, int axis, int done, uint inner, int lead, uint ny) {
   const uint threads = 1 << (bits - held);
-  const uint columns = TK_BLOCK / threads;
+  const uint columns = block / threads;
   const uint spacing = 1u << (axis - bits);
-  const int pitch = padded(1 << bits) + 1;
   const uint lane = get_local_id(0);
   const uint first = (uint)get_group_id(0) * columns;
 
@@ -211,24 +247,20 @@ static inline __attribute__((always_inline)) void pass(__global const cplx* in, 
   const bool writes_across = inner << done > 1;
   const int column = columns == 1 ? 0 : writes_across ? lane % columns : lane / threads;
   const int t = writes_across ? lane / columns : lane % threads;
+  // The columns of a warp start in banks that leave room for its threads of each.
+  const int pitch = padded(1 << bits) + (reads_across && columns < 32 ? 32 / columns : 1);
 
   // A column beyond the last repeats it, and is not stored.
   uint id = min(first + column_in, count - 1);
+  const int which = id % (1 << lead);
+  if (lead > 0) id = id - id % ny + (id % ny >> lead);
   uint j = id / inner % spacing;
   in += (((id / inner - j) << bits) + j + t_in * spacing) * inner + id % inner;
-  // The spectrum of a real row has one value more.
-  const bool folds = is_real_row && TK_INVERSE;
-  if (folds) in += id;
   cplx v[16];
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i >= 1 << held) continue;
-    v[i] = in[i * threads * spacing * inner];
-    if (folds) {
-      const int k = t_in + i * threads;
-      v[i] = folded(v[i], in[(1 << bits) - k - t_in], root(roots, k, bits + 1));
-    }
-    v[i] = oriented(v[i]);
+    if (i < 1 << held)
+      v[i] = lead_value(in + i * threads * spacing * inner, ny >> lead << bits, which, lead);
   }
   if (done > 0) {
     const uint k = j & ((1u << done) - 1);
@@ -242,54 +274,94 @@ static inline __attribute__((always_inline)) void pass(__global const cplx* in, 
       v[i] = times(v[i], w[i]);
     }
   }
-
-  __local real* const own = scratch + column * pitch;
-  transform(v, roots, t_in, bits, held, 0);
-  if (bits > held) {
-    exchange(v, 0, scratch + column_in * pitch, t_in, own, t, bits, held, 0);
-    transform(v, roots, t, bits, held, held);
-  }
-  if (bits > 2 * held) {
-    exchange(v, 0, own, t, own, t, bits, held, held);
-    transform(v, roots, t, bits, held, 2 * held);
-  }
-  if (bits > 3 * held) {
-    exchange(v, 0, own, t, own, t, bits, held, 2 * held);
-    transform(v, roots, t, bits, held, 3 * held);
-  }
+  transform_column(v, roots, scratch + column_in * pitch, t_in, scratch + column * pitch, t, bits,
+                   held);
 
   id = first + column;
-  const int last_turn = (bits - 1) / held * held;
-  if (is_real_row && !TK_INVERSE) {
-    cplx mirror[16];
-    exchange(v, mirror, own, t, own, t, bits, held, last_turn);
-    if (id >= count) return;
-    out += (id << bits) + id;
-#pragma unroll
-    for (int i = 0; i < 16; ++i) {
-      const int k = t + i * threads;
-      if (i < 1 << held) out[k] = unfolded(v[i], mirror[i], root(roots, k, bits + 1));
-    }
-    if (t == 0) out[1 << bits] = of(v[0].x - v[0].y, 0);
-    return;
-  }
   if (id >= count) return;
   j = id / inner % spacing;
   const uint k = j & ((1u << done) - 1);
   out += (((id / inner - k) << bits) + k + ((uint)t << done)) * inner + id % inner;
+  const int last_turn = (bits - 1) / held * held;
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
     if (i < 1 << held) out[(target(i, 0, bits, held, last_turn) << done) * inner] = oriented(v[i]);
   }
 }
 
+// In a spectrum of ny by nz rows, the mirror of the row (y, z) is (-y, -z). Rows are put in slots
+// so that each even slot and the next hold such a pair, or two rows that are their own mirrors.
+static inline __attribute__((always_inline)) uint row_in(uint slot, uint ny, uint nz) {
+  const uint own = slot % (ny * nz);
+  const bool is_mirror_plane = own < 2 * ny;
+  const uint y = is_mirror_plane ? own % ny / 2 : own / 2 % ny;
+  const uint z = is_mirror_plane ? own / ny * (nz / 2) : own / 2 / ny;
+  if (own % 2 == 0) return slot - own + z * ny + y;
+  return slot - own + -z % nz * ny + (is_mirror_plane && y == 0 ? ny / 2 : -y % ny);
+}
+
+// This pass turns rows of 2^bits complex values into the spectra of as many pairs of reals, or
+// back. A spectrum has one value more. The ny by nz rows are already transformed along their own
+// axes, since those passes are much faster while the rows' length is a power of two.
+static inline __attribute__((always_inline)) void real_pass(
+    __global const cplx* in, __global cplx* out, __global const cplx* roots, __local real* scratch,
+    uint count, uint block, int bits, int held, uint ny, uint nz) {
+  const uint threads = 1 << (bits - held);
+  const int column = threads == block ? 0 : (uint)get_local_id(0) / threads;
+  const int t = (uint)get_local_id(0) % threads;
+  const uint wanted = (uint)get_group_id(0) * (block / threads) + column;
+  const uint slot = min(wanted, count - 1);
+  const int partner = slot % (ny * nz) >= 2 * ny || slot % ny >= 2;
+  const uint row = row_in(slot, ny, nz);
+  const int pitch = padded(1 << bits) + 1;
+  __local real* const own = scratch + column * pitch;
+  __local real* const opposite = scratch + (column ^ partner) * pitch;
+  // The thread's other roots are products with this one, which saves their scattered loads.
+  const cplx first_root = root(roots, t, bits + 1);
+#define ROW_ROOT(i) (i == 0 ? first_root : times(first_root, root(roots, i, held + 1)))
+
+  cplx v[16];
+  cplx mirror[16];
+  __global const cplx* const from = in + ((row << bits) + (TK_INVERSE ? row : 0) + t);
+#pragma unroll
+  for (int i = 0; i < 16; ++i) {
+    if (i < 1 << held) v[i] = from[i * threads];
+  }
+  if (TK_INVERSE) {
+    const cplx last = in[row_in(slot ^ partner, ny, nz) * ((1 << bits) + 1) + (1 << bits)];
+    exchange(v, mirror, own, t, own, opposite, t, bits, held, bits);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (t == 0) mirror[0] = last;
+#pragma unroll
+    for (int i = 0; i < 16; ++i) {
+      if (i < 1 << held) v[i] = oriented(folded(v[i], mirror[i], ROW_ROOT(i)));
+    }
+  }
+  transform_column(v, roots, own, t, own, t, bits, held);
+  const int last_turn = (bits - 1) / held * held;
+  if (!TK_INVERSE) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    exchange(v, mirror, own, t, own, opposite, t, bits, held, last_turn);
+  }
+
+  if (wanted >= count) return;
+  out += (row << bits) + (TK_INVERSE ? 0 : row) + t;
+#pragma unroll
+  for (int i = 0; i < 16; ++i) {
+    if (i >= 1 << held) continue;
+    if (TK_INVERSE) out[target(i, 0, bits, held, last_turn)] = oriented(v[i]);
+    if (!TK_INVERSE) out[i * threads] = unfolded(v[i], mirror[i], ROW_ROOT(i));
+  }
+  if (!TK_INVERSE && t == 0) out[1 << bits] = unfolded(v[0], mirror[0], of(-1, 0));
+}
+
 // The host adds one of these to the end of this file for each pass.
-#define FFT_PASS(name, axis, done, inner, bits, held, is_real_row)                    \
-  __kernel __attribute__((reqd_work_group_size(TK_BLOCK, 1, 1))) void name(           \
-      __global const cplx* restrict in, __global cplx* restrict out,                  \
-      __global const cplx* restrict roots, uint count) {                              \
-    __local real scratch[SCRATCH];                                                    \
-    pass(in, out, roots, scratch, count, axis, done, inner, bits, held, is_real_row); \
+#define FFT_PASS(name, block, call)                                      \
+  __kernel __attribute__((reqd_work_group_size(block, 1, 1))) void name( \
+      __global const cplx* restrict in, __global cplx* restrict out,     \
+      __global const cplx* restrict roots, uint count) {                 \
+    __local real scratch[18 * block];                                    \
+    call;                                                                \
   }
 
 #endif

@@ -23,6 +23,45 @@ __kernel void spmv_ell(__global const int* columns, __global const real* values,
   y[row] = sum;
 }
 
+#elif TK_LANES > 1
+
+// A small matrix cannot fill the device, so its time is the longest chain of loads in one thread.
+// TK_LANES threads share a row of CSR, and each loads TK_BATCH entries with no branch between.
+__kernel void spmv_lanes(__global const int* restrict starts, __global const int* restrict columns,
+                         __global const real* restrict values, int rows,
+                         __global const real* restrict x, __global real* restrict y) {
+  __local real sums[TK_BLOCK];
+  const unsigned thread = get_local_id(0);
+  const unsigned row = (uint)get_group_id(0) * (TK_BLOCK / TK_LANES) + thread / TK_LANES;
+  const bool has_row = thread < TK_BLOCK / TK_LANES * TK_LANES && row < (unsigned)rows;
+  const unsigned end = has_row ? starts[row + 1] : 0;
+  real sum = 0;
+  for (unsigned first = (has_row ? starts[row] : 0) + thread % TK_LANES; first < end;
+       first += TK_LANES * TK_BATCH) {
+    real value[TK_BATCH];
+    int column[TK_BATCH];
+#pragma unroll
+    for (int k = 0; k < TK_BATCH; ++k) {
+      const unsigned at = min(first + k * TK_LANES, end - 1);
+      value[k] = values[at];
+      column[k] = columns[at];
+    }
+#pragma unroll
+    for (int k = 0; k < TK_BATCH; ++k)
+      sum += (first + k * TK_LANES < end ? value[k] : 0) * x[column[k]];
+  }
+  sums[thread] = sum;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (!has_row || thread % TK_LANES != 0) return;
+  real other = 0;
+#pragma unroll
+  for (int lane = 1; lane < TK_LANES; lane += 2) {
+    other += sums[thread + lane];
+    if (lane + 1 < TK_LANES) sum += sums[thread + lane + 1];
+  }
+  y[row] = sum + other;
+}
+
 #elif TK_SLICED
 
 #if TK_SHORT
@@ -31,14 +70,16 @@ typedef unsigned short offset_t;
 typedef int offset_t;
 #endif
 
-#define MATRIX                                                             \
-  __global const int* restrict starts, __global const int* restrict bases, \
-      __global const offset_t* restrict offsets, __global const real* restrict values, int rows
+#define MATRIX                                                                       \
+  __global const int* restrict starts, __global const int* restrict patterns,        \
+      __global const int* restrict bases, __global const offset_t* restrict offsets, \
+      __global const real* restrict values, int rows
 
 // TK_BATCH entries at a time, with no branch between their loads. Past its end a row reads its last
 // entry again, and drops it.
 static inline real sliced_row(MATRIX, __global const real* restrict x, unsigned row) {
   const int end = starts[row / 32 + 1];
+  const int to_pattern = patterns[row / 32] - starts[row / 32];
   real sum = 0;
   for (int first = starts[row / 32]; first < end; first += TK_BATCH) {
     real value[TK_BATCH];
@@ -46,9 +87,8 @@ static inline real sliced_row(MATRIX, __global const real* restrict x, unsigned 
 #pragma unroll
     for (int k = 0; k < TK_BATCH; ++k) {
       const int step = min(first + k, end - 1);
-      const size_t at = (size_t)step * 32 + row % 32;
-      value[k] = values[at];
-      column[k] = bases[step] + offsets[at];
+      value[k] = values[(size_t)step * 32 + row % 32];
+      column[k] = bases[step] + offsets[(size_t)(step + to_pattern) * 32 + row % 32];
     }
 #pragma unroll
     for (int k = 0; k < TK_BATCH; ++k) sum += (first + k < end ? value[k] : 0) * x[column[k]];
@@ -60,7 +100,8 @@ static inline real sliced_row(MATRIX, __global const real* restrict x, unsigned 
 __kernel void spmv_sliced(MATRIX, __global const real* restrict x, __global real* restrict y) {
   // In 64 bits this costs NVIDIA's OpenCL eight registers, and so a quarter of the threads.
   const unsigned row = (uint)get_group_id(0) * TK_BLOCK + (uint)get_local_id(0);
-  if (row < (unsigned)rows) y[row] = sliced_row(starts, bases, offsets, values, rows, x, row);
+  if (row < (unsigned)rows)
+    y[row] = sliced_row(starts, patterns, bases, offsets, values, rows, x, row);
 }
 #endif
 

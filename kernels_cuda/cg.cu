@@ -82,7 +82,7 @@ extern "C" __global__ void cg_product(MATRIX, const real* __restrict__ p, real* 
 #if TK_SLICED
   real pq = 0;
   EACH(row, rows) {
-    const real sum = sliced_row(starts, bases, offsets, values, rows, p, row);
+    const real sum = sliced_row(starts, patterns, bases, offsets, values, rows, p, row);
     q[row] = sum;
     pq += p[row] * sum;
   }
@@ -108,8 +108,12 @@ extern "C" __global__ void cg_residual(const real* __restrict__ q, const real* _
   const real alpha = ratio(rz_old, grand_total(scratch, pq_parts, pq_count));
   real rz = 0;
   real rr = 0;
+  // The kernels before and after this one run forwards, so each starts on what the cache still
+  // holds.
+  const int own = blockIdx.x * TK_BLOCK + threadIdx.x;
+  const int stride = gridDim.x * TK_BLOCK;
 #pragma unroll 4
-  EACH(i, n) {
+  for (int i = own < n ? n - 1 - (n - 1 - own) % stride : -1; i >= 0; i -= stride) {
     const real next = r[i] - alpha * q[i];
     r[i] = next;
     rz += next * (TK_JACOBI ? d[i] * next : next);

@@ -145,15 +145,14 @@ __device__ __forceinline__ int target(int i, int t, int bits, int held, int turn
 
 // The padding spreads a stride of 16 over the banks.
 __device__ __forceinline__ int padded(int at) { return at + (at >> 4); }
-#define SCRATCH (18 * TK_BLOCK)
 
 // The real parts go first and the imaginary ones after, which halves the shared memory. A place is
 // the thread's part plus the value's. These have no bit in common, so each is padded alone, and a
-// thread's addresses differ by constants. A `mirror` also gets the values counted from the far end.
+// thread's addresses differ by constants. A `mirror` gets the values of the column `opposite`,
+// counted from the far end.
 __device__ __forceinline__ void exchange(cplx* v, cplx* mirror, real* from, int t_from, real* to,
-                                         int t_to, int bits, int held, int turn) {
+                                         real* opposite, int t_to, int bits, int held, int turn) {
   from += padded(target(0, t_from, bits, held, turn));
-  if (turn > 0) __syncthreads();
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
     if (i < 1 << held) from[padded(target(i, 0, bits, held, turn))] = v[i].x;
@@ -162,8 +161,8 @@ __device__ __forceinline__ void exchange(cplx* v, cplx* mirror, real* from, int 
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
     if (i >= 1 << held) continue;
-    v[i].x = (to + padded(t_to))[padded(i << (bits - held))];
-    if (mirror) mirror[i].x = to[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
+    if (turn < bits) v[i].x = (to + padded(t_to))[padded(i << (bits - held))];
+    if (mirror) mirror[i].x = opposite[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
   }
   __syncthreads();
 #pragma unroll
@@ -174,20 +173,56 @@ __device__ __forceinline__ void exchange(cplx* v, cplx* mirror, real* from, int 
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
     if (i >= 1 << held) continue;
-    v[i].y = (to + padded(t_to))[padded(i << (bits - held))];
-    if (mirror) mirror[i].y = to[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
+    if (turn < bits) v[i].y = (to + padded(t_to))[padded(i << (bits - held))];
+    if (mirror) mirror[i].y = opposite[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
   }
 }
 
-__device__ __forceinline__ void pass(const cplx* in, cplx* out, const cplx* roots, real* scratch,
-                                     unsigned count, int axis, int done, unsigned inner, int bits,
-                                     int held, bool is_real_row) {
+// Takes all the turns. The thread has the points t_in + (i << (bits - held)) of the column `in` at
+// first, and ends as thread t of the column `own`.
+__device__ __forceinline__ void transform_column(cplx* v, const cplx* roots, real* in, int t_in,
+                                                 real* own, int t, int bits, int held) {
+  transform(v, roots, t_in, bits, held, 0);
+#pragma unroll
+  for (int turn = 1; turn < 4; ++turn) {
+    if (bits <= turn * held) continue;
+    if (turn > 1) __syncthreads();
+    exchange(v, 0, turn == 1 ? in : own, turn == 1 ? t_in : t, own, own, t, bits, held,
+             (turn - 1) * held);
+    transform(v, roots, t, bits, held, turn * held);
+  }
+}
+
+// Gives value `which` of the transform of 2^lead values that lie `apart`.
+__device__ __forceinline__ cplx lead_value(const cplx* in, unsigned apart, int which, int lead) {
+  const cplx first = oriented(in[0]);
+  if (lead == 0) return first;
+  const real sign = which % 2 == 0 ? 1 : -1;
+  const cplx second = oriented(in[apart << (lead - 1)]);
+  const cplx even = of(first.x + sign * second.x, first.y + sign * second.y);
+  if (lead == 1) return even;
+  const cplx third = oriented(in[apart]);
+  const cplx fourth = oriented(in[3 * apart]);
+  const cplx odd = of(third.x + sign * fourth.x, third.y + sign * fourth.y);
+  return plus(even, times(odd, of(which == 0   ? 1
+                                  : which == 2 ? -1
+                                               : 0,
+                                  which == 3   ? 1
+                                  : which == 1 ? -1
+                                               : 0)));
+}
+
+// A pass over whole rows can also do the first `lead` bits of the next axis, which has `ny` points.
+// Neighbouring rows then read the same 2^lead rows, so memory is still read once.
+__device__ __forceinline__ void complex_pass(const cplx* in, cplx* out, const cplx* roots,
+                                             real* scratch, unsigned count, unsigned block,
+                                             int bits, int held, int axis, int done, unsigned inner,
+                                             int lead, unsigned ny) {
   const unsigned threads = 1 << (bits - held);
-  const unsigned columns = TK_BLOCK / threads;
+  const unsigned columns = block / threads;
   const unsigned spacing = 1u << (axis - bits);
-  const int pitch = padded(1 << bits) + 1;
   const unsigned lane = threadIdx.x;
-  const unsigned first = (unsigned)blockIdx.x * columns;
+  const unsigned first = blockIdx.x * columns;
 
   // Neighbouring threads take neighbouring values: along a column if it is contiguous, else across.
   const bool reads_across = inner * spacing > 1;
@@ -196,24 +231,20 @@ __device__ __forceinline__ void pass(const cplx* in, cplx* out, const cplx* root
   const bool writes_across = inner << done > 1;
   const int column = columns == 1 ? 0 : writes_across ? lane % columns : lane / threads;
   const int t = writes_across ? lane / columns : lane % threads;
+  // The columns of a warp start in banks that leave room for its threads of each.
+  const int pitch = padded(1 << bits) + (reads_across && columns < 32 ? 32 / columns : 1);
 
   // A column beyond the last repeats it, and is not stored.
   unsigned id = min(first + column_in, count - 1);
+  const int which = id % (1 << lead);
+  if (lead > 0) id = id - id % ny + (id % ny >> lead);
   unsigned j = id / inner % spacing;
   in += (((id / inner - j) << bits) + j + t_in * spacing) * inner + id % inner;
-  // The spectrum of a real row has one value more.
-  const bool folds = is_real_row && TK_INVERSE;
-  if (folds) in += id;
   cplx v[16];
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i >= 1 << held) continue;
-    v[i] = in[i * threads * spacing * inner];
-    if (folds) {
-      const int k = t_in + i * threads;
-      v[i] = folded(v[i], in[(1 << bits) - k - t_in], root(roots, k, bits + 1));
-    }
-    v[i] = oriented(v[i]);
+    if (i < 1 << held)
+      v[i] = lead_value(in + i * threads * spacing * inner, ny >> lead << bits, which, lead);
   }
   if (done > 0) {
     const unsigned k = j & ((1u << done) - 1);
@@ -227,54 +258,94 @@ __device__ __forceinline__ void pass(const cplx* in, cplx* out, const cplx* root
       v[i] = times(v[i], w[i]);
     }
   }
-
-  real* const own = scratch + column * pitch;
-  transform(v, roots, t_in, bits, held, 0);
-  if (bits > held) {
-    exchange(v, 0, scratch + column_in * pitch, t_in, own, t, bits, held, 0);
-    transform(v, roots, t, bits, held, held);
-  }
-  if (bits > 2 * held) {
-    exchange(v, 0, own, t, own, t, bits, held, held);
-    transform(v, roots, t, bits, held, 2 * held);
-  }
-  if (bits > 3 * held) {
-    exchange(v, 0, own, t, own, t, bits, held, 2 * held);
-    transform(v, roots, t, bits, held, 3 * held);
-  }
+  transform_column(v, roots, scratch + column_in * pitch, t_in, scratch + column * pitch, t, bits,
+                   held);
 
   id = first + column;
-  const int last_turn = (bits - 1) / held * held;
-  if (is_real_row && !TK_INVERSE) {
-    cplx mirror[16];
-    exchange(v, mirror, own, t, own, t, bits, held, last_turn);
-    if (id >= count) return;
-    out += (id << bits) + id;
-#pragma unroll
-    for (int i = 0; i < 16; ++i) {
-      const int k = t + i * threads;
-      if (i < 1 << held) out[k] = unfolded(v[i], mirror[i], root(roots, k, bits + 1));
-    }
-    if (t == 0) out[1 << bits] = of(v[0].x - v[0].y, 0);
-    return;
-  }
   if (id >= count) return;
   j = id / inner % spacing;
   const unsigned k = j & ((1u << done) - 1);
   out += (((id / inner - k) << bits) + k + ((unsigned)t << done)) * inner + id % inner;
+  const int last_turn = (bits - 1) / held * held;
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
     if (i < 1 << held) out[(target(i, 0, bits, held, last_turn) << done) * inner] = oriented(v[i]);
   }
 }
 
+// In a spectrum of ny by nz rows, the mirror of the row (y, z) is (-y, -z). Rows are put in slots
+// so that each even slot and the next hold such a pair, or two rows that are their own mirrors.
+__device__ __forceinline__ unsigned row_in(unsigned slot, unsigned ny, unsigned nz) {
+  const unsigned own = slot % (ny * nz);
+  const bool is_mirror_plane = own < 2 * ny;
+  const unsigned y = is_mirror_plane ? own % ny / 2 : own / 2 % ny;
+  const unsigned z = is_mirror_plane ? own / ny * (nz / 2) : own / 2 / ny;
+  if (own % 2 == 0) return slot - own + z * ny + y;
+  return slot - own + -z % nz * ny + (is_mirror_plane && y == 0 ? ny / 2 : -y % ny);
+}
+
+// This pass turns rows of 2^bits complex values into the spectra of as many pairs of reals, or
+// back. A spectrum has one value more. The ny by nz rows are already transformed along their own
+// axes, since those passes are much faster while the rows' length is a power of two.
+__device__ __forceinline__ void real_pass(const cplx* in, cplx* out, const cplx* roots,
+                                          real* scratch, unsigned count, unsigned block, int bits,
+                                          int held, unsigned ny, unsigned nz) {
+  const unsigned threads = 1 << (bits - held);
+  const int column = threads == block ? 0 : threadIdx.x / threads;
+  const int t = threadIdx.x % threads;
+  const unsigned wanted = blockIdx.x * (block / threads) + column;
+  const unsigned slot = min(wanted, count - 1);
+  const int partner = slot % (ny * nz) >= 2 * ny || slot % ny >= 2;
+  const unsigned row = row_in(slot, ny, nz);
+  const int pitch = padded(1 << bits) + 1;
+  real* const own = scratch + column * pitch;
+  real* const opposite = scratch + (column ^ partner) * pitch;
+  // The thread's other roots are products with this one, which saves their scattered loads.
+  const cplx first_root = root(roots, t, bits + 1);
+#define ROW_ROOT(i) (i == 0 ? first_root : times(first_root, root(roots, i, held + 1)))
+
+  cplx v[16];
+  cplx mirror[16];
+  const cplx* const from = in + ((row << bits) + (TK_INVERSE ? row : 0) + t);
+#pragma unroll
+  for (int i = 0; i < 16; ++i) {
+    if (i < 1 << held) v[i] = from[i * threads];
+  }
+  if (TK_INVERSE) {
+    const cplx last = in[row_in(slot ^ partner, ny, nz) * ((1 << bits) + 1) + (1 << bits)];
+    exchange(v, mirror, own, t, own, opposite, t, bits, held, bits);
+    __syncthreads();
+    if (t == 0) mirror[0] = last;
+#pragma unroll
+    for (int i = 0; i < 16; ++i) {
+      if (i < 1 << held) v[i] = oriented(folded(v[i], mirror[i], ROW_ROOT(i)));
+    }
+  }
+  transform_column(v, roots, own, t, own, t, bits, held);
+  const int last_turn = (bits - 1) / held * held;
+  if (!TK_INVERSE) {
+    __syncthreads();
+    exchange(v, mirror, own, t, own, opposite, t, bits, held, last_turn);
+  }
+
+  if (wanted >= count) return;
+  out += (row << bits) + (TK_INVERSE ? 0 : row) + t;
+#pragma unroll
+  for (int i = 0; i < 16; ++i) {
+    if (i >= 1 << held) continue;
+    if (TK_INVERSE) out[target(i, 0, bits, held, last_turn)] = oriented(v[i]);
+    if (!TK_INVERSE) out[i * threads] = unfolded(v[i], mirror[i], ROW_ROOT(i));
+  }
+  if (!TK_INVERSE && t == 0) out[1 << bits] = unfolded(v[0], mirror[0], of(-1, 0));
+}
+
 // The host adds one of these to the end of this file for each pass.
-#define FFT_PASS(name, axis, done, inner, bits, held, is_real_row)                              \
-  extern "C" __global__ void __launch_bounds__(TK_BLOCK)                                        \
+#define FFT_PASS(name, block, call)                                                             \
+  extern "C" __global__ void __launch_bounds__(block)                                           \
       name(const cplx* __restrict__ in, cplx* __restrict__ out, const cplx* __restrict__ roots, \
            unsigned count) {                                                                    \
-    __shared__ real scratch[SCRATCH];                                                           \
-    pass(in, out, roots, scratch, count, axis, done, inner, bits, held, is_real_row);           \
+    __shared__ real scratch[18 * block];                                                        \
+    call;                                                                                       \
   }
 
 #endif

@@ -26,6 +26,18 @@ __device__ inline real liquid(real phi, real c, real rejected) {
 // The flux of phi through a face. g is the difference across it; u and v are four times the
 // gradient along it.
 __device__ inline real phase_flux(real g, real u, real v, real gamma) {
+#if TK_TUNED && TK_F32
+  // The normal's three squares add up to 1, so the sum of their squares is 1 - 2 pairs, where
+  // `pairs` is the sum of their products. That takes a quarter fewer instructions. A gradient under
+  // 1e-10 then counts as lying across the face, which only f64 could tell.
+  const real across = 16 * g * g + 16e-20f;
+  const real scale = inverse(u * u + (v * v + across));
+  const real n1 = across * scale;
+  const real along = u * v * scale;
+  const real pairs = along * along + (n1 - n1 * n1);
+  const real alpha = (1 + gamma) - (8 * gamma) * pairs;
+  return alpha * g * ((24 * gamma) * pairs + ((16 * gamma) * n1 + (1 - 15 * gamma)));
+#else
   const real across = 16 * g * g;
   const real scale = inverse(across + (u * u + (v * v + (real)16e-20f)));
   const real n1 = across * scale;
@@ -34,6 +46,7 @@ __device__ inline real phase_flux(real g, real u, real v, real gamma) {
   const real s = n1 * n1 + n2 * n2 + n3 * n3;
   const real alpha = (1 - 3 * gamma) + (4 * gamma) * s;
   return alpha * g * (alpha + (16 * gamma) * (n1 - s));
+#endif
 }
 
 // The flux of c, from the sum of phi and the difference of the liquid's solute across a face.
@@ -95,121 +108,141 @@ extern "C" __global__ void phasefield_step(const real* from, real* to, int ny, i
 
 #else
 
+#define COLUMNS TK_COLUMNS
 #define ROWS TK_ROWS
+#define EACH(i, first, last) _Pragma("unroll") for (int i = first; i <= last; ++i)
 
-// What a thread holds of one plane: its own cells, 1 to ROWS in y and 1 in x, and those around.
+// A thread moves RUN cells of a row with one instruction, where rows are aligned for that.
+#define RUN (NX % COLUMNS == 0 && COLUMNS * sizeof(real) <= 16 ? COLUMNS : 1)
+typedef struct __attribute__((aligned(RUN * sizeof(real)))) {
+  real cells[RUN];
+} Run;
+
+// A Patch is what a thread holds of one plane: its own cells, 1 to ROWS in y and 1 to COLUMNS in x,
+// and those around them.
 typedef struct {
-  real phi[ROWS + 2][3];
-  real c[ROWS + 2];
-  real c_liquid[ROWS + 2];
+  real phi[ROWS + 2][COLUMNS + 2];
+  real c[ROWS + 2][COLUMNS + 2];
+  real c_liquid[ROWS + 2][COLUMNS + 2];
 } Patch;
 
-// `rows` are the places of the middle column in the plane.
-__device__ inline Patch patch_of(const real* __restrict__ plane, const int* rows, int west,
-                                 int east, real rejected) {
+// `from` points at the thread's first cell of a row, which is cell x.
+__device__ __forceinline__ void read_row(real* to, const real* __restrict__ from, int x) {
+  Run run;
+  EACH(i, 0, COLUMNS - 1) {
+    const bool is_inside = NX % COLUMNS == 0 || i == 0 || x + i < NX;
+    if (i % RUN == 0 && is_inside) run = *(const Run*)(from + i);
+    to[i + 1] = run.cells[i % RUN];
+  }
+  to[0] = x > 0 ? from[-1] : to[1];
+  to[COLUMNS + 1] = x + COLUMNS < NX ? from[COLUMNS] : to[COLUMNS];
+}
+
+__device__ __forceinline__ void write_row(real* __restrict__ to, const real* from, int x) {
+  Run run;
+  EACH(i, 0, COLUMNS - 1) {
+    run.cells[i % RUN] = from[i + 1];
+    const bool is_inside = NX % COLUMNS == 0 || x + i < NX;
+    if (i % RUN == RUN - 1 && is_inside) *(Run*)(to + i / RUN * RUN) = run;
+  }
+}
+
+// `rows` are the places of the thread's first column in the plane.
+__device__ __forceinline__ Patch patch_of(const real* __restrict__ plane, const int* rows, int x,
+                                          real rejected) {
   Patch p;
-#pragma unroll
-  for (int j = 0; j < ROWS + 2; ++j) {
-    const real* f = plane + rows[j];
-    p.phi[j][1] = f[0];
-    p.phi[j][0] = west ? f[-1] : p.phi[j][1];
-    p.phi[j][2] = east ? f[1] : p.phi[j][1];
-    p.c[j] = f[NX];
-    p.c_liquid[j] = liquid(p.phi[j][1], p.c[j], rejected);
+  EACH(j, 0, ROWS + 1) {
+    read_row(p.phi[j], plane + rows[j], x);
+    read_row(p.c[j], plane + rows[j] + NX, x);
+    EACH(i, 0, COLUMNS + 1) p.c_liquid[j][i] = liquid(p.phi[j][i], p.c[j][i], rejected);
   }
   return p;
 }
 
 // Too few warps fit a multiprocessor to hide the wait for memory, and a fourth patch fits no
-// registers. It waits in the cache.
+// registers, so it waits in the cache.
 __device__ inline void prefetch_patch(const real* plane, const int* rows) {
-#pragma unroll
-  for (int j = 0; j < ROWS + 2; ++j) {
-    asm volatile("prefetch.L1 [%0];" : : "l"(plane + rows[j]));
-    asm volatile("prefetch.L1 [%0];" : : "l"(plane + rows[j] + NX));
+  EACH(j, 1, ROWS) {
+    asm volatile("prefetch.L2 [%0];" : : "l"(plane + rows[j]));
+    asm volatile("prefetch.L2 [%0];" : : "l"(plane + rows[j] + NX));
   }
 }
 
-#define ALONG_X(p, j) (p.phi[j][2] - p.phi[j][0])
+#define ALONG_X(p, j, i) (p.phi[j][i + 1] - p.phi[j][i - 1])
 #define ALONG_Y(p, j, i) (p.phi[j + 1][i] - p.phi[j - 1][i])
 #define ALONG_Z(j, i) (above.phi[j][i] - below.phi[j][i])
-#define PHASE_Z(a, b, j)                                               \
-  phase_flux(b.phi[j][1] - a.phi[j][1], ALONG_X(a, j) + ALONG_X(b, j), \
-             ALONG_Y(a, j, 1) + ALONG_Y(b, j, 1), gamma)
-#define SOLUTE_Z(a, b, j) \
-  solute_flux(a.phi[j][1] + b.phi[j][1], b.c_liquid[j] - a.c_liquid[j], d_liquid, d_solid)
 
-// ROWS cells in y a thread, which marches through TK_PLANES planes with three of them in registers.
-// A face in z is worked out once, and so is one in y between the thread's own cells.
+typedef struct {
+  real phase;
+  real solute;
+} Flux;
+
+// These are the fluxes through the face between the cell (j, i) of patch a and (k, l) of patch b.
+#define FLUX(a, j, i, b, k, l, u, v)                   \
+  {phase_flux(b.phi[k][l] - a.phi[j][i], u, v, gamma), \
+   solute_flux(a.phi[j][i] + b.phi[k][l], b.c_liquid[k][l] - a.c_liquid[j][i], d_liquid, d_solid)}
+#define FLUX_X(j, i)                                                          \
+  FLUX(own, j, i, own, j, i + 1, ALONG_Y(own, j, i) + ALONG_Y(own, j, i + 1), \
+       ALONG_Z(j, i) + ALONG_Z(j, i + 1))
+#define FLUX_Y(j, i)                                                \
+  FLUX(own, j, i, own, j + 1, i, ALONG_Z(j, i) + ALONG_Z(j + 1, i), \
+       ALONG_X(own, j, i) + ALONG_X(own, j + 1, i))
+#define FLUX_Z(a, b, j, i) \
+  FLUX(a, j, i, b, j, i, ALONG_X(a, j, i) + ALONG_X(b, j, i), ALONG_Y(a, j, i) + ALONG_Y(b, j, i))
+
+// A thread takes COLUMNS by ROWS cells, and marches through TK_PLANES planes with three of them in
+// registers. A face in z is worked out once, and so is one between the thread's own cells.
 extern "C" __global__ void phasefield_step(const real* __restrict__ from, real* __restrict__ to,
                                            int ny, int nz, int y0, int y1, int z0, int z1,
                                            real stiffness, real well, real drive, real slope,
                                            real d_liquid, real d_solid, real gamma, real rejected) {
-  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int x = (int)(blockIdx.x * blockDim.x + threadIdx.x) * COLUMNS;
   const int y = y0 + (int)(blockIdx.y * blockDim.y + threadIdx.y) * ROWS;
   const int first = z0 + (int)(blockIdx.z * blockDim.z + threadIdx.z) * TK_PLANES;
   if (x >= NX || y >= y1 || first >= z1) return;
   const long long plane = ny * ROW;
-  const int west = x > 0;
-  const int east = x < NX - 1;
   int rows[ROWS + 2];
-#pragma unroll
-  for (int j = 0; j < ROWS + 2; ++j) rows[j] = min(max(y + j - 1, 0), ny - 1) * ROW + x;
+  EACH(j, 0, ROWS + 1) rows[j] = min(max(y + j - 1, 0), ny - 1) * ROW + x;
 
-  Patch below = patch_of(from + max(first - 1, 0) * plane, rows, west, east, rejected);
-  Patch own = patch_of(from + first * plane, rows, west, east, rejected);
-  real phase_below[ROWS + 1];
-  real solute_below[ROWS + 1];
-#pragma unroll
-  for (int j = 1; j <= ROWS; ++j) {
-    phase_below[j] = PHASE_Z(below, own, j);
-    solute_below[j] = SOLUTE_Z(below, own, j);
+  Patch below = patch_of(from + max(first - 1, 0) * plane, rows, x, rejected);
+  Patch own = patch_of(from + first * plane, rows, x, rejected);
+  Flux bottom[ROWS + 1][COLUMNS + 1];
+  EACH(j, 1, ROWS) EACH(i, 1, COLUMNS) {
+    const Flux flux = FLUX_Z(below, own, j, i);
+    bottom[j][i] = flux;
   }
 
   const int end = min(first + TK_PLANES, z1);
+#pragma unroll 2
   for (int z = first; z < end; ++z) {
-    real c_beside[ROWS + 1][3];
-#pragma unroll
-    for (int j = 1; j <= ROWS; ++j) {
-      const real* c = from + z * plane + rows[j] + NX;
-      c_beside[j][0] = west ? c[-1] : own.c[j];
-      c_beside[j][2] = east ? c[1] : own.c[j];
+    const Patch above = patch_of(from + min(z + 1, nz - 1) * plane, rows, x, rejected);
+    prefetch_patch(from + min(z + 3, nz - 1) * plane, rows);
+    Flux south[COLUMNS + 1];
+    EACH(i, 1, COLUMNS) {
+      const Flux flux = FLUX_Y(0, i);
+      south[i] = flux;
     }
-    const Patch above = patch_of(from + min(z + 1, nz - 1) * plane, rows, west, east, rejected);
-    prefetch_patch(from + min(z + 2, nz - 1) * plane, rows);
-    // Face j lies between the rows j and j + 1.
-    real phase_y[ROWS + 1];
-    real solute_y[ROWS + 1];
-#pragma unroll
-    for (int j = 0; j <= ROWS; ++j) {
-      phase_y[j] = phase_flux(own.phi[j + 1][1] - own.phi[j][1], ALONG_Z(j, 1) + ALONG_Z(j + 1, 1),
-                              ALONG_X(own, j) + ALONG_X(own, j + 1), gamma);
-      solute_y[j] = solute_flux(own.phi[j][1] + own.phi[j + 1][1],
-                                own.c_liquid[j + 1] - own.c_liquid[j], d_liquid, d_solid);
-    }
-#pragma unroll
-    for (int j = 1; j <= ROWS; ++j) {
-      const real phi = own.phi[j][1];
-      const real phase_above = PHASE_Z(own, above, j);
-      const real solute_above = SOLUTE_Z(own, above, j);
-      real phase = (phase_y[j] - phase_y[j - 1]) + (phase_above - phase_below[j]);
-      real solute = (solute_y[j] - solute_y[j - 1]) + (solute_above - solute_below[j]);
-      phase_below[j] = phase_above;
-      solute_below[j] = solute_above;
-      // Both faces in x are taken from the cell outwards, which turns the lower one's sign.
-#pragma unroll
-      for (int i = 0; i <= 2; i += 2) {
-        const real other = own.phi[j][i];
-        phase += phase_flux(other - phi, ALONG_Y(own, j, i) + ALONG_Y(own, j, 1),
-                            ALONG_Z(j, i) + ALONG_Z(j, 1), gamma);
-        solute +=
-            solute_flux(other + phi, liquid(other, c_beside[j][i], rejected) - own.c_liquid[j],
-                        d_liquid, d_solid);
+    EACH(j, 1, ROWS) {
+      real next_phi[COLUMNS + 1];
+      real next_c[COLUMNS + 1];
+      Flux west = FLUX_X(j, 0);
+      EACH(i, 1, COLUMNS) {
+        const Flux east = FLUX_X(j, i);
+        const Flux north = FLUX_Y(j, i);
+        const Flux top = FLUX_Z(own, above, j, i);
+#define NET(part) \
+  ((east.part - west.part) + (north.part - south[i].part) + (top.part - bottom[j][i].part))
+        const real phi = own.phi[j][i];
+        next_phi[i] =
+            phi + stiffness * NET(phase) + reaction(phi, own.c_liquid[j][i], drive, slope, well);
+        next_c[i] = own.c[j][i] + NET(solute);
+        west = east;
+        south[i] = north;
+        bottom[j][i] = top;
       }
       if (y + j <= y1) {
-        real* next = to + z * plane + rows[j];
-        next[0] = phi + stiffness * phase + reaction(phi, own.c_liquid[j], drive, slope, well);
-        next[NX] = own.c[j] + solute;
+        write_row(to + z * plane + rows[j], next_phi, x);
+        write_row(to + z * plane + rows[j] + NX, next_c, x);
       }
     }
     below = own;

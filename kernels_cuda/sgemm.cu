@@ -39,182 +39,291 @@ extern "C" __global__ void sgemm_tiles(const float* a, const float* b, float* c,
 
 #else
 
+// A block computes one tile of C. Its threads form TK_SLICES groups, which each cover the whole
+// tile and share out the steps along k, so that a small tile still keeps a multiprocessor busy.
 #define THREADS (TK_BLOCK * TK_BLOCK_Y)
+#define GROUP (THREADS / TK_SLICES)
+#define GROUP_Y (TK_BLOCK_Y / TK_SLICES)
 #define TILE_M (TK_BLOCK * TK_ROWS)
-#define TILE_N (TK_BLOCK_Y * TK_COLUMNS)
-#define PATCH 64
-#define TURNS ((PATCH * PATCH + THREADS - 1) / THREADS)
-#define IS_IN_PATCH(at) (PATCH * PATCH % THREADS == 0 || at < PATCH * PATCH)
+#define TILE_N (GROUP_Y * TK_COLUMNS)
+#define TILE (TILE_M * TILE_N)
 
-// Copies a matrix of `extent` lines of k values into panels of `width` lines, each `depth` deep and
-// padded with zeros. A block of the product then reads two panels from end to end, in aligned
-// vectors and with no test of a bound, whatever the sizes.
-extern "C" __global__ void sgemm_pack(const float* __restrict__ from, float* __restrict__ panels,
-                                      int extent, int k, int depth, int width,
-                                      int lines_are_contiguous) {
-  __shared__ float patch[PATCH][PATCH + 1];
-  const int thread = threadIdx.y * TK_BLOCK + threadIdx.x;
-  const int padded = (extent + width - 1) / width * width;
-  // Neighbouring blocks read neighbouring patches.
-  const int patches = ((lines_are_contiguous ? depth : padded) + PATCH - 1) / PATCH;
-  const int along = (int)blockIdx.x % patches * PATCH;
-  const int across = (int)blockIdx.x / patches * PATCH;
-  const int first_line = lines_are_contiguous ? across : along;
-  const int first_p = lines_are_contiguous ? along : across;
-#pragma unroll 16
-  for (int turn = 0; turn < TURNS; ++turn) {
-    const unsigned at = turn * THREADS + thread;
-    const int x = along + at % PATCH;
-    const int y = across + at / PATCH;
-    const int length = lines_are_contiguous ? k : extent;
-    const int count = lines_are_contiguous ? extent : k;
-    if (IS_IN_PATCH(at))
-      patch[at / PATCH][at % PATCH] = x < length && y < count ? from[(size_t)y * length + x] : 0;
-  }
-  __syncthreads();
-#pragma unroll 16
-  for (int turn = 0; turn < TURNS; ++turn) {
-    const unsigned at = turn * THREADS + thread;
-    const int line = first_line + at % PATCH;
-    const int p = first_p + at / PATCH;
-    if (IS_IN_PATCH(at) && line < padded && p < depth) {
-      panels[((size_t)(line / width) * depth + p) * width + line % width] =
-          lines_are_contiguous ? patch[at % PATCH][at / PATCH] : patch[at / PATCH][at % PATCH];
-    }
-  }
-}
+// A slab is SLAB steps along k. In shared memory it has a row for each step, first of A and then of
+// B. The padding lets a transposing copy write to all banks at once.
+#define SLAB (TK_DEPTH * TK_SLICES)
+#define A_PITCH (TILE_M + TK_PADDING)
+#define B_PITCH (TILE_N + TK_PADDING)
+#define STAGE (SLAB * (A_PITCH + B_PITCH))
+#define MOST(a, b) ((a) > (b) ? (a) : (b))
+#define SHARED MOST(TK_STAGES* STAGE, (TK_SLICES - 1) * TILE)
 
-// From sm_80 on, a copy to shared memory runs by itself and passes through no register.
+// From sm_80 on, a copy to shared memory runs by itself and passes through no register. It is
+// predicated, since a branch would keep ptxas from mixing it with the arithmetic.
 #if __CUDA_ARCH__ >= 800
-__device__ inline void copy(float4* to, const float4* from) {
-  asm volatile(
-      "{ .reg .u64 to; cvta.to.shared.u64 to, %0; cp.async.cg.shared.global [to], [%1], 16; }" ::
-          "l"(to),
-      "l"(from)
-      : "memory");
+#define COPY(instruction)                                                               \
+  asm volatile(                                                                         \
+      "{ .reg .pred p; .reg .u64 to; setp.ne.b32 p, %2, 0; cvta.to.shared.u64 to, %0; " \
+      "@p " instruction "; }" ::"l"(to),                                                \
+      "l"(from), "r"((int)is_wanted)                                                    \
+      : "memory")
+__device__ inline void copy(float* to, const float* from, int count, bool is_wanted) {
+  if (count == 4) COPY("cp.async.cg.shared.global [to], [%1], 16");
+  if (count == 1) COPY("cp.async.ca.shared.global [to], [%1], 4");
 }
 __device__ inline void end_group() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 __device__ inline void await_oldest_group() {
   asm volatile("cp.async.wait_group %0;" ::"n"(TK_STAGES - 2) : "memory");
 }
 #else
-__device__ inline void copy(float4* to, const float4* from) { *to = *from; }
+__device__ inline void copy(float* to, const float* from, int count, bool is_wanted) {
+  if (count == 4 && is_wanted) *(float4*)to = *(const float4*)from;
+  if (count == 1 && is_wanted) *to = *from;
+}
 __device__ inline void end_group() {}
 __device__ inline void await_oldest_group() {}
 #endif
 
-// A slab is TK_DEPTH steps along k, and is counted in vectors.
-#define A_SLAB (TK_DEPTH * TILE_M / 4)
-#define B_SLAB (TK_DEPTH * TILE_N / 4)
+// An operand has lines of k values: the rows of A, or the columns of B. Its layout tells which way
+// memory is contiguous, and must match `Layout` in workloads/dense/gemm_tiling.hpp.
+enum { ALONG_K, ACROSS, ACROSS_IN_FOURS };
+#define UNIT(layout) ((layout) == ACROSS_IN_FOURS ? 4 : 1)
+#define COPIES(layout, width) (SLAB * (width) / UNIT(layout))
+#define TURNS(layout, width) ((COPIES(layout, width) + THREADS - 1) / THREADS)
+#define MOST_TURNS MOST(TURNS(TK_A_LAYOUT, TILE_M), TURNS(TK_B_LAYOUT, TILE_N))
+#define RUN (SLAB < 8 ? SLAB : 8)
 
-__device__ __forceinline__ void fetch(float4* stage, const float4* a, const float4* b, int thread) {
+// These give the line and the step of a slab's copy number `at`. Neighbouring threads read
+// neighbouring values.
+__device__ __forceinline__ int line_of(unsigned at, int layout, int width) {
+  return layout == ALONG_K ? at / RUN % width : at * UNIT(layout) % width;
+}
+__device__ __forceinline__ int step_of(unsigned at, int layout, int width) {
+  return layout == ALONG_K ? at / (RUN * width) * RUN + at % RUN : at * UNIT(layout) / width;
+}
+__device__ __forceinline__ int place_of(unsigned at, int layout, int width) {
+  return step_of(at, layout, width) * (width + TK_PADDING) + line_of(at, layout, width);
+}
+
+// A Reader holds the source of each copy that a thread makes of a slab.
+typedef struct {
+  const float* from[MOST_TURNS];
+  size_t stride;
+} Reader;
+
+// Starts on the slab whose first step is `first_p`, and copies it. Steps before 0 become zeros, and
+// lines past the last repeat it, so no later slab needs a test of a bound.
+__device__ __forceinline__ void start_reading(Reader* reader, float* to, const float* matrix,
+                                              int lines, int k, int first_line, int first_p,
+                                              unsigned thread, int layout, int width) {
+  reader->stride = layout == ALONG_K ? SLAB : (size_t)SLAB * lines;
 #pragma unroll
-  for (int at = 0; at < A_SLAB; at += THREADS) {
-    if (at + THREADS <= A_SLAB || at + thread < A_SLAB) copy(stage + thread + at, a + at);
-  }
-#pragma unroll
-  for (int at = 0; at < B_SLAB; at += THREADS) {
-    if (at + THREADS <= B_SLAB || at + thread < B_SLAB) copy(stage + thread + A_SLAB + at, b + at);
+  for (int turn = 0; turn < TURNS(layout, width); ++turn) {
+    const unsigned at = turn * THREADS + thread;
+    const long long line = min(first_line + line_of(at, layout, width), lines - UNIT(layout));
+    const long long p = first_p + step_of(at, layout, width);
+    const float* from = matrix + (layout == ALONG_K ? line * k + p : p * lines + line);
+    reader->from[turn] = from + reader->stride;
+    if (at >= COPIES(layout, width)) continue;
+    copy(to + place_of(at, layout, width), from, UNIT(layout), p >= 0);
+    for (int i = 0; i < UNIT(layout) && p < 0; ++i) to[place_of(at, layout, width) + i] = 0;
   }
 }
 
-__device__ __forceinline__ void spread(float* to, float4 from) {
-  to[0] = from.x;
-  to[1] = from.y;
-  to[2] = from.z;
-  to[3] = from.w;
+// Makes the copies of the next slab that fall to this one of `parts`.
+__device__ __forceinline__ void read_part(Reader* reader, float* to, bool is_wanted, int part,
+                                          int parts, unsigned thread, int layout, int width) {
+#pragma unroll
+  for (int turn = 0; turn < TURNS(layout, width); ++turn) {
+    if (turn * parts / TURNS(layout, width) != part) continue;
+    const unsigned first = turn * THREADS;
+    // With powers of two, a thread's places differ by constants, which take no registers.
+    const int place = (THREADS & (THREADS - 1)) == 0
+                          ? place_of(thread, layout, width) + place_of(first, layout, width)
+                          : place_of(first + thread, layout, width);
+    const bool is_in_slab =
+        first + THREADS <= COPIES(layout, width) || first + thread < COPIES(layout, width);
+    copy(to + place, reader->from[turn], UNIT(layout), is_wanted && is_in_slab);
+    reader->from[turn] += reader->stride;
+  }
 }
 
-// A thread's rows and columns come in fours, a block's width of fours apart.
-__device__ __forceinline__ void take(float* a, float* b, const float4* stage, int p, int x, int y) {
+// A thread's rows and columns come in fours, which lie `apart` fours from each other.
+__device__ __forceinline__ void take(float* to, const float* from, int count, int apart) {
 #pragma unroll
-  for (int i = 0; i < TK_ROWS / 4; ++i)
-    spread(a + 4 * i, stage[x + p * (TILE_M / 4) + i * TK_BLOCK]);
+  for (int i = 0; i < count; i += 4) {
+    const float4 four = *(const float4*)(from + i * apart);
+    to[i] = four.x;
+    to[i + 1] = four.y;
+    to[i + 2] = four.z;
+    to[i + 3] = four.w;
+  }
+}
+
+// Tiles are numbered in bands of 8, so that the blocks that run together share lines in the cache.
+__device__ __forceinline__ int2 corner_of(int tile, int m, int n) {
+  const int tiles_m = (m + TILE_M - 1) / TILE_M;
+  const int in_band = 8 * ((n + TILE_N - 1) / TILE_N);
+  const int height = min(tiles_m - tile / in_band * 8, 8);
+  const int2 corner = {(tile / in_band * 8 + tile % in_band % height) * TILE_M,
+                       tile % in_band / height * TILE_N};
+  return corner;
+}
+
+// Updates the rows from `row` to `row + 3` of one column, as far as they exist.
+__device__ __forceinline__ void update_four(float* c, int m, int n, int row, int column,
+                                            const float* sums, float alpha, float beta) {
+  if (row >= m || column >= n) return;
+  c += (size_t)column * m + row;
+  if (m % 4 == 0 && beta == 0) {
+    *(float4*)c = make_float4(alpha * sums[0], alpha * sums[1], alpha * sums[2], alpha * sums[3]);
+    return;
+  }
 #pragma unroll
-  for (int j = 0; j < TK_COLUMNS / 4; ++j)
-    spread(b + 4 * j, stage[y + A_SLAB + p * (TILE_N / 4) + j * TK_BLOCK_Y]);
+  for (int i = 0; i < 4; ++i) {
+    if (row + i < m) update(c + i, sums[i], alpha, beta);
+  }
+}
+
+// Adds the other groups' sums to those of the first.
+__device__ __forceinline__ void gather_slices(float sums[TK_COLUMNS][TK_ROWS], float* shared,
+                                              int slice, int member) {
+  __syncthreads();
+  if (slice > 0) {
+#pragma unroll
+    for (int at = 0; at < TK_COLUMNS * TK_ROWS; ++at)
+      shared[(slice - 1) * TILE + at * GROUP + member] = sums[at / TK_ROWS][at % TK_ROWS];
+  }
+  __syncthreads();
+  for (int other = 0; other < TK_SLICES - 1 && slice == 0; ++other) {
+#pragma unroll
+    for (int at = 0; at < TK_COLUMNS * TK_ROWS; ++at)
+      sums[at / TK_ROWS][at % TK_ROWS] += shared[other * TILE + at * GROUP + member];
+  }
 }
 
 // Each thread keeps TK_ROWS by TK_COLUMNS sums in registers. While one slab is multiplied, the next
 // ones arrive in shared memory; while one step is, the next one's values arrive in registers.
+//
+// The first `whole` tiles take a block each. The others are too few to fill the device, so each is
+// cut along k into `pieces`, whose sums go to `partial` for sgemm_join.
 extern "C" __global__ void __launch_bounds__(THREADS)
-    sgemm_panels(const float4* __restrict__ a, const float4* __restrict__ b, float* __restrict__ c,
-                 int m, int n, int slabs, float alpha, float beta) {
-  __shared__ float4 stages[TK_STAGES][A_SLAB + B_SLAB];
-  const int thread = threadIdx.y * TK_BLOCK + threadIdx.x;
-#if TK_BLOCK % 8 == 0 && TK_BLOCK_Y % 4 == 0
+    sgemm_product(const float* __restrict__ a, const float* __restrict__ b, float* c,
+                  float* partial, int m, int n, int k, int whole, int pieces, float alpha,
+                  float beta) {
+  __shared__ float4 shared_fours[SHARED / 4];
+  float* const shared = (float*)shared_fours;
+  // The remainder changes nothing, but tells the compiler the range.
+  const unsigned thread = (threadIdx.y * TK_BLOCK + threadIdx.x) % THREADS;
+  const int slice = thread / GROUP;
+  const unsigned member = thread % GROUP;
+#if TK_BLOCK % 8 == 0 && GROUP_Y % 4 == 0
   // A warp is 8 by 4 threads, laid out so that neighbours share each load from shared memory.
-  const int x = thread / 32 % (TK_BLOCK / 8) * 8 + thread / 2 % 8;
-  const int y = thread / 32 / (TK_BLOCK / 8) * 4 + thread / 16 % 2 * 2 + thread % 2;
+  const int x = member / 32 % (TK_BLOCK / 8) * 8 + member / 2 % 8;
+  const int y = member / 32 / (TK_BLOCK / 8) * 4 + member / 16 % 2 * 2 + member % 2;
 #else
-  const int x = threadIdx.x;
-  const int y = threadIdx.y;
+  const int x = member % TK_BLOCK;
+  const int y = member / TK_BLOCK;
 #endif
-  // Tiles are taken in bands of 8, so that the blocks that run together share panels in the cache.
-  const int tiles_m = (m + TILE_M - 1) / TILE_M;
-  const int tiles_n = (n + TILE_N - 1) / TILE_N;
-  const int band = (int)blockIdx.x / (8 * tiles_n);
-  const int in_band = (int)blockIdx.x % (8 * tiles_n);
-  const int height = min(tiles_m - 8 * band, 8);
-  const int tile_m = 8 * band + in_band % height;
-  const int tile_n = in_band / height;
-  a += (size_t)tile_m * slabs * A_SLAB + thread;
-  b += (size_t)tile_n * slabs * B_SLAB + thread;
+  const int cut = (int)blockIdx.x - whole;
+  const int2 corner = corner_of(whole + (cut < 0 ? cut : cut / pieces), m, n);
+  const int all_slabs = max((k + SLAB - 1) / SLAB, 1);
+  const int each = (all_slabs + pieces - 1) / pieces;
+  const int first_slab = cut < 0 ? 0 : cut % pieces * each;
+  const int slabs = cut < 0 ? all_slabs : min(each, all_slabs - first_slab);
+  const int first_p = k - (all_slabs - first_slab) * SLAB;
 
+  Reader a_reader;
+  Reader b_reader;
+  float* const b_shared = shared + SLAB * A_PITCH;
+  start_reading(&a_reader, shared, a, m, k, corner.x, first_p, thread, TK_A_LAYOUT, TILE_M);
+  start_reading(&b_reader, b_shared, b, n, k, corner.y, first_p, thread, TK_B_LAYOUT, TILE_N);
+  end_group();
 #pragma unroll
-  for (int slab = 0; slab < TK_STAGES - 1; ++slab, a += A_SLAB, b += B_SLAB) {
-    if (slab < slabs) fetch(stages[slab], a, b, thread);
+  for (int slab = 1; slab < TK_STAGES - 1; ++slab) {
+    read_part(&a_reader, shared + slab * STAGE, slab < slabs, 0, 1, thread, TK_A_LAYOUT, TILE_M);
+    read_part(&b_reader, b_shared + slab * STAGE, slab < slabs, 0, 1, thread, TK_B_LAYOUT, TILE_N);
     end_group();
   }
   await_oldest_group();
   __syncthreads();
 
+  const float* const own_a = shared + slice * TK_DEPTH * A_PITCH + 4 * x;
+  const float* const own_b = b_shared + slice * TK_DEPTH * B_PITCH + 4 * y;
   float sums[TK_COLUMNS][TK_ROWS] = {{0}};
   float a_values[2][TK_ROWS];
   float b_values[2][TK_COLUMNS];
   int reading = 0;
-  int writing = TK_STAGES - 1;
-  take(a_values[0], b_values[0], stages[0], 0, x, y);
+  int writing = (TK_STAGES - 1) * STAGE;
+  take(a_values[0], own_a, TK_ROWS, TK_BLOCK);
+  take(b_values[0], own_b, TK_COLUMNS, GROUP_Y);
 #pragma unroll 1
-  for (int left = slabs; left > 0; --left, a += A_SLAB, b += B_SLAB) {
-    if (left >= TK_STAGES) fetch(stages[writing], a, b, thread);
-    end_group();
+  for (int left = slabs; left > 0; --left) {
 #pragma unroll
     for (int p = 0; p < TK_DEPTH; ++p) {
-      if (p == TK_DEPTH - 1) {
+      if (p < TK_DEPTH - 1) {
+        // The copies are spread over the steps, since a burst of them would hold up the loads.
+        read_part(&a_reader, shared + writing, left >= TK_STAGES, TK_DEPTH - 2 - p, TK_DEPTH - 1,
+                  thread, TK_A_LAYOUT, TILE_M);
+        read_part(&b_reader, b_shared + writing, left >= TK_STAGES, p, TK_DEPTH - 1, thread,
+                  TK_B_LAYOUT, TILE_N);
+      } else {
+        end_group();
         await_oldest_group();
         __syncthreads();
         writing = reading;
         // After the last slab, the values taken ahead are its own once more.
-        if (left > 1) reading = reading == TK_STAGES - 1 ? 0 : reading + 1;
+        if (left > 1) reading = reading == (TK_STAGES - 1) * STAGE ? 0 : reading + STAGE;
       }
-      take(a_values[(p + 1) % 2], b_values[(p + 1) % 2], stages[reading], (p + 1) % TK_DEPTH, x, y);
+      const int next = (p + 1) % TK_DEPTH;
+      take(a_values[next % 2], own_a + reading + next * A_PITCH, TK_ROWS, TK_BLOCK);
+      take(b_values[next % 2], own_b + reading + next * B_PITCH, TK_COLUMNS, GROUP_Y);
 #pragma unroll
-      for (int j = 0; j < TK_COLUMNS; ++j) {
+      for (int i = 0; i < TK_ROWS; ++i) {
 #pragma unroll
-        for (int step = 0; step < TK_ROWS; ++step) {
-          // To and fro, so that each multiply-add shares an operand with the one before.
-          const int i = j % 2 == 0 ? step : TK_ROWS - 1 - step;
+        for (int step = 0; step < TK_COLUMNS; ++step) {
+          // The order turns at each row, so that each multiply-add shares an operand with the last.
+          const int j = i % 2 == 0 ? step : TK_COLUMNS - 1 - step;
           sums[j][i] += a_values[p % 2][i] * b_values[p % 2][j];
         }
       }
     }
   }
 
+  if (TK_SLICES > 1) gather_slices(sums, shared, slice, member);
+  if (slice > 0) return;
 #pragma unroll
   for (int j = 0; j < TK_COLUMNS; ++j) {
-    const int column = tile_n * TILE_N + 4 * (j / 4 * TK_BLOCK_Y + y) + j % 4;
 #pragma unroll
     for (int i = 0; i < TK_ROWS; i += 4) {
-      const int row = tile_m * TILE_M + i * TK_BLOCK + 4 * x;
-      if (column >= n || row >= m) continue;
-      float* const to = c + (size_t)column * m + row;
-#pragma unroll
-      for (int k = 0; k < 4; ++k) {
-        if (row + k < m) update(to + k, sums[j][i + k], alpha, beta);
+      const int row = i * TK_BLOCK + 4 * x;
+      const int column = 4 * (j / 4 * GROUP_Y + y) + j % 4;
+      if (cut < 0) {
+        update_four(c, m, n, corner.x + row, corner.y + column, sums[j] + i, alpha, beta);
+      } else {
+        update_four(partial + (size_t)cut * TILE, TILE_M, TILE_N, row, column, sums[j] + i, 1, 0);
       }
     }
   }
+}
+
+// Adds up the pieces of the tiles that were cut, four rows a thread. The grid's y is the tile.
+extern "C" __global__ void sgemm_join(const float4* __restrict__ partial, float* __restrict__ c,
+                                      int m, int n, int whole, int pieces, float alpha,
+                                      float beta) {
+  const int at = (int)blockIdx.x * THREADS + (int)threadIdx.y * TK_BLOCK + (int)threadIdx.x;
+  if (at >= TILE / 4) return;
+  const int tile = blockIdx.y;
+  float sums[4] = {0};
+#pragma unroll 8
+  for (int piece = 0; piece < pieces; ++piece) {
+    const float4 part = partial[(size_t)(tile * pieces + piece) * (TILE / 4) + at];
+    sums[0] += part.x;
+    sums[1] += part.y;
+    sums[2] += part.z;
+    sums[3] += part.w;
+  }
+  const int2 corner = corner_of(whole + tile, m, n);
+  update_four(c, m, n, corner.x + 4 * at % TILE_M, corner.y + 4 * at / TILE_M, sums, alpha, beta);
 }
 
 #endif

@@ -20,6 +20,46 @@ extern "C" __global__ void spmv_ell(const int* columns, const real* values, int 
   y[row] = sum;
 }
 
+#elif TK_LANES > 1
+
+// A small matrix cannot fill the device, so its time is the longest chain of loads in one thread.
+// TK_LANES threads share a row of CSR, and each loads TK_BATCH entries with no branch between.
+extern "C" __global__ void spmv_lanes(const int* __restrict__ starts,
+                                      const int* __restrict__ columns,
+                                      const real* __restrict__ values, int rows,
+                                      const real* __restrict__ x, real* __restrict__ y) {
+  __shared__ real sums[TK_BLOCK];
+  const unsigned thread = threadIdx.x;
+  const unsigned row = blockIdx.x * (TK_BLOCK / TK_LANES) + thread / TK_LANES;
+  const bool has_row = thread < TK_BLOCK / TK_LANES * TK_LANES && row < (unsigned)rows;
+  const unsigned end = has_row ? starts[row + 1] : 0;
+  real sum = 0;
+  for (unsigned first = (has_row ? starts[row] : 0) + thread % TK_LANES; first < end;
+       first += TK_LANES * TK_BATCH) {
+    real value[TK_BATCH];
+    int column[TK_BATCH];
+#pragma unroll
+    for (int k = 0; k < TK_BATCH; ++k) {
+      const unsigned at = min(first + k * TK_LANES, end - 1);
+      value[k] = values[at];
+      column[k] = columns[at];
+    }
+#pragma unroll
+    for (int k = 0; k < TK_BATCH; ++k)
+      sum += (first + k * TK_LANES < end ? value[k] : 0) * x[column[k]];
+  }
+  sums[thread] = sum;
+  __syncthreads();
+  if (!has_row || thread % TK_LANES != 0) return;
+  real other = 0;
+#pragma unroll
+  for (int lane = 1; lane < TK_LANES; lane += 2) {
+    other += sums[thread + lane];
+    if (lane + 1 < TK_LANES) sum += sums[thread + lane + 1];
+  }
+  y[row] = sum + other;
+}
+
 #elif TK_SLICED
 
 #if TK_SHORT
@@ -28,14 +68,15 @@ typedef unsigned short offset_t;
 typedef int offset_t;
 #endif
 
-#define MATRIX                                                   \
-  const int* __restrict__ starts, const int* __restrict__ bases, \
+#define MATRIX                                                                                     \
+  const int* __restrict__ starts, const int* __restrict__ patterns, const int* __restrict__ bases, \
       const offset_t* __restrict__ offsets, const real* __restrict__ values, int rows
 
 // TK_BATCH entries at a time, with no branch between their loads. Past its end a row reads its last
 // entry again, and drops it.
 __device__ inline real sliced_row(MATRIX, const real* __restrict__ x, unsigned row) {
   const int end = starts[row / 32 + 1];
+  const int to_pattern = patterns[row / 32] - starts[row / 32];
   real sum = 0;
   for (int first = starts[row / 32]; first < end; first += TK_BATCH) {
     real value[TK_BATCH];
@@ -43,9 +84,8 @@ __device__ inline real sliced_row(MATRIX, const real* __restrict__ x, unsigned r
 #pragma unroll
     for (int k = 0; k < TK_BATCH; ++k) {
       const int step = min(first + k, end - 1);
-      const size_t at = (size_t)step * 32 + row % 32;
-      value[k] = values[at];
-      column[k] = bases[step] + offsets[at];
+      value[k] = values[(size_t)step * 32 + row % 32];
+      column[k] = bases[step] + offsets[(size_t)(step + to_pattern) * 32 + row % 32];
     }
 #pragma unroll
     for (int k = 0; k < TK_BATCH; ++k) sum += (first + k < end ? value[k] : 0) * x[column[k]];
@@ -55,8 +95,10 @@ __device__ inline real sliced_row(MATRIX, const real* __restrict__ x, unsigned r
 
 #ifndef TK_IN_CG
 extern "C" __global__ void spmv_sliced(MATRIX, const real* __restrict__ x, real* __restrict__ y) {
+  // In 64 bits this costs NVIDIA's OpenCL eight registers, and so a quarter of the threads.
   const unsigned row = blockIdx.x * TK_BLOCK + threadIdx.x;
-  if (row < (unsigned)rows) y[row] = sliced_row(starts, bases, offsets, values, rows, x, row);
+  if (row < (unsigned)rows)
+    y[row] = sliced_row(starts, patterns, bases, offsets, values, rows, x, row);
 }
 #endif
 

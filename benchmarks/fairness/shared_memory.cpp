@@ -31,7 +31,7 @@ void score_shared_memory(const Catalogue& catalogue, Scorecard& card) {
   NotesOnly observer;
   RunEnvironment environment(requests, catalogue, observer);
   WorkerClient& worker = environment.worker();
-  for (const CaseSpec& spec : expand_cases(requests, catalogue, true)) {
+  for (const CaseSpec& spec : expand_cases(requests, catalogue, {.is_gpu = true})) {
     CaseRun case_run = plan_case_run(spec, catalogue, environment.choice());
     prepare_cases(worker, {&case_run}, [](const std::string&) {});
     if (!case_run.live()) throw InputError(spec.id + ": " + case_run.result.reason.value_or(""));

@@ -212,6 +212,14 @@ struct CaseSpec {
     return placed;
   }
 
+  /// Gives a setup for looking at the plan before a device is chosen. No kernel is ruled out by its
+  /// architecture.
+  [[nodiscard]] Setup setup_on_any_card() const {
+    DeviceInfo card;
+    card.architecture = 90;
+    return setup_on(card);
+  }
+
  private:
   void run_on_device_of(const Contender& other) {
     contender = other.label;

@@ -63,7 +63,8 @@ struct Parameter {
   Strings cpu_words{};  ///< The CPU's words are set where they differ from `words`.
   Strings choices{};    ///< A parameter with choices takes no other words.
   bool is_power_of_two = false;
-  /// The default of a tuning parameter that follows is worked out by `settle`, on any device alike.
+  /// The default of a tuning parameter that follows from the rest of the case is worked out by
+  /// `settle`.
   bool has_derived_default = false;
   /// A parameter that fuses counts the steps in one pass. Ranks and `simulate` need it to be 1.
   bool fuses = false;
@@ -98,8 +99,9 @@ struct WorkloadInfo {
   std::vector<Language> languages{};
   std::optional<SuppliedFile> pair{};
   std::optional<Summary> summary_table{};
-  /// Fills in the parameters whose defaults follow from others. Gives false where the variant has
-  /// no such case. Throws InputError for values that do not go together.
+  /// Fills in the parameters whose defaults follow from others, or from the context's compute units
+  /// and architecture. Gives false where the variant has no such case. Throws InputError for values
+  /// that do not go together.
   std::function<bool(Setup&, bool on_gpu)> settle{};
   /// A distributed workload runs on as many ranks as its parameter `ranks` says.
   bool can_be_distributed = false;

@@ -47,9 +47,9 @@ class Checker {
   Checker(const Request& request, const Catalogue& catalogue, Observer& observer)
       : catalogue_(catalogue),
         observer_(observer),
-        axes_(read_axes(request, catalogue, false)),
+        axes_(read_axes(request, catalogue)),
         choice_(choose_devices(survey_machine(), {request}, backend_contenders())),
-        specs_(expand_cases({request}, catalogue, false)) {}
+        specs_(expand_cases({request}, catalogue, {})) {}
 
   std::vector<CheckResult> run() {
     for (CaseSpec spec : specs_) {
@@ -86,7 +86,7 @@ class Checker {
     observer_.working({done_ - 1, specs_.size(), {}, spec.id + " under " + tool});
     CheckResult check_result{"", "", Status::skipped};
     try {
-      const Plan plan = find_workload(catalogue_, spec.workload).plan(spec.setup_on({}));
+      const Plan plan = find_workload(catalogue_, spec.workload).plan(spec.setup_on_any_card());
       skip_large_default_size(spec, plan);
       check_result = conclude(run_tool(plan), plan.program, spec.language);
     } catch (const Unsupported& error) {
@@ -116,7 +116,7 @@ class Checker {
   [[nodiscard]] bool is_given_ptx(const CaseSpec& spec) const {
     try {
       return spec.compile_settings.ptx ||
-             find_workload(catalogue_, spec.workload).plan(spec.setup_on({})).program.is_ptx;
+             find_workload(catalogue_, spec.workload).plan(spec.setup_on_any_card()).program.is_ptx;
     } catch (const Unsupported&) {
       return false;  // The attempt plans the case again, and reports the reason.
     }
@@ -182,7 +182,7 @@ class Checker {
 std::vector<CheckResult> check_target(const Request& request, const Catalogue& catalogue,
                                       Observer& observer) {
   validate_requests({request}, catalogue);
-  refuse_baselines(read_axes(request, catalogue, false), "check");
+  refuse_baselines(read_axes(request, catalogue), "check");
   return Checker(request, catalogue, observer).run();
 }
 

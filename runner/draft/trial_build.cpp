@@ -27,7 +27,7 @@ void build_each_side(const Path& file, TrialBuild& trial) {
   validate_requests(requests, catalogue);
   SilentObserver observer;
   RunEnvironment environment(requests, catalogue, observer);
-  for (const CaseSpec& spec : expand_cases(requests, catalogue, environment.choice().all_gpus())) {
+  for (const CaseSpec& spec : expand_cases(requests, catalogue, environment.choice().hardware())) {
     const auto leave_unchecked = [&](const std::string& reason) {
       trial.unchecked.push_back(fmt::format("the {} kernel could not be tried here: {}",
                                             language_title(spec.language), reason));

@@ -134,7 +134,7 @@ std::vector<Request> requests_for_all(const Settings& axes, const Catalogue& cat
   for (const auto& workload : catalogue) {
     const Request request{workload->info().name, "", axes};
     try {
-      expand_cases({request}, catalogue, false);
+      expand_cases({request}, catalogue, {});
       requests.push_back(request);
     } catch (const InputError& error) {
       refusals.emplace_back(error.what());
@@ -155,7 +155,7 @@ int run_benchmarks(const std::vector<Request>& requests, const Strings& flags,
     benchmark::AddCustomContext(key + "_device", device.name + " (" + device.runtime + ")");
   }
   const std::vector<CaseSpec> specs =
-      expand_cases(requests, catalogue, environment.choice().all_gpus());
+      expand_cases(requests, catalogue, environment.choice().hardware());
   environment.try_all_compile_settings(specs);
   Benchmarks benchmarks(catalogue, environment, specs);
   for (const CaseSpec& spec : specs) {

@@ -204,7 +204,7 @@ RunOutcome run_job(const Job& job, const Catalogue& catalogue, Observer& observe
                   : nullptr;
   RunEnvironment environment(job.requests, catalogue, observer, job.ranks);
   std::vector<CaseSpec> specs =
-      expand_cases(job.requests, catalogue, environment.choice().all_gpus());
+      expand_cases(job.requests, catalogue, environment.choice().hardware());
   // Some faults of the input show only in a plan, and must be reported before any change on disk.
   for (const CaseSpec& spec : specs) {
     if (spec.pair || !spec.setup.words.empty())

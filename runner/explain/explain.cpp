@@ -237,7 +237,7 @@ class ExplainMethod : public JobMethod {
 }  // namespace
 
 Job explain_job(const Request& request, const Catalogue& catalogue, const ExplainOptions& options) {
-  const Axes axes = read_axes(request, catalogue, false);
+  const Axes axes = read_axes(request, catalogue);
   const bool is_listed = !axes.workload.contenders.empty();
   if (axes.contenders.size() < 2 || (!is_listed && axes.workload.languages.size() == 1)) {
     std::string origin = request.workload;

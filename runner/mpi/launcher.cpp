@@ -44,7 +44,7 @@ std::optional<int> share_job(Job& job, const Catalogue& catalogue, Observer& obs
   if (own.count == 1) return std::nullopt;
   validate_requests(job.requests, catalogue);
   for (Request& request : job.requests) {
-    const Axes axes = read_axes(request, catalogue, false);
+    const Axes axes = read_axes(request, catalogue);
     if (!axes.workload.can_be_distributed) continue;
     if (job.method) require_one_rank(job.method->name());
     job.ranks = own.count;

@@ -131,9 +131,9 @@ double Axes::case_count() const {
                                      std::max<std::size_t>(blocks.size(), 1));
 }
 
-Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) {
+Axes read_axes(const Request& request, const Catalogue& catalogue, const Hardware& hardware) {
   Axes axes;
-  axes.on_gpu = on_gpu;
+  axes.hardware = hardware;
   axes.workload = with_origin(request.origin,
                               [&] { return find_workload(catalogue, request.workload).info(); });
   const WorkloadInfo& info = axes.workload;
@@ -160,14 +160,14 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
   axes.timers = read_list<Timer>(request, "timer", {Timer::automatic}, [](const std::string& name) {
     return parse_enum<Timer>("timer", name);
   });
-  read_numbers(axes, request, on_gpu);
+  read_numbers(axes, request, hardware.is_gpu);
   // An option must be valid even where its language is left out.
   for (const Language language : languages) read_compile_settings(request.settings, language);
   for (const Contender& contender : axes.contenders)
     axes.all_compile_settings[contender.label] = read_compile_settings(request.settings, contender);
   axes.count_executed = read_one(request, "executed", false, parse_flag);
   axes.cold = read_one(request, "cold", false, parse_flag);
-  axes.budget_s = read_one(request, "budget", on_gpu ? 1.0 : 0.25, parse_seconds);
+  axes.budget_s = read_one(request, "budget", hardware.is_gpu ? 1.0 : 0.25, parse_seconds);
   axes.has_default_budget = !request.settings.contains("budget");
   axes.timeout_s = read_one(request, "timeout", std::max(120.0, 4 * axes.budget_s), parse_seconds);
   axes.seed = read_one<std::uint64_t>(request, "seed", 1, parse_seed);
@@ -182,7 +182,7 @@ Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu) 
 }
 
 Request with_one_size(Request request, const Catalogue& catalogue) {
-  const Axes axes = read_axes(request, catalogue, false);
+  const Axes axes = read_axes(request, catalogue);
   const std::string& size = axes.workload.size;
   if (axes.numbers.contains(size) && !axes.numbers.at(size).empty() &&
       !contains(axes.given_parameters, size))

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/workload/workload.hpp"
+#include "runner/plan/hardware.hpp"
 #include "runner/plan/request.hpp"
 
 namespace twinkern {
@@ -24,7 +25,7 @@ struct Axes {
   /// The key is a contender's label.
   std::map<std::string, std::vector<CompileSettings>> all_compile_settings;
   std::vector<Timer> timers;
-  bool on_gpu = false;
+  Hardware hardware;
   bool count_executed = false;
   bool cold = false;
   double budget_s = 0;
@@ -38,7 +39,7 @@ struct Axes {
 };
 
 /// Throws InputError, which names the option, or the file and line.
-Axes read_axes(const Request& request, const Catalogue& catalogue, bool on_gpu);
+Axes read_axes(const Request& request, const Catalogue& catalogue, const Hardware& hardware = {});
 
 /// A workload's PTX has its size compiled in, so a request without a size gets the smallest default
 /// one. A parameter of named inputs that is not given gets its first default.

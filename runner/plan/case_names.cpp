@@ -87,7 +87,9 @@ CaseSpec spec_of_stored(const CaseResult& stored, CaseSpec model, const Workload
   model.setup.block = text("block") == format_dim(own_blocks)
                           ? own_blocks
                           : parse_block(text("block"), workload.block_dimensions);
-  for (auto& [name, value] : model.setup.numbers) value = parse_integer(text(name));
+  for (auto& [name, value] : model.setup.numbers) {
+    if (stored.params.contains(name)) value = parse_integer(text(name));
+  }
   model.inspect = model.count_executed = model.explained = false;
   model.outputs_folder.clear();
   return named(std::move(model), workload);

@@ -65,10 +65,12 @@ std::vector<Setup> setups_of(const Axes& axes, const Variant& variant, Setup pro
   const bool has_own_block = axes.blocks.empty() || !variant.library.empty();
   std::vector<Setup> setups;
   problem.variant = variant.name;
+  problem.context.compute_units = axes.hardware.compute_units;
+  problem.context.architecture = axes.hardware.architecture;
   for (const Dim3& block : has_own_block ? std::vector{variant.block} : axes.blocks) {
     problem.block = block;
     for (Setup& setup : points_of(axes, variant.name, problem)) {
-      if (!axes.workload.settle || axes.workload.settle(setup, axes.on_gpu))
+      if (!axes.workload.settle || axes.workload.settle(setup, axes.hardware.is_gpu))
         setups.push_back(std::move(setup));
     }
   }
@@ -155,11 +157,11 @@ void separate_outputs(std::vector<CaseSpec>& cases) {
 }
 
 std::vector<Axes> read_all(const std::vector<Request>& requests, const Catalogue& catalogue,
-                           bool on_gpu) {
+                           const Hardware& hardware) {
   std::vector<Axes> all;
   double count = 0;
   for (const Request& request : requests) {
-    count += all.emplace_back(read_axes(request, catalogue, on_gpu)).case_count();
+    count += all.emplace_back(read_axes(request, catalogue, hardware)).case_count();
     if (count <= max_cases) continue;
     throw InputError(fmt::format("{}{}the axes make {:.0f} cases, and the most is {}",
                                  request.origin, request.origin.empty() ? "" : ": ", count,
@@ -171,17 +173,17 @@ std::vector<Axes> read_all(const std::vector<Request>& requests, const Catalogue
 }  // namespace
 
 void validate_requests(const std::vector<Request>& requests, const Catalogue& catalogue) {
-  const std::vector<Axes> all = read_all(requests, catalogue, false);
+  const std::vector<Axes> all = read_all(requests, catalogue, {});
   for (std::size_t i = 0; i < all.size(); ++i) refuse_idle_options(requests[i], all[i]);
 }
 
 std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const Catalogue& catalogue,
-                                   bool on_gpu) {
+                                   const Hardware& hardware) {
   std::vector<CaseSpec> all;
-  const std::vector<Axes> axes = read_all(requests, catalogue, on_gpu);
+  const std::vector<Axes> axes = read_all(requests, catalogue, hardware);
   for (std::size_t i = 0; i < axes.size(); ++i) {
     if (requests[i].settings.contains("ptx")) {
-      std::ranges::move(supplied_cases(requests[i], catalogue, on_gpu), std::back_inserter(all));
+      std::ranges::move(supplied_cases(requests[i], catalogue, hardware), std::back_inserter(all));
     } else {
       with_origin(requests[i].origin, [&] { add_cases(axes[i], all); });
     }

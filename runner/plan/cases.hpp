@@ -4,6 +4,7 @@
 
 #include "core/results/results.hpp"
 #include "core/workload/workload.hpp"
+#include "runner/plan/hardware.hpp"
 #include "runner/plan/request.hpp"
 
 namespace twinkern {
@@ -14,7 +15,7 @@ void validate_requests(const std::vector<Request>& requests, const Catalogue& ca
 
 /// Each case appears once, and the cases of a group are adjacent.
 std::vector<CaseSpec> expand_cases(const std::vector<Request>& requests, const Catalogue& catalogue,
-                                   bool on_gpu);
+                                   const Hardware& hardware);
 
 /// Returns the case with the `id`, `group` and other fields that follow from its setup.
 CaseSpec named(CaseSpec spec, const WorkloadInfo& workload);

@@ -62,6 +62,16 @@ bool DeviceChoice::all_gpus() const {
   });
 }
 
+Hardware DeviceChoice::hardware() const {
+  if (!all_gpus()) return {};
+  Hardware least = hardware_of(devices.begin()->second);
+  for (const auto& [key, device] : devices) {
+    least.compute_units = std::min(least.compute_units, hardware_of(device).compute_units);
+    least.architecture = std::min(least.architecture, gpu_architecture(device));
+  }
+  return least;
+}
+
 const DeviceInfo* DeviceChoice::compiling_on(const DeviceInfo& device, Language language) const {
   for (const auto& [key, other] : devices) {
     if (compiles_for(other, device, language)) return &other;

@@ -6,6 +6,7 @@
 
 #include "core/device/inventory.hpp"
 #include "core/device/ranks.hpp"
+#include "runner/plan/hardware.hpp"
 #include "runner/plan/request.hpp"
 
 namespace twinkern {
@@ -17,6 +18,8 @@ struct DeviceChoice {
   int ranks = 1;                              ///< Each rank has devices like the chosen ones.
 
   [[nodiscard]] bool all_gpus() const;
+  /// Of several GPUs, the fewest multiprocessors and the oldest architecture count.
+  [[nodiscard]] Hardware hardware() const;
   /// Returns a device that compiles the language on the same hardware as `device`, or null.
   [[nodiscard]] const DeviceInfo* compiling_on(const DeviceInfo& device, Language language) const;
 };

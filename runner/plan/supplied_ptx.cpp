@@ -60,11 +60,11 @@ std::optional<SuppliedPtx> find_original(const Path& edited, const PtxProvenance
 
 class SuppliedCaseBuilder {
  public:
-  SuppliedCaseBuilder(Request request, const Catalogue& catalogue, bool on_gpu)
+  SuppliedCaseBuilder(Request request, const Catalogue& catalogue, const Hardware& hardware)
       : request_(std::move(request)),
         catalogue_(catalogue),
-        on_gpu_(on_gpu),
-        axes_(read_axes(request_, catalogue, on_gpu)) {
+        hardware_(hardware),
+        axes_(read_axes(request_, catalogue, hardware)) {
     request_.settings.erase("ptx");
     if (has("baselines")) throw InputError("--baselines: does not go with --ptx");
   }
@@ -153,7 +153,7 @@ class SuppliedCaseBuilder {
   [[nodiscard]] std::vector<CaseSpec> cases_of(Request request, const std::string& label) const {
     request.settings.erase("api");
     request.settings["contender"] = {{label}, "contender"};
-    std::vector<CaseSpec> owns = expand_cases({request}, catalogue_, on_gpu_);
+    std::vector<CaseSpec> owns = expand_cases({request}, catalogue_, hardware_);
     if (is_listed() || (!has("api") && !has("contender"))) return owns;
     std::vector<CaseSpec> cases;
     for (const CaseSpec& own : owns) {
@@ -230,7 +230,7 @@ class SuppliedCaseBuilder {
     std::set<std::string> wanted;
     const std::size_t before = edits_.size();
     for (const CaseSpec& spec : cases_of(with_one_size(request_, catalogue_), owner_of(listing))) {
-      const Strings kernels = workload.plan(spec.setup_on({})).program.kernels;
+      const Strings kernels = workload.plan(spec.setup_on_any_card()).program.kernels;
       wanted.insert(spec.setup.variant + " has " + join(kernels, ", "));
       const auto is_there = [&](const std::string& name) {
         return ptx::find_entry(listing.module, name) != nullptr;
@@ -247,7 +247,7 @@ class SuppliedCaseBuilder {
 
   Request request_;
   const Catalogue& catalogue_;
-  bool on_gpu_;
+  Hardware hardware_;
   Axes axes_;
   std::vector<CaseSpec> originals_;
   std::vector<CaseSpec> edits_;
@@ -259,8 +259,8 @@ class SuppliedCaseBuilder {
 }  // namespace
 
 std::vector<CaseSpec> supplied_cases(const Request& request, const Catalogue& catalogue,
-                                     bool on_gpu) {
-  SuppliedCaseBuilder builder(request, catalogue, on_gpu);
+                                     const Hardware& hardware) {
+  SuppliedCaseBuilder builder(request, catalogue, hardware);
   const Setting& setting = request.settings.at("ptx");
   return with_origin(setting.origin, [&] {
     for (const std::string& path : setting.values) {

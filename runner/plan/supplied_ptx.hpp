@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/workload/workload.hpp"
+#include "runner/plan/hardware.hpp"
 #include "runner/plan/request.hpp"
 
 namespace twinkern {
@@ -12,6 +13,6 @@ inline constexpr const char* originals_folder = "original";
 /// provenance says which case it is for, and the axes then only choose among files. Throws
 /// InputError.
 std::vector<CaseSpec> supplied_cases(const Request& request, const Catalogue& catalogue,
-                                     bool on_gpu);
+                                     const Hardware& hardware);
 
 }  // namespace twinkern

@@ -43,7 +43,7 @@ class ProfileMethod : public JobMethod {
 }  // namespace
 
 Job profile_job(const Request& request, const Catalogue& catalogue) {
-  refuse_baselines(read_axes(request, catalogue, false), "profile");
+  refuse_baselines(read_axes(request, catalogue), "profile");
   return {.requests = {request}, .method = std::make_shared<ProfileMethod>()};
 }
 

@@ -85,14 +85,17 @@ class Loader {
 
   /// Gives the device on which a run would execute the contender's PTX, if any.
   std::optional<DeviceInfo> ptx_device_for(const Contender& contender) {
-    if (!inventory_) inventory_ = worker_.ask(protocol::ListDevices{});
     std::vector<Contender> all = backend_contenders();
     all.push_back(contender);
-    const DeviceChoice choice =
-        choose_devices(*inventory_, {Request{"", "", request_.settings}}, all);
+    const DeviceChoice choice = devices_for(all);
     const auto device = choice.devices.find(device_key(contender.api, contender.device()));
     if (device == choice.devices.end() || device->second.architecture == 0) return std::nullopt;
     return device->second;
+  }
+
+  DeviceChoice devices_for(const std::vector<Contender>& contenders) {
+    if (!inventory_) inventory_ = worker_.ask(protocol::ListDevices{});
+    return choose_devices(*inventory_, {Request{"", "", request_.settings}}, contenders);
   }
 
   /// When clang compiles OpenCL, it also follows --arch and --compiler, where each has one value.
@@ -142,7 +145,10 @@ class Loader {
   void add_workload(const std::string& name) {
     const Workload& workload = find_workload(catalogue_, name);
     const Request run = with_one_size({name, "", request_.settings}, catalogue_);
-    for (const CaseSpec& spec : expand_cases({run}, catalogue_, true)) {
+    // The defaults are a GPU's, and those of this machine's card if it has one.
+    Hardware hardware = devices_for(backend_contenders()).hardware();
+    hardware.is_gpu = true;
+    for (const CaseSpec& spec : expand_cases({run}, catalogue_, hardware)) {
       if (!spec.library.empty()) throw InputError(spec.id + " is a baseline, and has no PTX");
       const Contender contender = find_contender(workload.info(), spec.contender);
       Program program;

@@ -78,7 +78,7 @@ Simulation::Simulation(Request request, const Catalogue& catalogue, bool mirrore
   const SceneInfo info = scene_of(request.workload, catalogue);
   if (mirrored && !info.can_mirror) throw InputError("--mirror: is for phasefield");
   request.settings.try_emplace("variant", Setting{{"tuned"}, "--variant"});
-  const Axes axes = read_axes(request, catalogue, false);
+  const Axes axes = read_axes(request, catalogue);
   refuse_baselines(axes, "simulate");
   step_singly(request, axes);
 
@@ -97,7 +97,7 @@ Simulation::Simulation(Request request, const Catalogue& catalogue, bool mirrore
         std::ranges::none_of(std::array{"nx", "ny", "nz"}, is_given))
       mirrored = true;
   }
-  const std::vector<CaseSpec> specs = expand_cases({request}, catalogue, choice.all_gpus());
+  const std::vector<CaseSpec> specs = expand_cases({request}, catalogue, choice.hardware());
   if (specs.size() > 1) {
     throw InputError(fmt::format(
         "simulate takes one value for each option, and these make {} cases", specs.size()));

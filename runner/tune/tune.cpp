@@ -67,7 +67,7 @@ class Tuner : public JobMethod {
   Tuner(Request request, const Catalogue& catalogue)
       : request_(std::move(request)),
         catalogue_(catalogue),
-        axes_(read_axes(request_, catalogue, false)) {}
+        axes_(read_axes(request_, catalogue)) {}
 
   [[nodiscard]] std::string name() const override { return "tune"; }
 
@@ -164,7 +164,7 @@ class Tuner : public JobMethod {
 
 Job tune_job(Request request, const Catalogue& catalogue) {
   require_one_compile_setting(request.settings, "tune");
-  refuse_baselines(read_axes(request, catalogue, false), "tune");
+  refuse_baselines(read_axes(request, catalogue), "tune");
   if (std::ranges::count(find_workload(catalogue, request.workload).info().variants, "tuned",
                          &Variant::name) > 0)
     request.settings.try_emplace("variant", Setting{{"tuned"}, "--variant"});

@@ -91,7 +91,7 @@ TEST(ReleasedFormats, AnExplanationOfCudaAndOpenclKeepsItsFieldsNames) {
 
 TEST(ReleasedFormats, StudiesOfFormatOneOpenWhole) {
   const Study study = load_study("tests/data/format-1/study.toml", false);
-  EXPECT_EQ(expand_cases(study.requests, builtin_catalogue(), false).size(), 6U);
+  EXPECT_EQ(expand_cases(study.requests, builtin_catalogue(), {}).size(), 6U);
   const Publication& published = present(study.info.published);
   EXPECT_DOUBLE_EQ(published.times.at(0).times_s.at(0), 6.575e-6);
   EXPECT_EQ(published.findings.at(0).opcodes, Strings{"fma"});

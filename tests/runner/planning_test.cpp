@@ -23,7 +23,7 @@ class Planning : public testing::Test {
   std::vector<CaseRun> plan(const std::string& size) {
     std::vector<CaseRun> case_runs;
     const Request request{"fdtd", "", {{"size", {{size}, "--size"}}}};
-    for (const CaseSpec& spec : expand_cases({request}, catalogue, true))
+    for (const CaseSpec& spec : expand_cases({request}, catalogue, {.is_gpu = true}))
       case_runs.push_back(plan_case_run(spec, catalogue, choice));
     return case_runs;
   }

@@ -126,7 +126,7 @@ class CardAndEmulator : public OnDevice {
     Study study = load_study("tests/data/every-kernel.toml", false);
     override_study(study, {{"api", {{"cuda"}, ""}}, {"precision", {{"f32", "f64"}, ""}}},
                    catalogue);
-    for (const CaseSpec& spec : expand_cases(study.requests, catalogue, false)) {
+    for (const CaseSpec& spec : expand_cases(study.requests, catalogue, {})) {
       if (!spec.library.empty()) continue;
       SCOPED_TRACE(spec.id);
       const Workload& workload = find_workload(catalogue, spec.workload);

@@ -17,9 +17,9 @@ TEST(EveryKernel, IsInTheSanitizersStudy) {
   // but a macro's parameter, which the pattern below also matches.
   std::set<std::string> reached{"halo_pack", "halo_unpack", "name"};
   const Study study = load_study("tests/data/every-kernel.toml", false);
-  for (const CaseSpec& spec : expand_cases(study.requests, catalogue, false)) {
+  for (const CaseSpec& spec : expand_cases(study.requests, catalogue, {})) {
     try {
-      const Plan plan = find_workload(catalogue, spec.workload).plan(spec.setup_on({}));
+      const Plan plan = find_workload(catalogue, spec.workload).plan(spec.setup_on_any_card());
       reached.insert(plan.program.kernels.begin(), plan.program.kernels.end());
     } catch (const Unsupported&) {
       continue;  // Plain ELL cannot hold the study's uneven matrix.

@@ -25,14 +25,15 @@ std::unique_ptr<Kernel> bind(const Setup& setup, Module& module, const Buffers& 
   const Transform transform = transform_of(setup);
   Buffer* in = buffers.at(overwrites_input(setup) ? "spent" : "in").get();
   if (is_library(setup)) return module.algebra().fft(transform, *in, *buffers.at("out"));
-  const std::vector<Step> steps = steps_of(transform, setup.block, is_tuned(setup));
+  const std::vector<Step> steps = steps_of(setup);
   std::vector<std::unique_ptr<Kernel>> kernels;
   for (const Step& step : steps) {
     Buffer* const out =
         buffers.at(&step == &steps.back() ? "out" : scratch_name(kernels.size())).get();
     std::vector<Argument> arguments{in, out, buffers.at("roots").get()};
     arguments.insert(arguments.end(), step.sizes.begin(), step.sizes.end());
-    kernels.push_back(module.bind({step.kernel, {step.blocks, 1, 1}, setup.block, arguments}));
+    kernels.push_back(
+        module.bind({step.kernel, {step.blocks, 1, 1}, {step.block, 1, 1}, arguments}));
     in = out;
   }
   return in_sequence(std::move(kernels));
@@ -102,7 +103,7 @@ Plan plan_of(const Setup& setup) {
     if (plan.consumes_input) plan.buffers["spent"] = spectrum;
     return plan;
   }
-  const std::vector<Step> steps = steps_of(transform, setup.block, is_tuned(setup));
+  const std::vector<Step> steps = steps_of(setup);
   plan.launches = steps.size();
   plan.buffers["roots"] = real_bytes(setup, root_table_reals);
   for (std::size_t i = 0; i < steps.size(); ++i) {

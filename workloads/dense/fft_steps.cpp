@@ -9,8 +9,13 @@ namespace twinkern::fft {
 namespace {
 
 constexpr int most_held = 4;  // A thread holds at most 2^most_held points.
+constexpr int most_lead = 2;
+/// A pass across rows takes 2^2 columns or more, which are one sector of memory in f32. With 2^4,
+/// it is as fast as a copy.
+constexpr int fewest_column_bits = 2;
+constexpr int ample_column_bits = 4;
 constexpr std::uint64_t least_block = 32;
-constexpr std::uint64_t scratch_a_thread = 18;  // This must match SCRATCH in the FFT kernels.
+constexpr std::uint64_t scratch_a_thread = 18;  // This must match FFT_PASS in the FFT kernels.
 constexpr std::uint64_t most_shared_bytes = std::uint64_t{48} << 10U;
 
 int bits_of(std::uint64_t power_of_two) { return std::countr_zero(power_of_two); }
@@ -19,14 +24,17 @@ Scalar as_word(std::uint64_t value) { return scalar(static_cast<std::uint32_t>(v
 /// Returns log2 of the points that a thread holds of a contiguous column of 2^bits points. A short
 /// column is spread over more threads, so that their loads stay close together.
 int held_along(int bits) {
-  if (bits >= 8) return most_held;
+  if (bits >= 7) return most_held;
   if (bits >= 5) return 3;
   return bits >= 3 ? 2 : 1;
 }
 
+std::uint64_t largest_block(Precision precision) {
+  return std::bit_floor(most_shared_bytes / scratch_a_thread / bytes_of(precision));
+}
+
 void require_tuned_block(std::uint64_t threads, Precision precision) {
-  const std::uint64_t most =
-      std::bit_floor(most_shared_bytes / scratch_a_thread / bytes_of(precision));
+  const std::uint64_t most = largest_block(precision);
   if (std::has_single_bit(threads) && threads >= least_block && threads <= most) return;
   throw Unsupported(fmt::format(
       "tuned takes a block that is a power of two from {} to {}; the nearest is {}", least_block,
@@ -35,91 +43,119 @@ void require_tuned_block(std::uint64_t threads, Precision precision) {
 
 class Chain {
  public:
-  Chain(std::uint64_t block, bool is_tuned) : block_(block), is_tuned_(is_tuned) {}
-
-  /// Adds the steps that transform `values` values along an axis whose points are `inner` apart.
-  void add_axis(std::uint64_t values, std::uint64_t length, std::uint64_t inner) {
-    const int axis = bits_of(length);
-    for (int done = 0; done < axis;) {
-      if (!is_tuned_) {
-        add_each("fft_radix2", values / 2, {scalar(axis), scalar(done), as_word(inner)});
-        ++done;
-      } else if (inner == 1 && axis <= whole_bits()) {
-        done += add_pass(values, axis, 0, inner, axis, held_along(axis));
-      } else {
-        // A block takes 8 columns or more, so that it reads and writes 64 bytes in a row.
-        const int passes = static_cast<int>(blocks_over(axis - done, whole_bits() - 3));
-        const int bits = static_cast<int>(blocks_over(axis - done, passes));
-        done += add_pass(values, axis, done, inner, bits, std::min(bits, most_held));
-      }
-    }
-  }
-
-  /// Adds the steps that turn rows of `length` reals into their spectra, or the inverse.
-  void add_real_rows(std::uint64_t reals, std::uint64_t length, bool is_inverse) {
-    const int axis = bits_of(length / 2);
-    if (is_tuned_ && axis > 0 && axis <= whole_bits()) {
-      add_pass(reals / 2, axis, 0, 1, axis, held_along(axis), true);
+  /// Only NVIDIA's devices are known to take a larger block than the one that the user gave.
+  explicit Chain(const Setup& setup)
+      : transform_(transform_of(setup)),
+        block_(setup.block[0]),
+        wide_block_(setup.context.architecture > 0
+                        ? std::min(2 * block_, largest_block(setup.precision))
+                        : block_),
+        is_tuned_(is_tuned(setup)) {
+    const std::uint64_t points = points_of(transform_) * transform_.batch;
+    if (transform_.is_real) {
+      add_real(points / 2, transform_.sides[0] / 2);
       return;
     }
-    if (is_inverse) add_each("fft_fold", reals / 2, {scalar(axis + 1)});
-    add_axis(reals / 2, length / 2, 1);
-    if (!is_inverse) add_each("fft_unfold", reals / 2 + reals / length, {scalar(axis + 1)});
+    const int lead = lead_bits();
+    add_axis(points, transform_.sides[0], 1, 0, lead);
+    add_other_axes(points, transform_.sides[0], lead);
   }
 
   std::vector<Step> steps;
 
  private:
-  /// Returns log2 of the longest row that one block can hold.
-  [[nodiscard]] int whole_bits() const { return bits_of(block_) + most_held; }
+  /// Returns log2 of the points that a block holds.
+  static int bits_in(std::uint64_t block) { return bits_of(block) + most_held; }
+
+  [[nodiscard]] std::uint64_t side(std::size_t axis) const {
+    return axis < transform_.sides.size() ? transform_.sides[axis] : 1;
+  }
+
+  /// Returns the bits of the second axis that the pass over rows does, so that the next pass takes
+  /// more columns.
+  [[nodiscard]] int lead_bits() const {
+    if (!is_tuned_ || bits_of(side(0)) > bits_in(block_)) return 0;
+    return std::clamp(bits_of(side(1)) - (bits_in(wide_block_) - ample_column_bits), 0, most_lead);
+  }
+
+  /// Adds the steps that transform `values` values along an axis whose points are `inner` apart.
+  void add_axis(std::uint64_t values, std::uint64_t length, std::uint64_t inner, int done = 0,
+                int lead = 0) {
+    const int axis = bits_of(length);
+    for (int bits = 1; done < axis; done += bits) {
+      if (!is_tuned_) {
+        add_each("fft_radix2", values / 2, {scalar(axis), scalar(done), as_word(inner)});
+        continue;
+      }
+      const bool is_row = inner == 1 && done == 0 && axis <= bits_in(block_);
+      const std::uint64_t passes =
+          is_row ? 1 : blocks_over(axis - done, bits_in(wide_block_) - fewest_column_bits);
+      bits = static_cast<int>(blocks_over(axis - done, passes));
+      add_pass("complex_pass", values, is_row || bits < 8 ? block_ : wide_block_, bits,
+               is_row ? held_along(bits) : std::min(bits, most_held),
+               fmt::format("{}, {}, {}u, {}, {}u", axis, done, inner, lead, side(1)));
+    }
+  }
+
+  void add_other_axes(std::uint64_t values, std::uint64_t row, int done = 0) {
+    add_axis(values, side(1), row, done);
+    add_axis(values, side(2), row * side(1));
+  }
+
+  /// Adds the steps for a real signal, which counts as `values` complex ones in rows of `row`.
+  void add_real(std::uint64_t values, std::uint64_t row) {
+    const int bits = bits_of(row);
+    const int held = held_along(bits);
+    // A row's mirror must be in the same block. Short blocks wait less at their barriers.
+    const std::uint64_t needed = (row >> held) * (side(1) > 1 ? 2 : 1);
+    if (is_tuned_ && bits > 0 && needed <= wide_block_) {
+      if (!transform_.is_inverse) add_other_axes(values, row);
+      add_pass("real_pass", values, std::max({needed, block_ / 2, least_block}), bits, held,
+               fmt::format("{}u, {}u", side(1), side(2)));
+      if (transform_.is_inverse) add_other_axes(values, row);
+      return;
+    }
+    const std::uint64_t spectrum = values + values / row;
+    if (transform_.is_inverse) {
+      add_other_axes(spectrum, row + 1);
+      add_each("fft_fold", values, {scalar(bits + 1)});
+    }
+    add_axis(values, row, 1);
+    if (transform_.is_inverse) return;
+    add_each("fft_unfold", spectrum, {scalar(bits + 1)});
+    add_other_axes(spectrum, row + 1);
+  }
 
   /// Adds a step that launches one thread for each of `count` items.
   void add_each(const char* kernel, std::uint64_t count, std::vector<Argument> more) {
     more.insert(more.begin(), as_word(count));
-    steps.push_back({kernel, blocks_over(count, block_), std::move(more)});
+    steps.push_back({kernel, blocks_over(count, block_), block_, std::move(more)});
   }
 
-  int add_pass(std::uint64_t values, int axis, int done, std::uint64_t inner, int bits, int held,
-               bool is_real_row = false) {
+  void add_pass(const char* function, std::uint64_t values, std::uint64_t block, int bits, int held,
+                const std::string& more) {
     const std::string name = fmt::format("fft_pass_{}", steps.size() + 1);
-    steps.push_back({name,
-                     blocks_over(values, block_ << held),
-                     {as_word(values >> bits)},
-                     fmt::format("FFT_PASS({}, {}, {}, {}u, {}, {}, {})\n", name, axis, done, inner,
-                                 bits, held, is_real_row)});
-    return bits;
+    steps.push_back(
+        {name,
+         blocks_over(values, block << held),
+         block,
+         {as_word(values >> bits)},
+         fmt::format(
+             "FFT_PASS({0}, {1}, {2}(in, out, roots, scratch, count, {1}, {3}, {4}, {5}))\n", name,
+             block, function, bits, held, more)});
   }
 
+  Transform transform_;
   std::uint64_t block_;
+  std::uint64_t wide_block_;
   bool is_tuned_;
 };
 
 }  // namespace
 
-std::vector<Step> steps_of(const Transform& transform, const Dim3& block, bool is_tuned) {
-  if (is_tuned) require_tuned_block(block[0], transform.precision);
-  const std::uint64_t row = transform.sides[0];
-  const std::uint64_t points = points_of(transform) * transform.batch;
-  const std::uint64_t spectrum = spectrum_values(transform) * transform.batch;
-  Chain chain(block[0], is_tuned);
-  const auto add_other_axes = [&] {
-    std::uint64_t inner = transform.is_real ? row / 2 + 1 : row;
-    for (const std::uint64_t side : std::span(transform.sides).subspan(1)) {
-      chain.add_axis(spectrum, side, inner);
-      inner *= side;
-    }
-  };
-  if (!transform.is_real) {
-    chain.add_axis(points, row, 1);
-    add_other_axes();
-  } else if (!transform.is_inverse) {
-    chain.add_real_rows(points, row, false);
-    add_other_axes();
-  } else {
-    add_other_axes();
-    chain.add_real_rows(points, row, true);
-  }
-  return chain.steps;
+std::vector<Step> steps_of(const Setup& setup) {
+  if (is_tuned(setup)) require_tuned_block(setup.block[0], setup.precision);
+  return Chain(setup).steps;
 }
 
 // The function `root` in the FFT kernels depends on the layout of this table.

@@ -5,111 +5,80 @@
 namespace twinkern::gemm {
 namespace {
 
-constexpr std::uint64_t patch = 64;  // This must match PATCH in the SGEMM kernels.
-constexpr std::uint64_t most_shared_bytes = std::uint64_t{48} << 10U;
-constexpr std::uint64_t most_sums = 128;
-
-std::uint64_t padded(std::uint64_t count, std::uint64_t each) {
-  return blocks_over(count, each) * each;
-}
-
 Scalar as_int(std::uint64_t value) { return scalar(static_cast<std::int32_t>(value)); }
 
-double panel_bytes(std::uint64_t lines, std::uint64_t width, const Gemm& product,
-                   const Tiling& tiling) {
-  return static_cast<double>(padded(lines, width)) *
-         static_cast<double>(padded(product.k, tiling.depth) * sizeof(float));
+Layout layout_of(std::int32_t lines, bool is_along_k) {
+  if (is_along_k) return Layout::along_k;
+  return lines % 4 == 0 ? Layout::across_in_fours : Layout::across;
+}
+
+const Tiling& checked(const Tiling& tiling) {
+  if (const auto fault = tiling.fault()) throw Unsupported(*fault);
+  return tiling;
 }
 
 }  // namespace
 
-Tiling usual_tiling(std::int64_t m, std::int64_t n) {
-  constexpr std::uint64_t multiprocessors = 132;
-  // Each tiling is paired with its speed relative to the first, at size 2048 on an H100.
-  const std::vector<std::pair<Tiling, double>> tilings{{{{16, 16, 1}, 8, 16}, 1},
-                                                       {{{16, 16, 1}, 8, 8}, 0.91},
-                                                       {{{16, 16, 1}, 4, 8}, 0.84},
-                                                       {{{16, 16, 1}, 4, 4}, 0.71}};
-  const auto cost = [&](const std::pair<Tiling, double>& each) {
-    const auto& [tiling, speed] = each;
-    const std::uint64_t tiles = blocks_over(m, tiling.tile_m()) * blocks_over(n, tiling.tile_n());
-    return static_cast<double>(blocks_over(tiles, multiprocessors) * tiling.tile_m() *
-                               tiling.tile_n()) /
-           speed;
-  };
-  return std::ranges::min(tilings, {}, cost).first;
-}
+TunedProduct::TunedProduct(const Gemm& product, const Tiling& tiling, std::uint64_t units,
+                           bool a_is_transposed, bool b_is_transposed)
+    : product_(product),
+      tiling_(checked(tiling)),
+      division_(divide(product, tiling, units)),
+      a_layout_(layout_of(product.m, a_is_transposed)),
+      b_layout_(layout_of(product.n, !b_is_transposed)) {}
 
-Program tuned_program(const Tiling& tiling, int architecture) {
-  const std::uint64_t bytes =
-      tiling.stages * tiling.depth * (tiling.tile_m() + tiling.tile_n()) * sizeof(float);
-  if (bytes > most_shared_bytes) {
-    throw Unsupported(fmt::format(
-        "its slabs take {} of shared memory, and the most is {}; lower depth, stages or the block",
-        format_bytes(static_cast<double>(bytes)), format_bytes(most_shared_bytes)));
-  }
-  if (tiling.rows * tiling.columns > most_sums)
-    throw Unsupported(
-        fmt::format("a thread has registers for {} sums; lower rows or columns", most_sums));
+Program TunedProduct::program(int architecture) const {
   Program program = embedded_program("sgemm");
-  program.kernels = {"sgemm_pack", "sgemm_panels"};
+  program.kernels = {"sgemm_product", "sgemm_join"};
   program.defines = {{"TK_TUNED", "1"},
                      {"TK_CARD", std::to_string(architecture)},
-                     {"TK_BLOCK", std::to_string(tiling.block[0])},
-                     {"TK_BLOCK_Y", std::to_string(tiling.block[1])},
-                     {"TK_ROWS", std::to_string(tiling.rows)},
-                     {"TK_COLUMNS", std::to_string(tiling.columns)},
-                     {"TK_DEPTH", std::to_string(tiling.depth)},
-                     {"TK_STAGES", std::to_string(tiling.stages)}};
+                     {"TK_BLOCK", std::to_string(tiling_.block[0])},
+                     {"TK_BLOCK_Y", std::to_string(tiling_.block[1])},
+                     {"TK_ROWS", std::to_string(tiling_.rows)},
+                     {"TK_COLUMNS", std::to_string(tiling_.columns)},
+                     {"TK_SLICES", std::to_string(tiling_.slices)},
+                     {"TK_DEPTH", std::to_string(tiling_.depth)},
+                     {"TK_STAGES", std::to_string(tiling_.stages)},
+                     {"TK_PADDING", std::to_string(tiling_.padding())},
+                     {"TK_A_LAYOUT", std::to_string(static_cast<int>(a_layout_))},
+                     {"TK_B_LAYOUT", std::to_string(static_cast<int>(b_layout_))}};
   return program;
 }
 
-double a_panel_bytes(const Gemm& product, const Tiling& tiling) {
-  return panel_bytes(product.m, tiling.tile_m(), product, tiling);
+// A kernel's argument cannot be an empty buffer.
+std::size_t TunedProduct::scratch_bytes() const {
+  return sizeof(float) *
+         std::max<std::size_t>(
+             division_.rest * division_.pieces * tiling_.tile_m() * tiling_.tile_n(), 4);
 }
 
-double b_panel_bytes(const Gemm& product, const Tiling& tiling) {
-  return panel_bytes(product.n, tiling.tile_n(), product, tiling);
-}
-
-std::unique_ptr<Kernel> bind_tuned(Module& module, const Tiling& tiling, const Gemm& product,
-                                   const Operand& a, const Operand& b, Buffer& c) {
-  const std::uint64_t depth = padded(product.k, tiling.depth);
-  const auto pack = [&](const Operand& operand, std::uint64_t lines, std::uint64_t width,
-                        bool lines_are_contiguous) {
-    return module.bind(
-        {"sgemm_pack",
-         {blocks_over(padded(lines, width), patch) * blocks_over(depth, patch), 1, 1},
-         tiling.block,
-         {&operand.matrix, &operand.panels, as_int(lines), scalar(product.k), as_int(depth),
-          as_int(width), as_int(lines_are_contiguous ? 1 : 0)}});
-  };
+std::unique_ptr<Kernel> TunedProduct::bind(Module& module, Buffer& a, Buffer& b, Buffer& c,
+                                           Buffer& scratch) const {
+  const auto& [m, n, k, alpha, beta] = product_;
+  const auto& [whole, rest, pieces] = division_;
   std::vector<std::unique_ptr<Kernel>> kernels;
-  if (product.k > 0) {
-    kernels.push_back(pack(a, product.m, tiling.tile_m(), a.is_transposed));
-    kernels.push_back(pack(b, product.n, tiling.tile_n(), !b.is_transposed));
+  kernels.push_back(module.bind({"sgemm_product",
+                                 {whole + rest * pieces, 1, 1},
+                                 tiling_.block,
+                                 {&a, &b, &c, &scratch, scalar(m), scalar(n), scalar(k),
+                                  as_int(whole), as_int(pieces), scalar(alpha), scalar(beta)}}));
+  if (rest > 0) {
+    const std::uint64_t fours = tiling_.tile_m() * tiling_.tile_n() / 4;
+    kernels.push_back(
+        module.bind({"sgemm_join",
+                     {blocks_over(fours, tiling_.block[0] * tiling_.block[1]), rest, 1},
+                     tiling_.block,
+                     {&scratch, &c, scalar(m), scalar(n), as_int(whole), as_int(pieces),
+                      scalar(alpha), scalar(beta)}}));
   }
-  kernels.push_back(module.bind(
-      {"sgemm_panels",
-       {blocks_over(product.m, tiling.tile_m()) * blocks_over(product.n, tiling.tile_n()), 1, 1},
-       tiling.block,
-       {&a.panels, &b.panels, &c, scalar(product.m), scalar(product.n),
-        as_int(depth / tiling.depth), scalar(product.alpha), scalar(product.beta)}}));
   return in_sequence(std::move(kernels));
 }
 
-Binder tuned_binder(Module& module, const Tiling& tiling, const Gemm& product, bool a_is_transposed,
-                    bool b_is_transposed) {
-  return [=, &module](Buffer& a, Buffer& b, Buffer& c) {
-    const auto allocate = [&](double bytes) -> std::shared_ptr<Buffer> {
-      return module.device().allocate(static_cast<std::size_t>(bytes));
-    };
-    const auto a_panels = allocate(a_panel_bytes(product, tiling));
-    const auto b_panels = allocate(b_panel_bytes(product, tiling));
-    const std::shared_ptr<Kernel> kernel =
-        bind_tuned(module, tiling, product, {a, *a_panels, a_is_transposed},
-                   {b, *b_panels, b_is_transposed}, c);
-    return std::make_unique<LibraryCall>([a_panels, b_panels, kernel] { kernel->enqueue(); });
+Binder tuned_binder(Module& module, const TunedProduct& product) {
+  return [product, &module](Buffer& a, Buffer& b, Buffer& c) {
+    const std::shared_ptr<Buffer> scratch = module.device().allocate(product.scratch_bytes());
+    const std::shared_ptr<Kernel> kernel = product.bind(module, a, b, c, *scratch);
+    return std::make_unique<LibraryCall>([scratch, kernel] { kernel->enqueue(); });
   };
 }
 

@@ -19,10 +19,15 @@ float factor_of(const Setup& setup, const std::string& name) {
   return static_cast<float>(real_parameter(setup, name));
 }
 
-std::vector<float> random_matrix(std::size_t count, std::uint64_t seed) {
+std::vector<float> random_matrix(std::size_t count, std::uint64_t seed, int spread) {
   std::vector<float> values(count);
 #pragma omp parallel for schedule(static) if (count > (1U << 18U))
-  for (std::size_t i = 0; i < count; ++i) values[i] = static_cast<float>(random_real(seed, i));
+  for (std::size_t i = 0; i < count; ++i) {
+    values[i] = static_cast<float>(random_real(seed, i));
+    if (spread > 0)
+      values[i] = std::ldexp(values[i],
+                             static_cast<int>(random_bits(~seed, i) % (2 * spread + 1)) - spread);
+  }
   return values;
 }
 
@@ -41,10 +46,12 @@ Gemm product_of(const Setup& setup) {
 Reference::Reference(const Setup& setup) : product(product_of(setup)) {
   const std::size_t m = product.m;
   const std::size_t n = product.n;
-  a = random_matrix(m * product.k, random_bits(setup.seed, 0));
-  b = random_matrix(n * product.k, random_bits(setup.seed, 1));
+  const int spread =
+      setup.numbers.contains("spread") ? static_cast<int>(setup.numbers.at("spread")) : 0;
+  a = random_matrix(m * product.k, random_bits(setup.seed, 0), spread);
+  b = random_matrix(n * product.k, random_bits(setup.seed, 1), spread);
   c = product.beta == 0 ? std::vector(m * n, std::numeric_limits<float>::quiet_NaN())
-                        : random_matrix(m * n, random_bits(setup.seed, 2));
+                        : random_matrix(m * n, random_bits(setup.seed, 2), spread);
   compute_elements(random_bits(setup.seed, 3));
   if (elements_.size() < c.size()) compute_rows(random_bits(setup.seed, 4));
 }

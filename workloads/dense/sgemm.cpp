@@ -1,6 +1,7 @@
 #include "workloads/assembled.hpp"
 #include "workloads/dense/gemm_kernels.hpp"
 #include "workloads/dense/gemm_reference.hpp"
+#include "workloads/dense/gemm_tensor.hpp"
 #include "workloads/dense/workloads.hpp"
 #include "workloads/reals.hpp"
 
@@ -14,19 +15,18 @@ const char* plain_kernel(const Setup& setup) {
 }
 
 Tiling tiling_of(const Setup& setup) {
-  const Gemm product = product_of(setup);
-  Tiling tiling = usual_tiling(product.m, product.n);
-  tiling.block = setup.block;
-  if (!is_tuned(setup)) return tiling;
+  if (!is_tuned(setup))
+    return usual_tiling(product_of(setup), setup.context.compute_units, {setup.block});
   const auto get = [&](const char* name) -> std::uint64_t { return setup.numbers.at(name); };
-  return {setup.block, get("rows"), get("columns"), get("depth"), get("stages")};
+  return {setup.block, get("rows"), get("columns"), get("slices"), get("depth"), get("stages")};
 }
 
-std::string a_panels(const Setup& setup) {
-  return fmt::format("a.{}", a_panel_bytes(product_of(setup), tiling_of(setup)));
+TunedProduct tuned_product(const Setup& setup) {
+  return {product_of(setup), tiling_of(setup), setup.context.compute_units};
 }
-std::string b_panels(const Setup& setup) {
-  return fmt::format("b.{}", b_panel_bytes(product_of(setup), tiling_of(setup)));
+
+std::string pieces_name(const TunedProduct& product) {
+  return fmt::format("pieces.{}", product.scratch_bytes());
 }
 
 std::unique_ptr<Kernel> bind_resident(const Setup& setup, Module& module, const Buffers& buffers) {
@@ -35,9 +35,10 @@ std::unique_ptr<Kernel> bind_resident(const Setup& setup, Module& module, const 
   Buffer& b = *buffers.at("b");
   Buffer& c = *buffers.at("c");
   if (is_tuned(setup)) {
-    return bind_tuned(module, tiling_of(setup), p, {a, *buffers.at(a_panels(setup))},
-                      {b, *buffers.at(b_panels(setup))}, c);
+    const TunedProduct tuned = tuned_product(setup);
+    return tuned.bind(module, a, b, c, *buffers.at(pieces_name(tuned)));
   }
+  if (setup.variant == "tensor") return bind_tensor(module, p, buffers);
   if (!has_plain_kernel(setup)) return module.algebra().gemm(p, a, b, c);
   return module.bind(
       {plain_kernel(setup),
@@ -89,11 +90,11 @@ class Thunking : public Instance {
       };
       return;
     }
-    bind_ = tuned_binder(module, tiling_of(setup), product);
+    bind_ = tuned_binder(module, tuned_product(setup));
     // A thunking call binds its kernels only when it runs. This binding is never enqueued; it is
     // made so that the launch recorder sees the launches.
     Buffer& any = *buffers.at("c");
-    bind_tuned(module, tiling_of(setup), product, {any, any}, {any, any}, any);
+    tuned_product(setup).bind(module, any, any, any, any);
   }
 
   void reset() override { c_ = reference_.c; }
@@ -131,7 +132,7 @@ class Product : public Problem {
 
 Program program_for(const Setup& setup) {
   if (is_tuned(setup) || setup.variant == "thunking")
-    return tuned_program(tiling_of(setup), setup.context.architecture);
+    return tuned_product(setup).program(setup.context.architecture);
   if (setup.variant == "matched" && setup.block[0] != setup.block[1]) {
     const auto side = static_cast<std::uint64_t>(std::sqrt(setup.block[0] * setup.block[1]));
     throw Unsupported(fmt::format("matched takes a square block; the nearest is {0}x{0}", side));
@@ -162,9 +163,10 @@ Plan plan_of(const Setup& setup) {
   plan.waits_on_host = is_thunking(setup);
   plan.launches = has_plain_kernel(setup) ? 1 : 4;
   if (is_tuned(setup)) {
-    plan.buffers[a_panels(setup)] = a_panel_bytes(product, tiling_of(setup));
-    plan.buffers[b_panels(setup)] = b_panel_bytes(product, tiling_of(setup));
+    const TunedProduct tuned = tuned_product(setup);
+    plan.buffers[pieces_name(tuned)] = static_cast<double>(tuned.scratch_bytes());
   }
+  if (setup.variant == "tensor") plan_tensor(plan, setup, product);
   return plan;
 }
 
@@ -174,9 +176,17 @@ bool settle(Setup& setup, bool /*on_gpu*/) {
     numbers.erase("size");
   const Gemm product = product_of(setup);
   if (!is_tuned(setup)) return true;
-  const Tiling usual = usual_tiling(product.m, product.n);
+  const auto given = [&](const char* name) {
+    return numbers.contains(name) ? std::optional<std::uint64_t>(numbers.at(name)) : std::nullopt;
+  };
+  Tiling start{setup.block};
+  start.depth = numbers.at("depth");
+  start.stages = numbers.at("stages");
+  const Tiling usual = usual_tiling(product, setup.context.compute_units, start,
+                                    {given("rows"), given("columns"), given("slices")});
   numbers.try_emplace("rows", usual.rows);
   numbers.try_emplace("columns", usual.columns);
+  numbers.try_emplace("slices", usual.slices);
   return true;
 }
 
@@ -189,7 +199,8 @@ Parameter tuning(std::string name, std::string summary, std::int64_t min, std::i
           .gpu_defaults = usual,
           .cpu_defaults = usual,
           .variant = "tuned",
-          .is_power_of_two = true};
+          .is_power_of_two = true,
+          .has_derived_default = usual.empty()};
 }
 
 }  // namespace
@@ -210,6 +221,7 @@ std::shared_ptr<const twinkern::Workload> twinkern::sgemm_workload() {
        .variants = {{"naive", "one thread an element, from global memory", block},
                     {"matched", "square tiles in shared memory", block, true},
                     {"tuned", "register tiles, vector loads, double buffering", block, true},
+                    {"tensor", "three bf16 parts a value, on tensor cores", tensor_block},
                     {"thunking", "tuned, on host arrays that each call copies", block},
                     baseline("cublas", "cuBLAS, with TF32 off"),
                     baseline("clblast", "CLBlast, on OpenCL's device"),
@@ -231,8 +243,16 @@ std::shared_ptr<const twinkern::Workload> twinkern::sgemm_workload() {
                       {"k", "columns of A and rows of B", 1, longest_side, {}, {}},
                       choice("alpha", "the factor of A B", {}, {"1"}),
                       choice("beta", "the factor of C", {}, {"0"}),
+                      {"spread",
+                       "scales each input by a power of two from 2^-spread to 2^spread",
+                       0,
+                       30,
+                       {},
+                       {}},
                       tuning("rows", "of C for each thread (default: by the size)", 4, 16, {}),
                       tuning("columns", "of C for each thread (default: by the size)", 4, 16, {}),
+                      tuning("slices", "of a block that share out k (default: by the size)", 1, 4,
+                             {}),
                       tuning("depth", "steps along k between barriers", 4, 32,
                              usual(Tiling().depth)),
                       {"stages", "such slabs in shared memory", 2, 4, usual(Tiling().stages),

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
+#include <span>
+#include <unordered_map>
 
 #include "core/system/host.hpp"
 #include "core/util/errors.hpp"
@@ -35,6 +38,41 @@ Slices slice(const Matrix& matrix) {
   return slices;
 }
 
+Patterns patterns_of(const Matrix& matrix, const Slices& slices) {
+  Patterns patterns;
+  std::unordered_map<std::size_t, std::size_t> place_of_hash;
+  std::vector<std::int32_t> own;
+  for (std::int64_t index = 0; index + 1 < std::ssize(slices.starts); ++index) {
+    const std::int32_t first_step = slices.starts[index];
+    own.assign((slices.starts[index + 1] - first_step) * slice_rows, 0);
+    for (std::int64_t lane = 0; lane < std::min(slice_rows, matrix.rows - index * slice_rows);
+         ++lane) {
+      const std::int32_t* const row = &matrix.row_starts[index * slice_rows + lane];
+      for (std::int32_t k = 0; k < row[1] - row[0]; ++k)
+        own[k * slice_rows + lane] = matrix.columns[row[0] + k] - slices.bases[first_step + k];
+    }
+    const std::string_view bytes(reinterpret_cast<const char*>(own.data()),
+                                 own.size() * sizeof(own[0]));
+    std::size_t& place =
+        place_of_hash.try_emplace(std::hash<std::string_view>()(bytes), patterns.offsets.size())
+            .first->second;
+    if (!std::ranges::equal(
+            own, std::span(patterns.offsets).subspan(place) | std::views::take(own.size()))) {
+      place = patterns.offsets.size();
+      patterns.offsets.insert(patterns.offsets.end(), own.begin(), own.end());
+    }
+    patterns.starts.push_back(static_cast<std::int32_t>(place / slice_rows));
+  }
+  return patterns;
+}
+
+bool has_even_rows(const MatrixStats& stats) {
+  // Up to this ratio of stored values to entries, padding costs no more than 16-bit offsets save.
+  constexpr double even_padding = 1.25;
+  return static_cast<double>(stats.steps * slice_rows) <=
+         even_padding * static_cast<double>(stats.shape.entries);
+}
+
 std::shared_ptr<const Matrix> shared_matrix(const std::string& name) {
   static std::map<std::string, std::weak_ptr<const Matrix>> held;
   std::shared_ptr<const Matrix> matrix = held[name].lock();
@@ -54,6 +92,8 @@ const MatrixStats& stats_of(const std::string& name) {
   const Slices slices = slice(*matrix);
   stats.steps = slices.starts.back();
   stats.widest_step = slices.widest_step;
+  if (has_even_rows(stats))
+    stats.pattern_steps = std::ssize(patterns_of(*matrix, slices).offsets) / slice_rows;
   for (const double value : matrix->values)
     stats.largest = std::max(stats.largest, std::abs(value));
   return known[name] = stats;

@@ -17,13 +17,26 @@ struct Slices {
 };
 Slices slice(const Matrix& matrix);
 
+/// A slice's pattern is its columns, less their steps' bases. The slices of a regular grid repeat a
+/// few patterns, so each is stored once.
+struct Patterns {
+  std::vector<std::int32_t> starts;  ///< This holds the first step of each slice's pattern.
+  std::vector<std::int32_t>
+      offsets;  ///< This holds `slice_rows` offsets a step, with 0 as padding.
+};
+Patterns patterns_of(const Matrix& matrix, const Slices& slices);
+
 /// These statistics of a matrix are enough to choose a format and to size its buffers.
 struct MatrixStats {
   MatrixShape shape{};
   std::int64_t steps = 0;
   std::int32_t widest_step = 0;
-  double largest = 0;  ///< This is the largest absolute value of an entry.
+  double largest = 0;              ///< This is the largest absolute value of an entry.
+  std::int64_t pattern_steps = 0;  ///< The steps of all patterns are counted only for even rows.
 };
+
+/// Returns whether slicing pads the rows so little that a sliced format suits the matrix.
+bool has_even_rows(const MatrixStats& stats);
 
 /// The result is cached for the life of the process. Throws Unsupported if the host cannot hold the
 /// matrix.

@@ -14,6 +14,7 @@ namespace {
 
 Format format_of(const Setup& setup) {
   if (setup.variant == "matched") return Format::ell;
+  if (is_tuned(setup) && lanes_of(setup) > 1) return Format::lanes;
   if (is_tuned(setup)) return has_even_rows(stats_of(setup)) ? Format::sliced : Format::tiled;
   return setup.variant == "cusparse-sell" ? Format::sell : Format::csr;
 }
@@ -101,20 +102,25 @@ class OneProduct : public Problem {
 };
 
 WorkloadInfo spmv_info() {
-  return {.name = "spmv",
-          .summary = "a sparse matrix times a vector",
-          .iteration = "product",
-          .variants = {{"matched", "column-major ELL, one thread a row", {256, 1, 1}, true},
-                       {"tuned",
-                        "sliced ELL for even rows, else CSR in tiles of equal work",
-                        {256, 1, 1},
-                        true},
-                       {"cusparse-csr", "cuSPARSE, with CSR", {1, 1, 1}, false, "cusparse"},
-                       {"cusparse-sell", "cuSPARSE, with sliced ELL", {1, 1, 1}, false, "cusparse"},
-                       baseline(host_api, "OpenMP, with CSR on the host")},
-          .parameters = {
-              matrix_parameter({"laplace3d:200", "powerlaw:2Mi"}, {"laplace3d:20", "powerlaw:4Ki"}),
-              tile_parameter()}};
+  return {
+      .name = "spmv",
+      .summary = "a sparse matrix times a vector",
+      .iteration = "product",
+      .variants = {{"matched", "column-major ELL, one thread a row", {256, 1, 1}, true},
+                   {"tuned", "sliced ELL or CSR, by the matrix's size and rows", {256, 1, 1}, true},
+                   {"cusparse-csr", "cuSPARSE, with CSR", {1, 1, 1}, false, "cusparse"},
+                   {"cusparse-sell", "cuSPARSE, with sliced ELL", {1, 1, 1}, false, "cusparse"},
+                   baseline(host_api, "OpenMP, with CSR on the host")},
+      .parameters = {
+          matrix_parameter({"laplace3d:200", "powerlaw:2Mi"}, {"laplace3d:20", "powerlaw:4Ki"}),
+          tile_parameter(),
+          {"lanes",
+           "threads that share a row; 0 gives a small matrix several, and a large one 1",
+           0,
+           64,
+           {0},
+           {0},
+           "tuned"}}};
 }
 
 Plan spmv_plan(const Setup& setup) {

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <cmath>
+#include <utility>
 
 #include "workloads/matrix/generators.hpp"
 #include "workloads/reals.hpp"
@@ -14,8 +16,7 @@ namespace {
 constexpr double padding_limit = 16;
 /// This many stored values are allowed whatever the padding, since their time is that of a launch.
 constexpr double always_padded = 1 << 16;
-/// Up to this ratio of stored values to entries, padding costs no more than 16-bit offsets save.
-constexpr double even_padding = 1.25;
+constexpr std::int64_t longest_batch = 8;
 
 std::int64_t tile_of(const Setup& setup) { return setup.numbers.at("tile"); }
 bool has_short_offsets(const MatrixStats& stats) { return stats.widest_step <= UINT16_MAX; }
@@ -23,11 +24,12 @@ bool has_long_rows(const Setup& setup) {
   return stats_of(setup).shape.max_row_entries > tile_of(setup);
 }
 
-/// Cases share buffers that have the same name, so the tiled format reuses the names of CSR.
+/// Cases share buffers that have the same name, so the formats that hold CSR share its names.
 std::string name_of(const Setup& setup, Format format, const std::string& part) {
   if (contains({"tiles", "pieces", "long_rows"}, part))
     return fmt::format("{}.{}", part, tile_of(setup));
-  return Strings{"ell.", "sliced.", "csr.", "csr.", "sell."}.at(static_cast<std::size_t>(format)) +
+  return Strings{"ell.", "sliced.", "csr.", "csr.", "sell.", "csr."}.at(
+             static_cast<std::size_t>(format)) +
          part;
 }
 
@@ -44,14 +46,29 @@ void require_modest_padding(const char* format, double stored, const MatrixShape
 
 const MatrixStats& stats_of(const Setup& setup) { return stats_of(setup.words.at("matrix")); }
 
-bool has_even_rows(const MatrixStats& stats) {
-  return static_cast<double>(stats.steps * slice_rows) <=
-         even_padding * static_cast<double>(stats.shape.entries);
+std::int64_t lanes_of(const Setup& setup) {
+  constexpr std::uint64_t threads_a_unit = 2048;
+  constexpr std::uint64_t most_lanes = 64;
+  constexpr std::uint64_t most_batches = 4;
+  const std::uint64_t most = std::bit_floor(setup.block[0]);
+  if (const std::int64_t given = setup.numbers.at("lanes"); given > 0)
+    return std::min(given, static_cast<std::int64_t>(most));
+  // Lanes pay while the device has a thread for each entry, and no row takes many batches.
+  const MatrixShape& shape = stats_of(setup).shape;
+  const std::uint64_t threads = setup.context.compute_units * threads_a_unit;
+  const std::uint64_t lanes =
+      std::min({most, most_lanes, std::bit_ceil(blocks_over(shape.max_row_entries, 2)),
+                std::bit_floor(2 * threads / std::max<std::uint64_t>(shape.rows, 1))});
+  const bool pays =
+      std::cmp_less_equal(shape.entries, threads) &&
+      std::cmp_less_equal(shape.max_row_entries, lanes * longest_batch * most_batches);
+  return pays && lanes > 1 ? static_cast<std::int64_t>(lanes) : 1;
 }
 
 Strings product_kernels(const Setup& setup, Format format) {
   if (format == Format::ell) return {"spmv_ell"};
   if (format == Format::sliced) return {"spmv_sliced"};
+  if (format == Format::lanes) return {"spmv_lanes"};
   if (format != Format::tiled) return {};
   return has_long_rows(setup) ? Strings{"spmv_tiled", "spmv_join"} : Strings{"spmv_tiled"};
 }
@@ -85,13 +102,18 @@ void plan_storage(Plan& plan, const Setup& setup, Format format) {
     add("starts", 4 * (rows + 1));
   }
   auto& defines = plan.program.defines;
+  const std::int64_t lanes = format == Format::lanes ? lanes_of(setup) : 1;
+  defines["TK_LANES"] = std::to_string(lanes);
+  if (format == Format::sliced || format == Format::lanes)
+    defines["TK_BATCH"] = std::to_string(
+        std::min<std::uint64_t>(blocks_over(stats.shape.max_row_entries, lanes), longest_batch));
+  double indices = stored;
   if (format == Format::sliced) {
+    indices = static_cast<double>(stats.pattern_steps * slice_rows);
+    add("patterns", 4 * std::ceil(rows / slice_rows));
     index_bytes = has_short_offsets(stats) ? 2 : 4;
     add("bases", 4 * static_cast<double>(stats.steps));
-    defines.insert(
-        {{"TK_SLICED", "1"},
-         {"TK_SHORT", index_bytes == 2 ? "1" : "0"},
-         {"TK_BATCH", std::to_string(std::min<std::int64_t>(stats.shape.max_row_entries, 8))}});
+    defines.insert({{"TK_SLICED", "1"}, {"TK_SHORT", index_bytes == 2 ? "1" : "0"}});
   } else if (format == Format::tiled) {
     if (tile_of(setup) % 16 != 0) throw Unsupported("a tile is a multiple of 16 entries");
     // The number of tiles is bounded because two neighbouring tiles together hold more than a tile
@@ -104,10 +126,10 @@ void plan_storage(Plan& plan, const Setup& setup, Format format) {
                     {"TK_TILE", std::to_string(tile_of(setup))},
                     {"TK_LONG_ROWS", has_long_rows(setup) ? "1" : "0"}});
   }
-  add("columns", index_bytes * stored);
+  add("columns", index_bytes * indices);
   add("values", real_bytes(setup, stored));
-  plan.host_bytes = 12 * entries + 4 * rows;
-  plan.bytes = real_bytes(setup, entries) + index_bytes * entries;
+  plan.host_bytes = 12 * entries + 4 * rows + (format == Format::sliced ? 8 * indices : 0);
+  plan.bytes = real_bytes(setup, entries) + index_bytes * std::min(entries, indices);
   plan.flops = 2 * entries;
 }
 
@@ -122,6 +144,7 @@ Buffer* Storage::buffer(const std::string& part) const {
 
 std::string Storage::title() const {
   if (format_ == Format::sliced && has_short_offsets(stats_of(setup_))) return "sliced ELL, 16-bit";
+  if (format_ == Format::lanes) return fmt::format("CSR, {} threads a row", lanes_of(setup_));
   return Strings{"ELL", "sliced ELL", "CSR in tiles", "CSR", "sliced ELL"}.at(
       static_cast<std::size_t>(format_));
 }
@@ -155,13 +178,17 @@ std::vector<Argument> Storage::arguments() const {
     return {columns, values, scalar(matrix_.rows),
             scalar(static_cast<std::int32_t>(stats_of(setup_).shape.max_row_entries))};
   if (format_ == Format::sliced)
-    return {buffer("starts"), buffer("bases"), columns, values, scalar(matrix_.rows)};
+    return {buffer("starts"), buffer("patterns"),  buffer("bases"), columns,
+            values,           scalar(matrix_.rows)};
+  if (format_ == Format::lanes) return {buffer("starts"), columns, values, scalar(matrix_.rows)};
   return {buffer("tiles"), buffer("starts"), columns,
           values,          buffer("pieces"), scalar(static_cast<std::int32_t>(tiles_.size()))};
 }
 
 std::uint64_t Storage::blocks() const {
-  return format_ == Format::tiled ? tiles_.size() : blocks_over(matrix_.rows, setup_.block[0]);
+  if (format_ == Format::tiled) return tiles_.size();
+  return blocks_over(matrix_.rows,
+                     setup_.block[0] / (format_ == Format::lanes ? lanes_of(setup_) : 1));
 }
 
 std::unique_ptr<Kernel> Storage::bind_join(Module& module, Buffer& y) const {

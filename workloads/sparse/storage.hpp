@@ -11,17 +11,19 @@ enum class Format : std::uint8_t {
   /// Every row is padded to the longest, and the k-th entries of all rows lie together.
   ell,
   /// Each slice of 32 rows is stored as ELL. A column is its step's base plus an offset, which has
-  /// 16 bits if all offsets fit.
+  /// 16 bits if all offsets fit. Slices with the same offsets share them.
   sliced,
   /// CSR is cut into tiles of equal work. A row longer than a tile is cut into pieces.
   tiled,
-  csr,  ///< Plain CSR is what the libraries take.
-  sell  ///< This is cuSPARSE's form of sliced ELL.
+  csr,   ///< Plain CSR is what the libraries take.
+  sell,  ///< This is cuSPARSE's form of sliced ELL.
+  lanes  ///< This is CSR, with several threads on each row.
 };
 
-/// Returns whether slicing pads the rows so little that a sliced format suits the matrix.
-bool has_even_rows(const MatrixStats& stats);
 const MatrixStats& stats_of(const Setup& setup);
+
+/// Returns the threads that share a row in SpMV. With 1, the matrix is sliced or tiled instead.
+std::int64_t lanes_of(const Setup& setup);
 
 /// Adds the format's buffers and defines to the plan, and sets the reference's memory and one
 /// product's operations and matrix bytes. Throws Unsupported if the format needs too much padding.

@@ -45,21 +45,23 @@ void Storage::upload_slices() const {
     return entry_of(matrix_, own * slice_rows + at % slice_rows,
                     at / slice_rows - slices.starts[own]);
   };
-  const bool is_ours = format_ == Format::sliced;
-  const auto column = [&](std::int64_t at) {
-    const std::int64_t found = entry(at);
-    if (is_ours) return found < 0 ? 0 : matrix_.columns[found] - slices.bases[at / slice_rows];
-    return found < 0 ? -1 : matrix_.columns[found];
-  };
-  fill_with<std::int32_t>(*buffer("starts"), [&](std::int64_t i) {
-    return slices.starts[i] * (is_ours ? 1 : slice_rows);
-  });
-  if (is_ours) buffer("bases")->write(slices.bases);
-  Buffer& columns = *buffer("columns");
-  const bool is_short = columns.bytes() == slices.bases.size() * slice_rows * sizeof(std::uint16_t);
-  is_short ? fill_with<std::uint16_t>(columns, column) : fill_with<std::int32_t>(columns, column);
   fill_reals(*buffer("values"), setup_.precision,
              [&](std::int64_t at) { return value_of(matrix_, entry(at)); });
+  Buffer& columns = *buffer("columns");
+  if (format_ == Format::sell) {
+    fill_with<std::int32_t>(*buffer("starts"),
+                            [&](std::int64_t i) { return slices.starts[i] * slice_rows; });
+    fill_with<std::int32_t>(
+        columns, [&](std::int64_t at) { return entry(at) < 0 ? -1 : matrix_.columns[entry(at)]; });
+    return;
+  }
+  const Patterns patterns = patterns_of(matrix_, slices);
+  buffer("starts")->write(slices.starts);
+  buffer("bases")->write(slices.bases);
+  buffer("patterns")->write(patterns.starts);
+  const auto offset = [&](std::int64_t at) { return patterns.offsets[at]; };
+  const bool is_short = columns.bytes() == patterns.offsets.size() * sizeof(std::uint16_t);
+  is_short ? fill_with<std::uint16_t>(columns, offset) : fill_with<std::int32_t>(columns, offset);
 }
 
 void Storage::upload_rows() const {

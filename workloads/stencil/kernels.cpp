@@ -18,7 +18,7 @@ std::string buffer_name(const Setup& setup, std::string name) {
   return name;
 }
 
-/// Returns the number of "rows" or "planes" that one thread computes.
+/// Returns the number of "columns", "rows" or "planes" that one thread computes.
 std::int64_t each_thread(const Setup& setup, const std::string& name) {
   return is_tuned(setup) && setup.numbers.contains(name) ? setup.numbers.at(name) : 1;
 }
@@ -32,7 +32,8 @@ Program program_for(const Model& model, const Setup& setup, const Shape& shape) 
                      {"TK_NX", std::to_string(shape.nx())},
                      {"TK_TUNED", is_tuned(setup) ? "1" : "0"}};
   if (is_tuned(setup)) {
-    program.defines.insert({{"TK_ROWS", std::to_string(each_thread(setup, "rows"))},
+    program.defines.insert({{"TK_COLUMNS", std::to_string(each_thread(setup, "columns"))},
+                            {"TK_ROWS", std::to_string(each_thread(setup, "rows"))},
                             {"TK_PLANES", std::to_string(each_thread(setup, "planes"))},
                             {"TK_F32", setup.precision == Precision::f32 ? "1" : "0"},
                             {"TK_CARD", std::to_string(setup.context.architecture)}});
@@ -121,13 +122,11 @@ std::unique_ptr<Kernel> Kernels::step(const Box& box, std::size_t from) const {
                                   word(box.z.end - held.z.first)};
   for (const double value : model.coefficients)
     arguments.emplace_back(real_scalar(setup.precision, value));
-  const Dim3 threads{part.grid[0], blocks_over(box.y.size(), each_thread(setup, "rows")),
+  const Dim3 threads{blocks_over(part.grid[0], each_thread(setup, "columns")),
+                     blocks_over(box.y.size(), each_thread(setup, "rows")),
                      blocks_over(box.z.size(), each_thread(setup, "planes"))};
   Dim3 grid = blocks_for(threads, setup.block);
-  if (const Tile tile = tile_of(setup, fused_steps(setup)); tile.steps > 1) {
-    grid[0] = blocks_over(part.grid[0], tile.kept_x());
-    grid[1] = blocks_over(box.y.size(), tile.kept_y());
-  }
+  if (fused_steps(setup) > 1) std::ranges::copy(fused_tiles(setup, part), grid.begin());
   return module_.bind({model.name + "_step", grid, setup.block, std::move(arguments)});
 }
 

@@ -1,6 +1,6 @@
 #include "workloads/stencil/tiles.hpp"
 
-#include "workloads/stencil/shape.hpp"
+#include <ranges>
 
 namespace twinkern::stencil {
 namespace {
@@ -9,15 +9,39 @@ constexpr std::int64_t fused_rows = 4;
 /// Without fusion, a thread keeps its column of planes in registers, which limits the length.
 constexpr std::int64_t usual_column = 8;
 constexpr std::int64_t longest_column = 32;
+constexpr std::uint64_t longest_march = 256;
 
-/// Returns the default number of planes for a fused block. A block computes extra planes at both
-/// ends, so the number is the largest that leaves enough blocks to fill a large GPU several times.
-std::int64_t usual_march(const Shape& shape, const Tile& tile) {
-  const std::uint64_t tiles = blocks_over(shape.grid[0], std::max<std::int64_t>(tile.kept_x(), 1)) *
-                              blocks_over(shape.grid[1], std::max<std::int64_t>(tile.kept_y(), 1));
-  std::int64_t planes = 128;
-  while (planes > 16 && tiles * blocks_over(shape.grid[2], planes) < 1024) planes /= 2;
-  return planes;
+/// Shared memory holds one plane of the tile for each step. Of a wide tile, it holds half the rows.
+Tile tile_of(const Setup& setup, std::int64_t steps, std::int64_t columns) {
+  const auto x = static_cast<std::int64_t>(setup.block[0]);
+  const auto y = static_cast<std::int64_t>(setup.block[1]) * fused_rows;
+  return {x * columns, y, steps, real_bytes(setup, static_cast<double>(x * y * steps))};
+}
+
+Tile tile_of(const Setup& setup) {
+  return tile_of(setup, fused_steps(setup), setup.numbers.at("columns"));
+}
+
+/// Gives the reason why a thread of the diffusion cannot take two columns, if there is one.
+std::optional<std::string> why_not_wide(const Setup& setup, const Shape& shape) {
+  const Tile tile = tile_of(setup, fused_steps(setup), 2);
+  if (tile.steps == 1) return "fuse above 1";
+  if (setup.context.architecture == 0) return "an NVIDIA GPU, for its shuffles";
+  if (setup.block[0] != 32 || setup.block[1] > 8) return "a block of 32 by 8 or less, with 32 in x";
+  if (shape.nx() < tile.x || std::cmp_less(shape.grid[1], tile.y))
+    return fmt::format("a plane that holds its tile of {}x{} cells", tile.x, tile.y);
+  return std::nullopt;
+}
+
+/// Returns the number of planes with which the marches end soonest. The device runs `at_once` of
+/// them together, and each computes `extra` planes besides its own.
+std::int64_t usual_march(std::uint64_t planes, std::uint64_t in_a_plane, std::uint64_t at_once,
+                         std::uint64_t extra, std::uint64_t longest) {
+  const auto time = [&](std::uint64_t each) {
+    return blocks_over(in_a_plane * blocks_over(planes, each), at_once) * (each + extra);
+  };
+  return static_cast<std::int64_t>(std::ranges::min(
+      std::views::iota(std::uint64_t{1}, std::min(planes, longest) + 1), {}, time));
 }
 
 /// Returns a thread's register limit. Above 128, a multiprocessor holds one block of 256 threads
@@ -28,6 +52,8 @@ int fused_registers(const Dim3& block) {
 }
 
 void require_fusable(const Setup& setup, const Shape& shape) {
+  if (const auto lack = why_not_wide(setup, shape); lack && setup.numbers.at("columns") > 1)
+    throw Unsupported("columns=2 needs " + *lack);
   if (fused_steps(setup) == 1) {
     if (setup.numbers.at("planes") <= longest_column) return;
     throw Unsupported(fmt::format("with fuse=1, a thread takes {} planes at most", longest_column));
@@ -35,27 +61,37 @@ void require_fusable(const Setup& setup, const Shape& shape) {
   if (shape.ranks() > 1)
     throw Unsupported("ranks exchange their halos after every step, so they take only fuse=1");
   if (setup.block[2] > 1) throw Unsupported("with fuse above 1, a block is one thread deep in z");
-  tile_of(setup, fused_steps(setup)).require_usable();
+  tile_of(setup).require_usable();
 }
 
 }  // namespace
 
-/// Shared memory holds one plane of the tile for each step.
-Tile tile_of(const Setup& setup, std::int64_t steps) {
-  const auto x = static_cast<std::int64_t>(setup.block[0]);
-  const auto y = static_cast<std::int64_t>(setup.block[1]) * fused_rows;
-  return {x, y, steps, real_bytes(setup, static_cast<double>(x * y * steps))};
+// A tile keeps its cells at a wall too. One that is longer than the grid ends at no wall.
+std::array<std::uint64_t, 2> fused_tiles(const Setup& setup, const Shape& shape) {
+  const Tile tile = tile_of(setup);
+  const auto count = [&](std::int64_t cells, std::int64_t side) {
+    const std::int64_t at_walls = (cells >= side ? 2 : 1) * tile.steps;
+    return blocks_over(std::max<std::int64_t>(cells - at_walls, 1),
+                       std::max<std::int64_t>(side - 2 * tile.steps, 1));
+  };
+  return {count(shape.nx(), tile.x), count(static_cast<std::int64_t>(shape.grid[1]), tile.y)};
 }
 
 void settle_fusion(Setup& setup) {
-  if (!is_tuned(setup)) return;
   const Shape shape(setup);
-  const auto tile_for = [&](std::int64_t steps) { return tile_of(setup, steps); };
-  setup.numbers.try_emplace("fuse",
-                            shape.ranks() > 1 || setup.block[2] > 1 ? 1 : usual_fuse(tile_for));
-  const std::int64_t steps = fused_steps(setup);
-  setup.numbers.try_emplace("planes",
-                            steps == 1 ? usual_column : usual_march(shape, tile_for(steps)));
+  auto& numbers = setup.numbers;
+  const auto narrow = [&](std::int64_t steps) { return tile_of(setup, steps, 1); };
+  numbers.try_emplace("fuse", shape.ranks() > 1 || setup.block[2] > 1 ? 1 : usual_fuse(narrow));
+  numbers.try_emplace("columns", why_not_wide(setup, shape) ? 1 : 2);
+  if (fused_steps(setup) == 1) numbers.try_emplace("planes", usual_column);
+  if (numbers.contains("planes")) return;
+  // A multiprocessor's registers hold 512 threads with one column, or 256 with two.
+  const std::uint64_t each_unit =
+      std::max<std::uint64_t>(512 / numbers.at("columns") / (setup.block[0] * setup.block[1]), 1);
+  const auto [across, along] = fused_tiles(setup, shape);
+  numbers["planes"] =
+      usual_march(shape.grid[2], across * along, each_unit * setup.context.compute_units,
+                  2 * fused_steps(setup) + 2, longest_march);
 }
 
 void define_fusion(Program& program, const Setup& setup) {
@@ -65,7 +101,24 @@ void define_fusion(Program& program, const Setup& setup) {
   program.defines["TK_ROWS"] = std::to_string(fused_rows);
   program.defines["TK_BLOCK_X"] = std::to_string(setup.block[0]);
   program.defines["TK_BLOCK_Y"] = std::to_string(setup.block[1]);
-  program.opencl_registers = fused_registers(setup.block);
+  if (setup.numbers.at("columns") == 1) program.opencl_registers = fused_registers(setup.block);
+}
+
+void settle_patches(Setup& setup) {
+  const Shape shape(setup);
+  auto& numbers = setup.numbers;
+  // Only in f32 do three patches of four columns fit a thread's registers, and only with two rows.
+  numbers.try_emplace("columns",
+                      setup.precision == Precision::f32 && !numbers.contains("rows") ? 4 : 1);
+  numbers.try_emplace("rows", numbers.at("columns") > 1 ? 2 : 3);
+  const Box owned = shape.owned_by(0);
+  const Dim3 blocks = blocks_for({blocks_over(shape.grid[0], numbers.at("columns")),
+                                  blocks_over(owned.y.size(), numbers.at("rows")), 1},
+                                 setup.block);
+  const std::uint64_t each_unit =
+      std::max<std::uint64_t>(256 / (setup.block[0] * setup.block[1]), 1);
+  numbers.try_emplace("planes", usual_march(owned.z.size(), blocks[0] * blocks[1],
+                                            each_unit * setup.context.compute_units, 2, 64));
 }
 
 }  // namespace twinkern::stencil

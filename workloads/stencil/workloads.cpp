@@ -12,6 +12,16 @@ namespace {
 
 constexpr std::int64_t longest_side = 1 << 20;
 
+Parameter cells_parameter(std::string name, std::string summary, std::int64_t most) {
+  return {.name = std::move(name),
+          .summary = std::move(summary),
+          .max = most,
+          .gpu_defaults = {},
+          .cpu_defaults = {},
+          .variant = "tuned",
+          .has_derived_default = true};
+}
+
 using MakeModel = Model (*)(const Setup&);
 
 class Stencil : public Workload {
@@ -41,7 +51,7 @@ class Stencil : public Workload {
       // One rank has nothing to exchange, so the three overlap methods are the same case.
       if (Shape(setup).ranks() == 1) setup.words["overlap"] = name_of(Overlap::gpu_only);
       model(setup);
-      if (fuses) settle_fusion(setup);
+      if (is_tuned(setup)) fuses ? settle_fusion(setup) : settle_patches(setup);
       return true;
     };
   }
@@ -76,16 +86,14 @@ std::shared_ptr<const twinkern::Workload> twinkern::diffusion_workload() {
           .iteration = "",
           .variants = {{"matched", "one thread a cell", {64, 4, 1}, true},
                        {"tuned", "marches in z, with several steps in one pass", {32, 8, 1}, true}},
-          .parameters = {choice("r", "the time step, as kappa dt / h^2", {}, {"0.125"}),
-                         {.name = "planes",
-                          .summary = "cells in z that a thread takes (default: 16 to 128 by the "
-                                     "grid, or 8 with fuse=1)",
-                          .max = 256,
-                          .gpu_defaults = {},
-                          .cpu_defaults = {},
-                          .variant = "tuned",
-                          .has_derived_default = true},
-                         fuse_parameter()},
+          .parameters =
+              {choice("r", "the time step, as kappa dt / h^2", {}, {"0.125"}),
+               stencil::cells_parameter(
+                   "planes",
+                   "cells in z that a thread takes (default: by the grid, or 8 with fuse=1)", 256),
+               stencil::cells_parameter("columns",
+                                        "cells in x that it takes (default: 2 where it can)", 2),
+               fuse_parameter()},
           .summary_table =
               Summary{Rate::bytes, "A step counts as one read and one write of the field."},
           .scene = diffusion_scene()},
@@ -101,11 +109,17 @@ std::shared_ptr<const twinkern::Workload> twinkern::phasefield_workload() {
           .precision = Precision::f32,
           .variants =
               {{"matched", "one thread a cell, with all six of its faces", {64, 4, 1}, true},
-               {"tuned", "marches in z, and shares faces in registers", {128, 1, 1}, true}},
-          .parameters = {choice("dt", "the time step, in ns", {}, {"8"}),
-                         choice("gamma", "the anisotropy, from 0 to 0.06", {}, {"0.04"}),
-                         {"rows", "cells in y that a thread takes", 1, 8, {3}, {3}, "tuned"},
-                         {"planes", "planes that it marches through", 1, 256, {32}, {32}, "tuned"}},
+               {"tuned", "marches in z, and shares faces in registers", {32, 4, 1}, true}},
+          .parameters =
+              {choice("dt", "the time step, in ns", {}, {"8"}),
+               choice("gamma", "the anisotropy, from 0 to 0.06", {}, {"0.04"}),
+               stencil::cells_parameter(
+                   "rows", "cells in y that a thread takes (default: 2, or 3 with one column)", 8),
+               stencil::cells_parameter(
+                   "columns",
+                   "cells in x that it takes (default: 4 in f32 unless rows is given, else 1)", 4),
+               stencil::cells_parameter(
+                   "planes", "planes that it marches through (default: by the grid)", 256)},
           .summary_table =
               Summary{Rate::flops,
                       "A cell counts as the operations of three faces, and as one read "

@@ -19,7 +19,7 @@ TEST_F(Completion, OffersCommandsOptionsAndTheWorkloadsOwnNames) {
       {"ptx d", "diff dump"},
       {"run f", "fdtd fft"},
       {"run --api cuda di", "diffusion"},
-      {"study s", "speed stencil-scaling"},
+      {"study s", "speed speed-shapes stencil-scaling"},
       {"run fdtd --pre", "--precision"},
       {"run fdtd --api cuda,o", "cuda,opencl"},
       {"run fdtd --timer=s", "--timer=stamps"},

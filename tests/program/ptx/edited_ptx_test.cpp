@@ -12,14 +12,16 @@ const std::string dump = "twinkern ptx dump fdtd --variant matched --size 34 -o 
 
 Strings ids_for(const std::string& workload, const twinkern::Settings& settings) {
   Strings ids;
-  for (const CaseSpec& spec : expand_cases({{workload, "", settings}}, builtin_catalogue(), true))
+  for (const CaseSpec& spec :
+       expand_cases({{workload, "", settings}}, builtin_catalogue(), {.is_gpu = true}))
     ids.push_back(replace_all(spec.id, "/precision=f64", ""));
   return ids;
 }
 
 TEST(ReleasedFormats, DumpsOfFormatOneOpenWhole) {
   const Request request{"handshake", "", {{"ptx", {{"tests/data/format-1/dump"}, "--ptx"}}}};
-  const std::vector<CaseSpec> cases = expand_cases({request}, builtin_catalogue(), true);
+  const std::vector<CaseSpec> cases =
+      expand_cases({request}, builtin_catalogue(), {.is_gpu = true});
   ASSERT_EQ(cases.size(), 2U);
   EXPECT_EQ(cases[0].id,
             "handshake/matched/cuda/size=8/patience=4096/precision=f64/arch=compute_60/ptx=dumped");

@@ -9,7 +9,7 @@ namespace {
 
 std::vector<CaseSpec> tuned_cases(const std::string& workload, twinkern::Settings settings) {
   settings.insert({{"variant", {{"tuned"}, ""}}, {"api", {{"cuda"}, ""}}, {"size", {{"64"}, ""}}});
-  return expand_cases({{workload, "", settings}}, builtin_catalogue(), true);
+  return expand_cases({{workload, "", settings}}, builtin_catalogue(), {.is_gpu = true});
 }
 
 TEST(FusedCases, TheStepsSuitTheBlockAndAnIdNamesOnlyWhatIsUnusual) {

@@ -1,0 +1,120 @@
+// C = alpha A B + beta C in f32, on tensor cores. Twin: kernels_cl/sgemm_tensor.cl.
+//
+// An f32 value is the sum of three bf16 parts, each 2^-8 of the one before or less. Of the nine
+// products of two values' parts, the six largest are within an f32's rounding of the whole.
+
+#define THREADS 128
+#define TILE 128
+#define PARTS 3
+// A fragment is 16 lines by 16 steps along k, as the 32 threads of a warp hold it for `mma`. A line
+// is a row of A or a column of B. A slab is a tile's fragments for 16 steps.
+#define SLAB (TILE / 16 * PARTS * 32)
+
+// Rounds two values to bf16, and leaves in them what the rounding lost.
+__device__ inline unsigned take_part(float* pair) {
+  unsigned both;
+  asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(both) : "f"(pair[1]), "f"(pair[0]));
+  pair[0] -= __uint_as_float(both << 16);
+  pair[1] -= __uint_as_float(both & 0xffff0000u);
+  return both;
+}
+
+// Writes a matrix as slabs, padded with zeros. A block writes one slab, and a warp two fragments.
+extern "C" __global__ void __launch_bounds__(THREADS)
+    sgemm_split(const float* __restrict__ matrix, uint4* __restrict__ slabs, int lines, int k,
+                int is_b) {
+  const int lane = threadIdx.x % 32;
+  const unsigned depth = (k + 15) / 16;
+  const int first_p = blockIdx.x % depth * 16 + lane % 4 * 4;
+#pragma unroll
+  for (int turn = 0; turn < 2; ++turn) {
+    const int fragment = (int)threadIdx.x / 32 * 2 + turn;
+    const int first_line = blockIdx.x / depth * TILE + fragment * 16 + lane / 4;
+    // The order of a slab's steps is free if A and B share it, so a thread takes four in a row.
+    float values[2][4];
+#pragma unroll
+    for (int at = 0; at < 8; ++at) {
+      const size_t line = first_line + at / 4 * 8;
+      const size_t p = first_p + at % 4;
+      values[at / 4][at % 4] = line < (size_t)lines && p < (size_t)k
+                                   ? matrix[is_b ? line * k + p : p * lines + line]
+                                   : 0;
+    }
+#pragma unroll
+    for (int part = 0; part < PARTS; ++part) {
+      const unsigned early[2] = {take_part(values[0]), take_part(values[1])};
+      const unsigned late[2] = {take_part(values[0] + 2), take_part(values[1] + 2)};
+      slabs[(size_t)blockIdx.x * SLAB + (fragment * PARTS + part) * 32 + lane] =
+          is_b ? make_uint4(early[0], late[0], early[1], late[1])
+               : make_uint4(early[0], early[1], late[0], late[1]);
+    }
+  }
+}
+
+// Adds the product of A's fragment with one half of B's.
+__device__ __forceinline__ void multiply(float* sums, uint4 a, uint4 b, int second) {
+  asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
+      "{%8, %9}, {%0, %1, %2, %3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(second ? b.z : b.x), "r"(second ? b.w : b.y));
+}
+
+// Each of four warps computes 64 by 64 elements. The fragments come straight from the cache.
+extern "C" __global__ void __launch_bounds__(THREADS)
+    sgemm_tensor(const uint4* __restrict__ a, const uint4* __restrict__ b, float* __restrict__ c,
+                 int m, int n, int k, float alpha, float beta) {
+  const int lane = threadIdx.x % 32;
+  const int warp = threadIdx.x / 32;
+  const int depth = (k + 15) / 16;
+  // Tiles are numbered in bands of 16, so that the blocks that run together share slabs.
+  const int tile = blockIdx.x;
+  const int in_band = 16 * ((n + TILE - 1) / TILE);
+  const int height = min((m + TILE - 1) / TILE - tile / in_band * 16, 16);
+  const int tile_m = tile / in_band * 16 + tile % in_band % height;
+  const int tile_n = tile % in_band / height;
+  a += (size_t)tile_m * depth * SLAB + warp % 2 * (SLAB / 2) + lane;
+  b += (size_t)tile_n * depth * SLAB + warp / 2 * (SLAB / 2) + lane;
+
+  float sums[8][4][4] = {{{0}}};
+#pragma unroll 1
+  for (int slab = 0; slab < depth; ++slab, a += SLAB, b += SLAB) {
+    // The warps keep in step, so that the second to read a fragment finds it in L1.
+    __syncthreads();
+    uint4 of_a[4][PARTS];
+    uint4 of_b[4][PARTS];
+#pragma unroll
+    for (int at = 0; at < 4 * PARTS; ++at) {
+      of_a[at / PARTS][at % PARTS] = a[at * 32];
+      of_b[at / PARTS][at % PARTS] = b[at * 32];
+    }
+#pragma unroll
+    for (int j = 0; j < 8; ++j) {
+#pragma unroll
+      for (int i = 0; i < 4; ++i) {
+        // Tensor cores truncate their sums, and over a long k that bias would grow. So they add up
+        // one slab only, the smallest terms first, and an ordinary addition rounds it into the
+        // rest.
+        float terms[4] = {0};
+        multiply(terms, of_a[i][2], of_b[j / 2][0], j % 2);
+        multiply(terms, of_a[i][0], of_b[j / 2][2], j % 2);
+        multiply(terms, of_a[i][1], of_b[j / 2][1], j % 2);
+        multiply(terms, of_a[i][1], of_b[j / 2][0], j % 2);
+        multiply(terms, of_a[i][0], of_b[j / 2][1], j % 2);
+        multiply(terms, of_a[i][0], of_b[j / 2][0], j % 2);
+#pragma unroll
+        for (int e = 0; e < 4; ++e) sums[j][i][e] += terms[e];
+      }
+    }
+  }
+
+#pragma unroll
+  for (int at = 0; at < 8 * 4 * 4; ++at) {
+    const int row = tile_m * TILE + warp % 2 * 64 + at / 4 % 4 * 16 + at / 2 % 2 * 8 + lane / 4;
+    const int column = tile_n * TILE + warp / 2 * 64 + at / 16 * 8 + lane % 4 * 2 + at % 2;
+    if (row >= m || column >= n) continue;
+    float* const to = c + (size_t)column * m + row;
+    const float sum = sums[at / 16][at / 4 % 4][at % 4];
+    // As in BLAS, C is not read where beta is 0.
+    *to = beta == 0 ? alpha * sum : alpha * sum + beta * *to;
+  }
+}
