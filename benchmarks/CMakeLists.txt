@@ -21,7 +21,7 @@ target_link_libraries(benchmark_mutation
 add_dependencies(benchmark_mutation twinkern)
 
 # These benchmarks only run the program or read its results, so they need no library but core.
-foreach(name compare emulator report sparse speed start stencil study)
+foreach(name compare emulator report shapes sparse speed start stencil study)
   add_executable(benchmark_${name} ${name}.cpp)
   target_link_libraries(benchmark_${name} PRIVATE twinkern_core)
   add_dependencies(benchmark_${name} twinkern)

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <cmath>
+#include <span>
+
 #include "benchmarks/target.hpp"
 #include "core/results/results.hpp"
 
@@ -49,6 +52,24 @@ inline void score_against_ceiling(Scorecard& card, const Results& results, const
       found == results.cases.end() ? 0 : found->metrics.value_or(Metrics()).of_ceiling.value_or(0);
   card.add(fmt::format("{} in {}: {:.3f} of the ceiling", goal.group, api, share),
            fmt::format("{} or more", goal.least), share >= goal.least);
+}
+
+/// Each other API is held against the first, since a run compares the cases in that order.
+inline void score_api_gaps(Scorecard& card, const Results& results) {
+  const Strings apis = apis_of(results);
+  for (const CaseResult& first : results.cases) {
+    if (first.api != apis.at(0)) continue;
+    for (const std::string& api : std::span(apis).subspan(1)) {
+      const auto found = std::ranges::find_if(results.comparisons, [&](const Comparison& each) {
+        return each.a == first.id && find_case(results, each.b).api == api &&
+               find_case(results, each.b).variant == first.variant && !each.reason;
+      });
+      const double ratio = found == results.comparisons.end() ? HUGE_VAL : found->ratio;
+      card.add(fmt::format("{}: {} takes {:.3f} of the time of {}", first.group,
+                           first.variant + " in " + first.api, ratio, api),
+               "within 3%", std::max(ratio, 1 / ratio) <= 1.03);
+    }
+  }
 }
 
 }  // namespace twinkern

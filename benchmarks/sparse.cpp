@@ -1,7 +1,7 @@
 // Usage: benchmark_sparse DIR BCSSTK18.mtx
 //
-// This holds the sparse kernels against NVIDIA's libraries on an uneven and a small matrix, which
-// `twinkern study speed` lacks. The results go to DIR.
+// This holds CG against NVIDIA's libraries on a small matrix, which `twinkern study speed` lacks.
+// The results go to DIR.
 
 #include "benchmarks/goal.hpp"
 #include "benchmarks/program.hpp"
@@ -11,18 +11,15 @@ namespace {
 
 int score(const Path& folder, const Path& bcsstk18) {
   const Path study = folder / "study.toml";
-  write_file(study, fmt::format(R"(title = "The tuned sparse kernels against NVIDIA's libraries"
-run = [{{ workload = "spmv", matrix = "powerlaw:2Mi", variant = ["tuned", "cusparse-csr", "cusparse-sell"] }},
-       {{ workload = "cg", matrix = '{}', variant = ["tuned", "cusparse"] }}]
+  write_file(study, fmt::format(R"(title = "The tuned CG against NVIDIA's libraries"
+run = [{{ workload = "cg", matrix = '{}', variant = ["tuned", "cusparse"] }}]
 )",
                                 relative(bcsstk18, folder).string()));
   const Results results = run_for_results({"twinkern", "study", study}, folder);
   std::cout << results.machine.devices.at(0).name << '\n';
   Scorecard card;
-  for (const Goal& goal : std::vector<Goal>{{"spmv", 0.8}, {"cg", 2}}) {
-    for (const std::string& api : apis_of(results))
-      score_against_baseline(card, results, goal, api);
-  }
+  for (const std::string& api : apis_of(results))
+    score_against_baseline(card, results, {"cg", 2}, api);
   return card.exit_status();
 }
 

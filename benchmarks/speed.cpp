@@ -3,30 +3,11 @@
 // This holds `twinkern study speed` to its targets, and writes its results to DIR. The compiler
 // caches start empty, since the study's time must hold for a first run.
 
-#include <span>
-
 #include "benchmarks/goal.hpp"
 #include "benchmarks/program.hpp"
 
 namespace twinkern {
 namespace {
-
-/// Each other API is held against the first, since a run compares the cases in that order.
-void score_api_gaps(Scorecard& card, const Results& results) {
-  const Strings apis = apis_of(results);
-  for (const CaseResult& first : results.cases) {
-    if (first.api != apis.at(0)) continue;
-    for (const std::string& api : std::span(apis).subspan(1)) {
-      const auto found = std::ranges::find_if(results.comparisons, [&](const Comparison& each) {
-        return each.a == first.id && find_case(results, each.b).api == api && !each.reason;
-      });
-      const double ratio = found == results.comparisons.end() ? HUGE_VAL : found->ratio;
-      card.add(fmt::format("{}: {} takes {:.3f} of the time of {}", first.workload, first.api,
-                           ratio, api),
-               "within 3%", std::max(ratio, 1 / ratio) <= 1.03);
-    }
-  }
-}
 
 int score(const Path& folder) {
   const auto [results, seconds] = run_study_afresh("speed", folder);

@@ -159,12 +159,10 @@ static inline __attribute__((always_inline)) int padded(int at) { return at + (a
 
 // The real parts go first and the imaginary ones after, which halves the shared memory. A place is
 // the thread's part plus the value's. These have no bit in common, so each is padded alone, and a
-// thread's addresses differ by constants. A `mirror` gets the values of the column `opposite`,
-// counted from the far end.
-static inline __attribute__((always_inline)) void exchange(cplx* v, cplx* mirror,
-                                                           __local real* from, int t_from,
-                                                           __local real* to, __local real* opposite,
-                                                           int t_to, int bits, int held, int turn) {
+// thread's addresses differ by constants.
+static inline __attribute__((always_inline)) void exchange(cplx* v, __local real* from, int t_from,
+                                                           __local real* to, int t_to, int bits,
+                                                           int held, int turn) {
   from += padded(target(0, t_from, bits, held, turn));
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
@@ -173,9 +171,7 @@ static inline __attribute__((always_inline)) void exchange(cplx* v, cplx* mirror
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i >= 1 << held) continue;
-    if (turn < bits) v[i].x = (to + padded(t_to))[padded(i << (bits - held))];
-    if (mirror) mirror[i].x = opposite[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
+    if (i < 1 << held) v[i].x = (to + padded(t_to))[padded(i << (bits - held))];
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
@@ -185,9 +181,7 @@ static inline __attribute__((always_inline)) void exchange(cplx* v, cplx* mirror
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i >= 1 << held) continue;
-    if (turn < bits) v[i].y = (to + padded(t_to))[padded(i << (bits - held))];
-    if (mirror) mirror[i].y = opposite[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
+    if (i < 1 << held) v[i].y = (to + padded(t_to))[padded(i << (bits - held))];
   }
 }
 
@@ -203,37 +197,14 @@ static inline __attribute__((always_inline)) void transform_column(cplx* v,
   for (int turn = 1; turn < 4; ++turn) {
     if (bits <= turn * held) continue;
     if (turn > 1) barrier(CLK_LOCAL_MEM_FENCE);
-    exchange(v, 0, turn == 1 ? in : own, turn == 1 ? t_in : t, own, own, t, bits, held,
-             (turn - 1) * held);
+    exchange(v, turn == 1 ? in : own, turn == 1 ? t_in : t, own, t, bits, held, (turn - 1) * held);
     transform(v, roots, t, bits, held, turn * held);
   }
 }
 
-// Gives value `which` of the transform of 2^lead values that lie `apart`.
-static inline __attribute__((always_inline)) cplx lead_value(__global const cplx* in, uint apart,
-                                                             int which, int lead) {
-  const cplx first = oriented(in[0]);
-  if (lead == 0) return first;
-  const real sign = which % 2 == 0 ? 1 : -1;
-  const cplx second = oriented(in[apart << (lead - 1)]);
-  const cplx even = of(first.x + sign * second.x, first.y + sign * second.y);
-  if (lead == 1) return even;
-  const cplx third = oriented(in[apart]);
-  const cplx fourth = oriented(in[3 * apart]);
-  const cplx odd = of(third.x + sign * fourth.x, third.y + sign * fourth.y);
-  return plus(even, times(odd, of(which == 0   ? 1
-                                  : which == 2 ? -1
-                                               : 0,
-                                  which == 3   ? 1
-                                  : which == 1 ? -1
-                                               : 0)));
-}
-
-// A pass over whole rows can also do the first `lead` bits of the next axis, which has `ny` points.
-// Neighbouring rows then read the same 2^lead rows, so memory is still read once.
 static inline __attribute__((always_inline)) void complex_pass(
-    __global const cplx* in, __global cplx* out, __global const cplx* roots, __local real* scratch,
-    uint count, uint block, int bits, int held, int axis, int done, uint inner, int lead, uint ny) {
+    __global const cplx* in, __global cplx* out, __global const cplx* roots, __local cplx* scratch,
+    uint count, uint block, int bits, int held, int axis, int done, uint inner) {
   const uint threads = 1 << (bits - held);
   const uint columns = block / threads;
   const uint spacing = 1u << (axis - bits);
@@ -252,15 +223,12 @@ static inline __attribute__((always_inline)) void complex_pass(
 
   // A column beyond the last repeats it, and is not stored.
   uint id = min(first + column_in, count - 1);
-  const int which = id % (1 << lead);
-  if (lead > 0) id = id - id % ny + (id % ny >> lead);
   uint j = id / inner % spacing;
   in += (((id / inner - j) << bits) + j + t_in * spacing) * inner + id % inner;
   cplx v[16];
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held)
-      v[i] = lead_value(in + i * threads * spacing * inner, ny >> lead << bits, which, lead);
+    if (i < 1 << held) v[i] = oriented(in[i * threads * spacing * inner]);
   }
   if (done > 0) {
     const uint k = j & ((1u << done) - 1);
@@ -274,7 +242,8 @@ static inline __attribute__((always_inline)) void complex_pass(
       v[i] = times(v[i], w[i]);
     }
   }
-  transform_column(v, roots, scratch + column_in * pitch, t_in, scratch + column * pitch, t, bits,
+  __local real* const reals = (__local real*)scratch;
+  transform_column(v, roots, reals + column_in * pitch, t_in, reals + column * pitch, t, bits,
                    held);
 
   id = first + column;
@@ -300,59 +269,88 @@ static inline __attribute__((always_inline)) uint row_in(uint slot, uint ny, uin
   return slot - own + -z % nz * ny + (is_mirror_plane && y == 0 ? ny / 2 : -y % ny);
 }
 
+// Folds or unfolds a row, of which thread t holds the values t + i * threads. Each needs the value
+// of the partner's row that is as far from the end, where `end` stands after the last value. They
+// pass through shared memory a half at a time, which is what fits it and the registers.
+static inline __attribute__((always_inline)) void fold_row(cplx* v, cplx* end,
+                                                           __global const cplx* roots,
+                                                           __local cplx* scratch, int column,
+                                                           int partner, int t, int bits, int held) {
+  const int threads = 1 << (bits - held);
+  const int each = 1 << (held - 1);
+  __local cplx* const own = scratch + column * (each + 1) * threads + t;
+  __local const cplx* const opposite =
+      scratch + partner * (each + 1) * threads + each * threads - t;
+  // The roots of a thread's values are 32nds of a turn apart, so two loads give them all.
+  const cplx two_roots[2] = {root(roots, t, bits + 1), root(roots, t + threads, bits + 1)};
+  cplx mirror[16];
+#pragma unroll
+  for (int side = 0; side < 2; ++side) {
+    if (side > 0) barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (int i = 0; i < 8; ++i) {
+      if (i < each) own[i * threads] = v[(1 - side) * each + i];
+    }
+    if (t == 0) own[each * threads] = side == 0 ? *end : v[each];
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (int i = 0; i < 8; ++i) {
+      if (i < each) mirror[side * each + i] = opposite[-i * threads];
+    }
+  }
+  if (!TK_INVERSE) *end = unfolded(v[0], mirror[0], of(-1, 0));
+#pragma unroll
+  for (int i = 0; i < 16; ++i) {
+    if (i >= 1 << held) continue;
+    const cplx w = turned(two_roots[(i << (4 - held)) % 2], (i << (4 - held)) / 2);
+    v[i] = TK_INVERSE ? oriented(folded(v[i], mirror[i], w)) : unfolded(v[i], mirror[i], w);
+  }
+}
+
 // This pass turns rows of 2^bits complex values into the spectra of as many pairs of reals, or
 // back. A spectrum has one value more. The ny by nz rows are already transformed along their own
 // axes, since those passes are much faster while the rows' length is a power of two.
 static inline __attribute__((always_inline)) void real_pass(
-    __global const cplx* in, __global cplx* out, __global const cplx* roots, __local real* scratch,
+    __global const cplx* in, __global cplx* out, __global const cplx* roots, __local cplx* scratch,
     uint count, uint block, int bits, int held, uint ny, uint nz) {
   const uint threads = 1 << (bits - held);
   const int column = threads == block ? 0 : (uint)get_local_id(0) / threads;
   const int t = (uint)get_local_id(0) % threads;
   const uint wanted = (uint)get_group_id(0) * (block / threads) + column;
   const uint slot = min(wanted, count - 1);
-  const int partner = slot % (ny * nz) >= 2 * ny || slot % ny >= 2;
+  const int partner = column ^ (slot % (ny * nz) >= 2 * ny || slot % ny >= 2);
   const uint row = row_in(slot, ny, nz);
-  const int pitch = padded(1 << bits) + 1;
-  __local real* const own = scratch + column * pitch;
-  __local real* const opposite = scratch + (column ^ partner) * pitch;
-  // The thread's other roots are products with this one, which saves their scattered loads.
-  const cplx first_root = root(roots, t, bits + 1);
-#define ROW_ROOT(i) (i == 0 ? first_root : times(first_root, root(roots, i, held + 1)))
+  in += (row << bits) + (TK_INVERSE ? row : 0) + t;
+  out += (row << bits) + (TK_INVERSE ? 0 : row) + t;
 
   cplx v[16];
-  cplx mirror[16];
-  __global const cplx* const from = in + ((row << bits) + (TK_INVERSE ? row : 0) + t);
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held) v[i] = from[i * threads];
+    if (i < 1 << held) v[i] = in[i * threads];
   }
   if (TK_INVERSE) {
-    const cplx last = in[row_in(slot ^ partner, ny, nz) * ((1 << bits) + 1) + (1 << bits)];
-    exchange(v, mirror, own, t, own, opposite, t, bits, held, bits);
+    cplx end = in[(1 << bits) - t];
+    fold_row(v, &end, roots, scratch, column, partner, t, bits, held);
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (t == 0) mirror[0] = last;
-#pragma unroll
-    for (int i = 0; i < 16; ++i) {
-      if (i < 1 << held) v[i] = oriented(folded(v[i], mirror[i], ROW_ROOT(i)));
-    }
   }
+  __local real* const own = (__local real*)scratch + column * (padded(1 << bits) + 1);
   transform_column(v, roots, own, t, own, t, bits, held);
-  const int last_turn = (bits - 1) / held * held;
-  if (!TK_INVERSE) {
-    barrier(CLK_LOCAL_MEM_FENCE);
-    exchange(v, mirror, own, t, own, opposite, t, bits, held, last_turn);
-  }
-
-  if (wanted >= count) return;
-  out += (row << bits) + (TK_INVERSE ? 0 : row) + t;
+  cplx ordered[16];
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i >= 1 << held) continue;
-    if (TK_INVERSE) out[target(i, 0, bits, held, last_turn)] = oriented(v[i]);
-    if (!TK_INVERSE) out[i * threads] = unfolded(v[i], mirror[i], ROW_ROOT(i));
+    if (i < 1 << held)
+      ordered[target(i, 0, bits, held, (bits - 1) / held * held) / threads] = oriented(v[i]);
   }
-  if (!TK_INVERSE && t == 0) out[1 << bits] = unfolded(v[0], mirror[0], of(-1, 0));
+  if (!TK_INVERSE) {
+    cplx end = ordered[0];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    fold_row(ordered, &end, roots, scratch, column, partner, t, bits, held);
+    if (wanted < count && t == 0) out[1 << bits] = end;
+  }
+#pragma unroll
+  for (int i = 0; i < 16; ++i) {
+    if (i < 1 << held && wanted < count) out[i * threads] = ordered[i];
+  }
 }
 
 // The host adds one of these to the end of this file for each pass.
@@ -360,7 +358,7 @@ static inline __attribute__((always_inline)) void real_pass(
   __kernel __attribute__((reqd_work_group_size(block, 1, 1))) void name( \
       __global const cplx* restrict in, __global cplx* restrict out,     \
       __global const cplx* restrict roots, uint count) {                 \
-    __local real scratch[18 * block];                                    \
+    __local cplx scratch[9 * block];                                     \
     call;                                                                \
   }
 

@@ -59,8 +59,8 @@ static inline real solute_flux(real phis, real difference, real d_liquid, real d
 
 // What the undercooling and the double well add to phi.
 static inline real reaction(real phi, real c_liquid, real drive, real slope, real well) {
-  const real w = phi * (1 - phi);
-  return w * (30 * w * (drive + slope * c_liquid) - (2 * well) * (1 - 2 * phi));
+  const real w = phi - phi * phi;
+  return w * (w * (30 * drive + (30 * slope) * c_liquid) + ((4 * well) * phi - 2 * well));
 }
 
 #if !TK_TUNED
@@ -115,7 +115,7 @@ __kernel void phasefield_step(__global const real* from, __global real* to, int 
 #define EACH(i, first, last) _Pragma("unroll") for (int i = first; i <= last; ++i)
 
 // A thread moves RUN cells of a row with one instruction, where rows are aligned for that.
-#define RUN (NX % COLUMNS == 0 && COLUMNS * sizeof(real) <= 16 ? COLUMNS : 1)
+#define RUN (NX % COLUMNS == 0 && 16 % (COLUMNS * sizeof(real)) == 0 ? COLUMNS : 1)
 typedef struct __attribute__((aligned(RUN * sizeof(real)))) {
   real cells[RUN];
 } Run;
@@ -223,7 +223,7 @@ __kernel void phasefield_step(__global const real* restrict from, __global real*
 #pragma unroll 2
   for (int z = first; z < end; ++z) {
     const Patch above = patch_of(from + min(z + 1, nz - 1) * plane, rows, x, rejected);
-    prefetch_patch(from + min(z + 3, nz - 1) * plane, rows);
+    prefetch_patch(from + min(z + 4, nz - 1) * plane, rows);
     Flux south[COLUMNS + 1];
     EACH(i, 1, COLUMNS) {
       const Flux flux = FLUX_Y(0, i);

@@ -162,6 +162,12 @@ static inline __attribute__((always_inline)) void take(float* to, __local const 
   }
 }
 
+// The main loop counts its stages in bytes. In floats, the compilers work out every address anew.
+#define LAST_STAGE ((TK_STAGES - 1) * STAGE * 4)
+static inline __attribute__((always_inline)) __local float* moved(__local float* place, int bytes) {
+  return (__local float*)((__local char*)place + bytes);
+}
+
 // Tiles are numbered in bands of 8, so that the blocks that run together share lines in the cache.
 static inline __attribute__((always_inline)) int2 corner_of(int tile, int m, int n) {
   const int tiles_m = (m + TILE_M - 1) / TILE_M;
@@ -211,11 +217,14 @@ static inline __attribute__((always_inline)) void gather_slices(float sums[TK_CO
 // Each thread keeps TK_ROWS by TK_COLUMNS sums in registers. While one slab is multiplied, the next
 // ones arrive in shared memory; while one step is, the next one's values arrive in registers.
 //
-// The first `whole` tiles take a block each. The others are too few to fill the device, so each is
-// cut along k into `pieces`, whose sums go to `partial` for sgemm_join.
-__kernel __attribute__((reqd_work_group_size(TK_BLOCK, TK_BLOCK_Y, 1))) void sgemm_product(
-    __global const float* restrict a, __global const float* restrict b, __global float* c,
-    __global float* partial, int m, int n, int k, int whole, int pieces, float alpha, float beta) {
+// A launch takes the tiles from `first_tile` on. Where they are too few to fill the device, each is
+// cut along k into several `pieces`, whose sums go to `partial` for sgemm_join.
+//
+// The host lets a block have all of a multiprocessor's registers, since ptxas otherwise saves some
+// by loading each value just before its use. A required group size would void that limit.
+__kernel void sgemm_product(__global const float* restrict a, __global const float* restrict b,
+                            __global float* c, __global float* partial, int m, int n, int k,
+                            int first_tile, int pieces, float alpha, float beta) {
   __local float4 shared_fours[SHARED / 4];
   __local float* const shared = (__local float*)shared_fours;
   // The remainder changes nothing, but tells the compiler the range.
@@ -230,12 +239,12 @@ __kernel __attribute__((reqd_work_group_size(TK_BLOCK, TK_BLOCK_Y, 1))) void sge
   const int x = member % TK_BLOCK;
   const int y = member / TK_BLOCK;
 #endif
-  const int cut = (int)get_group_id(0) - whole;
-  const int2 corner = corner_of(whole + (cut < 0 ? cut : cut / pieces), m, n);
+  const int block = get_group_id(0);
+  const int2 corner = corner_of(first_tile + block / pieces, m, n);
   const int all_slabs = max((k + SLAB - 1) / SLAB, 1);
   const int each = (all_slabs + pieces - 1) / pieces;
-  const int first_slab = cut < 0 ? 0 : cut % pieces * each;
-  const int slabs = cut < 0 ? all_slabs : min(each, all_slabs - first_slab);
+  const int first_slab = block % pieces * each;
+  const int slabs = min(each, all_slabs - first_slab);
   const int first_p = k - (all_slabs - first_slab) * SLAB;
 
   Reader a_reader;
@@ -253,36 +262,35 @@ __kernel __attribute__((reqd_work_group_size(TK_BLOCK, TK_BLOCK_Y, 1))) void sge
   await_oldest_group();
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  __local const float* const own_a = shared + slice * TK_DEPTH * A_PITCH + 4 * x;
-  __local const float* const own_b = b_shared + slice * TK_DEPTH * B_PITCH + 4 * y;
+  __local float* const own_a = shared + slice * TK_DEPTH * A_PITCH + 4 * x;
+  __local float* const own_b = b_shared + slice * TK_DEPTH * B_PITCH + 4 * y;
   float sums[TK_COLUMNS][TK_ROWS] = {{0}};
   float a_values[2][TK_ROWS];
   float b_values[2][TK_COLUMNS];
   int reading = 0;
-  int writing = (TK_STAGES - 1) * STAGE;
+  int writing = LAST_STAGE;
   take(a_values[0], own_a, TK_ROWS, TK_BLOCK);
   take(b_values[0], own_b, TK_COLUMNS, GROUP_Y);
 #pragma unroll 1
   for (int left = slabs; left > 0; --left) {
 #pragma unroll
     for (int p = 0; p < TK_DEPTH; ++p) {
-      if (p < TK_DEPTH - 1) {
-        // The copies are spread over the steps, since a burst of them would hold up the loads.
-        read_part(&a_reader, shared + writing, left >= TK_STAGES, TK_DEPTH - 2 - p, TK_DEPTH - 1,
-                  thread, TK_A_LAYOUT, TILE_M);
-        read_part(&b_reader, b_shared + writing, left >= TK_STAGES, p, TK_DEPTH - 1, thread,
-                  TK_B_LAYOUT, TILE_N);
-      } else {
+      if (p == TK_DEPTH - 1) {
         end_group();
         await_oldest_group();
         barrier(CLK_LOCAL_MEM_FENCE);
         writing = reading;
         // After the last slab, the values taken ahead are its own once more.
-        if (left > 1) reading = reading == (TK_STAGES - 1) * STAGE ? 0 : reading + STAGE;
+        if (left > 1) reading = reading == LAST_STAGE ? 0 : reading + STAGE * 4;
       }
       const int next = (p + 1) % TK_DEPTH;
-      take(a_values[next % 2], own_a + reading + next * A_PITCH, TK_ROWS, TK_BLOCK);
-      take(b_values[next % 2], own_b + reading + next * B_PITCH, TK_COLUMNS, GROUP_Y);
+      take(a_values[next % 2], moved(own_a + next * A_PITCH, reading), TK_ROWS, TK_BLOCK);
+      take(b_values[next % 2], moved(own_b + next * B_PITCH, reading), TK_COLUMNS, GROUP_Y);
+      // The copies are spread over all steps but the last, since a burst would hold up the loads.
+      read_part(&a_reader, moved(shared, writing), left >= TK_STAGES, p, TK_DEPTH - 1, thread,
+                TK_A_LAYOUT, TILE_M);
+      read_part(&b_reader, moved(b_shared, writing), left >= TK_STAGES, p, TK_DEPTH - 1, thread,
+                TK_B_LAYOUT, TILE_N);
 #pragma unroll
       for (int i = 0; i < TK_ROWS; ++i) {
 #pragma unroll
@@ -303,10 +311,10 @@ __kernel __attribute__((reqd_work_group_size(TK_BLOCK, TK_BLOCK_Y, 1))) void sge
     for (int i = 0; i < TK_ROWS; i += 4) {
       const int row = i * TK_BLOCK + 4 * x;
       const int column = 4 * (j / 4 * GROUP_Y + y) + j % 4;
-      if (cut < 0) {
+      if (pieces == 1) {
         update_four(c, m, n, corner.x + row, corner.y + column, sums[j] + i, alpha, beta);
       } else {
-        update_four(partial + (size_t)cut * TILE, TILE_M, TILE_N, row, column, sums[j] + i, 1, 0);
+        update_four(partial + (size_t)block * TILE, TILE_M, TILE_N, row, column, sums[j] + i, 1, 0);
       }
     }
   }
@@ -314,7 +322,7 @@ __kernel __attribute__((reqd_work_group_size(TK_BLOCK, TK_BLOCK_Y, 1))) void sge
 
 // Adds up the pieces of the tiles that were cut, four rows a thread. The grid's y is the tile.
 __kernel void sgemm_join(__global const float4* restrict partial, __global float* restrict c, int m,
-                         int n, int whole, int pieces, float alpha, float beta) {
+                         int n, int first_tile, int pieces, float alpha, float beta) {
   const int at =
       (int)get_group_id(0) * THREADS + (int)get_local_id(1) * TK_BLOCK + (int)get_local_id(0);
   if (at >= TILE / 4) return;
@@ -328,7 +336,7 @@ __kernel void sgemm_join(__global const float4* restrict partial, __global float
     sums[2] += part.z;
     sums[3] += part.w;
   }
-  const int2 corner = corner_of(whole + tile, m, n);
+  const int2 corner = corner_of(first_tile + tile, m, n);
   update_four(c, m, n, corner.x + 4 * at % TILE_M, corner.y + 4 * at / TILE_M, sums, alpha, beta);
 }
 

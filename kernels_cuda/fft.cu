@@ -148,10 +148,9 @@ __device__ __forceinline__ int padded(int at) { return at + (at >> 4); }
 
 // The real parts go first and the imaginary ones after, which halves the shared memory. A place is
 // the thread's part plus the value's. These have no bit in common, so each is padded alone, and a
-// thread's addresses differ by constants. A `mirror` gets the values of the column `opposite`,
-// counted from the far end.
-__device__ __forceinline__ void exchange(cplx* v, cplx* mirror, real* from, int t_from, real* to,
-                                         real* opposite, int t_to, int bits, int held, int turn) {
+// thread's addresses differ by constants.
+__device__ __forceinline__ void exchange(cplx* v, real* from, int t_from, real* to, int t_to,
+                                         int bits, int held, int turn) {
   from += padded(target(0, t_from, bits, held, turn));
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
@@ -160,9 +159,7 @@ __device__ __forceinline__ void exchange(cplx* v, cplx* mirror, real* from, int 
   __syncthreads();
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i >= 1 << held) continue;
-    if (turn < bits) v[i].x = (to + padded(t_to))[padded(i << (bits - held))];
-    if (mirror) mirror[i].x = opposite[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
+    if (i < 1 << held) v[i].x = (to + padded(t_to))[padded(i << (bits - held))];
   }
   __syncthreads();
 #pragma unroll
@@ -172,9 +169,7 @@ __device__ __forceinline__ void exchange(cplx* v, cplx* mirror, real* from, int 
   __syncthreads();
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i >= 1 << held) continue;
-    if (turn < bits) v[i].y = (to + padded(t_to))[padded(i << (bits - held))];
-    if (mirror) mirror[i].y = opposite[padded(-(t_to + (i << (bits - held))) & ((1 << bits) - 1))];
+    if (i < 1 << held) v[i].y = (to + padded(t_to))[padded(i << (bits - held))];
   }
 }
 
@@ -187,37 +182,15 @@ __device__ __forceinline__ void transform_column(cplx* v, const cplx* roots, rea
   for (int turn = 1; turn < 4; ++turn) {
     if (bits <= turn * held) continue;
     if (turn > 1) __syncthreads();
-    exchange(v, 0, turn == 1 ? in : own, turn == 1 ? t_in : t, own, own, t, bits, held,
-             (turn - 1) * held);
+    exchange(v, turn == 1 ? in : own, turn == 1 ? t_in : t, own, t, bits, held, (turn - 1) * held);
     transform(v, roots, t, bits, held, turn * held);
   }
 }
 
-// Gives value `which` of the transform of 2^lead values that lie `apart`.
-__device__ __forceinline__ cplx lead_value(const cplx* in, unsigned apart, int which, int lead) {
-  const cplx first = oriented(in[0]);
-  if (lead == 0) return first;
-  const real sign = which % 2 == 0 ? 1 : -1;
-  const cplx second = oriented(in[apart << (lead - 1)]);
-  const cplx even = of(first.x + sign * second.x, first.y + sign * second.y);
-  if (lead == 1) return even;
-  const cplx third = oriented(in[apart]);
-  const cplx fourth = oriented(in[3 * apart]);
-  const cplx odd = of(third.x + sign * fourth.x, third.y + sign * fourth.y);
-  return plus(even, times(odd, of(which == 0   ? 1
-                                  : which == 2 ? -1
-                                               : 0,
-                                  which == 3   ? 1
-                                  : which == 1 ? -1
-                                               : 0)));
-}
-
-// A pass over whole rows can also do the first `lead` bits of the next axis, which has `ny` points.
-// Neighbouring rows then read the same 2^lead rows, so memory is still read once.
 __device__ __forceinline__ void complex_pass(const cplx* in, cplx* out, const cplx* roots,
-                                             real* scratch, unsigned count, unsigned block,
-                                             int bits, int held, int axis, int done, unsigned inner,
-                                             int lead, unsigned ny) {
+                                             cplx* scratch, unsigned count, unsigned block,
+                                             int bits, int held, int axis, int done,
+                                             unsigned inner) {
   const unsigned threads = 1 << (bits - held);
   const unsigned columns = block / threads;
   const unsigned spacing = 1u << (axis - bits);
@@ -236,15 +209,12 @@ __device__ __forceinline__ void complex_pass(const cplx* in, cplx* out, const cp
 
   // A column beyond the last repeats it, and is not stored.
   unsigned id = min(first + column_in, count - 1);
-  const int which = id % (1 << lead);
-  if (lead > 0) id = id - id % ny + (id % ny >> lead);
   unsigned j = id / inner % spacing;
   in += (((id / inner - j) << bits) + j + t_in * spacing) * inner + id % inner;
   cplx v[16];
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held)
-      v[i] = lead_value(in + i * threads * spacing * inner, ny >> lead << bits, which, lead);
+    if (i < 1 << held) v[i] = oriented(in[i * threads * spacing * inner]);
   }
   if (done > 0) {
     const unsigned k = j & ((1u << done) - 1);
@@ -258,7 +228,8 @@ __device__ __forceinline__ void complex_pass(const cplx* in, cplx* out, const cp
       v[i] = times(v[i], w[i]);
     }
   }
-  transform_column(v, roots, scratch + column_in * pitch, t_in, scratch + column * pitch, t, bits,
+  real* const reals = (real*)scratch;
+  transform_column(v, roots, reals + column_in * pitch, t_in, reals + column * pitch, t, bits,
                    held);
 
   id = first + column;
@@ -284,59 +255,85 @@ __device__ __forceinline__ unsigned row_in(unsigned slot, unsigned ny, unsigned 
   return slot - own + -z % nz * ny + (is_mirror_plane && y == 0 ? ny / 2 : -y % ny);
 }
 
+// Folds or unfolds a row, of which thread t holds the values t + i * threads. Each needs the value
+// of the partner's row that is as far from the end, where `end` stands after the last value. They
+// pass through shared memory a half at a time, which is what fits it and the registers.
+__device__ __forceinline__ void fold_row(cplx* v, cplx* end, const cplx* roots, cplx* scratch,
+                                         int column, int partner, int t, int bits, int held) {
+  const int threads = 1 << (bits - held);
+  const int each = 1 << (held - 1);
+  cplx* const own = scratch + column * (each + 1) * threads + t;
+  const cplx* const opposite = scratch + partner * (each + 1) * threads + each * threads - t;
+  // The roots of a thread's values are 32nds of a turn apart, so two loads give them all.
+  const cplx two_roots[2] = {root(roots, t, bits + 1), root(roots, t + threads, bits + 1)};
+  cplx mirror[16];
+#pragma unroll
+  for (int side = 0; side < 2; ++side) {
+    if (side > 0) __syncthreads();
+#pragma unroll
+    for (int i = 0; i < 8; ++i) {
+      if (i < each) own[i * threads] = v[(1 - side) * each + i];
+    }
+    if (t == 0) own[each * threads] = side == 0 ? *end : v[each];
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; i < 8; ++i) {
+      if (i < each) mirror[side * each + i] = opposite[-i * threads];
+    }
+  }
+  if (!TK_INVERSE) *end = unfolded(v[0], mirror[0], of(-1, 0));
+#pragma unroll
+  for (int i = 0; i < 16; ++i) {
+    if (i >= 1 << held) continue;
+    const cplx w = turned(two_roots[(i << (4 - held)) % 2], (i << (4 - held)) / 2);
+    v[i] = TK_INVERSE ? oriented(folded(v[i], mirror[i], w)) : unfolded(v[i], mirror[i], w);
+  }
+}
+
 // This pass turns rows of 2^bits complex values into the spectra of as many pairs of reals, or
 // back. A spectrum has one value more. The ny by nz rows are already transformed along their own
 // axes, since those passes are much faster while the rows' length is a power of two.
 __device__ __forceinline__ void real_pass(const cplx* in, cplx* out, const cplx* roots,
-                                          real* scratch, unsigned count, unsigned block, int bits,
+                                          cplx* scratch, unsigned count, unsigned block, int bits,
                                           int held, unsigned ny, unsigned nz) {
   const unsigned threads = 1 << (bits - held);
   const int column = threads == block ? 0 : threadIdx.x / threads;
   const int t = threadIdx.x % threads;
   const unsigned wanted = blockIdx.x * (block / threads) + column;
   const unsigned slot = min(wanted, count - 1);
-  const int partner = slot % (ny * nz) >= 2 * ny || slot % ny >= 2;
+  const int partner = column ^ (slot % (ny * nz) >= 2 * ny || slot % ny >= 2);
   const unsigned row = row_in(slot, ny, nz);
-  const int pitch = padded(1 << bits) + 1;
-  real* const own = scratch + column * pitch;
-  real* const opposite = scratch + (column ^ partner) * pitch;
-  // The thread's other roots are products with this one, which saves their scattered loads.
-  const cplx first_root = root(roots, t, bits + 1);
-#define ROW_ROOT(i) (i == 0 ? first_root : times(first_root, root(roots, i, held + 1)))
+  in += (row << bits) + (TK_INVERSE ? row : 0) + t;
+  out += (row << bits) + (TK_INVERSE ? 0 : row) + t;
 
   cplx v[16];
-  cplx mirror[16];
-  const cplx* const from = in + ((row << bits) + (TK_INVERSE ? row : 0) + t);
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i < 1 << held) v[i] = from[i * threads];
+    if (i < 1 << held) v[i] = in[i * threads];
   }
   if (TK_INVERSE) {
-    const cplx last = in[row_in(slot ^ partner, ny, nz) * ((1 << bits) + 1) + (1 << bits)];
-    exchange(v, mirror, own, t, own, opposite, t, bits, held, bits);
+    cplx end = in[(1 << bits) - t];
+    fold_row(v, &end, roots, scratch, column, partner, t, bits, held);
     __syncthreads();
-    if (t == 0) mirror[0] = last;
-#pragma unroll
-    for (int i = 0; i < 16; ++i) {
-      if (i < 1 << held) v[i] = oriented(folded(v[i], mirror[i], ROW_ROOT(i)));
-    }
   }
+  real* const own = (real*)scratch + column * (padded(1 << bits) + 1);
   transform_column(v, roots, own, t, own, t, bits, held);
-  const int last_turn = (bits - 1) / held * held;
-  if (!TK_INVERSE) {
-    __syncthreads();
-    exchange(v, mirror, own, t, own, opposite, t, bits, held, last_turn);
-  }
-
-  if (wanted >= count) return;
-  out += (row << bits) + (TK_INVERSE ? 0 : row) + t;
+  cplx ordered[16];
 #pragma unroll
   for (int i = 0; i < 16; ++i) {
-    if (i >= 1 << held) continue;
-    if (TK_INVERSE) out[target(i, 0, bits, held, last_turn)] = oriented(v[i]);
-    if (!TK_INVERSE) out[i * threads] = unfolded(v[i], mirror[i], ROW_ROOT(i));
+    if (i < 1 << held)
+      ordered[target(i, 0, bits, held, (bits - 1) / held * held) / threads] = oriented(v[i]);
   }
-  if (!TK_INVERSE && t == 0) out[1 << bits] = unfolded(v[0], mirror[0], of(-1, 0));
+  if (!TK_INVERSE) {
+    cplx end = ordered[0];
+    __syncthreads();
+    fold_row(ordered, &end, roots, scratch, column, partner, t, bits, held);
+    if (wanted < count && t == 0) out[1 << bits] = end;
+  }
+#pragma unroll
+  for (int i = 0; i < 16; ++i) {
+    if (i < 1 << held && wanted < count) out[i * threads] = ordered[i];
+  }
 }
 
 // The host adds one of these to the end of this file for each pass.
@@ -344,7 +341,7 @@ __device__ __forceinline__ void real_pass(const cplx* in, cplx* out, const cplx*
   extern "C" __global__ void __launch_bounds__(block)                                           \
       name(const cplx* __restrict__ in, cplx* __restrict__ out, const cplx* __restrict__ roots, \
            unsigned count) {                                                                    \
-    __shared__ real scratch[18 * block];                                                        \
+    __shared__ cplx scratch[9 * block];                                                         \
     call;                                                                                       \
   }
 

@@ -56,8 +56,8 @@ __device__ inline real solute_flux(real phis, real difference, real d_liquid, re
 
 // What the undercooling and the double well add to phi.
 __device__ inline real reaction(real phi, real c_liquid, real drive, real slope, real well) {
-  const real w = phi * (1 - phi);
-  return w * (30 * w * (drive + slope * c_liquid) - (2 * well) * (1 - 2 * phi));
+  const real w = phi - phi * phi;
+  return w * (w * (30 * drive + (30 * slope) * c_liquid) + ((4 * well) * phi - 2 * well));
 }
 
 #if !TK_TUNED
@@ -113,7 +113,7 @@ extern "C" __global__ void phasefield_step(const real* from, real* to, int ny, i
 #define EACH(i, first, last) _Pragma("unroll") for (int i = first; i <= last; ++i)
 
 // A thread moves RUN cells of a row with one instruction, where rows are aligned for that.
-#define RUN (NX % COLUMNS == 0 && COLUMNS * sizeof(real) <= 16 ? COLUMNS : 1)
+#define RUN (NX % COLUMNS == 0 && 16 % (COLUMNS * sizeof(real)) == 0 ? COLUMNS : 1)
 typedef struct __attribute__((aligned(RUN * sizeof(real)))) {
   real cells[RUN];
 } Run;
@@ -216,7 +216,7 @@ extern "C" __global__ void phasefield_step(const real* __restrict__ from, real* 
 #pragma unroll 2
   for (int z = first; z < end; ++z) {
     const Patch above = patch_of(from + min(z + 1, nz - 1) * plane, rows, x, rejected);
-    prefetch_patch(from + min(z + 3, nz - 1) * plane, rows);
+    prefetch_patch(from + min(z + 4, nz - 1) * plane, rows);
     Flux south[COLUMNS + 1];
     EACH(i, 1, COLUMNS) {
       const Flux flux = FLUX_Y(0, i);

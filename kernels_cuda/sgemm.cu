@@ -60,15 +60,14 @@ extern "C" __global__ void sgemm_tiles(const float* a, const float* b, float* c,
 // From sm_80 on, a copy to shared memory runs by itself and passes through no register. It is
 // predicated, since a branch would keep ptxas from mixing it with the arithmetic.
 #if __CUDA_ARCH__ >= 800
-#define COPY(instruction)                                                               \
-  asm volatile(                                                                         \
-      "{ .reg .pred p; .reg .u64 to; setp.ne.b32 p, %2, 0; cvta.to.shared.u64 to, %0; " \
-      "@p " instruction "; }" ::"l"(to),                                                \
-      "l"(from), "r"((int)is_wanted)                                                    \
-      : "memory")
+#define COPY(instruction)                                              \
+  asm volatile("{ .reg .pred p; setp.ne.b32 p, %2, 0; @p " instruction \
+               "; }" ::"r"((unsigned)__cvta_generic_to_shared(to)),    \
+               "l"(from), "r"((int)is_wanted)                          \
+               : "memory")
 __device__ inline void copy(float* to, const float* from, int count, bool is_wanted) {
-  if (count == 4) COPY("cp.async.cg.shared.global [to], [%1], 16");
-  if (count == 1) COPY("cp.async.ca.shared.global [to], [%1], 4");
+  if (count == 4) COPY("cp.async.cg.shared.global [%0], [%1], 16");
+  if (count == 1) COPY("cp.async.ca.shared.global [%0], [%1], 4");
 }
 __device__ inline void end_group() { asm volatile("cp.async.commit_group;" ::: "memory"); }
 __device__ inline void await_oldest_group() {
@@ -159,6 +158,12 @@ __device__ __forceinline__ void take(float* to, const float* from, int count, in
   }
 }
 
+// The main loop counts its stages in bytes. In floats, the compilers work out every address anew.
+#define LAST_STAGE ((TK_STAGES - 1) * STAGE * 4)
+__device__ __forceinline__ float* moved(float* place, int bytes) {
+  return (float*)((char*)place + bytes);
+}
+
 // Tiles are numbered in bands of 8, so that the blocks that run together share lines in the cache.
 __device__ __forceinline__ int2 corner_of(int tile, int m, int n) {
   const int tiles_m = (m + TILE_M - 1) / TILE_M;
@@ -204,11 +209,14 @@ __device__ __forceinline__ void gather_slices(float sums[TK_COLUMNS][TK_ROWS], f
 // Each thread keeps TK_ROWS by TK_COLUMNS sums in registers. While one slab is multiplied, the next
 // ones arrive in shared memory; while one step is, the next one's values arrive in registers.
 //
-// The first `whole` tiles take a block each. The others are too few to fill the device, so each is
-// cut along k into `pieces`, whose sums go to `partial` for sgemm_join.
-extern "C" __global__ void __launch_bounds__(THREADS)
+// A launch takes the tiles from `first_tile` on. Where they are too few to fill the device, each is
+// cut along k into several `pieces`, whose sums go to `partial` for sgemm_join.
+//
+// The bounds let a block have all of a multiprocessor's registers, since ptxas otherwise saves some
+// by loading each value just before its use.
+extern "C" __global__ void __launch_bounds__(THREADS, 1)
     sgemm_product(const float* __restrict__ a, const float* __restrict__ b, float* c,
-                  float* partial, int m, int n, int k, int whole, int pieces, float alpha,
+                  float* partial, int m, int n, int k, int first_tile, int pieces, float alpha,
                   float beta) {
   __shared__ float4 shared_fours[SHARED / 4];
   float* const shared = (float*)shared_fours;
@@ -224,12 +232,12 @@ extern "C" __global__ void __launch_bounds__(THREADS)
   const int x = member % TK_BLOCK;
   const int y = member / TK_BLOCK;
 #endif
-  const int cut = (int)blockIdx.x - whole;
-  const int2 corner = corner_of(whole + (cut < 0 ? cut : cut / pieces), m, n);
+  const int block = blockIdx.x;
+  const int2 corner = corner_of(first_tile + block / pieces, m, n);
   const int all_slabs = max((k + SLAB - 1) / SLAB, 1);
   const int each = (all_slabs + pieces - 1) / pieces;
-  const int first_slab = cut < 0 ? 0 : cut % pieces * each;
-  const int slabs = cut < 0 ? all_slabs : min(each, all_slabs - first_slab);
+  const int first_slab = block % pieces * each;
+  const int slabs = min(each, all_slabs - first_slab);
   const int first_p = k - (all_slabs - first_slab) * SLAB;
 
   Reader a_reader;
@@ -247,36 +255,35 @@ extern "C" __global__ void __launch_bounds__(THREADS)
   await_oldest_group();
   __syncthreads();
 
-  const float* const own_a = shared + slice * TK_DEPTH * A_PITCH + 4 * x;
-  const float* const own_b = b_shared + slice * TK_DEPTH * B_PITCH + 4 * y;
+  float* const own_a = shared + slice * TK_DEPTH * A_PITCH + 4 * x;
+  float* const own_b = b_shared + slice * TK_DEPTH * B_PITCH + 4 * y;
   float sums[TK_COLUMNS][TK_ROWS] = {{0}};
   float a_values[2][TK_ROWS];
   float b_values[2][TK_COLUMNS];
   int reading = 0;
-  int writing = (TK_STAGES - 1) * STAGE;
+  int writing = LAST_STAGE;
   take(a_values[0], own_a, TK_ROWS, TK_BLOCK);
   take(b_values[0], own_b, TK_COLUMNS, GROUP_Y);
 #pragma unroll 1
   for (int left = slabs; left > 0; --left) {
 #pragma unroll
     for (int p = 0; p < TK_DEPTH; ++p) {
-      if (p < TK_DEPTH - 1) {
-        // The copies are spread over the steps, since a burst of them would hold up the loads.
-        read_part(&a_reader, shared + writing, left >= TK_STAGES, TK_DEPTH - 2 - p, TK_DEPTH - 1,
-                  thread, TK_A_LAYOUT, TILE_M);
-        read_part(&b_reader, b_shared + writing, left >= TK_STAGES, p, TK_DEPTH - 1, thread,
-                  TK_B_LAYOUT, TILE_N);
-      } else {
+      if (p == TK_DEPTH - 1) {
         end_group();
         await_oldest_group();
         __syncthreads();
         writing = reading;
         // After the last slab, the values taken ahead are its own once more.
-        if (left > 1) reading = reading == (TK_STAGES - 1) * STAGE ? 0 : reading + STAGE;
+        if (left > 1) reading = reading == LAST_STAGE ? 0 : reading + STAGE * 4;
       }
       const int next = (p + 1) % TK_DEPTH;
-      take(a_values[next % 2], own_a + reading + next * A_PITCH, TK_ROWS, TK_BLOCK);
-      take(b_values[next % 2], own_b + reading + next * B_PITCH, TK_COLUMNS, GROUP_Y);
+      take(a_values[next % 2], moved(own_a + next * A_PITCH, reading), TK_ROWS, TK_BLOCK);
+      take(b_values[next % 2], moved(own_b + next * B_PITCH, reading), TK_COLUMNS, GROUP_Y);
+      // The copies are spread over all steps but the last, since a burst would hold up the loads.
+      read_part(&a_reader, moved(shared, writing), left >= TK_STAGES, p, TK_DEPTH - 1, thread,
+                TK_A_LAYOUT, TILE_M);
+      read_part(&b_reader, moved(b_shared, writing), left >= TK_STAGES, p, TK_DEPTH - 1, thread,
+                TK_B_LAYOUT, TILE_N);
 #pragma unroll
       for (int i = 0; i < TK_ROWS; ++i) {
 #pragma unroll
@@ -297,10 +304,10 @@ extern "C" __global__ void __launch_bounds__(THREADS)
     for (int i = 0; i < TK_ROWS; i += 4) {
       const int row = i * TK_BLOCK + 4 * x;
       const int column = 4 * (j / 4 * GROUP_Y + y) + j % 4;
-      if (cut < 0) {
+      if (pieces == 1) {
         update_four(c, m, n, corner.x + row, corner.y + column, sums[j] + i, alpha, beta);
       } else {
-        update_four(partial + (size_t)cut * TILE, TILE_M, TILE_N, row, column, sums[j] + i, 1, 0);
+        update_four(partial + (size_t)block * TILE, TILE_M, TILE_N, row, column, sums[j] + i, 1, 0);
       }
     }
   }
@@ -308,7 +315,7 @@ extern "C" __global__ void __launch_bounds__(THREADS)
 
 // Adds up the pieces of the tiles that were cut, four rows a thread. The grid's y is the tile.
 extern "C" __global__ void sgemm_join(const float4* __restrict__ partial, float* __restrict__ c,
-                                      int m, int n, int whole, int pieces, float alpha,
+                                      int m, int n, int first_tile, int pieces, float alpha,
                                       float beta) {
   const int at = (int)blockIdx.x * THREADS + (int)threadIdx.y * TK_BLOCK + (int)threadIdx.x;
   if (at >= TILE / 4) return;
@@ -322,7 +329,7 @@ extern "C" __global__ void sgemm_join(const float4* __restrict__ partial, float*
     sums[2] += part.z;
     sums[3] += part.w;
   }
-  const int2 corner = corner_of(whole + tile, m, n);
+  const int2 corner = corner_of(first_tile + tile, m, n);
   update_four(c, m, n, corner.x + 4 * at % TILE_M, corner.y + 4 * at / TILE_M, sums, alpha, beta);
 }
 

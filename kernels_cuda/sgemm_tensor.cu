@@ -59,7 +59,28 @@ __device__ __forceinline__ void multiply(float* sums, uint4 a, uint4 b, int seco
       : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(second ? b.z : b.x), "r"(second ? b.w : b.y));
 }
 
-// Each of four warps computes 64 by 64 elements. The fragments come straight from the cache.
+// Tensor cores truncate their sums, and over a long k that bias would grow. So they add up one slab
+// only, the smallest terms first, and an ordinary addition rounds the result into `sums`.
+__device__ __forceinline__ void add_product(float* sums, const uint4* a, const uint4* b,
+                                            int second) {
+  float terms[4] = {0};
+  multiply(terms, a[2], b[0], second);
+  multiply(terms, a[0], b[2], second);
+  multiply(terms, a[1], b[1], second);
+  multiply(terms, a[1], b[0], second);
+  multiply(terms, a[0], b[1], second);
+  multiply(terms, a[0], b[0], second);
+#pragma unroll
+  for (int i = 0; i < 4; ++i) sums[i] += terms[i];
+}
+
+__device__ __forceinline__ void load_parts(uint4* to, const uint4* slab, int fragment) {
+#pragma unroll
+  for (int part = 0; part < PARTS; ++part) to[part] = slab[(fragment * PARTS + part) * 32];
+}
+
+// Each of four warps computes 64 by 64 elements, from four fragments of A and four of B a slab.
+// They come straight from the cache, and each is replaced by the next as soon as it has been used.
 extern "C" __global__ void __launch_bounds__(THREADS)
     sgemm_tensor(const uint4* __restrict__ a, const uint4* __restrict__ b, float* __restrict__ c,
                  int m, int n, int k, float alpha, float beta) {
@@ -76,35 +97,35 @@ extern "C" __global__ void __launch_bounds__(THREADS)
   b += (size_t)tile_n * depth * SLAB + warp / 2 * (SLAB / 2) + lane;
 
   float sums[8][4][4] = {{{0}}};
-#pragma unroll 1
-  for (int slab = 0; slab < depth; ++slab, a += SLAB, b += SLAB) {
-    // The warps keep in step, so that the second to read a fragment finds it in L1.
-    __syncthreads();
-    uint4 of_a[4][PARTS];
-    uint4 of_b[4][PARTS];
+  uint4 of_a[4][PARTS];
+  uint4 of_b[2][PARTS];
 #pragma unroll
-    for (int at = 0; at < 4 * PARTS; ++at) {
-      of_a[at / PARTS][at % PARTS] = a[at * 32];
-      of_b[at / PARTS][at % PARTS] = b[at * 32];
+  for (int i = 0; i < 4; ++i) {
+    load_parts(of_a[i], a, i);
+    if (i < 2) load_parts(of_b[i], b, i);
+  }
+#pragma unroll 1
+  for (int left = depth; left > 0; --left) {
+    // After the last slab, the fragments taken ahead are its own once more.
+    const int next = left > 1 ? SLAB : 0;
+    if (left > 1) {
+      // Two warps read each half of a slab, and one of them asks for its 48 cache lines ahead.
+      const uint4* const line = (warp == 0 || warp == 3 ? a : b) + SLAB + lane * 7;
+      asm volatile("prefetch.L1 [%0];" ::"l"(line));
+      if (lane < 16) asm volatile("prefetch.L1 [%0];" ::"l"(line + 256));
     }
 #pragma unroll
-    for (int j = 0; j < 8; ++j) {
+    for (int j = 0; j < 4; ++j) {
 #pragma unroll
       for (int i = 0; i < 4; ++i) {
-        // Tensor cores truncate their sums, and over a long k that bias would grow. So they add up
-        // one slab only, the smallest terms first, and an ordinary addition rounds it into the
-        // rest.
-        float terms[4] = {0};
-        multiply(terms, of_a[i][2], of_b[j / 2][0], j % 2);
-        multiply(terms, of_a[i][0], of_b[j / 2][2], j % 2);
-        multiply(terms, of_a[i][1], of_b[j / 2][1], j % 2);
-        multiply(terms, of_a[i][1], of_b[j / 2][0], j % 2);
-        multiply(terms, of_a[i][0], of_b[j / 2][1], j % 2);
-        multiply(terms, of_a[i][0], of_b[j / 2][0], j % 2);
-#pragma unroll
-        for (int e = 0; e < 4; ++e) sums[j][i][e] += terms[e];
+        add_product(sums[2 * j][i], of_a[i], of_b[j % 2], 0);
+        add_product(sums[2 * j + 1][i], of_a[i], of_b[j % 2], 1);
+        if (j == 3) load_parts(of_a[i], a + next, i);
       }
+      load_parts(of_b[j % 2], b + (j < 2 ? 0 : next), (j + 2) % 4);
     }
+    a += next;
+    b += next;
   }
 
 #pragma unroll

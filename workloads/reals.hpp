@@ -105,6 +105,13 @@ inline std::uint64_t blocks_over(std::uint64_t count, std::uint64_t each) {
   return (count + each - 1) / each;
 }
 
+/// Returns the most registers that a thread can have while its block fits a multiprocessor. Each
+/// quarter of one has 16,384, which are allotted in eights for each lane of a warp.
+inline int most_registers(const Dim3& block) {
+  const std::uint64_t warps_of_a_quarter = blocks_over(block[0] * block[1] * block[2], 128);
+  return static_cast<int>(std::min<std::uint64_t>(255, 64 / warps_of_a_quarter * 8));
+}
+
 inline bool is_tuned(const Setup& setup) { return setup.variant == "tuned"; }
 
 /// Returns the embedded program of this name, with TK_REAL, TK_BLOCK and TK_TUNED defined.

@@ -85,6 +85,10 @@ TK_BIT_CAST(__double_as_longlong, long long, double)
 TK_BIT_CAST(__longlong_as_double, double, long long)
 #undef TK_BIT_CAST
 
+__device__ inline unsigned long __cvta_generic_to_shared(const void* address) {
+  return (unsigned long)(const __attribute__((address_space(3))) void*)address;
+}
+
 __device__ inline int __popc(unsigned x) { return __builtin_popcount(x); }
 __device__ inline int __ffs(int x) { return __builtin_ffs(x); }
 __device__ inline void __threadfence() { __nvvm_membar_gl(); }

@@ -74,6 +74,11 @@ Timer choose_timer(const CaseRun& case_run) {
 void CaseRun::end(Status status, const std::string& reason) {
   result.status = status;
   result.reason = reason;
+  const auto& ptx = spec.compile_settings.ptx;
+  if (status == Status::failed && !spec.pair && spec.setup.variant == "tuned" && ptx &&
+      ptx->label == unedited_label)
+    *result.reason +=
+        "\nThe tuned kernels differ between versions of twinkern; dump this PTX again.";
   result.time.reset();
 }
 

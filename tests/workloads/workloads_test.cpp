@@ -31,9 +31,10 @@ TEST_P(PlantedMistakes, FailVerification) {
       {"fdtd", "tuned", {{"size", 49}}, "(kept < L - 2 ? kept : L - 2)", "kept"},
       {"fdtd", "tuned", {{"size", 49}}, "(TILE_X - 2 * TK_FUSE)", "(TILE_X - 2 * TK_FUSE + 1)"},
       {"phasefield", "matched", {}, "(n1 - s)", "(n1 - s * 1.001f)"},
-      {"phasefield", "tuned", {}, "ALONG_Z(j, i) + ALONG_Z(j, 1)", "2 * ALONG_Z(j, 1)"},
-      {"phasefield", "tuned", {}, "solute_below[j] = solute_above;", ""},
-      {"sgemm", "tuned", {{"size", 67}}, "if (row + k < m)", "if (row + k < m - 1)"},
+      {"phasefield", "tuned", {}, "ALONG_Z(j, i) + ALONG_Z(j, i + 1)", "2 * ALONG_Z(j, i)"},
+      {"phasefield", "tuned", {}, "bottom[j][i] = top;", "bottom[j][i].phase = top.phase;"},
+      {"sgemm", "tuned", {{"size", 67}}, "if (row + i < m)", "if (row + i < m - 1)"},
+      {"sgemm", "tensor", {{"size", 20}, {"k", 2}}, "multiply(terms, a[1], b[1], second);", ""},
       {"nbody",
        "tuned",
        {{"size", 301}},
@@ -53,7 +54,8 @@ TEST_P(PlantedMistakes, FailVerification) {
       {"ieee", "matched", {}, "out[4] = infinite - infinite;", ""}};
   for (const Mistake& mistake : mistakes) {
     const Workload& workload = find_workload(catalogue, mistake.workload);
-    const twinkern::Setup setup = setup_of(mistake.workload, mistake.variant, mistake.numbers);
+    twinkern::Setup setup = setup_of(mistake.workload, mistake.variant, mistake.numbers);
+    setup.context.architecture = device->info().architecture;
     Plan plan = workload.plan(setup);
     std::string& source = plan.program.sources.at(Language::cuda);
     ASSERT_THAT(source, HasSubstr(mistake.right));

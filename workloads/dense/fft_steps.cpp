@@ -9,13 +9,10 @@ namespace twinkern::fft {
 namespace {
 
 constexpr int most_held = 4;  // A thread holds at most 2^most_held points.
-constexpr int most_lead = 2;
-/// A pass across rows takes 2^2 columns or more, which are one sector of memory in f32. With 2^4,
-/// it is as fast as a copy.
+/// A pass across rows takes 2^2 columns or more, which are one sector of memory in f32.
 constexpr int fewest_column_bits = 2;
-constexpr int ample_column_bits = 4;
 constexpr std::uint64_t least_block = 32;
-constexpr std::uint64_t scratch_a_thread = 18;  // This must match FFT_PASS in the FFT kernels.
+constexpr std::uint64_t scratch_a_thread = 18;  // These reals must match FFT_PASS in the kernels.
 constexpr std::uint64_t most_shared_bytes = std::uint64_t{48} << 10U;
 
 int bits_of(std::uint64_t power_of_two) { return std::countr_zero(power_of_two); }
@@ -56,9 +53,8 @@ class Chain {
       add_real(points / 2, transform_.sides[0] / 2);
       return;
     }
-    const int lead = lead_bits();
-    add_axis(points, transform_.sides[0], 1, 0, lead);
-    add_other_axes(points, transform_.sides[0], lead);
+    add_axis(points, transform_.sides[0], 1);
+    add_other_axes(points, transform_.sides[0]);
   }
 
   std::vector<Step> steps;
@@ -71,18 +67,10 @@ class Chain {
     return axis < transform_.sides.size() ? transform_.sides[axis] : 1;
   }
 
-  /// Returns the bits of the second axis that the pass over rows does, so that the next pass takes
-  /// more columns.
-  [[nodiscard]] int lead_bits() const {
-    if (!is_tuned_ || bits_of(side(0)) > bits_in(block_)) return 0;
-    return std::clamp(bits_of(side(1)) - (bits_in(wide_block_) - ample_column_bits), 0, most_lead);
-  }
-
   /// Adds the steps that transform `values` values along an axis whose points are `inner` apart.
-  void add_axis(std::uint64_t values, std::uint64_t length, std::uint64_t inner, int done = 0,
-                int lead = 0) {
+  void add_axis(std::uint64_t values, std::uint64_t length, std::uint64_t inner) {
     const int axis = bits_of(length);
-    for (int bits = 1; done < axis; done += bits) {
+    for (int done = 0, bits = 1; done < axis; done += bits) {
       if (!is_tuned_) {
         add_each("fft_radix2", values / 2, {scalar(axis), scalar(done), as_word(inner)});
         continue;
@@ -93,12 +81,12 @@ class Chain {
       bits = static_cast<int>(blocks_over(axis - done, passes));
       add_pass("complex_pass", values, is_row || bits < 8 ? block_ : wide_block_, bits,
                is_row ? held_along(bits) : std::min(bits, most_held),
-               fmt::format("{}, {}, {}u, {}, {}u", axis, done, inner, lead, side(1)));
+               fmt::format("{}, {}, {}u", axis, done, inner));
     }
   }
 
-  void add_other_axes(std::uint64_t values, std::uint64_t row, int done = 0) {
-    add_axis(values, side(1), row, done);
+  void add_other_axes(std::uint64_t values, std::uint64_t row) {
+    add_axis(values, side(1), row);
     add_axis(values, side(2), row * side(1));
   }
 

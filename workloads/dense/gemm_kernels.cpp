@@ -42,6 +42,7 @@ Program TunedProduct::program(int architecture) const {
                      {"TK_PADDING", std::to_string(tiling_.padding())},
                      {"TK_A_LAYOUT", std::to_string(static_cast<int>(a_layout_))},
                      {"TK_B_LAYOUT", std::to_string(static_cast<int>(b_layout_))}};
+  program.opencl_registers = most_registers(tiling_.block);
   return program;
 }
 
@@ -54,22 +55,28 @@ std::size_t TunedProduct::scratch_bytes() const {
 
 std::unique_ptr<Kernel> TunedProduct::bind(Module& module, Buffer& a, Buffer& b, Buffer& c,
                                            Buffer& scratch) const {
-  const auto& [m, n, k, alpha, beta] = product_;
+  const Gemm& p = product_;
   const auto& [whole, rest, pieces] = division_;
   std::vector<std::unique_ptr<Kernel>> kernels;
-  kernels.push_back(module.bind({"sgemm_product",
-                                 {whole + rest * pieces, 1, 1},
-                                 tiling_.block,
-                                 {&a, &b, &c, &scratch, scalar(m), scalar(n), scalar(k),
-                                  as_int(whole), as_int(pieces), scalar(alpha), scalar(beta)}}));
+  const auto multiply = [&](std::uint64_t first_tile, std::uint64_t tiles, std::uint64_t each) {
+    kernels.push_back(
+        module.bind({"sgemm_product",
+                     {tiles * each, 1, 1},
+                     tiling_.block,
+                     {&a, &b, &c, &scratch, scalar(p.m), scalar(p.n), scalar(p.k),
+                      as_int(first_tile), as_int(each), scalar(p.alpha), scalar(p.beta)}}));
+  };
+  // In one launch, a multiprocessor could get two whole tiles while another gets two pieces.
+  if (whole > 0) multiply(0, whole, 1);
   if (rest > 0) {
+    multiply(whole, rest, pieces);
     const std::uint64_t fours = tiling_.tile_m() * tiling_.tile_n() / 4;
     kernels.push_back(
         module.bind({"sgemm_join",
                      {blocks_over(fours, tiling_.block[0] * tiling_.block[1]), rest, 1},
                      tiling_.block,
-                     {&scratch, &c, scalar(m), scalar(n), as_int(whole), as_int(pieces),
-                      scalar(alpha), scalar(beta)}}));
+                     {&scratch, &c, scalar(p.m), scalar(p.n), as_int(whole), as_int(pieces),
+                      scalar(p.alpha), scalar(p.beta)}}));
   }
   return in_sequence(std::move(kernels));
 }

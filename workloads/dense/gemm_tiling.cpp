@@ -96,8 +96,8 @@ Division divide(const Gemm& product, const Tiling& tiling, std::uint64_t units) 
 
 Tiling usual_tiling(const Gemm& product, std::uint64_t units, const Tiling& start,
                     const FixedSides& fixed) {
-  // A multiprocessor has 65,536 registers, and a thread needs about 48 besides its sums.
-  const std::uint64_t room = 65536 / (start.block[0] * start.block[1]);
+  // A thread needs about 48 registers besides its sums.
+  const auto room = static_cast<std::uint64_t>(most_registers(start.block));
   Tiling best = start;
   best.rows = fixed.rows.value_or(4);
   best.columns = fixed.columns.value_or(4);

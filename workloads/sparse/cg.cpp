@@ -154,7 +154,7 @@ WorkloadInfo cg_info() {
               {"limit", "the most iterations with a tolerance", 1, 1 << 24, {10000}, {10000}},
               {"jacobi", "1 scales by the diagonal", 0, 1, {0}, {0}},
               tile_parameter(),
-              {"blocks", "at most, for each multiprocessor", 1, 64, {4}, {4}, "tuned"}}};
+              {"blocks", "at most, for each multiprocessor", 1, 64, {8}, {8}, "tuned"}}};
 }
 
 Plan cg_plan(const Setup& setup) {

@@ -9,7 +9,9 @@ constexpr std::int64_t fused_rows = 4;
 /// Without fusion, a thread keeps its column of planes in registers, which limits the length.
 constexpr std::int64_t usual_column = 8;
 constexpr std::int64_t longest_column = 32;
-constexpr std::uint64_t longest_march = 256;
+/// Over a longer march, neighbouring blocks drift apart and no longer share their edges in the
+/// cache.
+constexpr std::uint64_t longest_march = 128;
 
 /// Shared memory holds one plane of the tile for each step. Of a wide tile, it holds half the rows.
 Tile tile_of(const Setup& setup, std::int64_t steps, std::int64_t columns) {
@@ -42,13 +44,6 @@ std::int64_t usual_march(std::uint64_t planes, std::uint64_t in_a_plane, std::ui
   };
   return static_cast<std::int64_t>(std::ranges::min(
       std::views::iota(std::uint64_t{1}, std::min(planes, longest) + 1), {}, time));
-}
-
-/// Returns a thread's register limit. Above 128, a multiprocessor holds one block of 256 threads
-/// instead of two. Each quarter of it has 16,384 registers, allotted in eights for each lane.
-int fused_registers(const Dim3& block) {
-  const std::uint64_t warps_of_a_part = blocks_over(block[0] * block[1], 128);
-  return static_cast<int>(std::min<std::uint64_t>(128, 64 / warps_of_a_part * 8));
 }
 
 void require_fusable(const Setup& setup, const Shape& shape) {
@@ -101,7 +96,9 @@ void define_fusion(Program& program, const Setup& setup) {
   program.defines["TK_ROWS"] = std::to_string(fused_rows);
   program.defines["TK_BLOCK_X"] = std::to_string(setup.block[0]);
   program.defines["TK_BLOCK_Y"] = std::to_string(setup.block[1]);
-  if (setup.numbers.at("columns") == 1) program.opencl_registers = fused_registers(setup.block);
+  // Above 128 registers, a multiprocessor holds one narrow tile of 256 threads instead of two.
+  program.opencl_registers =
+      std::min(most_registers(setup.block), setup.numbers.at("columns") == 1 ? 128 : 255);
 }
 
 void settle_patches(Setup& setup) {

@@ -95,6 +95,8 @@ TEST_P(DenseInput, WhatCannotBeTakenIsRefusedWithTheNearestThatCan) {
       {"sgemm --precision f64", "sgemm is f32 alone"},
       {"sgemm --variant matched --block 32x8", "the nearest is 16x16"},
       {"sgemm --variant tuned --block 32x32 --set depth=32", "shared memory"},
+      {"sgemm --variant tuned --block 8x6 --set slices=4", "does not divide the block's 6"},
+      {"sgemm --variant tensor --block 8x8", "only a block of 128"},
       {"nbody --variant openmp --size 16Mi", "the nearest size that it takes is"},
       {"stream --set op=trad", "did you mean 'triad'"},
       {"transfer --variant pinned --set direction=within", "none of these variants"},

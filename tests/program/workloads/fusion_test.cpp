@@ -81,12 +81,13 @@ using FusedInput = FusedRuns;
 INSTANTIATE_TEST_SUITE_P(Cpu, FusedInput, testing::Values(false));
 
 TEST_P(FusedInput, WhatNoTileCanTakeIsRefusedWithTheLimit) {
-  expect_refusals(
-      {{"fdtd --variant tuned --set fuse=3", "power of two"},
-       {"fdtd --variant tuned --set fuse=4 --block 8x8", "each side takes 10 or more"},
-       {"fdtd --variant tuned --set fuse=2 --set rows=16", "of 48 KiB"},
-       {"diffusion --variant tuned --set fuse=2 --block 32x4x2", "one thread deep"},
-       {"diffusion --variant tuned --set fuse=1 --set planes=64", "32 planes at most"}});
+  expect_refusals({{"fdtd --variant tuned --set fuse=3", "power of two"},
+                   {"fdtd --variant tuned --set fuse=4 --block 8x8", "each side takes 10 or more"},
+                   {"fdtd --variant tuned --set fuse=2 --set rows=16", "of 48 KiB"},
+                   {"diffusion --variant tuned --set fuse=2 --block 32x4x2", "one thread deep"},
+                   {"diffusion --variant tuned --set fuse=1 --set planes=64", "32 planes at most"},
+                   {"diffusion --variant tuned --size 40 --set columns=2",
+                    "a plane that holds its tile of 64x32"}});
 }
 
 TEST_P(FusedInput, OclgrindFindsNoRaceOrBadAccessInATile) {

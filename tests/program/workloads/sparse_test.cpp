@@ -41,7 +41,7 @@ TEST_P(Sparse, TunedSpmvPicksItsFormatFromTheRows) {
     wide += fmt::format("{} {} 3\n", row, row % 2 == 0 ? row : 100000 - row);
   write_general("wide.mtx", wide);
   expect_verified(
-      "run spmv --variant tuned --block 96 --set tile=256 --matrix "
+      "run spmv --variant tuned --block 96 --set tile=256 --set lanes=1 --matrix "
       "laplace3d:11,arrow.mtx,gaps.mtx,wide.mtx",
       8);
   const Results all = results();
@@ -138,7 +138,7 @@ INSTANTIATE_TEST_SUITE_P(Cpu, SparseStudy, testing::Values(false));
 TEST_P(SparseStudy, OclgrindFindsNoRaceOrBadAccess) {
   if (!find_program("oclgrind")) GTEST_SKIP() << "oclgrind is not installed";
   for (const std::string target :
-       {"dot --size 1003", "spmv --matrix laplace3d:5,powerlaw:200 --set tile=64",
+       {"dot --size 1003", "spmv --matrix laplace3d:5,powerlaw:200 --set tile=64 --set lanes=1,8",
         "cg --matrix laplace2d:3,laplace2d:20 --set iterations=3 --set jacobi=1"}) {
     expect_clean_under_oclgrind(target);
   }
