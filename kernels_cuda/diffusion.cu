@@ -133,11 +133,11 @@ __device__ inline real from_east(real value, real own) {
   SHUFFLE("down", "31");
   return own;
 }
-#define PLACE(j) (corner + j * NX)
+#define ROW_IN(plane, j) (plane + corner + j * NX)
 #define WEST(j) from_west(own[step][j][TK_COLUMNS - 1], own[step][j][0])
 #define EAST(j) from_east(own[step][j][0], own[step][j][TK_COLUMNS - 1])
 #else
-#define PLACE(j) (mirrored(y + j, ny) * NX + mirrored(x, NX))
+#define ROW_IN(plane, j) (plane + places[j])
 #define WEST(j) tile[cell + j * TILE_X - (tile_x > 0)]
 #define EAST(j) tile[cell + j * TILE_X + (tile_x < TILE_X - 1)]
 #endif
@@ -158,7 +158,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, THREADS <= 256 && !IS_WIDE
   const int band = threadIdx.y;
   const int x = across.start + tile_x;
   const int y = along.start + band * TK_ROWS;
-  const int corner = y * NX + x;
+  const unsigned corner = y * NX + x;
   const int first = z0 + (int)blockIdx.z * TK_PLANES;
   const int end = min(first + TK_PLANES, z1);
   const long long plane = ny * NX;
@@ -171,8 +171,8 @@ extern "C" __global__ void __launch_bounds__(THREADS, THREADS <= 256 && !IS_WIDE
   real own[TK_FUSE][TK_ROWS][TK_COLUMNS] = {{{0}}};
   real below[TK_FUSE][TK_ROWS][TK_COLUMNS] = {{{0}}};
   EACH_CELL(j, i) {
-    places[j] = PLACE(j);
-    ahead[j][i / RUN].cells[i % RUN] = from[mirrored(first - TK_FUSE, nz) * plane + places[j] + i];
+    places[j] = mirrored(y + j, ny) * NX + mirrored(x, NX);
+    ahead[j][i / RUN].cells[i % RUN] = ROW_IN(from + mirrored(first - TK_FUSE, nz) * plane, j)[i];
   }
 
   // The loop carries its place in that period and in the output. Working them out for each plane
@@ -186,12 +186,12 @@ extern "C" __global__ void __launch_bounds__(THREADS, THREADS <= 256 && !IS_WIDE
     real above[TK_ROWS][TK_COLUMNS];
     EACH_CELL(j, i) above[j][i] = ahead[j][i / RUN].cells[i % RUN];
     EACH_CELL(j, i) {
-      if (i % RUN == 0) ahead[j][i / RUN] = *(const Run*)(coming + places[j] + i);
+      if (i % RUN == 0) ahead[j][i / RUN] = *(const Run*)(ROW_IN(coming, j) + i);
 #if IS_WIDE
       // A multiprocessor holds too few warps to hide the wait for memory.
       if (i == 0)
         asm volatile(
-            "prefetch.L2 [%0];" ::"l"(from + min(max(z + 4, 0), nz - 1) * plane + places[j]));
+            "prefetch.L2 [%0];" ::"l"(ROW_IN(coming + (turn + 3 < nz ? 3 * plane : 0), j)));
 #endif
       if (IS_WIDE && j > 0 && j < TK_ROWS - 1) continue;
 #pragma unroll
