@@ -74,7 +74,7 @@ workload = "spmv"
 variant = ["tuned", "cusparse-csr", "cusparse-sell"]
 matrix = '{}'
 )",
-                                    relative(matrices, folder).string()));
+                                    relative(absolute(matrices), absolute(folder)).string()));
   const Results results = run_for_results({"twinkern", "study", study, "--budget", "0.25"}, folder);
   const std::string& name = results.machine.devices.at(0).name;
   std::cout << name << '\n';

@@ -14,7 +14,7 @@ int score(const Path& folder, const Path& bcsstk18) {
   write_file(study, fmt::format(R"(title = "The tuned CG against NVIDIA's libraries"
 run = [{{ workload = "cg", matrix = '{}', variant = ["tuned", "cusparse"] }}]
 )",
-                                relative(bcsstk18, folder).string()));
+                                relative(absolute(bcsstk18), absolute(folder)).string()));
   const Results results = run_for_results({"twinkern", "study", study}, folder);
   std::cout << results.machine.devices.at(0).name << '\n';
   Scorecard card;
