@@ -53,16 +53,19 @@ std::int64_t lanes_of(const Setup& setup) {
   const std::uint64_t most = std::bit_floor(setup.block[0]);
   if (const std::int64_t given = setup.numbers.at("lanes"); given > 0)
     return std::min(given, static_cast<std::int64_t>(most));
-  // Lanes pay while the device has a thread for each entry, and no row takes many batches.
+  // Lanes pay while the device has a thread for each entry. All rows should run at once, unless the
+  // longest would then take many batches.
   const MatrixShape& shape = stats_of(setup).shape;
   const std::uint64_t threads = setup.context.compute_units * threads_a_unit;
-  const std::uint64_t lanes =
-      std::min({most, most_lanes, std::bit_ceil(blocks_over(shape.max_row_entries, 2)),
-                std::bit_floor(2 * threads / std::max<std::uint64_t>(shape.rows, 1))});
-  const bool pays =
-      std::cmp_less_equal(shape.entries, threads) &&
-      std::cmp_less_equal(shape.max_row_entries, lanes * longest_batch * most_batches);
-  return pays && lanes > 1 ? static_cast<std::int64_t>(lanes) : 1;
+  const std::uint64_t at_once = std::bit_floor(threads / std::max<std::uint64_t>(shape.rows, 1));
+  const auto lanes_for = [&](std::uint64_t each) {
+    return std::bit_ceil(blocks_over(shape.max_row_entries, each));
+  };
+  const std::uint64_t lanes = std::max(std::min({lanes_for(2), at_once, most, most_lanes}),
+                                       lanes_for(longest_batch * most_batches));
+  const bool pays = std::cmp_less_equal(shape.entries, threads) &&
+                    lanes <= std::min({2 * at_once, most, most_lanes});
+  return pays ? static_cast<std::int64_t>(lanes) : 1;
 }
 
 Strings product_kernels(const Setup& setup, Format format) {
