@@ -1,6 +1,6 @@
 // Conjugate gradients. Twin: kernels_cuda/cg.cu. It is compiled after dot.cl and spmv.cl.
 
-// The places of the scalars on the device, as in workloads/sparse/cg_solver.hpp.
+// These places of the scalars on the device must match workloads/sparse/cg_solver.hpp.
 enum { RZ, RZ_OLD, RZ_NEW, RR, PQ, ALPHA, MINUS_ALPHA, BETA, COUNT };
 
 // Once the residual has vanished, or RZ is set to 0 to stop, further iterations change nothing.
@@ -27,14 +27,14 @@ __kernel void cg_scale(__global const real* d, __global const real* x, __global 
 
 #else
 
-// Three kernels an iteration. Each leaves one partial sum a block, and every block of the next adds
-// them up for itself, so a dot product takes no launch of its own.
+// An iteration is three kernels. Each leaves one partial sum a block, and every block of the next
+// adds them up for itself, so a dot product takes no launch of its own.
 
 #define EACH(i, n)                                                                         \
   for (unsigned i = (uint)get_group_id(0) * TK_BLOCK + get_local_id(0); i < (unsigned)(n); \
        i += (uint)get_num_groups(0) * TK_BLOCK)
 
-// The partial sums of r . z, and after them those of r . r.
+// Stores the partial sums of r . z, and after them those of r . r.
 static inline void leave_sums(__local real* scratch, __global real* rz_parts, real rz, real rr) {
   rz = block_total(scratch, rz);
   if (get_local_id(0) == 0) rz_parts[get_group_id(0)] = rz;
@@ -61,7 +61,7 @@ __kernel void cg_start(__global const real* restrict b, __global const real* res
   if (get_group_id(0) == 0 && get_local_id(0) == 0) s[ALPHA] = s[RZ_OLD] = s[COUNT] = 0;
 }
 
-// q = A p, and p . q
+// Computes q = A p, and the parts of p . q.
 __kernel void cg_product(MATRIX, __global const real* restrict p, __global real* restrict q,
                          __global real* restrict pq_parts) {
   __local real scratch[SCRATCH];
@@ -85,7 +85,7 @@ __kernel void cg_product(MATRIX, __global const real* restrict p, __global real*
   if (get_local_id(0) == 0) pq_parts[get_group_id(0)] = pq;
 }
 
-// r -= alpha q, and r . z
+// Computes r -= alpha q, and the parts of r . z.
 __kernel void cg_residual(__global const real* restrict q, __global const real* restrict d,
                           __global real* restrict r, __global const real* restrict pq_parts,
                           int pq_count, __global real* restrict rz_parts, __global real* s, int n) {
@@ -113,7 +113,7 @@ __kernel void cg_residual(__global const real* restrict q, __global const real* 
   }
 }
 
-// x += alpha p, and p = z + beta p
+// Computes x += alpha p, and p = z + beta p.
 __kernel void cg_direction(__global const real* restrict r, __global const real* restrict d,
                            __global real* restrict x, __global real* restrict p,
                            __global const real* restrict rz_parts, __global real* s, real limit,

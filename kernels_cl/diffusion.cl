@@ -16,7 +16,7 @@ static inline real diffused(real own, real along_x, real along_y, real along_z, 
 
 #if !TK_TUNED
 
-// One thread a cell.
+// Each thread updates one cell.
 __kernel void diffusion_step(__global const real* from, __global real* to, int ny, int nz, int y0,
                              int y1, int z0, int z1, real r) {
   const int x = get_global_id(0);
@@ -33,7 +33,7 @@ __kernel void diffusion_step(__global const real* from, __global real* to, int n
 
 #elif TK_FUSE == 1
 
-// A column of TK_PLANES cells a thread, which is read once and kept in registers. The neighbours in
+// Each thread reads a column of TK_PLANES cells once, and keeps it in registers. The neighbours in
 // x and y are other threads' columns, and so in the cache.
 __kernel void diffusion_step(__global const real* restrict from, __global real* restrict to, int ny,
                              int nz, int y0, int y1, int z0, int z1, real r) {

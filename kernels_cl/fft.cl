@@ -31,8 +31,8 @@ static inline __attribute__((always_inline)) cplx oriented(cplx z) {
   return TK_INVERSE ? of(z.y, z.x) : z;
 }
 
-// exp(-2 pi i k / 2^bits). The table has each order up to 2^14 in full, and then the first 2^16
-// roots of the order 2^30.
+// Gives exp(-2 pi i k / 2^bits). The table has each order up to 2^14 in full, and then the first
+// 2^16 roots of the order 2^30.
 static inline __attribute__((always_inline)) cplx root(__global const cplx* roots, uint k,
                                                        int bits) {
   if (bits <= 14) return roots[(1 << bits) + k];
@@ -48,7 +48,7 @@ static inline __attribute__((always_inline)) cplx unfolded(cplx a, cplx mirror, 
   return of((even.x + odd.y) / 2, (even.y - odd.x) / 2);
 }
 
-// The way back.
+// This is the inverse of `unfolded`.
 static inline __attribute__((always_inline)) cplx folded(cplx a, cplx mirror, cplx w) {
   const cplx even = plus(a, conjugate(mirror));
   const cplx odd = times(minus(a, conjugate(mirror)), conjugate(w));
@@ -82,7 +82,7 @@ __kernel void fft_fold(__global const cplx* in, __global cplx* out, __global con
 #endif
 #if !TK_TUNED
 
-// One thread a butterfly, and one pass through global memory for each bit of the length.
+// Each thread does one butterfly, so each bit of the length takes a pass through global memory.
 __kernel void fft_radix2(__global const cplx* in, __global cplx* out, __global const cplx* roots,
                          uint count, int axis, int done, uint inner) {
   const uint id = get_global_id(0);
@@ -104,7 +104,7 @@ __kernel void fft_radix2(__global const cplx* in, __global cplx* out, __global c
 // `turn` on, and an exchange through shared memory. All these numbers are constants, so every loop
 // and test below is gone once it is inlined.
 
-// z exp(-2 pi i k / 16), for k below 8.
+// Gives z exp(-2 pi i k / 16), for k below 8.
 static inline __attribute__((always_inline)) cplx turned(cplx z, int k) {
   const real cos_1 = (real)0.92387953251128675613;
   const real sin_1 = (real)0.38268343236508977173;
@@ -143,7 +143,7 @@ static inline __attribute__((always_inline)) void transform(cplx* v, __global co
   }
 }
 
-// Where in its column v[i] belongs after that turn, which leaves its results in bit-reversed order.
+// Gives the place of v[i] in its column, since a turn leaves its results in bit-reversed order.
 static inline __attribute__((always_inline)) int target(int i, int t, int bits, int held,
                                                         int turn) {
   const int radix = bits - turn < held ? bits - turn : held;
@@ -218,7 +218,7 @@ static inline __attribute__((always_inline)) void complex_pass(
   const bool writes_across = inner << done > 1;
   const int column = columns == 1 ? 0 : writes_across ? lane % columns : lane / threads;
   const int t = writes_across ? lane / columns : lane % threads;
-  // The columns of a warp start in banks that leave room for its threads of each.
+  // A warp spans several columns, which the pitch keeps in different banks.
   const int pitch = padded(1 << bits) + (reads_across && columns < 32 ? 32 / columns : 1);
 
   // A column beyond the last repeats it, and is not stored.
@@ -308,8 +308,8 @@ static inline __attribute__((always_inline)) void fold_row(cplx* v, cplx* end,
 }
 
 // This pass turns rows of 2^bits complex values into the spectra of as many pairs of reals, or
-// back. A spectrum has one value more. The ny by nz rows are already transformed along their own
-// axes, since those passes are much faster while the rows' length is a power of two.
+// back. A spectrum has one value more. The other axes are transformed while the rows are still
+// complex values, since those passes are much faster where a row's length is a power of two.
 static inline __attribute__((always_inline)) void real_pass(
     __global const cplx* in, __global cplx* out, __global const cplx* roots, __local cplx* scratch,
     uint count, uint block, int bits, int held, uint ny, uint nz) {

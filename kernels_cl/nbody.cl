@@ -38,7 +38,7 @@ static inline real4 add_pull(real4 sum, real4 own, real4 other, real softening_s
 
 #if !TK_TUNED
 
-// One thread a body. The others pass through shared memory, a block's worth at a time.
+// Each thread takes one body. The others pass through shared memory, a block's worth at a time.
 __kernel void nbody_forces(__global const real4* positions, __global real4* pulls, int n,
                            real softening_squared) {
   __local real4 tile[TK_BLOCK];
@@ -65,7 +65,7 @@ static inline real4 shifted(real4 body) {
 }
 static inline real4 shifted_back(real4 body) { return shifted(shifted(shifted(body))); }
 
-// TK_BODIES bodies a thread, which share each load. The grid's y divides the other bodies into
+// Each thread takes TK_BODIES bodies, which share each load. The grid's y divides the others into
 // slices, so that there are always blocks enough to fill the device to the end.
 __kernel void nbody_forces(__global const real4* restrict positions, __global real4* restrict pulls,
                            int n, real softening_squared) {

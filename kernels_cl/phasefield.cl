@@ -11,7 +11,7 @@ typedef TK_REAL real;
 #define ROW (2 * NX)
 
 #if TK_TUNED && TK_F32 && TK_CARD
-// One instruction, within an ulp. No divisor here is under 1e-20, so none is denormal.
+// This is one instruction, within an ulp. No divisor here is under 1e-20, so none is denormal.
 static inline real inverse(real x) {
   real result;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
@@ -21,12 +21,12 @@ static inline real inverse(real x) {
 static inline real inverse(real x) { return 1 / x; }
 #endif
 
-// The solute in the liquid. `rejected` is 1 - k.
+// Gives the solute in the liquid. `rejected` is 1 - k.
 static inline real liquid(real phi, real c, real rejected) {
   return c * inverse(1 - rejected * phi);
 }
 
-// The flux of phi through a face. g is the difference across it; u and v are four times the
+// Gives the flux of phi through a face. g is the difference across it; u and v are four times the
 // gradient along it.
 static inline real phase_flux(real g, real u, real v, real gamma) {
 #if TK_TUNED && TK_F32
@@ -52,12 +52,12 @@ static inline real phase_flux(real g, real u, real v, real gamma) {
 #endif
 }
 
-// The flux of c, from the sum of phi and the difference of the liquid's solute across a face.
+// Gives the flux of c, from the sum of phi and the difference of the liquid's solute across a face.
 static inline real solute_flux(real phis, real difference, real d_liquid, real d_solid) {
   return (d_liquid + ((real)0.5f * (d_solid - d_liquid)) * phis) * difference;
 }
 
-// What the undercooling and the double well add to phi.
+// Gives what the undercooling and the double well add to phi.
 static inline real reaction(real phi, real c_liquid, real drive, real slope, real well) {
   const real w = phi - phi * phi;
   return w * (w * (30 * drive + (30 * slope) * c_liquid) + ((4 * well) * phi - 2 * well));
@@ -65,7 +65,7 @@ static inline real reaction(real phi, real c_liquid, real drive, real slope, rea
 
 #if !TK_TUNED
 
-// The flux through the face between f[low] and f[high]. u and v step along it, down and up.
+// Gives the flux through the face between f[low] and f[high]. u and v step along it, down and up.
 static inline real face(__global const real* f, int low, int high, int u_down, int u_up, int v_down,
                         int v_up, real gamma) {
   __global const real* a = f + low;
@@ -74,7 +74,7 @@ static inline real face(__global const real* f, int low, int high, int u_down, i
                     (a[v_up] - a[v_down]) + (b[v_up] - b[v_down]), gamma);
 }
 
-// One thread a cell, which works out all six of its faces.
+// Each thread updates one cell, and works out all six of its faces.
 __kernel void phasefield_step(__global const real* from, __global real* to, int ny, int nz, int y0,
                               int y1, int z0, int z1, real stiffness, real well, real drive,
                               real slope, real d_liquid, real d_solid, real gamma, real rejected) {

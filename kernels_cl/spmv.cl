@@ -10,7 +10,7 @@ typedef TK_REAL real;
 
 #if !TK_TUNED
 
-// ELL, column-major, one thread a row.
+// Each thread takes one row of column-major ELL.
 __kernel void spmv_ell(__global const int* columns, __global const real* values, int rows,
                        int width, __global const real* x, __global real* y) {
   const size_t row = get_group_id(0) * TK_BLOCK + get_local_id(0);
@@ -75,8 +75,8 @@ typedef int offset_t;
       __global const int* restrict bases, __global const offset_t* restrict offsets, \
       __global const real* restrict values, int rows
 
-// TK_BATCH entries at a time, with no branch between their loads. Past its end a row reads its last
-// entry again, and drops it.
+// A row is read TK_BATCH entries at a time, so that no branch lies between their loads. Past its
+// end, it reads its last entry again and drops it.
 static inline real sliced_row(MATRIX, __global const real* restrict x, unsigned row) {
   const int end = starts[row / 32 + 1];
   const int to_pattern = patterns[row / 32] - starts[row / 32];
@@ -120,7 +120,8 @@ __kernel void spmv_sliced(MATRIX, __global const real* restrict x, __global real
 // row. It gives the thread's share of x . y, if that is asked for.
 static inline real multiply_tile(MATRIX, __global const real* restrict x, __global real* restrict y,
                                  __local real* products, int index, bool with_dot) {
-  const int4 tile = tiles[index];  // first row, rows or minus the piece, first entry, entries
+  // A tile holds its first row, its rows or else minus its piece, its first entry, and its entries.
+  const int4 tile = tiles[index];
 #pragma unroll 8
   for (int first = 0; first < TK_TILE; first += TK_BLOCK) {
     const int k = first + get_local_id(0);
@@ -165,7 +166,8 @@ __kernel void spmv_tiled(MATRIX, __global const real* restrict x, __global real*
 #endif
 
 #if TK_LONG_ROWS
-// One thread for each row that is longer than a tile: row, first piece, pieces.
+// Each thread adds up one row that is longer than a tile. An item of `long_rows` holds the row, its
+// first piece, and its number of pieces.
 __kernel void spmv_join(__global const int4* restrict long_rows,
                         __global const real* restrict pieces, int count,
                         __global real* restrict y) {

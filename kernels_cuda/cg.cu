@@ -1,6 +1,6 @@
 // Conjugate gradients. Twin: kernels_cl/cg.cl. It is compiled after dot.cu and spmv.cu.
 
-// The places of the scalars on the device, as in workloads/sparse/cg_solver.hpp.
+// These places of the scalars on the device must match workloads/sparse/cg_solver.hpp.
 enum { RZ, RZ_OLD, RZ_NEW, RR, PQ, ALPHA, MINUS_ALPHA, BETA, COUNT };
 
 // Once the residual has vanished, or RZ is set to 0 to stop, further iterations change nothing.
@@ -41,14 +41,14 @@ extern "C" __global__ void cg_scale(const real* d, const real* x, real* y, int n
 
 #else
 
-// Three kernels an iteration. Each leaves one partial sum a block, and every block of the next adds
-// them up for itself, so a dot product takes no launch of its own.
+// An iteration is three kernels. Each leaves one partial sum a block, and every block of the next
+// adds them up for itself, so a dot product takes no launch of its own.
 
 #define EACH(i, n)                                                          \
   for (unsigned i = blockIdx.x * TK_BLOCK + threadIdx.x; i < (unsigned)(n); \
        i += gridDim.x * TK_BLOCK)
 
-// The partial sums of r . z, and after them those of r . r.
+// Stores the partial sums of r . z, and after them those of r . r.
 __device__ inline void leave_sums(real* scratch, real* rz_parts, real rz, real rr) {
   rz = block_total(scratch, rz);
   if (threadIdx.x == 0) rz_parts[blockIdx.x] = rz;
@@ -75,7 +75,7 @@ extern "C" __global__ void cg_start(const real* __restrict__ b, const real* __re
   if (blockIdx.x == 0 && threadIdx.x == 0) s[ALPHA] = s[RZ_OLD] = s[COUNT] = 0;
 }
 
-// q = A p, and p . q
+// Computes q = A p, and the parts of p . q.
 extern "C" __global__ void cg_product(MATRIX, const real* __restrict__ p, real* __restrict__ q,
                                       real* __restrict__ pq_parts) {
   __shared__ real scratch[SCRATCH];
@@ -99,7 +99,7 @@ extern "C" __global__ void cg_product(MATRIX, const real* __restrict__ p, real* 
   if (threadIdx.x == 0) pq_parts[blockIdx.x] = pq;
 }
 
-// r -= alpha q, and r . z
+// Computes r -= alpha q, and the parts of r . z.
 extern "C" __global__ void cg_residual(const real* __restrict__ q, const real* __restrict__ d,
                                        real* __restrict__ r, const real* __restrict__ pq_parts,
                                        int pq_count, real* __restrict__ rz_parts, real* s, int n) {
@@ -127,7 +127,7 @@ extern "C" __global__ void cg_residual(const real* __restrict__ q, const real* _
   }
 }
 
-// x += alpha p, and p = z + beta p
+// Computes x += alpha p, and p = z + beta p.
 extern "C" __global__ void cg_direction(const real* __restrict__ r, const real* __restrict__ d,
                                         real* __restrict__ x, real* __restrict__ p,
                                         const real* __restrict__ rz_parts, real* s, real limit,

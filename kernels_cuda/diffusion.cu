@@ -13,7 +13,7 @@ __device__ inline real diffused(real own, real along_x, real along_y, real along
 
 #if !TK_TUNED
 
-// One thread a cell.
+// Each thread updates one cell.
 extern "C" __global__ void diffusion_step(const real* from, real* to, int ny, int nz, int y0,
                                           int y1, int z0, int z1, real r) {
   const int x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -30,7 +30,7 @@ extern "C" __global__ void diffusion_step(const real* from, real* to, int ny, in
 
 #elif TK_FUSE == 1
 
-// A column of TK_PLANES cells a thread, which is read once and kept in registers. The neighbours in
+// Each thread reads a column of TK_PLANES cells once, and keeps it in registers. The neighbours in
 // x and y are other threads' columns, and so in the cache.
 extern "C" __global__ void diffusion_step(const real* __restrict__ from, real* __restrict__ to,
                                           int ny, int nz, int y0, int y1, int z0, int z1, real r) {

@@ -22,8 +22,8 @@ __device__ __forceinline__ cplx conjugate(cplx z) { return of(z.x, -z.y); }
 // The inverse is the forward transform, with the two parts swapped before and after.
 __device__ __forceinline__ cplx oriented(cplx z) { return TK_INVERSE ? of(z.y, z.x) : z; }
 
-// exp(-2 pi i k / 2^bits). The table has each order up to 2^14 in full, and then the first 2^16
-// roots of the order 2^30.
+// Gives exp(-2 pi i k / 2^bits). The table has each order up to 2^14 in full, and then the first
+// 2^16 roots of the order 2^30.
 __device__ __forceinline__ cplx root(const cplx* roots, unsigned k, int bits) {
   if (bits <= 14) return roots[(1 << bits) + k];
   const unsigned fine = k << (30 - bits);
@@ -38,7 +38,7 @@ __device__ __forceinline__ cplx unfolded(cplx a, cplx mirror, cplx w) {
   return of((even.x + odd.y) / 2, (even.y - odd.x) / 2);
 }
 
-// The way back.
+// This is the inverse of `unfolded`.
 __device__ __forceinline__ cplx folded(cplx a, cplx mirror, cplx w) {
   const cplx even = plus(a, conjugate(mirror));
   const cplx odd = times(minus(a, conjugate(mirror)), conjugate(w));
@@ -72,7 +72,7 @@ extern "C" __global__ void fft_fold(const cplx* in, cplx* out, const cplx* roots
 #endif
 #if !TK_TUNED
 
-// One thread a butterfly, and one pass through global memory for each bit of the length.
+// Each thread does one butterfly, so each bit of the length takes a pass through global memory.
 extern "C" __global__ void fft_radix2(const cplx* in, cplx* out, const cplx* roots, unsigned count,
                                       int axis, int done, unsigned inner) {
   const unsigned id = blockIdx.x * blockDim.x + threadIdx.x;
@@ -94,7 +94,7 @@ extern "C" __global__ void fft_radix2(const cplx* in, cplx* out, const cplx* roo
 // `turn` on, and an exchange through shared memory. All these numbers are constants, so every loop
 // and test below is gone once it is inlined.
 
-// z exp(-2 pi i k / 16), for k below 8.
+// Gives z exp(-2 pi i k / 16), for k below 8.
 __device__ __forceinline__ cplx turned(cplx z, int k) {
   const real cos_1 = (real)0.92387953251128675613;
   const real sin_1 = (real)0.38268343236508977173;
@@ -133,7 +133,7 @@ __device__ __forceinline__ void transform(cplx* v, const cplx* roots, int t, int
   }
 }
 
-// Where in its column v[i] belongs after that turn, which leaves its results in bit-reversed order.
+// Gives the place of v[i] in its column, since a turn leaves its results in bit-reversed order.
 __device__ __forceinline__ int target(int i, int t, int bits, int held, int turn) {
   const int radix = bits - turn < held ? bits - turn : held;
   const int r = i >> (held - radix);
@@ -204,7 +204,7 @@ __device__ __forceinline__ void complex_pass(const cplx* in, cplx* out, const cp
   const bool writes_across = inner << done > 1;
   const int column = columns == 1 ? 0 : writes_across ? lane % columns : lane / threads;
   const int t = writes_across ? lane / columns : lane % threads;
-  // The columns of a warp start in banks that leave room for its threads of each.
+  // A warp spans several columns, which the pitch keeps in different banks.
   const int pitch = padded(1 << bits) + (reads_across && columns < 32 ? 32 / columns : 1);
 
   // A column beyond the last repeats it, and is not stored.
@@ -291,8 +291,8 @@ __device__ __forceinline__ void fold_row(cplx* v, cplx* end, const cplx* roots, 
 }
 
 // This pass turns rows of 2^bits complex values into the spectra of as many pairs of reals, or
-// back. A spectrum has one value more. The ny by nz rows are already transformed along their own
-// axes, since those passes are much faster while the rows' length is a power of two.
+// back. A spectrum has one value more. The other axes are transformed while the rows are still
+// complex values, since those passes are much faster where a row's length is a power of two.
 __device__ __forceinline__ void real_pass(const cplx* in, cplx* out, const cplx* roots,
                                           cplx* scratch, unsigned count, unsigned block, int bits,
                                           int held, unsigned ny, unsigned nz) {

@@ -37,7 +37,7 @@ __device__ inline real4 add_pull(real4 sum, real4 own, real4 other, real softeni
 
 #if !TK_TUNED
 
-// One thread a body. The others pass through shared memory, a block's worth at a time.
+// Each thread takes one body. The others pass through shared memory, a block's worth at a time.
 extern "C" __global__ void nbody_forces(const real4* positions, real4* pulls, int n,
                                         real softening_squared) {
   __shared__ real4 tile[TK_BLOCK];
@@ -64,7 +64,7 @@ __device__ inline real4 shifted(real4 body) {
 }
 __device__ inline real4 shifted_back(real4 body) { return shifted(shifted(shifted(body))); }
 
-// TK_BODIES bodies a thread, which share each load. The grid's y divides the other bodies into
+// Each thread takes TK_BODIES bodies, which share each load. The grid's y divides the others into
 // slices, so that there are always blocks enough to fill the device to the end.
 extern "C" __global__ void nbody_forces(const real4* __restrict__ positions,
                                         real4* __restrict__ pulls, int n, real softening_squared) {

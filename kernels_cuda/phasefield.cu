@@ -8,7 +8,7 @@ typedef TK_REAL real;
 #define ROW (2 * NX)
 
 #if TK_TUNED && TK_F32
-// One instruction, within an ulp. No divisor here is under 1e-20, so none is denormal.
+// This is one instruction, within an ulp. No divisor here is under 1e-20, so none is denormal.
 __device__ inline real inverse(real x) {
   real result;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(x));
@@ -18,12 +18,12 @@ __device__ inline real inverse(real x) {
 __device__ inline real inverse(real x) { return 1 / x; }
 #endif
 
-// The solute in the liquid. `rejected` is 1 - k.
+// Gives the solute in the liquid. `rejected` is 1 - k.
 __device__ inline real liquid(real phi, real c, real rejected) {
   return c * inverse(1 - rejected * phi);
 }
 
-// The flux of phi through a face. g is the difference across it; u and v are four times the
+// Gives the flux of phi through a face. g is the difference across it; u and v are four times the
 // gradient along it.
 __device__ inline real phase_flux(real g, real u, real v, real gamma) {
 #if TK_TUNED && TK_F32
@@ -49,12 +49,12 @@ __device__ inline real phase_flux(real g, real u, real v, real gamma) {
 #endif
 }
 
-// The flux of c, from the sum of phi and the difference of the liquid's solute across a face.
+// Gives the flux of c, from the sum of phi and the difference of the liquid's solute across a face.
 __device__ inline real solute_flux(real phis, real difference, real d_liquid, real d_solid) {
   return (d_liquid + ((real)0.5f * (d_solid - d_liquid)) * phis) * difference;
 }
 
-// What the undercooling and the double well add to phi.
+// Gives what the undercooling and the double well add to phi.
 __device__ inline real reaction(real phi, real c_liquid, real drive, real slope, real well) {
   const real w = phi - phi * phi;
   return w * (w * (30 * drive + (30 * slope) * c_liquid) + ((4 * well) * phi - 2 * well));
@@ -62,7 +62,7 @@ __device__ inline real reaction(real phi, real c_liquid, real drive, real slope,
 
 #if !TK_TUNED
 
-// The flux through the face between f[low] and f[high]. u and v step along it, down and up.
+// Gives the flux through the face between f[low] and f[high]. u and v step along it, down and up.
 __device__ inline real face(const real* f, int low, int high, int u_down, int u_up, int v_down,
                             int v_up, real gamma) {
   const real* a = f + low;
@@ -71,7 +71,7 @@ __device__ inline real face(const real* f, int low, int high, int u_down, int u_
                     (a[v_up] - a[v_down]) + (b[v_up] - b[v_down]), gamma);
 }
 
-// One thread a cell, which works out all six of its faces.
+// Each thread updates one cell, and works out all six of its faces.
 extern "C" __global__ void phasefield_step(const real* from, real* to, int ny, int nz, int y0,
                                            int y1, int z0, int z1, real stiffness, real well,
                                            real drive, real slope, real d_liquid, real d_solid,

@@ -7,7 +7,7 @@ typedef TK_REAL real;
 
 #if !TK_TUNED
 
-// ELL, column-major, one thread a row.
+// Each thread takes one row of column-major ELL.
 extern "C" __global__ void spmv_ell(const int* columns, const real* values, int rows, int width,
                                     const real* x, real* y) {
   const size_t row = (size_t)blockIdx.x * TK_BLOCK + threadIdx.x;
@@ -72,8 +72,8 @@ typedef int offset_t;
   const int* __restrict__ starts, const int* __restrict__ patterns, const int* __restrict__ bases, \
       const offset_t* __restrict__ offsets, const real* __restrict__ values, int rows
 
-// TK_BATCH entries at a time, with no branch between their loads. Past its end a row reads its last
-// entry again, and drops it.
+// A row is read TK_BATCH entries at a time, so that no branch lies between their loads. Past its
+// end, it reads its last entry again and drops it.
 __device__ inline real sliced_row(MATRIX, const real* __restrict__ x, unsigned row) {
   const int end = starts[row / 32 + 1];
   const int to_pattern = patterns[row / 32] - starts[row / 32];
@@ -116,7 +116,8 @@ extern "C" __global__ void spmv_sliced(MATRIX, const real* __restrict__ x, real*
 // row. It gives the thread's share of x . y, if that is asked for.
 __device__ inline real multiply_tile(MATRIX, const real* __restrict__ x, real* __restrict__ y,
                                      real* products, int index, bool with_dot) {
-  const int4 tile = tiles[index];  // first row, rows or minus the piece, first entry, entries
+  // A tile holds its first row, its rows or else minus its piece, its first entry, and its entries.
+  const int4 tile = tiles[index];
 #pragma unroll 8
   for (int first = 0; first < TK_TILE; first += TK_BLOCK) {
     const int k = first + threadIdx.x;
@@ -161,7 +162,8 @@ extern "C" __global__ void spmv_tiled(MATRIX, const real* __restrict__ x, real* 
 #endif
 
 #if TK_LONG_ROWS
-// One thread for each row that is longer than a tile: row, first piece, pieces.
+// Each thread adds up one row that is longer than a tile. An item of `long_rows` holds the row, its
+// first piece, and its number of pieces.
 extern "C" __global__ void spmv_join(const int4* __restrict__ long_rows,
                                      const real* __restrict__ pieces, int count,
                                      real* __restrict__ y) {

@@ -59,30 +59,41 @@ def first_table(run: Run) -> str:
     return "```\n" + run.report("table").split("\n\n")[1] + "\n```\n"
 
 
+def problem_name(case: Record) -> str:
+    params = case["params"]
+    size = params.get("matrix") or params.get("size") or "{m} x {n} x {k}".format(**params)
+    words = [case["workload"] + ("" if case["variant"] == "tuned" else f" `{case['variant']}`")]
+    if case["workload"] == "fft":
+        words += [" x ".join([str(size)] * params["dimensions"]), params["signal"]]
+        words += [params["direction"]]
+    else:
+        words += [str(size), params["precision"]]
+    if "spread" in params:
+        words.append(f"spread {params['spread']}")
+    return ", ".join(words)
+
+
 def speed_rows(run: Run) -> Iterator[list[str]]:
     """A workload with no library to be held against is held against its ceiling."""
     results = run.results()
-    cases = {case["id"]: case for case in results["cases"]}
+    cases = [case for case in results["cases"] if case["status"] == "ok"]
     ratios = {(each["a"], each["b"]): each["ratio"] for each in results["comparisons"]}
-    for group in dict.fromkeys(case["group"] for case in cases.values()):
-        members = [case for case in cases.values() if case["group"] == group]
-        ours = [next(case for case in members if case["api"] == api) for api in APIS]
+    for first in (case for case in cases if case["api"] == APIS[0]):
+        members = [case for case in cases if case["group"] == first["group"]]
+        ours = [case for case in members if case["variant"] == first["variant"]]
         libraries = [case for case in members if case["api"] not in APIS]
         if libraries:
             best = min(libraries, key=lambda case: float(case["time"]["median_s"]))
             against = f"`{best['variant']}`, {seconds(best['time']['median_s'])}"
             speeds = [1 / ratios[case["id"], best["id"]] for case in ours]
         else:
-            metrics = ours[0]["metrics"]
+            metrics = first["metrics"]
             copy = max(each["copy_gb_per_s"] for each in results["machine"]["ceilings"].values())
             by_bytes = abs(metrics["gb_per_s"] / copy - metrics["of_ceiling"]) < 1e-6
             against = "the copy ceiling" if by_bytes else "the FMA ceiling"
             speeds = [case["metrics"]["of_ceiling"] for case in ours]
-        params = ours[0]["params"]
-        size = f"{params.get('matrix', params.get('size'))}"
-        size += f" x {params['batch']}" if "batch" in params else ""
         yield [
-            f"{ours[0]['workload']}, {size}, {params['precision']}",
+            problem_name(first),
             against,
             *(f"{speed:.3f}" for speed in speeds),
             *(seconds(case["time"]["median_s"]) for case in ours),
@@ -99,6 +110,15 @@ def speed(run: Run) -> str:
 
 def speed_in_brief(run: Run) -> str:
     return table([SPEED_HEADS, *(row[: len(SPEED_HEADS)] for row in speed_rows(run))])
+
+
+def speed_on_both_cards(run: Run) -> str:
+    """The folder is an H200's, and its namesake for an H100 may lack some of the rows."""
+    other = Run(run.program, run.folder.with_name(run.folder.name.replace("h200", "h100")))
+    on_h100 = {row[0]: row[2:4] for row in speed_rows(other)}
+    heads = ["problem", "against, on the H200", "H200, CUDA", "H200, OpenCL"]
+    rows = ([*row[:4], *on_h100.get(row[0], ["", ""])] for row in speed_rows(run))
+    return table([[*heads, "H100, CUDA", "H100, OpenCL"], *rows])
 
 
 CLOCKS = (("device", "device", "median_s"), ("wall", "host's clock", "wall_s"))
@@ -146,6 +166,7 @@ KINDS: dict[str, Callable[[Run], str]] = {
     "gaps": gaps,
     "speed": speed,
     "speed-in-brief": speed_in_brief,
+    "speed-on-both-cards": speed_on_both_cards,
 }
 
 
