@@ -1,6 +1,7 @@
 // These tests cover what the tuned kernels choose for a problem and a device, and the code paths
 // that only some shapes or a large card reach.
 #include "core/util/random.hpp"
+#include "runner/execute/case_run.hpp"
 #include "runner/plan/cases.hpp"
 #include "tests/support/devices.hpp"
 #include "tests/support/program.hpp"
@@ -59,6 +60,18 @@ TEST(TunedDefaults, FollowTheCardAndStayOutOfTheId) {
     EXPECT_NE(large.setup.numbers, small.setup.numbers) << workload;
     EXPECT_EQ(large.id, small.id);
   }
+}
+
+TEST(TunedDumps, OneThatFailsUneditedIsToBeDumpedAgain) {
+  const auto reason_for = [](const std::string& label) {
+    CaseRun case_run;
+    case_run.spec.setup.variant = "tuned";
+    case_run.spec.compile_settings.ptx = SuppliedPtx{label, "", "", ""};
+    case_run.end(Status::failed, "wrong answer");
+    return present(case_run.result.reason);
+  };
+  EXPECT_THAT(reason_for(unedited_label), HasSubstr("dump this PTX again"));
+  EXPECT_EQ(reason_for("edited"), "wrong answer");
 }
 
 TEST(SlicePatterns, AGridStoresFewAndEachGivesItsColumns) {
