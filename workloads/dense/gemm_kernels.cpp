@@ -12,7 +12,7 @@ Layout layout_of(std::int32_t lines, bool is_along_k) {
   return lines % 4 == 0 ? Layout::across_in_fours : Layout::across;
 }
 
-const Tiling& checked(const Tiling& tiling) {
+Tiling checked(const Tiling& tiling) {
   if (const auto fault = tiling.fault()) throw Unsupported(*fault);
   return tiling;
 }

@@ -1,6 +1,7 @@
 #include "workloads/stencil/tiles.hpp"
 
 #include <ranges>
+#include <utility>
 
 namespace twinkern::stencil {
 namespace {
