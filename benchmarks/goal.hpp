@@ -23,18 +23,28 @@ inline Strings apis_of(const Results& results) {
   return apis;
 }
 
-/// Where the goal names no baseline, the fastest on the same card counts, as a user would pick it.
-inline void score_against_baseline(Scorecard& card, const Results& results, const Goal& goal,
-                                   const std::string& api) {
+/// Gives the hardest comparison with a baseline among those that `counts(ours, baseline)` accepts,
+/// or null where there is none.
+template <class Counts>
+const Comparison* hardest_comparison(const Results& results, const Counts& counts) {
   const Comparison* hardest = nullptr;
   for (const Comparison& each : results.comparisons) {
-    const CaseResult& ours = find_case(results, each.a);
-    if (ours.api != api || !ours.group.starts_with(goal.group) ||
-        !is_baseline(find_case(results, each.b).api) || each.reason ||
-        (!goal.baseline.empty() && find_case(results, each.b).api != goal.baseline))
+    const CaseResult& other = find_case(results, each.b);
+    if (each.reason || !is_baseline(other.api) || !counts(find_case(results, each.a), other))
       continue;
     if (hardest == nullptr || each.ratio > hardest->ratio) hardest = &each;
   }
+  return hardest;
+}
+
+/// Where the goal names no baseline, the fastest on the same card counts, as a user would pick it.
+inline void score_against_baseline(Scorecard& card, const Results& results, const Goal& goal,
+                                   const std::string& api) {
+  const Comparison* const hardest =
+      hardest_comparison(results, [&](const CaseResult& ours, const CaseResult& baseline) {
+        return ours.api == api && ours.group.starts_with(goal.group) &&
+               (goal.baseline.empty() || baseline.api == goal.baseline);
+      });
   const std::string target = fmt::format("{} or more", goal.least);
   if (hardest == nullptr) return card.add(goal.group + ": no baseline ran", target, false);
   card.add(fmt::format("{} in {}: {:.3f} ({:.3f} to {:.3f}) times the speed of {}", goal.group, api,

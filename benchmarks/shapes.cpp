@@ -18,16 +18,6 @@ struct Family {
   double least;
 };
 
-/// Gives the comparison of a case with the fastest library, or null where none ran.
-const Comparison* against_library(const Results& results, const CaseResult& ours) {
-  const Comparison* hardest = nullptr;
-  for (const Comparison& each : results.comparisons) {
-    if (each.a != ours.id || each.reason || !is_baseline(find_case(results, each.b).api)) continue;
-    if (hardest == nullptr || each.ratio > hardest->ratio) hardest = &each;
-  }
-  return hardest;
-}
-
 void score_family(Scorecard& card, const Results& results, const Family& family,
                   const std::string& api) {
   double logs = 0;
@@ -35,7 +25,9 @@ void score_family(Scorecard& card, const Results& results, const Family& family,
   for (const CaseResult& ours : results.cases) {
     if (ours.workload != family.workload || ours.variant != family.variant || ours.api != api)
       continue;
-    const Comparison* const comparison = against_library(results, ours);
+    const Comparison* const comparison = hardest_comparison(
+        results,
+        [&](const CaseResult& each, const CaseResult& /*baseline*/) { return each.id == ours.id; });
     const double speed = comparison == nullptr ? 0 : 1 / comparison->ratio;
     card.add(fmt::format("{}: {:.3f} times the library's speed", ours.id, speed),
              fmt::format("{} or more", family.least), speed >= family.least);

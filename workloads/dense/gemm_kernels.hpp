@@ -15,7 +15,6 @@ class TunedProduct {
   [[nodiscard]] Program program(int architecture) const;
   /// The pieces of cut tiles leave their sums in a scratch buffer of this size.
   [[nodiscard]] std::size_t scratch_bytes() const;
-  [[nodiscard]] const Division& division() const { return division_; }
   std::unique_ptr<Kernel> bind(Module& module, Buffer& a, Buffer& b, Buffer& c,
                                Buffer& scratch) const;
 

@@ -12,7 +12,7 @@ constexpr std::uint64_t most_sums = 128;
 constexpr std::uint64_t most_pieces = 128;
 
 // Times are estimated in the multiply-adds that one multiprocessor could do meanwhile. The
-// constants were fitted on an H200, where a microsecond is 200,000 of them.
+// constants are rough, and come from times on an H200, where a microsecond is 200,000 of them.
 constexpr double to_start_a_block = 400e3;
 constexpr double to_store_an_element = 16;
 constexpr double to_launch_the_join = 600e3;
