@@ -191,7 +191,7 @@ __kernel void diffusion_step(__global const real* restrict from, __global real* 
       // A multiprocessor holds too few warps to hide the wait for memory.
       if (i == 0)
         asm volatile(
-            "prefetch.global.L2 [%0];" ::"l"(ROW_IN(coming + (turn + 3 < nz ? 3 * plane : 0), j)));
+            "prefetch.global.L2 [%0];" ::"l"(ROW_IN(coming + (turn + 1 < nz ? plane : 0), j)));
 #endif
       if (IS_WIDE && j > 0 && j < TK_ROWS - 1) continue;
 #pragma unroll

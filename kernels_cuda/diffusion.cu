@@ -190,8 +190,7 @@ extern "C" __global__ void __launch_bounds__(THREADS, THREADS <= 256 && !IS_WIDE
 #if IS_WIDE
       // A multiprocessor holds too few warps to hide the wait for memory.
       if (i == 0)
-        asm volatile(
-            "prefetch.L2 [%0];" ::"l"(ROW_IN(coming + (turn + 3 < nz ? 3 * plane : 0), j)));
+        asm volatile("prefetch.L2 [%0];" ::"l"(ROW_IN(coming + (turn + 1 < nz ? plane : 0), j)));
 #endif
       if (IS_WIDE && j > 0 && j < TK_ROWS - 1) continue;
 #pragma unroll
