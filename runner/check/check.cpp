@@ -42,6 +42,17 @@ CheckResult conclude(SanitizedRun sanitized, const Program& program, Language la
   return check_result;
 }
 
+/// The sizes are a CPU's, since the tools are slow. The other defaults are the card's, so that the
+/// kernel which is checked is the one that `run` times at that size.
+Hardware hardware_to_check(DeviceChoice choice, const Axes& axes) {
+  std::erase_if(choice.devices, [&](const auto& entry) {
+    return std::ranges::count(axes.contenders, entry.second.api, &Contender::api) == 0;
+  });
+  Hardware hardware = choice.hardware();
+  hardware.is_gpu = false;
+  return hardware;
+}
+
 class Checker {
  public:
   Checker(const Request& request, const Catalogue& catalogue, Observer& observer)
@@ -49,7 +60,7 @@ class Checker {
         observer_(observer),
         axes_(read_axes(request, catalogue)),
         choice_(choose_devices(survey_machine(), {request}, backend_contenders())),
-        specs_(expand_cases({request}, catalogue, {})) {}
+        specs_(expand_cases({request}, catalogue, hardware_to_check(choice_, axes_))) {}
 
   std::vector<CheckResult> run() {
     for (CaseSpec spec : specs_) {

@@ -52,6 +52,19 @@ TEST_F(OtherMachine, ACoarseClockTellsTwoShortKernelsApart) {
   }
 }
 
+TEST_F(OtherMachine, CheckTakesTheKernelThatTheCardWouldRun) {
+  const auto traffic = [&](const std::string& options) {
+    const std::string command = "check diffusion --variant tuned --api cuda --size 64 --set nz=2 ";
+    return Json::parse(on_fakes("", command + options + " --format json").out)
+        .at("checks")
+        .at(0)
+        .at("traffic");
+  };
+  const Json usual = traffic("");
+  EXPECT_EQ(usual, traffic("--set columns=2"));
+  EXPECT_NE(usual, traffic("--set columns=1"));
+}
+
 TEST_F(OtherMachine, ShotsThatAreLockedToTheTickGiveAnIntervalOfWholeTicks) {
   const Results all = two_kernels("FAKE_TICK_NS=1024 FAKE_LOCKED=1", "--cold");
   const Timing& time = present(all.cases.at(0).time);
