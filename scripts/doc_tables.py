@@ -113,11 +113,11 @@ def speed_in_brief(run: Run) -> str:
 
 
 def speed_on_both_cards(run: Run) -> str:
-    """The folder is an H200's, and its namesake for an H100 may lack some of the rows."""
+    """The folder is an H200's, and has a namesake for an H100."""
     other = Run(run.program, run.folder.with_name(run.folder.name.replace("h200", "h100")))
     on_h100 = {row[0]: row[2:4] for row in speed_rows(other)}
     heads = ["problem", "against, on the H200", "H200, CUDA", "H200, OpenCL"]
-    rows = ([*row[:4], *on_h100.get(row[0], ["", ""])] for row in speed_rows(run))
+    rows = ([*row[:4], *on_h100[row[0]]] for row in speed_rows(run))
     return table([[*heads, "H100, CUDA", "H100, OpenCL"], *rows])
 
 

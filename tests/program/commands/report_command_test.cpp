@@ -157,10 +157,9 @@ TEST_F(ReportCommand, EveryPublishedRunOpensWithoutItsCode) {
     EXPECT_THAT(page(), Not(HasSubstr("Click a row for its source")));
     EXPECT_THAT(page(), HasSubstr("cases verified"));
     const ProcessResult compared = run(fmt::format("twinkern compare {0} {0}", word));
-    const bool is_complete = results_from_json(read_file(folder / "results.json"), folder).complete;
-    EXPECT_EQ(compared.status, is_complete ? 0 : 3) << compared.err;
-    EXPECT_THAT(compared.out, HasSubstr(is_complete ? "No regression" : "the run was stopped"));
-    EXPECT_THAT(compared.out, Not(HasSubstr("is missing")));
+    EXPECT_EQ(compared.status, 0) << compared.err;
+    EXPECT_THAT(compared.out,
+                testing::AllOf(HasSubstr("No regression"), Not(HasSubstr("is missing"))));
   }
   EXPECT_GT(runs, 0);
 }
