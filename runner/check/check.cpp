@@ -44,11 +44,8 @@ CheckResult conclude(SanitizedRun sanitized, const Program& program, Language la
 
 /// The sizes are a CPU's, since the tools are slow. The other defaults are the card's, so that the
 /// kernel which is checked is the one that `run` times at that size.
-Hardware hardware_to_check(DeviceChoice choice, const Axes& axes) {
-  std::erase_if(choice.devices, [&](const auto& entry) {
-    return std::ranges::count(axes.contenders, entry.second.api, &Contender::api) == 0;
-  });
-  Hardware hardware = choice.hardware();
+Hardware hardware_to_check(const DeviceChoice& choice, const Axes& axes) {
+  Hardware hardware = choice.hardware_for(axes.contenders);
   hardware.is_gpu = false;
   return hardware;
 }

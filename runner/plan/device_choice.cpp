@@ -72,6 +72,14 @@ Hardware DeviceChoice::hardware() const {
   return least;
 }
 
+Hardware DeviceChoice::hardware_for(const std::vector<Contender>& contenders) const {
+  DeviceChoice used = *this;
+  std::erase_if(used.devices, [&](const auto& entry) {
+    return std::ranges::count(contenders, entry.second.api, &Contender::api) == 0;
+  });
+  return used.hardware();
+}
+
 const DeviceInfo* DeviceChoice::compiling_on(const DeviceInfo& device, Language language) const {
   for (const auto& [key, other] : devices) {
     if (compiles_for(other, device, language)) return &other;

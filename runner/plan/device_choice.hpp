@@ -20,6 +20,8 @@ struct DeviceChoice {
   [[nodiscard]] bool all_gpus() const;
   /// Of several GPUs, the fewest multiprocessors and the oldest architecture count.
   [[nodiscard]] Hardware hardware() const;
+  /// Only the APIs of these contenders count, as they would in a run of them.
+  [[nodiscard]] Hardware hardware_for(const std::vector<Contender>& contenders) const;
   /// Returns a device that compiles the language on the same hardware as `device`, or null.
   [[nodiscard]] const DeviceInfo* compiling_on(const DeviceInfo& device, Language language) const;
 };

@@ -146,7 +146,8 @@ class Loader {
     const Workload& workload = find_workload(catalogue_, name);
     const Request run = with_one_size({name, "", request_.settings}, catalogue_);
     // The defaults are a GPU's, and those of this machine's card if it has one.
-    Hardware hardware = devices_for(backend_contenders()).hardware();
+    Hardware hardware = devices_for(backend_contenders())
+                            .hardware_for(chosen_contenders(workload.info(), run.settings));
     hardware.is_gpu = true;
     for (const CaseSpec& spec : expand_cases({run}, catalogue_, hardware)) {
       if (!spec.library.empty()) throw InputError(spec.id + " is a baseline, and has no PTX");

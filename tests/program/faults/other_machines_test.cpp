@@ -65,6 +65,12 @@ TEST_F(OtherMachine, CheckTakesTheKernelThatTheCardWouldRun) {
   EXPECT_NE(usual, traffic("--set columns=1"));
 }
 
+TEST_F(OtherMachine, PtxIsThatOfTheKernelThatTheCardWouldRun) {
+  const ProcessResult process = on_fakes(
+      "", "ptx dump diffusion --variant tuned --api cuda --size 64 -o dump && cat dump/*.ptx");
+  EXPECT_THAT(process.out, testing::HasSubstr("-DTK_COLUMNS=2")) << process.err;
+}
+
 TEST_F(OtherMachine, ShotsThatAreLockedToTheTickGiveAnIntervalOfWholeTicks) {
   const Results all = two_kernels("FAKE_TICK_NS=1024 FAKE_LOCKED=1", "--cold");
   const Timing& time = present(all.cases.at(0).time);
