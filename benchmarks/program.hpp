@@ -39,13 +39,28 @@ inline std::pair<Results, double> run_study_afresh(const std::string& name, cons
 }
 
 /// An error gives status 2, so that a caller can tell it from a missed target.
-inline int score_in_folder(const char* program, int argc, char** argv,
-                           int (*score)(const Path&)) try {
-  if (argc != 2) throw InputError("name one folder for the results");
-  return score(argv[1]);
+template <class Score>
+int status_of(const char* program, const Score& score) try {
+  return score();
 } catch (const std::exception& error) {
   std::cerr << program << ": " << error.what() << '\n';
   return 2;
+}
+
+inline int score_in_folder(const char* program, int argc, char** argv, int (*score)(const Path&)) {
+  return status_of(program, [&] {
+    if (argc != 2) throw InputError("name one folder for the results");
+    return score(argv[1]);
+  });
+}
+
+/// `score` gets the input's path from the folder, since the study that names it is written there.
+inline int score_on_input(const char* program, const std::string& input, int argc, char** argv,
+                          int (*score)(const Path& folder, const Path& input)) {
+  return status_of(program, [&] {
+    if (argc != 3) throw InputError("name a folder for the results, and " + input);
+    return score(argv[1], relative(absolute(Path(argv[2])), absolute(Path(argv[1]))));
+  });
 }
 
 }  // namespace twinkern

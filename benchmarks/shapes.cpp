@@ -59,14 +59,13 @@ void score_h200(Scorecard& card, const Results& results, const std::string& api)
 
 int score(const Path& folder, const Path& matrices) {
   const Path study = folder / "study.toml";
-  write_file(study, embedded_file("studies/speed-shapes.toml") +
-                        fmt::format(R"(
+  write_file(study, embedded_file("studies/speed-shapes.toml") + fmt::format(R"(
 [[run]]
 workload = "spmv"
 variant = ["tuned", "cusparse-csr", "cusparse-sell"]
 matrix = '{}'
 )",
-                                    relative(absolute(matrices), absolute(folder)).string()));
+                                                                             matrices.string()));
   const Results results = run_for_results({"twinkern", "study", study, "--budget", "0.25"}, folder);
   const std::string& name = results.machine.devices.at(0).name;
   std::cout << name << '\n';
@@ -88,11 +87,7 @@ matrix = '{}'
 }  // namespace
 }  // namespace twinkern
 
-int main(int argc, char** argv) try {
-  if (argc != 3)
-    throw twinkern::InputError("name a folder for the results, and a folder of matrices");
-  return twinkern::score(argv[1], argv[2]);
-} catch (const std::exception& error) {
-  std::cerr << "benchmark_shapes: " << error.what() << '\n';
-  return 2;
+int main(int argc, char** argv) {
+  return twinkern::score_on_input("benchmark_shapes", "a folder of matrices", argc, argv,
+                                  twinkern::score);
 }

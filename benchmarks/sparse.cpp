@@ -14,7 +14,7 @@ int score(const Path& folder, const Path& bcsstk18) {
   write_file(study, fmt::format(R"(title = "The tuned CG against NVIDIA's libraries"
 run = [{{ workload = "cg", matrix = '{}', variant = ["tuned", "cusparse"] }}]
 )",
-                                relative(absolute(bcsstk18), absolute(folder)).string()));
+                                bcsstk18.string()));
   const Results results = run_for_results({"twinkern", "study", study}, folder);
   std::cout << results.machine.devices.at(0).name << '\n';
   Scorecard card;
@@ -26,11 +26,7 @@ run = [{{ workload = "cg", matrix = '{}', variant = ["tuned", "cusparse"] }}]
 }  // namespace
 }  // namespace twinkern
 
-int main(int argc, char** argv) try {
-  if (argc != 3)
-    throw twinkern::InputError("name a folder for the results, and the matrix bcsstk18");
-  return twinkern::score(argv[1], argv[2]);
-} catch (const std::exception& error) {
-  std::cerr << "benchmark_sparse: " << error.what() << '\n';
-  return 2;
+int main(int argc, char** argv) {
+  return twinkern::score_on_input("benchmark_sparse", "the matrix bcsstk18", argc, argv,
+                                  twinkern::score);
 }

@@ -76,7 +76,7 @@ def problem_name(case: Record) -> str:
 def speed_rows(run: Run) -> Iterator[list[str]]:
     """A workload with no library to be held against is held against its ceiling."""
     results = run.results()
-    cases = [case for case in results["cases"] if case["status"] == "ok"]
+    cases = results["cases"]
     ratios = {(each["a"], each["b"]): each["ratio"] for each in results["comparisons"]}
     for first in (case for case in cases if case["api"] == APIS[0]):
         members = [case for case in cases if case["group"] == first["group"]]
