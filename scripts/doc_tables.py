@@ -174,7 +174,8 @@ def pages(program: str) -> Iterator[tuple[Path, str]]:
     def filled(match: re.Match[str]) -> str:
         return match[1] + KINDS[match[2]](Run(program, RESULTS / match[3])) + match[4]
 
-    for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]:
+    manual = sorted(set((ROOT / "docs").rglob("*.md")) - set(RESULTS.rglob("*.md")))
+    for page in [ROOT / "README.md", *manual]:
         yield page, BLOCK.sub(filled, page.read_text(encoding="utf-8"))
     for file in sorted(RESULTS.glob("*/results.json")):
         yield file.parent / "report.md", Run(program, file.parent).report("markdown")
