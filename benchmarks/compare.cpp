@@ -61,14 +61,14 @@ int score(const std::vector<Results>& runs) {
   card.add(fmt::format("{} of {} pairs of runs fail, with a largest ratio of {:.3f}",
                        null.failed_pairs, null.pairs, null.largest_ratio),
            "at most 1 in 40", 40 * null.failed_pairs <= null.pairs);
-  std::cout << fmt::format("        {} of {} cases are judged; with --judge-all, {} pairs fail\n",
-                           null.judged_cases, null.cases,
-                           tally(runs, 1, JudgedTimes::all).failed_pairs);
+  card.add_without_target(fmt::format("{} of {} cases are judged; with --judge-all, {} pairs fail",
+                                      null.judged_cases, null.cases,
+                                      tally(runs, 1, JudgedTimes::all).failed_pairs));
   for (const double factor : {1.05, 1.2, 2.0, 3.0}) {
-    std::cout << fmt::format(
-        "        with the new times multiplied by {}, {} cases fail, and {} with --judge-all\n",
-        factor, tally(runs, factor, JudgedTimes::steady).slower_cases,
-        tally(runs, factor, JudgedTimes::all).slower_cases);
+    card.add_without_target(
+        fmt::format("with the new times multiplied by {}, {} cases fail, and {} with --judge-all",
+                    factor, tally(runs, factor, JudgedTimes::steady).slower_cases,
+                    tally(runs, factor, JudgedTimes::all).slower_cases));
   }
   return card.exit_status();
 }

@@ -134,21 +134,22 @@ void score_api(Scorecard& card, const std::string& api, const Path& file) {
     // This is the larger of twinkern's and the small program's, so it bounds twinkern's.
     tool_bytes = recorded.peak_bytes;
   }
-  card.add(fmt::format("a launch that is not stored takes {:.1f} us more, {:.1f} us in all",
-                       (recorded_s - alone_s) * 1e6, recorded_s * 1e6),
+  card.add(fmt::format("{}: a launch that is not stored takes {:.1f} us more, {:.1f} us in all",
+                       api_title(api), (recorded_s - alone_s) * 1e6, recorded_s * 1e6),
            "under 20 us more", recorded_s - alone_s < 20e-6);
   const Figures alone = measure(api, "large", file, false);
   const double disk = disk_bytes_per_s(file);
   const Figures recorded = measure(api, "large", file, true);
   const double speed = large_bytes / (recorded.large_s + recorded.sync_s - alone.large_s);
-  card.add(fmt::format(
-               "data is stored at {:.0f} MiB/s, {:.2f} of the disk's {:.0f} MiB/s, both with fsync",
-               speed / mebibyte, speed / disk, disk / mebibyte),
-           "0.5 or more", speed >= disk / 2);
+  card.add(
+      fmt::format(
+          "{}: data is stored at {:.0f} MiB/s, {:.2f} of the disk's {:.0f} MiB/s, both with fsync",
+          api_title(api), speed / mebibyte, speed / disk, disk / mebibyte),
+      "0.5 or more", speed >= disk / 2);
   const double extra_bytes = std::max(0.0, recorded.peak_bytes - alone.peak_bytes);
-  card.add(fmt::format("100,000 launches and 4 GiB take {:.0f} MiB more in the program, and at "
+  card.add(fmt::format("{}: 100,000 launches and 4 GiB take {:.0f} MiB more in the program, and at "
                        "most {:.0f} MiB in twinkern",
-                       extra_bytes / mebibyte, tool_bytes / mebibyte),
+                       api_title(api), extra_bytes / mebibyte, tool_bytes / mebibyte),
            "under 1 GiB", extra_bytes + tool_bytes < 1024 * mebibyte);
 }
 

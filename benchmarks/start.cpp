@@ -11,7 +11,8 @@ namespace twinkern {
 namespace {
 
 void score_command(Scorecard& card, Strings words, int runs, double limit_s) {
-  const std::string title = join(words, " ");
+  const std::string title =
+      "twinkern " + join({words.begin(), std::ranges::find(words, "-o")}, " ");
   words.insert(words.begin(), programs_folder() / "twinkern");
   std::vector<double> times_s;
   for (int run = 0; run <= runs; ++run) {

@@ -24,7 +24,7 @@ int score(const Path& folder) {
   Scorecard card;
   card.add(fmt::format("{} of {} cases verified and timed", ok, results.cases.size()), "all",
            ok == std::ssize(results.cases));
-  card.add(fmt::format("{:.0f} s", seconds), "under 300", seconds < 300);
+  card.add(fmt::format("the study takes {:.0f} s", seconds), "under 300", seconds < 300);
   card.add(fmt::format("{:.1f} GB of host memory", gigabytes), "under 20", gigabytes < 20);
   return card.exit_status();
 }

@@ -30,8 +30,8 @@ Command check_command() {
           .operand = "TARGET",
           .operand_help = "a workload of `twinkern list`, or a pair file",
           .needs_operand = true,
-          .options = job_options({"baselines", "ptx", "executed", "timer", "cold", "budget",
-                                  "save-outputs", "output", "resume", "no-ceilings"}),
+          .options = job_options({"verbose", "baselines", "ptx", "executed", "timer", "cold",
+                                  "budget", "save-outputs", "output", "resume", "no-ceilings"}),
           .examples =
               "  twinkern check saxpy.toml\n"
               "  twinkern check fdtd --size 18 --api opencl --format json",

@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "cli/next_step.hpp"
 #include "core/system/file_kinds.hpp"
 #include "core/verify/missing_comparisons.hpp"
 #include "core/verify/mixed_precision.hpp"
@@ -25,6 +26,19 @@ void print_diffs(const RunOutcome& outcome, const Style& style) {
     const PtxDiffs found = diff(outcome.results, outcome.folder);
     if (!found.diffs.empty()) print('\n' + report_diffs(found.diffs, {.unified = true}, style));
   }
+}
+
+void note_problems(const RunOutcome& outcome, Observer& observer) {
+  const auto& cases = outcome.results.cases;
+  if (const auto failed = std::ranges::count(cases, Status::failed, &CaseResult::status))
+    observer.note(std::to_string(failed) + " of " + std::to_string(cases.size()) + " cases failed");
+  if (const auto missing = missing_comparisons(cases);
+      outcome.exit_status() == not_compared_status && !missing.empty())
+    observer.note("NOT VERIFIED: " + missing[0].result->id + ": " + missing[0].reason);
+  if (const std::optional<Against>& against = outcome.results.against;
+      against && against->outcome != AgainstOutcome::passed)
+    observer.note(against_conclusion(*against));
+  for (const std::string& sentence : mixed_precisions(outcome.results)) observer.note(sentence);
 }
 
 }  // namespace
@@ -54,6 +68,10 @@ OptionInfo format_option() {
           enum_names(Format())};
 }
 
+OptionInfo verbose_option() {
+  return {"verbose", "", "also print the devices, the notes and every table", 'v'};
+}
+
 OptionInfo colour_option() {
   return {"color", "WHEN", "auto (default), always or never", 0, {"auto", "always", "never"}};
 }
@@ -66,7 +84,7 @@ Style style_of(const Arguments& arguments) {
   // mpirun gives a terminal even where its own output goes to a file.
   const bool suits_colour = takes_colour(stdout) && !launched().has_launcher;
   return {parse_enum<Format>("format", arguments.value("format").value_or("table")),
-          colour == "always" || (colour == "auto" && suits_colour)};
+          colour == "always" || (colour == "auto" && suits_colour), arguments.flag("verbose")};
 }
 
 std::vector<OptionInfo> job_options(const Strings& left_out) {
@@ -77,6 +95,7 @@ std::vector<OptionInfo> job_options(const Strings& left_out) {
   options.push_back(
       {"no-ceilings", "", "skip the peak rates, which are slow to measure under a sanitizer"});
   options.push_back(format_option());
+  options.push_back(verbose_option());
   std::erase_if(options, [&](const OptionInfo& option) { return contains(left_out, option.name); });
   return options;
 }
@@ -102,32 +121,21 @@ int run_and_report(Job job, const Arguments& arguments, const Catalogue& catalog
   if (const std::optional<int> status = share_job(job, catalogue, progress)) return *status;
   const RunOutcome outcome = run_job(job, catalogue, progress);
   progress.clear();
-  print(report_results(outcome.results, style));
+  print(report_results(outcome.results, style, next_step(arguments, outcome)));
   print_diffs(outcome, style);
 
   const auto& cases = outcome.results.cases;
-  const auto failed = std::ranges::count(cases, Status::failed, &CaseResult::status);
-  if (failed > 0)
-    progress.note(std::to_string(failed) + " of " + std::to_string(cases.size()) + " cases failed");
   if (outcome.signal != 0) {
     const bool resumes = !job.method || job.method->name() != "tune";
     progress.note(resumes ? "interrupted; the same command with --resume goes on" : "interrupted");
   } else if (outcome.exit_status() == 2) {
     progress.note("no case could run: " + cases.at(0).reason.value_or(""));
   }
-  if (const auto missing = missing_comparisons(cases);
-      outcome.exit_status() == not_compared_status && !missing.empty())
-    progress.note("NOT VERIFIED: " + missing[0].result->id + ": " + missing[0].reason);
-  if (const std::optional<Against>& against = outcome.results.against;
-      against && against->outcome != AgainstOutcome::passed)
-    progress.note(against_conclusion(*against));
   if (const auto withheld = std::ranges::count(cases, true, &CaseResult::time_withheld))
     progress.note(std::to_string(withheld) + " of " + std::to_string(cases.size()) +
                   " times were withheld; --resume takes them again");
-  // Reports in formats other than JSON and CSV have the sentences on mixed precision in their text.
-  if (style.format == Format::json || style.format == Format::csv) {
-    for (const std::string& sentence : mixed_precisions(outcome.results)) progress.note(sentence);
-  }
+  // The other formats go to a file or a program, where nobody would see these messages.
+  if (style.format != Format::table) note_problems(outcome, progress);
   progress.note("results, source and PTX are in " + outcome.folder.string());
   if (job.study && !job.output.empty())
     write_report({{outcome.results, outcome.folder / "results.json"}},

@@ -58,7 +58,7 @@ int report_on_recordings(const Arguments& arguments) {
 int report(const Arguments& arguments, const Catalogue& /*catalogue*/) {
   if (std::ranges::any_of(arguments.operands, record::is_recording))
     return report_on_recordings(arguments);
-  if (arguments.value("format")) return print_tables(arguments);
+  if (arguments.value("format") || arguments.flag("verbose")) return print_tables(arguments);
   std::vector<StoredRun> runs;
   runs.reserve(arguments.operands.size());
   for (const std::string& operand : arguments.operands) runs.push_back(load_run(operand));
@@ -79,12 +79,12 @@ Command report_command() {
           .operand_help = "result files or folders, or recordings; several are compared",
           .needs_operand = true,
           .most_operands = SIZE_MAX,
-          .options = {{"output", "FILE", "the HTML file (default: report.html beside the results)",
-                       'o'},
-                      {"all-code", "", "hold every row's diffs and graphs, however many"},
-                      {"format", "FORMAT",
-                       "print the tables instead: table, json, csv, markdown or latex", 0,
-                       enum_names(Format())}},
+          .options =
+              {{"output", "FILE", "the HTML file (default: report.html beside the results)", 'o'},
+               {"all-code", "", "hold every row's diffs and graphs, however many"},
+               {"format", "FORMAT", "print the tables instead: table, json, csv, markdown or latex",
+                0, enum_names(Format())},
+               {"verbose", "", "print the tables instead, with the devices and the notes", 'v'}},
           .examples =
               "  twinkern report results\n"
               "  twinkern report results --format latex > tables.tex\n"

@@ -17,6 +17,7 @@ install(FILES cli/completions/twinkern.zsh RENAME _twinkern
 install(FILES cli/completions/twinkern.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
+install(FILES CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY examples studies kernels_cuda kernels_cl DESTINATION ${CMAKE_INSTALL_DATADIR}/twinkern)
 
 # The parts of CUDA that scripts/setup fetched are copied, since an installation must outlive the checkout.

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-// The emulator has an H100's limits where a card has any. docs/emulator.md states them.
+// The emulator has an H100's limits where a card has any. docs/reference/emulator.md states them.
 namespace twinkern::emulator {
 
 constexpr int newest_architecture = 90;

@@ -13,9 +13,13 @@ inline Strings enum_names(Format /*tag*/) { return {"table", "json", "csv", "mar
 struct Style {
   Format format = Format::table;
   bool colour = false;
+  /// The terminal gets the notes and details only on request. Markdown and LaTeX always have them.
+  bool verbose = false;
 };
 
-std::string report_results(const Results& results, const Style& style);
+/// `next_step` is a line that stands after the answer.
+std::string report_results(const Results& results, const Style& style,
+                           const std::string& next_step = "");
 
 /// Says in a few sentences whether `run --against` found a regression, and what it covered.
 std::string against_conclusion(const Against& against);

@@ -2,8 +2,9 @@
 """Usage: doc_tables.py PROGRAM [--check]
 
 This writes the manual's measured tables from docs/results, so that none is copied by hand.
-A page asks for one between the lines `<!-- table: KIND FOLDER -->` and `<!-- end -->`. Each
-folder's report.md is written too. With --check, a page that differs is named and left alone.
+A page asks for one between the lines `<!-- table: KIND FOLDER -->` and `<!-- end -->`. The kind
+`scorecard` names a file in docs/scorecards instead. Each folder's report.md is written too.
+With --check, a page that differs is named and left alone.
 """
 
 import json
@@ -90,7 +91,7 @@ def speed_rows(run: Run) -> Iterator[list[str]]:
             metrics = first["metrics"]
             copy = max(each["copy_gb_per_s"] for each in results["machine"]["ceilings"].values())
             by_bytes = abs(metrics["gb_per_s"] / copy - metrics["of_ceiling"]) < 1e-6
-            against = "the copy ceiling" if by_bytes else "the FMA ceiling"
+            against = "the peak copy rate" if by_bytes else "the peak FMA rate"
             speeds = [case["metrics"]["of_ceiling"] for case in ours]
         yield [
             problem_name(first),
@@ -160,7 +161,39 @@ def gaps(run: Run) -> str:
     return table([list(row) for row in zip(*columns)])
 
 
+def architectures(run: Run) -> str:
+    """Each problem has one row, for its first block size."""
+    results = run.results()
+    cases = {case["id"]: case for case in results["cases"]}
+    rows: dict[str, list[str]] = {}
+    for each in results["comparisons"]:
+        new, old = cases[each["a"]], cases[each["b"]]
+        if [case["params"].get("arch") for case in (old, new)] != ["compute_60", "compute_70"]:
+            continue
+        problem = f"{old['workload']}, {old['params'].get('matrix') or old['params']['size']}"
+        times = [seconds(case["time"]["median_s"]) for case in (old, new)]
+        ratio = "{ratio:.3f} ({low:.3f} to {high:.3f})".format(**each)
+        rows.setdefault(problem, [problem, *times, ratio, each["verdict"]])
+    heads = ["problem", "compute_60", "compute_70", "70 over 60 (95% interval)", "verdict"]
+    return table([heads, *rows.values()])
+
+
+def scorecard(name: str) -> str:
+    """A benchmark writes such a file where TWINKERN_SCORECARD names it."""
+    stored = json.loads((ROOT / "docs/scorecards" / f"{name}.json").read_text(encoding="utf-8"))
+    outcomes = {True: "met", False: "**missed**", None: ""}
+    rows = [
+        [row["figure"], row.get("target", ""), outcomes[row.get("met")]] for row in stored["rows"]
+    ]
+    machine = f"{stored['cores']} cores of an {stored['cpu']}"
+    if stored["gpu"]:
+        machine = "an {}, driver{}, with ".format(*stored["gpu"].split(",")) + machine
+    caption = f"Measured on {machine}, at commit {stored['commit'][:7]}:\n\n"
+    return caption + table([["measured", "target", "outcome"], *rows])
+
+
 KINDS: dict[str, Callable[[Run], str]] = {
+    "architectures": architectures,
     "findings": findings,
     "first": first_table,
     "gaps": gaps,
@@ -172,6 +205,8 @@ KINDS: dict[str, Callable[[Run], str]] = {
 
 def pages(program: str) -> Iterator[tuple[Path, str]]:
     def filled(match: re.Match[str]) -> str:
+        if match[2] == "scorecard":
+            return match[1] + scorecard(match[3]) + match[4]
         return match[1] + KINDS[match[2]](Run(program, RESULTS / match[3])) + match[4]
 
     manual = sorted(set((ROOT / "docs").rglob("*.md")) - set(RESULTS.rglob("*.md")))

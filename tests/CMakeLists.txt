@@ -96,6 +96,7 @@ set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES ${test_list})
 add_test(NAME Installation COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/installation.sh ${PROJECT_BINARY_DIR})
 add_test(NAME Readme COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/readme.sh $<TARGET_FILE_DIR:twinkern>)
 add_test(NAME DocTables COMMAND ${PROJECT_SOURCE_DIR}/scripts/doc_tables.py $<TARGET_FILE:twinkern> --check)
+add_test(NAME DocLinks COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/repository/links.py)
 # The longest tests start first, so that neither core idles at the end.
 set_tests_properties(Installation Readme PROPERTIES TIMEOUT 900 COST 1000)
 # Both use a GPU where there is one. Without one, they had better run side by side.

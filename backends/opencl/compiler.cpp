@@ -87,6 +87,8 @@ std::string DriverCompiler::build(const cl::Program& program, const Strings& opt
     if (producer().starts_with("PoCL")) require_room_to_compile(nearest_pocl_cache());
   };
   require_room();
+  // PoCL's compiler prints the number of its warnings, without the warnings, to standard error.
+  if (producer().starts_with("PoCL") && !contains(quoted, "-Werror")) quoted.emplace_back("-w");
   cl_int status = program.build({device_}, join(quoted, " ").c_str());
   if (status != CL_SUCCESS) require_room();
   if (status == CL_BUILD_PROGRAM_FAILURE || status == CL_INVALID_BUILD_OPTIONS ||

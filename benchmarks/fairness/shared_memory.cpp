@@ -52,7 +52,8 @@ void score_shared_memory(const Catalogue& catalogue, Scorecard& card) {
                                format_seconds(own_and_shared_s[1]));
     }
     const Estimate ratio = estimate_geometric_mean(ratios);
-    card.add(fmt::format("{}: shared memory over its own, {:.4f} ({:.4f} to {:.4f}) in {} contexts",
+    card.add(fmt::format("{}: time on common buffers over that on its own, {:.4f} ({:.4f} to "
+                         "{:.4f}) in {} contexts",
                          spec.id, ratio.median, ratio.low, ratio.high, ratios.size()),
              "same", judge(ratio) == Verdict::same);
   }

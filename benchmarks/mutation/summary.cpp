@@ -119,18 +119,20 @@ int print_summary(const std::vector<RightVerdict>& rights, const Mutants& mutant
                            mutants.size() - uncompiled, uncompiled);
 
   Scorecard card;
-  card.add(
-      fmt::format("{} of {} right pairs fail in {} runs; by the old rule, {}", right.failed.size(),
-                  right.pairs.size(), rights.size(), right.failed_by_old_rule.size()),
-      fmt::format("0 of at least {}", least_pairs),
-      right.failed.empty() && right.pairs.size() >= least_pairs);
+  card.add(fmt::format("{} of {} right pairs fail in {} runs; with a tolerance of 64 epsilons, {}",
+                       right.failed.size(), right.pairs.size(), rights.size(),
+                       right.failed_by_old_rule.size()),
+           fmt::format("0 of at least {}", least_pairs),
+           right.failed.empty() && right.pairs.size() >= least_pairs);
   const double caught = percent(those(changing, is_caught).size(), changing.size());
   card.add(
-      fmt::format("{:.1f}% of {} changing mutants are caught; by the old rule, {:.1f}%", caught,
+      fmt::format("{:.1f}% of {} changing mutants are caught; with 64 epsilons, {:.1f}%", caught,
                   changing.size(),
                   percent(those(changing, &MutantVerdict::fails_old_rule).size(), changing.size())),
       fmt::format("{}% of at least {}", least_caught_percent, least_changing_mutants),
       caught >= least_caught_percent && changing.size() >= least_changing_mutants);
+  card.add_without_target(fmt::format("{} of {} mutants that change nothing beyond rounding fail",
+                                      those(harmless, is_caught).size(), harmless.size()));
   card.add(fmt::format("{} mutants could not be judged", unknown.size()), "0", unknown.empty());
   return card.exit_status();
 }

@@ -212,6 +212,9 @@ Changes compare_runs(const Results& before, const Results& after, double thresho
     judge_change(change, judged, threshold, judged_times);
     if (const auto why = why_no_longer_verified(*change.before, *change.after))
       changes.gaps.push_back(change.after->id + " was verified, and no longer is: " + *why);
+    if (change.not_judged && change.ratio && change.ratio->low > 1 &&
+        change.ratio->median > 1 + threshold)
+      changes.gaps.push_back(change.after->id + " seems slower, but its times are not judged");
     if (change.before->time_withheld || change.after->time_withheld)
       changes.gaps.push_back(change.after->id + " had its time withheld in one run");
   }

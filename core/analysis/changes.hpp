@@ -24,7 +24,8 @@ struct Changes {
   std::vector<CaseChange> cases{};  ///< These stand in the order of the new run.
   std::vector<const CaseResult*> only_before{};
   std::vector<const CaseResult*> only_after{};
-  /// These say why the comparison falls short: a run was stopped, or a case is no longer verified.
+  /// These say why the comparison falls short: a run was stopped, a case is no longer verified,
+  /// or one seems slower by times that are not judged.
   Strings gaps{};
 
   [[nodiscard]] std::size_t count(Regression regression) const;

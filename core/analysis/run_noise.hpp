@@ -3,7 +3,7 @@
 #include "core/results/results.hpp"
 
 // These functions bound how far a case's time moves between two runs in which nothing changed.
-// docs/compare.md has the measurements behind the figures.
+// docs/how-to/catch-regressions.md has the measurements behind the figures.
 namespace twinkern {
 
 /// Devices of separate runs are the same where both their UUIDs and their names agree.

@@ -2,7 +2,7 @@
 
 #include "core/results/results.hpp"
 
-// The findings of `check` are plain data. docs/check.md describes each field.
+// The findings of `check` are plain data. docs/how-to/find-races.md describes each field.
 namespace twinkern {
 
 struct SourcePlace {

@@ -8,7 +8,7 @@
 #include "core/results/remedy.hpp"
 #include "core/workload/case_spec.hpp"
 
-// The findings of `explain` are plain data. docs/explain.md describes each field.
+// The findings of `explain` are plain data. docs/reference/results.md describes each field.
 namespace twinkern {
 
 /// A Difference is contender a's time less contender b's, with its 95% interval.

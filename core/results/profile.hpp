@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-// A profile is plain data. docs/profile.md describes each field.
+// A profile is plain data. docs/reference/results.md describes each field.
 namespace twinkern {
 
 struct LineProfile {

@@ -7,7 +7,8 @@
 
 #include "core/timing/statistics.hpp"
 
-// What the experiments of `explain` found is plain data. docs/explain.md describes each field.
+// What the experiments of `explain` found is plain data. docs/reference/results.md describes each
+// field.
 namespace twinkern {
 
 /// A SourceCause names a difference, where it lies and what removes it.

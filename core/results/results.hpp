@@ -17,7 +17,7 @@
 #include "core/verify/verification.hpp"
 #include "core/workload/case_spec.hpp"
 
-// The content of results.json is plain data. docs/results.md describes each field.
+// The content of results.json is plain data. docs/reference/results.md describes each field.
 namespace twinkern {
 
 constexpr int result_schema = 1;
@@ -30,10 +30,11 @@ enum class Flag : std::uint8_t {
   clock_dropped,
   above_ceiling,
   retargeted,
-  in_place
+  in_place,
+  rough
 };
 inline Strings enum_names(Flag /*tag*/) {
-  return {"fits-in-cache", "clock-dropped", "above-ceiling", "retargeted", "in-place"};
+  return {"fits-in-cache", "clock-dropped", "above-ceiling", "retargeted", "in-place", "rough"};
 }
 
 struct Timing {

@@ -58,6 +58,9 @@ Path StoredRun::locate(const std::string& name) const {
 StoredRun load_run(const Path& path) {
   std::error_code ignored;
   const Path file = is_directory(path, ignored) ? path / "results.json" : path;
+  if (file.extension() == ".toml")
+    throw InputError(fmt::format("{0} holds no results; make them with: twinkern run {0} -o FOLDER",
+                                 shell_word(file.string())));
   StoredRun run{results_from_json(read_file(file), file), file};
   if (const auto damage = find_damage(run.results))
     throw InputError(fmt::format("{} is damaged: {}", file.string(), *damage));

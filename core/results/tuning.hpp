@@ -6,7 +6,7 @@
 
 #include "core/workload/case_spec.hpp"
 
-// The searches of `tune` are plain data. docs/tune.md describes each field.
+// The searches of `tune` are plain data. docs/reference/results.md describes each field.
 namespace twinkern {
 
 struct Candidate {

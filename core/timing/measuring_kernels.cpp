@@ -5,6 +5,7 @@
 #include <numeric>
 #include <stdexcept>
 
+#include "core/system/files.hpp"
 #include "core/system/host.hpp"
 #include "core/timing/statistics.hpp"
 #include "core/util/embedded.hpp"
@@ -109,7 +110,10 @@ void MeasuringKernels::wake() {
   first_stamp_->enqueue();
 }
 
+bool takes_rough_times() { return environment("TWINKERN_ROUGH") == "1"; }
+
 Watch MeasuringKernels::watch(double seconds) {
+  if (takes_rough_times()) return {seconds, 0};
   prepare_stamps();
   const auto watch_ns = static_cast<std::uint64_t>(seconds * 1e9);
   const auto kernel =

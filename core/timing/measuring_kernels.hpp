@@ -98,4 +98,9 @@ class MeasuringKernels {
 /// Gives the size of the device memory that `cache_flush` takes.
 std::uint64_t cache_flush_bytes(const DeviceInfo& device);
 
+/// TWINKERN_ROUGH lets several runs share a GPU where only their verification matters. Other
+/// programs are then not watched for, and fewer contexts are made, since a driver makes one at a
+/// time.
+bool takes_rough_times();
+
 }  // namespace twinkern

@@ -7,8 +7,8 @@
 #include "core/workload/workload.hpp"
 #include "pair_file/read/expression.hpp"
 
-// A PairFile has been read and validated, but has no size worked out. docs/pair-files.md lists the
-// keys.
+// A PairFile has been read and validated, but has no size worked out. docs/reference/pair-files.md
+// lists the keys.
 namespace twinkern::pair {
 
 /// BySide holds one value for each of a file's sides, at the side's `index`.
@@ -80,6 +80,7 @@ struct Arg {
   std::optional<Expression> writes{};
   Content expect{};
   bool compares_sum = false;
+  bool compares_sorted = false;
   std::optional<Tolerance> tolerance{};
   std::string symbol{};
   BySide<Content> recorded{};  ///< Each side's own program left this in the buffer.

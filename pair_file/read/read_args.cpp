@@ -65,13 +65,17 @@ void read_comparison_keys(const TomlTable& table, Arg& arg, const Path& folder) 
   if (table.has("expect")) arg.expect = read_content(table, "expect", folder);
   if (table.has("compare")) {
     const std::string how = table.text("compare");
-    if (how != "sum" && how != "each")
+    if (!contains({"each", "sum", "sorted"}, how))
       throw InputError(table.origin("compare") + ": " +
-                       unknown_name("value", how, {"each", "sum"}));
+                       unknown_name("value", how, {"each", "sum", "sorted"}));
     arg.compares_sum = how == "sum";
+    arg.compares_sorted = how == "sorted";
+    if (how != "each")
+      refuse_keys(table, {"compare_count", "read_count"},
+                  "does not go with compare = \"" + how + '"');
   }
-  if (arg.compares_sum)
-    refuse_keys(table, {"compare_count", "read_count"}, "does not go with compare = \"sum\"");
+  if (arg.compares_sorted && arg.is_struct)
+    throw InputError(table.origin("compare") + ": structs cannot be sorted");
   if (arg.compares_sum && arg.is_struct)
     throw InputError(table.origin("compare") + ": structs have no sum");
   arg.tolerance = read_tolerance(table);

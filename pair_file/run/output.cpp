@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <numeric>
 
 #include "pair_file/run/contents.hpp"
 
@@ -28,9 +31,30 @@ Output output_of(Slot slot, std::shared_ptr<const Array> image, Array now, const
   return output;
 }
 
+/// A vector's lanes stay together, and NaN comes last.
+std::shared_ptr<const Array> sorted_elements(const Array& array, std::size_t lanes) {
+  std::vector<std::size_t> order(array.size() / lanes);
+  std::iota(order.begin(), order.end(), 0);
+  const auto key = [&](std::size_t index) {
+    const Wide value = array.at(index);
+    return std::isnan(value) ? std::pair(true, Wide{0}) : std::pair(false, value);
+  };
+  std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
+    std::size_t lane = 0;
+    while (lane + 1 < lanes && key(a * lanes + lane) == key(b * lanes + lane)) ++lane;
+    return key(a * lanes + lane) < key(b * lanes + lane);
+  });
+  const auto sorted = std::make_shared<Array>(array);
+  const std::size_t bytes = lanes * bytes_of(array.number);
+  for (std::size_t i = 0; i < order.size(); ++i)
+    std::memcpy(&sorted->data[i * bytes], &array.data[order[i] * bytes], bytes);
+  return sorted;
+}
+
 }  // namespace
 
 Values::Values(std::shared_ptr<const Array> array, const Slot& slot) : array_(std::move(array)) {
+  if (slot.arg->compares_sorted) array_ = sorted_elements(*array_, slot.lanes);
   if (!slot.arg->compares_sum) return;
   totals_.resize(slot.lanes);
   for (std::size_t i = 0, size = array_->size(); i < size; ++i)

@@ -7,7 +7,7 @@
 
 namespace twinkern::pair {
 
-/// A comparison sees either a buffer's values or the total of each lane.
+/// A comparison sees a buffer's values as they lie or sorted, or else the total of each lane.
 class Values {
  public:
   Values(std::shared_ptr<const Array> array, const Slot& slot);

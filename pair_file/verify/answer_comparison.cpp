@@ -39,8 +39,8 @@ Verification compare_at(const ComparedCase& reference, const ComparedCase& other
     const Output* theirs = find_output(reference.answer->outputs, arg);
     if (theirs == nullptr || arg.is_scratch) continue;
     if (output.changed + theirs->changed == 0 && (!arg.is_output || how.is_midway)) continue;
-    // Partial sums have no total until all are written.
-    if (how.is_midway && arg.compares_sum) continue;
+    // Neither a total nor a sorted list means anything until all values are written.
+    if (how.is_midway && (arg.compares_sum || arg.compares_sorted)) continue;
     verifications.push_back(
         match({operand_of(reference, *theirs, point[0]), operand_of(other, output, point[1])}, how,
               watch));
@@ -130,6 +130,7 @@ void add_passes(Verification& verification, const ComparedCase& reference,
 Operand operand_of(const ComparedCase& compared, const Output& output, std::size_t steps) {
   Operand operand{compared.title, {output.values(), output.slot}, &output};
   if (compared.bound == nullptr) return operand;
+  operand.source = &compared.bound->layout().side->text;
   operand.launches = std::min(steps, compared.bound->layout().steps.size());
   operand.rerun = [&bound = *compared.bound, &slot = output.slot,
                    steps](Variation variation) -> std::optional<Values> {

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "pair_file/verify/patterns.hpp"
+#include "pair_file/verify/reordering.hpp"
 #include "pair_file/verify/rounding_rule.hpp"
 
 namespace twinkern::pair {
@@ -46,9 +47,17 @@ class Matcher {
       return lengths_differ();
     }
     find_differences();
+    const bool may_be_unordered = has_atomic_places();
+    if (may_be_unordered && are_reordered(differences_, operands_))
+      return differs_in_order("has the same values in another order");
     RoundingFinding finding;
     if (!slot_.arg->tolerance)
       finding = allow_for_rounding(differences_, operands_, number_, counts_, watch);
+    // A change of order between reruns looks like the noise of rounding, and would excuse any
+    // error.
+    if (may_be_unordered && !counts_.are_few(count_gross(differences_)) && !slot_.arg->tolerance &&
+        std::ranges::all_of(differences_, &Difference::passes))
+      return differs_in_order("differs grossly, and moves as far between runs of one side");
     for (const Difference& each : differences_) note_if_worst(each);
     Verification verification{std::abs(worst_.error), worst_.allowed, scope()};
     verification.unit = "absolute";
@@ -64,6 +73,25 @@ class Matcher {
   }
 
  private:
+  [[nodiscard]] bool is_by_place() const {
+    return !slot_.arg->compares_sum && !slot_.arg->compares_sorted;
+  }
+
+  [[nodiscard]] bool has_atomic_places() const {
+    return is_by_place() && !differences_.empty() &&
+           std::ranges::any_of(operands_, [](const Operand& each) {
+             return each.source != nullptr && uses_atomic_counter(*each.source);
+           });
+  }
+
+  /// Only the user knows whether the order matters.
+  [[nodiscard]] Verification differs_in_order(const std::string& how) const {
+    return {.inconclusive = fmt::format(
+                "{} {}, as where threads take their places from an atomic counter. If the order "
+                "does not matter, give it output = true and compare = \"sorted\"",
+                output_.name(), how)};
+  }
+
   /// Nothing tells what a block leaves behind from a wrong result that the host does not look at.
   [[nodiscard]] Verification differs_where_unread(std::uint64_t read_count) const {
     const std::uint64_t index = differences_[0].index;
@@ -79,6 +107,7 @@ class Matcher {
   }
 
   [[nodiscard]] std::string subject() const {
+    if (slot_.arg->compares_sorted) return "sorted " + output_.name();
     return (slot_.arg->compares_sum ? "the sum of " : "") + output_.name();
   }
 
@@ -129,7 +158,7 @@ class Matcher {
   /// Tells whether the value differs only since nobody has written it, and nobody had to.
   [[nodiscard]] bool is_passed_over(std::uint64_t index) const {
     const Arg& arg = *slot_.arg;
-    if (arg.compares_sum || !output_.is_unchanged(index)) return false;
+    if (!is_by_place() || !output_.is_unchanged(index)) return false;
     if (how_.is_recording) return !is_known_start(arg.init);
     const Output* other = operands_[0].output;
     if (other == nullptr || !other->is_unchanged(index)) return false;
@@ -202,7 +231,7 @@ class Matcher {
     if (cause.empty() && number_ == Number::f64 && usual_ulps > 0x1p22 && usual_ulps < 0x1p31)
       found.pattern =
           "The errors are about as large as f32's: look for a float, or a constant such as 0.1f.";
-    if (slot_.arg->compares_sum) return;
+    if (!is_by_place()) return;
     std::vector<std::uint64_t> indices;
     for (const Difference& each : differences_) indices.push_back(each.index);
     append_sentence(found.pattern, pattern_of_places(indices, slot_));
@@ -238,8 +267,7 @@ class Matcher {
     text += how_.are_twins ? fmt::format("{} in {}, and {} in {}.", found.expected,
                                          operands_[0].title, found.value, operands_[1].title)
                            : fmt::format("{} against {}.", found.value, found.expected);
-    if (!slot_.arg->compares_sum && slot_.arg->init.kind == Content::Kind::none &&
-        output_.is_unchanged(index))
+    if (is_by_place() && slot_.arg->init.kind == Content::Kind::none && output_.is_unchanged(index))
       text += unwritten_hint;
     append_sentence(text, largest_error(verification));
     if (!found.pattern.empty()) text += '\n' + found.pattern;

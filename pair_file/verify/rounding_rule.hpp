@@ -3,7 +3,7 @@
 #include "core/system/host.hpp"
 #include "pair_file/verify/difference.hpp"
 
-// docs/verification.md describes this default rule of verification.
+// docs/method/verification.md describes this default rule of verification.
 namespace twinkern::pair {
 
 /// Reals that differ by no more than this many ulps need not be given to the rule.

@@ -6,7 +6,7 @@
 
 namespace twinkern::ptx {
 
-/// docs/ptx.md lists the instructions of each category.
+/// docs/reference/ptx.md lists the instructions of each category.
 enum class Category : std::uint8_t {
   float16,
   float32,

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-// Input beyond these limits is refused. docs/ptx.md states them.
+// Input beyond these limits is refused. docs/reference/ptx.md states them.
 namespace twinkern::ptx {
 
 constexpr std::size_t max_file_bytes = std::size_t{1} << 30U;

@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-// These are the records of a recording, in format 1. docs/recording-format.md describes them. Each
-// `members` lists a record's members in the order in which the file holds them.
+// These are the records of a recording, in format 1. docs/reference/recordings.md describes them.
+// Each `members` lists a record's members in the order in which the file holds them.
 namespace twinkern::record {
 
 /// Codes, kernels, allocations and launches are each numbered from 1, in the order of their

@@ -5,7 +5,8 @@
 #include "report/report.hpp"
 #include "report/stored_code.hpp"
 
-// These functions write what `compare` prints. docs/compare.md describes the JSON and CSV.
+// These functions write what `compare` prints. docs/reference/results.md describes the JSON and
+// CSV.
 namespace twinkern {
 
 struct CodeChange {

@@ -9,7 +9,8 @@ namespace twinkern {
 /// spreadsheet would take for a formula.
 std::string csv_line(const Strings& fields);
 
-/// Writes one row for each case, with numbers in full. docs/results.md describes the columns.
+/// Writes one row for each case, with numbers in full. docs/reference/results.md describes the
+/// columns.
 std::string results_to_csv(const Results& results);
 
 }  // namespace twinkern

@@ -19,6 +19,15 @@ void Table::drop_empty_columns() {
   }
 }
 
+void Table::drop_minor_columns() {
+  const auto fits = [&] {
+    const std::string text = to_text({*this}, false);
+    return text.find("\n\n") == std::string::npos;
+  };
+  while (columns.size() > keys && columns.back().is_minor && !fits())
+    drop_column(columns.size() - 1);
+}
+
 Strings Verbatim::plain_lines() const {
   Strings plain;
   for (const auto& pieces : lines) {

@@ -32,6 +32,7 @@ enum class Align : std::uint8_t { right, left };
 struct Column {
   std::string title;  ///< A title may have two lines.
   Align align = Align::right;
+  bool is_minor = false;  ///< A short report drops such a column sooner than continue its table.
 };
 
 struct Table {
@@ -43,6 +44,8 @@ struct Table {
   void drop_column(std::size_t index);
   /// Removes the columns, keys apart, in which no row has any text.
   void drop_empty_columns();
+  /// Removes minor columns from the end until the table fits `text_width`.
+  void drop_minor_columns();
 };
 
 struct Heading {

@@ -146,11 +146,15 @@ struct TextWriter {
 
 std::string to_text(const Document& document, bool colour) {
   std::string out;
-  bool after_heading = true;
+  const Block* previous = nullptr;
   for (const Block& block : document) {
-    if (!after_heading) out += '\n';
+    // A command or a conclusion belongs to the sentence before it.
+    const bool is_joined =
+        previous == nullptr || std::holds_alternative<Heading>(*previous) ||
+        (std::holds_alternative<Paragraph>(*previous) && std::holds_alternative<Verbatim>(block));
+    if (!is_joined) out += '\n';
     out += std::visit(TextWriter{colour}, block);
-    after_heading = std::holds_alternative<Heading>(block);
+    previous = &block;
   }
   return out;
 }

@@ -25,7 +25,7 @@ Table runs_table(const Explanation& explanation, const ResultIndex& index) {
                {"runtime", Align::left},
                {"time"},
                {"timer", Align::left},
-               {"wall time"},
+               {"by host clock"},
                {"error"}},
               {},
               3};
@@ -36,7 +36,7 @@ Table runs_table(const Explanation& explanation, const ResultIndex& index) {
                           {api_title(assembler.empty() ? result->api : assembler)},
                           {api_title(result->api)},
                           time_cell(result, most_flags(cases)),
-                          {time ? name_of(time->timer) : ""},
+                          {time ? timer_title(name_of(time->timer)) : ""},
                           {time ? format_seconds(time->wall_s) : ""},
                           error_cell(*result)});
     if (names_devices) table.rows.back().push_back(device_cell(*result));
@@ -183,8 +183,13 @@ Document explanation_document(const Explanation& explanation, const ResultIndex&
 
 void add_conclusions(Document& document, const ResultIndex& index) {
   for (const Explanation& explanation : index.results().explanations) {
-    if (explanation.conclusion.empty()) continue;
-    document.emplace_back(explanation_heading(explanation, index));
+    if (index.results().explanations.size() > 1)
+      document.emplace_back(explanation_heading(explanation, index));
+    // A stored explanation may have only its sentences.
+    if (explanation.conclusion.empty()) {
+      document.emplace_back(Paragraph{join(explanation.sentences, " ")});
+      continue;
+    }
     Verbatim lines;
     for (const std::string& line : explanation.conclusion) lines.lines.push_back({{line}});
     document.emplace_back(std::move(lines));

@@ -5,7 +5,8 @@
 #include "ptx_tools/diff/diff.hpp"
 #include "report/report.hpp"
 
-// These write what `ptx count` and `ptx diff` print. docs/ptx.md describes the JSON and CSV.
+// These write what `ptx count` and `ptx diff` print. docs/reference/ptx.md describes the JSON and
+// CSV.
 namespace twinkern {
 
 std::string report_counts(const std::vector<ptx::Listing>& listings,

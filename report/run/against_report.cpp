@@ -146,18 +146,25 @@ std::string against_conclusion(const Against& against) {
 }
 
 void add_against(Document& document, const ResultIndex& index) {
+  add_regressions(document, index, true);
+  if (const std::optional<Against>& against = index.results().against)
+    document.emplace_back(Paragraph{against_conclusion(*against)});
+}
+
+void add_regressions(Document& document, const ResultIndex& index, bool with_legend) {
   const std::optional<Against>& stored = index.results().against;
   if (!stored) return;
   const Against& against = *stored;
   add_change_tables(document, against, index);
-  add_list(
-      document, "How to read earlier and now",
-      {fmt::format("earlier: the kernels stored in {} on {}, built and timed again in the same "
-                   "rounds as today's. now: today's kernels.",
-                   against.file.path, against.started),
-       fmt::format("change: now over earlier, so + is slower. The intervals hold together at "
-                   "95%. A case regresses where its whole interval is above +{:g}%.",
-                   100 * against.fail_above)});
+  if (with_legend)
+    add_list(
+        document, "How to read earlier and now",
+        {fmt::format("earlier: the kernels stored in {} on {}, built and timed again in the same "
+                     "rounds as today's. now: today's kernels.",
+                     against.file.path, against.started),
+         fmt::format("change: now over earlier, so + is slower. The intervals hold together at "
+                     "95%. A case regresses where its whole interval is above +{:g}%.",
+                     100 * against.fail_above)});
   Strings regressions;
   for (const KernelChange& change : against.changes) {
     if (change.regression) regressions.push_back(describe_regression(against, change));
@@ -169,7 +176,6 @@ void add_against(Document& document, const ResultIndex& index) {
   add_list(document, "Why earlier kernels fail", first_lines(earlier_failures(against)));
   add_list(document, "NOT COMPARED", first_lines(against.not_compared));
   add_list(document, "REGRESSIONS", first_lines(regressions));
-  document.emplace_back(Paragraph{against_conclusion(against)});
 }
 
 }  // namespace twinkern

@@ -27,7 +27,6 @@ Table baseline_table(const Cases& baselines, const Labels& labels, const Compari
   Table table = table_by_labels(labels, {{"baseline", Align::left},
                                          {"time"},
                                          {"ours", Align::left},
-                                         {"time"},
                                          {"its speed over\nthe baseline's"},
                                          {"95%\ninterval"},
                                          {"ours is", Align::left}});
@@ -43,7 +42,7 @@ Table baseline_table(const Cases& baselines, const Labels& labels, const Compari
     for (const Comparison* comparison : found->second) {
       const CaseResult& ours = index.find(comparison->a);
       std::vector<Cell>& row = table.rows.emplace_back(start);
-      row.insert(row.end(), {{ours.variant + ' ' + contender_title(ours)}, time_cell(&ours, 0)});
+      row.push_back({ours.variant + ' ' + contender_title(ours)});
       for (const Cell& cell : speed_cells(*comparison, ours, *baseline)) row.push_back(cell);
     }
   }

@@ -4,31 +4,52 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numeric>
 #include <set>
 
 namespace twinkern {
 namespace {
 
-/// Joins a figure of each kernel. Gives "" where any kernel lacks its own.
-std::string for_each_kernel(const CaseResult& result, const char* separator,
-                            const std::function<std::string(const KernelRecord&)>& figure) {
-  Strings figures;
-  for (const KernelRecord& kernel : result.kernels) figures.push_back(figure(kernel));
-  return contains(figures, "") ? "" : join(figures, separator);
+using KernelFigure = std::function<std::optional<std::uint64_t>(const KernelRecord&)>;
+
+/// Gives a figure of each kernel, or none where any kernel lacks its own.
+std::vector<std::uint64_t> kernel_figures(const CaseResult& result, const KernelFigure& figure_of) {
+  std::vector<std::uint64_t> figures;
+  for (const KernelRecord& kernel : result.kernels) {
+    const std::optional<std::uint64_t> figure = figure_of(kernel);
+    if (!figure) return {};
+    figures.push_back(*figure);
+  }
+  return figures;
+}
+
+std::string total_of_kernels(const CaseResult& result, const KernelFigure& figure_of) {
+  const std::vector<std::uint64_t> figures = kernel_figures(result, figure_of);
+  return figures.empty() ? "" : std::to_string(std::reduce(figures.begin(), figures.end()));
+}
+
+std::string range_of_kernels(const CaseResult& result, const KernelFigure& figure_of,
+                             const std::string& suffix) {
+  const std::vector<std::uint64_t> figures = kernel_figures(result, figure_of);
+  if (figures.empty()) return "";
+  const auto [least, most] = std::ranges::minmax(figures);
+  return fmt::format("{}{}{}", least, least == most ? "" : fmt::format(" to {}", most), suffix);
 }
 
 }  // namespace
 
-char flag_mark(Flag flag) { return std::string_view("cd!ri").at(static_cast<std::size_t>(flag)); }
+char flag_mark(Flag flag) { return std::string_view("cd!ri~").at(static_cast<std::size_t>(flag)); }
 
 std::string flag_meaning(Flag flag) {
   constexpr std::array meanings{
       "the data fits in the last-level cache; --cold flushes it.",
       "the device's clock changed by more than 3% during the case.",
-      "the rate is above the measured ceiling: the data came from a cache, or the time is wrong.",
+      "the rate is above the measured peak: the data came from a cache, or the time is wrong.",
       "retargeted. No compiler at hand has the architecture, so the PTX was compiled for a later "
       "one and its .target rewritten.",
-      "the kernels change their inputs, which are written anew before each timed iteration."};
+      "the kernels change their inputs, which are written anew before each timed iteration.",
+      "rough. With TWINKERN_ROUGH set, nothing guards a time against other programs on the GPU."};
   return meanings.at(static_cast<std::size_t>(flag));
 }
 
@@ -77,39 +98,39 @@ std::vector<Cell> comparison_cells(const Comparison* comparison) {
 
 Cell instructions_cell(const CaseResult* result) {
   if (result == nullptr) return {};
-  Strings counts;
-  bool executed = true;
-  for (const KernelRecord& kernel : result->kernels) {
-    if (!kernel.instructions) return {};
-    counts.push_back(std::to_string(*kernel.instructions));
-    executed = executed && kernel.executed;
-  }
-  return executed ? Cell{join(counts, "+")} : Cell{'(' + join(counts, "+") + ')', Tone::quiet};
+  const std::string total = total_of_kernels(*result, &KernelRecord::instructions);
+  if (total.empty() || std::ranges::all_of(result->kernels, &KernelRecord::executed))
+    return {total};
+  return {'(' + total + ')', Tone::quiet};
 }
 
 Cell sass_cell(const CaseResult& result) {
-  return {for_each_kernel(result, "+", [](const KernelRecord& kernel) {
-    return kernel.sass ? std::to_string(kernel.sass->instructions) : "";
+  return {total_of_kernels(result, [](const KernelRecord& kernel) {
+    return kernel.sass ? std::optional(kernel.sass->instructions) : std::nullopt;
   })};
 }
 
 Cell registers_cell(const CaseResult& result) {
-  return {for_each_kernel(result, "/", [](const KernelRecord& kernel) {
-    const auto& used = kernel.resources;
-    return used ? std::to_string(used->registers) + (used->spill_bytes.value_or(0) > 0 ? "*" : "")
-                : "";
-  })};
+  const bool spills = std::ranges::any_of(result.kernels, [](const KernelRecord& kernel) {
+    return kernel.resources && kernel.resources->spill_bytes.value_or(0) > 0;
+  });
+  const auto registers = [](const KernelRecord& kernel) {
+    return kernel.resources ? std::optional(kernel.resources->registers) : std::nullopt;
+  };
+  return {range_of_kernels(result, registers, spills ? "*" : "")};
 }
 
 Cell occupancy_cell(const CaseResult& result) {
-  Strings distinct;
-  const std::string all = for_each_kernel(result, "/", [&](const KernelRecord& kernel) {
-    if (!kernel.resources || !kernel.resources->occupancy) return std::string();
-    std::string percent = fmt::format("{:.0f}", 100 * *kernel.resources->occupancy);
-    add_unique(distinct, percent);
-    return percent;
-  });
-  return {all.empty() ? "" : (distinct.size() == 1 ? distinct[0] : all) + '%'};
+  const auto percent = [](const KernelRecord& kernel) -> std::optional<std::uint64_t> {
+    if (!kernel.resources || !kernel.resources->occupancy) return std::nullopt;
+    return std::llrint(100 * *kernel.resources->occupancy);
+  };
+  return {range_of_kernels(result, percent, "%")};
+}
+
+std::string timer_title(const std::string& timer) {
+  if (timer == name_of(Timer::stamps)) return "GPU clock";
+  return timer == name_of(Timer::wall) ? "host clock" : timer;
 }
 
 std::string with_commas(std::uint64_t number) {
@@ -170,8 +191,11 @@ std::string conditions_of(const CaseResult& result) {
   return text;
 }
 
+// A pair file has only one variant, whose name would say nothing.
 std::string title_with(const CaseResult& result, Strings labels) {
-  labels.insert(labels.begin(), {result.workload + ' ' + result.variant, conditions_of(result)});
+  labels.insert(labels.begin(),
+                {result.pair ? result.workload : result.workload + ' ' + result.variant,
+                 conditions_of(result)});
   return join(labels, ", ");
 }
 

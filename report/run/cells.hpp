@@ -14,6 +14,8 @@ std::string flag_meaning(Flag flag);
 Cell time_cell(const CaseResult* result, std::size_t marks);
 std::size_t most_flags(const Cases& cases);
 Strings timers_of(const Cases& cases);
+/// Gives a reader's words for a timer's name, as in "GPU clock" for "stamps".
+std::string timer_title(const std::string& timer);
 
 /// A ratio has three decimals, to resolve the 0.5% that a verdict turns on.
 std::string format_ratio(double ratio);
@@ -24,10 +26,10 @@ Tone verdict_tone(Verdict verdict);
 /// Gives the ratio, interval and verdict. The first two stay empty where there is no verdict.
 std::vector<Cell> comparison_cells(const Comparison* comparison);
 
-/// Gives a PTX count for each kernel, as in "38+70+31". Brackets mark PTX that did not run.
+/// Gives the PTX instructions of all the case's kernels. Brackets mark PTX that did not run.
 Cell instructions_cell(const CaseResult* result);
 Cell sass_cell(const CaseResult& result);
-/// A `*` follows the registers of a kernel that spills.
+/// Gives the range over the case's kernels. A `*` follows where one of them spills.
 Cell registers_cell(const CaseResult& result);
 Cell occupancy_cell(const CaseResult& result);
 

@@ -64,7 +64,7 @@ std::vector<Cases> pairings(const Cases& alike, const Cases& sides) {
 std::string heading_of(const Cases& cases, const Strings& fixed) {
   std::string title = title_with(*cases[0], fixed);
   for (const CaseResult* result : cases) {
-    if (result->time) return fmt::format("{}: one {}", title, result->time->iteration);
+    if (result->time) return fmt::format("{}: time of one {}", title, result->time->iteration);
   }
   return title;
 }
@@ -76,16 +76,32 @@ std::vector<Column> columns_of(const Cases& cases, const Keys& keys, const Cases
     columns.push_back(owner == nullptr
                           ? Column{label}
                           : Column{contender_title(*owner) + '\n' + label, Align::left});
+  Strings titles;
   for (const CaseResult* side : sides) {
-    const std::string timers = join(timers_of(cases_like(cases, *side)), ", ");
-    columns.push_back({contender_title(*side) + (timers.empty() ? "" : '\n' + timers)});
+    titles.push_back(contender_title(*side));
+    Strings timers;
+    for (const std::string& timer : timers_of(cases_like(cases, *side)))
+      timers.push_back(timer_title(timer));
+    const bool names_timers = timers_of(cases).size() > 1 && !timers.empty();
+    columns.push_back(
+        {titles.back() + '\n' + (names_timers ? "by " + join(timers, ", ") : "time")});
   }
-  columns.push_back({"ratio"});
+  columns.push_back({titles[0] + " /\n" + titles.back()});
   columns.push_back({"95%\ninterval"});
-  columns.push_back({contender_title(*sides[0]) + " is", Align::left});
-  for (const CaseResult* side : sides) columns.push_back({"PTX\n" + contender_title(*side)});
-  for (const CaseResult* side : sides) columns.push_back({"roof\n" + contender_title(*side)});
+  columns.push_back({titles[0] + " is", Align::left});
+  columns.push_back({"PTX instructions\n" + join(titles, ", "), Align::right, true});
+  columns.push_back({"% of peak\n" + join(titles, ", "), Align::right, true});
   return columns;
+}
+
+Cell figure_of_each_side(const Cases& twins, const Cases& sides,
+                         Cell (*cell_of)(const CaseResult*)) {
+  Strings figures;
+  for (const CaseResult* side : sides) {
+    const std::string text = cell_of(case_in(twins, side->contender)).text;
+    figures.push_back(text.empty() ? "-" : text);
+  }
+  return {figures == Strings(sides.size(), "-") ? "" : join(figures, ", ")};
 }
 
 std::vector<Cell> row_of(const Cases& twins, const Keys& keys, const Cases& sides,
@@ -99,9 +115,9 @@ std::vector<Cell> row_of(const Cases& twins, const Keys& keys, const Cases& side
     row.push_back(time_cell(case_in(twins, side->contender), marks));
   for (const Cell& cell : comparison_cells(index.between(*twins[0], *twins.back())))
     row.push_back(cell);
-  for (const CaseResult* side : sides)
-    row.push_back(instructions_cell(case_in(twins, side->contender)));
-  for (const CaseResult* side : sides) row.push_back(ceiling_cell(case_in(twins, side->contender)));
+  row.push_back(figure_of_each_side(twins, sides, instructions_cell));
+  // A workload with a summary has its share of the peak there.
+  row.push_back(twins[0]->summary ? Cell() : figure_of_each_side(twins, sides, ceiling_cell));
   return row;
 }
 
@@ -125,11 +141,19 @@ Table side_by_side_table(const Cases& cases, const Keys& keys, const ResultIndex
 
 }  // namespace
 
-void add_contender_tables(Document& document, const ResultIndex& index) {
+bool are_only_settings(const Cases& cases, const ResultIndex& index) {
+  return one_of_each_contender(cases).size() == 1 &&
+         std::ranges::any_of(cases, [&](const CaseResult* each) {
+           return index.against_setting(*each) != nullptr;
+         });
+}
+
+void add_contender_tables(Document& document, const Cases& all, const ResultIndex& index) {
   const auto key = [](const CaseResult& result) {
     return join({result.workload, result.variant, conditions_of(result)}, "\n");
   };
-  for (const Cases& cases : group_by(index.tabled_cases(), key)) {
+  for (const Cases& cases : group_by(all, key)) {
+    if (are_only_settings(cases, index)) continue;
     if (index.uses_reference(*cases[0])) {
       document.emplace_back(Heading{heading_of(cases, labels_of(cases).fixed)});
       document.emplace_back(reference_table(cases, index));

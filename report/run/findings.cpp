@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/analysis/comparison.hpp"
+#include "core/verify/missing_comparisons.hpp"
 
 namespace twinkern {
 namespace {
@@ -174,9 +175,15 @@ Ruling rule_on_answers(const Finding& finding, const ResultIndex& index) {
   Cases verified;
   std::size_t wrong = 0;
   for (const CaseResult* result : index.cases()) {
-    if (!selects(finding.where, *result) || !result->verification) continue;
+    const bool has_failed = result->status == Status::failed;
+    if (!selects(finding.where, *result) || (!result->verification && !has_failed)) continue;
     verified.push_back(result);
-    wrong += result->verification->passed() ? 0 : 1;
+    wrong += has_failed || !result->verification->passed() ? 1 : 0;
+  }
+  for (const MissingComparison& missing : missing_comparisons(index.results().cases)) {
+    if (wrong == 0 && missing.result->status == Status::ok &&
+        selects(finding.where, *missing.result))
+      return {Standing::not_tested, missing.result->id + " is not verified"};
   }
   if (one_of_each_contender(verified).size() < 2) {
     return {Standing::not_tested, contender_noun(index.cases()) == "API"

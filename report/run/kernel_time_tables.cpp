@@ -16,7 +16,8 @@ Table kernel_time_table(const Cases& cases) {
                {"kernel", Align::left},
                {"launches"},
                {"in all"},
-               {"share"}},
+               {"share"},
+               {"PTX\ninstructions"}},
               {},
               3};
   for (const CaseResult* result : cases) {
@@ -36,7 +37,8 @@ Table kernel_time_table(const Cases& cases) {
                             {ptx::source_name(kernel.name)},
                             {with_commas(kernel.time->launches)},
                             {format_seconds(kernel.time->all_s)},
-                            {all_s > 0 ? format_share(kernel.time->all_s / all_s) : ""}});
+                            {all_s > 0 ? format_share(kernel.time->all_s / all_s) : ""},
+                            {kernel.instructions ? std::to_string(*kernel.instructions) : ""}});
     }
   }
   if (std::ranges::all_of(table.rows,

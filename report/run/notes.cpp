@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "ptx_tools/parse/names.hpp"
 #include "report/run/cells.hpp"
 #include "report/run/parts.hpp"
 #include "report/run/twin_sets.hpp"
@@ -40,11 +39,13 @@ void note_comparisons(Strings& notes, const ResultIndex& index) {
       continue;
     }
     if (a.contender != b.contender && !is_baseline(b.api)) {
-      add_unique(notes, index.uses_reference(a)
-                            ? "ratio: the row's time over the reference's, from paired samples. "
-                              "Below 1, the row is faster."
-                            : fmt::format("ratio: {}'s time over {}'s, from paired samples.",
-                                          contender_title(a), contender_title(b)));
+      add_unique(
+          notes,
+          index.uses_reference(a)
+              ? "time over reference: the row's time over the reference's, from paired samples. "
+                "Below 1, the row is faster."
+              : fmt::format("{0} / {1}: {0}'s time over {1}'s, from paired samples.",
+                            contender_title(a), contender_title(b)));
     }
     add_unique(
         notes,
@@ -103,17 +104,19 @@ void note_timers(Strings& notes, const ResultIndex& index) {
       {Timer::wall, "the host's clock, launch cost included."}};
   for (const auto& [timer, meaning] : meanings) {
     if (timers.contains(timer))
-      notes.push_back(fmt::format("{}: medians by {}", name_of(timer), meaning));
+      notes.push_back(fmt::format("Times by {} (--timer {}) are medians by {}",
+                                  timer_title(name_of(timer)), name_of(timer), meaning));
   }
   note_placements(notes, index);
   for (const Flag flag : flags)
     notes.push_back(fmt::format("{} after a time: {}", flag_mark(flag), flag_meaning(flag)));
   if (has_ceiling)
-    notes.emplace_back("roof: the share of the copy or FMA ceiling reached, whichever is larger.");
+    notes.emplace_back(
+        "% of peak: the share of the measured copy bandwidth or FMA rate, whichever is larger.");
   if (has_fused) {
     notes.emplace_back(
         "With fuse above 1, that many steps are one pass over memory. Times and rates are still "
-        "for one step, so they can pass the copy ceiling; PTX is that of a whole pass.");
+        "for one step, so they can pass 100% of the peak; PTX is that of a whole pass.");
   }
 }
 
@@ -122,10 +125,11 @@ std::string describe_origin(const std::string& titles, const KernelRecord& kerne
     return fmt::format("{} {} no PTX count: {}.", titles, is_list ? "have" : "has",
                        kernel.no_ptx_reason.value_or(""));
   }
-  return fmt::format(
-      "{} is from {}, for {}. {}", is_list ? "The PTX of " + titles : titles + "'s PTX",
-      kernel.producer.value_or(""), kernel.target.value_or(""),
-      kernel.executed ? "It is the code that was timed." : "It was not timed: counts in brackets.");
+  return fmt::format("{} is from {}, for {}. {}",
+                     is_list ? "The PTX of " + titles : titles + "'s PTX",
+                     kernel.producer.value_or(""), kernel.target.value_or(""),
+                     kernel.executed ? "It is the code that ran."
+                                     : "It did not run, so its counts are in brackets.");
 }
 
 /// Versions of a kernel mostly have one producer, and then share a sentence.
@@ -147,16 +151,10 @@ void note_origins(Strings& notes, const ResultIndex& index) {
 }
 
 void note_ptx(Strings& notes, const ResultIndex& index) {
-  Strings sums;
-  for (const CaseResult* result : index.cases()) {
-    Strings names;
-    for (const KernelRecord& kernel : result->kernels) {
-      if (kernel.instructions) names.push_back(ptx::source_name(kernel.name));
-    }
-    if (!names.empty()) add_unique(sums, join(names, " + "));
-  }
-  if (!sums.empty())
-    notes.push_back(fmt::format("PTX: instructions of {}.", join(sums, ", or of ")));
+  if (std::ranges::any_of(index.cases(), [](const CaseResult* each) {
+        return each->kernels.size() > 1 && !instructions_cell(each).text.empty();
+      }))
+    notes.emplace_back("PTX instructions: the sum over a case's kernels, each counted once.");
   note_origins(notes, index);
 }
 

@@ -10,7 +10,9 @@ namespace twinkern {
 Strings describe_environment(const Results& results);
 
 /// Adds a table for each variant, which sets its contenders against each other.
-void add_contender_tables(Document& document, const ResultIndex& index);
+void add_contender_tables(Document& document, const Cases& all, const ResultIndex& index);
+/// Tells whether one variant's cases are all of one contender, and are compared as its settings.
+bool are_only_settings(const Cases& cases, const ResultIndex& index);
 /// Gives each case of one variant a row, with its ratio to the reference.
 Table reference_table(const Cases& cases, const ResultIndex& index);
 
@@ -43,8 +45,10 @@ void add_executions(Document& document, const ResultIndex& index);
 /// Gives each case a column of its executed instructions, operations and bytes.
 Table execution_table(const Cases& cases);
 
-/// Adds a study's published times beside the measured ones, and tests its findings.
+/// Adds a study's published times beside the measured ones.
 void add_publication(Document& document, const ResultIndex& index);
+/// Says which of a study's published findings hold on this run.
+void add_rulings(Document& document, const ResultIndex& index);
 
 std::string describe_publication(const Publication& publication);
 /// Gives the source's remarks on a subject's times, if it has any.
@@ -56,13 +60,23 @@ Table published_table(const Publication& publication, const std::string& subject
 
 /// Explains the columns and marks that this run's tables have.
 void add_notes(Document& document, const ResultIndex& index);
+/// Names the devices, the timer and the tables' marks in one paragraph.
+void add_short_note(Document& document, const ResultIndex& index);
+/// Says what was verified, and how closely.
+void add_checked(Document& document, const ResultIndex& index);
 /// Says what was verified, what was not, and why cases have no time.
 void add_verification(Document& document, const ResultIndex& index);
+/// These say why cases failed or were not verified, and why they were skipped. Unless `is_whole`,
+/// they give only the first few reasons of each kind.
+void add_failures(Document& document, const ResultIndex& index, bool is_whole);
+void add_skipped(Document& document, const ResultIndex& index, bool is_whole);
 
-/// Sets each case against its earlier kernels, and concludes, where the run had --against.
+/// Sets each case against its earlier kernels, where the run had --against.
+void add_regressions(Document& document, const ResultIndex& index, bool with_legend);
+/// Adds the same with its legend and its conclusion, as a section that stands by itself.
 void add_against(Document& document, const ResultIndex& index);
 
-/// Adds each explanation's conclusion, which stands ahead of all else in a report.
+/// Adds each explanation's conclusion, which is part of the answer.
 void add_conclusions(Document& document, const ResultIndex& index);
 void add_explanations(Document& document, const ResultIndex& index);
 void add_tunings(Document& document, const ResultIndex& index);

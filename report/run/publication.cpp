@@ -108,13 +108,18 @@ void add_publication(Document& document, const ResultIndex& index) {
     std::ranges::move(published_notes(publication, subject), std::back_inserter(document));
     document.emplace_back(published_table(publication, subject, index));
   }
+}
+
+void add_rulings(Document& document, const ResultIndex& index) {
+  const auto& study = index.results().study;
+  if (!study || !study->published) return;
   Strings rulings;
-  for (const Finding& finding : publication.findings) {
+  for (const Finding& finding : study->published->findings) {
     const Ruling ruling = rule_on(finding, index);
     rulings.push_back(fmt::format("{}: {} (here: {}).", name_of(ruling.standing), finding.claim,
                                   ruling.evidence));
   }
-  add_list(document, "Its findings, tested on this run", rulings);
+  add_list(document, "The published findings, tested on this run", rulings);
 }
 
 }  // namespace twinkern

@@ -35,12 +35,13 @@ TwinColumns key_columns(const Cases& cases) {
 
 TwinColumns time_columns(const Cases& cases) {
   const Strings timers = timers_of(cases);
-  TwinColumns columns{
-      {{timers.size() == 1 ? "time\n" + timers[0] : "time"},
-       [marks = most_flags(cases)](const Twin& twin) { return time_cell(twin.result, marks); }}};
+  TwinColumns columns{{{"time"}, [marks = most_flags(cases)](const Twin& twin) {
+                         return time_cell(twin.result, marks);
+                       }}};
   if (timers.size() > 1) {
-    columns.push_back({{"timer", Align::left},
-                       [](const Twin& twin) { return Cell{join(timers_of({twin.result}), "")}; }});
+    columns.push_back({{"timer", Align::left}, [](const Twin& twin) {
+                         return Cell{timer_title(join(timers_of({twin.result}), ""))};
+                       }});
   }
   return columns;
 }
@@ -50,12 +51,13 @@ TwinColumns ratio_columns() {
     return twin.against == nullptr ? Cell{twin.role(), Tone::quiet}
                                    : comparison_cells(twin.ratio)[2];
   };
-  return {{{"ratio"}, [](const Twin& twin) { return comparison_cells(twin.ratio)[0]; }},
-          {{"95%\ninterval"}, [](const Twin& twin) { return comparison_cells(twin.ratio)[1]; }},
-          {{"verdict", Align::left}, verdict},
-          {{"against", Align::left}, [](const Twin& twin) { return Cell{twin.against_name}; }},
-          {{"", Align::left},
-           [](const Twin& twin) { return Cell{twin.is_fastest ? "fastest" : "", Tone::notable}; }}};
+  return {
+      {{"time over\nreference"}, [](const Twin& twin) { return comparison_cells(twin.ratio)[0]; }},
+      {{"95%\ninterval"}, [](const Twin& twin) { return comparison_cells(twin.ratio)[1]; }},
+      {{"verdict", Align::left}, verdict},
+      {{"against", Align::left}, [](const Twin& twin) { return Cell{twin.against_name}; }},
+      {{"", Align::left},
+       [](const Twin& twin) { return Cell{twin.is_fastest ? "fastest" : "", Tone::notable}; }}};
 }
 
 TwinColumns device_columns(const Cases& cases) {
@@ -64,8 +66,14 @@ TwinColumns device_columns(const Cases& cases) {
 }
 
 TwinColumns code_columns() {
-  return {{{"PTX"}, [](const Twin& twin) { return instructions_cell(twin.result); }},
-          {{"roof"}, [](const Twin& twin) { return ceiling_cell(twin.result); }}};
+  const auto instructions = [](const Twin& twin) {
+    // A case whose code was inspected has its count in the table of code and resources.
+    const std::vector<KernelRecord>& kernels = twin.result->kernels;
+    return !kernels.empty() && kernels[0].ptx_hash ? Cell() : instructions_cell(twin.result);
+  };
+  return {{{"PTX\ninstructions", Align::right, true}, instructions},
+          {{"% of\npeak", Align::right, true},
+           [](const Twin& twin) { return ceiling_cell(twin.result); }}};
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ namespace {
 Cell likeness_cell(const std::optional<CodeSimilarity>& likeness) {
   if (!likeness) return {};
   if (likeness == CodeSimilarity::different) return {"differs", Tone::notable};
-  return {likeness == CodeSimilarity::identical ? "identical" : "but .target"};
+  return {likeness == CodeSimilarity::identical ? "identical" : "only .target differs"};
 }
 
 Table keyed_table(const Labels& labels, const std::vector<Column>& columns) {
@@ -29,7 +29,9 @@ void add_row(Table& table, const Labels& labels, const CaseResult& result,
   row.insert(row.end(), cells.begin(), cells.end());
 }
 
-std::vector<Column> code_titles() { return {{"PTX"}, {"SASS"}, {"registers"}, {"occupancy"}}; }
+std::vector<Column> code_titles() {
+  return {{"PTX\ninstructions"}, {"SASS\ninstructions"}, {"registers"}, {"occupancy"}};
+}
 
 std::vector<Cell> code_cells(const CaseResult& result) {
   return {instructions_cell(&result), sass_cell(result), registers_cell(result),
@@ -56,19 +58,25 @@ void add_contenders_code(Document& document, const Cases& cases) {
   document.emplace_back(std::move(table));
 }
 
-void add_settings(Document& document, const Cases& cases, const ResultIndex& index) {
+/// `with_times` is set where no table of contenders has these cases' times.
+void add_settings(Document& document, const Cases& cases, bool with_times,
+                  const ResultIndex& index) {
   const Labels labels = labels_of(cases);
   const std::size_t marks = most_flags(cases);
-  Table times = keyed_table(
-      labels,
-      {{"time"}, {"over the\nfirst"}, {"95%\ninterval"}, {"verdict", Align::left}, {"error"}});
+  Table times = keyed_table(labels, {{"time"},
+                                     {"time over\nthe first's"},
+                                     {"95%\ninterval"},
+                                     {"verdict", Align::left},
+                                     {"% of peak"},
+                                     {"error"}});
   Table code = keyed_table(labels, code_titles());
-  code.columns.insert(code.columns.end(),
-                      {{"PTX to\nthe first", Align::left}, {"SASS to\nthe first", Align::left}});
+  code.columns.insert(code.columns.end(), {{"PTX against\nthe first's", Align::left},
+                                           {"SASS against\nthe first's", Align::left}});
   for (const CaseResult* result : cases) {
     const Comparison* first = index.against_setting(*result);
     std::vector<Cell> cells = comparison_cells(first);
-    cells.insert(cells.begin(), time_cell(result, marks));
+    cells.insert(cells.begin(), with_times ? time_cell(result, marks) : Cell());
+    cells.push_back(with_times ? ceiling_cell(result) : Cell());
     cells.push_back(error_cell(*result));
     add_row(times, labels, *result, cells);
     cells = code_cells(*result);
@@ -78,7 +86,13 @@ void add_settings(Document& document, const Cases& cases, const ResultIndex& ind
   }
   const CaseResult& first = *cases[0];
   document.emplace_back(Heading{
-      fmt::format("{}: settings {}", title_with(first, labels.fixed), contender_phrase(first))});
+      fmt::format("{}: settings {}{}", title_with(first, labels.fixed), contender_phrase(first),
+                  with_times && first.time ? ", time of one " + first.time->iteration : "")});
+  // Without a time or a ratio, the errors alone are not worth a table.
+  if (std::ranges::all_of(times.rows, [&](const std::vector<Cell>& row) {
+        return row[times.keys].text.empty() && row[times.keys + 3].text.empty();
+      }))
+    times.rows.clear();
   for (Table* table : {&times, &code}) {
     table->drop_empty_columns();
     if (table->columns.size() > table->keys) document.emplace_back(std::move(*table));
@@ -103,7 +117,11 @@ void add_setting_tables(Document& document, const ResultIndex& index) {
     const bool has_settings = std::ranges::any_of(cases, is_compared);
     if (!has_settings && std::ranges::none_of(cases, is_inspected)) continue;
     if (has_settings || !index.uses_reference(*cases[0])) {
-      add_settings(document, cases, index);
+      Cases variant = index.tabled_cases();
+      std::erase_if(variant, [&](const CaseResult* each) {
+        return title_with(*each, {}) != title_with(*cases[0], {});
+      });
+      add_settings(document, cases, are_only_settings(variant, index), index);
     } else {
       sharing.insert(cases.begin(), cases.end());
     }

@@ -113,13 +113,10 @@ Table rates_table(const Cases& cases, Rate rate) {
     summary.add_merged(replace_all(name, "_", " "),
                        [&](const CaseResult& result) { return observed_cell(result, name); });
   }
-  const std::size_t marks = most_flags(cases);
-  summary.add_for_each_side("time",
-                            [&](const CaseResult& result) { return time_cell(&result, marks); });
   if (rate != Rate::none) {
     const Strings units{"", "GB/s", "GFLOP/s", "a second"};
     summary.add_for_each_side(units.at(static_cast<std::size_t>(rate)), rate_cell);
-    summary.add_for_each_side("roof",
+    summary.add_for_each_side("% of peak",
                               [](const CaseResult& result) { return ceiling_cell(&result); });
   }
   summary.table.drop_empty_columns();
@@ -160,11 +157,12 @@ void add_summaries(Document& document, const ResultIndex& index) {
     const Summary summary = alike[0]->summary.value_or(Summary());
     Strings title = labels_of(alike).fixed;
     title.insert(title.begin(), key(*alike[0]));
+    Table table = observed_names(alike).size() > most_beside ? observations_table(alike)
+                                                             : rates_table(alike, summary.rate);
+    if (table.columns.size() == table.keys) continue;
     document.emplace_back(Heading{join(title, ", ") + ": at a glance"});
     if (!summary.caption.empty()) document.emplace_back(Paragraph{summary.caption});
-    document.emplace_back(observed_names(alike).size() > most_beside
-                              ? observations_table(alike)
-                              : rates_table(alike, summary.rate));
+    document.emplace_back(std::move(table));
   }
 }
 

@@ -55,36 +55,75 @@ Strings verification_lines(const ResultIndex& index) {
   return lines;
 }
 
-/// Cases with the same reason, such as twins that disagree, share one entry.
-Strings by_reason(const std::vector<MissingComparison>& all) {
-  Strings lines;
-  for (const auto& alike : group_by(all, &MissingComparison::reason)) {
-    Cases cases;
-    for (const MissingComparison& each : alike) cases.push_back(each.result);
-    lines.push_back(ids_in(cases) + ":\n" + trim(alike[0].reason));
-  }
-  return first_lines(std::move(lines));
+/// A command is set apart from the reason that it ends, since a wrapped one could not be pasted.
+std::pair<std::string, std::string> split_off_command(const std::string& reason) {
+  const std::size_t place = reason.rfind("\nNext: twinkern ");
+  if (place == std::string::npos) return {reason, ""};
+  return {reason.substr(0, place), reason.substr(place + 1)};
 }
 
-Strings reasons(const ResultIndex& index, Status status) {
+/// Cases with the same reason, such as twins that disagree, share one entry.
+void add_reasons(Document& document, const std::string& heading,
+                 const std::vector<MissingComparison>& all, bool is_whole) {
+  constexpr std::size_t most_in_brief = 3;
+  Strings entries;
+  Strings commands;
+  const auto reason_of = [](const MissingComparison& each) {
+    return split_off_command(trim(each.reason)).first;
+  };
+  for (const auto& alike : group_by(all, reason_of)) {
+    Cases cases;
+    for (const MissingComparison& each : alike) cases.push_back(each.result);
+    entries.push_back(ids_in(cases) + ":\n" + reason_of(alike[0]));
+    const std::string command = split_off_command(trim(alike[0].reason)).second;
+    if (!command.empty() && commands.size() < most_in_brief) add_unique(commands, command);
+  }
+  if (!is_whole && entries.size() > most_in_brief + 1) {
+    const std::size_t more = entries.size() - most_in_brief;
+    entries.resize(most_in_brief);
+    entries.push_back(fmt::format("--verbose gives {} more reasons.", more));
+  }
+  add_list(document, heading, first_lines(std::move(entries)));
+  Verbatim lines;
+  for (const std::string& command : commands) lines.lines.push_back({{command}});
+  if (!commands.empty()) document.emplace_back(std::move(lines));
+}
+
+std::vector<MissingComparison> reasons(const ResultIndex& index, Status status) {
   std::vector<MissingComparison> all;
   for (const CaseResult* result : index.cases()) {
     if (result->status == status) all.push_back({result, result->reason.value_or("")});
   }
-  return by_reason(all);
+  return all;
 }
 
 }  // namespace
 
 void add_verification(Document& document, const ResultIndex& index) {
+  add_checked(document, index);
+  add_list(document, "Not like for like", mixed_precisions(index.results()));
+  add_failures(document, index, true);
+  add_skipped(document, index, true);
+}
+
+void add_checked(Document& document, const ResultIndex& index) {
   const bool has_pairs = std::ranges::any_of(
       index.cases(), [](const CaseResult* each) { return each->pair.has_value(); });
   add_list(document, has_pairs ? "Checked" : "Checked against the CPU reference",
            verification_lines(index));
-  add_list(document, "Not like for like", mixed_precisions(index.results()));
-  add_list(document, "Skipped", reasons(index, Status::skipped));
-  add_list(document, "NOT VERIFIED", by_reason(missing_comparisons(index.results().cases)));
-  add_list(document, "FAILED", reasons(index, Status::failed));
+}
+
+void add_failures(Document& document, const ResultIndex& index, bool is_whole) {
+  add_reasons(document, "FAILED", reasons(index, Status::failed), is_whole);
+  add_reasons(document, "NOT VERIFIED", missing_comparisons(index.results().cases), is_whole);
+}
+
+void add_skipped(Document& document, const ResultIndex& index, bool is_whole) {
+  std::vector<MissingComparison> skipped = reasons(index, Status::skipped);
+  // The conclusion of `explain` says where its crossed cases could not run.
+  if (!is_whole)
+    std::erase_if(skipped, [](const auto& each) { return each.result->params.contains("code"); });
+  add_reasons(document, "Skipped", skipped, is_whole);
 }
 
 }  // namespace twinkern

@@ -4,6 +4,7 @@
 
 #include "backends/libraries/libraries.hpp"
 #include "backends/registry.hpp"
+#include "core/timing/measuring_kernels.hpp"
 #include "core/timing/sampler.hpp"
 #include "runner/plan/cases.hpp"
 #include "runner/store/saved_outputs.hpp"
@@ -164,6 +165,7 @@ void assess(CaseRun& case_run, const Ceilings& ceilings) {
   }
   if (case_run.plan.consumes_input && case_run.spec.pair) result.flags.push_back(Flag::in_place);
   if (of_possible > ceiling_slack) result.flags.push_back(Flag::above_ceiling);
+  if (case_run.device.has_clock && takes_rough_times()) result.flags.push_back(Flag::rough);
 }
 
 }  // namespace twinkern

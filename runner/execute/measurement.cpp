@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/analysis/comparison.hpp"
+#include "core/timing/measuring_kernels.hpp"
 #include "core/timing/placements.hpp"
 #include "core/util/random.hpp"
 #include "runner/execute/placement_sampler.hpp"
@@ -223,7 +224,7 @@ class Measurement {
           {.rounds = rounds_in_placement,
            .wall_rounds = takes_walls_throughout() ? rounds_in_placement : 0,
            .verifies = verifies_next_placement(),
-           .keeps_contexts = is_new_worker}));
+           .keeps_contexts = is_new_worker || (takes_rough_times() && placements_.size() != 1)}));
       drop_slow_placements();
     }
   }

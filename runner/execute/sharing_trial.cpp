@@ -32,12 +32,13 @@ std::optional<std::string> why_never_shared(const CaseRuns& case_runs, const Sam
   for (const CaseRun* case_run : case_runs) {
     // On an H200, OpenCL's host takes about 15% less time for a launch whose buffers are imported.
     if (case_run->timer != Timer::stamps || case_run->spec.explained)
-      return "sharing changes what a launch costs the host, which only stamps leave out";
+      return "sharing changes what a launch costs the host, which only the GPU clock timer leaves "
+             "out";
     // The trials may take several times the iterations that the case has run so far.
     if (source.spent_s(case_run->spec) > case_run->spec.timeout_s / 8)
       return case_run->spec.id + " has too little of its --timeout left to try it";
     if (case_run->fault_on_shared_memory)
-      return fmt::format("{} cannot run on shared memory ({})", case_run->spec.id,
+      return fmt::format("{} cannot run on buffers that both APIs share ({})", case_run->spec.id,
                          *case_run->fault_on_shared_memory);
   }
   return std::nullopt;
@@ -163,8 +164,8 @@ std::optional<std::string> SharingTrial::why_sharing_fails(const Indices& cases)
     if (gaps.empty()) return std::nullopt;
   }
   const auto [index, ratio] = *gaps.begin();
-  return fmt::format("{} takes {:.2f} times as long on shared memory", case_runs_[index]->spec.id,
-                     ratio);
+  return fmt::format("{} takes {:.2f} times as long on buffers that both APIs share",
+                     case_runs_[index]->spec.id, ratio);
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "core/timing/measuring_kernels.hpp"
 #include "runner/execute/timing_group.hpp"
 
 namespace twinkern {
@@ -63,7 +64,7 @@ Sample SteadySampler::take_paced(const Turn& turn) {
 
 bool SteadySampler::is_lowered(const Turn& turn, double clock_mhz) const {
   const auto found = histories_.find({turn.case_run, turn.timer});
-  return clock_mhz > 0 && found != histories_.end() &&
+  return !takes_rough_times() && clock_mhz > 0 && found != histories_.end() &&
          clock_mhz < full_clock_share * found->second.full_clock_mhz;
 }
 
@@ -89,6 +90,7 @@ Sample SteadySampler::take_at_full_clock(const Turn& turn) {
 }
 
 bool SteadySampler::are_cards_quiet(const std::vector<Turn>& turns, double watch_s) {
+  if (takes_rough_times()) return true;
   std::vector<const DeviceInfo*> watched;
   for (const Turn& turn : turns) {
     const DeviceInfo& device = turn.case_run->device;

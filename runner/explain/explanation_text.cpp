@@ -209,7 +209,7 @@ void add_code(Strings& sentences, const Explanation& explanation, const CaseResu
   sentences.push_back(
       differing.empty()
           ? fmt::format("Every kernel {}has the same {} instructions in both.",
-                        all_have_twins ? "" : "with a twin ", level)
+                        all_have_twins ? "" : "that both have ", level)
           : fmt::format("The {} instructions differ in {}.", level, join(differing, ", ")));
 }
 

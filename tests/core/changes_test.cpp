@@ -108,6 +108,18 @@ TEST(Changes, TimesThatDriftBetweenRunsAreShownAndFailNothing) {
   EXPECT_EQ(change_by(3, by_events, by_events).regression, Regression::slower);
 }
 
+TEST(Changes, ASlowdownThatIsNotJudgedIsNoPass) {
+  const auto gaps_at = [](double factor) {
+    Results before = sample_results({sample_case("cuda", "matched", 18, 1e-3)});
+    const Results after = sample_results({sample_case("cuda", "matched", 18, factor * 1e-3)});
+    before.cases[0].flags = {Flag::clock_dropped};
+    return compare_runs(before, after, 0.03).gaps;
+  };
+  EXPECT_THAT(gaps_at(300), testing::ElementsAre(testing::HasSubstr("seems slower")));
+  EXPECT_THAT(gaps_at(1.01), testing::IsEmpty());
+  EXPECT_THAT(gaps_at(0.5), testing::IsEmpty());
+}
+
 CaseChange judging_all(double factor, const Edit& edit_new, const Edit& edit_old = {}) {
   return change_by(factor, edit_new, edit_old, 0.03, JudgedTimes::all);
 }

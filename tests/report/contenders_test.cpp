@@ -49,15 +49,18 @@ std::string page_for(const std::vector<std::vector<CaseResult>>& all) {
 TEST(ContenderReports, FiveVersionsHaveTheirRatiosToTheReferenceInOneTable) {
   const std::vector cases = listed_cases({2, 1, 4, 2, 1.6});
   const std::string text = text_for(cases);
-  EXPECT_THAT(
-      text,
-      HasSubstr(
-          "  size  contender    stamps  ratio     interval  verdict             PTX  roof\n"
-          "    18  v1         2.000 ms                      reference            31   50%\n"
-          "    18  v2         1.000 ms  0.500  0.500-0.500  faster     fastest   31   50%\n"
-          "    18  v3         4.000 ms  2.000  2.000-2.000  slower               31   50%\n"
-          "    18  v4         2.000 ms  1.000  1.000-1.000  same                 31   50%\n"
-          "    18  v5         1.600 ms  0.800  0.800-0.800  faster               31   50%\n"));
+  EXPECT_THAT(text, HasSubstr("  size  contender      time  reference     interval  verdict        "
+                              "     instructions  peak\n"
+                              "    18  v1         2.000 ms                          reference      "
+                              "               31   50%\n"
+                              "    18  v2         1.000 ms      0.500  0.500-0.500  faster     "
+                              "fastest            31   50%\n"
+                              "    18  v3         4.000 ms      2.000  2.000-2.000  slower         "
+                              "               31   50%\n"
+                              "    18  v4         2.000 ms      1.000  1.000-1.000  same           "
+                              "               31   50%\n"
+                              "    18  v5         1.600 ms      0.800  0.800-0.800  faster         "
+                              "               31   50%\n"));
   EXPECT_THAT(text, Not(HasSubstr("API")));
   EXPECT_THAT(text_for(cases, Format::csv),
               AllOf(HasSubstr(",verdict,contender\n"), HasSubstr(",,,,,v1\n"),

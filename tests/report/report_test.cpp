@@ -21,7 +21,7 @@ Results crossover() {
 TEST(Reports, TheTableShowsTimesRatioIntervalVerdictAndCounts) {
   const std::string text = report_results(crossover(), {});
   EXPECT_THAT(
-      text, ContainsRegex("18 +2.000 us +4.000 us +0.500 +0.500-0.500 +faster +31 +33 +50% +50%"));
+      text, ContainsRegex("18 +2.000 us +4.000 us +0.500 +0.500-0.500 +faster +31, 33 +50%, 50%"));
   EXPECT_THAT(text, ContainsRegex("8194 +1.100 ms +1.000 ms +1.100 +1.100-1.100 +slower"));
   EXPECT_THAT(text,
               ContainsRegex("tuned +18 +0.500 +0.500-0.500 +faster +0.250 +0.250-0.250 +faster"));
@@ -32,9 +32,11 @@ TEST(Reports, TheTableShowsTimesRatioIntervalVerdictAndCounts) {
 TEST(Reports, TheHostsShareIsWhatTheOperationsLeaveAndNeverNegative) {
   Results results = sample_results({sample_case("cuda", "matched", 18, 10e-6)});
   results.cases[0].operations = {{"dot", 3, 2e-6}};
-  EXPECT_THAT(report_results(results, {}), ContainsRegex("launches and waits +4.000 us +40%"));
+  EXPECT_THAT(report_results(results, {.verbose = true}),
+              ContainsRegex("launches and waits +4.000 us +40%"));
   results.cases[0].operations[0].calls = 6;
-  EXPECT_THAT(report_results(results, {}), ContainsRegex("launches and waits +unresolved *\n"));
+  EXPECT_THAT(report_results(results, {.verbose = true}),
+              ContainsRegex("launches and waits +unresolved *\n"));
 }
 
 TEST(Reports, AChecksOutcomeStaysBesideItsToolHoweverLongTheId) {
@@ -54,11 +56,11 @@ TEST(Reports, LatexMayBreakALongIdButNoUnit) {
 TEST(Reports, EveryFormatHasTheSameFigures) {
   const Results results = crossover();
   EXPECT_THAT(report_results(results, {Format::markdown}),
-              HasSubstr("| 18 | 2.000 us | 4.000 us | 0.500 | 0.500-0.500 | faster | 31 | 33 |"));
+              HasSubstr("| 18 | 2.000 us | 4.000 us | 0.500 | 0.500-0.500 | faster | 31, 33 |"));
   const std::string latex = report_results(results, {Format::latex});
   EXPECT_THAT(latex, HasSubstr("18 & 2.000 $\\mu$s & 4.000 $\\mu$s & 0.500 & 0.500-0.500 & faster "
-                               "& 31 & 33 & 50\\% & 50\\% \\\\"));
-  EXPECT_THAT(latex, HasSubstr("fdtd\\_ez"));
+                               "& 31, 33 & 50\\%, 50\\% \\\\"));
+  EXPECT_THAT(latex, HasSubstr("\\% of peak"));
   const Strings lines = split(report_results(results, {Format::csv}), '\n');
   std::map<std::string, std::string> row;
   for (const std::string& name : split(lines.at(0), ','))
@@ -81,10 +83,13 @@ TEST(Reports, NoRatioIsShownWithoutAVerdict) {
 
 TEST(Reports, AWideTableIsContinuedWithinAHundredColumns) {
   Results results = crossover();
-  for (CaseResult& result : results.cases) result.kernels.resize(14, result.kernels[0]);
-  const std::string text = report_results(results, {});
-  for (const std::string& line : split(text, '\n')) EXPECT_LE(line.size(), 100U) << line;
-  EXPECT_THAT(text, ContainsRegex("8194 +33\\+33"));
+  for (CaseResult& result : results.cases)
+    result.params["a_parameter_with_a_long_name"] = result.params.at("size");
+  for (const bool verbose : {false, true}) {
+    const std::string text = report_results(results, {.verbose = verbose});
+    for (const std::string& line : split(text, '\n')) EXPECT_LE(line.size(), 100U) << line;
+    EXPECT_EQ(text.find("50%, 50%") != std::string::npos, verbose) << text;
+  }
 }
 
 Standing standing(FindingTest test, const Selector& where, const std::string& a,
@@ -122,6 +127,11 @@ TEST(Findings, AWrongAnswerRefutesEqualResults) {
   finding.test = FindingTest::verified;
   EXPECT_EQ(rule_on(finding, ResultIndex(results)).standing, Standing::holds);
   results.cases[0].verification = Verification{1, 1e-14};
+  EXPECT_EQ(rule_on(finding, ResultIndex(results)).standing, Standing::does_not_hold);
+  results.cases[0].verification.reset();
+  results.cases[0].unverified = "y is all zeros";
+  EXPECT_EQ(rule_on(finding, ResultIndex(results)).standing, Standing::not_tested);
+  results.cases[0].status = Status::failed;
   EXPECT_EQ(rule_on(finding, ResultIndex(results)).standing, Standing::does_not_hold);
 }
 
@@ -178,8 +188,8 @@ TEST(Summary, HasARowForEachVariantWithItsRatesAndObservations) {
   }
   const std::string text =
       report_results(results_from_json(results_to_json(sample_results(cases)), ""), {});
-  EXPECT_THAT(text, ContainsRegex("18 +tuned +7 +1.000 ms +2.000 ms +4,000 +2,000"));
-  EXPECT_THAT(text, ContainsRegex("18 +clblast +7 {12,}4.000 ms +1,000"));
+  EXPECT_THAT(text, ContainsRegex("18 +tuned +7 +4,000 +2,000"));
+  EXPECT_THAT(text, ContainsRegex("18 +clblast +7 {8,}1,000"));
 }
 
 }  // namespace

@@ -28,7 +28,7 @@ struct Solution {
 };
 
 /// Two correct solvers diverge on an ill-conditioned matrix, so their last iterates cannot be
-/// compared. docs/sparse.md says what is verified instead.
+/// compared. docs/reference/sparse-workloads.md says what is verified instead.
 class Verifier {
  public:
   /// Throws Unsupported if the matrix turns out not to be positive definite.

@@ -1,4 +1,5 @@
-// This model grows an Al-Si dendrite. docs/stencils.md gives its equations and sources.
+// This model grows an Al-Si dendrite. docs/reference/stencil-workloads.md gives its equations and
+// sources.
 
 #include "workloads/real_parameter.hpp"
 #include "workloads/reals.hpp"

@@ -4,7 +4,8 @@
 
 namespace twinkern::stencil::phasefield {
 
-/// Terms names the coefficients, in their order. The symbols are those of docs/stencils.md.
+/// Terms names the coefficients, in their order. The symbols are those of
+/// docs/reference/stencil-workloads.md.
 template <class T>
 struct Terms {
   explicit Terms(const Coefficients& k)

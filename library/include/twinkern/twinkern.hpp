@@ -1,6 +1,6 @@
 // This header lets a program run its own workloads under twinkern's whole command line.
-// docs/library.md is the manual. Programs written against this header keep working in every later
-// release; a struct may gain members at its end, so initialise it by name.
+// docs/how-to/add-a-workload.md is the manual. Programs written against this header keep working in
+// every later release; a struct may gain members at its end, so initialise it by name.
 #pragma once
 
 #include <array>

@@ -12,6 +12,8 @@ namespace {
 /// A count of seconds since 1970 is larger than this, and hardly any size is.
 constexpr Wide least_clock_seed = 1.5e9L;
 constexpr Wide most_clock_difference = 1e7L;
+/// Two hosts may round the same short computation this far apart.
+constexpr Wide most_constant_ulps = 16;
 
 Wide number_at(const std::string& bytes, std::size_t offset, Number number) {
   return load_number(number, reinterpret_cast<const std::byte*>(&bytes.at(offset)));
@@ -50,7 +52,7 @@ class ValueSharer {
       : sides_(sides), launches_(launches), rule_(rule), remarks_(remarks) {}
 
   /// Gives whether the second value has changed.
-  bool share(Value& a, Value& b, std::size_t place) {
+  bool share(Value& a, Value& b, const Both<std::size_t>& places) {
     if (a.name.empty()) a.name = b.name;
     if (b.name.empty()) b.name = a.name;
     if (a.layout.leaves.empty() && a.bytes == b.bytes) a.layout = b.layout;
@@ -63,12 +65,15 @@ class ValueSharer {
     const bool is_rounding = is_real(*x) && are_close(given, own);
     const bool fits = given >= least_of(*y) && given <= most_of(*y);
     const Both<std::string> texts{format_number(*x, given), format_number(*y, own)};
-    const Sharing sharing =
+    const std::string name = b.name.empty() ? fmt::format("argument {}", places[1] + 1) : b.name;
+    Sharing sharing =
         is_real(*x) ? sharing_of_reals(is_rounding) : sharing_of_integers(b.name, given, own);
+    const Wide ulp = std::max(ulp_of(*x, std::abs(given)), ulp_of(*y, std::abs(given)));
+    if (is_rounding && sharing == Sharing::sure && std::abs(given - own) > most_constant_ulps * ulp)
+      sharing = sharing_of_near_real(name, places[0]);
     const bool is_shared = fits && sharing != Sharing::none;
     if (!is_rounding || sharing == Sharing::doubtful)
-      note(b.name.empty() ? fmt::format("argument {}", place + 1) : b.name, texts, is_shared,
-           sharing == Sharing::doubtful);
+      note(name, texts, is_shared, sharing == Sharing::doubtful);
     if (is_shared) store_number(*y, given, reinterpret_cast<std::byte*>(b.bytes.data()));
     return is_shared;
   }
@@ -80,6 +85,21 @@ class ValueSharer {
   [[nodiscard]] Sharing sharing_of_reals(bool is_rounding) const {
     if (!rule_.has_same_inputs) return Sharing::doubtful;
     return is_rounding && rule_.follows_results ? Sharing::sure : Sharing::none;
+  }
+
+  /// A value that the host computes from results changes from launch to launch. One that stays
+  /// the same may as well be a mistyped constant, such as 3.14 for pi.
+  Sharing sharing_of_near_real(const std::string& name, std::size_t place) {
+    const record::Launch& launch = *launches_[0];
+    const bool changes = std::ranges::any_of(sides_[0].timeline.calls, [&](const Call& call) {
+      return call.launch != nullptr && call.launch->kernel == launch.kernel &&
+             call.launch->arguments.at(place).bytes != launch.arguments[place].bytes;
+    });
+    if (!changes) return Sharing::doubtful;
+    add_unique(remarks_.left_out,
+               fmt::format("the port's own {} for {}, which is within 0.1% of the original's", name,
+                           sides_[1].kernel_title(launches_[1]->kernel)));
+    return Sharing::sure;
   }
 
   /// Integers that differ mostly follow from the sides' blocks.
@@ -197,7 +217,8 @@ bool share_values(const Sides& sides, const Both<const record::Launch*>& launche
          const double score = score_of_values(lists[0][a]->second, lists[1][b]->second);
          return sides[1].is_source && score < 1 ? 0 : score;
        })) {
-    if (sharer.share(lists[0][i]->second, lists[1][j]->second, lists[1][j]->first))
+    if (sharer.share(lists[0][i]->second, lists[1][j]->second,
+                     {lists[0][i]->first, lists[1][j]->first}))
       has_changed = true;
   }
   return has_changed;

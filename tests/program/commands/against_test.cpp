@@ -70,7 +70,7 @@ TEST_P(AgainstEarlier, ASlowerKernelFailsAndEveryFormatSaysWhich) {
   EXPECT_EQ(process.status, 1) << process.out << process.err;
   EXPECT_THAT(process.out, AllOf(ContainsRegex("earlier +now +change"),
                                  ContainsRegex("OpenCL .* \\+[0-9.]+% .* REGRESSION")));
-  EXPECT_THAT(process.err, HasSubstr("REGRESSION against before/results.json"));
+  EXPECT_THAT(process.out, testing::StartsWith("REGRESSION against before/results.json"));
   const Json against = Json::parse(read_file(path("out/results.json"))).at("against");
   EXPECT_EQ(against.at("outcome"), "regressed");
   EXPECT_TRUE(against.at("changes").at(0).at("regression").is_null());

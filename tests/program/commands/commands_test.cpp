@@ -71,7 +71,7 @@ TEST_F(Commands, AStudyFileRunsAndOptionsReplaceItsOwn) {
 }
 
 TEST_F(Commands, TheBuiltInStudyFitsAHundredColumnsAndLabelsWhatIsPublished) {
-  const ProcessResult process = run("twinkern study fdtd-apis --quick" + on_cpu);
+  const ProcessResult process = run("twinkern study fdtd-apis --quick --verbose" + on_cpu);
   ASSERT_EQ(process.status, 0) << process.err;
   for (const std::string& line : split(process.out, '\n')) EXPECT_LE(line.size(), 100U) << line;
   EXPECT_THAT(process.out, HasSubstr("GTX 1080"));

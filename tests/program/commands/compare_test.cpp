@@ -58,7 +58,7 @@ TEST_F(Compare, ASlowdownOnAnotherCardFailsOnlyWhereAllIsJudged) {
       *each *= 2;
   });
   const ProcessResult result = run("twinkern compare old new");
-  EXPECT_EQ(result.status, 0);
+  EXPECT_EQ(result.status, 3);
   EXPECT_THAT(result.out,
               testing::AllOf(ContainsRegex("\\+100.0% .* not judged"), HasSubstr("--against")));
   EXPECT_THAT(run("twinkern compare old new --format csv").err, HasSubstr("NOT JUDGED"));

@@ -108,7 +108,7 @@ INSTANTIATE_TEST_SUITE_P(Cpu, SurveyStudies, testing::Values(false));
 TEST_P(SurveyStudies, RunAndSetThePublishedFiguresApart) {
   for (const auto& [name, source] :
        {std::pair("gpu-survey", "GeForce 8600GT"), {"memory-basics", "GT200"}}) {
-    const ProcessResult process = job(std::string("study --quick --api opencl ") + name);
+    const ProcessResult process = job(std::string("study --quick --verbose --api opencl ") + name);
     ASSERT_EQ(process.status, 0) << process.out << process.err;
     EXPECT_THAT(process.out, testing::AllOf(HasSubstr(source), HasSubstr("at a glance")));
     EXPECT_THAT(read_file(path("out/report.html")), HasSubstr("At a glance"));

@@ -103,7 +103,8 @@ TEST_F(Settings, WithoutCuda12TheTargetIsRewrittenAndPtxasRefusesWhatItLacks) {
   const std::string toolkit = cuda_13();
   if (toolkit.empty()) GTEST_SKIP() << "there is no CUDA 13";
   const std::string old = " --api cuda --toolkit " + toolkit + " --arch compute_60";
-  const ProcessResult process = run("twinkern run handshake -o out" + old + ",compute_75" + on_cpu);
+  const ProcessResult process =
+      run("twinkern run handshake -v -o out" + old + ",compute_75" + on_cpu);
   ASSERT_EQ(process.status, 0) << process.err;
   EXPECT_THAT(process.out, HasSubstr("retargeted from compute_75"));
   const Results all = results();
@@ -122,7 +123,7 @@ TEST_F(Settings, WithoutCuda12TheTargetIsRewrittenAndPtxasRefusesWhatItLacks) {
 
 TEST_F(Settings, ACubinOrAnAssemblersOptionShowsItsSassAndTheEmulatorRunsThePtx) {
   const ProcessResult process = run("twinkern run" + small +
-                                    "--api cuda --arch sm_80,compute_75:sm_90 "
+                                    "--verbose --api cuda --arch sm_80,compute_75:sm_90 "
                                     "--cuda-options -Xptxas=-dlcm=cg" +
                                     on_cpu);
   ASSERT_EQ(process.status, 0) << process.err;

@@ -28,7 +28,7 @@ contender = [
   { label = "a", source = "a.cu", device = "0" },
   { label = "b", source = "b.cu", device = "Fake" },
 ])");
-    return on_fakes(variables, "run two.toml --no-ceilings -o out " + options);
+    return on_fakes(variables, "run two.toml --verbose --no-ceilings -o out " + options);
   }
 
   void expect_right_ratio(const ProcessResult& process) const {

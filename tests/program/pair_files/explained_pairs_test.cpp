@@ -42,7 +42,7 @@ INSTANTIATE_TEST_SUITE_P(Gpu, ExplainedPairs, testing::Values(true));
 
 TEST_P(ExplainedPairs, RunTimesEachKernelOfASequenceAndKeepsTheDriversCode) {
   write_sequence();
-  const ProcessResult process = job("run s.toml");
+  const ProcessResult process = job("run s.toml --verbose");
   ASSERT_EQ(process.status, 0) << process.out << process.err;
   EXPECT_THAT(process.out, HasSubstr(": each kernel"));
   const Results all = results();
@@ -101,7 +101,7 @@ TEST_P(SuspectedPairs, WithoutAGpuSuspectsAreNamedAtTheirLinesAndCalledUntested)
   bodies("y[i] = x[i] * 0.3 + x[0];", "y[i] = x[i] * 0.3f + x[0];");
   const ProcessResult process = job("explain k.toml --patch p.diff");
   ASSERT_EQ(process.status, 0) << process.out << process.err;
-  EXPECT_THAT(split(process.out, '\n').at(1), testing::StartsWith("The gap is not measured"));
+  EXPECT_THAT(process.out, HasSubstr("\nThe gap is not measured"));
   EXPECT_THAT(process.out, testing::AllOf(HasSubstr("are untested"),
                                           HasSubstr("1. CUDA, k.cu:3  through 0.3,")));
   EXPECT_THAT(process.err, HasSubstr("p.diff is not written"));

@@ -112,7 +112,7 @@ TEST_P(NotCompared, ASkippedTwinIsStatusThreeUnlessOnlyTimesWereAskedFor) {
   if (!GetParam()) {
     const ProcessResult process = run(without_opencl);
     EXPECT_EQ(process.status, 3);
-    EXPECT_THAT(process.err, HasSubstr("NOT VERIFIED: k/matched/opencl"));
+    EXPECT_THAT(process.out, HasSubstr("NOT VERIFIED\n- k/matched/opencl"));
     EXPECT_EQ(run(without_opencl + " --api cuda").status, 0);
   }
   append("verify = false\n");

@@ -128,8 +128,11 @@ TEST_P(RoundingRule, ThePrecisionOfACalledFunctionIsNamed) {
               HasSubstr("CUDA's PTX has f64 arithmetic, and OpenCL's has f32"));
 }
 
-TEST_P(RoundingRule, ASideThatCannotBeSwitchedIsNotFailedForASmallError) {
-  if (GetParam()) GTEST_SKIP() << "only PoCL's way of switching can be refused by a source";
+// Only PoCL's way of switching can be refused by a source.
+using RoundingRuleOnPocl = RoundingRule;
+INSTANTIATE_TEST_SUITE_P(Cpu, RoundingRuleOnPocl, testing::Values(false));
+
+TEST_P(RoundingRuleOnPocl, ASideThatCannotBeSwitchedIsNotFailedForASmallError) {
   const auto bodies_unswitched = [&](const std::string& cuda, const std::string& opencl,
                                      const std::string& type) {
     bodies(cuda, opencl, type);

@@ -156,10 +156,9 @@ TEST_F(GpuRecording, KernelsOfTwoModulesShareAPairFile) {
 TEST_F(GpuRecording, AProgramWithoutPtxIsJudgedByItsCubin) {
   build("examples/programs/heat.cu", "-arch=native -cudart=static");
   ASSERT_EQ(run("twinkern record -o a.rec -- ./app 100000").status, 0);
-  ASSERT_EQ(run("cp " + in_checkout("examples/programs/heat.cl") +
-                " . && twinkern record -o b.rec -- heat_opencl 100000")
-                .status,
-            0);
+  const ProcessResult port = run("cp " + in_checkout("examples/programs/heat.cl") +
+                                 " . && twinkern record -o b.rec -- heat_opencl 100000");
+  ASSERT_EQ(port.status, 0) << port.err;
   const ProcessResult result = init_and_run(path(""), "a.rec b.rec", gpu_options);
   expect_all_verified(result, path(""), 2);
   EXPECT_THAT(result.out, HasSubstr("kernels.cubin"));

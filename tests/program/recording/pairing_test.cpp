@@ -83,6 +83,27 @@ TEST_F(Pairing, AWrongConstantAfterAReadIsNeverVerified) {
   EXPECT_THAT(file, HasSubstr("was 0.142857, where first passed 0.333333?"));
 }
 
+TEST_F(Pairing, ANearlyRightConstantAfterAReadIsNeverVerified) {
+  const auto port = [&](const std::string& name, const char* second, const char* third) {
+    record(name,
+           opencl_kernel("square", "*x", "x[i] *= x[i];") +
+               opencl_kernel("scale", "*x, float s", "x[i] *= s;"),
+           fmt::format("new x 1024; random x 1; launch square 256 x; read x; launch scale 256 x "
+                       "{}; read x; launch scale 256 x {}; read x",
+                       second, third));
+  };
+  port("a", "3.14159265", "3.14159265");
+  port("b", "3.14", "3.14");
+  EXPECT_STATUS(judge(), 3);
+  EXPECT_THAT(file, HasSubstr("was 3.14, where first passed 3.1415927?"));
+
+  port("a", "0.731234", "0.512345");
+  port("b", "0.731244", "0.512355");
+  const ProcessResult computed = judge();
+  EXPECT_EQ(computed.status, 0) << computed.out;
+  EXPECT_THAT(replace_all(computed.out, "\n", " "), HasSubstr("left out: the port's own s for"));
+}
+
 TEST_F(Pairing, PartialSumsAreComparedByTheirTotals) {
   const auto sums = [&](const std::string& name, int terms) {
     record(

@@ -1,0 +1,149 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/verify/missing_comparisons.hpp"
+#include "report/answer/answer.hpp"
+#include "report/run/cells.hpp"
+
+namespace twinkern {
+namespace {
+
+template <class Holds>
+Cases cases_where(Cases cases, const Holds& holds) {
+  std::erase_if(cases, [&](const CaseResult* each) { return !holds(*each); });
+  return cases;
+}
+
+Strings contender_titles_in(const Cases& cases) {
+  Strings titles;
+  for (const CaseResult* each : cases) add_unique(titles, contender_title(*each));
+  return titles;
+}
+
+/// Gives "CUDA is" or "CUDA and OpenCL are".
+std::string subject_with_verb(const Cases& cases, const char* singular, const char* plural) {
+  Strings titles = contender_titles_in(cases);
+  if (titles.size() == 1) return titles[0] + ' ' + singular;
+  const std::string last = titles.back();
+  titles.pop_back();
+  return fmt::format("{} and {} {}", join(titles, ", "), last, plural);
+}
+
+std::string share_of_cases(const Cases& some, const Cases& all) {
+  return some.size() == all.size() ? ""
+                                   : fmt::format(" in {} of {} cases", some.size(), all.size());
+}
+
+bool is_wrong_answer(const CaseResult& result) {
+  return result.status == Status::failed && result.verification && !result.verification->passed();
+}
+
+bool differs_from_contender(const CaseResult* result) {
+  const std::optional<Verification>& found = result->verification;
+  return found && found->mismatch && !found->mismatch->contender.empty();
+}
+
+void add_failure_sentences(Strings& sentences, const Cases& all) {
+  if (const Cases wrong = cases_where(all, is_wrong_answer); !wrong.empty()) {
+    const std::size_t contenders = contender_titles_in(all).size();
+    if (contender_titles_in(wrong).size() == contenders &&
+        std::ranges::all_of(wrong, differs_from_contender)) {
+      sentences.push_back(fmt::format(
+          "{} WRONG: {} different outputs{}.",
+          contenders == 2 ? "The port, or its original, is" : "At least one contender is",
+          subject_with_verb(wrong, "gives", "give"), share_of_cases(wrong, all)));
+    } else {
+      sentences.push_back(fmt::format("{} WRONG{}.", subject_with_verb(wrong, "is", "are"),
+                                      share_of_cases(wrong, all)));
+    }
+  }
+  for (const bool is_unbuilt : {true, false}) {
+    const Cases failed = cases_where(all, [&](const CaseResult& each) {
+      return each.status == Status::failed && !is_wrong_answer(each) &&
+             each.does_not_build == is_unbuilt;
+    });
+    if (failed.empty()) continue;
+    sentences.push_back(fmt::format("{} to {}{}.", subject_with_verb(failed, "FAILED", "FAILED"),
+                                    is_unbuilt ? "build" : "run", share_of_cases(failed, all)));
+  }
+}
+
+/// A verification's scope ends with what it leaves out, which the word "right" must not hide.
+Strings limits_of_verification(const Cases& verified) {
+  Strings limits;
+  for (const CaseResult* each : verified) {
+    const std::string scope = each->verification.value_or(Verification()).scope;
+    const std::size_t but = scope.find(" (but ");
+    if (but != std::string::npos)
+      add_unique(limits, "But " + scope.substr(but + 6, scope.size() - but - 7) + '.');
+    for (const std::string& part : split(scope.substr(0, but), ';')) {
+      if (part.starts_with(" not compared")) add_unique(limits, 'N' + part.substr(2) + '.');
+    }
+  }
+  return limits;
+}
+
+std::string describe_pass(const Cases& verified, const Cases& all) {
+  const std::size_t contenders = contender_titles_in(verified).size();
+  const std::string share =
+      verified.size() == all.size()
+          ? ""
+          : fmt::format(" in the {} that {} checked", count_of(verified.size(), "case"),
+                        verified.size() == 1 ? "was" : "were");
+  if (!std::ranges::all_of(verified, [](const CaseResult* each) { return each->pair.has_value(); }))
+    return fmt::format("The kernels are right{}: {} the CPU reference.", share,
+                       subject_with_verb(verified, "matches", "match"));
+  Verification worst;
+  for (const CaseResult* each : verified) {
+    if (each->verification && each->verification->shown_error() > worst.shown_error())
+      worst = *each->verification;
+  }
+  const std::string closely =
+      worst.error == 0 ? "" : ", to within " + worst.in_unit(worst.error) + ", which is allowed";
+  if (contenders == 1)
+    return fmt::format("{} right{}: it gives the expected outputs{}.",
+                       subject_with_verb(verified, "is", "are"), share, closely);
+  return fmt::format("{} right{}: {} the same outputs{}.",
+                     contenders == 2 ? "The port is" : "The ports are", share,
+                     subject_with_verb(verified, "gives", "give"), closely);
+}
+
+/// Settings of one contender that agree with each other may all be wrong.
+bool has_independent_check(const CaseResult& result) {
+  if (!result.verification) return false;
+  return !result.pair || result.verification->scope.find(" is NOT VERIFIED") == std::string::npos;
+}
+
+}  // namespace
+
+Strings correctness_sentences(const ResultIndex& index) {
+  Strings sentences;
+  if (!index.results().complete)
+    sentences.emplace_back("INCOMPLETE: the run was stopped; --resume goes on with it.");
+  const Cases all = cases_where(
+      index.cases(), [](const CaseResult& each) { return !each.params.contains("code"); });
+  const std::size_t before = sentences.size();
+  add_failure_sentences(sentences, all);
+  if (sentences.size() > before) return sentences;
+  const Cases ran = cases_where(
+      all, [](const CaseResult& each) { return each.status == Status::ok || each.time_withheld; });
+  const Cases verified = cases_where(ran, has_independent_check);
+  if (ran.empty()) {
+    sentences.emplace_back("No case ran.");
+  } else if (!missing_comparisons(index.results().cases).empty()) {
+    sentences.emplace_back(
+        "NOT VERIFIED: nothing wrong was found, but this run does not show that the port is "
+        "right.");
+  } else if (verified.empty()) {
+    const bool is_asked = ran[0]->pair && ran[0]->pair->times_only;
+    sentences.push_back(fmt::format(
+        "NOT VERIFIED, {}.", is_asked ? "as the pair file asks" : "for want of a reference"));
+  } else {
+    sentences.push_back(describe_pass(verified, all));
+    std::ranges::copy(limits_of_verification(verified), std::back_inserter(sentences));
+  }
+  return sentences;
+}
+
+}  // namespace twinkern

@@ -1,0 +1,110 @@
+// These tests cover what a user of a pair file reads first, and the commands that it advises.
+#include "tests/support/small_pairs.hpp"
+
+namespace twinkern::test {
+namespace {
+
+using testing::StartsWith;
+
+class Answers : public SmallPairs {
+ protected:
+  static void expect_short(const ProcessResult& process) {
+    EXPECT_LE(std::ranges::count(process.out, '\n'), 15) << process.out;
+  }
+
+  static std::string advised_command(const ProcessResult& process) {
+    for (const std::string& line : split(process.out, '\n')) {
+      if (line.starts_with("Next")) return line.substr(line.find("twinkern "));
+    }
+    return "";
+  }
+};
+ON_CPU_AND_GPU(Answers);
+
+TEST_P(Answers, ARightPortIsCalledRightInAShortReport) {
+  const ProcessResult process = job(saxpy);
+  EXPECT_THAT(process.out, StartsWith("The port is right: CUDA and OpenCL give the same outputs"));
+  EXPECT_THAT(advised_command(process), HasSubstr(" saxpy/saxpy.toml --size 1000"));
+  expect_short(process);
+  EXPECT_THAT(job(saxpy + " --verbose").out, HasSubstr("y against OpenCL's, every value"));
+}
+
+TEST_P(Answers, AWrongPortIsCalledWrongWithOneReasonAndACommandThatRuns) {
+  bodies("y[i] = 2 * x[i];", "y[i] = 2.1f * x[i];");
+  const ProcessResult process = job("run k.toml");
+  EXPECT_THAT(process.out, StartsWith("The port, or its original, is WRONG"));
+  EXPECT_EQ(process.out.find("y differs"), process.out.rfind("y differs"));
+  expect_short(process);
+  EXPECT_THAT(run(advised_command(process)).out, HasSubstr("mul"));
+}
+
+using AnswersOnCpu = Answers;
+INSTANTIATE_TEST_SUITE_P(Cpu, AnswersOnCpu, testing::Values(false));
+
+TEST_P(AnswersOnCpu, TheAdvisedCommandTakesOneProblemOfASweep) {
+  for (const char* sizes :
+       {"", " --size 300,400", " --set n=300,400", " --size 300 --block 32,64"}) {
+    const std::string command = advised_command(job(std::string("run saxpy/saxpy.toml") + sizes));
+    EXPECT_THAT(command, StartsWith("twinkern check saxpy/saxpy.toml"));
+    EXPECT_THAT(command, Not(testing::ContainsRegex("[0-9],[0-9]")));
+    const ProcessResult checked = run(command);
+    EXPECT_TRUE(checked.status == 0 || !find_program("oclgrind")) << command << checked.err;
+  }
+}
+
+TEST_P(AnswersOnCpu, OneContenderAloneIsNeverCalledRight) {
+  bodies("y[i] = x[i];", "y[i] = x[i];");
+  EXPECT_THAT(job("run k.toml --api cuda --block 32,64").out, StartsWith("NOT VERIFIED"));
+}
+
+TEST_P(AnswersOnCpu, WhatIsNotComparedStandsInTheAnswer) {
+  bodies("y[i] = x[i]; x[i] = 1;", "y[i] = x[i]; x[i] = 2;");
+  change("k.toml", R"({ name = "x",)", R"({ name = "x", scratch = true,)");
+  EXPECT_THAT(job("run k.toml").out, HasSubstr("same outputs. Not compared, as scratch: x."));
+}
+
+class AtomicOrder : public SmallPairs {
+ protected:
+  /// The port walks its input backwards, so that the order differs even where threads take turns.
+  void compaction(const std::string& ported_value) const {
+    change(
+        "k.toml", "output = true },",
+        R"(output = true, init = "zeros" }, { name = "c", type = "i32", count = 1, init = "zeros" },)");
+    write("k.cu",
+          "__global__ void k(const float* x, float* y, int* c, int n) {\n"
+          "  const int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+          "  if (i < n && x[i] > 0.5f) y[atomicAdd(c, 1)] = x[i];\n}\n");
+    write("k.cl",
+          "__kernel void k(__global const float* x, __global float* y, __global int* c, int n) {\n"
+          "  const int i = n - 1 - get_global_id(0);\n"
+          "  if (i >= 0 && x[i] > 0.5f) y[atomic_inc(c)] = " +
+              ported_value + ";\n}\n");
+  }
+
+  void sort_output() const {
+    change("k.toml", "output = true,", R"(output = true, compare = "sorted",)");
+  }
+};
+ON_CPU_AND_GPU(AtomicOrder);
+
+TEST_P(AtomicOrder, ARightPortDoesNotFailAndIsVerifiedOnceSorted) {
+  compaction("x[i]");
+  EXPECT_THAT(unverified_reason(), HasSubstr("y has the same values in another order"));
+  sort_output();
+  expect_verified("run k.toml");
+}
+
+TEST_P(AtomicOrder, AWrongPortNeverPasses) {
+  compaction("1.01f * x[i]");
+  EXPECT_THAT(job("run k.toml --set n=50000").status, testing::AnyOf(1, 3));
+  sort_output();
+  EXPECT_THAT(failure(), HasSubstr("sorted y differs"));
+}
+
+TEST_P(AtomicOrder, AnotherOrderWithoutAtomicsIsWrong) {
+  bodies("y[i] = x[i];", "y[n - 1 - i] = x[i];");
+  EXPECT_THAT(failure(), HasSubstr("y differs"));
+}
+
+}  // namespace
+}  // namespace twinkern::test
