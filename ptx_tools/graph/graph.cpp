@@ -33,8 +33,9 @@ std::string node_attributes(const Node& node) {
   std::string label;
   for (const std::string& line : node.text)
     label += escape(line) + (node.kind == NodeKind::block ? "\\l" : "\\n");
-  return fmt::format(R"(label="{}", {}{})", label, looks.at(static_cast<std::size_t>(node.kind)),
-                     node.is_marked ? R"(, color="#d9480f", penwidth=2.5)" : "");
+  return fmt::format(
+      R"(label="{}", {}{})", label, looks.at(static_cast<std::size_t>(node.kind)),
+      node.is_marked ? fmt::format(R"(, color="{}", penwidth=2.5)", mark_colour) : "");
 }
 
 }  // namespace
@@ -56,11 +57,15 @@ void mark_differences(Graph& a, Graph& b, const std::vector<Row>& rows) {
 }
 
 std::string to_dot(const std::vector<Graph>& graphs) {
+  std::size_t nodes = 0;
+  for (const Graph& graph : graphs) nodes += graph.nodes.size();
+  const bool is_large = nodes > most_nodes_laid_out_fully;
   std::string dot = R"(digraph ptx {
   graph [fontname="Helvetica", fontsize=12, nodesep=0.3, ranksep=0.35, color="#999999"];
   node [fontname="Helvetica", fontsize=11, shape=box, style=filled, color="#555555", height=0.3];
   edge [fontname="Helvetica", fontsize=10, color="#555555", arrowsize=0.7];
 )";
+  if (is_large) dot += "  graph [nslimit=0.5, mclimit=0.1, ranksep=0.5];\n";
   for (std::size_t g = 0; g < graphs.size(); ++g) {
     const Graph& graph = graphs[g];
     dot += fmt::format("  subgraph cluster_{} {{\n    label=\"{}\";\n", g, escape(graph.title));
@@ -71,7 +76,12 @@ std::string to_dot(const std::vector<Graph>& graphs) {
       dot += fmt::format("    g{}n{} [{}];\n", g, n, node_attributes(graph.nodes[n]));
     for (const Edge& edge : graph.edges) {
       dot += fmt::format("    g{0}n{1} -> g{0}n{2}", g, edge.from, edge.to);
-      if (!edge.label.empty()) dot += fmt::format(" [label=\" {}\"]", escape(edge.label));
+      if (!edge.label.empty()) {
+        dot += fmt::format(
+            is_large ? fmt::runtime(R"( [headlabel="{}", labeldistance=1.6, labelangle=-15])")
+                     : fmt::runtime(R"( [label=" {}"])"),
+            escape(edge.label));
+      }
       dot += edge.goes_back ? " [style=dashed];\n" : ";\n";
     }
     dot += "  }\n";

@@ -37,7 +37,15 @@ Graph control_flow_graph(const Routine& routine);
 /// stores and inputs that the other graph lacks, however their addresses are computed.
 void mark_differences(Graph& a, Graph& b, const std::vector<Row>& rows);
 
-/// Returns Graphviz source with a box for each graph, from left to right.
+/// Graphviz spends nearly all its time on straightening edges, and each edge's label adds a node to
+/// that work. A larger picture gets fewer rounds of it, and its labels stand at the arrows' heads.
+constexpr std::size_t most_nodes_laid_out_fully = 150;
+
+/// Marked nodes are outlined in this colour.
+constexpr const char* mark_colour = "#d9480f";
+
+/// Returns Graphviz source with a box for each graph, from left to right. Node 3 of the first
+/// graph is named g0n3.
 std::string to_dot(const std::vector<Graph>& graphs);
 
 }  // namespace twinkern::ptx
