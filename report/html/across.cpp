@@ -91,7 +91,7 @@ std::string across_table(const Family& layout, const std::vector<RunFamily>& run
 std::string caution(const Family& layout) {
   Strings timers;
   for (const CaseResult* result : layout.cases()) {
-    if (result->time && !is_emulated(*result)) add_unique(timers, name_of(result->time->timer));
+    if (result->time && !is_emulated(*result)) add_unique(timers, timer_words(result->time->timer));
   }
   if (timers.size() < 2) return "";
   return text_in("p", R"(class="warning")",
@@ -119,10 +119,9 @@ std::string across_html(const Runs& runs) {
                        family_charts(layout, run_families) + across_table(layout, run_families));
   }
   return text_in("p", "",
-                 out.empty()
-                     ? "No two of the runs share a workload, variant and precision."
-                     : "Each ratio and verdict is from within one run. Times of different "
-                       "runs were not sampled together, and have no verdict between them.") +
+                 out.empty() ? "No two of the runs share a workload, variant and precision."
+                             : "Each ratio and verdict here compares the contenders within one "
+                               "run. The quotients between the runs are at the top of the page.") +
          out;
 }
 

@@ -97,6 +97,7 @@ std::string explanations_html(const Run& run) {
         rows[{a->id, b->id}] = rows[{b->id, a->id}] = &pair;
     }
   }
+  const auto has_sass = [&](const CaseResult* side) { return run.has_sass(*side); };
   std::string out;
   for (const Explanation& explanation : explanations) {
     const Document whole = explanation_document(explanation, run.index);
@@ -105,17 +106,18 @@ std::string explanations_html(const Run& run) {
       if (decomposition) charts += decomposition_chart(*decomposition, explanation, run);
     }
     const Pair* row = rows[{explanation.a, explanation.b}];
-    out +=
-        element("article", "",
-                to_html({whole.front()}) + conclusion_html(explanation) +
-                    side_views(explanation, run) + element("div", R"(class="charts")", charts) +
-                    (row == nullptr
-                         ? ""
-                         : element("p", R"(class="scripted")",
-                                   text_in("button", opens_code(*row), "Source, PTX and SASS"))) +
-                    element("div", R"(class="flow")",
-                            to_html({whole.begin() + 1,
-                                     whole.end() - (explanation.conclusion.empty() ? 1 : 0)})));
+    out += element("article", "",
+                   to_html({whole.front()}) + conclusion_html(explanation) +
+                       side_views(explanation, run) + element("div", R"(class="charts")", charts) +
+                       (row == nullptr ? ""
+                                       : element("p", R"(class="scripted")",
+                                                 text_in("button", opens_code(*row),
+                                                         std::ranges::all_of(row->sides, has_sass)
+                                                             ? "Source, PTX and SASS"
+                                                             : "Source and PTX"))) +
+                       element("div", R"(class="flow")",
+                               to_html({whole.begin() + 1,
+                                        whole.end() - (explanation.conclusion.empty() ? 1 : 0)})));
   }
   return out;
 }

@@ -25,8 +25,8 @@ struct Pair {
   Outcome outcome{};
   /// These tell the row from the others. A value in which the sides differ reads "128x2 / 16x16".
   std::map<std::string, std::string> labels{};
-  bool is_fastest = false;  ///< The first side is shown to be faster than all its twins.
-  std::size_t problem = 0;  ///< Rows against the reference share this number with their twins.
+  bool is_fastest = false;  ///< The first side is shown to be faster than all other contenders.
+  std::size_t problem = 0;  ///< Rows against the reference share this number within a problem.
   std::size_t number = 0;   ///< This counts the rows of the whole page.
 
   [[nodiscard]] const CaseResult& any() const { return *sides[sides[0] != nullptr ? 0 : 1]; }
@@ -68,6 +68,13 @@ void sort_labels(Family& family);
 
 /// Tells whether the label's values are the titles of contenders.
 bool is_contender_label(const std::string& name);
+
+/// Gives the names of the parameters in which the cases differ, beginning with `size`.
+Strings distinguishing_labels(const Cases& cases);
+/// Gives those names, together with the parameters that tell a problem's size.
+Strings problem_labels(const Cases& cases);
+/// Lists the case's values of those parameters, as in "size 18, block 16x16".
+std::string describe_case(const CaseResult& result, const Strings& labels);
 
 std::optional<double> number_of(const CaseResult& result, const std::string& parameter);
 

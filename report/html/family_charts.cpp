@@ -104,7 +104,7 @@ std::string time_chart(const Family& layout, const std::vector<RunFamily>& run_f
       has_emulated = has_emulated || is_emulated(*result);
       has_shared = has_shared || shares_devices(*result);
       const Timing& time = *result->time;
-      add_unique(timers, name_of(time.timer));
+      add_unique(timers, timer_words(time.timer));
       add_unique(iterations, time.iteration);
       const std::string name =
           joined({run_families.size() > 1 ? run->name : "", setting_name(*result, layout)});

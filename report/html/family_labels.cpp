@@ -82,6 +82,43 @@ void sort_labels(Family& family) {
                            [&](const std::string& name) { return column_rank(family, name); });
 }
 
+Strings distinguishing_labels(const Cases& cases) {
+  std::set<std::string> names;
+  for (const CaseResult* result : cases) {
+    for (const auto& [name, value] : result->params) names.insert(name);
+  }
+  Strings labels;
+  for (const std::string& name : names) {
+    const bool differs = std::ranges::any_of(cases, [&](const CaseResult* each) {
+      return param_of(*each, name) != param_of(*cases[0], name);
+    });
+    if (differs) labels.insert(name == "size" ? labels.begin() : labels.end(), name);
+  }
+  return labels;
+}
+
+Strings problem_labels(const Cases& cases) {
+  Strings labels = distinguishing_labels(cases);
+  const Params& params = cases.at(0)->params;
+  for (const char* name : {"size", "matrix"}) {
+    if (params.contains(name) && !contains(labels, name)) labels.insert(labels.begin(), name);
+  }
+  if (!labels.empty()) return labels;
+  // A pair file names its own parameters, and its sizes are among the integers.
+  for (const auto& [name, value] : params) {
+    if (std::holds_alternative<std::int64_t>(value)) labels.push_back(name);
+  }
+  return labels;
+}
+
+std::string describe_case(const CaseResult& result, const Strings& labels) {
+  Strings parts;
+  for (const std::string& name : labels) {
+    if (result.params.contains(name)) parts.push_back(name + ' ' + param_of(result, name));
+  }
+  return join(parts, ", ");
+}
+
 std::optional<double> number_of(const CaseResult& result, const std::string& parameter) {
   const auto found = result.params.find(parameter);
   if (found == result.params.end() || !std::holds_alternative<std::int64_t>(found->second))

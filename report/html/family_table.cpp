@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
@@ -89,10 +90,10 @@ void add_figure_columns(PairColumns& columns, const Family& family) {
                 [](const CaseResult* each) { return rate_cell(each, &Metrics::gb_per_s); });
   add_for_sides(columns, family, "GFLOP/s",
                 [](const CaseResult* each) { return rate_cell(each, &Metrics::gflop_per_s); });
-  add_for_sides(columns, family, "roof", [](const CaseResult* each) {
+  add_for_sides(columns, family, "% of\npeak", [](const CaseResult* each) {
     return each != nullptr && is_emulated(*each) ? Cell() : ceiling_cell(each);
   });
-  add_for_sides(columns, family, "PTX", instructions_cell);
+  add_for_sides(columns, family, "PTX\ninstructions", instructions_cell);
 }
 
 /// A contender's device and timer are named where the table's contenders differ in them.
@@ -101,8 +102,10 @@ void add_device_columns(PairColumns& columns, const Cases& cases) {
     columns.push_back(
         {{"device", Align::left}, [](const Pair& pair) { return device_cell(pair.any()); }});
   if (timers_of(cases).size() > 1) {
-    columns.push_back({{"timer", Align::left},
-                       [](const Pair& pair) { return Cell{join(timers_of({&pair.any()}), "")}; }});
+    columns.push_back({{"timer", Align::left}, [](const Pair& pair) {
+                         const auto& time = pair.any().time;
+                         return Cell{time ? timer_words(time->timer) : ""};
+                       }});
   }
 }
 
@@ -129,6 +132,16 @@ PairColumns columns_of(const Family& family, const ContenderMarks& marks) {
 
 std::string badge(const Outcome& outcome) {
   return text_in("span", fmt::format(R"(class="badge {}")", outcome.style), outcome.words);
+}
+
+std::string flag_legend(const Cases& cases) {
+  std::set<Flag> flags;
+  for (const CaseResult* result : cases) flags.insert(result->flags.begin(), result->flags.end());
+  Strings lines;
+  for (const Flag flag : flags)
+    lines.push_back(text_in("b", "", std::string(1, flag_mark(flag))) +
+                    escape(" after a time: " + flag_meaning(flag)));
+  return join(lines, "<br>");
 }
 
 std::string opens_code(const Pair& pair) { return fmt::format(R"(data-row="{}")", pair.number); }

@@ -85,6 +85,15 @@ std::string with_micro(std::string text) {
   return text;
 }
 
+std::string timer_words(Timer timer) {
+  if (timer == Timer::stamps) return "the GPU clock timer";
+  return timer == Timer::events ? "the API's events" : "the host's clock";
+}
+
+std::string command_html(const std::string& command) {
+  return element("div", R"(class="command")", text_in("code", "", command));
+}
+
 std::string cell_text(const Cell& cell) {
   static const std::string marks = all_flag_marks();
   const std::string text = with_micro(trim(cell.text));
@@ -107,8 +116,10 @@ std::string table_html(const std::vector<Column>& columns, std::string_view rows
                        std::string_view above) {
   std::string head;
   for (const Column& column : columns) {
-    head +=
-        text_in("th", column.align == Align::left ? R"(class="l")" : "", with_micro(column.title));
+    // The style sheet breaks the line, so that a copied heading has a blank there and stays whole.
+    head += element(
+        "th", column.align == Align::left ? R"(class="l")" : "",
+        replace_all(escape(with_micro(column.title)), "\n", R"(<span class="break"> </span>)"));
   }
   return fmt::format(
       R"(<div class="table"><table><thead>{}<tr>{}</tr></thead><tbody>{}</tbody></table></div>)",

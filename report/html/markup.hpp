@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/workload/case_spec.hpp"
 #include "report/document/document.hpp"
 
 namespace twinkern::html {
@@ -14,6 +15,12 @@ std::string text_in(std::string_view name, std::string_view attributes, std::str
 
 /// Writes "µs" for the "us" of each time in the text.
 std::string with_micro(std::string text);
+
+/// Names a timer within a sentence, as in "the GPU clock timer".
+std::string timer_words(Timer timer);
+
+/// Writes a shell command, to which clipboard.js adds a button that copies it.
+std::string command_html(const std::string& command);
 
 /// Escapes the cell's text, and raises the flags that follow a time.
 std::string cell_text(const Cell& cell);

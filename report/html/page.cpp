@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <set>
 
+#include "core/system/process.hpp"
 #include "core/util/embedded.hpp"
 #include "core/util/version.hpp"
 #include "report/html/code/code_views.hpp"
@@ -64,18 +64,32 @@ std::string title_of(const Runs& runs) {
   return titles.size() == 1 ? titles[0] : fmt::format("{} runs of twinkern", runs.size());
 }
 
+/// Names what a click on a row will show, and nothing that the page lacks.
+std::string row_contents(const Run& run) {
+  const Cases& cases = run.index.contender_cases();
+  const auto with_ptx =
+      std::ranges::count_if(cases, [](const CaseResult* each) { return !ptx_file(*each).empty(); });
+  const auto with_sass =
+      std::ranges::count_if(cases, [&](const CaseResult* each) { return run.has_sass(*each); });
+  if (run.lacks_code) return "details";
+  if (with_ptx == 0) return "details and source";
+  Strings parts{"source", "PTX"};
+  if (with_sass == with_ptx) parts.emplace_back("SASS");
+  if (find_program("dot")) parts.emplace_back("data flow");
+  const std::string last = parts.back();
+  parts.pop_back();
+  std::string listed = join(parts, ", ") + " and " + last;
+  if (with_sass == 0 || with_sass == with_ptx) return listed;
+  return fmt::format("{} ({} of {} cases have SASS too)", listed, with_sass, with_ptx);
+}
+
 std::string legend_of(const Run& run) {
-  std::set<Flag> flags;
-  for (const CaseResult* result : run.index.cases())
-    flags.insert(result->flags.begin(), result->flags.end());
-  std::string text =
+  const std::string flags = flag_legend(run.index.cases());
+  return element(
+      "p", R"(class="quiet")",
       text_in("span", R"(class="scripted")",
-              fmt::format("Click a row for its {}, and a heading to sort. ",
-                          run.lacks_code ? "details" : "source, PTX, SASS and data flow"));
-  for (const Flag flag : flags)
-    text += "<br>" + text_in("b", "", std::string(1, flag_mark(flag))) +
-            escape(" after a time: " + flag_meaning(flag) + ' ');
-  return element("p", R"(class="quiet")", text);
+              fmt::format("Click a row for its {}, and a heading to sort. ", row_contents(run))) +
+          (flags.empty() ? "" : "<br>" + flags));
 }
 
 std::string article_of(const Family& family, const Run& run, const std::string& end = "") {
@@ -199,6 +213,7 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
   const Runs runs = lay_out(stored);
   const CodeViews views = write_code_views(runs, options);
   Sections sections(runs);
+  sections.add("quotients", "Runs compared", quotients_html(runs));
   sections.add_for_each("verdicts", "Verdicts", verdicts_html);
   sections.add_for_each("against", "Earlier and now",
                         [](const Run& run) { return documents_html(run, {add_against}); });
@@ -241,14 +256,19 @@ Page write_page(const std::vector<StoredRun>& stored, const PageOptions& options
                          sections.links,
                          sections.body,
                          views.json,
-                         {"tables", "charts", "code", "listing"}}),
+                         {"navigation", "clipboard", "table_text", "tables", "charts", "graph",
+                          "diff", "code", "listing"}}),
           views.warnings};
 }
 
 std::string write_document_page(const std::string& title, const std::string& subtitle,
                                 const Document& document) {
-  return fill_template(
-      {title, subtitle, "", element("section", "", to_html(document, 2)), "{}", {"tables"}});
+  return fill_template({title,
+                        subtitle,
+                        "",
+                        element("section", "", to_html(document, 2)),
+                        "{}",
+                        {"clipboard", "table_text", "tables"}});
 }
 
 }  // namespace twinkern::html

@@ -82,7 +82,7 @@ void add_measured(PointChart& times, PointChart& ratios, const Family& family, c
     for (const CaseResult* side : Cases{pair.sides[0], has_reference ? nullptr : pair.sides[1]}) {
       if (side == nullptr || !side->time || is_emulated(*side)) continue;
       const Timing& time = *side->time;
-      group = "here, by " + name_of(time.timer) + (setting.empty() ? "" : ", " + setting);
+      group = "here, by " + timer_words(time.timer) + (setting.empty() ? "" : ", " + setting);
       series_in(times, group, run.marks(*side))
           .points.push_back({*size, {time.median_s, time.low_s, time.high_s}});
     }

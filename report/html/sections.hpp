@@ -18,7 +18,12 @@ struct Run {
         marks(std::move(page_marks)),
         index(stored_run.results),
         families(families_of(index, marks)),
-        lacks_code(is_stored_without_code(stored_run)) {}
+        lacks_code(is_stored_without_code(stored_run)),
+        lacks_sass(!has_subfolder(stored_run, "sass")) {}
+
+  [[nodiscard]] bool has_sass(const CaseResult& result) const {
+    return !lacks_sass && !result.kernels.empty() && result.kernels[0].sass;
+  }
 
   const StoredRun& stored;
   std::string name;  ///< This names its devices, and its number where another run has them too.
@@ -26,12 +31,15 @@ struct Run {
   ResultIndex index;
   std::vector<Family> families;
   bool lacks_code;
+  bool lacks_sass;
 };
 using Runs = std::deque<Run>;
 
 std::string verdicts_html(const Run& run);
 /// Lists the failed and the skipped cases, with their reasons.
 std::string problems_html(const Run& run);
+/// Gives the times of the cases that several runs share, and their quotients.
+std::string quotients_html(const Runs& runs);
 /// Sets the tables that several runs have in common side by side.
 std::string across_html(const Runs& runs);
 std::string family_table(const Family& family, const Run& run);
@@ -51,6 +59,9 @@ std::string family_charts(const Family& layout, const std::vector<RunFamily>& ru
 
 /// Gives a line for each contender of a main table, or else one, that says where it is faster.
 std::string verdict_lines(const Family& family, const Run& run);
+
+/// Gives a line for each flag that a time of these cases has.
+std::string flag_legend(const Cases& cases);
 
 std::string badge(const Outcome& outcome);
 

@@ -33,7 +33,11 @@ std::string status_tiles(const Run& run) {
   const std::size_t withheld = std::ranges::count(cases, true, &CaseResult::time_withheld);
   std::string tiles = tile(verified, "of " + count_of(cases.size(), "case") + " verified",
                            verified == cases.size() ? "faster" : "none");
-  if (count(Status::failed) > 0) tiles += tile(count(Status::failed), "failed", "failed");
+  if (count(Status::failed) > 0) {
+    tiles += element(
+        "a", R"(class="tile failed" href="#problems")",
+        text_in("b", "", with_commas(count(Status::failed))) + "<span>failed: see why</span>");
+  }
   if (count(Status::ok) + withheld > verified)
     tiles += tile(count(Status::ok) + withheld - verified, "not verified", "slower");
   if (withheld > 0) tiles += tile(withheld, "with the time withheld", "none");
@@ -50,31 +54,60 @@ std::array<Outcome, 2> decided_outcomes(const Family& family, const ContenderMar
   return {{{a + " faster", tone_class(marks(a))}, {b + " faster", tone_class(marks(b))}}};
 }
 
-std::string verdict_tiles(const Run& run) {
-  // A run may time its cases again by another timer, which must not count them twice.
-  std::map<Timer, std::map<std::string, std::size_t>> by_timer;
+/// A tally counts every comparison that the list of verdicts shows between the contenders.
+struct VerdictTally {
   std::vector<Outcome> outcomes;
-  for (const Family& family : run.families) {
-    if (!family.is_main()) continue;
+  std::map<std::string, std::size_t> by_style;
+  std::map<Timer, std::size_t> by_timer;
+  std::size_t against_stand_in = 0;
+  std::size_t without_verdict = 0;
+
+  void add(const Family& family, const ContenderMarks& marks) {
     bool is_judged = false;
     for (const Pair& pair : family.pairs) {
       const auto& time = pair.any().time;
-      // A ratio to a stand-in says nothing about the reference, and is not counted.
-      if (pair.comparison == nullptr || !time || pair.names[1] != family.names[1]) continue;
-      ++by_timer[time->timer][pair.outcome.style];
-      is_judged = true;
+      if (!time || (pair.comparison == nullptr && pair.no_verdict.empty())) continue;
+      ++by_timer[time->timer];
+      if (pair.comparison == nullptr) {
+        ++without_verdict;
+      } else if (pair.names[1] != family.names[1]) {
+        // A ratio to a stand-in says nothing about the reference.
+        ++against_stand_in;
+      } else {
+        ++by_style[pair.outcome.style];
+        is_judged = true;
+      }
     }
-    if (is_judged)
-      std::ranges::copy(decided_outcomes(family, run.marks), std::back_inserter(outcomes));
+    if (is_judged) std::ranges::copy(decided_outcomes(family, marks), std::back_inserter(outcomes));
   }
-  if (by_timer.empty()) return "";
-  outcomes.insert(outcomes.end(), {{"same within 1%", "same"}, {"unclear", "unclear"}});
-  auto& [timer, counts] = *by_timer.begin();
-  const std::string by = by_timer.size() > 1 ? ", by " + name_of(timer) : "";
+};
+
+std::string verdict_tiles(VerdictTally tally) {
+  if (!tally.outcomes.empty())
+    tally.outcomes.insert(tally.outcomes.end(),
+                          {{"same within 1%", "same"}, {"unclear", "unclear"}});
   std::string tiles;
-  for (const std::vector<Outcome>& alike : group_by(outcomes, &Outcome::style))
-    tiles += tile(counts[alike[0].style], alike[0].words + by, alike[0].style);
+  for (const std::vector<Outcome>& alike : group_by(tally.outcomes, &Outcome::style))
+    tiles += tile(tally.by_style[alike[0].style], alike[0].words, alike[0].style);
+  if (tally.against_stand_in > 0)
+    tiles += tile(tally.against_stand_in, "compared with a stand-in for the reference", "none");
+  if (tally.without_verdict > 0) tiles += tile(tally.without_verdict, "without a verdict", "none");
   return tiles;
+}
+
+/// A run may time one problem by two timers, which then counts twice, as it does in the list.
+std::string timers_counted(const VerdictTally& tally, const Run& run) {
+  if (tally.by_timer.size() < 2) return "";
+  std::size_t total = 0;
+  Strings parts;
+  for (const auto& [timer, count] : tally.by_timer) {
+    total += count;
+    parts.push_back(with_commas(count) + " by " + timer_words(timer));
+  }
+  return text_in(
+      "p", R"(class="quiet")",
+      fmt::format("The tiles count all {} between the {}s: {}.", count_of(total, "comparison"),
+                  contender_noun(run.index.cases()), join(parts, " and ")));
 }
 
 std::string verdict_list(const Run& run, bool of_main_tables) {
@@ -130,32 +163,16 @@ std::string against_html(const Run& run) {
                  against_conclusion(*against));
 }
 
-std::string reasons_of(const Run& run, Status status) {
-  Cases cases = run.index.cases();
-  std::erase_if(cases, [&](const CaseResult* result) { return result->status != status; });
-  std::string out;
-  std::size_t shown = 0;
-  for (const Cases& alike :
-       group_by(cases, [](const CaseResult& result) { return result.reason.value_or(""); })) {
-    if (++shown > most_reasons)
-      return out + text_in("p", "", "The other reasons are behind their rows.");
-    Strings ids;
-    for (const CaseResult* result : alike) ids.push_back(result->id);
-    out += element("details", status == Status::failed && shown <= 5 ? "open" : "",
-                   element("summary", "",
-                           badge({name_of(status), status == Status::failed ? "failed" : "none"}) +
-                               ' ' + escape(some_of(ids, 4))) +
-                       text_in("pre", "", trim(alike[0]->reason.value_or(""))));
-  }
-  return out;
-}
-
 }  // namespace
 
 std::string verdicts_html(const Run& run) {
-  std::string out = element("div", R"(class="tiles")", status_tiles(run) + verdict_tiles(run)) +
-                    against_html(run) + warnings_of(run) + verdict_list(run, true) +
-                    verdict_list(run, false);
+  VerdictTally tally;
+  for (const Family& family : run.families) {
+    if (family.is_main()) tally.add(family, run.marks);
+  }
+  std::string out = element("div", R"(class="tiles")", status_tiles(run) + verdict_tiles(tally)) +
+                    timers_counted(tally, run) + against_html(run) + warnings_of(run) +
+                    verdict_list(run, true) + verdict_list(run, false);
   const auto& explanations = run.stored.results.explanations;
   if (!explanations.empty() && explanations.size() <= most_sentences) {
     out += text_in("h4", "", "Why");
@@ -165,10 +182,6 @@ std::string verdicts_html(const Run& run) {
     }
   }
   return out;
-}
-
-std::string problems_html(const Run& run) {
-  return reasons_of(run, Status::failed) + reasons_of(run, Status::skipped);
 }
 
 }  // namespace twinkern::html

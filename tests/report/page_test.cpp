@@ -1,7 +1,9 @@
 #include "report/html/page.hpp"
 
+#include <fmt/core.h>
+
 #include "report/html/charts/scale.hpp"
-#include "report/html/code/code_parts.hpp"
+#include "report/run/index.hpp"
 #include "runner/store/stored_diffs.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/samples.hpp"
@@ -19,6 +21,15 @@ std::string main_of(const std::vector<Results>& all) {
   for (const Results& results : all) runs.push_back({results, "nowhere/results.json"});
   const std::string page = html::write_page(runs, {stored_listing}).text;
   return page.substr(page.find("<main>"), page.find("</main>") - page.find("<main>"));
+}
+
+std::string section_of(const std::string& page, const std::string& id) {
+  const std::size_t start = page.find("<section id=\"" + id + '"');
+  return page.substr(start, page.find("</section>", start) - start);
+}
+
+std::size_t occurrences(const std::string& text, const std::string& part) {
+  return (text.size() - replace_all(text, part, "").size()) / part.size();
 }
 
 std::string main_after(const std::function<void(CaseResult&)>& edit) {
@@ -115,12 +126,89 @@ TEST(Page, RunsStandSideBySideWithWhatEachHas) {
   const std::string page = main_of({sample_results({sample_case("cuda", "matched", 18, 2e-6),
                                                     sample_case("opencl", "matched", 18, 4e-6)}),
                                     other});
-  const std::size_t start = page.find(R"(id="across")");
-  EXPECT_THAT(page.substr(start, page.find("</section>", start) - start),
+  EXPECT_THAT(section_of(page, "across"),
               AllOf(HasSubstr(">OpenCL, Other</text>"), HasSubstr(">8.000 µs</td>"),
                     HasSubstr(">0.500</td>"), Not(HasSubstr("0.250"))));
   EXPECT_THAT(main_of({other}), HasSubstr("OpenCL only"));
   EXPECT_THAT(main_of({Results()}), HasSubstr("Incomplete"));
+}
+
+TEST(Page, TwoRunsBeginWithTheirTimesAndQuotients) {
+  const auto run_on = [](const char* card, double scale) {
+    Results results = sample_results({sample_case("cuda", "matched", 18, 2e-6),
+                                      sample_case("cuda", "matched", 8194, 3e-3 * scale),
+                                      sample_case("cuda", "tuned", 18, 5e-6 * scale)});
+    for (DeviceInfo& device : results.machine.devices) device.name = card;
+    for (CaseResult& result : results.cases) result.device = results.machine.devices[0];
+    return results;
+  };
+  Results newer = run_on("New", 0.5);
+  const std::string page = main_of({run_on("Old", 1), newer});
+  EXPECT_EQ(page.find("<section"), page.find(R"(<section id="quotients")"));
+  EXPECT_THAT(
+      section_of(page, "quotients"),
+      AllOf(
+          HasSubstr("above 1, New is faster"), HasSubstr("All 3 cases"),
+          HasSubstr(
+              R"(size 8194</td><td>3.000 ms</td><td>1.500 ms</td><td class="notable">2.000</td><td>1.000 to 2.000 in 2 cases)")));
+
+  newer.cases.resize(1);
+  newer.cases[0].params["block"] = "32x8";
+  newer.cases[0].kernels[0].source = "source/other.cu";
+  Timing time = present(newer.cases[0].time);
+  time.timer = Timer::wall;
+  newer.cases[0].time = time;
+  newer.comparisons.clear();
+  EXPECT_THAT(section_of(main_of({run_on("Old", 1), newer}), "quotients"),
+              AllOf(HasSubstr("the timers differ, block differs, the source differs"),
+                    Not(HasSubstr("1.000"))));
+  DeviceInfo emulator = sample_card("cuda");
+  emulator.kind = DeviceKind::emulated;
+  newer.cases[0].device = emulator;
+  EXPECT_THAT(section_of(main_of({run_on("Old", 1), newer}), "quotients"),
+              HasSubstr("no times to compare"));
+}
+
+TEST(Page, TheTilesCountTheVerdictsOfEveryTimer) {
+  const std::string page = main_after([](CaseResult& result) {
+    if (result.time && param_of(result, "size") == "18") result.time->timer = Timer::wall;
+  });
+  EXPECT_THAT(page, AllOf(HasSubstr("<b>1</b><span>CUDA faster<"),
+                          HasSubstr("<b>1</b><span>OpenCL faster<"),
+                          HasSubstr("1 by the GPU clock timer and 1 by the host's clock")));
+}
+
+TEST(Page, OneFaultAtManySizesIsOneEntry) {
+  std::vector<CaseResult> cases;
+  for (const int size : {16, 100, 200, 300}) {
+    for (const std::string api : {"cuda", "opencl"}) {
+      CaseResult& result = cases.emplace_back(sample_case(api, "matched", size, 1e-6));
+      if (size == 16) continue;
+      const Mismatch mismatch{.buffer = "y",
+                              .against = "",
+                              .count = 4,
+                              .of = 1000,
+                              .pattern = size == 100 ? "" : fmt::format("All lie in row {}.", size),
+                              .contender = api == "cuda" ? "opencl" : "cuda"};
+      result.verification = Verification{1, 0, "", "", mismatch};
+      result.reason = fmt::format("wrong answer: y differs.\n{}\nNext: twinkern check --size {}",
+                                  mismatch.pattern, size);
+      result.status = Status::failed;
+      result.time.reset();
+    }
+    CaseResult& skipped = cases.emplace_back(sample_case("cuda", "tuned", size, 1e-6));
+    skipped.status = Status::skipped;
+    skipped.reason = fmt::format("it needs {} GiB", size);
+    skipped.time.reset();
+  }
+  const std::string problems = section_of(main_of({sample_results(cases)}), "problems");
+  EXPECT_EQ(occurrences(problems, R"(class="fault")"), 2U);
+  EXPECT_EQ(occurrences(problems, "wrong answer"), 1U);
+  EXPECT_EQ(occurrences(problems, "All lie in row"), 1U);
+  EXPECT_THAT(problems, AllOf(HasSubstr("CUDA and OpenCL disagree, in 6 cases"),
+                              HasSubstr("It fails at size 100, 200, 300. It passes at size 16."),
+                              HasSubstr("<code>twinkern check --size 200</code>"),
+                              HasSubstr("it needs 300 GiB")));
 }
 
 Strings labels_along(const html::Scale& scale) {
@@ -137,20 +225,6 @@ TEST(Page, TicksSayExactlyWhatTheyMark) {
   EXPECT_THAT(labels_along({{1000, 65536, 1048577, 1e9}, Unit::count, 0, 400}),
               ElementsAre("1000", "64Ki", "1048577", "1G"));
   EXPECT_THAT(labels_along({{5e-6, 5.1e-6}, Unit::seconds, 200, 0}).at(0), "0");
-}
-
-TEST(Page, ASourceDiffKeepsEveryLineAndMarksTheWordsThatDiffer) {
-  std::string marks;
-  std::string marked;
-  for (const DiffEntry& entry : html::diff_sources("__global__ f() {\r\n  a = i;\r\n}\r\n",
-                                                   "#pragma\n__global__ f() {\n  a = j;\n}")) {
-    marks += entry.mark;
-    for (const auto& side : entry.sides) {
-      for (const Cell& piece : side) marked += piece.tone == Tone::plain ? "" : piece.text;
-    }
-  }
-  EXPECT_EQ(marks, "> | ");
-  EXPECT_EQ(marked, "ij");
 }
 
 }  // namespace

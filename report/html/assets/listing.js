@@ -4,9 +4,9 @@ for (const listing of document.querySelectorAll(".listing")) {
   const link = line => {
     for (const old of listing.querySelectorAll(".linked")) old.classList.remove("linked");
     for (const pane of listing.querySelectorAll(".lines")) {
-      const twins = pane.querySelectorAll(`[data-at="${line.dataset.at}"]`);
-      for (const twin of twins) twin.classList.add("linked");
-      if (twins.length > 0 && !pane.contains(line)) pane.scrollTop = twins[0].offsetTop - 40;
+      const linked = pane.querySelectorAll(`[data-at="${line.dataset.at}"]`);
+      for (const each of linked) each.classList.add("linked");
+      if (linked.length > 0 && !pane.contains(line)) pane.scrollTop = linked[0].offsetTop - 40;
     }
   };
   listing.addEventListener("click", event => {

@@ -54,6 +54,7 @@
       let matching = 0;
       for (const row of Array.from(table.tBodies[0].rows)) {
         const matches = wanted.every(word => textOf(row).includes(word));
+        row.classList.toggle("filtered", !matches);
         row.hidden = !matches || ++matching > most;
       }
       count.textContent = `${Math.min(matching, most)} of ${matching} rows`;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "core/timing/statistics.hpp"
 #include "report/html/charts/scale.hpp"
 
@@ -37,11 +39,8 @@ struct Axis {
   Unit unit = Unit::number;
 };
 
-/// A guide is a line to read the points against, with its label at its end.
-struct Guide {
-  std::string label;
-  std::vector<std::pair<double, double>> corners;
-};
+/// A guide is a line through these corners, to read the points against.
+using Guide = std::vector<std::pair<double, double>>;
 
 struct PointChart {
   std::string title;
@@ -50,12 +49,14 @@ struct PointChart {
   Axis y;
   std::vector<Series> series{};
   bool joined = true;
-  std::vector<Guide> guides{};
+  Guide guide{};
   std::string below{};  ///< This names the side that is faster where a ratio is under 1.
   std::string above{};
   std::string hollow{};  ///< The legend gives this as the meaning of a hollow marker.
   /// Contenders keep their colours, and groups get shapes. Otherwise groups take the colours.
   bool colours_contenders = false;
+  /// Each group's name stands beside its points, in a taller plot, and not in the legend.
+  bool names_points = false;
 };
 
 struct Bar {

@@ -6,7 +6,7 @@
 #include <numbers>
 #include <set>
 
-#include "report/html/charts/canvas.hpp"
+#include "report/html/charts/point_labels.hpp"
 #include "report/html/markup.hpp"
 
 namespace twinkern::html {
@@ -14,7 +14,6 @@ namespace {
 
 constexpr double left = 66;
 constexpr double right = Canvas::width - 12;
-constexpr double plot_height = 210;
 /// With more points than this, markers are small and have no tips, to keep the page small.
 constexpr std::size_t few_points = 200;
 
@@ -81,6 +80,7 @@ class Plot {
     add_legend();
     // Charts side by side then begin at one height, with a line of legend or without.
     const double top = canvas_.top + (cursor_ == 0 || !chart_.above.empty() ? 22 : 6);
+    const double plot_height = chart_.names_points ? 320 : 210;
     const double foot = top + plot_height;
     const Scale x(values(false), chart_.x.unit, left, right);
     const Scale y(values(true), chart_.y.unit, foot, top);
@@ -95,19 +95,25 @@ class Plot {
         fitted(chart_.y.title + (y.is_log() ? " (log scale)" : ""), plot_height + 50)));
     canvas_.rule(left, foot, right, foot, true);
     if (chart_.y.unit == Unit::ratio) canvas_.rule(left, y(1), right, y(1), true);
-    for (const Guide& guide : chart_.guides) add_guide(guide, x, y);
+    add_guide(x, y);
+    const std::size_t unnamed = chart_.names_points ? add_names({left, top, right, foot}, x, y) : 0;
     for (const Series& series : chart_.series) add_series(series, x, y);
     if (!chart_.above.empty()) {
       const std::string key =
           fmt::format("Above 1, {} is faster; below, {}.", chart_.above, chart_.below);
       canvas_.text(Canvas::margin, top - 12, fitted(key, right), "start");
     }
-    return canvas_.figure(canvas_.foot_axis(x, chart_.x.title, foot));
+    const double end = canvas_.foot_axis(x, chart_.x.title, foot);
+    if (unnamed == 0) return canvas_.figure(end);
+    canvas_.text(Canvas::margin, end + 8,
+                 fmt::format("There is no room for {} of the {} names.", unnamed, groups_.size()),
+                 "start");
+    return canvas_.figure(end + 16);
   }
 
  private:
   [[nodiscard]] bool names_groups() const {
-    return groups_ != Strings{""} && groups_.size() <= shapes;
+    return !chart_.names_points && groups_ != Strings{""} && groups_.size() <= shapes;
   }
   [[nodiscard]] Pen group_pen(std::size_t group) const {
     return chart_.colours_contenders ? Pen{Canvas::grey, group} : Pen{group_colours.at(group)};
@@ -134,9 +140,7 @@ class Plot {
         all.push_back(upright ? point.y.high : point.x);
       }
     }
-    for (const Guide& guide : chart_.guides) {
-      for (const auto& [x, y] : guide.corners) all.push_back(upright ? y : x);
-    }
+    for (const auto& [x, y] : chart_.guide) all.push_back(upright ? y : x);
     return all;
   }
 
@@ -166,22 +170,28 @@ class Plot {
       return std::ranges::any_of(series.points, &Point::hollow);
     };
     if (std::ranges::any_of(chart_.series, has_hollow)) add_key({}, true, chart_.hollow);
-    if (groups_.size() > shapes) {
+    if (groups_.size() > shapes && !chart_.names_points) {
       canvas_.top += 16;
       canvas_.text(Canvas::margin, canvas_.top - 6,
-                   fmt::format("{} series are drawn together; the table has each.", groups_.size()),
-                   "start");
+                   fmt::format("{} series are drawn together.", groups_.size()), "start");
     }
   }
 
-  void add_guide(const Guide& guide, const Scale& x, const Scale& y) {
-    for (std::size_t i = 1; i < guide.corners.size(); ++i) {
-      const auto& [x1, y1] = guide.corners[i - 1];
-      const auto& [x2, y2] = guide.corners[i];
+  void add_guide(const Scale& x, const Scale& y) {
+    for (std::size_t i = 1; i < chart_.guide.size(); ++i) {
+      const auto& [x1, y1] = chart_.guide[i - 1];
+      const auto& [x2, y2] = chart_.guide[i];
       canvas_.rule(x(x1), y(y1), x(x2), y(y2), true);
     }
-    const auto& [end_x, end_y] = guide.corners.back();
-    canvas_.text(x(end_x) - 2, y(end_y) - 5, guide.label, "end");
+  }
+
+  std::size_t add_names(const Box& plot, const Scale& x, const Scale& y) {
+    PointLabels labels(plot);
+    for (const Series& series : chart_.series) {
+      for (const Point& point : series.points)
+        labels.add(series.group, x(point.x), y(point.y.median));
+    }
+    return labels.draw(canvas_);
   }
 
   void add_series(const Series& series, const Scale& x, const Scale& y) {

@@ -14,7 +14,7 @@ std::string time_of(const Timing& time) {
 
 std::string sampling_of(const Timing& time) {
   std::string text =
-      fmt::format("one {}, by {}; {} of {}", time.iteration, name_of(time.timer),
+      fmt::format("one {}, by {}; {} of {}", time.iteration, timer_words(time.timer),
                   count_of(time.samples_s.size(), "sample"), count_of(time.batch, "iteration"));
   if (time.placements_s.size() > 1) text += ", in " + count_of(time.placements_s.size(), "context");
   return text;

@@ -16,11 +16,9 @@ namespace twinkern::html {
 using Fragments = Strings;
 
 /// Adds a diff in two columns under their titles, or in one where the second title is empty.
+/// The tab opens at the entry `opening`, where there is one.
 void add_diff(Fragments& out, const ptx::Both<std::string>& titles,
-              const std::vector<DiffEntry>& entries);
-
-/// Compares two sources line by line, and marks the differing part of each changed line.
-std::vector<DiffEntry> diff_sources(const std::string& a, const std::string& b);
+              const std::vector<DiffEntry>& entries, std::optional<std::size_t> opening = {});
 
 /// The first tab lists these names, and `facts_of` gives a case's values in the same order.
 const Strings& fact_names();
@@ -43,7 +41,6 @@ Fragments sass_tab(const ShownDiff& shown);
 struct CodeBudget {
   std::size_t bytes = 0;  ///< This limits the source that is diffed, and again the PTX and SASS.
   std::size_t nodes = 0;  ///< This limits the nodes of all graphs, with large graphs weighing more.
-  std::size_t nodes_of_one = 0;
   int seconds_of_one = 4;
 };
 

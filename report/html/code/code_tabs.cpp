@@ -81,14 +81,16 @@ bool ShownDiff::is_launched(const ptx::FunctionDiff& function) const {
 }
 
 void add_diff(Fragments& out, const ptx::Both<std::string>& titles,
-              const std::vector<DiffEntry>& entries) {
+              const std::vector<DiffEntry>& entries, std::optional<std::size_t> opening) {
   const std::size_t sides = titles[1].empty() ? 1 : 2;
   std::string head;
   for (std::size_t side = 0; side < sides; ++side)
     head += R"(<th class="n"></th>)" + text_in("th", "", titles.at(side));
   out.push_back(R"(<div class="diff"><table><thead><tr>)" + head + "</tr></thead><tbody>");
   for (const DiffEntry& entry : entries) {
-    std::string row = fmt::format("<tr{}>", class_of(entry.mark));
+    const bool is_opening = opening && &entry == &entries[*opening];
+    std::string row =
+        fmt::format("<tr{}{}>", class_of(entry.mark), is_opening ? " data-opening" : "");
     for (std::size_t side = 0; side < sides; ++side) {
       const bool is_absent = entry.sides.at(side).empty();
       row += fmt::format("<td>{}<td{}>{}", escape(entry.numbers.at(side)),

@@ -13,8 +13,8 @@ namespace {
 
 /// A page of many rows gets a smaller budget, since its rows take more of the time to write it.
 CodeBudget budget_for(std::size_t rows, bool all_code) {
-  if (all_code) return {SIZE_MAX, SIZE_MAX, SIZE_MAX, 120};
-  return rows > 2000 ? CodeBudget{3U << 20U, 2500, 300} : CodeBudget{16U << 20U, 24000, 600};
+  if (all_code) return {SIZE_MAX, SIZE_MAX, 120};
+  return rows > 2000 ? CodeBudget{3U << 20U, 2500} : CodeBudget{16U << 20U, 24000};
 }
 
 /// Numbers each distinct text, in the order in which they come.
@@ -134,10 +134,10 @@ class Writer {
       parts.emplace_back(side == nullptr ? "no side" : "a side");
       if (side == nullptr) continue;
       for (const KernelRecord& kernel : side->kernels) {
-        parts.push_back(kernel.source);
-        if (of_source) break;
+        parts.insert(parts.end(), {kernel.source, kernel.name});
+        if (of_source) continue;
         parts.insert(parts.end(),
-                     {kernel.name, kernel.ptx.value_or(""), kernel.producer.value_or(""),
+                     {kernel.ptx.value_or(""), kernel.producer.value_or(""),
                       kernel.executed ? "executed" : "", kernel.no_ptx_reason.value_or(""),
                       kernel.sass ? kernel.sass->path : kernel.no_sass_reason.value_or("")});
       }

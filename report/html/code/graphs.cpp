@@ -18,30 +18,41 @@ constexpr std::size_t most_nodes = 2000;
 
 constexpr std::string_view blank_mark = "¤";
 
-/// The sizes of one kernel give graphs that differ only in their numbers, and can share a layout.
-/// This puts a blank, at least as wide, in the place of each. Gives the numbers.
-Strings take_numbers(std::vector<ptx::Graph>& graphs) {
-  Strings numbers;
-  const auto take = [&](std::string& line) {
-    constexpr const char* digits = "0123456789";
-    for (auto at = line.find_first_of(digits); at != std::string::npos;) {
-      std::size_t size = std::min(line.find_first_not_of(digits, at), line.size()) - at;
-      const bool is_free = at == 0 || std::string_view(" +-[").find(line[at - 1]) != line.npos;
-      if (is_free && size > 1) {
-        const std::string blank =
-            fmt::format("{}{:0{}}", blank_mark, numbers.size(), (size + 4) / 5 * 5 - 1);
-        numbers.push_back(line.substr(at, size));
-        line.replace(at, size, blank);
-        size = blank.size();
-      }
-      at = line.find_first_of(digits, at + size);
+/// Notes the text, and gives a numbered blank of at least `width` letters to stand in its place.
+std::string blank_for(const std::string& text, std::size_t width, Strings& texts) {
+  texts.push_back(text);
+  return fmt::format("{}{:0{}}", blank_mark, texts.size() - 1, width - 1);
+}
+
+void take_numbers(std::string& line, Strings& texts) {
+  constexpr const char* digits = "0123456789";
+  for (auto at = line.find_first_of(digits); at != std::string::npos;) {
+    std::size_t size = std::min(line.find_first_not_of(digits, at), line.size()) - at;
+    const bool is_free = at == 0 || std::string_view(" +-[").find(line[at - 1]) != line.npos;
+    if (is_free && line[at + size] != '.') {
+      const std::string blank = blank_for(line.substr(at, size), (size + 4) / 5 * 5, texts);
+      line.replace(at, size, blank);
+      size = blank.size();
     }
-  };
-  for (ptx::Graph& graph : graphs) {
-    graph.title = replace_all(graph.title, blank_mark, "?");
-    for (ptx::Node& node : graph.nodes) std::ranges::for_each(node.text, take);
+    at = line.find_first_of(digits, at + size);
   }
-  return numbers;
+}
+
+/// The sizes of one kernel give graphs that differ only in their numbers, and rows name one side
+/// differently. With a blank in the place of each, they can share a layout. Gives the blanks'
+/// texts.
+Strings take_varying_texts(std::vector<ptx::Graph>& graphs) {
+  Strings texts;
+  for (ptx::Graph& graph : graphs) {
+    const std::size_t end = graph.title.find('\n') + 1;
+    const std::string side = graph.title.substr(end);
+    graph.title = replace_all(graph.title.substr(0, end), blank_mark, "?") +
+                  blank_for(side, (side.size() + 11) / 12 * 12 + 1, texts);
+    for (ptx::Node& node : graph.nodes) {
+      for (std::string& line : node.text) take_numbers(line, texts);
+    }
+  }
+  return texts;
 }
 
 /// Encodes a picture for a `data:` address in single quotes.
@@ -58,25 +69,56 @@ std::string encoded(std::string_view svg) {
   return out;
 }
 
-/// Removes Graphviz's comments, and the tips that name nodes by their numbers.
-std::string trimmed(const std::string& svg) {
+/// Marks do not move a node, so graphs that differ only in them can share a layout too. This takes
+/// the marks off, and gives the elements by which Graphviz names the nodes that had them.
+std::unordered_set<std::string> take_marks(std::vector<ptx::Graph>& graphs) {
+  std::unordered_set<std::string> titles;
+  for (std::size_t g = 0; g < graphs.size(); ++g) {
+    for (std::size_t n = 0; n < graphs[g].nodes.size(); ++n) {
+      if (std::exchange(graphs[g].nodes[n].is_marked, false))
+        titles.insert(fmt::format("<title>g{}n{}</title>", g, n));
+    }
+  }
+  return titles;
+}
+
+/// Outlines the marked nodes, and removes Graphviz's comments and the tips that number the nodes.
+std::string finished(const std::string& svg, const std::unordered_set<std::string>& marked) {
   std::string out;
-  for (const std::string& line : split(svg.substr(std::min(svg.find("<svg"), svg.size())), '\n')) {
-    if (line.starts_with("<!--") || line.starts_with("<title>")) continue;
+  bool is_marked = false;
+  for (std::string& line : split(svg.substr(std::min(svg.find("<svg"), svg.size())), '\n')) {
+    if (line.starts_with("<!--") || line.starts_with("<title>")) {
+      is_marked = marked.contains(line);
+      continue;
+    }
+    constexpr std::string_view stroke = R"( stroke=")";
+    if (const auto at = line.find(stroke); std::exchange(is_marked, false) && at != line.npos) {
+      const std::size_t colour = at + stroke.size();
+      line.replace(colour, line.find('"', colour) - colour,
+                   fmt::format(R"({}" stroke-width="2.5)", ptx::mark_colour));
+    }
     out += line.starts_with(R"(<g id="node)") || line.starts_with(R"(<g id="edge)") ? "<g>" : line;
   }
   return out;
 }
 
+std::size_t nodes_in(const std::vector<ptx::Graph>& graphs) {
+  std::size_t nodes = 0;
+  for (const ptx::Graph& graph : graphs) nodes += graph.nodes.size();
+  return nodes;
+}
+
 /// A graph is shown as an image, so that nothing in it can act on the page.
-Fragments image_of(std::string_view svg, const Strings& numbers) {
-  Fragments out{R"(<figure class="graph"><img alt="data-flow graph" src='data:image/svg+xml,)"};
+Fragments image_of(const std::string& name, std::string_view svg, const Strings& texts) {
+  Fragments out{
+      R"(<figure class="graph">)" +
+      fmt::format(R"(<img alt="data flow of {}" src='data:image/svg+xml,)", escape(name))};
   for (auto at = svg.find(blank_mark); at != std::string_view::npos; at = svg.find(blank_mark)) {
     out.push_back(encoded(svg.substr(0, at)));
     svg.remove_prefix(at + blank_mark.size());
     std::size_t index = 0;
     svg.remove_prefix(std::from_chars(svg.data(), svg.data() + svg.size(), index).ptr - svg.data());
-    out.push_back(index < numbers.size() ? numbers[index] : "?");
+    out.push_back(index < texts.size() ? encoded(escape(texts[index])) : "?");
   }
   out.push_back(encoded(svg) + "'></figure>");
   return out;
@@ -88,11 +130,13 @@ GraphDrawer::GraphDrawer(const CodeBudget& budget)
     : budget_(budget), program_(find_program("dot")) {}
 
 Fragments GraphDrawer::picture(const std::string& kernel, std::vector<ptx::Graph> graphs) {
-  const Strings numbers = take_numbers(graphs);
+  const std::string name = graphs.size() == 1 ? replace_all(graphs[0].title, "\n", ", ") : kernel;
+  const Strings texts = take_varying_texts(graphs);
+  const auto marked = take_marks(graphs);
   const std::string dot = ptx::to_dot(graphs);
-  if (drawn_.contains(dot)) return image_of(drawn_.at(dot), numbers);
-  std::size_t nodes = 0;
-  for (const ptx::Graph& graph : graphs) nodes += graph.nodes.size();
+  const auto image = [&] { return image_of(name, finished(drawn_.at(dot), marked), texts); };
+  if (drawn_.contains(dot)) return image();
+  const std::size_t nodes = nodes_in(graphs);
   const auto refuse = [&](const std::string& why) {
     add_unique(warnings_, why);
     return Fragments{remark(why)};
@@ -109,14 +153,14 @@ Fragments GraphDrawer::picture(const std::string& kernel, std::vector<ptx::Graph
   const auto too_slow = [&] { return leave_out("Graphviz found no layout in time", as_text); };
   if (nodes > most_nodes) return leave_out("it is too large to draw", as_text);
   if (timed_out_.contains(dot)) return too_slow();
-  if (nodes > budget_.nodes_of_one)
-    return leave_out("it is slow to draw", "`twinkern report --all-code` tries it.");
   if (spent_ > budget_.nodes)
     return refuse("Some graphs were left out, to keep the report quick. --all-code draws them.");
-  spent_ += start_in_nodes + nodes + nodes * nodes / 200;
+  spent_ += start_in_nodes + nodes + nodes * nodes / 1500;
   try {
-    if (const auto svg = draw_graph(*program_, dot, "svg", budget_.seconds_of_one))
-      return image_of(drawn_[dot] = trimmed(*svg), numbers);
+    if (auto svg = draw_graph(*program_, dot, "svg", budget_.seconds_of_one)) {
+      drawn_[dot] = std::move(*svg);
+      return image();
+    }
     timed_out_.insert(dot);
     spent_ += second_in_nodes * budget_.seconds_of_one;
     return too_slow();
@@ -143,7 +187,15 @@ Fragments GraphDrawer::tab(const ShownDiff& shown) {
       graph.title = kernel + '\n' + shown.diff.names[side];
     }
     if (graphs.size() == 2) ptx::mark_differences(graphs[0], graphs[1], function.ptx.rows);
-    std::ranges::move(picture(kernel, std::move(graphs)), std::back_inserter(out));
+    if (graphs.size() < 2 || nodes_in(graphs) <= ptx::most_nodes_laid_out_fully) {
+      std::ranges::move(picture(kernel, std::move(graphs)), std::back_inserter(out));
+      continue;
+    }
+    // Large graphs stand in a frame each, where both stay in view and other rows can reuse each.
+    out.emplace_back(R"(<div class="graphs">)");
+    for (ptx::Graph& graph : graphs)
+      std::ranges::move(picture(kernel, {std::move(graph)}), std::back_inserter(out));
+    out.emplace_back("</div>");
   }
   return out;
 }

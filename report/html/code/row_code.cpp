@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "ptx_tools/parse/names.hpp"
+#include "report/html/code/source_diff.hpp"
 #include "report/html/markup.hpp"
+#include "report/run/cells.hpp"
 
 namespace twinkern::html {
 namespace {
@@ -53,6 +56,37 @@ void with_diff(const Present& sides, const ptx::Both<std::string>& names, const 
   use({diff, first == last, ran});
 }
 
+/// Says how much of two sources differs, and what was not compared.
+std::string source_summary(const SourceDiff& diff) {
+  const std::size_t lines =
+      diff.entries.size() - std::ranges::count(diff.entries, ' ', &DiffEntry::mark);
+  const std::string count = lines == 0 ? "No line" : count_of(lines, "line");
+  return element(
+      "p", R"(class="differences")",
+      text_in("b", "", count + (lines > 1 ? " differ." : " differs.")) +
+          (diff.is_across_apis
+               ? " Spacing, comments and each API's own words for the same thing are not "
+                 "compared, and are grey."
+               : " Spacing and comments are not compared."));
+}
+
+/// A run records SASS only where a driver or an experiment has made it, but any PTX can be
+/// assembled.
+std::string how_to_get_sass(const Pair& pair, const Present& with_ptx) {
+  Strings files;
+  for (const int side : {0, 1}) {
+    if (with_ptx[side] != nullptr) add_unique(files, shell_word(ptx_file(*pair.sides[side])));
+  }
+  const bool is_diff = files.size() > 1;
+  return text_in("p", "",
+                 fmt::format("To {}, run this in the result folder. It needs the CUDA toolkit's "
+                             "ptxas and nvdisasm, but no GPU.",
+                             is_diff ? "compare the SASS of both sides"
+                                     : "count the SASS instructions by opcode")) +
+         command_html(fmt::format("twinkern ptx {} {} --sass", is_diff ? "diff" : "count",
+                                  join(files, " ")));
+}
+
 void append(Fragments& out, const Fragments& more) {
   out.insert(out.end(), more.begin(), more.end());
 }
@@ -79,7 +113,8 @@ Fragments RowCode::source(const StoredRun& run, const Pair& pair,
   if (!has_room(source_bytes_)) return {remark(left_out)};
   Fragments out;
   Strings titles;
-  Strings texts;
+  std::vector<SourceFile> files;
+  Strings kernels;
   for (const int side : {0, 1}) {
     const CaseResult* result = pair.sides[side];
     if (result == nullptr) continue;
@@ -88,21 +123,25 @@ Fragments RowCode::source(const StoredRun& run, const Pair& pair,
       continue;
     }
     try {
-      texts.push_back(read_stored(run, result->kernels[0].source));
+      files.push_back({result->kernels[0].source, read_stored(run, result->kernels[0].source)});
       titles.push_back(names[side] + ": " + result->kernels[0].source);
-      source_bytes_ += texts.back().size();
+      source_bytes_ += files.back().text.size();
+      for (const KernelRecord& kernel : result->kernels)
+        add_unique(kernels, ptx::plain_name(ptx::demangle(kernel.name)));
     } catch (const InputError& error) {
       out.push_back(unread(names[side], error.what()));
     }
   }
-  if (texts.empty()) return out;
-  if (texts.size() == 2 && texts[0] == texts[1]) {
+  if (files.empty()) return out;
+  if (files.size() == 2 && files[0].text == files[1].text) {
     out.push_back(
         text_in("p", "", "Both sides have this source. The first tab has their options."));
     titles.pop_back();
   }
+  const SourceDiff diff = diff_sources({files.front(), files.back()}, kernels);
+  if (titles.size() == 2) out.push_back(source_summary(diff));
   titles.resize(2);
-  add_diff(out, {titles[0], titles[1]}, diff_sources(texts.front(), texts.back()));
+  add_diff(out, {titles[0], titles[1]}, diff.entries, diff.kernel_entry);
   return out;
 }
 
@@ -149,7 +188,9 @@ std::array<Fragments, 3> RowCode::compiled(const StoredRun& run, const Pair& pai
       append(tabs[2], graphs_.tab(shown));
       if (with_sass == with_ptx) add_sass(shown);
     });
-    if (with_sass != with_ptx) with_diff(with_sass, names, launched, add_sass);
+    if (with_sass == with_ptx) return tabs;
+    tabs[1].push_back(how_to_get_sass(pair, with_ptx));
+    with_diff(with_sass, names, launched, add_sass);
   } catch (const std::runtime_error& error) {
     tabs.fill({unread("There is no diff", files_of(pair) + ": " + error.what())});
   }

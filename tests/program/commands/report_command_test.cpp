@@ -71,14 +71,18 @@ TEST_F(ReportCommand, ALayoutThatNeverEndsIsGivenUp) {
   EXPECT_THAT(page(), HasSubstr("<svg class=\"chart\""));
 }
 
-TEST_F(ReportCommand, AGraphThatIsSlowToDrawIsNamed) {
-  const ProcessResult result =
-      run("twinkern run fdtd --variant tuned --size 18 --set rows=6 -o out" + on_cpu +
-          " && twinkern report out");
-  EXPECT_EQ(result.status, 0) << result.err;
-  const char* words = "graph of fdtd_step is left out: it is slow to draw";
-  EXPECT_THAT(result.err, HasSubstr(words));
-  EXPECT_THAT(read_file(path("out/report.html")), HasSubstr(words));
+TEST_F(ReportCommand, SassIsPromisedOnlyWhereItIsAndElseACommandMakesIt) {
+  ASSERT_EQ(run("twinkern report new").status, 0);
+  EXPECT_THAT(page(), HasSubstr("Click a row for its source, PTX, SASS and data flow"));
+  EXPECT_THAT(page(), Not(HasSubstr("--sass")));
+  edit_kernels([](KernelRecord& kernel) { kernel.sass.reset(); });
+  ASSERT_EQ(run("twinkern report new").status, 0);
+  const std::string text = page();
+  EXPECT_THAT(text, HasSubstr("Click a row for its source, PTX and data flow"));
+  EXPECT_THAT(text, Not(HasSubstr("PTX and SASS</button>")));
+  const std::size_t start = text.find("twinkern ptx diff ptx/");
+  const ProcessResult result = run("cd new; " + text.substr(start, text.find('\\', start) - start));
+  EXPECT_THAT(result.out, HasSubstr("SASS")) << result.err;
 }
 
 TEST_F(ReportCommand, DamagedOrNewerResultsGetStatus2AndLeaveThePageAlone) {
@@ -130,9 +134,8 @@ TEST_F(ReportCommand, TheFirstFormatAndTheWholeStudyAreReported) {
   write_study_with_code(path("study"));
   const ProcessResult study = report(path("study"));
   EXPECT_EQ(study.status, 0);
-  // The fused kernel's graph is past the limit on nodes; no row's code is.
-  EXPECT_THAT(study.err, Not(HasSubstr("code of some rows")));
-  EXPECT_THAT(study.err, Not(testing::ContainsRegex("graph of fdtd_(h|mur|ez)")));
+  EXPECT_EQ(split(trim(study.err), '\n').size(), 1U) << study.err;
+  EXPECT_THAT(page(), HasSubstr("data flow of fdtd_step, OpenCL"));
   EXPECT_THAT(page(), HasSubstr("published and measured ratio"));
 }
 
