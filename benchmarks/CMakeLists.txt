@@ -26,6 +26,7 @@ foreach(name compare emulator report shapes sparse speed start stencil study)
   target_link_libraries(benchmark_${name} PRIVATE twinkern_core)
   add_dependencies(benchmark_${name} twinkern)
 endforeach()
+target_link_libraries(benchmark_report PRIVATE test_browser)
 
 file(GLOB explain_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} explain/*.cpp)
 add_executable(benchmark_explain explain.cpp ${explain_sources})

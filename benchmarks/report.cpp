@@ -1,11 +1,13 @@
 // Usage: benchmark_report [DIR]
 //
-// This measures how long a report of 10,000 cases takes to write, and to use in Chromium. It must
-// run from the root of the checkout, where its data lies. DIR keeps the cases and the report.
+// This measures how long the FDTD study's report takes to write, and how long one of 10,000 cases
+// takes to write and to use in each browser. It must run from the root of the checkout, where its
+// data lies. DIR keeps the 10,000 cases and their report.
 
 #include "benchmarks/program.hpp"
 #include "benchmarks/target.hpp"
 #include "core/system/host.hpp"
+#include "core/util/enums.hpp"
 #include "tests/support/browser.hpp"
 #include "tests/support/many_cases.hpp"
 
@@ -21,10 +23,38 @@ void add_time(Scorecard& card, const std::string& what, double most_s,
            seconds < most_s);
 }
 
-void score_in_browser(Scorecard& card, const Path& page) {
-  test::Browser browser;
+/// Runs twinkern, and gives the lines of its messages.
+Strings run_twinkern(Strings arguments) {
+  arguments.insert(arguments.begin(), programs_folder() / "twinkern");
+  const ProcessResult result = run_process(arguments);
+  if (result.status != 0) throw InputError(result.err);
+  return split(trim(result.err), '\n');
+}
+
+void score_study_report(Scorecard& card, const std::string& what, const Path& folder) {
+  Strings warnings;
+  add_time(card, "writing the report of " + what, 4,
+           [&] { warnings = run_twinkern({"report", folder}); });
+  std::erase_if(warnings, [](const std::string& line) {
+    return line.starts_with("twinkern: the report is ");
+  });
+  card.add(fmt::format("{} warnings", warnings.size()), "none", warnings.empty());
+  for (const std::string& warning : warnings) std::cout << "        " << warning << '\n';
+}
+
+void score_studies(Scorecard& card) {
+  const TempFolder scratch;
+  run_twinkern({"study", "fdtd-apis", "--quick", "-o", scratch.path() / "quick"});
+  score_study_report(card, "the quick FDTD study", scratch.path() / "quick");
+  test::write_study_with_code(scratch.path() / "whole");
+  score_study_report(card, "the H100's whole FDTD study", scratch.path() / "whole");
+}
+
+void score_in_browser(Scorecard& card, const Path& page, test::BrowserKind kind) {
+  if (const std::string why = test::why_absent(kind); !why.empty()) throw InputError(why);
+  test::Browser browser(kind);
   const auto add = [&](const std::string& what, double most_s, const std::function<void()>& act) {
-    add_time(card, what + ", until it is drawn", most_s, [&] {
+    add_time(card, what + " in " + name_of(kind) + ", until it is drawn", most_s, [&] {
       act();
       browser.value("new Promise(done => requestAnimationFrame(() => setTimeout(done)))");
     });
@@ -37,20 +67,18 @@ void score_in_browser(Scorecard& card, const Path& page) {
 
 int score(const Path& folder) {
   test::write_many_cases(folder, 10000, true);
-  const Path program = programs_folder() / "twinkern";
-  const auto run = [&](const Strings& command) {
-    const ProcessResult result = run_process(command);
-    if (result.status != 0) throw InputError(result.err);
-  };
   Scorecard card;
-  add_time(card, "writing the report", 5, [&] { run({program, "report", folder}); });
+  score_studies(card);
+  add_time(card, "writing the report of 10,000 cases", 5,
+           [&] { run_twinkern({"report", folder}); });
   const Path page = absolute(folder) / "report.html";
   std::cout << fmt::format("        from {} of results to a page of {}\n",
                            format_bytes(static_cast<double>(file_size(folder / "results.json"))),
                            format_bytes(static_cast<double>(file_size(page))));
   add_time(card, "comparing the results with themselves", 10,
-           [&] { run({program, "compare", folder, folder}); });
-  score_in_browser(card, page);
+           [&] { run_twinkern({"compare", folder, folder}); });
+  for (const auto kind : {test::BrowserKind::chromium, test::BrowserKind::firefox})
+    score_in_browser(card, page, kind);
   return card.exit_status();
 }
 

@@ -68,13 +68,20 @@ target_link_libraries(oracle_forms PUBLIC twinkern_backends)
 add_executable(twinkern_oracle emulator/oracle/main.cpp)
 target_link_libraries(twinkern_oracle PRIVATE oracle_forms)
 
+# The tests and benchmark_report drive browsers with this.
+add_library(test_browser STATIC support/browser.cpp support/browser_connection.cpp
+  support/browser_process.cpp)
+twinkern_unify(test_browser)
+find_package(Threads REQUIRED)
+target_link_libraries(test_browser PUBLIC twinkern_core PRIVATE Boost::headers Threads::Threads)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 add_executable(twinkern_tests ${sources} support/devices.cpp support/program.cpp support/samples.cpp
   fuzz/ptx_fuzzer.cpp)
 twinkern_unify(twinkern_tests)
 twinkern_precompile(twinkern_tests <gmock/gmock.h> <gtest/gtest.h>)
 target_link_libraries(twinkern_tests PRIVATE twinkern_runner twinkern_backends twinkern_report
-  twinkern_pictures twinkern_sgemm oracle_forms PNG::PNG rapidcheck GTest::gmock_main)
+  twinkern_pictures twinkern_sgemm oracle_forms test_browser PNG::PNG rapidcheck GTest::gmock_main)
 add_dependencies(twinkern_tests twinkern twinkern_planted twinkern_third_backend twinkern_oracle
   horner multiply_c fake_cuda fake_nvml fake_opencl ${recorded_programs})
 foreach(optional twinkern_mpi multiply_fortran)
