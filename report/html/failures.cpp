@@ -182,8 +182,8 @@ std::string fault_title(const Cases& alike) {
   Strings titles;
   for (const CaseResult* each : one_of_each_contender(alike))
     titles.push_back(contender_title(*each));
-  return fmt::format("{} {}: {} {}, in {}", alike[0]->workload, alike[0]->variant,
-                     join(titles, " and "), titles.size() > 1 ? "disagree" : "gives a wrong answer",
+  return fmt::format("{}: {} {}, in {}", variant_title(*alike[0]), join(titles, " and "),
+                     titles.size() > 1 ? "disagree" : "gives a wrong answer",
                      count_of(alike.size(), "case"));
 }
 

@@ -73,6 +73,8 @@ bool is_contender_label(const std::string& name);
 Strings distinguishing_labels(const Cases& cases);
 /// Gives those names, together with the parameters that tell a problem's size.
 Strings problem_labels(const Cases& cases);
+/// Names the case's workload and variant. A pair file has one variant, which needs no name.
+std::string variant_title(const CaseResult& result);
 /// Lists the case's values of those parameters, as in "size 18, block 16x16".
 std::string describe_case(const CaseResult& result, const Strings& labels);
 

@@ -111,6 +111,10 @@ Strings problem_labels(const Cases& cases) {
   return labels;
 }
 
+std::string variant_title(const CaseResult& result) {
+  return result.pair ? result.workload : result.workload + ' ' + result.variant;
+}
+
 std::string describe_case(const CaseResult& result, const Strings& labels) {
   Strings parts;
   for (const std::string& name : labels) {

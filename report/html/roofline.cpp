@@ -41,7 +41,7 @@ std::string roofline_chart(const Cases& cases, const Ceilings& ceilings, const R
   for (const CaseResult* result : cases) {
     const Metrics metrics = result->metrics.value_or(Metrics());
     const double rate = metrics.gflop_per_s;
-    const std::string group = result->workload + ' ' + result->variant;
+    const std::string group = variant_title(*result);
     const auto [place, is_new] =
         places.try_emplace(group + '\n' + result->contender, chart.series.size());
     if (is_new) chart.series.push_back({group, run.marks(*result)});
