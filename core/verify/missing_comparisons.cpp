@@ -27,7 +27,7 @@ std::optional<std::string> why_missing(const CaseResult& result, const TwinSet& 
                  : "it was skipped, so the two APIs were not compared";
   } else if (result.status == Status::ok && result.pair && !result.verification &&
              any(false, Status::ok)) {
-    return "it ran apart from its twin, and the two were never compared";
+    return "it ran apart from the other contender, and the two were never compared";
   }
   return std::nullopt;
 }

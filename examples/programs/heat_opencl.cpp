@@ -2,6 +2,8 @@
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
+// The header would otherwise ask for OpenCL C 2.0, which many devices refuse.
+#define CL_HPP_CL_1_2_DEFAULT_BUILD
 #include <CL/opencl.hpp>
 #include <fstream>
 #include <iostream>

@@ -76,8 +76,8 @@ Strings summarise_recording(const record::Recording& recording, const SummaryCon
   if (stored == 0) lines.push_back("  " + why_none_stored(context));
   lines.push_back("  To see it all: twinkern report " + file);
   if (stored > 0)
-    lines.push_back("  To compare it with its twin's recording or source: twinkern init " + file +
-                    " TWIN -o port.toml");
+    lines.push_back("  To compare it with its port's recording or source: twinkern init " + file +
+                    " OTHER -o port.toml");
   return lines;
 }
 

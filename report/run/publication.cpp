@@ -35,8 +35,8 @@ void add_measured(std::vector<Series>& all, const PublishedTimes& published,
     for (const std::int64_t size : published.sizes) {
       if (param_of(*result, "size") != std::to_string(size)) continue;
       const std::string side = '\n' + contender_title(*result);
-      put(all, name_of(result->time->timer) + side, size, result->time->median_s);
-      put(all, name_of(Timer::wall) + side, size, result->time->wall_s);
+      put(all, timer_title(name_of(result->time->timer)) + side, size, result->time->median_s);
+      put(all, timer_title(name_of(Timer::wall)) + side, size, result->time->wall_s);
     }
   }
 }

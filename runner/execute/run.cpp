@@ -64,7 +64,7 @@ class PendingCaseRunner {
     const std::vector<CaseSpec> pending = select_pending(specs);
     if (pending.empty()) return;
     if (measures_ceilings) {
-      show("measuring the ceilings");
+      show("measuring the peak rates");
       store_.offer_ceilings(environment_.measure_ceilings());
     }
     eta_.start();

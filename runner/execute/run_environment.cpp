@@ -158,7 +158,7 @@ std::map<std::string, Ceilings> RunEnvironment::measure_ceilings() {
       ceilings[key] = worker_.ceilings(device);
     } catch (const std::runtime_error& error) {
       observer_.note(
-          fmt::format("the ceilings of {} were not measured: {}", device.name, error.what()));
+          fmt::format("the peak rates of {} were not measured: {}", device.name, error.what()));
     }
   }
   for (const auto& [key, device] : choice_.devices) {

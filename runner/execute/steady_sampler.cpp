@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
+#include <numbers>
 
 #include "core/timing/measuring_kernels.hpp"
 #include "runner/execute/timing_group.hpp"
@@ -127,7 +129,15 @@ Sample SteadySampler::take_between_watches(const Turn& turn) {
   const double start_s = source_.now_s();
   for (std::size_t attempts = 0;
        attempts < least_patient_attempts || source_.now_s() - start_s < patience_s; ++attempts) {
-    if (!is_quiet()) continue;
+    // A program that works at a steady beat could otherwise meet a watch in every attempt.
+    source_.rest(history.shortest_s *
+                 std::fmod(std::numbers::phi * static_cast<double>(attempts), 1));
+    if (!is_quiet()) {
+      // A slow first sample would otherwise keep the watches too long ever to be quiet.
+      take_paced(turn);
+      ++discarded_[turn.case_run];
+      continue;
+    }
     std::vector<Sample> tries(tries_beside_program);
     for (Sample& each : tries) each = take_at_full_clock(turn);
     discarded_[turn.case_run] += tries.size();

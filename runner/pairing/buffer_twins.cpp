@@ -230,7 +230,8 @@ class BufferPairer {
     buffer.starts_differ = differs;
     buffer.evidence = is_proven ? "paired by content" : "paired by size and use";
     if (!is_input || !a.is_unset || !b.is_unset) {
-      const std::string twin = fmt::format("{} is the twin of {}", b.description, a.description);
+      const std::string twin =
+          fmt::format("{} is the counterpart of {}", b.description, a.description);
       const Usage* rival = is_proven && twins.have_same_outputs ? nullptr : rival_of(candidate);
       if (rival != nullptr) {
         remarks_.questions.push_back(

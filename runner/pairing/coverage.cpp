@@ -119,7 +119,7 @@ void note_coverage(const Sides& sides, const KernelTwins& kernels, const BufferT
         fmt::format("{} was launched {} times, and {} {} times", title, first.launches,
                     sides[1].kernel_title(other), second.launches);
     if (!buffers.have_same_inputs && may_loop_on_results(replayed)) {
-      remarks.guesses.push_back("each launch does the work of its twin, though " + fact);
+      remarks.guesses.push_back("each launch does the work of its counterpart, though " + fact);
     } else {
       remarks.questions.push_back("Were both programs asked for the same work? " + fact + '.');
     }

@@ -22,12 +22,14 @@ std::string question_on_start(const SharedBuffer& buffer, bool has_one_seed) {
   if (has_one_seed ||
       !look_drawn_alike(*a->start, buffer.elements.of[0], *b->start, buffer.elements.of[1]))
     return fmt::format(
-        "Is it meant that {} starts with other data than its twin? Another seed does not explain "
+        "Is it meant that {} starts with other data than its counterpart? Another seed does not "
+        "explain "
         "that.",
         b->description);
   if (a->is_made_on_device == b->is_made_on_device) return {};
-  return fmt::format("Is {} laid out as its twin is? Only one of them was made on the device.",
-                     b->description);
+  return fmt::format(
+      "Is {} laid out as its counterpart is? Only one of them was made on the device.",
+      b->description);
 }
 
 /// With different seeds, no content shows that a host has mixed up two inputs.

@@ -84,11 +84,11 @@ TEST(Reports, NoRatioIsShownWithoutAVerdict) {
 TEST(Reports, AWideTableIsContinuedWithinAHundredColumns) {
   Results results = crossover();
   for (CaseResult& result : results.cases)
-    result.params["a_parameter_with_a_long_name"] = result.params.at("size");
+    result.params["a_parameter_whose_name_is_so_long"] = result.params.at("size");
   for (const bool verbose : {false, true}) {
     const std::string text = report_results(results, {.verbose = verbose});
     for (const std::string& line : split(text, '\n')) EXPECT_LE(line.size(), 100U) << line;
-    EXPECT_EQ(text.find("50%, 50%") != std::string::npos, verbose) << text;
+    EXPECT_EQ(testing::Matches(ContainsRegex("\n  8194 [^\n]*50%, 50%"))(text), verbose) << text;
   }
 }
 

@@ -50,6 +50,19 @@ TEST_F(MeasuredTogether, AProgramThatWorksNowAndThenNeverSpoilsATime) {
   EXPECT_GT(timed, 55);
 }
 
+TEST_F(MeasuredTogether, ASlowFirstSampleDoesNotHaveTheTimesWithheld) {
+  add_long_twins();
+  worker.clock_mhz = [&, usual_s = worker.sample_cost_s] {
+    worker.sample_cost_s = worker.taken.size() == 1 ? 0.1 : usual_s;
+    return 2000;
+  };
+  worker.intruder = [](double from_s, double to_s) {
+    return (std::floor(to_s / 0.04) - std::floor(from_s / 0.04)) * 0.5e-3;
+  };
+  ASSERT_TRUE(measure());
+  expect_true_times();
+}
+
 TEST_F(MeasuredTogether, AProgramThatNeverRestsHasTheTimesWithheld) {
   add_long_twins();
   worker.intruder = [](double from_s, double to_s) { return to_s - from_s; };

@@ -126,9 +126,7 @@ std::shared_ptr<const twinkern::Workload> twinkern::nbody_workload() {
             baseline(host_api, "OpenMP, on the host")},
        .parameters = {{"size", "bodies", 1, 1 << 24, {1 << 12, 1 << 15, 1 << 18}, {500, 2048}},
                       {"bodies", "for each thread", 1, 16, {4}, {4}, "tuned"}},
-       .summary_table =
-           Summary{Rate::flops,
-                   "A pair counts as 20 operations. roof is the share of the measured peak."},
+       .summary_table = Summary{Rate::flops, "A pair counts as 20 operations."},
        .scene = galaxies_scene()},
       nbody::plan_of);
 }

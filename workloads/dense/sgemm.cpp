@@ -257,10 +257,7 @@ std::shared_ptr<const twinkern::Workload> twinkern::sgemm_workload() {
                              usual(Tiling().depth)),
                       {"stages", "such slabs in shared memory", 2, 4, usual(Tiling().stages),
                        usual(Tiling().stages), "tuned"}},
-       .summary_table =
-           Summary{
-               Rate::flops,
-               "A product counts as 2 m n k operations. roof is the share of the measured peak."},
+       .summary_table = Summary{Rate::flops, "A product counts as 2 m n k operations."},
        .settle = settle},
       plan_of);
 }

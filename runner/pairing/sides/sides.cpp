@@ -76,8 +76,8 @@ KernelTwins find_recorded_twins(const Sides& sides, const Strings& wanted, Remar
   for (const auto& [one, other] : twins) {
     if (record::likeness_of_names(record::plain_kernel_name(sides[0].trace.kernel(one).name),
                                   record::plain_kernel_name(sides[1].trace.kernel(other).name)) < 1)
-      remarks.guesses.push_back(fmt::format("{} is the twin of {}", sides[1].kernel_title(other),
-                                            sides[0].kernel_title(one)));
+      remarks.guesses.push_back(fmt::format(
+          "{} is the counterpart of {}", sides[1].kernel_title(other), sides[0].kernel_title(one)));
   }
   return twins;
 }

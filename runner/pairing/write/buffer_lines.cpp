@@ -263,12 +263,12 @@ class BufferWriter {
     if (buffer.has_twins() || sides_[1].timeline.calls.empty() || sides_[1].is_source) return;
     if (is_written(version) && version.is_used[0] && !is_scratch(version))
       add_unique(remarks_.questions,
-                 fmt::format("Which buffer of {} is the twin of {}, which is an output?",
+                 fmt::format("Which buffer of {} is the counterpart of {}, which is an output?",
                              sides_[1].title, usage.description));
     if (!version.is_used[0] && !version.is_unset && !twins_.have_same_inputs &&
         !version.start.only_byte())
       add_unique(remarks_.questions,
-                 fmt::format("Does {} fit {}'s inputs? It has no twin, so it holds its own "
+                 fmt::format("Does {} fit {}'s inputs? It has no counterpart, so it holds its own "
                              "program's data, and the programs' inputs differ.",
                              usage.description, sides_[0].title));
   }

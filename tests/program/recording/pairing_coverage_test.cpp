@@ -21,7 +21,7 @@ TEST_F(Pairing, AnOutputWithoutATwinIsNeverVerified) {
     record("a", opencl_kernel("both", "*x, *y, *z", "y[i] = 2 * x[i]; z[i] = x[i] * x[i];"),
            three_buffers + "random x 1; launch both 256 x y z; " + reads);
     EXPECT_STATUS(judge(), 3);
-    EXPECT_THAT(file, HasSubstr("is the twin of z of first's both, which is an output?"));
+    EXPECT_THAT(file, HasSubstr("is the counterpart of z of first's both, which is an output?"));
   }
 }
 

@@ -44,8 +44,10 @@ TEST_F(Pairing, SharedInputsHideNoMistakeOfTheHost) {
   };
   record("a", add, script("random x 1; random y 2", "0.5 3", 2));
   for (const auto& [port, question] : std::map<std::string, std::string>{
-           {script("random x 1; zero y", "0.5 3", 2), "starts with other data than its twin?"},
-           {script("random x 1; random y 3", "0.5 3", 2), "starts with other data than its twin?"},
+           {script("random x 1; zero y", "0.5 3", 2),
+            "starts with other data than its counterpart?"},
+           {script("random x 1; random y 3", "0.5 3", 2),
+            "starts with other data than its counterpart?"},
            {script("random x 1", "0.5 3", 2), "need no content at the start?"},
            {script("random x 3; random y 4", "0.6 3", 2),
             "scale of second's add was 0.6, where first passed 0.5?"},
