@@ -19,13 +19,28 @@ bool twins_differ_unrecorded(const Verification& verification, const Outputs& ou
          std::ranges::count(output->slot.arg->recorded, Content::Kind::file, &Content::kind) < 2;
 }
 
+/// Where an output starts with stand-in values, those that stay as they were would agree in any
+/// port. A few, such as a stencil's boundary, are not worth a remark.
+std::optional<std::string> unwritten_share(const Output& output) {
+  constexpr std::uint64_t least_percent = 10;
+  const Slot& slot = output.slot;
+  if (!slot.arg->is_output || slot.arg->init.kind != Content::Kind::random || slot.column ||
+      output.changed == 0 || slot.written_count || slot.compared_count)
+    return std::nullopt;
+  const std::uint64_t percent = 100 * (slot.values() - output.changed) / slot.values();
+  if (percent < least_percent) return std::nullopt;
+  return fmt::format("{}% of {}", percent, output.name());
+}
+
 }  // namespace
 
 void add_reservations(Verification& verification, const Outputs& outputs, bool has_twin) {
   EmptyOutputs empty = find_empty_outputs(outputs);
   if (empty.prevail) verification.inconclusive = join(empty.reasons, "; ");
   Strings scratch;
+  Strings unwritten;
   for (const Output& output : outputs) {
+    if (const auto share = unwritten_share(output)) unwritten.push_back(*share);
     const Arg& arg = *output.slot.arg;
     if (arg.is_scratch) {
       add_unique(scratch, output.slot.column ? output.slot.column->buffer : arg.name);
@@ -40,6 +55,8 @@ void add_reservations(Verification& verification, const Outputs& outputs, bool h
     }
   }
   if (!scratch.empty()) verification.scope += "; not compared, as scratch: " + join(scratch, ", ");
+  if (!unwritten.empty())
+    verification.scope += "; not tested, as no kernel changes it: " + join(unwritten, ", ");
   if (!empty.reasons.empty()) verification.scope += " (but " + join(empty.reasons, ", and ") + ')';
 }
 
@@ -68,6 +85,8 @@ void add_questions(Verification& verification, const PairFile& file, const Outpu
   }
   if (!file.left_out.empty())
     verification.scope += "; not compared, as left out: " + join(file.left_out, ", ");
+  if (file.text.find("# GUESS") != std::string::npos)
+    verification.scope += "; not tested: your program's own values, where the pair file says GUESS";
   Strings doubts;
   if (!verification.inconclusive.empty()) doubts.push_back(verification.inconclusive);
   if (!file.untested.empty())

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/verify/missing_comparisons.hpp"
+#include "ptx_tools/parse/names.hpp"
 #include "report/answer/answer.hpp"
 #include "report/run/cells.hpp"
 
@@ -31,8 +32,11 @@ std::string subject_with_verb(const Cases& cases, const char* singular, const ch
 }
 
 std::string share_of_cases(const Cases& some, const Cases& all) {
-  return some.size() == all.size() ? ""
-                                   : fmt::format(" in {} of {} cases", some.size(), all.size());
+  const Strings titles = contender_titles_in(some);
+  const std::size_t theirs = cases_where(all, [&](const CaseResult& each) {
+                               return contains(titles, contender_title(each));
+                             }).size();
+  return some.size() == theirs ? "" : fmt::format(" in {} of {} cases", some.size(), theirs);
 }
 
 bool is_wrong_answer(const CaseResult& result) {
@@ -69,19 +73,33 @@ void add_failure_sentences(Strings& sentences, const Cases& all) {
   }
 }
 
-/// A verification's scope ends with what it leaves out, which the word "right" must not hide.
+/// A verification's scope lists what it leaves out, which the word "right" must not hide.
 Strings limits_of_verification(const Cases& verified) {
+  constexpr std::size_t most_limits = 4;
+  Strings scopes;
+  for (const CaseResult* each : verified)
+    add_unique(scopes, each->verification.value_or(Verification()).scope);
   Strings limits;
-  for (const CaseResult* each : verified) {
-    const std::string scope = each->verification.value_or(Verification()).scope;
-    const std::size_t but = scope.find(" (but ");
-    if (but != std::string::npos)
-      add_unique(limits, "But " + scope.substr(but + 6, scope.size() - but - 7) + '.');
-    for (const std::string& part : split(scope.substr(0, but), ';')) {
-      if (part.starts_with(" not compared")) add_unique(limits, 'N' + part.substr(2) + '.');
+  for (const std::string& scope : scopes) {
+    for (const std::string& part : split(replace_all(scope, " (but ", "; but "), ';')) {
+      if (part.starts_with(" not ")) add_unique(limits, 'N' + part.substr(2) + '.');
+      if (part.starts_with(" but "))
+        add_unique(limits, 'B' + part.substr(2, part.size() - 3) + '.');
     }
   }
+  if (limits.size() > most_limits) {
+    limits.resize(most_limits);
+    limits.emplace_back("--verbose has more.");
+  }
   return limits;
+}
+
+/// A source may hold other kernels too, of which a pass says nothing.
+std::string port_title(const Cases& verified, std::size_t contenders) {
+  const std::vector<KernelRecord>& kernels = verified[0]->kernels;
+  return fmt::format("The port{}{} {}", contenders == 2 ? "" : "s",
+                     kernels.size() == 1 ? " of " + ptx::source_name(kernels[0].name) : "",
+                     contenders == 2 ? "is" : "are");
 }
 
 std::string describe_pass(const Cases& verified, const Cases& all) {
@@ -104,8 +122,7 @@ std::string describe_pass(const Cases& verified, const Cases& all) {
   if (contenders == 1)
     return fmt::format("{} right{}: it gives the expected outputs{}.",
                        subject_with_verb(verified, "is", "are"), share, closely);
-  return fmt::format("{} right{}: {} the same outputs{}.",
-                     contenders == 2 ? "The port is" : "The ports are", share,
+  return fmt::format("{} right{}: {} the same outputs{}.", port_title(verified, contenders), share,
                      subject_with_verb(verified, "gives", "give"), closely);
 }
 
@@ -138,7 +155,10 @@ Strings correctness_sentences(const ResultIndex& index) {
   } else if (verified.empty()) {
     const bool is_asked = ran[0]->pair && ran[0]->pair->times_only;
     sentences.push_back(fmt::format(
-        "NOT VERIFIED, {}.", is_asked ? "as the pair file asks" : "for want of a reference"));
+        "NOT VERIFIED, {}.",
+        is_asked
+            ? "as the pair file asks"
+            : "for want of a reference: run a second contender, or give each output an `expect`"));
   } else {
     sentences.push_back(describe_pass(verified, all));
     std::ranges::copy(limits_of_verification(verified), std::back_inserter(sentences));

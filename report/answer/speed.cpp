@@ -18,6 +18,7 @@ struct NamedComparison {
   const Comparison* comparison = nullptr;
   std::string a;
   std::string b;
+  std::string condition;  ///< The condition names a timer that the run asked for, or is empty.
 
   [[nodiscard]] std::string key() const { return a + '\n' + b; }
 };
@@ -40,7 +41,8 @@ NamedComparisons with_names(const std::vector<const Comparison*>& comparisons,
   for (const Comparison* each : comparisons) {
     const CaseResult& a = index.find(each->a);
     const CaseResult& b = index.find(each->b);
-    named.push_back({each, distinguishing_name(a, b), distinguishing_name(b, a)});
+    named.push_back({each, distinguishing_name(a, b), distinguishing_name(b, a),
+                     a.params.contains("timer") ? " with --timer " + param_of(a, "timer") : ""});
   }
   return named;
 }
@@ -78,10 +80,13 @@ std::string describe_comparisons(const NamedComparisons& alike) {
        {Verdict::faster, Verdict::slower, Verdict::same, Verdict::unclear}) {
     std::size_t count = 0;
     double most = 1;
+    std::string condition;
     for (const NamedComparison& each : alike) {
       if (each.comparison->verdict != verdict) continue;
       ++count;
-      most = std::max(most, slowdown_of(*each.comparison));
+      if (slowdown_of(*each.comparison) <= most) continue;
+      most = slowdown_of(*each.comparison);
+      condition = each.condition;
     }
     if (count == 0) continue;
     const std::string share = sentences.empty()
@@ -97,7 +102,8 @@ std::string describe_comparisons(const NamedComparisons& alike) {
       sentences.push_back(fmt::format("{} cannot be told apart in {}.", both, share));
     } else {
       sentences.push_back(fmt::format("{} is faster in {}, where {} takes {}{}.", first, share,
-                                      second, count > 1 ? "up to " : "", how_much_longer(most)));
+                                      second, count > 1 ? "up to " : "",
+                                      how_much_longer(most) + condition));
     }
   }
   return join(sentences, " ");
@@ -119,7 +125,17 @@ std::vector<const Comparison*> setting_comparisons(const ResultIndex& index, boo
     if (comparison == nullptr && with_variants) comparison = index.against_first(*each);
     if (comparison != nullptr) found.push_back(comparison);
   }
-  return found;
+  // A study of compile options is about those, even where it also varies the block.
+  std::vector<const Comparison*> of_compiling;
+  std::ranges::copy_if(found, std::back_inserter(of_compiling), [&](const Comparison* each) {
+    const CaseResult& a = index.find(each->a);
+    const CaseResult& b = index.find(each->b);
+    return a.variant == b.variant &&
+           std::ranges::all_of(labels_of({&a, &b}).varying, [&](const std::string& label) {
+             return is_compile_label(label) || label_of(a, label) == label_of(b, label);
+           });
+  });
+  return of_compiling.empty() ? found : of_compiling;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/verify/mixed_precision.hpp"
+#include "report/answer/answer.hpp"
 #include "report/html/markup.hpp"
 #include "report/html/sections.hpp"
 #include "report/report.hpp"
@@ -170,7 +171,8 @@ std::string verdicts_html(const Run& run) {
   for (const Family& family : run.families) {
     if (family.is_main()) tally.add(family, run.marks);
   }
-  std::string out = element("div", R"(class="tiles")", status_tiles(run) + verdict_tiles(tally)) +
+  std::string out = text_in("p", "", join(correctness_sentences(run.index), " ")) +
+                    element("div", R"(class="tiles")", status_tiles(run) + verdict_tiles(tally)) +
                     timers_counted(tally, run) + against_html(run) + warnings_of(run) +
                     verdict_list(run, true) + verdict_list(run, false);
   const auto& explanations = run.stored.results.explanations;

@@ -25,8 +25,8 @@ void add_answer(Document& document, const ResultIndex& index) {
   lines.push_back(join(correctness_sentences(index), " "));
   if (const Strings speed = speed_sentences(index); !speed.empty())
     lines.push_back(join(speed, " "));
-  for (const std::string& sentence : mixed_precisions(index.results()))
-    lines.push_back("Not like for like: " + sentence);
+  if (!timers_of(index.cases()).empty())
+    std::ranges::copy(mixed_precisions(index.results()), std::back_inserter(lines));
   document.emplace_back(Paragraph{join(lines, "\n")});
 }
 

@@ -76,7 +76,8 @@ void add_reasons(Document& document, const std::string& heading,
     for (const MissingComparison& each : alike) cases.push_back(each.result);
     entries.push_back(ids_in(cases) + ":\n" + reason_of(alike[0]));
     const std::string command = split_off_command(trim(alike[0].reason)).second;
-    if (!command.empty() && commands.size() < most_in_brief) add_unique(commands, command);
+    if (!command.empty() && commands.size() < (is_whole ? most_in_brief : 1))
+      add_unique(commands, command);
   }
   if (!is_whole && entries.size() > most_in_brief + 1) {
     const std::size_t more = entries.size() - most_in_brief;

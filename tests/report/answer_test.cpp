@@ -59,9 +59,9 @@ TEST(Answer, NeverSaysRightWhereACaseFailedOrWasNotVerified) {
                 result.status = Status::failed;
                 result.verification = Verification{1, 0};
               }),
-              StartsWith("OpenCL is WRONG in 1 of 2 cases."));
+              StartsWith("OpenCL is WRONG."));
   EXPECT_THAT(with_opencl([](CaseResult& result) { result.status = Status::failed; }),
-              StartsWith("OpenCL FAILED to run in 1 of 2 cases."));
+              StartsWith("OpenCL FAILED to run."));
   EXPECT_THAT(with_opencl([](CaseResult& result) { result.status = Status::skipped; }),
               StartsWith("NOT VERIFIED"));
   EXPECT_THAT(with_opencl([](CaseResult& result) { result.unverified = "y is all zeros"; }),

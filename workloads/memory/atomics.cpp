@@ -24,7 +24,8 @@ class Counting : public Instance {
     const std::int64_t least = is_racy_ ? 1 : threads_;
     Verification verification{
         static_cast<double>(std::abs(count_ - std::clamp(count_, least, threads_))), 0,
-        is_racy_ ? "a racy count lies between 1 and the threads"
+        is_racy_ ? "a racy count lies between 1 and the threads; not compared: the exact count of "
+                   "`racy`, which loses updates on purpose"
                  : "an atomic count is that of the threads"};
     verification.unit = "absolute";
     if (!verification.passed())

@@ -21,7 +21,7 @@ class GpuBesideAProgram : public OnGpu {
         std::this_thread::sleep_for(rest);
       }
     });
-    return run("twinkern run fdtd --variant matched --size 1026 --budget 0.5 -o out");
+    return run("twinkern run fdtd --variant matched --size 1026 --budget 0.5 -v -o out");
   }
 };
 

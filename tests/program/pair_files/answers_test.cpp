@@ -23,7 +23,8 @@ ON_CPU_AND_GPU(Answers);
 
 TEST_P(Answers, ARightPortIsCalledRightInAShortReport) {
   const ProcessResult process = job(saxpy);
-  EXPECT_THAT(process.out, StartsWith("The port is right: CUDA and OpenCL give the same outputs"));
+  EXPECT_THAT(process.out,
+              StartsWith("The port of saxpy is right: CUDA and OpenCL give the same outputs"));
   EXPECT_THAT(advised_command(process), HasSubstr(" saxpy/saxpy.toml --size 1000"));
   expect_short(process);
   EXPECT_THAT(job(saxpy + " --verbose").out, HasSubstr("y against OpenCL's, every value"));
@@ -61,6 +62,13 @@ TEST_P(AnswersOnCpu, WhatIsNotComparedStandsInTheAnswer) {
   bodies("y[i] = x[i]; x[i] = 1;", "y[i] = x[i]; x[i] = 2;");
   change("k.toml", R"({ name = "x",)", R"({ name = "x", scratch = true,)");
   EXPECT_THAT(job("run k.toml").out, HasSubstr("same outputs. Not compared, as scratch: x."));
+
+  bodies("if (i < 750) y[i] = 2 * x[i];", "if (i < 750) y[i] = 2 * x[i];");
+  change("k.toml", "output = true", R"(output = true, init = "random")");
+  append("# GUESS\n");
+  EXPECT_THAT(replace_all(job("run k.toml").out, "\n", " "),
+              testing::AllOf(HasSubstr("Not tested, as no kernel changes it: 25% of y."),
+                             HasSubstr("where the pair file says GUESS.")));
 }
 
 class AtomicOrder : public SmallPairs {
