@@ -153,7 +153,7 @@ Strings correctness_sentences(const ResultIndex& index) {
         "NOT VERIFIED: nothing wrong was found, but this run does not show that the port is "
         "right.");
   } else if (verified.empty()) {
-    const bool is_asked = ran[0]->pair && ran[0]->pair->times_only;
+    const bool is_asked = ran[0]->pair.value_or(PairRecord()).times_only;
     sentences.push_back(fmt::format(
         "NOT VERIFIED, {}.",
         is_asked

@@ -73,37 +73,37 @@ std::string describe_one_comparison(const NamedComparison& named) {
   return fmt::format("{} is faster: {}.", is_a_slower ? named.b : named.a, gap);
 }
 
+/// `share` says in how many comparisons the verdict was given.
+std::string describe_lead(const NamedComparisons& some, const std::string& share) {
+  const NamedComparison& widest = *std::ranges::max_element(
+      some, {}, [](const NamedComparison& each) { return slowdown_of(*each.comparison); });
+  const bool is_a_faster = widest.comparison->verdict == Verdict::faster;
+  return fmt::format(
+      "{} is faster in {}, where {} takes {}{}{}.", is_a_faster ? widest.a : widest.b, share,
+      within_sentence(is_a_faster ? widest.b : widest.a), some.size() > 1 ? "up to " : "",
+      how_much_longer(slowdown_of(*widest.comparison)), widest.condition);
+}
+
 std::string describe_comparisons(const NamedComparisons& alike) {
   if (alike.size() == 1) return describe_one_comparison(alike[0]);
   Strings sentences;
   for (const Verdict verdict :
        {Verdict::faster, Verdict::slower, Verdict::same, Verdict::unclear}) {
-    std::size_t count = 0;
-    double most = 1;
-    std::string condition;
-    for (const NamedComparison& each : alike) {
-      if (each.comparison->verdict != verdict) continue;
-      ++count;
-      if (slowdown_of(*each.comparison) <= most) continue;
-      most = slowdown_of(*each.comparison);
-      condition = each.condition;
+    NamedComparisons some = alike;
+    std::erase_if(some, [&](const auto& each) { return each.comparison->verdict != verdict; });
+    if (some.empty()) continue;
+    std::string share = std::to_string(some.size());
+    std::string both = "They";
+    if (sentences.empty()) {
+      share += fmt::format(" of {} comparisons", alike.size());
+      both = fmt::format("{} and {}", alike[0].a, within_sentence(alike[0].b));
     }
-    if (count == 0) continue;
-    const std::string share = sentences.empty()
-                                  ? fmt::format("{} of {} comparisons", count, alike.size())
-                                  : std::to_string(count);
-    const std::string& first = verdict == Verdict::slower ? alike[0].b : alike[0].a;
-    const std::string second =
-        within_sentence(verdict == Verdict::slower ? alike[0].a : alike[0].b);
-    const std::string both = sentences.empty() ? fmt::format("{} and {}", first, second) : "They";
     if (verdict == Verdict::same) {
       sentences.push_back(fmt::format("{} are equally fast in {}.", both, share));
     } else if (verdict == Verdict::unclear) {
       sentences.push_back(fmt::format("{} cannot be told apart in {}.", both, share));
     } else {
-      sentences.push_back(fmt::format("{} is faster in {}, where {} takes {}{}.", first, share,
-                                      second, count > 1 ? "up to " : "",
-                                      how_much_longer(most) + condition));
+      sentences.push_back(describe_lead(some, share));
     }
   }
   return join(sentences, " ");

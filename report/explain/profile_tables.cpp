@@ -45,8 +45,10 @@ std::string source_excerpt(const std::string& text) {
 
 void add_kernel_profile(Document& document, const std::string& title, const KernelProfile& kernel,
                         bool has_samples, std::size_t most_lines) {
+  // A very short kernel may get no sample, and its lines are then ranked by their instructions.
+  const bool by_samples = has_samples && kernel.weight(true) > 0;
   Table table{{{title, Align::left},
-               {has_samples ? "samples" : "share"},
+               {by_samples ? "samples" : "share of\ninstr."},
                {"main stall", Align::left},
                {"source", Align::left},
                {has_samples ? "warp\ninstr." : "PTX\ninstr."},
@@ -56,7 +58,7 @@ void add_kernel_profile(Document& document, const std::string& title, const Kern
                {"bank\nconfl."},
                {"local\naccesses"}}};
   for (const LineProfile& line : kernel.lines) {
-    const double share = fraction_of(line.weight(has_samples), kernel.weight(has_samples));
+    const double share = fraction_of(line.weight(by_samples), kernel.weight(by_samples));
     if (table.rows.size() == most_lines || (share < least_line_share && !table.rows.empty())) break;
     table.rows.push_back(
         {{line.line == 0 ? "no line"

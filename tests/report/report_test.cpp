@@ -53,6 +53,19 @@ TEST(Reports, LatexMayBreakALongIdButNoUnit) {
               HasSubstr(R"(cg/\allowbreak{}tuned/\allowbreak{}matrix=laplace3d:200 at 5 GB/s)"));
 }
 
+TEST(Reports, AProfiledKernelWithoutASampleIsRankedByItsInstructions) {
+  Results results = sample_results({sample_case("cuda", "matched", 18, 10e-6)});
+  KernelProfile& kernel = results.cases[0].profile.emplace().kernels.emplace_back();
+  for (const auto& [number, instructions] : {std::pair(5, 300), {7, 100}}) {
+    LineProfile& line = kernel.lines.emplace_back();
+    line.file = "k.cu";
+    line.line = number;
+    line.instructions = instructions;
+  }
+  EXPECT_THAT(report_results(results, {}),
+              testing::AllOf(ContainsRegex("k.cu:5 +75%"), ContainsRegex("k.cu:7 +25%")));
+}
+
 TEST(Reports, EveryFormatHasTheSameFigures) {
   const Results results = crossover();
   EXPECT_THAT(report_results(results, {Format::markdown}),
