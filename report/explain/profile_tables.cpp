@@ -5,6 +5,7 @@
 #include "ptx_tools/parse/names.hpp"
 #include "report/run/cells.hpp"
 #include "report/run/parts.hpp"
+#include "report/run/twin_sets.hpp"
 
 namespace twinkern {
 namespace {
