@@ -63,7 +63,9 @@ target_compile_options(twinkern_emulator PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno
 include(cmake/generated.cmake)
 
 if(TWINKERN_FUZZER)
-  add_executable(ptx_fuzzer tests/fuzz/ptx_fuzzer.cpp tests/fuzz/mutator.cpp)
+  # The reports share a unit with those of recordings, whose library this build leaves out.
+  add_executable(ptx_fuzzer tests/fuzz/ptx_fuzzer.cpp tests/fuzz/mutator.cpp
+    record/read/kernel_twins.cpp)
   target_link_libraries(ptx_fuzzer PRIVATE twinkern_report)
   target_link_options(ptx_fuzzer PRIVATE -fsanitize=fuzzer)
   add_executable(emulator_fuzzer tests/fuzz/emulator_fuzzer.cpp tests/fuzz/mutator.cpp)
