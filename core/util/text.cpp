@@ -102,6 +102,13 @@ void add_unique(Strings& list, const std::string& value) {
   if (!contains(list, value)) list.push_back(value);
 }
 
+std::string in_words(Strings items) {
+  if (items.size() <= 1) return join(items, "");
+  const std::string last = std::move(items.back());
+  items.pop_back();
+  return join(items, ", ") + " and " + last;
+}
+
 std::string some_of(Strings items, std::size_t most) {
   if (items.size() <= most) return join(items, ", ");
   const std::size_t more = items.size() - most;

@@ -32,6 +32,8 @@ Strings names_in(const std::vector<Named>& all) {
   return names;
 }
 
+/// Lists all the items, as in "a, b and c".
+std::string in_words(Strings items);
 /// Lists at most `most` of the items, as in "a, b, c and 7 more".
 std::string some_of(Strings items, std::size_t most);
 

@@ -21,10 +21,8 @@ std::string describe_agreement(const std::vector<Agreement::AnswerPtr>& set) {
   Strings titles;
   for (const Agreement::AnswerPtr& member : std::span(set).subspan(1))
     titles.push_back(member->title());
-  const std::string last = titles.back();
-  titles.pop_back();
-  if (titles.empty()) return fmt::format("{} agrees with {}", last, set[0]->title());
-  return fmt::format("{} and {} agree with {}", join(titles, ", "), last, set[0]->title());
+  return fmt::format("{} {} with {}", in_words(titles), titles.size() == 1 ? "agrees" : "agree",
+                     set[0]->title());
 }
 
 }  // namespace

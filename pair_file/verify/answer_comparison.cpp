@@ -130,7 +130,7 @@ void add_passes(Verification& verification, const ComparedCase& reference,
 Operand operand_of(const ComparedCase& compared, const Output& output, std::size_t steps) {
   Operand operand{compared.title, {output.values(), output.slot}, &output};
   if (compared.bound == nullptr) return operand;
-  operand.source = &compared.bound->layout().side->text;
+  operand.side = compared.bound->layout().side;
   operand.launches = std::min(steps, compared.bound->layout().steps.size());
   operand.rerun = [&bound = *compared.bound, &slot = output.slot,
                    steps](Variation variation) -> std::optional<Values> {

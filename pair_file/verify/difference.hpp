@@ -17,8 +17,8 @@ struct Operand {
   /// `rerun` gives the values of another run, or nothing where that run cannot be made. The
   /// function is empty for expected values, and for a case that is no longer on its device.
   std::function<std::optional<Values>(const Variation&)> rerun{};
-  std::size_t launches = 1;             ///< So many launches made the values.
-  const std::string* source = nullptr;  ///< The source is null where no kernels are at hand.
+  std::size_t launches = 1;    ///< So many launches made the values.
+  const Side* side = nullptr;  ///< The side is null where no kernels are at hand.
 };
 
 /// The reference comes first.

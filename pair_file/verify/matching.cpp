@@ -48,7 +48,8 @@ class Matcher {
     }
     find_differences();
     const bool may_be_unordered = has_atomic_places();
-    if (may_be_unordered && are_reordered(differences_, operands_))
+    if (is_by_place() && are_reordered(differences_, operands_) &&
+        (may_be_unordered || varies_between_runs()))
       return differs_in_order("has the same values in another order");
     RoundingFinding finding;
     if (!slot_.arg->tolerance)
@@ -80,8 +81,13 @@ class Matcher {
   [[nodiscard]] bool has_atomic_places() const {
     return is_by_place() && !differences_.empty() &&
            std::ranges::any_of(operands_, [](const Operand& each) {
-             return each.source != nullptr && uses_atomic_counter(*each.source);
+             return each.side != nullptr && uses_atomic_counter(*each.side);
            });
+  }
+
+  [[nodiscard]] bool varies_between_runs() const {
+    return std::ranges::any_of(
+        operands_, [&](const Operand& each) { return changes_between_runs(differences_, each); });
   }
 
   /// Only the user knows whether the order matters.

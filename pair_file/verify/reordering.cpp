@@ -2,19 +2,64 @@
 
 #include <regex>
 
-#include "core/util/text.hpp"
+#include "backends/compilers/source/words.hpp"
 
 namespace twinkern::pair {
+namespace {
+
+/// A call that is a whole statement drops its result, as those of a histogram do. So does the
+/// definition of an atomic addition of reals, which OpenCL ports often bring.
+bool drops_result(const Strings& words, std::size_t at) {
+  if (at == 0) return false;
+  if (words[at - 1] != ")")
+    return contains({";", "{", "}", "else", "void", "float", "double"}, words[at - 1]);
+  std::size_t open = at - 1;
+  for (int depth = 1; depth > 0 && open > 0;) {
+    --open;
+    depth += int{words[open] == ")"} - int{words[open] == "("};
+  }
+  return open > 0 && contains({"if", "for", "while"}, words[open - 1]);
+}
+
+bool uses_atomic_counter(const Strings& words) {
+  static const std::regex call("(atom(ic)?_?)?(fetch_)?(add|inc|sub|dec)(_[a-z]{1,9})?",
+                               std::regex::icase);
+  // ptxas, and not the compiler, drops an unused result, so any atomic addition in PTX counts.
+  static const std::regex instruction(R"(atom(\.\w{1,9}){0,3}\.(add|inc|dec)\.[us])");
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string& word = words[at];
+    const bool is_method = word.starts_with("fetch_");
+    if (word.find("atom") == std::string::npos && !is_method) continue;
+    if (std::regex_match(word, call) && !drops_result(words, at)) return true;
+    if (std::regex_search(join(c_source::slice(words, at, std::min(at + 12, words.size())), ""),
+                          instruction))
+      return true;
+  }
+  return false;
+}
 
 bool uses_atomic_counter(const std::string& source) {
-  // ptxas, and not the compiler, drops an unused result, so any atomic addition in PTX counts.
-  static const std::regex use(
-      R"(([=\[+?]|return) {0,9}(\([\w ]{1,30}\) ?)?atom(ic)?_?(fetch_)?(add|inc|sub|dec))"
-      R"(|atom(\.\w{1,9}){0,3}\.(add|inc|dec)\.[us])",
-      std::regex::icase);
-  return std::ranges::any_of(split(source, '\n'), [](const std::string& line) {
-    return line.find("atom") != std::string::npos && std::regex_search(line, use);
-  });
+  if (source.find("atom") == std::string::npos) return false;
+  const c_source::Words read = c_source::read_words(source);
+  return uses_atomic_counter(read.words) ||
+         std::ranges::any_of(read.directives, [](const c_source::Directive& each) {
+           return uses_atomic_counter(each.words);
+         });
+}
+
+}  // namespace
+
+bool uses_atomic_counter(const Side& side) {
+  return uses_atomic_counter(side.text) || std::ranges::any_of(side.headers, [](const auto& each) {
+           return uses_atomic_counter(each.second);
+         });
+}
+
+bool changes_between_runs(const Differences& differences, const Operand& operand) {
+  const std::optional<Values> again = operand.rerun ? operand.rerun({}) : std::nullopt;
+  return again && std::ranges::any_of(differences, [&](const Difference& each) {
+           return again->at(each.index) != operand.values.at(each.index);
+         });
 }
 
 bool are_reordered(const Differences& differences, const Operands& operands) {

@@ -5,8 +5,12 @@
 // Threads that take their places from an atomic counter write the same values in any order.
 namespace twinkern::pair {
 
-/// Tells whether the kernel source, or PTX, uses what an atomic addition returns.
-bool uses_atomic_counter(const std::string& source);
+/// Tells whether the side's source or PTX, or one of its headers, uses what an atomic addition
+/// returns.
+bool uses_atomic_counter(const Side& side);
+
+/// Runs the operand once more, and tells whether any of the values that differ comes out otherwise.
+bool changes_between_runs(const Differences& differences, const Operand& operand);
 
 /// Tells whether the values that differ are the same in both operands, but for their order and the
 /// rounding of their last digits.

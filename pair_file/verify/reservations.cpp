@@ -32,15 +32,21 @@ std::optional<std::string> unwritten_share(const Output& output) {
   return fmt::format("{}% of {}", percent, output.name());
 }
 
+Strings unwritten_shares(const Outputs& outputs) {
+  Strings shares;
+  for (const Output& output : outputs) {
+    if (const auto share = unwritten_share(output)) shares.push_back(*share);
+  }
+  return shares;
+}
+
 }  // namespace
 
 void add_reservations(Verification& verification, const Outputs& outputs, bool has_twin) {
   EmptyOutputs empty = find_empty_outputs(outputs);
   if (empty.prevail) verification.inconclusive = join(empty.reasons, "; ");
   Strings scratch;
-  Strings unwritten;
   for (const Output& output : outputs) {
-    if (const auto share = unwritten_share(output)) unwritten.push_back(*share);
     const Arg& arg = *output.slot.arg;
     if (arg.is_scratch) {
       add_unique(scratch, output.slot.column ? output.slot.column->buffer : arg.name);
@@ -55,7 +61,7 @@ void add_reservations(Verification& verification, const Outputs& outputs, bool h
     }
   }
   if (!scratch.empty()) verification.scope += "; not compared, as scratch: " + join(scratch, ", ");
-  if (!unwritten.empty())
+  if (const Strings unwritten = unwritten_shares(outputs); !unwritten.empty())
     verification.scope += "; not tested, as no kernel changes it: " + join(unwritten, ", ");
   if (!empty.reasons.empty()) verification.scope += " (but " + join(empty.reasons, ", and ") + ')';
 }
@@ -85,10 +91,16 @@ void add_questions(Verification& verification, const PairFile& file, const Outpu
   }
   if (!file.left_out.empty())
     verification.scope += "; not compared, as left out: " + join(file.left_out, ", ");
-  if (file.text.find("# GUESS") != std::string::npos)
-    verification.scope += "; not tested: your program's own values, where the pair file says GUESS";
   Strings doubts;
   if (!verification.inconclusive.empty()) doubts.push_back(verification.inconclusive);
+  if (file.text.find("# GUESS") != std::string::npos) {
+    verification.scope += "; not tested: your program's own values, where the pair file says GUESS";
+    // Such a part shows that a guess is wrong, and a wrong guess keeps code from running.
+    if (const Strings unwritten = unwritten_shares(outputs); !unwritten.empty() && doubts.empty())
+      doubts.push_back("the sides agree, but no kernel changes " + in_words(unwritten) +
+                       ", so the guessed values may not suit the kernels. Give each line that says "
+                       "GUESS your program's value, and delete the mark");
+  }
   if (!file.untested.empty())
     doubts.push_back("the rest agrees, but nothing tests " + join(file.untested, ", nor ") +
                      ". For a verdict without that, move it from `untested` to `left_out`");

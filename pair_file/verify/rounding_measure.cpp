@@ -49,7 +49,7 @@ void RoundingMeasure::repeat() {
   for (std::size_t side = 0; side < 2; ++side) {
     const auto again = changes(side, {});
     for (std::size_t i = 0; again && i < movements_.size(); ++i)
-      movements_[i].sides.at(side).repeats = (*again)[i] == 0;
+      raise_to(movements_[i].sides.at(side).drift, std::abs((*again)[i]));
   }
 }
 

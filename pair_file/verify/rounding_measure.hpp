@@ -13,8 +13,8 @@ struct Movement {
     float noise = 0;
     /// The reach is the further of the value's moves with all rounding up and all rounding down.
     float reach = 0;
-    float span = 0;  ///< The span lies between the results of rounding up and of rounding down.
-    bool repeats = true;  ///< A plain second run gave the same bits.
+    float span = 0;   ///< The span lies between the results of rounding up and of rounding down.
+    float drift = 0;  ///< A plain second run moved the value this far.
   };
   std::array<OfSide, 2> sides{};
   /// The noise is that of the sides' difference, in which their common kinks and curvature cancel.
@@ -29,7 +29,7 @@ struct Movement {
   [[nodiscard]] double most_of(float OfSide::* part) const {
     return std::max(sides[0].*part, sides[1].*part);
   }
-  [[nodiscard]] bool repeats() const { return sides[0].repeats && sides[1].repeats; }
+  [[nodiscard]] bool repeats() const { return most_of(&OfSide::drift) == 0; }
 };
 
 /// A RoundingMeasure runs both operands again in several ways, and notes what happens to the values

@@ -96,10 +96,10 @@ class RealRule {
     }
     RoundingFinding finding = failing == 0 ? RoundingFinding() : weigh_failures();
     // Values without a digit in common verify nothing, by whichever rule the last of them passed.
-    if (finding.inconclusive.empty() && std::ranges::all_of(differences_, &Difference::passes))
-      finding.inconclusive = doubt_of_chaos();
-    if (finding.inconclusive.empty() && std::ranges::all_of(differences_, &Difference::passes))
-      finding.inconclusive = doubt_of_coarse_inputs();
+    if (!std::ranges::all_of(differences_, &Difference::passes)) return finding;
+    if (finding.inconclusive.empty()) finding.inconclusive = doubt_of_drift();
+    if (finding.inconclusive.empty()) finding.inconclusive = doubt_of_chaos();
+    if (finding.inconclusive.empty()) finding.inconclusive = doubt_of_coarse_inputs();
     return finding;
   }
 
@@ -291,6 +291,31 @@ class RealRule {
                         "less than it could at its worst. A long sum may lack a term. Try f64 "
                         "or a smaller size, or give it a tolerance",
                         format_ulps(most))};
+  }
+
+  /// What a race or a changing order does to a value is measured along with its rounding, and would
+  /// excuse any error. Atomic sums of reals drift too, but by little beside the buffer's large
+  /// values, or beside what switched rounding does to a long sum.
+  [[nodiscard]] std::string doubt_of_drift() const {
+    constexpr double least_reach_of_sum = 16;
+    std::vector<double> ulps;
+    for (const Difference& each : differences_) ulps.push_back(each.ulp);
+    const auto large = ulps.end() - 1 - std::ssize(ulps) / 100;
+    std::ranges::nth_element(ulps, large);
+    std::size_t drifting = 0;
+    for (std::size_t i = 0; i < differences_.size(); ++i) {
+      const Movement& movement = measure_.at(i);
+      const double drift = movement.most_of(&OfSide::drift);
+      if (drift * differences_[i].ulp > most_loss(number_) * *large &&
+          least_reach_of_sum * drift > movement.most_of(&OfSide::reach))
+        ++drifting;
+    }
+    if (200 * drifting <= counts_.unequal) return {};
+    return fmt::format(
+        "differs in {} of {} values, and changes from one run of a side to the next by far more "
+        "than rounding explains. Look for a race with `twinkern check`. If only the order of the "
+        "values changes, and does not matter, give it output = true and compare = \"sorted\"",
+        differences_.size(), counts_.all);
   }
 
   [[nodiscard]] std::string doubt_of_chaos() const {

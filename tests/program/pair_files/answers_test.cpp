@@ -65,10 +65,26 @@ TEST_P(AnswersOnCpu, WhatIsNotComparedStandsInTheAnswer) {
 
   bodies("if (i < 750) y[i] = 2 * x[i];", "if (i < 750) y[i] = 2 * x[i];");
   change("k.toml", "output = true", R"(output = true, init = "random")");
-  append("# GUESS\n");
   EXPECT_THAT(replace_all(job("run k.toml").out, "\n", " "),
-              testing::AllOf(HasSubstr("Not tested, as no kernel changes it: 25% of y."),
-                             HasSubstr("where the pair file says GUESS.")));
+              HasSubstr("Not tested, as no kernel changes it: 25% of y."));
+}
+
+TEST_P(AnswersOnCpu, GuessesThatLeaveAnOutputPartlyUnwrittenVerifyNothing) {
+  bodies("if (i < 750) y[i] = 2 * x[i];", "if (i < 750) y[i] = 2 * x[i];");
+  change("k.toml", "output = true", R"(output = true, init = "random")");
+  append("# GUESS\n");
+  EXPECT_THAT(unverified_reason(), HasSubstr("no kernel changes 25% of y, so the guessed values"));
+}
+
+TEST_P(Answers, GuessesScratchAndMixedPrecisionFitInAShortReport) {
+  bodies("y[i] = 0.1 * x[i]; x[i] = 1;", "y[i] = 0.1f * x[i]; x[i] = 2;");
+  change("k.toml", R"({ name = "x",)", R"({ name = "x", scratch = true,)");
+  append("# GUESS\n");
+  const ProcessResult process = job("run k.toml");
+  EXPECT_THAT(replace_all(process.out, "\n", " "),
+              testing::AllOf(HasSubstr("as scratch: x."), HasSubstr("the pair file says GUESS."),
+                             HasSubstr("different precisions")));
+  expect_short(process);
 }
 
 class AtomicOrder : public SmallPairs {
@@ -89,6 +105,14 @@ class AtomicOrder : public SmallPairs {
               ported_value + ";\n}\n");
   }
 
+  /// Gives the counter's calls other names, which `cuda` and `opencl` define.
+  void call_counter_by_macro(const std::string& cuda, const std::string& opencl) const {
+    change("k.cu", "atomicAdd(c, 1)", "PLACE(c)");
+    change("k.cu", "__global__", cuda + "\n__global__");
+    change("k.cl", "atomic_inc(c)", "PLACE(c)");
+    change("k.cl", "__kernel", opencl + "\n__kernel");
+  }
+
   void sort_output() const {
     change("k.toml", "output = true,", R"(output = true, compare = "sorted",)");
   }
@@ -107,6 +131,44 @@ TEST_P(AtomicOrder, AWrongPortNeverPasses) {
   EXPECT_THAT(job("run k.toml --set n=50000").status, testing::AnyOf(1, 3));
   sort_output();
   EXPECT_THAT(failure(), HasSubstr("sorted y differs"));
+}
+
+TEST_P(AtomicOrder, TheCounterIsFoundInAHeaderAndInACallsArgument) {
+  compaction("x[i]");
+  write("a.h", "#define PLACE(c) max(0, \\\n  atomicAdd(c, 1))\n");
+  write("b.h", "int PLACE(__global int* c) { return\n  (int)atomic_inc(c); }\n");
+  call_counter_by_macro("#include \"a.h\"", "#include \"b.h\"");
+  EXPECT_THAT(unverified_reason(), HasSubstr("y has the same values in another order"));
+}
+
+TEST_P(AtomicOrder, AWrongPortNeverPassesWhereTheSourceHidesTheCounter) {
+  compaction("1.01f * x[i]");
+  call_counter_by_macro("#define PLACE(c) atomic##Add(c, 1)", "#define PLACE(c) atomic_##inc(c)");
+  EXPECT_THAT(job("run k.toml --set n=50000").status, testing::AnyOf(1, 3));
+}
+
+TEST_P(AtomicOrder, AtomicSumsOfRealsAreVerifiedThoughTheyDrift) {
+  change("k.toml", "output = true }", R"(output = true, init = "zeros", writes = 1 })");
+  for (const std::string bin : {"0", "i / 20"}) {
+    bodies("atomicAdd(&y[" + bin + "], x[i] - 0.5f);",
+           "for (int tries = 0, done = 0; tries < 100000 && !done; ++tries) {"
+           " volatile __global int* sum = (volatile __global int*)&y[" +
+               bin +
+               "];"
+               " const int old = *sum;"
+               " done = atomic_cmpxchg(sum, old, as_int(as_float(old) + (x[i] - 0.5f))) == old; }");
+    expect_verified("run k.toml --set n=4000");
+  }
+}
+
+TEST_P(AtomicOrder, AMirroredHistogramIsWrong) {
+  compaction("x[i]");
+  change("k.toml", "count = 1,", "count = 8,");
+  change("k.cu", "y[atomicAdd(c, 1)] = x[i];",
+         "{ y[i] = x[i]; if (i < n) atomicAdd(&c[(int)(8 * x[i] * x[i])], 1); }");
+  change("k.cl", "y[atomic_inc(c)] = x[i];",
+         "{ y[i] = x[i]; atomic_inc(&c[7 - (int)(8 * x[i] * x[i])]); }");
+  EXPECT_THAT(failure(), HasSubstr("c differs"));
 }
 
 TEST_P(AtomicOrder, AnotherOrderWithoutAtomicsIsWrong) {

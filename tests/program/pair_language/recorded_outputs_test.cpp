@@ -66,6 +66,13 @@ TEST_P(RecordedPairs, OnlyTheSettingThatAgreesIsVerified) {
               HasSubstr("100 values of y are never written, and not compared"));
 }
 
+TEST_P(RecordedPairs, AReplayWithoutAPortIsNotCalledRight) {
+  bodies(right, right);
+  change("k.toml", "opencl = \"k.cl\"", "");
+  EXPECT_THAT(job("run k.toml --api cuda").out,
+              testing::StartsWith("The replay gives what the program recorded. No port"));
+}
+
 TEST_P(RecordedPairs, AnOverrunIsNamedThoughTheReplayDiffers) {
   bodies("y[i + 1] = 5;", right);
   EXPECT_THAT(reason_in(results_of("run k.toml", 1), "cuda"), HasSubstr("past"));
