@@ -60,7 +60,7 @@ inline void score_against_ceiling(Scorecard& card, const Results& results, const
   });
   const double share =
       found == results.cases.end() ? 0 : found->metrics.value_or(Metrics()).of_ceiling.value_or(0);
-  card.add(fmt::format("{} in {}: {:.3f} of the ceiling", goal.group, api, share),
+  card.add(fmt::format("{} in {}: {:.3f} of the peak", goal.group, api, share),
            fmt::format("{} or more", goal.least), share >= goal.least);
 }
 

@@ -68,10 +68,6 @@ OptionInfo format_option() {
           enum_names(Format())};
 }
 
-OptionInfo verbose_option() {
-  return {"verbose", "", "also print the devices, the notes and every table", 'v'};
-}
-
 OptionInfo colour_option() {
   return {"color", "WHEN", "auto (default), always or never", 0, {"auto", "always", "never"}};
 }
@@ -95,7 +91,7 @@ std::vector<OptionInfo> job_options(const Strings& left_out) {
   options.push_back(
       {"no-ceilings", "", "skip the peak rates, which are slow to measure under a sanitizer"});
   options.push_back(format_option());
-  options.push_back(verbose_option());
+  options.push_back({"verbose", "", "also print the devices, the notes and every table", 'v'});
   std::erase_if(options, [&](const OptionInfo& option) { return contains(left_out, option.name); });
   return options;
 }

@@ -63,7 +63,6 @@ Command completion_command();
 
 OptionInfo format_option();
 OptionInfo colour_option();
-OptionInfo verbose_option();
 Style style_of(const Arguments& arguments);
 
 /// Gives the options of the axes, with --output, --resume, --no-ceilings and --format, less those

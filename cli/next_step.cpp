@@ -6,12 +6,10 @@
 
 #include "report/answer/answer.hpp"
 #include "report/run/cells.hpp"
+#include "runner/explain/conclusion.hpp"
 
 namespace twinkern {
 namespace {
-
-/// `explain` makes no experiments for a smaller gap.
-constexpr double least_explained_slowdown = 1.02;
 
 /// Narrows each list that the run multiplied out to the value that this case has.
 void narrow_to_case(Settings& settings, const CaseResult& result, const ResultIndex& index) {
@@ -66,7 +64,7 @@ std::string step_after_run(const Arguments& arguments, const ResultIndex& index)
   const Comparison& widest = **std::ranges::max_element(
       all, {}, [](const Comparison* each) { return slowdown_of(*each); });
   const Cases both{&index.find(widest.a), &index.find(widest.b)};
-  if (slowdown_of(widest) >= least_explained_slowdown && !arguments.settings.contains("ptx"))
+  if (slowdown_of(widest) >= 1 + least_traced_gap && !arguments.settings.contains("ptx"))
     return "Next, to find the line to change: " +
            command_for_case(explain_command(), arguments, both, index);
   if (both[0]->pair)

@@ -86,6 +86,10 @@ std::optional<std::string> why_no_longer_verified(const CaseResult& a, const Cas
   return b.unverified.value_or("it had nothing to be compared with");
 }
 
+bool is_slowdown(const Estimate& ratio, double threshold) {
+  return ratio.low > 1 && ratio.median > 1 + threshold;
+}
+
 void judge_change(CaseChange& change, std::size_t judged, double threshold,
                   JudgedTimes judged_times) {
   const CaseResult& a = *change.before;
@@ -101,7 +105,7 @@ void judge_change(CaseChange& change, std::size_t judged, double threshold,
     change.verdict = Verdict::unclear;
   } else if (estimate.low > 1) {
     change.verdict = Verdict::slower;
-    if (ratio > 1 + threshold) change.regression = Regression::slower;
+    if (is_slowdown(estimate, threshold)) change.regression = Regression::slower;
     if (b.device->kind == DeviceKind::cpu)
       change.differences.emplace_back("a CPU was timed, which other programs slow down too");
   } else if (estimate.high < 1) {
@@ -212,8 +216,7 @@ Changes compare_runs(const Results& before, const Results& after, double thresho
     judge_change(change, judged, threshold, judged_times);
     if (const auto why = why_no_longer_verified(*change.before, *change.after))
       changes.gaps.push_back(change.after->id + " was verified, and no longer is: " + *why);
-    if (change.not_judged && change.ratio && change.ratio->low > 1 &&
-        change.ratio->median > 1 + threshold)
+    if (change.not_judged && change.ratio && is_slowdown(*change.ratio, threshold))
       changes.gaps.push_back(change.after->id + " seems slower, but its times are not judged");
     if (change.before->time_withheld || change.after->time_withheld)
       changes.gaps.push_back(change.after->id + " had its time withheld in one run");

@@ -24,11 +24,8 @@ Strings contender_titles_in(const Cases& cases) {
 
 /// Gives "CUDA is" or "CUDA and OpenCL are".
 std::string subject_with_verb(const Cases& cases, const char* singular, const char* plural) {
-  Strings titles = contender_titles_in(cases);
-  if (titles.size() == 1) return titles[0] + ' ' + singular;
-  const std::string last = titles.back();
-  titles.pop_back();
-  return fmt::format("{} and {} {}", join(titles, ", "), last, plural);
+  const Strings titles = contender_titles_in(cases);
+  return in_words(titles) + ' ' + (titles.size() == 1 ? singular : plural);
 }
 
 std::string share_of_cases(const Cases& some, const Cases& all) {
@@ -73,7 +70,8 @@ void add_failure_sentences(Strings& sentences, const Cases& all) {
   }
 }
 
-/// A verification's scope lists what it leaves out, which the word "right" must not hide.
+/// A verification's scope lists what it leaves out, which the word "right" must not hide. Stored
+/// results have these limits nowhere else.
 Strings limits_of_verification(const Cases& verified) {
   constexpr std::size_t most_limits = 4;
   Strings scopes;
@@ -102,6 +100,10 @@ std::string port_title(const Cases& verified, std::size_t contenders) {
                      contenders == 2 ? "is" : "are");
 }
 
+bool has_only_recording(const CaseResult* result) {
+  return result->verification && result->verification->scope.starts_with("as recorded in ");
+}
+
 std::string describe_pass(const Cases& verified, const Cases& all) {
   const std::size_t contenders = contender_titles_in(verified).size();
   const std::string share =
@@ -119,6 +121,11 @@ std::string describe_pass(const Cases& verified, const Cases& all) {
   }
   const std::string closely =
       worst.error == 0 ? "" : ", to within " + worst.in_unit(worst.error) + ", which is allowed";
+  // A program's own recording shows that it is replayed as it ran, and not that it is right.
+  if (std::ranges::any_of(verified, has_only_recording))
+    return fmt::format(
+        "The replay{} gives what the program recorded{}. No port was compared with it.", share,
+        closely);
   if (contenders == 1)
     return fmt::format("{} right{}: it gives the expected outputs{}.",
                        subject_with_verb(verified, "is", "are"), share, closely);

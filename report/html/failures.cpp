@@ -78,14 +78,11 @@ std::string link_to_sources(const Pair* row, const Run& run) {
 
 /// Gives the case's message, the link to its sources, and the command that the message ends with.
 std::string fault_message(const CaseResult& result, const Pair* row, const Run& run) {
-  constexpr std::string_view before_command = "\nNext: ";
-  const std::string reason = trim(result.reason.value_or(""));
-  const std::size_t next = reason.rfind(before_command);
-  std::string out = text_in("pre", "", reason.substr(0, next));
+  const auto [reason, command] = split_off_command(result.reason.value_or(""));
+  std::string out = text_in("pre", "", reason);
   if (result.status == Status::failed) out += link_to_sources(row, run);
-  if (next == std::string::npos) return out;
-  return out + text_in("p", "", "To look for the cause, run this next:") +
-         command_html(reason.substr(next + before_command.size()));
+  if (command.empty()) return out;
+  return out + text_in("p", "", "To look for the cause, run this next:") + command_html(command);
 }
 
 /// Gives "n 1000, 2000" where one parameter varies, and else names each problem in full.

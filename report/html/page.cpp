@@ -76,9 +76,7 @@ std::string row_contents(const Run& run) {
   Strings parts{"source", "PTX"};
   if (with_sass == with_ptx) parts.emplace_back("SASS");
   if (find_program("dot")) parts.emplace_back("data flow");
-  const std::string last = parts.back();
-  parts.pop_back();
-  std::string listed = join(parts, ", ") + " and " + last;
+  std::string listed = in_words(parts);
   if (with_sass == 0 || with_sass == with_ptx) return listed;
   return fmt::format("{} ({} of {} cases have SASS too)", listed, with_sass, with_ptx);
 }

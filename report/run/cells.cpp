@@ -133,6 +133,13 @@ std::string timer_title(const std::string& timer) {
   return timer == name_of(Timer::wall) ? "host clock" : timer;
 }
 
+std::pair<std::string, std::string> split_off_command(const std::string& reason) {
+  const std::string text = trim(reason);
+  const std::size_t place = text.rfind("\nNext: twinkern ");
+  if (place == std::string::npos) return {text, ""};
+  return {text.substr(0, place), text.substr(text.find("twinkern ", place))};
+}
+
 std::string with_commas(std::uint64_t number) {
   return number < 1000 ? std::to_string(number)
                        : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);

@@ -16,6 +16,9 @@ std::size_t most_flags(const Cases& cases);
 Strings timers_of(const Cases& cases);
 /// Gives a reader's words for a timer's name, as in "GPU clock" for "stamps".
 std::string timer_title(const std::string& timer);
+/// Gives a reason without the command that it ends with, and that command or "". A command is set
+/// apart, since a wrapped one could not be pasted.
+std::pair<std::string, std::string> split_off_command(const std::string& reason);
 
 /// A ratio has three decimals, to resolve the 0.5% that a verdict turns on.
 std::string format_ratio(double ratio);

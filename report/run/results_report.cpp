@@ -57,10 +57,10 @@ void add_short_report(Document& document, const ResultIndex& index) {
   // Tuning and --against have shown these times in tables of their own.
   if (index.results().tunings.empty() && !index.results().against) add_main_tables(document, index);
   add_rulings(document, index);
-  add_short_note(document, index);
   for (Block& block : document) {
     if (auto* table = std::get_if<Table>(&block)) table->drop_minor_columns();
   }
+  add_short_note(document, index);
 }
 
 void add_whole_report(Document& document, const ResultIndex& index) {

@@ -55,13 +55,6 @@ Strings verification_lines(const ResultIndex& index) {
   return lines;
 }
 
-/// A command is set apart from the reason that it ends, since a wrapped one could not be pasted.
-std::pair<std::string, std::string> split_off_command(const std::string& reason) {
-  const std::size_t place = reason.rfind("\nNext: twinkern ");
-  if (place == std::string::npos) return {reason, ""};
-  return {reason.substr(0, place), reason.substr(place + 1)};
-}
-
 /// Cases with the same reason, such as twins that disagree, share one entry.
 void add_reasons(Document& document, const std::string& heading,
                  const std::vector<MissingComparison>& all, bool is_whole) {
@@ -69,15 +62,15 @@ void add_reasons(Document& document, const std::string& heading,
   Strings entries;
   Strings commands;
   const auto reason_of = [](const MissingComparison& each) {
-    return split_off_command(trim(each.reason)).first;
+    return split_off_command(each.reason).first;
   };
   for (const auto& alike : group_by(all, reason_of)) {
     Cases cases;
     for (const MissingComparison& each : alike) cases.push_back(each.result);
     entries.push_back(ids_in(cases) + ":\n" + reason_of(alike[0]));
-    const std::string command = split_off_command(trim(alike[0].reason)).second;
+    const std::string command = split_off_command(alike[0].reason).second;
     if (!command.empty() && commands.size() < (is_whole ? most_in_brief : 1))
-      add_unique(commands, command);
+      add_unique(commands, "Next: " + command);
   }
   if (!is_whole && entries.size() > most_in_brief + 1) {
     const std::size_t more = entries.size() - most_in_brief;
