@@ -42,13 +42,13 @@ std::optional<std::string> describe_precisions(const CaseResult& a, const CaseRe
   const Strings theirs = precisions_of(b);
   if (ours.empty() || theirs.empty() || ours == theirs) return std::nullopt;
   return fmt::format(
-      "{} of {} compute in different precisions, so their times "
-      "are not like for like: {}'s PTX has {} arithmetic, and {}'s has {}.{}",
-      a.contender_place > 0 ? "Two contenders" : "The two sides", a.workload, contender_title(a),
+      "{} of {} use different precisions, so the times are not like for like: {}'s PTX has {} "
+      "arithmetic, and {}'s has {}.{}",
+      a.contender_place > 0 ? "Two contenders" : "The sides", a.workload, contender_title(a),
       join(ours, " and "), contender_title(b), join(theirs, " and "),
       contains(ours, "f64") == contains(theirs, "f64")
           ? ""
-          : " One constant without its f, such as 0.5, is enough for that.");
+          : " One constant without its f, such as 0.5, can cause that.");
 }
 
 }  // namespace

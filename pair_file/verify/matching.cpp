@@ -48,8 +48,7 @@ class Matcher {
     }
     find_differences();
     const bool may_be_unordered = has_atomic_places();
-    if (is_by_place() && are_reordered(differences_, operands_) &&
-        (may_be_unordered || varies_between_runs()))
+    if (may_be_unordered ? are_reordered(differences_, operands_) : changes_order_between_runs())
       return differs_in_order("has the same values in another order");
     RoundingFinding finding;
     if (!slot_.arg->tolerance)
@@ -85,9 +84,14 @@ class Matcher {
            });
   }
 
-  [[nodiscard]] bool varies_between_runs() const {
-    return std::ranges::any_of(
-        operands_, [&](const Operand& each) { return changes_between_runs(differences_, each); });
+  /// This finds a counter that the source does not show, as in a cubin. Most buffers differ only
+  /// slightly, and are spared the sorting.
+  [[nodiscard]] bool changes_order_between_runs() const {
+    return is_by_place() && count_gross(differences_) > 0 &&
+           are_reordered(differences_, operands_) &&
+           std::ranges::any_of(operands_, [&](const Operand& each) {
+             return changes_between_runs(differences_, each);
+           });
   }
 
   /// Only the user knows whether the order matters.
