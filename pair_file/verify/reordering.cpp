@@ -2,7 +2,7 @@
 
 #include <regex>
 
-#include "backends/compilers/source/words.hpp"
+#include "core/util/source_words.hpp"
 
 namespace twinkern::pair {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/compilers/source/words.hpp"
+#include "core/util/source_words.hpp"
 
 namespace twinkern {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/compilers/source/words.hpp"
+#include "core/util/source_words.hpp"
 
 // A compiler's output says nothing of a template that has no instance, nor of how a name is used.
 // These functions look at the words of the source for that, and what they give serves only to

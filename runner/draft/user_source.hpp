@@ -1,7 +1,7 @@
 #pragma once
 
-#include "backends/compilers/source/words.hpp"
 #include "core/device/compiler.hpp"
+#include "core/util/source_words.hpp"
 
 namespace twinkern::draft {
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "backends/compilers/source/words.hpp"
+#include "core/util/source_words.hpp"
 
 namespace twinkern::c_source {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/compilers/source/words.hpp"
+#include "core/util/source_words.hpp"
 
 // These functions only find where declarations begin and end, so that some can be kept from a
 // compiler that would refuse them. What a declaration means is left to the compiler.

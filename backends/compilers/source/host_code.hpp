@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/compilers/source/words.hpp"
+#include "core/util/source_words.hpp"
 
 namespace twinkern::c_source {
 

@@ -1,4 +1,4 @@
-#include "backends/compilers/source/words.hpp"
+#include "core/util/source_words.hpp"
 
 #include <fmt/core.h>
 
