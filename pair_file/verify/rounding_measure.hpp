@@ -14,7 +14,7 @@ struct Movement {
     /// The reach is the further of the value's moves with all rounding up and all rounding down.
     float reach = 0;
     float span = 0;   ///< The span lies between the results of rounding up and of rounding down.
-    float drift = 0;  ///< A plain second run moved the value this far.
+    float drift = 0;  ///< Plain reruns moved the value at most this far.
   };
   std::array<OfSide, 2> sides{};
   /// The noise is that of the sides' difference, in which their common kinks and curvature cancel.

@@ -95,7 +95,7 @@ class RealRule {
       failing = follow_lines();
     }
     RoundingFinding finding = failing == 0 ? RoundingFinding() : weigh_failures();
-    // Values without a digit in common verify nothing, by whichever rule the last of them passed.
+    // These doubts apply to any pass, by whichever rule the last of the values passed.
     if (!std::ranges::all_of(differences_, &Difference::passes)) return finding;
     if (finding.inconclusive.empty()) finding.inconclusive = doubt_of_drift();
     if (finding.inconclusive.empty()) finding.inconclusive = doubt_of_chaos();
@@ -296,17 +296,25 @@ class RealRule {
   /// What a race or a changing order does to a value is measured along with its rounding, and would
   /// excuse any error. Atomic sums of reals drift too, but by little beside the buffer's large
   /// values, or beside what switched rounding does to a long sum.
-  [[nodiscard]] std::string doubt_of_drift() const {
+  std::string doubt_of_drift() {
     constexpr double least_reach_of_sum = 16;
+    // One rerun of a race may come out close to the first by chance.
+    constexpr int further_reruns = 8;
     std::vector<double> ulps;
     for (const Difference& each : differences_) ulps.push_back(each.ulp);
     const auto large = ulps.end() - 1 - std::ssize(ulps) / 100;
     std::ranges::nth_element(ulps, large);
+    const double most_drift = most_loss(number_) * *large;
+    if (std::ranges::any_of(differences_, [&](const Difference& each) {
+          return std::abs(each.error) > most_drift;
+        })) {
+      for (int rerun = 0; rerun < further_reruns; ++rerun) measure_.repeat();
+    }
     std::size_t drifting = 0;
     for (std::size_t i = 0; i < differences_.size(); ++i) {
       const Movement& movement = measure_.at(i);
       const double drift = movement.most_of(&OfSide::drift);
-      if (drift * differences_[i].ulp > most_loss(number_) * *large &&
+      if (drift * differences_[i].ulp > most_drift &&
           least_reach_of_sum * drift > movement.most_of(&OfSide::reach))
         ++drifting;
     }
