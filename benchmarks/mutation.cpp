@@ -125,7 +125,7 @@ int parse_and_score(int argc, char** argv) {
       ->check(CLI::Range(0, 1000000));
   app.add_option("--seed", options.seed, "of the choice of mutants");
   app.add_option("--jobs", options.jobs,
-                 "runs at a time; 1 on a GPU, where they would interrupt each other")
+                 "runs at a time; on a GPU, more than 1 needs TWINKERN_ROUGH=1")
       ->check(CLI::Range(1, 1024));
   app.add_option("--timeout", options.program.timeout_s, "seconds for one case")
       ->check(CLI::PositiveNumber);

@@ -88,10 +88,7 @@ class Matcher {
   /// slightly, and are spared the sorting.
   [[nodiscard]] bool changes_order_between_runs() const {
     return is_by_place() && count_gross(differences_) > 0 &&
-           are_reordered(differences_, operands_) &&
-           std::ranges::any_of(operands_, [&](const Operand& each) {
-             return changes_between_runs(differences_, each);
-           });
+           are_reordered(differences_, operands_) && changes_between_runs(differences_, operands_);
   }
 
   /// Only the user knows whether the order matters.

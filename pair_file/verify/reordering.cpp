@@ -3,6 +3,7 @@
 #include <regex>
 
 #include "core/util/source_words.hpp"
+#include "pair_file/verify/rounding_measure.hpp"
 
 namespace twinkern::pair {
 namespace {
@@ -31,9 +32,7 @@ bool uses_atomic_counter(const Strings& words) {
     const bool is_method = word.starts_with("fetch_");
     if (word.find("atom") == std::string::npos && !is_method) continue;
     if (std::regex_match(word, call) && !drops_result(words, at)) return true;
-    if (std::regex_search(join(c_source::slice(words, at, std::min(at + 12, words.size())), ""),
-                          instruction))
-      return true;
+    if (std::regex_search(join(c_source::slice(words, at, at + 12), ""), instruction)) return true;
   }
   return false;
 }
@@ -55,11 +54,10 @@ bool uses_atomic_counter(const Side& side) {
          });
 }
 
-bool changes_between_runs(const Differences& differences, const Operand& operand) {
-  const std::optional<Values> again = operand.rerun ? operand.rerun({}) : std::nullopt;
-  return again && std::ranges::any_of(differences, [&](const Difference& each) {
-           return again->at(each.index) != operand.values.at(each.index);
-         });
+bool changes_between_runs(const Differences& differences, const Operands& operands) {
+  RoundingMeasure measure(operands, differences, operands[1].values.array().number);
+  measure.repeat();
+  return !measure.repeats();
 }
 
 bool are_reordered(const Differences& differences, const Operands& operands) {

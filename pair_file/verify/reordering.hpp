@@ -9,8 +9,9 @@ namespace twinkern::pair {
 /// returns.
 bool uses_atomic_counter(const Side& side);
 
-/// Runs the operand once more, and tells whether any of the values that differ comes out otherwise.
-bool changes_between_runs(const Differences& differences, const Operand& operand);
+/// Runs the operands once more, and tells whether any of the values that differ comes out
+/// otherwise.
+bool changes_between_runs(const Differences& differences, const Operands& operands);
 
 /// Tells whether the values that differ are the same in both operands, but for their order and the
 /// rounding of their last digits.

@@ -42,6 +42,8 @@ class RoundingMeasure {
   [[nodiscard]] bool can_rerun(std::size_t side) const { return bool(operands_.at(side).rerun); }
   [[nodiscard]] bool has_switched(std::size_t side) const { return has_switched_.at(side); }
   [[nodiscard]] std::uint64_t lines() const { return lines_; }
+  /// Tells whether every value has come out the same in the reruns so far.
+  [[nodiscard]] bool repeats() const { return std::ranges::all_of(movements_, &Movement::repeats); }
 
   /// Where `switch_rounding` could not switch a kernel's rounding, gives the reason why a small
   /// error cannot be judged.

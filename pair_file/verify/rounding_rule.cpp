@@ -318,7 +318,7 @@ class RealRule {
           least_reach_of_sum * drift > movement.most_of(&OfSide::reach))
         ++drifting;
     }
-    if (200 * drifting <= counts_.unequal) return {};
+    if (ValueCounts::values_per_tipped * drifting <= counts_.unequal) return {};
     return fmt::format(
         "differs in {} of {} values, and changes from one run of a side to the next by far more "
         "than rounding explains. Look for a race with `twinkern check`. If only the order of the "

@@ -16,8 +16,10 @@ struct ValueCounts {
   std::uint64_t all = 0;
   std::uint64_t unequal = 0;  ///< A value is unequal however little it differs.
 
-  /// Tells whether `count` is as few values as rounding may tip over a threshold.
-  [[nodiscard]] bool are_few(std::uint64_t count) const { return 200 * count <= all; }
+  /// Rounding may tip one value in so many over a threshold.
+  static constexpr std::uint64_t values_per_tipped = 200;
+
+  [[nodiscard]] bool are_few(std::uint64_t count) const { return values_per_tipped * count <= all; }
 };
 
 struct RoundingFinding {
