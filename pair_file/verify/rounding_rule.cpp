@@ -50,6 +50,13 @@ double random_walk_of(const Movement& movement) {
   return 2 * std::sqrt(movement.sum_of(&OfSide::reach)) * apart;
 }
 
+/// Another order of an atomic sum draws its rounding errors anew. Those move it by about half the
+/// root of their worst case, so the bound leaves room for errors that are not quite independent.
+double most_drift_of_sum(const Movement& movement) {
+  const double reach = movement.most_of(&OfSide::reach);
+  return std::min(reach / 16, 8 * std::sqrt(reach));
+}
+
 bool has_no_digit(const Difference& each) { return 4 * std::abs(each.error) > each.size; }
 
 /// Where the noise is far below a random walk's, the disturbed inputs have not affected the
@@ -295,9 +302,8 @@ class RealRule {
 
   /// What a race or a changing order does to a value is measured along with its rounding, and would
   /// excuse any error. Atomic sums of reals drift too, but by little beside the buffer's large
-  /// values, or beside what switched rounding does to a long sum.
+  /// values, or by what the rounding errors of a long sum add up to.
   std::string doubt_of_drift() {
-    constexpr double least_reach_of_sum = 16;
     // One rerun of a race may come out close to the first by chance.
     constexpr int further_reruns = 8;
     std::vector<double> ulps;
@@ -314,8 +320,7 @@ class RealRule {
     for (std::size_t i = 0; i < differences_.size(); ++i) {
       const Movement& movement = measure_.at(i);
       const double drift = movement.most_of(&OfSide::drift);
-      if (drift * differences_[i].ulp > most_drift &&
-          least_reach_of_sum * drift > movement.most_of(&OfSide::reach))
+      if (drift * differences_[i].ulp > most_drift && drift > most_drift_of_sum(movement))
         ++drifting;
     }
     if (ValueCounts::values_per_tipped * drifting <= counts_.unequal) return {};
