@@ -132,6 +132,7 @@ std::string conclusion(const Changes& changes) {
   }
   const char* none =
       changes.count_not_judged() == 0 ? "No regression" : "No regression in what was judged";
+  if (may_hide > 0) none = "No regression shown or ruled out";
   if (!changes.gaps.empty()) none = "Not all could be compared";
   std::string text =
       fmt::format("{}: of {} in both runs, {} newly failed. ",

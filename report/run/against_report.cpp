@@ -90,10 +90,15 @@ Strings earlier_failures(const Against& against) {
   return lines;
 }
 
+std::size_t count_undecided(const Against& against) {
+  return std::ranges::count_if(against.changes, [&](const KernelChange& change) {
+    return !change.regression && change.high && *change.high > 1 + against.fail_above;
+  });
+}
+
 std::string describe_coverage(const Against& against) {
   std::size_t judged = 0;
   std::size_t slower = 0;
-  std::size_t may_hide = 0;
   Strings reasons;
   for (const KernelChange& change : against.changes) {
     if (!change.high) {
@@ -102,14 +107,13 @@ std::string describe_coverage(const Against& against) {
     }
     ++judged;
     slower += change.regression ? 1 : 0;
-    may_hide += !change.regression && *change.high > 1 + against.fail_above ? 1 : 0;
   }
   const std::string threshold = fmt::format("{:g}%", 100 * against.fail_above);
   std::string text = "No time was judged.";
   if (judged > 0)
     text = fmt::format("Of {} timed beside the earlier kernels, {} slowed by more than {}.",
                        count_of(judged, "case"), slower, threshold);
-  if (may_hide > 0)
+  if (const std::size_t may_hide = count_undecided(against); may_hide > 0)
     text += fmt::format(
         " In {}, the interval could hide such a slowdown; raise --budget to narrow it.", may_hide);
   if (!reasons.empty()) {
@@ -131,8 +135,9 @@ std::string against_conclusion(const Against& against) {
     return std::ranges::count(against.changes, std::optional(regression),
                               &KernelChange::regression);
   };
-  std::string verdict =
-      against.outcome == AgainstOutcome::passed ? "No regression" : "NOT COMPARED";
+  std::string verdict = "NOT COMPARED";
+  if (against.outcome == AgainstOutcome::passed)
+    verdict = count_undecided(against) == 0 ? "No regression" : "No regression shown or ruled out";
   if (against.outcome == AgainstOutcome::not_compared &&
       std::ranges::any_of(against.changes, [](const auto& each) { return each.ratio.has_value(); }))
     verdict += " in full";

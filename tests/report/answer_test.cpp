@@ -17,6 +17,14 @@ std::string unwrapped_report(const Results& results) {
   return replace_all(report_results(results, {}), "\n", " ");
 }
 
+TEST(Answer, RulesOutARegressionOnlyWhereTheIntervalDoes) {
+  Against against{.fail_above = 0.03, .outcome = AgainstOutcome::passed};
+  against.changes = {{.id = "k", .ratio = 1.01, .low = 1.0, .high = 1.02}};
+  EXPECT_THAT(against_conclusion(against), StartsWith("No regression against"));
+  against.changes[0].high = 1.5;
+  EXPECT_THAT(against_conclusion(against), StartsWith("No regression shown or ruled out against"));
+}
+
 TEST(Answer, SaysRightAndThenWhichIsFasterByHowMuch) {
   EXPECT_THAT(unwrapped_report(two_apis(4e-6, 5e-6)),
               StartsWith("The kernels are right: CUDA and OpenCL match the CPU reference. CUDA is "

@@ -50,6 +50,12 @@ TEST_F(Compare, ASlowdownFailsInEveryFormatUnlessTheThresholdAllowsIt) {
   EXPECT_EQ(run("twinkern compare new old").status, 0);
 }
 
+TEST_F(Compare, NoiseAboveTheThresholdLeavesARegressionPossible) {
+  EXPECT_THAT(run("twinkern compare old new --fail-above 50%").out, HasSubstr("No regression: "));
+  EXPECT_THAT(run("twinkern compare old new --fail-above 0.1%").out,
+              HasSubstr("No regression shown or ruled out: "));
+}
+
 TEST_F(Compare, ASlowdownOnAnotherCardFailsOnlyWhereAllIsJudged) {
   edit_large([](CaseResult& result) {
     if (!result.time || !result.device) return;
