@@ -82,7 +82,9 @@ TEST_P(RecordedPairs, EarlierKernelsAndExperimentsAreNotHeldAgainstIt) {
   expect_verified("run k.toml");
   std::filesystem::rename(path("out"), path("before"));
   bodies("if (i < 900) y[i] = x[i] + x[i] + 1;", right);
-  for (const std::string command : {"run k.toml --against before", "explain k.toml"}) {
+  // The threshold is out of reach, so that only the answers can fail the run, and no time can.
+  for (const std::string command :
+       {"run k.toml --against before --fail-above 100000%", "explain k.toml"}) {
     const ProcessResult process = job(command);
     EXPECT_THAT(process.status, 0) << command << process.out << process.err;
   }
