@@ -56,7 +56,7 @@ bool uses_atomic_counter(const Side& side) {
 
 bool changes_between_runs(const Differences& differences, const Operands& operands) {
   RoundingMeasure measure(operands, differences, operands[1].values.array().number);
-  measure.repeat();
+  for (int rerun = 0; rerun < reruns_to_see_drift && measure.repeats(); ++rerun) measure.repeat();
   return !measure.repeats();
 }
 

@@ -9,7 +9,7 @@ namespace twinkern::pair {
 /// returns.
 bool uses_atomic_counter(const Side& side);
 
-/// Runs the operands once more, and tells whether any of the values that differ comes out
+/// Runs the operands again, and tells whether any of the values that differ comes out
 /// otherwise.
 bool changes_between_runs(const Differences& differences, const Operands& operands);
 

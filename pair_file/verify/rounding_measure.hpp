@@ -4,6 +4,9 @@
 
 namespace twinkern::pair {
 
+/// One rerun of a race, or of a changing order, may repeat the first by chance.
+inline constexpr int reruns_to_see_drift = 8;
+
 /// A Movement tells how far one value has been seen to move by rounding alone, in its ulps.
 struct Movement {
   struct OfSide {

@@ -304,8 +304,8 @@ class RealRule {
   /// excuse any error. Atomic sums of reals drift too, but by little beside the buffer's large
   /// values, or by what the rounding errors of a long sum add up to.
   std::string doubt_of_drift() {
-    // One rerun of a race may come out close to the first by chance.
-    constexpr int further_reruns = 8;
+    // A drift is taken for noise, and so widens the allowance by up to this multiple of itself.
+    constexpr double most_excused_drifts = 16;
     std::vector<double> ulps;
     for (const Difference& each : differences_) ulps.push_back(each.ulp);
     const auto large = ulps.end() - 1 - std::ssize(ulps) / 100;
@@ -314,13 +314,15 @@ class RealRule {
     if (std::ranges::any_of(differences_, [&](const Difference& each) {
           return std::abs(each.error) > most_drift;
         })) {
-      for (int rerun = 0; rerun < further_reruns; ++rerun) measure_.repeat();
+      for (int rerun = 0; rerun < reruns_to_see_drift; ++rerun) measure_.repeat();
     }
     std::size_t drifting = 0;
     for (std::size_t i = 0; i < differences_.size(); ++i) {
       const Movement& movement = measure_.at(i);
       const double drift = movement.most_of(&OfSide::drift);
-      if (drift * differences_[i].ulp > most_drift && drift > most_drift_of_sum(movement))
+      const double excused = std::min(differences_[i].ulps(), most_excused_drifts * drift);
+      if (drift * differences_[i].ulp > most_drift &&
+          std::max(drift, excused) > most_drift_of_sum(movement))
         ++drifting;
     }
     if (ValueCounts::values_per_tipped * drifting <= counts_.unequal) return {};

@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "pair_file/verify/reordering.hpp"
 #include "pair_file/verify/rounding_rule.hpp"
 
 namespace twinkern::pair {
@@ -14,8 +15,8 @@ class RacingSides : public testing::Test {
  protected:
   using Rerun = std::function<double(double judged, const Variation&)>;
 
-  /// Judges two sides that give one f32 value each, and gives the doubt about their pass.
-  std::string doubt_of(double first, double second, const Rerun& rerun) {
+  /// Makes two sides that give one f32 value each.
+  Operands sides_of(double first, double second, const Rerun& rerun) {
     const auto side = [&](double judged) {
       Operand operand{"a side", values_of(judged)};
       operand.rerun = [this, judged, rerun](const Variation& variation) {
@@ -23,12 +24,21 @@ class RacingSides : public testing::Test {
       };
       return operand;
     };
-    Differences differences{{.index = 0,
-                             .error = second - first,
-                             .size = second,
-                             .ulp = static_cast<double>(ulp_of(Number::f32, second))}};
+    return {side(first), side(second)};
+  }
+
+  static Differences difference_of(double first, double second) {
+    return {{.index = 0,
+             .error = second - first,
+             .size = second,
+             .ulp = static_cast<double>(ulp_of(Number::f32, second))}};
+  }
+
+  /// Judges two sides, and gives the doubt about their pass.
+  std::string doubt_of(double first, double second, const Rerun& rerun) {
+    Differences differences = difference_of(first, second);
     const RoundingFinding finding =
-        allow_for_rounding(differences, {side(first), side(second)}, Number::f32,
+        allow_for_rounding(differences, sides_of(first, second, rerun), Number::f32,
                            {.all = 1, .unequal = 1}, Stopwatch());
     EXPECT_TRUE(differences[0].passes());
     return finding.inconclusive;
@@ -68,6 +78,22 @@ TEST_F(RacingSides, AreNotVerifiedThoughTheirFirstRerunsRepeat) {
 TEST_F(RacingSides, AreNotVerifiedThoughRoundingCouldMoveTheirLongSumFurther) {
   EXPECT_THAT(doubt_of(4e6, 4.1e6, long_sum_that_drifts_by(80000)),
               HasSubstr("changes from one run of a side to the next"));
+}
+
+TEST_F(RacingSides, AreNotVerifiedWhereASmallDriftExcusesALargerError) {
+  EXPECT_THAT(doubt_of(4e6, 4.012e6, long_sum_that_drifts_by(5000)),
+              HasSubstr("changes from one run of a side to the next"));
+}
+
+TEST_F(RacingSides, AreSeenToChangeThoughTheirFirstRerunsRepeat) {
+  const auto changes_after = [this](int repeats) {
+    const auto rerun = [repeats, runs = 0](double judged, const Variation& /*variation*/) mutable {
+      return ++runs <= repeats ? judged : judged + 1;
+    };
+    return changes_between_runs(difference_of(100, 110), sides_of(100, 110, rerun));
+  };
+  EXPECT_TRUE(changes_after(3));
+  EXPECT_FALSE(changes_after(1000));
 }
 
 TEST_F(RacingSides, AreToldFromALongAtomicSumWhoseErrorsAddUpAtRandom) {
