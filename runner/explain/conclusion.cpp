@@ -143,7 +143,7 @@ void add_traced_gap(std::vector<Point>& points, const Explanation& explanation,
   if (holder && holder->share > 0.5)
     headline += ", most of it in " + ptx::source_name(holder->name);
   if (!explanation.explained) {
-    std::string why = "No experiment was run.";
+    std::string why = "No experiment has traced it to a line.";
     if (gap.size.median < least_traced_gap) why = "That is too little to trace to a line.";
     if (!explanation.given_up.empty())
       why = fmt::format("The experiments were given up: {:.300}.", explanation.given_up);
