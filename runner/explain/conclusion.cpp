@@ -225,6 +225,15 @@ double explained_share(const Explanation& explanation, const MeasuredGap& gap) {
   return std::clamp(closed + gap.runtime_share, 0.0, 1.0);
 }
 
+std::string patched_remedies(const Explanation& explanation) {
+  Strings numbers;
+  for (std::size_t i = 0; i < explanation.remedies.size(); ++i) {
+    if (explanation.patched && contains(explanation.patched->kinds, explanation.remedies[i].kind))
+      numbers.push_back(std::to_string(i + 1));
+  }
+  return (numbers.size() == 1 ? "remedy " : "remedies ") + in_words(numbers);
+}
+
 Strings conclusion_of(const Explanation& explanation, const CaseResult& a, const CaseResult& b) {
   std::vector<Point> points;
   const std::optional<GapDecomposition>& split = explanation.main_split();

@@ -24,4 +24,7 @@ double explained_share(const Explanation& explanation, const MeasuredGap& gap);
 /// Gives at most 8 lines of at most 100 columns, unless one word is longer.
 Strings conclusion_of(const Explanation& explanation, const CaseResult& a, const CaseResult& b);
 
+/// Gives "remedies 1 and 2": those that the patch holds, as the conclusion numbers them.
+std::string patched_remedies(const Explanation& explanation);
+
 }  // namespace twinkern

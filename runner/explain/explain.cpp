@@ -193,7 +193,8 @@ class ExplainMethod : public JobMethod {
                                                   : ""));
     }
     write_file(options_.patch, explanation.patch);
-    observer.note(fmt::format("apply the patch from this folder with: {} < {}",
+    observer.note(fmt::format("the patch holds {}; apply it from this folder with: {} < {}",
+                              patched_remedies(explanation),
                               source::patch_command(explanation.patch),
                               shell_word(options_.patch)));
   }

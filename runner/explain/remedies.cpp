@@ -95,11 +95,8 @@ bool has_only_remedies(const Attempt& attempt, const Explanation& explanation) {
   });
 }
 
-/// Where the last timing has dismissed a part of the search's choice, the best single edit stands
-/// in.
-std::optional<Attempt> attempt_to_patch(const SearchOutcome& found,
-                                        const Explanation& explanation) {
-  if (found.patched && has_only_remedies(*found.patched, explanation)) return found.patched;
+std::optional<Attempt> first_ranked_edit(const SearchOutcome& found,
+                                         const Explanation& explanation) {
   for (const Remedy& remedy : explanation.remedies) {
     for (const RemedyCandidate& each : found.candidates) {
       if (remedy.is_mechanical && remedy.verified && kinds_in(each.attempt) == Strings{remedy.kind})
@@ -107,6 +104,20 @@ std::optional<Attempt> attempt_to_patch(const SearchOutcome& found,
     }
   }
   return std::nullopt;
+}
+
+/// The search chose by rough times, while the user reads the ranks of the last timing. So its
+/// choice stands only where it combines remedies that are faster there than the first alone.
+std::optional<Attempt> attempt_to_patch(const SearchOutcome& found, const Explanation& explanation,
+                                        const Times& times) {
+  std::optional<Attempt> single = first_ranked_edit(found, explanation);
+  if (!found.patched || !has_only_remedies(*found.patched, explanation)) return single;
+  if (!single) return found.patched;
+  const std::size_t combined = found.patched->version.number;
+  const bool is_faster =
+      found.patched->changes.size() > 1 && times.contains(combined) &&
+      product_of(times, {{combined, 1}, {single->version.number, -1}}).median < 1;
+  return is_faster ? found.patched : single;
 }
 
 void rank(std::vector<Remedy>& remedies) {
@@ -248,7 +259,7 @@ source::Edits measure_remedies(const SearchOutcome& found, VersionSource& versio
   if (explanation.remedies.empty()) return {};
   if (found.together && has_only_remedies(*found.together, explanation))
     explanation.together = combination_of(found.together, timing);
-  const std::optional<Attempt> patched = attempt_to_patch(found, explanation);
+  const std::optional<Attempt> patched = attempt_to_patch(found, explanation, timing.times);
   explanation.patched = combination_of(patched, timing);
   return patched && explanation.patched ? edits_of(patched->changes) : source::Edits();
 }

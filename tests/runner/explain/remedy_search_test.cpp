@@ -153,6 +153,7 @@ TEST_F(SearchedRemedies, TwoCausesAreRankedAndTriedTogether) {
   EXPECT_NEAR(explanation.remedies[1].closes, 0.3, 1e-9);
   EXPECT_NEAR(present(explanation.together).closes, 1, 1e-9);
   EXPECT_EQ(patch.size(), 2U);
+  EXPECT_EQ(patched_remedies(explanation), "remedies 1 and 2");
   EXPECT_THAT(conclusion(), HasSubstr("Together: the gap goes from 100% to 0.0%"));
 }
 
@@ -214,6 +215,33 @@ TEST_F(SearchedRemedies, APatchLeavesOutAChangeWhoseGainWasLuck) {
   EXPECT_FALSE(explanation.together);
 }
 
+TEST_F(SearchedRemedies, ThePatchIsTheRemedyThatTheLastTimingRanksFirst) {
+  const auto alternatives = [](double left_by_alignment) {
+    return [=](const EditNames& names) {
+      if (names.contains("unrolling:1")) return 0.9;
+      return names.contains("alignment:2") ? left_by_alignment : 1.1;
+    };
+  };
+  versions.slower = alternatives(1);
+  versions.measured_slower = alternatives(1.02);
+  search({"alignment", "unrolling"});
+  ASSERT_EQ(explanation.remedies.size(), 2U);
+  EXPECT_EQ(explanation.remedies[0].kind, "unrolling");
+  EXPECT_EQ(patch, (source::Edits{{"k.cl", 1, 1, "unrolling"}}));
+}
+
+TEST_F(SearchedRemedies, APatchIsOneEditWhereTwoTogetherProveWorse) {
+  versions.slower = [](const EditNames& names) {
+    return 1 + unless(names, "alignment:2", 0.3) + unless(names, "unrolling:1", 0.1);
+  };
+  versions.measured_slower = [screened = versions.slower](const EditNames& names) {
+    return names.contains("alignment:2") && names.contains("unrolling:1") ? 1.25 : screened(names);
+  };
+  search({"alignment", "unrolling"});
+  ASSERT_EQ(explanation.remedies.size(), 2U);
+  EXPECT_EQ(patch, (source::Edits{{"k.cl", 2, 2, "alignment"}}));
+}
+
 TEST_F(SearchedRemedies, AGapThatShrankByItselfIsNotCalledExplained) {
   versions.slower = [](const EditNames& names) { return 1.15 + unless(names, "restrict:1", 0.05); };
   versions.measured_slower = [](const EditNames& names) {
@@ -231,6 +259,7 @@ TEST_F(SearchedRemedies, AnEditIsPatchedWhereAnOptionRanksAboveIt) {
   search({"fast-math", "restrict"});
   EXPECT_EQ(explanation.remedies.at(0).kind, "fast-math");
   EXPECT_EQ(present(explanation.patched).kinds, Strings{"restrict"});
+  EXPECT_EQ(patched_remedies(explanation), "remedy 2");
 }
 
 TEST_F(SearchedRemedies, WhatThereWasNoTimeForIsNotCalledHarmless) {
